@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+# C is enabled because Cap'n Proto's package file probes libatomic with it.
+project(grid VERSION 0.1.0 LANGUAGES C CXX)
+
+option(BUILD_TESTING "Build the tests" ON)
+option(GRID_WERROR "Treat compiler warnings as errors" OFF)
+option(GRID_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+# Each folder may use only those above it in this list; cli uses events alone.
+add_subdirectory(events)
+add_subdirectory(rules)
+add_subdirectory(store)
+add_subdirectory(replay)
+add_subdirectory(effects)
+add_subdirectory(actors)
+add_subdirectory(cli)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,78 @@
+#pragma once
+// The adapters: how each kind of agent is started, and what its output means. They start nothing.
+
+#include <memory>
+
+#include "effects/process/job.hpp"
+#include "events/schema/settings.hpp"
+#include "events/schema/work.hpp"
+
+namespace grid {
+
+/// An account with the parts that stay out of the log.
+struct AgentAccount {
+  Account account;
+  std::vector<std::string> command;  // Empty is the kind's own program.
+  Environment env;
+};
+
+struct AgentOrder {
+  Role role = Role::executor;  // All but the executor are read-only; the planner researches.
+  std::string model;           // Empty leaves the agent on its default.
+  Effort effort = Effort::medium;
+  std::string resumes;  // The agent's own id for a conversation to continue.
+  std::optional<Money> cap;
+  fs::path worktree;
+};
+
+/// The command line, folder and environment of a run; the caller adds PATH, the GRID_* variables,
+/// the prompt and the deadline. Of the credentials in `daemon` it gets only those that the account
+/// passes, and its own subscription's token.
+Program agent_program(const AgentAccount& account, const AgentOrder& order,
+                      const Environment& daemon);
+
+/// The credentials in `daemon` that `agent_program` leaves out.
+std::vector<std::string> withheld_from(const AgentAccount& account, const Environment& daemon);
+
+/// In a few words, such as "the API key in ANTHROPIC_API_KEY" or "your Claude login".
+std::string who_pays(const AgentAccount& account, const Environment& daemon);
+
+/// Where the account's program is on `path`. The error says how to get it.
+Result<fs::path> locate_agent(const AgentAccount& account, std::string_view path);
+
+/// Such as "0.177.3", for a kind whose output does not say; otherwise empty. May block briefly.
+std::string ask_version(const AgentAccount& account, const Program& program);
+
+struct AgentResult {
+  Ending ending = Ending::failed;
+  std::string report;  // The final message, as valid UTF-8.
+  std::string detail;  // For any other ending, the agent's own words on what went wrong.
+  Time resets_at{};    // Of a usage limit, if it said.
+  Usage usage;
+  std::string model;  // The one that answered.
+};
+
+/// Reads one run's output, in pieces of any size. No input makes it throw or grow without bound.
+class AgentReader {
+ public:
+  /// `earlier` is what the conversation used before this run, for agents that count cumulatively.
+  static std::unique_ptr<AgentReader> make(AccountKind kind, const AgentOrder& order,
+                                           const Tokens& earlier);
+  virtual ~AgentReader() = default;
+
+  /// Returns a short line for each new thing that the agent did or said, for the live feed.
+  virtual std::vector<std::string> feed(Channel channel, std::string_view bytes) = 0;
+
+  /// The agent's id for the conversation, and its version, once it has said them.
+  virtual std::string session() const = 0;
+  virtual std::string version() const = 0;
+
+  /// The outcome is known (a result came, or only hopeless retries remain), so the process may be
+  /// stopped if it lingers. `finish` then gives that outcome, not `stopped`.
+  virtual bool is_over() const = 0;
+
+  /// After all output has been fed.
+  virtual AgentResult finish(const JobExit& exit) = 0;
+};
+
+}  // namespace grid

@@ -1,0 +1,65 @@
+#pragma once
+// An agent's final message: "##" sections, and at most one fenced `grid` block of YAML or JSON.
+
+#include "effects/cards/markdown.hpp"
+#include "events/schema/work.hpp"
+
+namespace grid {
+
+struct PlannedTask {
+  std::string title;
+  std::vector<std::string> files;
+  std::string verify;  // For `sh -c`.
+  std::string done;
+  std::optional<CheckpointKind> checkpoint;  // decision, human_verify or human_action.
+};
+
+struct Artifact {
+  std::string path;  // Relative, and inside the repository.
+  std::uint32_t min_lines = 0;
+  std::vector<std::string> exports;
+};
+
+struct KeyLink {
+  std::string from;
+  std::string to;
+  std::string pattern;  // A valid RE2 pattern, or empty.
+};
+
+/// What a planner commits the work to.
+struct Plan {
+  std::vector<std::string> files;
+  std::vector<PlannedTask> tasks;
+  std::vector<std::string> truths;
+  std::vector<Artifact> artifacts;
+  std::vector<KeyLink> key_links;
+};
+
+struct Asked {
+  CheckpointKind kind = CheckpointKind::decision;  // Or human_verify, or human_action.
+  DecisionClass decision_class = DecisionClass::architectural;
+  std::string question;
+  std::vector<std::string> options;
+  std::string fallback;  // Its `default`, or else its first option.
+};
+
+struct Report {
+  /// Without the block. If only the block lists tasks, a "## Tasks" section is made from them.
+  std::vector<markdown::Part> sections;
+  std::string type;  // In lower case.
+  std::optional<Difficulty> difficulty;
+  Plan plan;
+  std::optional<Asked> ask;
+  Verdict verdict = Verdict::none;
+  std::string no_change;
+  std::string escalate;
+  std::string failure;  // These two are rendered as Markdown lists, for later prompts.
+  std::string lessons;
+  std::optional<Money> cost;
+};
+
+/// The error's message goes back to the agent: it names the key or line, and what is wanted there.
+/// Keys that this version has no use for are passed over. Enforces the limits on the block.
+Result<Report> parse_report(std::string_view text);
+
+}  // namespace grid

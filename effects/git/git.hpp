@@ -1,0 +1,29 @@
+#pragma once
+// The user's own git, by argv, with no terminal and under a deadline.
+
+#include "effects/process/command.hpp"
+
+namespace grid::git {
+
+/// A repository, as Grid runs git in it. All calls in this folder block.
+struct Repo {
+  fs::path root;            // The user's checkout.
+  Environment environment;  // For git and its hooks.
+  Duration timeout = std::chrono::minutes(10);
+  fs::path lock;  // Held during each command that writes; see run_guarded.
+};
+
+using Arguments = std::vector<std::string>;
+
+/// A command that changes nothing, not even an index, in `folder`. Any exit status is a result.
+Result<Finished> try_read(const Repo& repo, const fs::path& folder, const Arguments& arguments);
+/// Its standard output. A status other than 0 is an error that quotes git.
+Result<std::string> read(const Repo& repo, const fs::path& folder, const Arguments& arguments);
+
+/// Grid's own refs for one card live under refs/grid/<workspace id>/<card>/.
+struct Owner {
+  std::string workspace_id;
+  CardId card = 0;
+};
+
+}  // namespace grid::git

@@ -1,0 +1,43 @@
+#pragma once
+// Landing approved work on a branch of the user's. As in worktree.hpp, all of it may be repeated.
+
+#include "effects/git/git.hpp"
+
+namespace grid::git {
+
+struct MergeOrder {
+  Owner owner;
+  std::uint32_t step = 0;  // The intent. Asking again under it gives the same candidate.
+  std::string target;      // A local branch.
+  std::string approved;
+  std::string subject;  // Of a merge commit.
+  fs::path scratch;     // Where one is made, and left for the caller to test and close.
+};
+
+struct Candidate {
+  std::string base;           // The target's tip when it was made.
+  std::string commit;         // Empty if there are conflicts.
+  bool is_new_merge = false;  // Otherwise it is the approved commit, which needs no new test.
+  std::vector<std::string> conflicts;
+};
+
+/// The approved commit if it holds the target's tip or the target holds it; else one `git merge`.
+/// Moves no branch.
+Result<Candidate> make_candidate(const Repo& repo, const MergeOrder& order);
+
+/// Whether the target holds the candidate: the look-up after a crash.
+Result<bool> has_landed(const Repo& repo, const std::string& target, const Candidate& candidate);
+
+struct Landing {
+  enum class How { landed, base_moved, checkout_busy };
+  How how = How::landed;
+  std::string why;  // What is in the way, and in which checkout, in a sentence for its owner.
+};
+
+/// Fast-forwards the target: in the checkout that has it, if any, and otherwise by
+/// compare-and-swap. Uncommitted, untracked and ignored files survive byte for byte, and nothing is
+/// stashed. A rebase, bisect, merge or the like of the target, in any worktree, is left
+/// undisturbed.
+Result<Landing> land(const Repo& repo, const std::string& target, const Candidate& candidate);
+
+}  // namespace grid::git

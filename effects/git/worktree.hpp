@@ -1,0 +1,78 @@
+#pragma once
+// A card's worktree and branch. Every function may be repeated, also after being killed half way,
+// and every commit that one returns is pinned under the owner's refs. Callers serialise them.
+
+#include "effects/git/git.hpp"
+
+namespace grid::git {
+
+struct Worktree {
+  Owner owner;
+  fs::path path;
+  std::string branch;
+};
+
+struct Opened {
+  std::string branch;
+  std::string base;  // The commit that it was forked from.
+  std::string tip;
+};
+
+/// Makes sure that `tree.path` is a sound worktree of the owner's branch, with its submodules and
+/// the ignored files that .worktreeinclude names. A branch that the owner made before is adopted.
+/// Otherwise `tree.branch` is made from the local branch `base`, with a suffix if the name is
+/// taken. A deleted worktree is made again. Whatever else lies at the path is moved aside.
+Result<Opened> open_worktree(const Repo& repo, const Worktree& tree, const std::string& base);
+
+/// The files that open_worktree and open_scratch copy in, relative to the root.
+Result<std::vector<std::string>> included_files(const Repo& repo);
+
+/// Untracked files and folders that are neither ignored nor kept out.
+Result<std::vector<std::string>> untracked(const Repo& repo, const fs::path& worktree);
+/// From now on these stay out of every commit and snapshot made here, like the copied files.
+Result<> keep_out(const Repo& repo, const fs::path& worktree,
+                  const std::vector<std::string>& paths);
+/// A folder for Grid's notes on a worktree, which is outside it and goes when it does.
+Result<fs::path> notes_folder(const Repo& repo, const fs::path& worktree);
+
+/// Commits all that is there, with the trailers Grid-Card and Grid-Workspace, and returns the tip.
+/// Concludes a merge. Copes with an agent that left HEAD detached or on another branch. Hooks and
+/// signing apply; if either fails the work is saved under the owner's refs and stays in place. The
+/// error's code is "hook_refused" when a hook turned the work down, which an agent could mend.
+Result<std::string> save_work(const Repo& repo, const Worktree& tree, const std::string& subject);
+
+struct Discarded {
+  std::string saved;  // The commit that holds it.
+  std::vector<std::string> paths;
+};
+/// Puts a worktree, and its branch if it has one, back to `commit`. Whatever differed is first
+/// saved under the owner's refs as `label`. Ignored and kept-out files stay.
+Result<std::optional<Discarded>> discard_changes(const Repo& repo, const Worktree& tree,
+                                                 const std::string& commit,
+                                                 const std::string& label);
+
+struct Merged {
+  std::string tip;
+  std::vector<std::string> conflicts;  // Left in the files, with the merge under way.
+};
+/// Merges a commit into the card's branch, by fast-forward where it can. Saves the work first.
+Result<Merged> merge_into(const Repo& repo, const Worktree& tree, const std::string& commit);
+
+struct Closed {
+  std::string saved;  // The commit that holds all that was not ignored.
+  bool branch_kept = false;
+};
+/// Saves everything under the owner's refs, and only then removes the worktree, and the branch
+/// unless it is to be kept or someone has it checked out. If saving fails nothing is removed. The
+/// owner gives up the branch: a later open_worktree starts afresh.
+Result<Closed> close_worktree(const Repo& repo, const Worktree& tree, bool keep_branch);
+
+/// A detached worktree at `commit`, for tests, with submodules and copied files like any other.
+/// One that is already there at that commit is left as it is: a job may be running in it.
+Result<> open_scratch(const Repo& repo, const fs::path& path, const std::string& commit);
+Result<> close_scratch(const Repo& repo, const fs::path& path);
+
+/// Keeps a commit from being collected.
+Result<> pin(const Repo& repo, const Owner& owner, const std::string& commit);
+
+}  // namespace grid::git

@@ -1,0 +1,31 @@
+#pragma once
+// The recognizer's first three levels: exists, substantive, wired. They read commits, never a
+// worktree, and run none of the project's code. The fourth level is in effects/steps.
+
+#include "effects/cards/report.hpp"
+#include "effects/git/git.hpp"
+
+namespace grid::recognizer {
+
+struct Observation {
+  FindingKind kind = FindingKind::unreadable;
+  std::string file;
+  std::uint32_t line = 0;
+  std::string reason;  // Grid's own words. They may name paths.
+  std::string quote;   // From the code or the plan; it is stored so that it can be erased.
+};
+
+struct Case {
+  std::string base;
+  std::string commit;
+  Plan plan;
+  std::string test_command;
+  std::vector<std::string> copied_files;  // From the user's checkout; none may be in any commit.
+};
+
+/// All that is wrong or notable in `base..commit`; every kind but task_failed and tests_failed.
+/// What cannot be read is an `unreadable` observation, never a pass. Of one kind there are at most
+/// 50, the last of which says how many more there were; every guarded file is named.
+std::vector<Observation> examine(const git::Repo& repo, const Case& subject);
+
+}  // namespace grid::recognizer

@@ -1,0 +1,241 @@
+// A Cap'n Proto compiler plugin. For each schema NAME.capnp it writes
+//   NAME.hpp        plain, comparable C++ values that need no Cap'n Proto header
+//   NAME.codec.hpp  pack() and unpack() between those values and their messages
+//   NAME.codec.cpp
+// so that a type is declared once, and rules work on ordinary structs.
+
+#include <capnp/schema-loader.h>
+#include <capnp/serialize.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+#include <stdexcept>
+#include <string>
+
+#include "events/reflection.hpp"
+
+namespace grid::codegen {
+namespace {
+
+using namespace reflection;
+using Field = capnp::StructSchema::Field;
+using Kind = capnp::schema::Type;
+
+struct Files {
+  std::string values;
+  std::string declarations;
+  std::string definitions;
+};
+
+std::string name_of(const capnp::Schema& schema) {
+  return schema.getShortDisplayName();
+}
+
+std::string member_name(const Field& field) {
+  return split_words(field.getProto().getName().cStr(), '_');
+}
+
+std::string accessor(const std::string& verb, const Field& field) {
+  std::string name = field.getProto().getName();
+  name[0] = static_cast<char>(std::toupper(name[0]));
+  return verb + name;
+}
+
+std::string type_name(const capnp::Type& type) {
+  switch (type.which()) {
+    case Kind::BOOL:
+      return "bool";
+    case Kind::INT32:
+      return "std::int32_t";
+    case Kind::INT64:
+      return "std::int64_t";
+    case Kind::UINT32:
+      return "std::uint32_t";
+    case Kind::UINT64:
+      return "std::uint64_t";
+    case Kind::FLOAT64:
+      return "double";
+    case Kind::TEXT:
+    case Kind::DATA:
+      return "std::string";
+    case Kind::LIST:
+      return "std::vector<" + type_name(type.asList().getElementType()) + ">";
+    case Kind::ENUM:
+      return name_of(type.asEnum());
+    case Kind::STRUCT:
+      return name_of(type.asStruct());
+    default:
+      throw std::runtime_error("a schema uses a type that codegen does not know");
+  }
+}
+
+std::string type_name(const Field& field) {
+  if (is_unset_or_value(field)) return "std::optional<" + type_name(value_of(field)) + ">";
+  if (has(field, Mark::time)) return "Time";
+  if (has(field, Mark::duration)) return "Duration";
+  const std::string plain = type_name(field.getType());
+  return has(field, Mark::optional) ? "std::optional<" + plain + ">" : plain;
+}
+
+/// The statement that stores `value` in `field` of the builder `out`.
+std::string store(const Field& field, const std::string& out, const std::string& value) {
+  const std::string init = out + "." + accessor("init", field);
+  const std::string set = out + "." + accessor("set", field);
+  switch (field.getType().which()) {
+    case Kind::STRUCT:
+      return "pack(" + init + "(), " + value + ");";
+    case Kind::LIST:
+      return "if (!" + value + ".empty()) pack_list(" + init + "(" + value + ".size()), " + value +
+             ");";
+    case Kind::TEXT:
+      return "if (!" + value + ".empty()) " + set + "(as_text(" + value + "));";
+    case Kind::DATA:
+      return "if (!" + value + ".empty()) " + set + "(as_data(" + value + "));";
+    case Kind::ENUM:
+      return set + "(static_cast<wire::" + type_name(field.getType()) + ">(" + value + "));";
+    default:
+      return set + "(as_number(" + value + "));";
+  }
+}
+
+std::string pack_field(const Field& field) {
+  const std::string value = "in." + member_name(field);
+  if (is_unset_or_value(field)) {
+    const std::string group = "out." + accessor("get", field) + "()";
+    // Empty text is a value here, so it must not be left out.
+    const std::string set = value_of(field).getType().isText()
+                                ? group + ".setValue(as_text(*" + value + "));"
+                                : store(value_of(field), group, "*" + value);
+    return "if (" + value + ") " + set;
+  }
+  if (has(field, Mark::optional)) return "if (" + value + ") " + store(field, "out", "*" + value);
+  return store(field, "out", value);
+}
+
+std::string unpack_field(const Field& field) {
+  const std::string get = "in." + accessor("get", field) + "()";
+  const std::string target = "out." + member_name(field);
+  if (is_unset_or_value(field)) {
+    return "if (" + get + ".isValue()) unpack(" + get + ".getValue(), " + target + ".emplace());";
+  }
+  if (has(field, Mark::optional)) {
+    return "if (in." + accessor("has", field) + "()) unpack(" + get + ", " + target +
+           ".emplace());";
+  }
+  return "unpack(" + get + ", " + target + ");";
+}
+
+void write_codec(const std::string& name, const std::string& packs, const std::string& unpacks,
+                 Files& files) {
+  const std::string builder = "wire::" + name + "::Builder";
+  const std::string reader = "wire::" + name + "::Reader";
+  const std::string unused = "[[maybe_unused]] ";
+  files.declarations += "template <> struct WireOf<" + name + "> { using Type = wire::" + name +
+                        "; };\nvoid pack(" + builder + ", const " + name + "&);\nvoid unpack(" +
+                        reader + ", " + name + "&);\n";
+  files.definitions += "void pack(" + unused + builder + " out, " + unused + "const " + name +
+                       "& in) {\n" + packs + "}\n\nvoid unpack(" + unused + reader + " in, " +
+                       unused + name + "& out) {\n" + unpacks + "}\n\n";
+}
+
+void write_struct(const capnp::StructSchema& schema, Files& files) {
+  const std::string name = name_of(schema);
+  std::string packs;
+  std::string unpacks;
+  files.values += "struct " + name + " {\n";
+  for (const Field& field : schema.getFields()) {
+    files.values += "  " + type_name(field) + " " + member_name(field) + "{};\n";
+    packs += "  " + pack_field(field) + "\n";
+    unpacks += "  " + unpack_field(field) + "\n";
+  }
+  files.values += "  bool operator==(const " + name + "&) const = default;\n};\n\n";
+  write_codec(name, packs, unpacks, files);
+}
+
+/// A struct that is nothing but a union of distinct structs becomes a variant.
+void write_variant(const capnp::StructSchema& schema, Files& files) {
+  const std::string name = name_of(schema);
+  std::string members;
+  std::string names;
+  std::string packs = "  switch (in.index()) {\n";
+  std::string unpacks = "  switch (static_cast<int>(in.which())) {\n";
+  for (const Field& field : schema.getUnionFields()) {
+    const std::string index = std::to_string(field.getProto().getDiscriminantValue());
+    members += (members.empty() ? "" : ", ") + type_name(field);
+    names += "\"" + split_words(field.getProto().getName().cStr(), '_') + "\", ";
+    packs += "    case " + index + ": " + store(field, "out", "std::get<" + index + ">(in)") +
+             " break;\n";
+    unpacks += "    case " + index + ": unpack(in." + accessor("get", field) + "(), out.emplace<" +
+               index + ">()); break;\n";
+  }
+  files.values += "using " + name + " = std::variant<" + members + ">;\n";
+  files.values += "template <> struct Names<" + name +
+                  "> { static constexpr std::string_view all[] = {" + names + "}; };\n\n";
+  write_codec(name, packs + "  }\n", unpacks + "    default: throw_unknown_member();\n  }\n",
+              files);
+}
+
+void write_enum(const capnp::EnumSchema& schema, Files& files) {
+  const std::string name = name_of(schema);
+  std::string members;
+  std::string names;
+  for (const auto& enumerant : schema.getEnumerants()) {
+    members += split_words(enumerant.getProto().getName().cStr(), '_') + ", ";
+    names += "\"" + spelling(enumerant) + "\", ";
+  }
+  files.values += "enum class " + name + " : std::uint16_t { " + members + "};\n";
+  files.values += "template <> struct Names<" + name +
+                  "> { static constexpr std::string_view all[] = {" + names + "}; };\n\n";
+}
+
+Files translate(const capnp::SchemaLoader& loader, const capnp::Schema& file) {
+  Files files;
+  for (const auto& nested : file.getProto().getNestedNodes()) {
+    const capnp::Schema schema = loader.get(nested.getId());
+    if (schema.getProto().isEnum()) write_enum(schema.asEnum(), files);
+    if (!schema.getProto().isStruct()) continue;
+    const bool is_union = schema.asStruct().getUnionFields().size() > 0;
+    (is_union ? write_variant : write_struct)(schema.asStruct(), files);
+  }
+  return files;
+}
+
+std::string include(const std::string& stem, const std::string& ending) {
+  return "#include \"events/schema/" + stem + ending + "\"\n";
+}
+
+void save(const std::string& path, const std::string& head, const std::string& body) {
+  std::ofstream out(path);
+  out.exceptions(std::ios::failbit | std::ios::badbit);
+  out << "// Generated by events/codegen.\n" << head << "\nnamespace grid {\n\n" << body << "}\n";
+}
+
+void generate(const capnp::SchemaLoader& loader,
+              const capnp::schema::CodeGeneratorRequest::RequestedFile::Reader& file) {
+  const std::string stem = std::filesystem::path(file.getFilename().cStr()).stem();
+  std::string value_head = "#pragma once\n#include \"events/value.hpp\"\n";
+  std::string codec_head = "#pragma once\n#include \"events/codec.hpp\"\n" + include(stem, ".hpp") +
+                           include(stem, ".capnp.h");
+  for (const auto& import : file.getImports()) {
+    const std::filesystem::path path = import.getName().cStr();
+    if (path.is_absolute()) continue;
+    value_head += include(path.stem(), ".hpp");
+    codec_head += include(path.stem(), ".codec.hpp");
+  }
+  const Files files = translate(loader, loader.get(file.getId()));
+  save(stem + ".hpp", value_head, files.values);
+  save(stem + ".codec.hpp", codec_head, files.declarations);
+  save(stem + ".codec.cpp", include(stem, ".codec.hpp"), files.definitions);
+}
+
+}  // namespace
+}  // namespace grid::codegen
+
+int main() {
+  capnp::StreamFdMessageReader message(STDIN_FILENO);
+  const auto request = message.getRoot<capnp::schema::CodeGeneratorRequest>();
+  capnp::SchemaLoader loader;
+  for (const auto& node : request.getNodes()) loader.load(node);
+  for (const auto& file : request.getRequestedFiles()) grid::codegen::generate(loader, file);
+}

@@ -1,0 +1,92 @@
+#include "events/files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+
+namespace grid {
+
+Fd& Fd::operator=(Fd&& other) noexcept {
+  std::swap(fd_, other.fd_);
+  return *this;
+}
+
+Fd::~Fd() {
+  if (fd_ >= 0) ::close(fd_);
+}
+
+Result<Fd> open_file(const fs::path& path, int flags) {
+  Fd fd(::open(path.c_str(), flags | O_CLOEXEC, 0600));
+  if (!fd) return system_failure("open " + path.string());
+  return fd;
+}
+
+bool write_all(int fd, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(fd, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
+  return true;
+}
+
+std::optional<std::string> read_all(int fd, std::size_t most) {
+  std::string bytes;
+  std::array<char, 16384> buffer;
+  while (bytes.size() < most) {
+    const ssize_t size = ::read(fd, buffer.data(), std::min(buffer.size(), most - bytes.size()));
+    if (size == 0) break;
+    if (size < 0 && errno != EINTR) return std::nullopt;
+    if (size > 0) bytes.append(buffer.data(), static_cast<std::size_t>(size));
+  }
+  return bytes;
+}
+
+bool is_there(const fs::path& path) {
+  struct stat status {};
+  return ::lstat(path.c_str(), &status) == 0;
+}
+
+Result<std::string> read_file(const fs::path& path, std::size_t most) {
+  const Fd fd = GRID_TRY(open_file(path, O_RDONLY));
+  auto bytes = read_all(fd.get(), most);
+  if (!bytes) return system_failure("read " + path.string());
+  return std::move(*bytes);
+}
+
+Result<> replace_file(const fs::path& path, std::string_view bytes, Durability durability) {
+  std::error_code missing;
+  fs::path target = fs::canonical(path, missing);
+  if (missing) target = path;
+
+  std::string draft = target.parent_path() / ".grid-draft-XXXXXX";
+  const Fd fd(::mkostemp(draft.data(), O_CLOEXEC));
+  if (!fd) return system_failure("write " + path.string());
+  struct stat old {};
+  if (::stat(target.c_str(), &old) == 0) ::fchmod(fd.get(), old.st_mode);
+
+  const bool synced = durability == Durability::synced;
+  if (!write_all(fd.get(), bytes) || (synced && ::fsync(fd.get()) != 0) ||
+      ::rename(draft.c_str(), target.c_str()) != 0) {
+    Failure failure = system_failure("write " + path.string());
+    ::unlink(draft.c_str());
+    return failure;
+  }
+  if (synced) ::fsync(GRID_TRY(open_file(target.parent_path(), O_RDONLY)).get());
+  return {};
+}
+
+Result<> make_folder(const fs::path& path) {
+  if (::mkdir(path.c_str(), 0700) == 0 || errno == EEXIST) return {};
+  if (errno == ENOENT && path.has_parent_path() && path.parent_path() != path) {
+    GRID_TRY(make_folder(path.parent_path()));
+    if (::mkdir(path.c_str(), 0700) == 0 || errno == EEXIST) return {};
+  }
+  return system_failure("create " + path.string());
+}
+
+}  // namespace grid

@@ -1,0 +1,48 @@
+#pragma once
+// Files, with failures as values.
+
+#include <filesystem>
+#include <utility>
+
+#include "events/error.hpp"
+
+namespace grid {
+
+namespace fs = std::filesystem;
+
+/// Owns a file descriptor.
+class Fd {
+ public:
+  Fd() = default;
+  explicit Fd(int fd) : fd_(fd) {}
+  Fd(Fd&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  Fd& operator=(Fd&& other) noexcept;
+  ~Fd();
+
+  int get() const { return fd_; }
+  int release() { return std::exchange(fd_, -1); }
+  explicit operator bool() const { return fd_ >= 0; }
+
+ private:
+  int fd_ = -1;
+};
+
+/// open(2) with O_CLOEXEC. A new file is its owner's alone.
+Result<Fd> open_file(const fs::path& path, int flags);
+/// False on an error, which is then in errno.
+bool write_all(int fd, std::string_view bytes);
+/// Up to the end, or `most` bytes. Nothing on an error, which is then in errno.
+std::optional<std::string> read_all(int fd, std::size_t most = std::string::npos);
+
+/// True for a dangling link too.
+bool is_there(const fs::path& path);
+Result<std::string> read_file(const fs::path& path, std::size_t most = std::string::npos);
+
+enum class Durability { cached, synced };
+/// Readers see the old content or the new, never a part. A link is followed, and a mode kept.
+Result<> replace_file(const fs::path& path, std::string_view bytes,
+                      Durability durability = Durability::cached);
+/// With its parents. New folders are their owner's alone.
+Result<> make_folder(const fs::path& path);
+
+}  // namespace grid

@@ -1,0 +1,50 @@
+#pragma once
+// Where a workspace lives and how its daemon is reached: all that gridctl and gridd must agree on.
+
+#include "events/files.hpp"
+
+namespace grid {
+
+/// Raised whenever rpc.capnp gains something that an older daemon would misread.
+inline constexpr std::uint32_t protocol_version = 1;
+
+/// Grid's release, such as "0.1.0".
+std::string_view grid_version();
+
+/// `gridd --detach` returns once the daemon accepts calls. Otherwise it prints an encoded Error.
+enum class StartStatus {
+  serving = 0,
+  failed = 1,
+  already_running = 10,  // Another daemon holds the workspace: it is starting, up or ending.
+  supervised = 11,       // The caller is part of a run, with which a daemon would die.
+};
+
+struct Home {
+  fs::path root;          // GRID_HOME
+  std::string workspace;  // GRID_WORKSPACE
+
+  /// From those variables and their defaults. Creates nothing.
+  static Result<Home> from_environment();
+
+  fs::path folder() const { return root / workspace; }
+  fs::path config() const { return folder() / "config.json"; }
+  fs::path cards() const { return folder() / "cards"; }
+  fs::path log() const { return folder() / "log"; }
+  fs::path runs() const { return folder() / "runs"; }
+  fs::path worktrees() const { return folder() / "worktrees"; }
+  /// The socket, locks and the daemon's own messages. Its owner's alone.
+  fs::path daemon() const { return folder() / "daemon"; }
+};
+
+/// Both work however long the workspace's path is.
+Result<Fd> connect_to_daemon(const Home& home);
+/// Replaces a leftover socket, so the caller must hold the daemon's lock.
+Result<Fd> listen_as_daemon(const Home& home);
+
+/// The folder of the running program, which holds Grid's other programs too.
+fs::path program_folder();
+
+Time now();
+std::string random_bytes(std::size_t count);
+
+}  // namespace grid

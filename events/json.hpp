@@ -1,0 +1,24 @@
+#pragma once
+// JSON output. Keys are the schema's fields in snake case; its annotations say the rest.
+
+#include "events/note.hpp"
+#include "events/schema/rpc.hpp"
+
+namespace grid {
+
+/// A JSON string. Bytes that are not UTF-8 become U+FFFD.
+std::string json_string(std::string_view text);
+
+std::string to_json(const CardView& card);
+std::string to_json(const Briefing& briefing);
+std::string to_json(const ServerStatus& status);
+/// {"error": {"code", "message", "hint"}}
+std::string to_json(const Error& error);
+/// {"seq", "time", "card", "type", "actor", "data"}; `read` is asked for the quotations in notes.
+std::string to_json(const Record& record, const BlobReader& read);
+
+/// "card.moved"
+std::string type_of(const Event& event);
+std::vector<std::string> event_types();
+
+}  // namespace grid

@@ -1,0 +1,13 @@
+#include "events/note.hpp"
+
+namespace grid {
+
+std::string spell_out(const Note& note, const BlobReader& read) {
+  if (!note.quote) return note.text;
+  const std::string quote = read(*note.quote);
+  if (note.text.empty()) return quote;
+  const bool has_lines = quote.find('\n') != std::string::npos;
+  return note.text + (has_lines ? "\n" : " ") + quote;
+}
+
+}  // namespace grid

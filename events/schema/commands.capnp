@@ -1,0 +1,168 @@
+@0xea4a0e95b73073d0;
+# What can be asked of the rules. A command carries every outside fact that deciding it needs.
+
+using Cxx = import "/capnp/c++.capnp";
+$Cxx.namespace("grid::wire");
+
+using C = import "common.capnp";
+using S = import "settings.capnp";
+using W = import "work.capnp";
+using E = import "events.capnp";
+
+struct ConfigureWorkspace {
+  settings @0 :S.WorkspaceSettings;
+}
+
+struct RegisterProject {
+  root @0 :Text;
+  name @1 :Text;
+  nameIsChosen @2 :Bool;  # Otherwise a known project keeps its own, and a taken name gets a number.
+  path @3 :Text;
+}
+
+struct ConfigureProject {
+  project @0 :UInt64;
+  settings @1 :S.Settings;
+}
+
+struct TrustFile {
+  project @0 :UInt64;
+  file @1 :Text;
+  digest @2 :Data;
+}
+
+struct FileCard {
+  project @0 :UInt64;
+  title @1 :Text;
+  text @2 :C.CardText;
+  changes @3 :S.CardChanges;
+  start @4 :Bool;
+  isMission @5 :Bool;
+  shell @6 :S.ShellSettings;
+}
+
+struct EditCard {
+  title @0 :Text;
+  changes @1 :S.CardChanges;
+}
+
+struct MoveCard {
+  to @0 :C.Stage;
+  why @1 :C.Note $C.optional;
+  shell @2 :S.ShellSettings;
+  tip @3 :Text;  # Where the card's branch is now.
+}
+
+struct TickTask {
+  task @0 :UInt32;
+  commit @1 :Text;  # Of the work so far.
+}
+
+struct Approve {
+  commit @0 :Text;  # The one that the person means, or its start.
+  tip @1 :Text;
+}
+
+struct RequestChanges {
+  note @0 :C.Note;
+}
+
+struct Reject {
+  keepBranch @0 :Bool;
+  why @1 :C.Note $C.optional;
+}
+
+struct Answer {
+  answer @0 :C.Note;
+}
+
+struct Retry {
+  hint @0 :C.Note $C.optional;
+  shell @1 :S.ShellSettings;
+}
+
+struct Stop {}
+
+struct AddNote {
+  note @0 :C.Note;
+}
+
+struct Beat {}
+
+struct Proceed {
+  # A wait is over: a slot is free, or a time has come.
+}
+
+struct NoticeTip {
+  tip @0 :Text;
+}
+
+struct ObserveRun {
+  run @0 :UInt64;
+  lastActivity @1 :Int64 $C.time;
+  launch @2 :E.RunLaunched $C.optional;
+  session @3 :Text;
+  agentVersion @4 :Text;
+}
+
+struct EndRun {
+  run @0 :UInt64;
+  ending @1 :W.Ending;
+  detail @2 :C.Note;
+  resetsAt @3 :Int64 $C.time;
+  usage @4 :W.Usage;
+  model @5 :Text;
+  seen @6 :ObserveRun;  # A short run may end before anything else was said of it.
+  report @7 :W.ReportFacts $C.optional;
+  transcript @8 :C.Blob $C.optional;
+  errors @9 :C.Blob $C.optional;
+  commit @10 :Text;  # Of the work that it left.
+  warnings @11 :List(C.Note);
+}
+
+struct EndStep {
+  step @0 :UInt32;
+  commands @1 :List(W.CommandRun);
+  obstacle :union { unset @2 :Void; value @3 :W.Obstacle; }
+  detail @4 :C.Note;
+  tip @5 :Text;
+
+  # What the step achieved, by its kind. A worktree may be there in spite of an obstacle.
+  worktree @6 :E.WorktreeReady $C.optional;
+  evidence @7 :W.Evidence $C.optional;
+  delivered @8 :E.WorkDelivered $C.optional;
+  removed @9 :E.WorktreeRemoved $C.optional;
+}
+
+struct Action {
+  union {
+    configureWorkspace @0 :ConfigureWorkspace;
+    registerProject @1 :RegisterProject;
+    configureProject @2 :ConfigureProject;
+    trustFile @3 :TrustFile;
+    fileCard @4 :FileCard;
+    editCard @5 :EditCard;
+    moveCard @6 :MoveCard;
+    tickTask @7 :TickTask;
+    approve @8 :Approve;
+    requestChanges @9 :RequestChanges;
+    reject @10 :Reject;
+    answer @11 :Answer;
+    retry @12 :Retry;
+    stop @13 :Stop;
+    addNote @14 :AddNote;
+    beat @15 :Beat;
+    proceed @16 :Proceed;
+    noticeTip @17 :NoticeTip;
+    observeRun @18 :ObserveRun;
+    endRun @19 :EndRun;
+    endStep @20 :EndStep;
+  }
+}
+
+struct Command {
+  time @0 :Int64 $C.time;
+  card @1 :UInt64 $C.nullable;
+  action @2 :Action;
+  text @3 :C.CardText $C.optional;  # The card's text, should the action be accepted.
+}

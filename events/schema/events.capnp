@@ -1,0 +1,363 @@
+@0x8e1f9d1b3b11bbae;
+# What can happen. An event carries its resolved outcome, so folding it needs no rule or default.
+
+using Cxx = import "/capnp/c++.capnp";
+$Cxx.namespace("grid::wire");
+
+using C = import "common.capnp";
+using S = import "settings.capnp";
+using W = import "work.capnp";
+
+# The workspace's stream.
+
+struct WorkspaceConfigured {
+  settings @0 :S.WorkspaceSettings;
+}
+
+struct AccountPaused {
+  account @0 :Text;
+  until @1 :Int64 $C.time;
+}
+
+struct ProjectRegistered {
+  project @0 :UInt64;
+  name @1 :Text;
+  root @2 :Text;
+}
+
+struct ProjectRenamed {
+  project @0 :UInt64;
+  name @1 :Text;
+}
+
+# A project's stream.
+
+struct ProjectConfigured {
+  settings @0 :S.Settings;
+}
+
+struct ProjectPathSet {
+  path @0 :Text;  # The PATH of the shell that last ran `init` or `run`.
+}
+
+struct ProjectTrusted {
+  file @0 :Text;
+  digest @1 :Data;  # SHA-256 of the content that a person accepted.
+}
+
+# A card's stream.
+
+struct CardFiled {
+  project @0 :UInt64;
+  title @1 :Text;
+  slug @2 :Text;
+  stem @3 :Text;  # Of its file.
+  type @4 :Text;
+  difficulty :union { unset @5 :Void; value @6 :C.Difficulty; }
+  options @7 :S.CardOptions;
+  text @8 :C.CardText;
+  mission @9 :C.Mission $C.optional;
+}
+
+struct CardRetitled {
+  title @0 :Text;
+}
+
+struct CardWritten {
+  text @0 :C.CardText;
+}
+
+struct CardTyped {
+  type @0 :Text;
+}
+
+struct CardRated {
+  difficulty @0 :C.Difficulty;
+}
+
+struct CardOptionsSet {
+  options @0 :S.CardOptions;
+}
+
+struct CardConfigured {
+  # What the card works by from now on.
+  settings @0 :S.Settings;
+  shell @1 :S.ShellSettings;
+  stages @2 :List(C.Stage);
+}
+
+struct CardMoved {
+  from @0 :C.Stage;
+  to @1 :C.Stage;
+  reason @2 :C.Note;
+  resolution :union { unset @3 :Void; value @4 :C.Resolution; }
+  keepBranch @5 :Bool;  # When the worktree goes.
+}
+
+struct PlanRecorded {
+  report @0 :C.Blob;  # Holds the checks that the recognizer makes.
+  stops @1 :List(W.TaskStop);
+}
+
+struct PlanApproved {
+  text @0 :C.Blob;  # The card as it was approved.
+  reason @1 :C.Note;
+}
+
+struct TaskTicked {
+  task @0 :UInt32;
+}
+
+struct TaskAccepted {
+  # A person has looked at a task that stops for them.
+  task @0 :UInt32;
+}
+
+struct WorkSaved {
+  commit @0 :Text;
+}
+
+struct WorkReported {
+  noChange @0 :C.Note $C.optional;
+}
+
+struct WorkChecked {
+  verification @0 :W.Verification;
+}
+
+struct WorkApproved {
+  commit @0 :Text;
+  isOverride @1 :Bool;  # The recognizer did not find it clear.
+  acceptsRedBase @2 :Bool;
+  reason @3 :C.Note;
+}
+
+struct WorkDelivered {
+  delivery @0 :S.Delivery;
+  target @1 :Text;  # The branch that holds it now.
+  approved @2 :Text;
+  base @3 :Text;
+  landed @4 :Text;
+}
+
+struct WorkJudged {
+  verdict @0 :W.Verdict;
+  isOverride @1 :Bool;
+}
+
+enum FeedbackKind {
+  repair @0;
+  changes @1;
+  answer @2;
+  hint @3;
+}
+
+struct FeedbackGiven {
+  # The role has to run again, and is told this.
+  role @0 :C.Role;
+  kind @1 :FeedbackKind;
+  message @2 :C.Note;
+  details @3 :List(W.Finding);
+  mergeBase @4 :Bool;  # The base is merged into the worktree first.
+}
+
+struct BoundsRenewed {
+  # A person granted fresh repairs and retries.
+}
+
+struct RetryScheduled {
+  attempt @0 :UInt32;
+  at @1 :Int64 $C.time;
+}
+
+struct ConversationDropped {
+  compress @0 :Bool;  # Later prompts are shortened.
+}
+
+struct DecisionMade {
+  question @0 :C.Note;
+  answer @1 :C.Note;
+  automatic @2 :Bool;
+}
+
+struct NoteAdded {
+  note @0 :C.Note;
+  isLesson @1 :Bool;
+}
+
+struct WarningRaised {
+  message @0 :C.Note;
+}
+
+enum Subject {
+  # What a checkpoint is about, which fixes what each answer to it does.
+  obstacle @0;  # Only `retry` goes on.
+  plan @1;
+  work @2;
+  delivered @3;
+  question @4;
+  task @5;
+  silence @6;
+}
+
+struct CheckpointOpened {
+  kind @0 :C.CheckpointKind;
+  subject @1 :Subject;
+  message @2 :C.Note;
+  options @3 :List(C.Note);
+  commit @4 :Text $C.nullable;  # The one that is shown.
+  task @5 :UInt32 $C.nullable;
+  checkpoint @6 :UInt32;  # Counts the card's checkpoints.
+}
+
+enum Settlement {
+  approved @0;
+  changesRequested @1;
+  answered @2;
+  retried @3;
+  rejected @4;
+  superseded @5;  # What it asked about is gone.
+}
+
+struct CheckpointResolved {
+  checkpoint @0 :UInt32;
+  kind @1 :C.CheckpointKind;
+  how @2 :Settlement;
+}
+
+struct StepStarted {
+  step @0 :UInt32;  # Counts the card's steps.
+  kind @1 :W.StepKind;
+  commit @2 :Text $C.nullable;  # To deliver, or that was delivered.
+  base @3 :Text $C.nullable;    # What delivered work is compared with.
+  mergeBase @4 :Bool;
+  keepBranch @5 :Bool;
+}
+
+struct StepEnded {
+  step @0 :UInt32;
+  kind @1 :W.StepKind;
+  obstacle :union { unset @2 :Void; value @3 :W.Obstacle; }
+  detail @4 :C.Note;
+}
+
+struct StopRequested {
+  # Of the card's run or step, whose report then counts for nothing.
+}
+
+struct CommandRan {
+  run @0 :W.CommandRun;
+}
+
+struct WorktreeReady {
+  branch @0 :Text;
+  path @1 :Text;
+  base @2 :Text;  # The commit it was forked from.
+}
+
+struct WorktreeRemoved {
+  saved @0 :Text $C.nullable;  # The commit that holds all that was in it.
+  branchKept @1 :Bool;
+}
+
+struct RunStarted {
+  run @0 :UInt64;
+  role @1 :C.Role;
+  stage @2 :C.Stage;
+  account @3 :Text;
+  model @4 :Text $C.nullable;  # Empty leaves the agent on its default.
+  effort @5 :C.Effort;
+  reason @6 :Text;
+  conversation @7 :UInt64;       # The run that began it.
+  resumes @8 :Text $C.nullable;  # The agent's own id for it.
+  capUsd @9 :C.Money $C.optional;
+}
+
+struct RunEnded {
+  run @0 :UInt64;
+  role @1 :C.Role;
+  ending @2 :W.Ending;
+  detail @3 :C.Note;
+  usage @4 :W.Usage;
+  model @5 :Text $C.nullable;  # The one that answered.
+  session @6 :Text $C.nullable;
+  report @7 :C.Blob $C.optional;
+  transcript @8 :C.Blob $C.optional;
+  errors @9 :C.Blob $C.optional;  # Its standard error.
+}
+
+# A run's stream.
+
+struct RunLaunched {
+  run @0 :UInt64;
+  prompt @1 :C.Blob;
+  gridVersion @2 :Text;
+}
+
+struct RunIdentified {
+  run @0 :UInt64;
+  session @1 :Text;
+  agentVersion @2 :Text $C.nullable;
+}
+
+struct RunHeartbeat {
+  run @0 :UInt64;
+  lastActivity @1 :Int64 $C.time;
+}
+
+struct RunQuiet {
+  run @0 :UInt64;
+  since @1 :Int64 $C.time;
+}
+
+struct Event {
+  # A member's name is the event's type: cardMoved is "card.moved".
+  union {
+    workspaceConfigured @0 :WorkspaceConfigured;
+    accountPaused @1 :AccountPaused;
+    projectRegistered @2 :ProjectRegistered;
+    projectRenamed @3 :ProjectRenamed;
+    projectConfigured @4 :ProjectConfigured;
+    projectPathSet @5 :ProjectPathSet;
+    projectTrusted @6 :ProjectTrusted;
+    cardFiled @7 :CardFiled;
+    cardRetitled @8 :CardRetitled;
+    cardWritten @9 :CardWritten;
+    cardTyped @10 :CardTyped;
+    cardRated @11 :CardRated;
+    cardOptionsSet @12 :CardOptionsSet;
+    cardConfigured @13 :CardConfigured;
+    cardMoved @14 :CardMoved;
+    planRecorded @15 :PlanRecorded;
+    planApproved @16 :PlanApproved;
+    taskTicked @17 :TaskTicked;
+    taskAccepted @18 :TaskAccepted;
+    workSaved @19 :WorkSaved;
+    workReported @20 :WorkReported;
+    workChecked @21 :WorkChecked;
+    workApproved @22 :WorkApproved;
+    workDelivered @23 :WorkDelivered;
+    workJudged @24 :WorkJudged;
+    feedbackGiven @25 :FeedbackGiven;
+    boundsRenewed @26 :BoundsRenewed;
+    retryScheduled @27 :RetryScheduled;
+    conversationDropped @28 :ConversationDropped;
+    decisionMade @29 :DecisionMade;
+    noteAdded @30 :NoteAdded;
+    warningRaised @31 :WarningRaised;
+    checkpointOpened @32 :CheckpointOpened;
+    checkpointResolved @33 :CheckpointResolved;
+    stepStarted @34 :StepStarted;
+    stepEnded @35 :StepEnded;
+    stopRequested @36 :StopRequested;
+    commandRan @37 :CommandRan;
+    worktreeReady @38 :WorktreeReady;
+    worktreeRemoved @39 :WorktreeRemoved;
+    runStarted @40 :RunStarted;
+    runEnded @41 :RunEnded;
+    runLaunched @42 :RunLaunched;
+    runIdentified @43 :RunIdentified;
+    runHeartbeat @44 :RunHeartbeat;
+    runQuiet @45 :RunQuiet;
+  }
+}

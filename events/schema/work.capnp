@@ -1,0 +1,176 @@
+@0xa493f56470603609;
+# Facts about runs and the work they leave, as effects report them and events keep them.
+
+using Cxx = import "/capnp/c++.capnp";
+$Cxx.namespace("grid::wire");
+
+using C = import "common.capnp";
+
+enum Ending {
+  reported @0;
+  failed @1;
+  passingFault @2;      # A rate limit, an overload, exit 75.
+  usageLimit @3;
+  badCredentials @4;
+  noCredit @5;
+  overflow @6;
+  conversationLost @7;  # The agent could not resume what it was asked to.
+  timedOut @8;
+  stopped @9;
+  lost @10;             # Gone without a result, as when the machine dies.
+  notStarted @11;
+  overBudget @12;       # The agent reached the cap it was given.
+}
+
+enum DecisionClass {
+  architectural @0;
+  reversible @1;
+  external @2;
+}
+
+struct Question {
+  kind @0 :C.CheckpointKind;
+  decisionClass @1 :DecisionClass;
+  text @2 :C.Note;
+  options @3 :List(C.Note);
+  fallback @4 :C.Note $C.optional;  # Its default, or else its first option.
+}
+
+struct TaskStop {
+  # A task after which a person must look.
+  task @0 :UInt32;  # From 1.
+  kind @1 :C.CheckpointKind;
+}
+
+enum Verdict {
+  none @0;
+  pass @1;
+  fail @2;
+}
+
+struct ReportFacts {
+  # What rules may know of an agent's final message.
+  text @0 :C.Blob;
+  malformed @1 :C.Note $C.optional;
+  outline @2 :C.Outline;
+  type @3 :Text;
+  difficulty :union { unset @4 :Void; value @5 :C.Difficulty; }
+  stops @6 :List(TaskStop);
+  ask @7 :Question $C.optional;
+  verdict @8 :Verdict;
+  noChange @9 :C.Note $C.optional;
+  escalate @10 :C.Note $C.optional;
+  failure @11 :C.Note $C.optional;
+  lessons @12 :C.Note $C.optional;
+}
+
+struct Usage {
+  # Of one run, also where the agent counts by conversation.
+  costUsd @0 :C.Money $C.optional;
+  tokens @1 :C.Tokens;
+}
+
+enum Purpose {
+  setup @0;
+  tests @1;
+  task @2;       # A task's `verify`.
+  baseTests @3;  # The tests without the card's work.
+}
+
+struct CommandRun {
+  purpose @0 :Purpose;
+  command @1 :C.Note;
+  commit @2 :Text;
+  status @3 :Int32;
+  timedOut @4 :Bool;
+  took @5 :Int64 $C.duration;
+  output @6 :C.Blob;
+}
+
+enum FindingKind {
+  # Gaps.
+  emptyDiff @0;
+  missing @1;
+  thin @2;  # Too few lines, or an export is absent.
+  stub @3;
+  unwired @4;
+  taskFailed @5;
+  testsFailed @6;
+
+  # These cost points and are no gap.
+  todo @7;
+  newDependency @8;
+  schemaChange @9;
+  outsidePlan @10;
+
+  # Anomalies.
+  conflictMarker @11;
+  testsRemoved @12;
+  secret @13;
+  unreadable @14;
+
+  # Only a person may approve a change to this file.
+  guarded @15;
+}
+
+struct Finding {
+  kind @0 :FindingKind;
+  file @1 :Text $C.nullable;
+  line @2 :UInt32 $C.nullable;
+  reason @3 :C.Note;
+}
+
+enum TestResult {
+  none @0;  # The project has no test command.
+  passed @1;
+  flaky @2;
+  failed @3;
+  failedOnBaseToo @4;
+}
+
+struct Evidence {
+  # What the recognizer's probes saw. Rules turn it into a verification.
+  commit @0 :Text;
+  base @1 :Text;
+  tests @2 :TestResult;
+  findings @3 :List(Finding);
+}
+
+enum Status {
+  gapsFound @0 $C.spelled("GAPS_FOUND");
+  clear @1 $C.spelled("CLEAR");
+  partial @2 $C.spelled("PARTIAL");
+  criticalAnomaly @3 $C.spelled("CRITICAL_ANOMALY");
+}
+
+struct Verification {
+  status @0 :Status;
+  confidence @1 :Float64;
+  gaps @2 :List(Finding);
+  warnings @3 :List(Finding);
+  guarded @4 :List(Text);
+  tests @5 :TestResult;
+  commit @6 :Text;
+  base @7 :Text;
+}
+
+enum StepKind {
+  # The engine's own effects on a card. Each is repeatable under its id.
+  ready @0;    # Make the worktree fit to work in.
+  check @1;    # Commit what is there and run the recognizer.
+  deliver @2;
+  cleanUp @3;
+}
+
+enum Obstacle {
+  # Why a step did not reach its end.
+  fault @0;           # git, the disk or the settings: a person has to look.
+  cancelled @1;
+  setupFailed @2;
+  hookRefused @3;     # A commit hook turned the work down.
+  branchMoved @4;     # The card's branch is no longer at the approved commit.
+  baseMoved @5;
+  mergeConflict @6;
+  mergedTestsFailed @7;
+  checkoutBusy @8;    # The user's files or a git operation of theirs are in the way.
+}
