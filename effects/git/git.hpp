@@ -16,6 +16,8 @@ struct Repo {
 using Arguments = std::vector<std::string>;
 
 /// A command that changes nothing, not even an index, in `folder`. Any exit status is a result.
+/// `folder` is the top of a checkout: git never looks for a repository above it. Paths given as
+/// arguments are patterns, unless the arguments start with --literal-pathspecs.
 Result<Finished> try_read(const Repo& repo, const fs::path& folder, const Arguments& arguments);
 /// Its standard output. A status other than 0 is an error that quotes git.
 Result<std::string> read(const Repo& repo, const fs::path& folder, const Arguments& arguments);
