@@ -1,0 +1,10 @@
+grid_library(process_core PUBLIC events)
+
+add_executable(grid-supervisor supervisor/main.cpp)
+target_link_libraries(grid-supervisor PRIVATE process_core)
+grid_link_statically(grid-supervisor)
+
+# Whatever starts jobs needs the supervisor built beside it.
+add_library(effects_process INTERFACE)
+target_link_libraries(effects_process INTERFACE process_core)
+add_dependencies(effects_process grid-supervisor)

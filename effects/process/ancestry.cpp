@@ -1,0 +1,77 @@
+#include "effects/process/ancestry.hpp"
+
+#include <pwd.h>
+
+#include <array>
+
+#include "effects/process/handover.hpp"
+#include "effects/process/linux.hpp"
+
+namespace grid {
+namespace {
+
+bool is_inside(const fs::path& path, const fs::path& folder) {
+  std::error_code ignored;
+  const fs::path way =
+      fs::weakly_canonical(path, ignored).lexically_relative(fs::weakly_canonical(folder, ignored));
+  return !way.empty() && *way.begin() != "..";
+}
+
+std::optional<fs::path> place_of(const os::ProcessStatus& status) {
+  if (status.name != supervisor_name) return std::nullopt;
+  const std::vector<std::string> arguments = os::arguments_of(status.process.pid);
+  if (arguments.size() != 2) return std::nullopt;
+  return arguments[1];
+}
+
+/// From `pid` upwards, as far as can be seen. Empty if it is gone.
+std::vector<os::ProcessStatus> lineage_of(pid_t pid) {
+  std::vector<os::ProcessStatus> lineage;
+  if (auto first = os::status_of(pid)) lineage.push_back(std::move(*first));
+  while (!lineage.empty()) {
+    const os::ProcessStatus child = lineage.back();
+    auto parent = os::status_of(child.parent);
+    // If either ended meanwhile, what was read may be of a stranger, and the way up has changed.
+    const auto again = os::status_of(child.process.pid);
+    if (!again || again->process != child.process) {
+      lineage.pop_back();
+    } else if (again->parent != child.parent) {
+      lineage.back() = *again;
+    } else if (parent) {
+      lineage.push_back(std::move(*parent));
+    } else {
+      break;
+    }
+  }
+  return lineage;
+}
+
+std::string login_of(uid_t user) {
+  passwd entry{};
+  passwd* found = nullptr;
+  std::array<char, 16384> strings{};
+  ::getpwuid_r(user, &entry, strings.data(), strings.size(), &found);
+  return found != nullptr ? found->pw_name : std::to_string(user);
+}
+
+}  // namespace
+
+Result<std::optional<fs::path>> supervised_place(pid_t pid, const fs::path& workspace) {
+  const std::vector<os::ProcessStatus> lineage = lineage_of(pid);
+  if (lineage.empty()) {
+    return failed("unknown_caller", "the calling process has ended or cannot be seen",
+                  "call from the same machine and container as the daemon");
+  }
+  for (const os::ProcessStatus& ancestor : lineage) {
+    std::optional<fs::path> place = place_of(ancestor);
+    if (place && is_inside(*place, workspace)) return place;
+  }
+  return std::nullopt;
+}
+
+Result<Peer> peer_of(int socket) {
+  const os::Credentials peer = GRID_TRY(os::peer_credentials(socket));
+  return Peer{peer.pid, login_of(peer.user)};
+}
+
+}  // namespace grid

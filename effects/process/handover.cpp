@@ -1,0 +1,96 @@
+#include "effects/process/handover.hpp"
+
+#include <fcntl.h>
+
+#include "effects/process/child.hpp"
+#include "effects/process/linux.hpp"
+#include "events/home.hpp"
+#include "events/text.hpp"
+
+namespace grid {
+namespace {
+
+/// An order is these fields, the arguments, then each variable's name and value, all between
+/// null bytes. The format guards against a supervisor of another release beside a running daemon.
+enum Field : std::size_t {
+  format,
+  detached,
+  stopped,
+  merge_output,
+  turn,
+  folder,
+  deadline,
+  argument_count,
+  first_argument,
+};
+constexpr std::string_view current_format = "1";
+
+/// The supervisor works in the root folder, so that it keeps no other in use.
+std::string from_root(const fs::path& path) {
+  std::error_code ignored;
+  return fs::absolute(path.empty() ? "." : path, ignored);
+}
+
+std::string encode_order(const Order& order) {
+  const Program& program = order.spec.program;
+  std::vector<std::string> fields(first_argument);
+  fields[format] = current_format;
+  fields[detached] = order.detached ? "yes" : "";
+  fields[stopped] = order.stopped ? "yes" : "";
+  fields[merge_output] = order.spec.merge_output ? "yes" : "";
+  fields[turn] = order.spec.turn.empty() ? "" : from_root(order.spec.turn);
+  fields[folder] = from_root(program.folder);
+  fields[deadline] = std::to_string(program.deadline.count());
+  fields[argument_count] = std::to_string(program.argv.size());
+  fields.insert(fields.end(), program.argv.begin(), program.argv.end());
+  for (const auto& [name, value] : program.environment) fields.insert(fields.end(), {name, value});
+  return join(fields, std::string_view("\0", 1));
+}
+
+}  // namespace
+
+Result<Order> decode_order(std::string_view bytes) {
+  const std::vector<std::string_view> fields = split(bytes, '\0');
+  const bool known = fields.size() > first_argument && fields[format] == current_format;
+  const auto count = known ? parse_count(fields[argument_count]) : std::nullopt;
+  if (!count || *count > fields.size() - first_argument) {
+    return bad_input("bad_order", "this program is only for Grid's daemon to start");
+  }
+
+  Order order{.spec = {.merge_output = !fields[merge_output].empty(), .turn = fields[turn]},
+              .detached = !fields[detached].empty(),
+              .stopped = !fields[stopped].empty()};
+  Program& program = order.spec.program;
+  program.folder = fields[folder];
+  program.deadline = Duration(parse_count(fields[deadline]).value_or(0));
+  std::size_t next = first_argument;
+  while (program.argv.size() < *count) program.argv.emplace_back(fields[next++]);
+  for (; next + 1 < fields.size(); next += 2) {
+    program.environment.emplace(fields[next], fields[next + 1]);
+  }
+  return order;
+}
+
+SupervisorFiles SupervisorFiles::inherited() {
+  return {
+      .input = Fd(3), .out = Fd(4), .err = Fd(5), .record = Fd(6), .lock = Fd(7), .gate = Fd(8)};
+}
+
+Result<> run_supervisor(const fs::path& place, const Order& order, const SupervisorFiles& files) {
+  const fs::path executable = program_folder() / supervisor_name;
+  if (!is_there(executable)) {
+    return failed("no_supervisor", executable.string() + " is missing",
+                  "install Grid again: its programs belong in one folder");
+  }
+  const Fd encoded = GRID_TRY(os::memory_file(encode_order(order)));
+  const Fd null = GRID_TRY(open_file("/dev/null", O_WRONLY));
+  const Program supervisor{.argv = {std::string(supervisor_name), from_root(place)}, .folder = "/"};
+  const std::vector<int> descriptors = {
+      encoded.get(),      null.get(),       null.get(),
+      files.input.get(),  files.out.get(),  files.err.get(),
+      files.record.get(), files.lock.get(), files.gate ? files.gate.get() : null.get()};
+  reap(GRID_TRY(os::spawn(executable, supervisor, descriptors)));
+  return {};
+}
+
+}  // namespace grid
