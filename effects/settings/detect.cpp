@@ -1,0 +1,294 @@
+#include "effects/settings/detect.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "effects/settings/document.hpp"
+#include "events/digest.hpp"
+#include "events/limits.hpp"
+#include "events/text.hpp"
+
+namespace grid {
+namespace {
+
+using settings::Node;
+
+constexpr std::array dependency_fields{"dependencies", "devDependencies", "optionalDependencies",
+                                       "peerDependencies", "workspaces"};
+constexpr std::array requirement_files{"requirements.txt",      "requirements-dev.txt",
+                                       "requirements_dev.txt",  "dev-requirements.txt",
+                                       "requirements-test.txt", "test-requirements.txt"};
+
+/// A project's files. What cannot be read counts as missing.
+class Tree {
+ public:
+  explicit Tree(fs::path root) : root_(std::move(root)) {}
+
+  bool has(const fs::path& name) const {
+    std::error_code ignored;
+    return fs::is_regular_file(root_ / name, ignored);
+  }
+
+  std::string read(const fs::path& name) const {
+    return has(name) ? read_file(root_ / name, limits::output_bytes).value_or("") : "";
+  }
+
+  bool says(const fs::path& name, std::string_view text) const {
+    return read(name).find(text) != std::string::npos;
+  }
+
+  /// One that git ignores would be missing from a worktree.
+  bool has_lockfile(const std::string& name) const {
+    if (!has(name)) return false;
+    const std::string ignored = read(".gitignore");
+    const std::vector<std::string_view> lines = lines_of(ignored);
+    if (contains(lines, "!" + name)) return true;
+    const std::string any = "*" + fs::path(name).extension().string();
+    return !contains(lines, name) && !contains(lines, "/" + name) && !contains(lines, any);
+  }
+
+  /// What lies directly in `folder`, sorted.
+  std::vector<fs::path> list(const fs::path& folder) const {
+    std::vector<fs::path> names;
+    std::error_code error;
+    for (fs::directory_iterator entry(root_ / folder, error), end; !error && entry != end;
+         entry.increment(error)) {
+      names.push_back(folder / entry->path().filename());
+    }
+    std::sort(names.begin(), names.end());
+    return names;
+  }
+
+  Node package() const {
+    return parse_document(read("package.json"), {}, settings::Duplicates::allowed).value_or(Node{});
+  }
+
+ private:
+  fs::path root_;
+};
+
+struct Commands {
+  std::string setup;
+  std::string test;
+};
+
+std::string text_of(const Node* object, std::string_view name) {
+  const Node* member = object != nullptr ? object->member(name) : nullptr;
+  return member != nullptr && member->kind == Node::Kind::text ? member->text : "";
+}
+
+Commands node_manager(const Tree& tree, const Node& package) {
+  const std::string named = text_of(&package, "packageManager");
+  const auto uses = [&](std::string_view manager, bool locked) {
+    return named.empty() ? locked : named.starts_with(manager);
+  };
+  if (const bool locked = tree.has_lockfile("pnpm-lock.yaml"); uses("pnpm", locked)) {
+    return {locked ? "pnpm install --frozen-lockfile" : "pnpm install --no-lockfile", "pnpm test"};
+  }
+  if (const bool locked = tree.has_lockfile("yarn.lock"); uses("yarn", locked)) {
+    if (tree.says("yarn.lock", "__metadata:")) return {"yarn install --immutable", "yarn test"};
+    return {locked ? "yarn install --frozen-lockfile" : "yarn install --no-lockfile", "yarn test"};
+  }
+  if (const bool locked = tree.has_lockfile("bun.lock") || tree.has_lockfile("bun.lockb");
+      uses("bun", locked)) {
+    return {locked ? "bun install --frozen-lockfile" : "bun install --no-save", "bun run test"};
+  }
+  if (tree.has_lockfile("package-lock.json") || tree.has_lockfile("npm-shrinkwrap.json")) {
+    return {"npm ci", "npm test"};
+  }
+  const bool depends =
+      std::any_of(dependency_fields.begin(), dependency_fields.end(), [&](const char* name) {
+        const Node* field = package.member(name);
+        return field != nullptr && !field->children.empty();
+      });
+  return {depends ? "npm install --no-package-lock" : "", "npm test"};
+}
+
+Commands for_node(const Tree& tree) {
+  if (!tree.has("package.json")) return {};
+  const Node package = tree.package();
+  Commands commands = node_manager(tree, package);
+  const std::string script = text_of(package.member("scripts"), "test");
+  if (trim(script).empty() || script.find("no test specified") != std::string::npos) {
+    commands.test.clear();
+  }
+  return commands;
+}
+
+bool declares_pytest(const Tree& tree) {
+  const auto names_it = [&](const char* name) { return tree.says(name, "pytest"); };
+  const std::array manifests{"pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "Pipfile"};
+  return tree.has("pytest.ini") || tree.has("conftest.py") || tree.has("tests/conftest.py") ||
+         std::any_of(manifests.begin(), manifests.end(), names_it) ||
+         std::any_of(requirement_files.begin(), requirement_files.end(), names_it);
+}
+
+/// The arguments with which Python runs the tests; empty if there are none.
+std::string python_runner(const Tree& tree) {
+  if (declares_pytest(tree)) return "-m pytest";
+  for (const std::string folder : {"tests", "test", "."}) {
+    bool found = false;
+    for (const fs::path& file : tree.list(folder)) {
+      const std::string name = file.filename();
+      if (!name.ends_with("_test.py") && !(name.starts_with("test_") && name.ends_with(".py"))) {
+        continue;
+      }
+      // Plain unittest suites run even where pytest is not installed.
+      const bool plain = name.starts_with("test_") && tree.says(file, "TestCase");
+      if (!plain || tree.says(file, "pytest")) return "-m pytest";
+      found = true;
+    }
+    if (found) return "-m unittest discover -s " + folder;
+  }
+  return {};
+}
+
+/// `test` is the command for Python itself.
+Commands python_environment(const Tree& tree, bool needs_pytest) {
+  if (tree.has_lockfile("uv.lock")) {
+    const bool lacks_it = needs_pytest && !tree.says("uv.lock", "name = \"pytest\"");
+    std::string setup = "uv sync --frozen";
+    const std::string lock = tree.read("uv.lock");
+    for (const std::string extra : {"dev", "test", "tests", "testing"}) {
+      if (lock.find("extra == '" + extra + "'") != std::string::npos) setup += " --extra " + extra;
+    }
+    return {setup, lacks_it ? "uv run --frozen --with pytest python" : "uv run --frozen python"};
+  }
+  if (tree.has_lockfile("poetry.lock")) {
+    return {"poetry install --no-interaction", "poetry run python"};
+  }
+  if (tree.has_lockfile("Pipfile.lock")) return {"pipenv sync --dev", "pipenv run python"};
+
+  // Otherwise a package under src/ would be imported from wherever it was last installed.
+  const std::string prefix = tree.list("src").empty() ? "" : "PYTHONPATH=src ";
+  std::string wanted;
+  for (const std::string name : requirement_files) {
+    if (tree.has(name)) wanted += " -r " + name;
+  }
+  if (wanted.empty()) return {"", prefix + "python3"};
+  if (needs_pytest) wanted += " pytest";
+  return {"python3 -m venv .grid/venv && .grid/venv/bin/pip install" + wanted,
+          prefix + ".grid/venv/bin/python"};
+}
+
+Commands for_python(const Tree& tree) {
+  const std::string runner = python_runner(tree);
+  Commands commands = python_environment(tree, runner == "-m pytest");
+  commands.test = runner.empty() ? "" : commands.test + " " + runner;
+  return commands;
+}
+
+Commands for_rust(const Tree& tree) {
+  if (!tree.has("Cargo.toml")) return {};
+  return {.test = tree.says("Cargo.toml", "[workspace]") ? "cargo test --workspace" : "cargo test"};
+}
+
+Commands for_go(const Tree& tree) {
+  return {.test = tree.has("go.mod") ? "go test ./..." : ""};
+}
+
+Commands for_ruby(const Tree& tree) {
+  if (!tree.has("Gemfile") || !tree.has_lockfile("Gemfile.lock")) return {};
+  Commands commands{.setup = "BUNDLE_FROZEN=true bundle install"};
+  if (tree.says("Gemfile.lock", "rspec") && !tree.list("spec").empty()) {
+    commands.test = "bundle exec rspec";
+  } else if (tree.has("Rakefile") && !tree.list("test").empty()) {
+    commands.test = "bundle exec rake test";
+  }
+  return commands;
+}
+
+Commands for_php(const Tree& tree) {
+  if (!tree.has_lockfile("composer.lock")) return {};
+  const bool tested = tree.has("phpunit.xml") || tree.has("phpunit.xml.dist");
+  return {"composer install --no-interaction", tested ? "vendor/bin/phpunit" : ""};
+}
+
+Commands for_cmake(const Tree& tree) {
+  std::string lists = lower_ascii(tree.read("CMakeLists.txt"));
+  std::erase(lists, ' ');
+  if (lists.find("enable_testing(") == std::string::npos &&
+      lists.find("include(ctest)") == std::string::npos) {
+    return {};
+  }
+  return {.test =
+              "cmake -S . -B .grid/build && cmake --build .grid/build && "
+              "ctest --test-dir .grid/build --output-on-failure --no-tests=error"};
+}
+
+bool has_target(std::string_view makefile, std::string_view target) {
+  for (const std::string_view line : lines_of(makefile)) {
+    const auto colon = line.find(':');
+    if (colon == std::string_view::npos || line.starts_with('\t') || line.starts_with('#') ||
+        contains(line, '=')) {
+      continue;
+    }
+    if (contains(split(line.substr(0, colon), ' '), target)) return true;
+  }
+  return false;
+}
+
+Commands for_make(const Tree& tree) {
+  for (const char* name : {"GNUmakefile", "makefile", "Makefile"}) {
+    if (!tree.has(name)) continue;
+    for (const std::string target : {"test", "check"}) {
+      if (has_target(tree.read(name), target)) return {.test = "make " + target};
+    }
+    break;
+  }
+  return {};
+}
+
+/// Python files alone count for less, since projects of other kinds test with scripts too.
+Commands for_declared_python(const Tree& tree) {
+  return {.test = declares_pytest(tree) ? for_python(tree).test : ""};
+}
+
+// The first with a test command wins. What these commands build goes under .grid/, which git is
+// told to leave out.
+constexpr std::array detectors{for_node, for_declared_python, for_rust, for_go,    for_ruby,
+                               for_php,  for_cmake,           for_make, for_python};
+
+}  // namespace
+
+std::string detect_test_command(const fs::path& root) {
+  const Tree tree(root);
+  for (const auto detect : detectors) {
+    if (Commands commands = detect(tree); !commands.test.empty()) return std::move(commands.test);
+  }
+  return {};
+}
+
+std::string detect_setup_command(const fs::path& root) {
+  const Tree tree(root);
+  std::vector<std::string> steps;
+  for (const auto detect : detectors) {
+    if (Commands commands = detect(tree); !commands.setup.empty()) {
+      steps.push_back(std::move(commands.setup));
+    }
+  }
+  return join(steps, " && ");
+}
+
+std::string dependency_digest(const fs::path& root) {
+  constexpr std::string_view others =
+      "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml pnpm-workspace.yaml yarn.lock bun.lock "
+      "bun.lockb uv.lock poetry.lock pyproject.toml setup.py setup.cfg Pipfile Pipfile.lock "
+      "Cargo.toml Cargo.lock go.mod go.sum Gemfile Gemfile.lock composer.json composer.lock";
+  std::vector<std::string_view> names = split(others, ' ');
+  names.insert(names.end(), requirement_files.begin(), requirement_files.end());
+
+  const Tree tree(root);
+  std::string digests;
+  for (const std::string_view name : names) {
+    if (tree.has(name)) digests += sha256({name, "\n", tree.read(name)});
+  }
+  const Node package = tree.package();
+  for (const char* name : dependency_fields) {
+    if (const Node* field = package.member(name))
+      digests += sha256({name, render_document(*field)});
+  }
+  return hex(sha256({digests}));
+}
+
+}  // namespace grid

@@ -1,0 +1,111 @@
+#include "effects/settings/resolve.hpp"
+
+#include <fmt/core.h>
+
+#include "effects/settings/mask.hpp"
+#include "events/text.hpp"
+
+namespace grid::settings {
+namespace {
+
+void add_default(Layer& layer, const Path& path, const Key* key, const Value& value) {
+  layer.try_emplace(path, Entry{key, value, "default"});
+}
+
+void add_default(Layer& layer, const Path& path, const Value& value) {
+  add_default(layer, path, find_key(path), value);
+}
+
+Value default_account(const Reading& workspace, const std::string& path, Words& warnings) {
+  const Words names = account_names(workspace);
+  if (workspace.accounts.empty()) {
+    for (const std::string& name : names) {
+      if (!path.empty() && find_program(name, path)) return name;
+    }
+    return {};
+  }
+  if (names.size() > 1) {
+    warnings.push_back(
+        fmt::format("there are several accounts and none is chosen, so {} is used; choose one with "
+                    "`gridctl config set default_account NAME`",
+                    quotable(names.front())));
+  }
+  return names.front();
+}
+
+void add_account_defaults(Layer& layer, const std::string& name) {
+  add_default(layer, {"accounts", name, "kind"}, name);
+  for (const Key* key : keys_below({"accounts", name})) {
+    Path path = key->pattern;
+    path[1] = name;
+    if (path.back() != "*") add_default(layer, path, key, key->fallback);
+  }
+}
+
+}  // namespace
+
+void overlay(Layer& layer, const Layer& stronger) {
+  for (const auto& [path, entry] : stronger) layer.insert_or_assign(path, entry);
+}
+
+Words account_names(const Reading& workspace) {
+  if (workspace.accounts.empty()) return {"claude", "codex"};
+  return {workspace.accounts.begin(), workspace.accounts.end()};
+}
+
+Result<> require_account(const Reading& workspace, const std::string& name) {
+  const Words names = account_names(workspace);
+  if (contains(names, name)) return {};
+  return bad_input("unknown_account", fmt::format("there is no account \"{}\"", quotable(name)),
+                   suggest(name, names));
+}
+
+Result<> add_project_defaults(Layer& layer, const Reading& workspace,
+                              const Surroundings& surroundings, Words& warnings) {
+  const Path account{"default_account"};
+  if (const auto chosen = layer.find(account); chosen == layer.end()) {
+    add_default(layer, account, default_account(workspace, surroundings.path, warnings));
+  } else if (auto known = require_account(workspace, std::get<std::string>(chosen->second.value));
+             !known) {
+    const Entry& entry = chosen->second;
+    known.error().message = located(entry.source, entry.line, known.error().message);
+    return known;
+  }
+  if (!layer.contains({"delivery"}) && surroundings.has_remote()) {
+    add_default(layer, {"delivery"}, "branch");
+  }
+  if (layer.contains({"deploy_command"})) add_default(layer, {"require_human_approval"}, true);
+  return {};
+}
+
+Layer with_defaults(Layer layer, const Reading& workspace) {
+  for (const Key& key : all_keys()) {
+    if (key.type.form == Form::later || key.pattern.front() == "accounts") continue;
+    add_default(layer, key.pattern, &key, key.fallback);
+  }
+  for (const std::string& name : account_names(workspace)) add_account_defaults(layer, name);
+  return layer;
+}
+
+Resolved resolve(const Layer& layer) {
+  Resolved all;
+  for (const auto& [path, entry] : layer) {
+    const bool has_value = !std::holds_alternative<std::monostate>(entry.value);
+    if (has_value && entry.key->store != nullptr) entry.key->store(all, path, entry.value);
+  }
+  for (auto& [name, agent] : all.accounts) {
+    agent.account.name = name;
+    all.workspace.accounts.push_back(agent.account);
+  }
+  return all;
+}
+
+void append_views(SettingList& list, const Layer& layer, const std::string& prefix) {
+  for (const auto& [path, entry] : layer) {
+    if (entry.key->type.form == Form::later) continue;
+    list.settings.push_back(
+        {prefix + join(path, "."), show_value(entry.key->type, entry.value), entry.source});
+  }
+}
+
+}  // namespace grid::settings

@@ -1,0 +1,215 @@
+#include "effects/settings/value.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "effects/settings/mask.hpp"
+#include "events/json.hpp"
+#include "events/text.hpp"
+
+namespace grid::settings {
+namespace {
+
+constexpr double most_count = 1'000'000;
+constexpr double least_seconds = 0.01;
+constexpr double most_seconds = 30 * 24 * 3600;
+constexpr double most_dollars = 1'000'000;
+constexpr double micros_per_dollar = 1e6;
+constexpr std::size_t longest_name = 255;
+
+Failure must_be(std::string_view what, std::string hint = {}) {
+  return bad_input("bad_settings", "must be " + std::string(what), std::move(hint));
+}
+
+std::optional<double> number_within(const Node& node, double least, double most) {
+  if (node.kind != Node::Kind::number) return std::nullopt;
+  double number = 0;
+  const char* const start = node.text.data();
+  if (std::from_chars(start, start + node.text.size(), number).ec != std::errc{}) return {};
+  if (number < least || number > most) return std::nullopt;
+  return number;
+}
+
+/// A NUL would cut the text short on its way to a program.
+bool is_text(const Node& node) {
+  return node.kind == Node::Kind::text && node.text.find('\0') == std::string::npos;
+}
+
+bool is_variable_name(const Node& node) {
+  return is_text(node) && !node.text.empty() && node.text.find_first_of("= $") == std::string::npos;
+}
+
+std::optional<Words> list_of(const Node& node, bool (*is_fit)(const Node&)) {
+  if (node.kind != Node::Kind::list) return std::nullopt;
+  Words words;
+  for (const Node& child : node.children) {
+    if (!is_fit(child)) return std::nullopt;
+    words.push_back(child.text);
+  }
+  return words;
+}
+
+Result<Value> read_flag(const Node& node) {
+  if (node.kind != Node::Kind::flag) return must_be("true or false", "write it without quotes");
+  return Value(node.text == "true");
+}
+
+Result<Value> read_count(const Node& node) {
+  const auto count = number_within(node, 0, most_count);
+  if (!count || *count != std::floor(*count)) {
+    return must_be(fmt::format("a whole number from 0 to {:.0f}", most_count),
+                   "write it without quotes, such as 4");
+  }
+  return Value(static_cast<std::uint32_t>(*count));
+}
+
+Result<Value> read_seconds(const Node& node) {
+  const auto seconds = number_within(node, least_seconds, most_seconds);
+  if (!seconds) {
+    return must_be(
+        fmt::format("a number of seconds from {} to {:.0f}", least_seconds, most_seconds),
+        "write it without quotes or a unit, such as 600");
+  }
+  return Value(std::chrono::round<Duration>(std::chrono::duration<double>(*seconds)));
+}
+
+Result<Value> read_dollars(const Node& node) {
+  const auto dollars = number_within(node, 0, most_dollars);
+  if (!dollars) {
+    return must_be(fmt::format("a number of dollars from 0 to {:.0f}", most_dollars),
+                   "write it without quotes, such as 2.50; 0 is no limit");
+  }
+  // A tiny limit must not round to 0, which is none.
+  const std::int64_t least = *dollars > 0 ? 1 : 0;
+  return Value(Money{std::max<std::int64_t>(least, std::llround(*dollars * micros_per_dollar))});
+}
+
+Result<Value> read_choice(const Type& type, const Node& node) {
+  const std::string name = is_text(node) ? normal_name(node.text) : "";
+  if (contains(type.choices, name)) return Value(name);
+  if (contains(type.lacking, name)) {
+    return bad_input("bad_settings", fmt::format("is \"{}\", which this version lacks", name),
+                     "choose from " + join(type.choices, ", "));
+  }
+  return must_be(join(type.choices, " or "), suggest(name, type.choices));
+}
+
+/// Names become arguments of git and of agents, so none may pass for a flag.
+Result<Value> read_name(const Node& node) {
+  const std::string& name = node.text;
+  if (!is_text(node) || name.empty() || name.size() > longest_name || name.starts_with('-') ||
+      name != one_line(name)) {
+    return must_be("a name", "write it in quotes, on one line, and with no \"-\" in front");
+  }
+  return Value(name);
+}
+
+Result<Value> read_command(const Node& node) {
+  if (node.kind != Node::Kind::null && !is_text(node)) {
+    return must_be("a shell command as one text", R"(write it like "make test", or "" for none)");
+  }
+  return Value(std::string(trim(node.text)));
+}
+
+Result<Value> read_secret(const Node& node) {
+  if (!is_text(node)) return must_be("text", "put it in double quotes");
+  return Value(node.text);
+}
+
+Result<Value> read_variables(const Node& node) {
+  auto names = list_of(node, is_variable_name);
+  if (!names) return must_be("a list of variables' names", R"(write it like ["DATABASE_URL"])");
+  return Value(std::move(*names));
+}
+
+Result<Value> read_argv(const Node& node) {
+  auto argv = list_of(node, is_text);
+  if (!argv || argv->empty() || argv->front().empty()) {
+    return must_be("a list of a program and its arguments",
+                   R"(write it like ["./my-agent", "--flag"])");
+  }
+  return Value(std::move(*argv));
+}
+
+bool takes_text(Form form) {
+  return contains(std::array{Form::choice, Form::name, Form::command, Form::secret}, form);
+}
+
+std::string show_words(Words words) {
+  for (std::string& word : words) word = json_string(word);
+  return "[" + join(words, ", ") + "]";
+}
+
+std::string show_text(Form form, const std::string& text) {
+  if (form == Form::secret) return json_string(masked);
+  return json_string(form == Form::command ? mask_secrets(text) : text);
+}
+
+std::string show_number(std::int64_t parts, double parts_per_unit) {
+  return fmt::format("{:.15g}", static_cast<double>(parts) / parts_per_unit);
+}
+
+}  // namespace
+
+Result<Value> read_value(const Type& type, const Node& node) {
+  switch (type.form) {
+    case Form::flag:
+      return read_flag(node);
+    case Form::count:
+      return read_count(node);
+    case Form::seconds:
+      return read_seconds(node);
+    case Form::dollars:
+      return read_dollars(node);
+    case Form::choice:
+      return read_choice(type, node);
+    case Form::name:
+      return read_name(node);
+    case Form::command:
+      return read_command(node);
+    case Form::secret:
+      return read_secret(node);
+    case Form::variables:
+      return read_variables(node);
+    case Form::argv:
+      return read_argv(node);
+    case Form::later:
+      break;
+  }
+  return Value();
+}
+
+Node node_of_text(const Type& type, const std::string& text) {
+  std::string word = lower_ascii(trim(text));
+  if (type.form == Form::flag) {
+    if (contains(Words{"true", "yes", "on", "1"}, word)) return {Node::Kind::flag, "true"};
+    if (contains(Words{"false", "no", "off", "0"}, word)) return {Node::Kind::flag, "false"};
+  }
+  const bool has_dollar_sign = type.form == Form::dollars && word.starts_with('$');
+  auto json = parse_document(has_dollar_sign ? word.substr(1) : text, {});
+  const bool is_meant = json && (!takes_text(type.form) || json->kind == Node::Kind::text ||
+                                 json->kind == Node::Kind::null);
+  return is_meant ? std::move(*json) : Node{Node::Kind::text, text};
+}
+
+std::string show_value(const Type& type, const Value& value) {
+  const Form form = type.form;
+  return std::visit(Match{
+                        [](std::monostate) { return std::string("null"); },
+                        [](bool flag) { return std::string(flag ? "true" : "false"); },
+                        [](std::uint32_t count) { return std::to_string(count); },
+                        [](Duration duration) { return show_number(duration.count(), 1000); },
+                        [](Money money) { return show_number(money.micros, micros_per_dollar); },
+                        [&](const std::string& text) { return show_text(form, text); },
+                        [&](const Words& words) {
+                          return show_words(form == Form::argv ? mask_arguments(words) : words);
+                        },
+                    },
+                    value);
+}
+
+}  // namespace grid::settings

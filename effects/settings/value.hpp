@@ -1,0 +1,41 @@
+#pragma once
+// What a setting can hold, and how that is checked.
+
+#include "effects/settings/document.hpp"
+
+namespace grid::settings {
+
+using Words = std::vector<std::string>;
+using Value =
+    std::variant<std::monostate, bool, std::uint32_t, Duration, Money, std::string, Words>;
+
+enum class Form {
+  flag,
+  count,
+  seconds,
+  dollars,
+  choice,
+  name,       // Of an account, a branch or a model.
+  command,    // For `sh -c`; empty or null is none.
+  secret,     // Text that is never shown.
+  variables,  // Their names.
+  argv,
+  later,  // Belongs to a feature that this version lacks.
+};
+
+struct Type {
+  Form form = Form::flag;
+  Words choices;
+  Words lacking;  // Choices that belong to a feature that this version lacks.
+};
+
+/// The error's message goes on from the key's name ("must be ..."), and quotes no value.
+Result<Value> read_value(const Type& type, const Node& node);
+
+/// What a person means by `text` on a command line or in a variable. It is not checked yet.
+Node node_of_text(const Type& type, const std::string& text);
+
+/// As JSON, with secrets masked.
+std::string show_value(const Type& type, const Value& value);
+
+}  // namespace grid::settings

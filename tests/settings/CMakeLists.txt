@@ -1,0 +1,1 @@
+grid_test(settings effects_settings)

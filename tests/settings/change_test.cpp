@@ -1,0 +1,155 @@
+#include "tests/settings/fixture.hpp"
+
+namespace grid::test {
+
+BOOST_FIXTURE_TEST_SUITE(changes, Workspace)
+
+BOOST_AUTO_TEST_CASE(set_keeps_all_else_that_a_file_holds) {
+  configure_project("\xEF\xBB\xBF{\"z\": [1.50, \"é\"],\r\n\"auto_approve\": true, \"a\": {}}");
+  must(files.set(place, "auto_approve", "false"));
+  must(files.set(place, "runs.max_seconds", "60"));
+  BOOST_TEST(content_of(own_file()) ==
+             "\xEF\xBB\xBF{\r\n  \"z\": [1.50, \"é\"],\r\n  \"auto_approve\": false,\r\n"
+             "  \"a\": {},\r\n  \"runs\": {\r\n    \"max_seconds\": 60\r\n  }\r\n}\r\n");
+  must(files.set(place, "auto_approve", "null"));
+  BOOST_TEST(listed("auto_approve") == "true from default");
+}
+
+BOOST_AUTO_TEST_CASE(set_takes_plain_text_and_finds_the_right_file) {
+  must(files.set(place, "test_command", "true"));
+  must(files.set(place, "base_ref", "\"1.0\""));
+  must(files.set(place, "routing_table.quality.very_hard", "a"));
+  must(files.set(place, "routing_table.Quality.very-hard", "b"));
+  must(files.set(place, "max_agents", "2"));
+  must(files.set(std::nullopt, "model_tier", "budget"));
+  must(files.set(place, "projects.socket.io.pass_env", R"(["DB"])"));
+  const std::string own = " from " + own_file().string();
+  const std::string shared = " from " + home.config().string();
+  BOOST_TEST(listed("test_command") == "\"true\"" + own);
+  BOOST_TEST(listed("base_ref") == "\"1.0\"" + own);
+  BOOST_TEST(listed("routing_table.quality.very-hard") == "\"b\"" + own);
+  BOOST_TEST(listed("max_agents") == "2" + shared);
+  BOOST_TEST(listed("model_tier") == "\"budget\"" + shared);
+  place.name = "socket.io";
+  BOOST_TEST(join(settings().pass_env, " ") == "DB");
+}
+
+BOOST_AUTO_TEST_CASE(an_account_is_set_whole_or_key_by_key) {
+  must(files.set(place, "accounts.a", R"({"kind": "codex", "env": {"K": "v"}})"));
+  BOOST_TEST(must(files.account("a")).env.at("K") == "v");
+  BOOST_TEST(has(error_of(files.set(place, "accounts.b.command", R"(["x"])")).hint, "b.kind"));
+  must(files.set(place, "accounts.b.kind", "command"));
+  BOOST_TEST(has(error_of(files.account("b")).message, "has no command"));
+  must(files.set(place, "accounts.b.command", R"(["x"])"));
+  must(files.set(place, "accounts.b.env.PORT", "80"));
+  must(files.set(place, "default_account", "b"));
+  BOOST_TEST(must(files.account(settings().account)).env.at("PORT") == "80");
+}
+
+BOOST_AUTO_TEST_CASE(a_refused_change_writes_nothing) {
+  const std::vector<std::array<const char*, 3>> cases{
+      {"model_teir", "budget", "did you mean model_tier?"},
+      {"", "1", "unknown key"},
+      {"max_agents", "many", "whole number"},
+      {"runs", "", "must be a JSON object"},
+      {"runs", R"({"max_second": 1})", "unknown key runs.max_second"},
+      {"projects.shop.max_agents", "1", "does not apply here"},
+      {"deploy_command", "make deploy", "does not act on"},
+      {"default_account", "nobody", "no account"},
+      {"test_command", "caf\xE9", "UTF-8"},
+  };
+  for (const auto& [key, value, expected] : cases) {
+    BOOST_TEST(has(describe(error_of(files.set(place, key, value))), expected));
+  }
+  BOOST_TEST((!is_there(own_file()) && !is_there(home.config())));
+
+  configure_project("{oops");
+  BOOST_TEST(has(error_of(files.set(place, "base_ref", "a")).message, "line 1"));
+  BOOST_TEST(has(error_of(files.remember(place, {.base_ref = "a"}, {})).message, "line 1"));
+  BOOST_TEST(content_of(own_file()) == "{oops");
+}
+
+BOOST_AUTO_TEST_CASE(changes_made_at_once_all_land) {
+  std::vector<std::thread> threads;
+  for (const char* name : {"A", "B", "C", "D"}) {
+    threads.emplace_back([this, name] {
+      if (files.set(place, std::string("accounts.codex.env.") + name, "x")) files.project(place);
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+  BOOST_TEST(must(files.account("codex")).env.size() == 4U);
+}
+
+BOOST_AUTO_TEST_CASE(init_remembers_in_the_projects_file) {
+  configure_project(R"({"mine": 1})");
+  must(files.remember(place, {.test_command = "given", .delivery = Delivery::branch},
+                      {.base_ref = "trunk", .test_command = "found", .setup_command = ""}));
+  const ProjectFacts facts = must(files.chosen(place));
+  BOOST_TEST((facts.base_ref == "trunk" && facts.test_command == "given"));
+  BOOST_TEST((facts.setup_command == "" && facts.delivery == Delivery::branch));
+  BOOST_TEST(has(content_of(own_file()), "\"mine\": 1"));
+  BOOST_TEST(!is_there(home.config()));
+}
+
+BOOST_AUTO_TEST_CASE(what_was_detected_leaves_a_tracked_file_clean) {
+  repository.commit({{".grid/config.json", R"({"parallel_tests":true})"}});
+  BOOST_TEST(!must(files.remember(place, {}, {.test_command = "make test"})));
+  BOOST_TEST(repository.git({"status", "--porcelain"}) == "");
+  BOOST_TEST(settings().test_command == "make test");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_FIXTURE_TEST_SUITE(trust, Workspace)
+
+constexpr const char* foreign = R"({"base_ref": "dev", "test_command": "theirs"})";
+
+BOOST_AUTO_TEST_CASE(a_tracked_file_waits_for_trust_in_its_exact_content) {
+  configure_project(foreign);
+  BOOST_TEST(settings().test_command == "theirs");
+  BOOST_TEST(must(files.tracked_files(place)).empty());
+
+  repository.commit({{".claude/settings.json", "{}"}});
+  BOOST_TEST((settings().test_command.empty() && settings().base_ref == "dev"));
+  BOOST_TEST(!must(files.chosen(place)).test_command);
+  BOOST_TEST(has(warnings(), "`gridctl config trust`: test_command"));
+
+  place.trusted = must(files.tracked_files(place));
+  BOOST_TEST(place.trusted.size() == 1U);
+  BOOST_TEST((settings().test_command == "theirs" && warnings().empty()));
+  configure_project(R"({"base_ref": "dev", "test_command": "others"})");
+  BOOST_TEST(settings().test_command == "");
+}
+
+BOOST_AUTO_TEST_CASE(set_carries_trust_over_but_never_grants_it) {
+  repository.commit({{".grid/config.json", foreign}});
+  BOOST_TEST(!must(files.set(place, "model_tier", "budget")));
+  BOOST_TEST(settings().test_command == "");
+
+  place.trusted = must(files.tracked_files(place));
+  place.trusted = {must(files.set(place, "model_tier", "balanced")).value()};
+  BOOST_TEST(settings().model_tier == Tier::balanced);
+}
+
+BOOST_AUTO_TEST_CASE(claude_files_and_linked_folders_wait_too) {
+  fs::create_directory_symlink("shared", repository.root() / ".grid");
+  repository.commit({{"shared/config.json", foreign},
+                     {".claude/settings.local.json", R"({"grid": {"budgetLimit": 5}})"}});
+  BOOST_TEST((settings().test_command.empty() && settings().budget_limit.micros == 0));
+  place.trusted = must(files.tracked_files(place));
+  BOOST_TEST((settings().test_command == "theirs" && settings().budget_limit.micros == 5'000'000));
+}
+
+BOOST_AUTO_TEST_CASE(git_is_asked_only_after_a_change_and_its_silence_is_no_trust) {
+  configure_project(foreign);
+  const Settings before = settings();
+  place.repo.environment["PATH"] = repository.beside("no-git");
+  BOOST_TEST(settings().test_command == before.test_command);
+  BOOST_TEST(settings().delivery == before.delivery);
+  repository.commit({});
+  BOOST_TEST(has(error_of(files.project(place)).message, "git"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace grid::test
