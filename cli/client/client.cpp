@@ -1,0 +1,76 @@
+#include "cli/client/client.hpp"
+
+#include <unistd.h>
+
+#include "cli/client/daemon.hpp"
+
+namespace grid::cli {
+namespace {
+
+/// A request that brings the daemon down must not do so for ever.
+constexpr int most_sends = 8;
+constexpr std::size_t id_bytes = 16;
+
+std::vector<Variable> shell_variables() {
+  std::vector<Variable> variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    const auto equals = text.find('=');
+    const std::string_view name = text.substr(0, equals);
+    const bool is_wanted =
+        name == "PATH" || name == "CLAUDE_CODE_SUBAGENT_MODEL" || name.starts_with("GRID_");
+    if (is_wanted && equals != text.npos) {
+      variables.push_back({std::string(name), std::string(text.substr(equals + 1))});
+    }
+  }
+  return variables;
+}
+
+/// A folder that has been removed, as a closed card's worktree is, lies in no project.
+std::string current_folder() {
+  std::error_code removed;
+  const fs::path folder = fs::current_path(removed);
+  return removed ? "/" : folder.string();
+}
+
+}  // namespace
+
+Result<Outcome> Client::exchange(Ask ask, const CallOptions& options) {
+  const Home home = GRID_TRY(Home::from_environment());
+  Request request{.id = random_bytes(id_bytes),
+                  .folder = current_folder(),
+                  .project = project_,
+                  .variables = shell_variables(),
+                  .ask = std::move(ask)};
+
+  for (int sent = 0; sent < most_sends; ++sent) {
+    if (!connection_) {
+      connection_.emplace(GRID_TRY(options.if_absent == IfAbsent::start
+                                       ? reach_or_start_daemon(home, options.patience)
+                                       : reach_daemon(home)));
+    }
+    Delivered delivered = connection_->call(request, options.patience);
+    if (auto* reply = std::get_if<Reply>(&delivered)) {
+      for (const std::string& warning : reply->warnings) warn_(warning);
+      return std::move(reply->outcome);
+    }
+    if (std::get<NoReply>(delivered) == NoReply::abandoned) return abandoned();
+    connection_.reset();
+    // The next daemon is to answer at once, so that crashes during quiet spells never add up.
+    if (auto* log = std::get_if<LogRequest>(&request.ask)) log->wait = {};
+  }
+  return failed("daemon_lost", "the daemon keeps going away before it answers",
+                "see with `gridctl log` whether the command took effect; the daemon's own "
+                "messages are in " +
+                    home.daemon().string());
+}
+
+Failure Client::failure_in(const Outcome& outcome) {
+  if (const auto* error = std::get_if<Error>(&outcome)) return Failure(*error);
+  return failed("bad_reply",
+                "the daemon gave an answer of the wrong kind: " +
+                    std::string(Names<Outcome>::all[outcome.index()]),
+                "if Grid was just updated, restart it: gridctl server stop");
+}
+
+}  // namespace grid::cli

@@ -1,0 +1,82 @@
+#include "cli/client/connection.hpp"
+
+#include <capnp/rpc-twoparty.h>
+#include <kj/async-io.h>
+
+#include "events/home.hpp"
+#include "events/schema/rpc.codec.hpp"
+
+namespace grid::cli {
+namespace {
+
+Reply broken_call(const std::string& reason) {
+  return {.outcome = failed("bad_reply", "cannot understand the daemon: " + reason,
+                            "if Grid was just updated, restart it: gridctl server stop")
+                         .value()};
+}
+
+}  // namespace
+
+class Connection::Link {
+ public:
+  explicit Link(int socket)
+      : stream_(io_.lowLevelProvider->wrapSocketFd(socket)),
+        network_(*stream_, capnp::rpc::twoparty::Side::CLIENT, reader_options()),
+        rpc_(capnp::makeRpcClient(network_)),
+        session_(greet()) {}
+
+  Delivered call(const Request& request, const Patience& patience) {
+    auto call = session_.callRequest();
+    pack(call.initRequest(), request);
+    kj::Promise<Delivered> replied = call.send().then([](auto&& response) -> Delivered {
+      Reply reply;
+      unpack(response.getReply(), reply);
+      return reply;
+    });
+    return replied.exclusiveJoin(run_out_of(patience)).wait(io_.waitScope);
+  }
+
+ private:
+  /// The session is a promise, so the greeting and the first call share one round trip.
+  wire::Session::Client greet() {
+    capnp::MallocMessageBuilder message(4);
+    auto daemon = message.initRoot<capnp::rpc::twoparty::VatId>();
+    daemon.setSide(capnp::rpc::twoparty::Side::SERVER);
+    auto hello = rpc_.bootstrap(daemon).castAs<wire::Daemon>().helloRequest();
+    hello.setProtocol(protocol_version);
+    return hello.send().getSession();
+  }
+
+  kj::Promise<Delivered> run_out_of(const Patience& patience) {
+    return io_.provider->getTimer()
+        .afterDelay(patience_interval.count() * kj::MILLISECONDS)
+        .then([this, &patience]() -> kj::Promise<Delivered> {
+          if (patience()) return run_out_of(patience);
+          return Delivered{NoReply::abandoned};
+        });
+  }
+
+  kj::AsyncIoContext io_ = kj::setupAsyncIo();
+  kj::Own<kj::AsyncIoStream> stream_;
+  capnp::TwoPartyVatNetwork network_;
+  capnp::RpcSystem<capnp::rpc::twoparty::VatId> rpc_;
+  wire::Session::Client session_;
+};
+
+Connection::Connection(Fd socket) : socket_(std::move(socket)) {}
+
+Connection::~Connection() = default;
+
+Delivered Connection::call(const Request& request, const Patience& patience) {
+  try {
+    if (!link_) link_ = std::make_unique<Link>(socket_.get());
+    return link_->call(request, patience);
+  } catch (const kj::Exception& problem) {
+    if (problem.getType() == kj::Exception::Type::DISCONNECTED) return NoReply::dropped;
+    return broken_call(problem.getDescription().cStr());
+  } catch (const std::exception& problem) {
+    return broken_call(problem.what());
+  }
+}
+
+}  // namespace grid::cli

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+
+#include "cli/client/patience.hpp"
+#include "events/files.hpp"
+#include "events/schema/rpc.hpp"
+
+namespace grid::cli {
+
+/// Why a call has no reply. The daemon may have carried it out all the same.
+enum class NoReply { dropped, abandoned };
+
+using Delivered = std::variant<Reply, NoReply>;
+
+/// Cap'n Proto RPC over one socket. A thread can hold only one at a time.
+class Connection {
+ public:
+  explicit Connection(Fd socket);
+  ~Connection();
+
+  Delivered call(const Request& request, const Patience& patience);
+
+ private:
+  class Link;
+
+  Fd socket_;
+  std::unique_ptr<Link> link_;  // Made by the first call, which can report a failure.
+};
+
+}  // namespace grid::cli

@@ -1,0 +1,33 @@
+#pragma once
+// The daemon as a process: finding it, starting it, and seeing it gone.
+
+#include "cli/client/patience.hpp"
+#include "events/home.hpp"
+
+namespace grid::cli {
+
+/// The codes of errors that callers act on.
+inline constexpr std::string_view not_running_code = "daemon_not_running";
+inline constexpr std::string_view stopping_code = "daemon_stopping";
+inline constexpr std::string_view abandoned_code = "abandoned";
+
+Failure abandoned();
+
+/// Fails with `not_running_code` if nobody listens.
+Result<Fd> reach_daemon(const Home& home);
+Result<Fd> reach_or_start_daemon(const Home& home, const Patience& patience);
+
+/// Holds on to a process, so that another with the same number is never taken for it.
+class ProcessWatch {
+ public:
+  explicit ProcessWatch(std::uint32_t pid);
+
+  /// Whether it has ended, with all its threads, within `limit`.
+  bool await_end(Duration limit) const;
+
+ private:
+  int pid_;
+  Fd handle_;
+};
+
+}  // namespace grid::cli

@@ -1,0 +1,53 @@
+#pragma once
+// The handlers that cli/syntax/table.cpp names.
+
+#include "cli/exit.hpp"
+#include "events/error.hpp"
+
+namespace grid::cli {
+
+struct Context;
+
+// work.cpp
+Result<Exit> init_project(Context& context);
+Result<Exit> run_goal(Context& context);
+Result<Exit> wait_for_card(Context& context);
+Result<Exit> watch_feed(Context& context);
+Result<Exit> stop_card(Context& context);
+
+// changes.cpp
+Result<Exit> new_card(Context& context);
+Result<Exit> edit_card(Context& context);
+Result<Exit> move_card(Context& context);
+Result<Exit> tick_task(Context& context);
+Result<Exit> approve_card(Context& context);
+Result<Exit> request_changes(Context& context);
+Result<Exit> answer_question(Context& context);
+Result<Exit> retry_card(Context& context);
+Result<Exit> reject_card(Context& context);
+Result<Exit> add_note(Context& context);
+Result<Exit> send_heartbeat(Context& context);
+
+// queries.cpp
+Result<Exit> show_status(Context& context);
+Result<Exit> list_cards(Context& context);
+Result<Exit> show_card(Context& context);
+Result<Exit> show_diff(Context& context);
+Result<Exit> show_log(Context& context);
+
+// config.cpp
+Result<Exit> list_settings(Context& context);
+Result<Exit> get_setting(Context& context);
+Result<Exit> set_setting(Context& context);
+Result<Exit> trust_settings(Context& context);
+
+// server.cpp
+Result<Exit> start_server(Context& context);
+Result<Exit> show_server(Context& context);
+Result<Exit> stop_server(Context& context);
+
+// about.cpp
+Result<Exit> show_help(Context& context);
+Result<Exit> show_version(Context& context);
+
+}  // namespace grid::cli

@@ -1,0 +1,86 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/commands/commands.hpp"
+#include "cli/context.hpp"
+#include "cli/render/reports.hpp"
+#include "events/json.hpp"
+#include "events/text.hpp"
+
+namespace grid::cli {
+namespace {
+
+std::string json_of(const SettingView& setting) {
+  return fmt::format(R"({{"key":{},"value":{},"source":{}}})", json_string(setting.key),
+                     setting.value, json_string(setting.source));
+}
+
+std::string json_of(const SettingList& list) {
+  std::vector<std::string> documents;
+  documents.reserve(list.settings.size());
+  for (const SettingView& setting : list.settings) documents.push_back(json_of(setting));
+  return "[" + join(documents, ",") + "]";
+}
+
+/// A string without its quotes, so that a script can use it as it is.
+std::string bare_value(const SettingView& setting) {
+  const auto value = nlohmann::json::parse(setting.value, nullptr, false);
+  return value.is_string() ? value.get<std::string>() : setting.value;
+}
+
+Result<SettingView> pick(const SettingList& list, const std::string& key) {
+  std::vector<std::string> keys;
+  keys.reserve(list.settings.size());
+  for (const SettingView& setting : list.settings) keys.push_back(setting.key);
+  for (const SettingView& setting : list.settings) {
+    if (normal_name(setting.key) == normal_name(key)) return setting;
+  }
+  const bool is_near = !near_spellings(key, keys).empty();
+  return bad_input("unknown_setting", "unknown setting " + in_quotes(key),
+                   is_near ? suggest(key, keys) : "see the settings with: gridctl config list");
+}
+
+}  // namespace
+
+Result<Exit> list_settings(Context& context) {
+  const auto list = GRID_TRY(context.client.call<SettingList>(ConfigListRequest{}));
+  context.console.print(context.json ? json_of(list) + "\n"
+                                     : render_settings(list.settings, context.console.style()));
+  return Exit::done;
+}
+
+Result<Exit> get_setting(Context& context) {
+  const auto list = GRID_TRY(context.client.call<SettingList>(ConfigListRequest{}));
+  const SettingView setting = GRID_TRY(pick(list, context.arguments.operand(0)));
+  context.console.print((context.json ? json_of(setting) : printable(bare_value(setting))) + "\n");
+  return Exit::done;
+}
+
+Result<Exit> set_setting(Context& context) {
+  const ConfigSetRequest request{.key = context.arguments.operand(0),
+                                 .value = context.arguments.operand(1),
+                                 .in_workspace = context.arguments.is_on("workspace")};
+  const auto list = GRID_TRY(context.client.call<SettingList>(request));
+  // What is shown is the value in force, which a stronger source may still decide. A key that
+  // holds several settings is stored without being listed itself.
+  const Result<SettingView> listed = pick(list, request.key);
+  if (context.json) {
+    context.console.print(json_of(listed.value_or(SettingView{request.key, "null"})) + "\n");
+  } else if (listed) {
+    context.console.print(render_settings({*listed}, context.console.style()));
+  } else {
+    context.console.print("Stored " + safe_line(request.key) + ".\n");
+  }
+  return Exit::done;
+}
+
+Result<Exit> trust_settings(Context& context) {
+  const auto list = GRID_TRY(context.client.call<SettingList>(ConfigTrustRequest{}));
+  context.console.print(context.json
+                            ? json_of(list) + "\n"
+                            : "The project's settings files are trusted as they are now.\n");
+  return Exit::done;
+}
+
+}  // namespace grid::cli

@@ -1,0 +1,199 @@
+// The commands that start work and stay with it.
+
+#include <fmt/core.h>
+
+#include "cli/commands/commands.hpp"
+#include "cli/commands/follower.hpp"
+#include "cli/commands/interrupt.hpp"
+#include "cli/render/cards.hpp"
+#include "cli/render/feed.hpp"
+#include "cli/render/reports.hpp"
+#include "cli/syntax/values.hpp"
+#include "events/json.hpp"
+
+namespace grid::cli {
+namespace {
+
+/// Well past the time that the daemon gives an agent to end.
+constexpr Duration stop_limit = std::chrono::seconds(45);
+
+/// Nothing if the input ends first. Enter alone takes the choice that changes none of the base.
+std::optional<Delivery> ask_for_delivery(Console& console, const Briefing& briefing) {
+  console.print(
+      fmt::format("This repository has a remote. What should Grid do with finished work?\n"
+                  "  merge   merge it into {} here, and push nothing\n"
+                  "  branch  leave it on a branch of its own\n",
+                  safe_line(briefing.base_ref)));
+  while (const auto typed = console.ask("merge or branch [branch]: ")) {
+    const std::string answer = lower_ascii(*typed);
+    for (const Delivery delivery : {Delivery::branch, Delivery::merge}) {
+      if (name_of(delivery).starts_with(answer)) return delivery;
+    }
+  }
+  return std::nullopt;
+}
+
+Result<> settle_delivery(Context& context, Briefing& briefing) {
+  const bool is_open = briefing.delivery_is_open && !context.arguments.has("delivery");
+  if (!is_open || context.json || !context.console.can_ask()) return {};
+  const auto chosen = ask_for_delivery(context.console, briefing);
+  if (!chosen) return {};
+  const ConfigSetRequest request{.key = "delivery", .value = std::string(name_of(*chosen))};
+  GRID_TRY(context.client.call<SettingList>(request));
+  briefing.delivery = *chosen;
+  context.console.print("\n");
+  return {};
+}
+
+bool is_settled(const LogPage& page) {
+  return !page.more && page.card && page.card->settled;
+}
+
+void show_feed(Context& context, const Follower& follower, const LogPage& page, bool names_cards) {
+  constexpr std::size_t columns_in_a_pipe = 300;
+  if (!follower.has_audience()) return;
+  const Console& console = context.console;
+  const std::size_t columns = console.is_terminal(follower.channel())
+                                  ? console.columns(follower.channel())
+                                  : columns_in_a_pipe;
+  context.tell(render_feed(page, {context.telling_style(), names_cards, columns}));
+}
+
+void print_summary(Context& context, const CardView& card) {
+  context.console.print(context.json ? to_json(card) + "\n"
+                                     : render_summary(card, context.console.style()));
+}
+
+/// What `run` and `wait` end with.
+Result<Exit> conclude(Context& context, const std::string& ref, const Follower& follower,
+                      FollowEnd end) {
+  const std::string card = follower.card() ? std::to_string(follower.card()->id) : safe_line(ref);
+  if (end == FollowEnd::timed_out) {
+    return Failure({ErrorKind::timeout, "timeout",
+                    fmt::format("the time is up, and the work on card {} goes on", card),
+                    fmt::format("follow it with `gridctl watch {0}`, or end it with "
+                                "`gridctl stop {0}`",
+                                card)});
+  }
+  if (end == FollowEnd::interrupted) {
+    context.console.print_error(
+        fmt::format("The work goes on. Come back to it with: gridctl watch {}\n", card));
+    return Exit::interrupted;
+  }
+  print_summary(context, *follower.card());
+  const auto& resolution = follower.card()->resolution;
+  if (!resolution) return Exit::checkpoint;
+  return resolution == Resolution::done ? Exit::done : Exit::failed;
+}
+
+/// For Ctrl+C. A card that has just settled by itself refuses the stop, and that is as good.
+Result<FollowEnd> stop_and_follow(Context& context, const std::string& ref, Follower& follower,
+                                  const Follower::Reader& read) {
+  const auto stopped = context.client.call<CardView>(StopRequest{ref});
+  if (!stopped && stopped.error().kind != ErrorKind::refused) return Failure(stopped.error());
+  context.console.print_error(stopped ? "Stopping, and keeping the work so far.\n"
+                                      : printable(stopped.error().message) + "\n");
+  const FollowEnd end = GRID_TRY(follower.follow(read, stop_limit));
+  if (end == FollowEnd::finished || !stopped) return end;
+  return failed("still_stopping", fmt::format("card {} was told to stop and has not yet", ref),
+                "see how it ends with: gridctl wait " + ref);
+}
+
+Result<Exit> follow_mission(Context& context, const CardView& card, std::optional<Duration> limit) {
+  const std::string ref = std::to_string(card.id);
+  Follower follower(context, {.ref = ref, .with_activity = true}, Progress::shown);
+  const Follower::Reader read = [&](const LogPage& page) {
+    show_feed(context, follower, page, false);
+    return is_settled(page);
+  };
+  FollowEnd end = GRID_TRY(follower.follow(read, limit));
+  if (end == FollowEnd::interrupted) end = GRID_TRY(stop_and_follow(context, ref, follower, read));
+  if (follower.has_audience()) context.tell("\n");
+  return conclude(context, ref, follower, end);
+}
+
+}  // namespace
+
+Result<Exit> init_project(Context& context) {
+  const Arguments& arguments = context.arguments;
+  InitRequest request{.name = arguments.text("name"),
+                      .base_ref = arguments.text("base"),
+                      .test_command = arguments.value("test"),
+                      .setup_command = arguments.value("setup")};
+  request.delivery = GRID_TRY(enum_of<Delivery>(arguments, "delivery"));
+  auto briefing = GRID_TRY(context.client.call<Briefing>(request));
+  GRID_TRY(settle_delivery(context, briefing));
+  context.console.print(context.json ? to_json(briefing) + "\n"
+                                     : render_briefing(briefing, context.console.style()) +
+                                           "\nStart something with: gridctl run \"GOAL\"\n");
+  return Exit::done;
+}
+
+Result<Exit> run_goal(Context& context) {
+  const Arguments& arguments = context.arguments;
+  const bool detaches = arguments.is_on("detach");
+  if (detaches) GRID_TRY(check_apart(arguments, "detach", {"timeout"}));
+  const auto limit = GRID_TRY(timeout_of(arguments));
+  const CardChanges changes = GRID_TRY(card_changes_of(arguments));
+
+  auto briefing = GRID_TRY(context.client.call<Briefing>(BriefRequest{changes}));
+  GRID_TRY(settle_delivery(context, briefing));
+  context.tell(render_briefing(briefing, context.telling_style()) + "\n");
+
+  // From before the card exists, so that no Ctrl+C can leave it running unseen.
+  const InterruptCatcher catcher;
+  const RunRequest request{join(arguments.operands, " "), changes};
+  const auto card = GRID_TRY(context.client.call<CardView>(request));
+  if (!detaches) return follow_mission(context, card, limit);
+  context.console.print(context.json ? to_json(card) + "\n"
+                                     : render_change("Started", card, context.console.style()));
+  return Exit::done;
+}
+
+Result<Exit> wait_for_card(Context& context) {
+  const auto limit = GRID_TRY(timeout_of(context.arguments));
+  const std::string ref = context.arguments.operand(0);
+  const InterruptCatcher catcher;
+  Follower follower(context, {.ref = ref, .from_now = true}, Progress::shown);
+  return conclude(context, ref, follower, GRID_TRY(follower.follow(is_settled, limit)));
+}
+
+Result<Exit> watch_feed(Context& context) {
+  const std::string ref = context.arguments.operand(0);
+  const InterruptCatcher catcher;
+  Follower follower(context, {.ref = ref, .from_now = ref.empty(), .with_activity = !context.json},
+                    context.json ? Progress::hidden : Progress::shown);
+  std::optional<WaitingView> summarised;
+  const FollowEnd end = GRID_TRY(follower.follow([&](const LogPage& page) {
+    const bool is_over = is_settled(page) && page.card->resolution;
+    if (context.json) {
+      context.console.print(render_json_lines(page));
+      return is_over;
+    }
+    show_feed(context, follower, page, ref.empty());
+    if (is_over || (is_settled(page) && page.card->waiting != summarised)) {
+      const std::string summary = render_summary(*page.card, context.console.style());
+      context.console.print("\n" + summary + (is_over ? "" : "\n"));
+    }
+    if (page.card) summarised = is_settled(page) ? page.card->waiting : std::nullopt;
+    return is_over;
+  }));
+  return end == FollowEnd::interrupted ? Exit::interrupted : Exit::done;
+}
+
+Result<Exit> stop_card(Context& context) {
+  auto card = GRID_TRY(context.client.call<CardView>(StopRequest{context.arguments.operand(0)}));
+  if (!card.settled) {
+    Follower follower(context, {.ref = std::to_string(card.id), .from_now = true}, Progress::shown);
+    GRID_TRY(follower.follow(is_settled, stop_limit));
+    card = follower.card().value_or(card);
+  }
+  if (!card.settled) {
+    context.console.warn(fmt::format(
+        "the stop is recorded, but the card is still winding down; see: gridctl wait {}", card.id));
+  }
+  print_summary(context, card);
+  return Exit::done;
+}
+
+}  // namespace grid::cli

@@ -1,0 +1,117 @@
+#include "cli/console.hpp"
+
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+
+#include "events/files.hpp"
+#include "events/text.hpp"
+
+namespace grid::cli {
+namespace {
+
+constexpr std::string_view erase_rest_of_line = "\x1B[K";
+
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+[[noreturn]] void end_quietly() {
+  std::signal(SIGPIPE, SIG_DFL);
+  std::raise(SIGPIPE);
+  ::_exit(128 + SIGPIPE);  // The signal was blocked.
+}
+
+/// Also when another program has left the descriptor non-blocking.
+bool write_patiently(int fd, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(fd, bytes.data(), bytes.size());
+    if (written >= 0) {
+      bytes.remove_prefix(static_cast<std::size_t>(written));
+    } else if (errno == EAGAIN) {
+      pollfd room{.fd = fd, .events = POLLOUT};
+      ::poll(&room, 1, -1);
+    } else if (errno != EINTR) {
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+Console::Console(int output_fd, int errors_fd)
+    : output_(inspect(output_fd)), errors_(inspect(errors_fd)) {}
+
+Console::Destination Console::inspect(int fd) {
+  const bool is_terminal = ::isatty(fd) == 1;
+  const bool wants_plain = !variable("NO_COLOR").empty() || variable("TERM") == "dumb";
+  return {fd, is_terminal, Style{.colour = is_terminal && !wants_plain}};
+}
+
+void Console::print(std::string_view text) {
+  if (text.empty()) return;
+  clear_status();
+  if (write_patiently(output_.fd, text)) return;
+  if (errno == EPIPE) end_quietly();
+  lost_output_ = system_failure("write the output").value();
+}
+
+void Console::print_error(std::string_view text) {
+  if (text.empty()) return;
+  clear_status();
+  write_patiently(errors_.fd, text);
+}
+
+void Console::warn(const std::string& warning) {
+  if (contains(warnings_, warning)) return;
+  warnings_.push_back(warning);
+  print_error(errors_.style.paint(Tone::attention, "warning:") + " " + printable(warning) + "\n");
+}
+
+std::size_t Console::columns(Channel channel) const {
+  winsize size{};
+  const bool known = ::ioctl(stream(channel).fd, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+  return known ? size.ws_col : 80;
+}
+
+void Console::show_status(Channel channel, std::string_view line) {
+  status_ = channel;
+  write_patiently(stream(channel).fd, "\r" + std::string(line).append(erase_rest_of_line));
+}
+
+void Console::clear_status() {
+  if (!status_) return;
+  write_patiently(stream(*status_).fd, std::string("\r").append(erase_rest_of_line));
+  status_.reset();
+}
+
+bool Console::can_ask() const {
+  return output_.is_terminal && ::isatty(STDIN_FILENO) == 1;
+}
+
+std::optional<std::string> Console::ask(std::string_view prompt) {
+  print(prompt);
+  std::string line;
+  while (!line.ends_with('\n')) {
+    const auto typed = read_all(STDIN_FILENO, 1);
+    if (!typed || typed->empty()) {
+      print("\n");
+      return std::nullopt;
+    }
+    line += *typed;
+  }
+  return std::string(trim(line));
+}
+
+void Console::end_if_unread() const {
+  pollfd output{.fd = output_.fd};
+  if (::poll(&output, 1, 0) > 0 && (output.revents & POLLERR) != 0) end_quietly();
+}
+
+}  // namespace grid::cli

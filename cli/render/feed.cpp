@@ -1,0 +1,209 @@
+#include "cli/render/feed.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+
+#include "cli/render/phrases.hpp"
+#include "cli/render/sentence.hpp"
+#include "cli/render/table.hpp"
+#include "events/json.hpp"
+#include "events/text.hpp"
+
+namespace grid::cli {
+namespace {
+
+constexpr std::size_t longest_line = 300;  // In characters. The JSON has all of a text.
+constexpr std::size_t most_points = 10;
+constexpr std::size_t most_quoted_lines = 4;
+
+/// Valid for as long as the page is.
+BlobReader quotations_of(const LogPage& page) {
+  std::unordered_map<std::string_view, std::string_view> texts;
+  for (const Quotation& quotation : page.quotations) texts[quotation.id] = quotation.text;
+  return [texts = std::move(texts)](const Blob& blob) {
+    const auto found = texts.find(blob.id);
+    return std::string(found == texts.end() ? "[not available]" : found->second);
+  };
+}
+
+std::string brief(std::string_view text) {
+  return shorten(safe_line(text), longest_line);
+}
+
+Cell mark_of(Mood mood) {
+  switch (mood) {
+    case Mood::starting:
+      return {"◐", Tone::accent};
+    case Mood::good:
+      return {"✓", Tone::good};
+    case Mood::bad:
+      return {"✗", Tone::bad};
+    case Mood::attention:
+      return {"!", Tone::attention};
+    case Mood::bookkeeping:
+      return {"·", Tone::faint};
+    case Mood::neutral:
+      break;
+  }
+  return {"·", Tone::plain};
+}
+
+std::string author_name(const Author& author) {
+  const bool is_named = author.kind != AuthorKind::engine && !author.name.empty();
+  return is_named ? safe_line(author.name) : std::string(name_of(author.kind));
+}
+
+std::string log_line(const Record& record, const BlobReader& read, Style style) {
+  constexpr std::size_t author_columns = 12;
+  const Sentence sentence = describe_event(record.event, read);
+  std::string text = sentence.text;
+  if (!sentence.detail.empty()) text += ": " + sentence.detail;
+  for (const std::string& point : sentence.points) text += "; " + point;
+  const std::string card = record.card == 0 ? "" : fmt::format("#{}", record.card);
+  return fmt::format(
+      "{}  {}  {}  {}\n",
+      style.paint(Tone::faint, fmt::format("{:>5}  {}", record.seq, local_time(record.time))),
+      style.paint(Tone::accent, padded(card, 4)),
+      padded(fitted(author_name(record.author), author_columns), author_columns),
+      style.paint(mark_of(sentence.mood).tone, brief(text)));
+}
+
+/// The first line of a text, and the last few after it: output says what went wrong at its end.
+std::vector<std::string> excerpt(std::string_view text) {
+  const std::vector<std::string_view> lines = lines_of(trim(text));
+  std::vector<std::string> kept;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (i == 0 || i + most_quoted_lines >= lines.size()) {
+      if (!trim(lines[i]).empty()) kept.push_back(brief(lines[i]));
+    } else if (i == 1) {
+      kept.emplace_back("…");
+    }
+  }
+  return kept;
+}
+
+class FeedWriter {
+ public:
+  FeedWriter(const LogPage& page, const FeedLayout& layout)
+      : read_(quotations_of(page)), layout_(layout), style_(layout.style) {}
+
+  void add(const Record& record) {
+    card_ = record.card;
+    Sentence sentence = describe_event(record.event, read_);
+    if (sentence.mood == Mood::bookkeeping) return;
+    if (const auto* moved = std::get_if<CardMoved>(&record.event)) {
+      add_stage(*moved, sentence);
+      return;
+    }
+    // The feed of one card ends in a summary, which has the whole message.
+    const bool is_checkpoint = std::holds_alternative<CheckpointOpened>(record.event);
+    if (is_checkpoint && !layout_.names_cards) sentence.detail.clear();
+    add_sentence(sentence);
+    if (sentence.mood == Mood::bad && std::holds_alternative<CommandRan>(record.event)) {
+      add_aside(fmt::format("its output: gridctl log --output {}", record.seq));
+    }
+  }
+
+  void add(const Activity& activity) {
+    card_ = activity.card;
+    const std::string line = safe_line(activity.text);
+    if (line.empty()) return;
+    const std::size_t columns = layout_.activity_columns;
+    const std::size_t room = columns - std::min(columns, label().size());
+    add_line(style_.paint(Tone::faint, fitted("    │ " + line, room)));
+  }
+
+  std::string take() { return std::move(text_); }
+
+ private:
+  std::string label() const {
+    if (!layout_.names_cards) return "";
+    return padded(card_ == 0 ? "" : fmt::format("#{} ", card_), 5);
+  }
+
+  void add_line(const std::string& line) {
+    text_ += style_.paint(Tone::accent, label()) + line + "\n";
+  }
+
+  void add_aside(const std::string& line) { add_line("      " + style_.paint(Tone::faint, line)); }
+
+  void add_stage(const CardMoved& moved, const Sentence& sentence) {
+    std::string line =
+        style_.paint(Tone::strong, moved.resolution ? sentence.text : stage_name(moved.to));
+    if (!sentence.detail.empty()) line += style_.paint(Tone::faint, " · " + brief(sentence.detail));
+    add_line(line);
+  }
+
+  void add_sentence(const Sentence& sentence) {
+    const Cell mark = mark_of(sentence.mood);
+    const std::string head = "  " + style_.paint(mark.tone, mark.text) + " " + brief(sentence.text);
+    add_excerpt(trim(sentence.detail).empty() ? head : head + ": ", sentence.detail);
+    for (std::size_t i = 0; i < std::min(sentence.points.size(), most_points); ++i) {
+      add_excerpt("    - ", sentence.points[i]);
+    }
+    if (sentence.points.size() > most_points) {
+      add_aside(fmt::format("and {} more", sentence.points.size() - most_points));
+    }
+  }
+
+  void add_excerpt(const std::string& head, std::string_view text) {
+    const std::vector<std::string> lines = excerpt(text);
+    add_line(lines.empty() ? head : head + lines.front());
+    for (std::size_t i = 1; i < lines.size(); ++i) add_aside(lines[i]);
+  }
+
+  BlobReader read_;
+  FeedLayout layout_;
+  Style style_;
+  CardId card_ = 0;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string render_log(const LogPage& page, Style style) {
+  const BlobReader read = quotations_of(page);
+  std::string text;
+  for (const Record& record : page.records) text += log_line(record, read, style);
+  return text;
+}
+
+std::string render_json_lines(const LogPage& page) {
+  const BlobReader read = quotations_of(page);
+  std::string text;
+  for (const Record& record : page.records) text += to_json(record, read) + "\n";
+  return text;
+}
+
+std::string render_feed(const LogPage& page, const FeedLayout& layout) {
+  FeedWriter writer(page, layout);
+  auto activity = page.activity.begin();
+  for (const Record& record : page.records) {
+    for (; activity != page.activity.end() && activity->after_seq < record.seq; ++activity) {
+      writer.add(*activity);
+    }
+    writer.add(record);
+  }
+  for (; activity != page.activity.end(); ++activity) writer.add(*activity);
+  return writer.take();
+}
+
+std::string render_spinner(std::string_view activity, Duration elapsed, std::size_t columns,
+                           Style style) {
+  using namespace std::chrono_literals;
+  constexpr std::array<std::string_view, 4> frames = {"◐", "◓", "◑", "◒"};
+  const std::string_view frame = frames[static_cast<std::size_t>(elapsed / 200ms) % frames.size()];
+  const std::string clock =
+      elapsed < 1s ? ""
+                   : " · " + format_duration(std::chrono::floor<std::chrono::seconds>(elapsed));
+
+  const std::size_t taken = width_of(frame) + 1 + width_of(clock) + 1;  // The last column is spare.
+  if (columns <= taken) return style.paint(Tone::accent, frame);
+  return style.paint(Tone::accent, frame) + " " + fitted(safe_line(activity), columns - taken) +
+         style.paint(Tone::faint, clock);
+}
+
+}  // namespace grid::cli

@@ -1,0 +1,35 @@
+#pragma once
+// Words for the values that events and cards hold.
+
+#include "events/schema/events.hpp"
+
+namespace grid::cli {
+
+/// "Prepare"
+std::string stage_name(Stage stage);
+/// "$0.42", or "unknown"
+std::string cost_phrase(const std::optional<Money>& cost);
+/// "tests passed"
+std::string_view tests_phrase(TestResult tests);
+/// "CLEAR, confidence 1.00, tests passed"
+std::string verification_phrase(Status status, double confidence, TestResult tests);
+/// "src/cart.py:3: the reason"
+std::string finding_phrase(std::string_view file, std::uint32_t line, std::string_view reason);
+/// "its plan needs approval"
+std::string_view checkpoint_phrase(CheckpointKind kind);
+/// "Landed on main as 1a2b3c4d5e"
+std::string delivery_phrase(Delivery delivery, std::string_view target, std::string_view commit);
+/// After the role: "ran out of time"
+std::string_view ending_phrase(Ending ending);
+/// After the step: "met a merge conflict"
+std::string_view obstacle_phrase(Obstacle obstacle);
+/// "Checking the work"
+std::string_view step_phrase(StepKind kind);
+/// "Set-up"
+std::string_view purpose_phrase(Purpose purpose);
+/// Before the role: "Repair asked of"
+std::string_view feedback_phrase(FeedbackKind kind);
+/// After "was": "approved"
+std::string_view settlement_phrase(Settlement how);
+
+}  // namespace grid::cli

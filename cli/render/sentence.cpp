@@ -1,0 +1,250 @@
+#include "cli/render/sentence.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/render/phrases.hpp"
+#include "cli/render/style.hpp"
+#include "events/text.hpp"
+
+namespace grid::cli {
+namespace {
+
+Mood mood_of(Status status) {
+  if (status == Status::clear) return Mood::good;
+  return status == Status::partial ? Mood::attention : Mood::bad;
+}
+
+/// One overload for each event, so that a new one cannot go undescribed.
+class Describer {
+ public:
+  explicit Describer(const BlobReader& read) : read_(read) {}
+
+  // The workspace and its projects.
+
+  Sentence operator()(const WorkspaceConfigured& event) const {
+    return {Mood::bookkeeping, fmt::format("Workspace settings recorded: {}, at most {} at once",
+                                           counted(event.settings.accounts.size(), "account"),
+                                           counted(event.settings.max_agents, "agent"))};
+  }
+  Sentence operator()(const AccountPaused& event) const {
+    return {Mood::attention,
+            fmt::format("Account {} paused until {}", event.account, local_time(event.until))};
+  }
+  Sentence operator()(const ProjectRegistered& event) const {
+    return {Mood::neutral, fmt::format("Project {} registered at {}", event.name, event.root)};
+  }
+  Sentence operator()(const ProjectRenamed& event) const {
+    return {Mood::neutral, "Project renamed to " + event.name};
+  }
+  Sentence operator()(const ProjectConfigured& event) const {
+    return {Mood::bookkeeping, "Project settings recorded: " + settings_phrase(event.settings)};
+  }
+  Sentence operator()(const ProjectPathSet&) const {
+    return {Mood::bookkeeping, "The shell's PATH recorded for the project"};
+  }
+  Sentence operator()(const ProjectTrusted& event) const {
+    return {Mood::neutral, "Settings trusted in " + event.file};
+  }
+
+  // The card itself.
+
+  Sentence operator()(const CardFiled& event) const {
+    return {Mood::neutral, "Filed", event.title};
+  }
+  Sentence operator()(const CardRetitled& event) const {
+    return {Mood::neutral, "Retitled", event.title};
+  }
+  Sentence operator()(const CardWritten&) const { return {Mood::bookkeeping, "Text changed"}; }
+  Sentence operator()(const CardTyped& event) const {
+    return {Mood::neutral, "Type set to " + event.type};
+  }
+  Sentence operator()(const CardRated& event) const {
+    return {Mood::neutral, fmt::format("Difficulty set to {}", name_of(event.difficulty))};
+  }
+  Sentence operator()(const CardOptionsSet&) const {
+    return {Mood::bookkeeping, "Options changed"};
+  }
+  Sentence operator()(const CardConfigured& event) const {
+    return {Mood::bookkeeping, "Settings fixed: " + settings_phrase(event.settings)};
+  }
+  Sentence operator()(const CardMoved& event) const {
+    const std::string text =
+        event.resolution
+            ? fmt::format("Closed as {}", name_of(*event.resolution))
+            : fmt::format("Moved from {} to {}", stage_name(event.from), stage_name(event.to));
+    return {Mood::neutral, text, say(event.reason)};
+  }
+
+  // The plan and the work.
+
+  Sentence operator()(const PlanRecorded&) const { return {Mood::bookkeeping, "Plan recorded"}; }
+  Sentence operator()(const PlanApproved& event) const {
+    return {Mood::good, "Plan approved", say(event.reason)};
+  }
+  Sentence operator()(const TaskTicked& event) const {
+    return {Mood::good, fmt::format("Task {} done", event.task)};
+  }
+  Sentence operator()(const TaskAccepted& event) const {
+    return {Mood::good, fmt::format("Task {} accepted", event.task)};
+  }
+  Sentence operator()(const WorkSaved& event) const {
+    return {Mood::bookkeeping, "Work saved as " + short_commit(event.commit)};
+  }
+  Sentence operator()(const WorkReported& event) const {
+    if (!event.no_change) return {Mood::bookkeeping, "Work reported as finished"};
+    return {Mood::attention, "Reported that nothing had to change", say(*event.no_change)};
+  }
+  Sentence operator()(const WorkChecked& event) const {
+    const Verification& found = event.verification;
+    Sentence sentence{
+        mood_of(found.status),
+        fmt::format("Checked {}: {}", short_commit(found.commit),
+                    verification_phrase(found.status, found.confidence, found.tests))};
+    for (const Finding& gap : found.gaps) sentence.points.push_back(say(gap));
+    for (const Finding& warning : found.warnings) {
+      sentence.points.push_back("warning: " + say(warning));
+    }
+    for (const std::string& file : found.guarded) {
+      sentence.points.push_back(file + ": only a person may approve a change to it");
+    }
+    return sentence;
+  }
+  Sentence operator()(const WorkApproved& event) const {
+    std::string text = "Work approved at " + short_commit(event.commit);
+    if (event.is_override) text += ", overriding the checks";
+    if (event.accepts_red_base) text += ", accepting that the base fails its tests";
+    return {Mood::good, text, say(event.reason)};
+  }
+  Sentence operator()(const WorkDelivered& event) const {
+    return {Mood::good, delivery_phrase(event.delivery, event.target, event.landed)};
+  }
+  Sentence operator()(const WorkJudged& event) const {
+    if (event.is_override) return {Mood::good, "Result accepted, overriding the verdict"};
+    if (event.verdict == Verdict::none) return {Mood::attention, "The verifier gave no verdict"};
+    return {event.verdict == Verdict::pass ? Mood::good : Mood::bad,
+            fmt::format("The verifier's verdict is {}", name_of(event.verdict))};
+  }
+
+  // Repairs, questions and checkpoints.
+
+  Sentence operator()(const FeedbackGiven& event) const {
+    return {Mood::attention,
+            fmt::format("{} the {}", feedback_phrase(event.kind), name_of(event.role)),
+            say(event.message)};
+  }
+  Sentence operator()(const BoundsRenewed&) const {
+    return {Mood::bookkeeping, "Fresh repairs and retries granted"};
+  }
+  Sentence operator()(const RetryScheduled& event) const {
+    return {Mood::attention,
+            fmt::format("Retry {} set for {}", event.attempt, local_time(event.at))};
+  }
+  Sentence operator()(const ConversationDropped& event) const {
+    return {Mood::neutral, fmt::format("The {} gets a fresh conversation{}", name_of(event.role),
+                                       event.compress ? " and a shorter prompt" : "")};
+  }
+  Sentence operator()(const DecisionMade& event) const {
+    return {Mood::neutral,
+            event.automatic ? "Decided by the default" : "Decided",
+            say(event.answer),
+            {"question: " + say(event.question)}};
+  }
+  Sentence operator()(const NoteAdded& event) const {
+    return {Mood::neutral, event.is_lesson ? "Lesson" : "Note", say(event.note)};
+  }
+  Sentence operator()(const WarningRaised& event) const {
+    return {Mood::attention, "Warning", say(event.message)};
+  }
+  Sentence operator()(const CheckpointOpened& event) const {
+    return {Mood::attention, fmt::format("Waiting, as {}", checkpoint_phrase(event.kind)),
+            say(event.message)};
+  }
+  Sentence operator()(const CheckpointResolved& event) const {
+    return {Mood::neutral, fmt::format("The {} checkpoint was {}", name_of(event.kind),
+                                       settlement_phrase(event.how))};
+  }
+  Sentence operator()(const StopRequested&) const { return {Mood::attention, "Stop requested"}; }
+
+  // The engine's steps.
+
+  Sentence operator()(const StepStarted& event) const {
+    return {Mood::bookkeeping, std::string(step_phrase(event.kind))};
+  }
+  Sentence operator()(const StepEnded& event) const {
+    const std::string_view how = event.obstacle ? obstacle_phrase(*event.obstacle) : "is done";
+    return {event.obstacle ? Mood::bad : Mood::bookkeeping,
+            fmt::format("{} {}", step_phrase(event.kind), how), say(event.detail)};
+  }
+  Sentence operator()(const CommandRan& event) const {
+    const CommandRun& run = event.run;
+    const bool passed = run.status == 0 && !run.timed_out;
+    std::string how = passed ? "passed in" : fmt::format("failed with status {} after", run.status);
+    if (run.timed_out) how = "timed out after";
+    return {passed ? Mood::good : Mood::bad,
+            fmt::format("{} {} {}", purpose_phrase(run.purpose), how, format_duration(run.took)),
+            say(run.command)};
+  }
+  Sentence operator()(const WorktreeReady& event) const {
+    return {Mood::neutral,
+            fmt::format("Working on {}, from {}", event.branch, short_commit(event.base))};
+  }
+  Sentence operator()(const WorktreeRemoved& event) const {
+    std::string text = event.branch_kept ? "Worktree removed, branch kept" : "Worktree removed";
+    if (!event.saved.empty()) text += "; its content is saved as " + short_commit(event.saved);
+    return {Mood::bookkeeping, text};
+  }
+
+  // Runs.
+
+  Sentence operator()(const RunStarted& event) const {
+    const bool continues = event.conversation != 0 && event.conversation != event.run;
+    return {Mood::starting, fmt::format("{} {} ({}, {} effort)", capitalised(name_of(event.role)),
+                                        continues ? "continues" : "started",
+                                        event.model.empty() ? "default model" : event.model,
+                                        name_of(event.effort))};
+  }
+  Sentence operator()(const RunEnded& event) const {
+    const std::string model = event.model.empty() ? "" : event.model + ", ";
+    const Mood trouble = event.ending == Ending::stopped ? Mood::attention : Mood::bad;
+    return {event.ending == Ending::reported ? Mood::good : trouble,
+            fmt::format("{} {} ({}cost {})", capitalised(name_of(event.role)),
+                        ending_phrase(event.ending), model, cost_phrase(event.usage.cost_usd)),
+            say(event.detail)};
+  }
+  Sentence operator()(const RunLaunched& event) const {
+    return {Mood::bookkeeping,
+            fmt::format("Run {} launched by Grid {}", event.run, event.grid_version)};
+  }
+  Sentence operator()(const RunIdentified& event) const {
+    std::string text = fmt::format("Run {} identified itself", event.run);
+    if (!event.agent_version.empty()) text += " as version " + event.agent_version;
+    return {Mood::bookkeeping, text, event.session};
+  }
+  Sentence operator()(const RunHeartbeat& event) const {
+    return {Mood::bookkeeping, fmt::format("Run {} was last active at {}", event.run,
+                                           local_time(event.last_activity))};
+  }
+  Sentence operator()(const RunQuiet& event) const {
+    return {Mood::attention, "The agent has been quiet since " + local_time(event.since)};
+  }
+
+ private:
+  static std::string settings_phrase(const Settings& settings) {
+    return fmt::format("base {}, delivery {}", settings.base_ref, name_of(settings.delivery));
+  }
+
+  std::string say(const Note& note) const { return spell_out(note, read_); }
+  std::string say(const Finding& finding) const {
+    return finding_phrase(finding.file, finding.line, say(finding.reason));
+  }
+
+  const BlobReader& read_;
+};
+
+}  // namespace
+
+Sentence describe_event(const Event& event, const BlobReader& read) {
+  return std::visit(Describer(read), event);
+}
+
+}  // namespace grid::cli

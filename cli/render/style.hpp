@@ -1,0 +1,35 @@
+#pragma once
+// Text for a terminal: its colour, its width and its safety.
+
+#include "events/value.hpp"
+
+namespace grid::cli {
+
+enum class Tone { plain, faint, strong, accent, good, bad, attention };
+
+struct Style {
+  bool colour = false;
+
+  std::string paint(Tone tone, std::string_view text) const;
+};
+
+/// Anyone's text as one safe line.
+std::string safe_line(std::string_view text);
+/// What someone typed, safe and short, for an error message.
+std::string in_quotes(std::string_view typed);
+/// Every line with `prefix` before it and a line end after it.
+std::string indented(std::string_view text, std::string_view prefix);
+std::string capitalised(std::string_view text);
+/// "1 gap", "2 gaps"
+std::string counted(std::size_t count, std::string_view noun);
+
+/// How many columns of a terminal a line without colours takes.
+std::size_t width_of(std::string_view line);
+/// At most `columns` wide, and ending in "…" if it was cut.
+std::string fitted(std::string_view line, std::size_t columns);
+std::string padded(std::string_view line, std::size_t columns);
+
+/// "2026-12-25 14:30:00" in the user's time zone.
+std::string local_time(Time time);
+
+}  // namespace grid::cli

@@ -1,0 +1,48 @@
+#include "cli/render/table.hpp"
+
+#include <algorithm>
+
+#include "events/text.hpp"
+
+namespace grid::cli {
+namespace {
+
+/// One long value must not push its neighbours off the screen in every row.
+constexpr std::size_t widest_column = 62;
+
+/// Unlike safe_line it keeps runs of spaces, which matter in a command or a path.
+std::string safe_cell(std::string_view text) {
+  std::string cell = printable(text);
+  std::replace(cell.begin(), cell.end(), '\n', ' ');
+  std::replace(cell.begin(), cell.end(), '\t', ' ');
+  return cell;
+}
+
+std::string render_row(Row& row, const std::vector<std::size_t>& widths, Style style) {
+  while (!row.empty() && row.back().text.empty()) row.pop_back();
+  std::string line;
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    line += style.paint(row[i].tone, row[i].text);
+    if (i + 1 == row.size() || widths[i] == 0) continue;
+    line.append(widths[i] - std::min(widths[i], width_of(row[i].text)) + 2, ' ');
+  }
+  return line + "\n";
+}
+
+}  // namespace
+
+std::string render_table(std::vector<Row> rows, Style style) {
+  std::vector<std::size_t> widths;
+  for (Row& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      row[i].text = safe_cell(row[i].text);
+      widths[i] = std::max(widths[i], std::min(width_of(row[i].text), widest_column));
+    }
+  }
+  std::string table;
+  for (Row& row : rows) table += render_row(row, widths, style);
+  return table;
+}
+
+}  // namespace grid::cli

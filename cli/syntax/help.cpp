@@ -1,0 +1,108 @@
+#include "cli/syntax/help.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/render/table.hpp"
+
+namespace grid::cli {
+namespace {
+
+constexpr std::string_view about_refs =
+    "REF is a card's number, its file's name, its mission id, or the start of its slug.\n";
+
+std::string section(std::string_view heading, std::string_view content, Style style) {
+  return "\n" + style.paint(Tone::strong, heading) + "\n" + indented(content, "  ");
+}
+
+std::string long_form(const Flag& flag) {
+  return fmt::format("--{}{}{}", flag.name, flag.is_switch() ? "" : " ", flag.value);
+}
+
+std::string flag_list(const std::vector<Flag>& flags, Style style) {
+  std::vector<Row> rows;
+  for (const Flag& flag : flags) {
+    const std::string letter = flag.letter == '\0' ? "" : fmt::format("-{}, ", flag.letter);
+    rows.push_back({{letter + long_form(flag), Tone::accent}, {std::string(flag.help)}});
+  }
+  return render_table(rows, style);
+}
+
+std::string command_list(const std::vector<const Command*>& commands, Style style) {
+  constexpr std::size_t name_columns = 15;  // So that the lists of all topics line up.
+  std::vector<Row> rows;
+  rows.reserve(commands.size());
+  for (const Command* command : commands) {
+    rows.push_back(
+        {{padded(command->name, name_columns), Tone::accent}, {std::string(command->summary)}});
+  }
+  return render_table(rows, style);
+}
+
+std::string overview(Style style) {
+  std::string page =
+      "Grid runs coding agents across a board of cards, and can say what happened and why.\n";
+  page += section("Usage", "gridctl COMMAND [flags]", style);
+  std::vector<const Command*> topic;
+  for (const Command& command : all_commands()) {
+    if (!topic.empty() && topic.back()->topic != command.topic) {
+      page += section(topic.back()->topic, command_list(topic, style), style);
+      topic.clear();
+    }
+    topic.push_back(&command);
+  }
+  page += section(topic.back()->topic, command_list(topic, style), style);
+  page += section("Flags of every command", flag_list(global_flags(), style), style);
+  return page + section("Example", find_command("run")->example, style);
+}
+
+std::string group_page(std::string_view group, Style style) {
+  const std::vector<const Command*> commands = commands_in(group);
+  const std::string page =
+      section("Usage", fmt::format("gridctl {} COMMAND [flags]", group), style) +
+      section("Commands", command_list(commands, style), style) +
+      section("Example", commands.front()->example, style);
+  return page.substr(1);
+}
+
+std::string command_page(const Command& command, Style style) {
+  std::string page = std::string(command.summary) + ".\n";
+  page += section("Usage", usage_of(command), style);
+
+  std::string details = indented(command.details, "");
+  if (!command.operands.empty() && command.operands.front().name == "REF") details += about_refs;
+  if (!details.empty()) page += "\n" + indented(details, "  ");
+
+  if (!command.flags.empty()) page += section("Flags", flag_list(command.flags, style), style);
+  page += section("Flags of every command", flag_list(global_flags(), style), style);
+  return page + section("Example", command.example, style);
+}
+
+}  // namespace
+
+std::string shortest_form(const Flag& flag) {
+  return flag.letter == '\0' ? long_form(flag) : fmt::format("-{} {}", flag.letter, flag.value);
+}
+
+std::string usage_of(const Command& command) {
+  std::string usage = fmt::format("gridctl {}", command.name);
+  for (const Operand& operand : command.operands) {
+    const std::string name(operand.name);
+    usage += operand.count == Count::optional ? " [" + name + "]" : " " + name;
+    if (operand.count == Count::many) usage += "...";
+  }
+  bool has_more = false;
+  for (const Flag& flag : command.flags) {
+    if (flag.is_required) usage += " " + shortest_form(flag);
+    has_more = has_more || !flag.is_required;
+  }
+  return has_more ? usage + " [flags]" : usage;
+}
+
+Result<std::string> help_page(std::string_view name, Style style) {
+  if (name.empty()) return overview(style);
+  if (const Command* command = find_command(name)) return command_page(*command, style);
+  if (commands_in(name).empty()) return unknown_command(name);
+  return group_page(name, style);
+}
+
+}  // namespace grid::cli

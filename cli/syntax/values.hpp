@@ -1,0 +1,29 @@
+#pragma once
+// The meaning of flags that several commands share.
+
+#include "cli/syntax/command.hpp"
+#include "events/schema/settings.hpp"
+#include "events/text.hpp"
+
+namespace grid::cli {
+
+/// The value of `flag`, if it was given.
+template <class Enum>
+Result<std::optional<Enum>> enum_of(const Arguments& arguments, std::string_view flag) {
+  const auto typed = arguments.value(flag);
+  if (!typed) return std::nullopt;
+  return GRID_TRY(parse_enum<Enum>(*typed, flag));
+}
+
+/// STAGE=MODEL:EFFORT, where the model or the effort may be left out.
+Result<Pin> parse_pin(std::string_view typed);
+Result<CardChanges> card_changes_of(const Arguments& arguments);
+/// From --body or --body-file.
+Result<std::optional<std::string>> body_of(const Arguments& arguments);
+Result<std::optional<Duration>> timeout_of(const Arguments& arguments);
+
+/// Refuses `flag` beside any of `others`.
+Result<> check_apart(const Arguments& arguments, std::string_view flag,
+                     const std::vector<std::string_view>& others);
+
+}  // namespace grid::cli

@@ -1,0 +1,181 @@
+// Whole command lines, against a daemon that follows a script.
+
+#include <fcntl.h>
+
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "cli/app.hpp"
+#include "tests/cli/scripted_daemon.hpp"
+#include "tests/support/check.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace grid::test {
+namespace {
+
+constexpr auto crash = std::nullopt;
+
+const CardView working{.id = 7, .title = "Add a cart", .stage = Stage::doing};
+const CardView done{
+    .id = 7, .stage = Stage::closed, .resolution = Resolution::done, .settled = true};
+
+Reply page_with(const CardView& card, Seq after = 0) {
+  return {LogPage{.after = after, .card = card}};
+}
+
+struct Shell {
+  Shell() {
+    ::setenv("GRID_HOME", scratch.path().c_str(), 1);
+    ::setenv("GRID_WORKSPACE", "default", 1);
+  }
+
+  int run(const std::vector<std::string>& words) {
+    const Fd output = must(open_file(scratch / "out", O_WRONLY | O_CREAT | O_TRUNC));
+    const Fd errors = must(open_file(scratch / "err", O_WRONLY | O_CREAT | O_TRUNC));
+    cli::Console console(output.get(), errors.get());
+    return static_cast<int>(cli::run_gridctl(words, console));
+  }
+
+  int run(const std::vector<std::string>& words, ScriptedDaemon::Script script) {
+    const ScriptedDaemon daemon(must(Home::from_environment()), std::move(script));
+    const int status = run(words);
+    requests = daemon.requests();
+    return status;
+  }
+
+  std::string out() const { return content_of(scratch / "out"); }
+  std::string err() const { return content_of(scratch / "err"); }
+  nlohmann::json json() const { return nlohmann::json::parse(out()); }
+  const LogRequest& poll(std::size_t index) const {
+    return std::get<LogRequest>(requests.at(index).ask);
+  }
+
+  Scratch scratch;
+  std::vector<Request> requests;
+};
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(commands, Shell)
+
+BOOST_AUTO_TEST_CASE(a_request_carries_the_shell_but_none_of_its_secrets) {
+  ::setenv("SOME_API_KEY", "secret", 1);
+  BOOST_TEST(run({"card", "new", "Add a cart", "--project=shop", "--json"}, {Reply{working}}) == 0);
+  BOOST_TEST(json()["id"] == 7);
+  const Request& request = requests.at(0);
+  BOOST_TEST(request.project == "shop");
+  BOOST_TEST(request.folder == fs::current_path().string());
+  BOOST_TEST(contains(request.variables, Variable{"GRID_WORKSPACE", "default"}));
+  BOOST_TEST(!contains(request.variables, Variable{"SOME_API_KEY", "secret"}));
+}
+
+BOOST_AUTO_TEST_CASE(a_lost_reply_is_asked_for_again_under_the_same_id_but_not_for_ever) {
+  BOOST_TEST(run({"approve", "7"}, {crash, crash, Reply{working}}) == 0);
+  BOOST_TEST(requests.size() == 3U);
+  BOOST_TEST((requests.front() == requests.back()));
+
+  BOOST_TEST(run({"approve", "7", "--json"}, {}) == 1);
+  BOOST_TEST(json()["error"]["code"] == "daemon_lost");
+}
+
+BOOST_AUTO_TEST_CASE(errors_set_the_exit_status) {
+  const std::vector<std::pair<ErrorKind, int>> exits = {
+      {ErrorKind::failed, 1},  {ErrorKind::storage, 1}, {ErrorKind::usage, 2},
+      {ErrorKind::refused, 3}, {ErrorKind::damaged, 5}, {ErrorKind::timeout, 6}};
+  for (const auto& [kind, status] : exits) {
+    BOOST_TEST(run({"approve", "7"}, {Reply{Error{kind, "code", "no", "try this"}}}) == status);
+    BOOST_TEST(err() == "error: no\n  try this\n");
+  }
+  BOOST_TEST(run({"stauts", "--json"}) == 2);
+  BOOST_TEST(json()["error"]["hint"] == "did you mean status?");
+}
+
+BOOST_AUTO_TEST_CASE(flags_that_would_do_nothing_are_refused) {
+  BOOST_TEST(run({"run", "x", "--detach", "--timeout", "5"}) == 2);
+  BOOST_TEST(run({"log", "--output", "5", "--follow"}) == 2);
+  BOOST_TEST(run({"card", "new", "x", "--body", "a", "--body-file", "-"}) == 2);
+  BOOST_TEST(run({"card", "edit", "7"}) == 2);
+}
+
+BOOST_AUTO_TEST_CASE(wait_outlasts_any_number_of_crashes_and_keeps_its_place) {
+  ScriptedDaemon::Script script;
+  for (Seq seq = 1; seq <= 20; ++seq) script.insert(script.end(), {page_with(working, seq), crash});
+  script.emplace_back(page_with(done));
+  BOOST_TEST(run({"wait", "add-a"}, script) == 0);
+  BOOST_TEST((poll(0) == LogRequest{.ref = "add-a", .from_now = true}));
+  BOOST_TEST(poll(1).wait.count() > 0);
+  BOOST_TEST((poll(40) == LogRequest{.ref = "7", .after = 20}));
+}
+
+BOOST_AUTO_TEST_CASE(wait_says_how_the_card_ended) {
+  CardView card = done;
+  card.resolution = Resolution::rejected;
+  BOOST_TEST(run({"wait", "7"}, {page_with(card)}) == 1);
+  card.resolution.reset();
+  card.waiting = WaitingView{.kind = CheckpointKind::plan};
+  BOOST_TEST(run({"wait", "7", "--json"}, {page_with(card)}) == 4);
+  BOOST_TEST(json()["waiting"]["kind"] == "plan");
+  BOOST_TEST(run({"wait", "7", "--timeout", "0", "--json"}, {page_with(working)}) == 6);
+  BOOST_TEST(has(json()["error"]["message"].get<std::string>(), "goes on"));
+}
+
+BOOST_AUTO_TEST_CASE(a_follower_leaves_a_stopped_daemon_stopped) {
+  const Reply stopping{Error{.code = "daemon_stopping"}};
+  BOOST_TEST(run({"log", "--follow"}, {Reply{LogPage{}}, stopping}) == 1);
+  BOOST_TEST(requests.size() == 2U);
+  BOOST_TEST(has(err(), "the daemon was stopped"));
+}
+
+BOOST_AUTO_TEST_CASE(run_briefs_then_feeds_and_keeps_json_clean) {
+  const LogPage news{.records = {{.seq = 1, .event = CardMoved{.to = Stage::doing}}}, .more = true};
+  const ScriptedDaemon::Script script = {
+      Reply{Briefing{.base_ref = "trunk", .delivery_is_open = true}, {"an odd key"}},
+      Reply{working, {"an odd key"}}, Reply{news}, page_with(done)};
+  BOOST_TEST(run({"run", "add", "a cart"}, script) == 0);
+  BOOST_TEST(std::get<RunRequest>(requests.at(1).ask).goal == "add a cart");
+  BOOST_TEST(requests.at(0).id != requests.at(1).id);
+  for (const char* part : {"trunk", "\nDoing\n", "✓ Done"}) BOOST_TEST(has(out(), part));
+  BOOST_TEST(err() == "warning: an odd key\n");
+
+  BOOST_TEST(run({"run", "add a cart", "--json"}, script) == 0);
+  BOOST_TEST(json()["resolution"] == "done");
+  BOOST_TEST(has(err(), "trunk"));
+}
+
+BOOST_AUTO_TEST_CASE(stop_returns_once_the_card_has_settled) {
+  CardView stopped = working;
+  stopped.waiting = WaitingView{.kind = CheckpointKind::stopped};
+  stopped.settled = true;
+  BOOST_TEST(
+      run({"stop", "7", "--json"}, {Reply{working}, page_with(working), page_with(stopped)}) == 0);
+  BOOST_TEST(json()["waiting"]["kind"] == "stopped");
+}
+
+BOOST_AUTO_TEST_CASE(a_diff_keeps_its_bytes_in_a_pipe) {
+  const std::string diff = "+caf\xE9\x1B\r\n\\ no end";
+  BOOST_TEST(run({"card", "diff", "7"}, {Reply{Output{diff}}}) == 0);
+  BOOST_TEST(out() == diff);
+}
+
+BOOST_AUTO_TEST_CASE(a_setting_is_picked_from_the_list) {
+  const Reply list{
+      SettingList{{{"max_agents", "4", "default"}, {"base_ref", R"("a\"b")", "file"}}}};
+  BOOST_TEST(run({"config", "get", "base_ref"}, {list}) == 0);
+  BOOST_TEST(out() == "a\"b\n");
+  BOOST_TEST(run({"config", "get", "max_agents", "--json"}, {list}) == 0);
+  BOOST_TEST(json()["value"] == 4);
+  BOOST_TEST(run({"config", "get", "max_agnets"}, {list}) == 2);
+  BOOST_TEST(has(err(), "did you mean max_agents?"));
+}
+
+BOOST_AUTO_TEST_CASE(asking_after_the_daemon_never_starts_it) {
+  for (const char* verb : {"status", "stop"}) {
+    BOOST_TEST(run({"server", verb, "--json"}) == 0);
+    BOOST_TEST(json()["running"] == false);
+  }
+  BOOST_TEST(!is_there(scratch / "default"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace grid::test

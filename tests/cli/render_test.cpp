@@ -1,0 +1,173 @@
+#include <cstdlib>
+#include <ctime>
+
+#include "cli/render/cards.hpp"
+#include "cli/render/feed.hpp"
+#include "cli/render/reports.hpp"
+#include "cli/render/sentence.hpp"
+#include "events/text.hpp"
+#include "tests/support/check.hpp"
+
+namespace grid::test {
+namespace {
+
+using namespace cli;
+using namespace std::chrono_literals;
+
+constexpr FeedLayout plain{.activity_columns = 40};
+
+LogPage page_of(const std::vector<Event>& events) {
+  LogPage page;
+  for (const Event& event : events) {
+    page.records.push_back({.seq = page.records.size() + 1, .card = 7, .event = event});
+  }
+  return page;
+}
+
+template <std::size_t... Index>
+std::vector<Event> one_of_each(std::index_sequence<Index...>) {
+  return {Event(std::in_place_index<Index>)...};
+}
+
+CardView waiting_card() {
+  return {.id = 7,
+          .title = "Add a cart",
+          .stage = Stage::review,
+          .branch = "grid/7-add-a-cart",
+          .waiting = WaitingView{.kind = CheckpointKind::review,
+                                 .message = "Look at the diff",
+                                 .commands = {"gridctl approve 7"}}};
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(render)
+
+BOOST_AUTO_TEST_CASE(every_event_is_one_line_of_the_log) {
+  const auto events = one_of_each(std::make_index_sequence<std::variant_size_v<Event>>());
+  for (const Event& event : events) BOOST_TEST(!describe_event(event, {}).text.empty());
+  BOOST_TEST(lines_of(render_log(page_of(events), {})).size() == events.size());
+}
+
+BOOST_AUTO_TEST_CASE(a_log_line_says_when_which_card_who_and_what) {
+  ::setenv("TZ", "XXX-2", 1);
+  ::tzset();
+  LogPage page = page_of({NoteAdded{.note = {.quote = Blob{"id"}}}});
+  page.records[0].time = Time{1h};
+  page.records[0].author = {.kind = AuthorKind::person, .name = "Ada"};
+  page.quotations = {{"id", "two\nlines"}};
+  BOOST_TEST(render_log(page, {}) ==
+             "    1  1970-01-01 03:00:00  #7    Ada           Note: two lines\n");
+}
+
+BOOST_AUTO_TEST_CASE(the_feed_puts_activity_between_events_and_skips_bookkeeping) {
+  LogPage page = page_of({
+      CardMoved{.from = Stage::prepare, .to = Stage::doing},
+      RunStarted{.run = 2, .role = Role::executor, .model = "opus", .conversation = 2},
+      RunHeartbeat{},
+      RunEnded{.role = Role::executor},
+      CommandRan{{.purpose = Purpose::tests, .command = {"make test"}, .status = 2, .took = 3s}},
+      WorkChecked{{.confidence = 0.7,
+                   .gaps = {{.file = "a.py", .line = 3, .reason = {"red\n1\n2\n3\n4\n5"}}},
+                   .tests = TestResult::failed,
+                   .commit = "0123456789abcdef"}},
+  });
+  page.activity = {{.text = "Read a.py", .after_seq = 2},
+                   {.text = std::string(60, 'x'), .after_seq = 3}};
+  BOOST_TEST(render_feed(page, plain) ==
+             "Doing\n"
+             "  ◐ Executor started (opus, medium effort)\n"
+             "    │ Read a.py\n"
+             "    │ xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx…\n"
+             "  ✓ Executor finished (cost unknown)\n"
+             "  ✗ Tests failed with status 2 after 3s: make test\n"
+             "      its output: gridctl log --output 5\n"
+             "  ✗ Checked 0123456789: GAPS_FOUND, confidence 0.70, tests failed\n"
+             "    - a.py:3: red\n"
+             "      …\n      2\n      3\n      4\n      5\n");
+  BOOST_TEST(has(render_feed(page, {.names_cards = true, .activity_columns = 40}), "#7   Doing"));
+}
+
+BOOST_AUTO_TEST_CASE(control_characters_reach_no_view) {
+  const std::string text = "a\x1B[2Jb\rc\x07";
+  LogPage page = page_of({CardFiled{.title = text}, CardMoved{.reason = {text}},
+                          RunStarted{.model = text}, WorkChecked{{.gaps = {{.file = text}}}}});
+  page.records[0].author = {.kind = AuthorKind::agent, .name = text};
+  page.activity = {{.text = text}};
+  const CardView card{
+      .title = text,
+      .type = text,
+      .body = text,
+      .branch = text,
+      .running = true,
+      .waiting = WaitingView{.message = text, .options = {text}, .commands = {text}},
+      .problem = text,
+      .verification = VerificationView{.gaps = {{.reason = text}}},
+      .activity = text};
+  for (const std::string& view :
+       {render_log(page, {}), render_feed(page, plain), render_card(card, {}),
+        render_card_list({card}, {}), render_board({card}, {}), render_summary(card, {}),
+        render_change("Filed", card, {}), render_spinner(text, 0s, 80, {}), render_diff(text, {}),
+        render_briefing({.project = text, .notices = {text}}, {})}) {
+    BOOST_TEST(view.find_first_of("\x1B\r\x07") == std::string::npos, view);
+    BOOST_TEST(has(view, "a␛[2Jb"));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_spinner_fits_any_width) {
+  BOOST_TEST(width_of("日本語 e\xCC\x81") == 8U);
+  BOOST_TEST(fitted("日本語のカード", 6) == "日本…");
+  BOOST_TEST(render_spinner("Testing", 65s, 80, {}) == "◓ Testing · 1m 5s");
+  for (std::size_t columns = 2; columns < 40; ++columns) {
+    BOOST_TEST(width_of(render_spinner("日本語のカードを書いています 🎉", 65s, columns, {})) <
+               columns);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_summary_gives_the_result_or_the_way_on) {
+  CardView card = waiting_card();
+  BOOST_TEST(render_summary(card, {}) ==
+             "! Paused in Review: #7 Add a cart\n"
+             "  Branch  grid/7-add-a-cart\n"
+             "  Cost    unknown\n\n"
+             "Waiting for you: its work needs review\n"
+             "  Look at the diff\n"
+             "    gridctl approve 7\n");
+  card.waiting.reset();
+  card.resolution = Resolution::done;
+  card.cost_usd = Money{420'000};
+  card.delivered = {Delivery::merge, "trunk", "0123456789abcdef"};
+  card.verification = {.status = Status::clear, .confidence = 1, .tests = TestResult::passed};
+  BOOST_TEST(render_summary(card, {}) ==
+             "✓ Done: #7 Add a cart\n"
+             "  Delivery  Landed on trunk as 0123456789\n"
+             "  Checks    CLEAR, confidence 1.00, tests passed\n"
+             "  Cost      $0.42\n");
+  card.cost_is_partial = true;
+  BOOST_TEST(has(render_summary(card, {}), "$0.42, plus runs of unknown cost"));
+}
+
+BOOST_AUTO_TEST_CASE(the_board_starts_with_what_needs_a_person) {
+  const CardView idle{.id = 1, .title = "Later"};
+  const CardView busy{.id = 2, .title = "Search", .stage = Stage::doing, .activity = "testing"};
+  BOOST_TEST(render_board({idle, busy, waiting_card()}, {}) ==
+             "Needs you\n"
+             "  #7 Add a cart · its work needs review\n"
+             "    Look at the diff\n"
+             "      gridctl approve 7\n\n"
+             "Under way\n"
+             "  #2  Search  Doing  testing\n\n"
+             "3 open cards: 1 in Inbox, 1 in Doing, 1 in Review\n");
+}
+
+BOOST_AUTO_TEST_CASE(columns_line_up_under_wide_characters) {
+  const CardView wide{.id = 1, .title = "日本語", .type = "bug", .activity = "queued"};
+  const CardView narrow{.id = 10, .title = "abc", .type = "bug", .activity = "queued"};
+  BOOST_TEST(render_card_list({wide, narrow}, {}) ==
+             "#1   Inbox  bug  日本語  queued\n"
+             "#10  Inbox  bug  abc     queued\n");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace grid::test
