@@ -1,0 +1,15 @@
+#pragma once
+// The planner's part of a grid block. Private to this folder.
+
+#include "effects/cards/field.hpp"
+#include "effects/cards/report.hpp"
+
+namespace grid::data {
+
+/// Reads `files`, `tasks` and `must_haves`. No check is ever passed over: it is read or refused.
+Result<Plan> read_plan(const Field& block);
+
+/// One of the checkpoints that an agent may ask for.
+Result<CheckpointKind> read_checkpoint(const Field& field);
+
+}  // namespace grid::data

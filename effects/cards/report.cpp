@@ -1,0 +1,195 @@
+#include "effects/cards/report.hpp"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "effects/cards/blocks.hpp"
+#include "effects/cards/plan.hpp"
+#include "events/limits.hpp"
+#include "events/text.hpp"
+
+namespace grid {
+namespace {
+
+using data::Field;
+using data::malformed;
+using data::Value;
+using markdown::Fence;
+
+/// Drops what cannot matter, since a command agent may print any amount before its report.
+std::string_view without_preamble(std::string_view text) {
+  if (text.size() <= limits::text_bytes) return text;
+  const std::size_t first =
+      std::min({text.find("##"), text.find("```"), text.find("~~~"), text.size()});
+  return text.substr(text.rfind('\n', first) + 1);
+}
+
+bool is_tagged_grid(const Fence& fence) {
+  static const RE2 tag(R"((?i)(?:(?:ya?ml|json)[ :]+)?grid(?:[ :].*|[-+.](?:ya?ml|json))?)");
+  return RE2::FullMatch(fence.info, tag);
+}
+
+/// A block that was meant to count and does not would leave the work with no checks.
+Result<> refuse_lost_block(std::string_view text, const std::vector<Fence>& fences) {
+  static const RE2 opening(R"((?im)^ {0,3}(`{3,}|~{3,}) *grid\s*$)");
+  static const RE2 checks(R"((?m)^\{?\s*"?must_haves"?\s*:)");
+  static const RE2 in_last_item(R"((?i)\n[ \t]+(?:```|~~~) *grid\s*\n(?:[ \t].*\n|\r?\n)*.*\s*$)");
+  const std::size_t after_fences = fences.empty() ? 0 : fences.back().end;
+  if (RE2::PartialMatch(text.substr(after_fences), in_last_item)) {
+    return malformed("the grid block is indented; start its fences at the left margin");
+  }
+  for (const Fence& fence : fences) {
+    std::string marker;
+    if (!RE2::PartialMatch(fence.content, opening, &marker)) continue;
+    if (fence.closed && !marker.starts_with(fence.marker)) continue;  // An example.
+    return malformed(fmt::format("the code fence {}{} is not closed before the grid block",
+                                 shorten(fence.marker, 20), shorten(one_line(fence.info), 20)));
+  }
+  if (!fences.empty() && trim(text.substr(after_fences)).empty() &&
+      RE2::PartialMatch(fences.back().content, checks) &&
+      !RE2::PartialMatch(fences.back().content, opening)) {
+    return malformed("the block with must_haves is not tagged grid; open it with ```grid");
+  }
+  return {};
+}
+
+Result<std::optional<Fence>> find_block(std::string_view text) {
+  const std::vector<Fence> fences = markdown::blocks_of(text).fences;
+  const auto block = std::find_if(fences.rbegin(), fences.rend(), is_tagged_grid);
+  if (block == fences.rend()) {
+    GRID_TRY(refuse_lost_block(text, fences));
+    return std::nullopt;
+  }
+  if (!block->closed) {
+    return malformed(fmt::format("the grid block is never closed; end it with a line of just {}",
+                                 shorten(block->marker, 20)));
+  }
+  return *block;
+}
+
+template <class Enum>
+Result<Enum> read_enum(const Field& field) {
+  return static_cast<Enum>(
+      GRID_TRY(field.choice({std::begin(Names<Enum>::all), std::end(Names<Enum>::all)})));
+}
+
+Result<std::optional<Difficulty>> read_difficulty(const Field& field) {
+  if (field.empty()) return std::nullopt;
+  if (normal_name(field.value().text) == "medium") return Difficulty::normal;
+  return GRID_TRY(read_enum<Difficulty>(field));
+}
+
+Result<Verdict> read_verdict(const Field& field) {
+  if (field.empty()) return Verdict::none;
+  const std::string word = normal_name(field.value().text);
+  if (word == "passed") return Verdict::pass;
+  if (word == "failed") return Verdict::fail;
+  return GRID_TRY(field.choice({"pass", "fail"})) == 0 ? Verdict::pass : Verdict::fail;
+}
+
+Result<std::optional<Asked>> read_ask(const Field& field) {
+  if (field.says_no()) return std::nullopt;
+  Asked ask;
+  ask.question = GRID_TRY(field.is_map() ? field["question"].sentence() : field.text());
+  if (ask.question.empty() || field.says_yes()) return field.wrong("needs a question");
+  if (!field["kind"].empty()) ask.kind = GRID_TRY(data::read_checkpoint(field["kind"]));
+  if (!field["class"].empty()) {
+    ask.decision_class = GRID_TRY(read_enum<DecisionClass>(field["class"]));
+  }
+  ask.options = GRID_TRY(field["options"].sentences());
+  ask.fallback = GRID_TRY(field["default"].sentence());
+  if (ask.fallback.empty() && !ask.options.empty()) ask.fallback = ask.options.front();
+  return ask;
+}
+
+Result<std::string> read_reason(const Field& field) {
+  if (field.says_no()) return "";
+  if (field.says_yes()) return "no reason was given";
+  if (!field["reason"].empty()) return field["reason"].sentence();
+  return join(GRID_TRY(field.sentences()), "; ");
+}
+
+Result<std::optional<Money>> read_cost(const Field& field) {
+  constexpr double most_dollars = 1e9;
+  if (field.empty()) return std::nullopt;
+  std::string_view text = trim(field.value().text);
+  if (text.starts_with('$')) text.remove_prefix(1);
+  double dollars = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), dollars);
+  const bool in_range = dollars >= 0 && dollars <= most_dollars;
+  if (error != std::errc{} || end != text.end() || !in_range) {
+    return field.wrong("must be a finite number of dollars, 0 or more");
+  }
+  return Money{.micros = std::llround(dollars * 1e6)};
+}
+
+/// Any shape will do: only people and later prompts read it.
+std::string as_list(const Value& value, std::size_t depth = 0) {
+  std::string label = one_line(value.key);
+  std::replace(label.begin(), label.end(), '_', ' ');
+  const std::string bullet = std::string(2 * depth, ' ') + "- " + label;
+  if (value.empty()) return "";
+  if (value.items.empty())
+    return bullet + (label.empty() ? "" : ": ") + one_line(value.text) + "\n";
+  std::string items;
+  for (const Value& item : value.items) items += as_list(item, label.empty() ? depth : depth + 1);
+  return label.empty() || items.empty() ? items : bullet + ":\n" + items;
+}
+
+std::string read_notes(const Field& field) {
+  if (field.says_no()) return "";
+  Value unlabelled = field.value();
+  unlabelled.key.clear();
+  return as_list(unlabelled);
+}
+
+Result<Report> read_block(const Value& root) {
+  const bool wrapped = root.items.size() == 1 && root["grid"].kind == Value::Kind::map;
+  const Field block(wrapped ? root["grid"] : root);
+  if (!block.empty() && !block.is_map()) return block.wrong("must be a mapping of keys to values");
+  Report report;
+  report.type = lower_ascii(GRID_TRY(block["type"].text()));
+  report.difficulty = GRID_TRY(read_difficulty(block["difficulty"]));
+  report.plan = GRID_TRY(data::read_plan(block));
+  report.ask = GRID_TRY(read_ask(block["ask"]));
+  report.verdict = GRID_TRY(read_verdict(block["verdict"]));
+  report.no_change = GRID_TRY(read_reason(block["no_change"]));
+  report.escalate = GRID_TRY(read_reason(block["escalate"]));
+  report.failure = read_notes(block["failure"]);
+  report.lessons = read_notes(block.any_of({"lessons_learned", "lessons"}));
+  report.cost = GRID_TRY(read_cost(block["cost_usd"]));
+  return report;
+}
+
+/// `prose`, with a checkbox for each task if it has none.
+std::string with_tasks(const std::string& prose, const std::vector<PlannedTask>& tasks) {
+  if (tasks.empty() || !markdown::task_titles(prose).empty()) return prose;
+  const auto written = markdown::last_section(prose, "Tasks");
+  std::string text = written ? markdown::append_sections("", {*written}) + "\n" : "## Tasks\n";
+  for (const PlannedTask& task : tasks) text += fmt::format("- [ ] {}\n", task.title);
+  return markdown::replace_sections(prose, {{"Tasks", text}});
+}
+
+}  // namespace
+
+Result<Report> parse_report(std::string_view text) {
+  constexpr std::string_view too_long = "the report is longer than the limit of 1 MiB";
+  text = without_preamble(text);
+  if (text.size() > 2 * limits::text_bytes) return malformed(std::string(too_long));
+  std::string prose = valid_utf8(text);
+  Report report;
+  if (const std::optional<Fence> block = GRID_TRY(find_block(prose))) {
+    report = GRID_TRY(read_block(GRID_TRY(data::parse(block->content))));
+    prose.erase(block->begin, block->end - block->begin);
+  }
+  if (prose.size() > limits::text_bytes) return malformed(std::string(too_long));
+  std::erase(prose, '\0');  // A card's text may not hold one.
+  report.sections = markdown::sections_of(with_tasks(prose, report.plan.tasks));
+  return report;
+}
+
+}  // namespace grid

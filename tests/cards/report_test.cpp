@@ -1,0 +1,177 @@
+#include "effects/cards/report.hpp"
+
+#include "events/limits.hpp"
+#include "events/text.hpp"
+#include "tests/support/check.hpp"
+
+namespace grid::test {
+namespace {
+
+std::string with_block(std::string_view block) {
+  return "## Plan\nDo it.\n\n```grid\n" + std::string(block) + "\n```\n";
+}
+
+Report read(std::string_view block) {
+  return must(parse_report(with_block(block)));
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(reports)
+
+BOOST_AUTO_TEST_CASE(every_key_is_read) {
+  const Report report = read(R"(type: Bug   # a comment
+difficulty: Very Hard
+files: [./src/shop.py, docs/]
+tasks:
+  - {title: Sum it, files: [src/shop.py], verify: make check, done: green, checkpoint: human_verify}
+  - Tidy up
+must_haves:
+  truths: [It adds up]
+  artifacts: [{path: src/shop.py, min_lines: 12, exports: [sum], provides: sums}]
+  key_links: [{from: src/web.py, to: src/shop.py, pattern: "shop\\.sum", via: a call}]
+ask: {kind: decision, class: reversible, question: Which?, options: [yes, no]}
+verdict: fail
+score: 70
+no_change: it was there
+escalate: too wide
+failure: {tried: [one, two], partial_work: half, do_not_retry: []}
+lessons_learned: {gotchas: [cents]}
+cost_usd: 0.29)");
+  BOOST_TEST(report.type == "bug");
+  BOOST_TEST(report.difficulty.value() == Difficulty::very_hard);
+  const Plan& plan = report.plan;
+  BOOST_TEST(join(plan.files, " ") == "src/shop.py docs");
+  BOOST_TEST(plan.tasks.at(0).verify == "make check");
+  BOOST_TEST(plan.tasks.at(0).done == "green");
+  BOOST_TEST(plan.tasks.at(0).checkpoint.value() == CheckpointKind::human_verify);
+  BOOST_TEST(!plan.tasks.at(1).checkpoint);
+  BOOST_TEST(plan.truths.at(0) == "It adds up");
+  BOOST_TEST(plan.artifacts.at(0).min_lines == 12U);
+  BOOST_TEST(plan.artifacts.at(0).exports.at(0) == "sum");
+  BOOST_TEST(plan.key_links.at(0).pattern == R"(shop\.sum)");
+  BOOST_TEST(report.ask.value().decision_class == DecisionClass::reversible);
+  BOOST_TEST(report.ask.value().fallback == "yes");
+  BOOST_TEST(report.verdict == Verdict::fail);
+  BOOST_TEST(report.no_change == "it was there");
+  BOOST_TEST(report.escalate == "too wide");
+  BOOST_TEST(report.failure == "- tried:\n  - one\n  - two\n- partial work: half\n");
+  BOOST_TEST(report.lessons == "- gotchas:\n  - cents\n");
+  BOOST_TEST(report.cost.value().micros == 290'000);
+  BOOST_TEST(report.sections.at(0).text == "## Plan\nDo it.\n\n");
+  BOOST_TEST(report.sections.at(1).text == "## Tasks\n- [ ] Sum it\n- [ ] Tidy up\n");
+}
+
+BOOST_AUTO_TEST_CASE(json_escapes_survive) {
+  const Report report = read("{\n\t\"no_change\": \"caf\\u00e9 \\ud83c\\udf89 a\\/b\"}");
+  BOOST_TEST(report.no_change == "café 🎉 a/b");
+  BOOST_TEST(read(R"({"no_change": "caf\u00e9",})").no_change == "café");
+}
+
+BOOST_AUTO_TEST_CASE(loose_forms_with_a_plain_meaning_are_accepted) {
+  BOOST_TEST(read("verdict: PASS").verdict == Verdict::pass);
+  BOOST_TEST(read("---\ngrid:\n  Verdict: failed\n---").verdict == Verdict::fail);
+  BOOST_TEST(!read("no_change: true").no_change.empty());
+  BOOST_TEST(read("no_change: false").no_change.empty());
+  BOOST_TEST(read("files: a.py, b.py").plan.files.size() == 2U);
+  BOOST_TEST(read("mustHaves: {artifacts: a.py}").plan.artifacts.at(0).path == "a.py");
+  BOOST_TEST(read("must_haves:\ntruths: [a]").plan.truths.size() == 1U);
+  BOOST_TEST(read("ask: Which one?").ask.value().question == "Which one?");
+  BOOST_TEST(read("tasks: {name: a, verify: [b, c]}").plan.tasks.at(0).verify == "(b) && (c)");
+  BOOST_TEST(read("tasks: [{title: a, verify: false}]").plan.tasks.at(0).verify == "false");
+  BOOST_TEST(read("tasks:\n- title: Fix: it's broken").plan.tasks.at(0).title ==
+             "Fix: it's broken");
+  BOOST_TEST(join(read("truths:\n- `f` works\n- Empty: zero").plan.truths, "|") ==
+             "`f` works|Empty: zero");
+  BOOST_TEST(read(R"(key_links: {from: a, pattern: "\bb\.c\("})").plan.key_links.at(0).pattern ==
+             R"(\bb\.c\()");
+  for (const auto* block : {"", "# nothing", "{}", "ask: {}\nverdict:\nfiles: ~\nmust_haves: []",
+                            R"({"ask": null, "cost_usd": null, "tasks": [null]})"}) {
+    const Report report = read(block);
+    BOOST_TEST((!report.ask && !report.cost && report.plan.tasks.empty()), block);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_last_top_level_block_counts) {
+  const std::pair<std::string, Verdict> cases[] = {
+      {"```grid\nverdict: fail\n```\n~~~ GRID\nverdict: pass\n~~~\nThanks!", Verdict::pass},
+      {"\xEF\xBB\xBF```yaml grid\r\nverdict: pass\r\n```\r\n", Verdict::pass},
+      {"````md\n```grid\nverdict: pass\n```\n````\n", Verdict::none},
+      {"> ```grid\n> verdict: pass\n> ```\n", Verdict::none},
+      {std::string(3 * limits::text_bytes, '.') + "\n" + with_block("verdict: fail"),
+       Verdict::fail},
+  };
+  for (const auto& [text, verdict] : cases) BOOST_TEST(must(parse_report(text)).verdict == verdict);
+  BOOST_TEST(must(parse_report(with_block("") + "Bye.")).sections.at(0).text ==
+             "## Plan\nDo it.\n\nBye.");
+}
+
+BOOST_AUTO_TEST_CASE(written_tasks_are_kept_and_gain_boxes_only_if_they_have_none) {
+  const auto tasks_of = [](const std::string& prose) {
+    return must(parse_report(prose + "```grid\ntasks: [b]\n```")).sections.at(0).text;
+  };
+  BOOST_TEST(tasks_of("## Tasks\n- [ ] a\n") == "## Tasks\n- [ ] a\n");
+  BOOST_TEST(tasks_of("## Tasks\nBelow.\n") == "## Tasks\nBelow.\n\n- [ ] b\n");
+}
+
+BOOST_AUTO_TEST_CASE(a_block_that_cannot_be_read_is_refused_with_the_reason) {
+  const std::pair<std::string, std::string_view> cases[] = {
+      {"type: bug\nfiles: [a\nverdict: pass", "not valid YAML"},
+      {"type: bug\nscore: a: b", "line 2 of the grid block, `score: a: b`"},
+      {"type: bug\nno_change: \"open\nverdict: pass", "line 2"},
+      {"no_change: 'open\nverdict: pass", "quote is never closed"},
+      {R"({"type": "bug")", "not valid YAML or JSON"},
+      {"verdict: fail\nverdict: pass", "duplicate key \"verdict\""},
+      {R"({"ask": {"question": "a", "question": "b"}})", "duplicate key"},
+      {"a: &x [1]\nb: *x", "aliases"},
+      {"type: bug\n---\nverdict: pass", "second document"},
+      {",", "stray comma"},
+      {std::string(33, '[') + std::string(33, ']'), "depth limit of 32"},
+      {"a: " + std::string(100'000, '['), "grid block"},
+      {"a: " + std::string(limits::block_bytes, 'a'), "256 KiB"},
+      {R"({"type": "a\u0000"})", "NUL"},
+      {"all good", "must be a mapping"},
+      {"type: [a, b]", "type must be text"},
+      {"tasks: 3", "tasks must be a list"},
+      {"tasks: [{verify: a}]", "tasks[0] needs a title"},
+      {"tasks: [{title: a, verfy: b}]", "did you mean verify?"},
+      {"tasks:\n- title: a\n  verify: ! grep x y", "must be in quotes"},
+      {"tasks: [{title: a, checkpoint: budget}]", "decision, human-verify, human-action"},
+      {"verdict: maybe", "verdict must be one of pass, fail"},
+      {"difficulty: epic", "difficulty must be one of"},
+      {"files: [/srv/a]", "relative"},
+      {"must_haves: {artifacts: [a/../../b]}", "must_haves.artifacts[0] must be a path"},
+      {"must_haves: {artifacts: [{path: a, min_lines: -1}]}", "whole number"},
+      {"must_haves: {artifacts: [{path: a, min_line: 9}]}", "did you mean min_lines?"},
+      {"must_haves: {artefacts: [a]}", "did you mean artifacts?"},
+      {"must_have: {truths: [a]}", "did you mean must_haves?"},
+      {"must_haves: it works", "must be a mapping"},
+      {"must_haves: {key_links: [{from: a, pattern: 'f('}]}", "pattern is not a valid RE2"},
+      {"must_haves: {key_links: [{to: a}]}", "needs from"},
+      {"ask: {options: [a]}", "ask needs a question"},
+      {"cost_usd: -1", "cost_usd"},
+      {"cost_usd: nan", "cost_usd"},
+      {"cost_usd: 1e999", "cost_usd"},
+  };
+  for (const auto& [block, reason] : cases) {
+    BOOST_TEST_CONTEXT(block.substr(0, 80))
+    BOOST_TEST(has(error_of(parse_report(with_block(block))).message, reason));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_misplaced_block_never_means_no_checks) {
+  const std::pair<std::string, std::string_view> cases[] = {
+      {"```grid\nverdict: pass\n", "never closed"},
+      {"```sh\nmake\n" + with_block("verdict: pass"), "```sh is not closed"},
+      {"- task\n  ```grid\n  verdict: pass\n  ```\n", "left margin"},
+      {"```yaml\nmust_haves: {truths: [a]}\n```\n", "not tagged grid"},
+      {"## Plan\n" + std::string(limits::text_bytes, 'a'), "1 MiB"},
+  };
+  for (const auto& [text, reason] : cases) {
+    BOOST_TEST(has(error_of(parse_report(text)).message, reason));
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace grid::test
