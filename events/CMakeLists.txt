@@ -23,7 +23,7 @@ add_custom_command(
   COMMENT "Generating code from the schemas")
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/digest\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(digest|blobs)\\.cpp$")
 add_library(events STATIC ${sources} ${outputs})
 target_include_directories(events PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(events SYSTEM PUBLIC ${generated_root})
@@ -31,5 +31,5 @@ target_link_libraries(events PUBLIC tl::expected deps::capnp PRIVATE deps::utf8p
 set_source_files_properties(home.cpp PROPERTIES COMPILE_DEFINITIONS GRID_VERSION="${PROJECT_VERSION}")
 
 # Apart from the rest, so that gridctl does not load libcrypto.
-add_library(digest STATIC digest.cpp)
+add_library(digest STATIC digest.cpp blobs.cpp)
 target_link_libraries(digest PUBLIC events PRIVATE OpenSSL::Crypto)

@@ -1,0 +1,1 @@
+grid_library(replay PUBLIC rules store)

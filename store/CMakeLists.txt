@@ -1,0 +1,1 @@
+grid_library(store PUBLIC digest PRIVATE RocksDB::rocksdb-shared fmt::fmt)

@@ -150,6 +150,7 @@ enum FeedbackKind {
   changes @1;
   answer @2;
   hint @3;
+  unresolved @4;  # What a repair would have been about, had there been one left.
 }
 
 struct FeedbackGiven {
@@ -172,6 +173,7 @@ struct RetryScheduled {
 
 struct ConversationDropped {
   compress @0 :Bool;  # Later prompts are shortened.
+  role @1 :C.Role;
 }
 
 struct DecisionMade {
@@ -232,6 +234,7 @@ struct StepStarted {
   base @3 :Text $C.nullable;    # What delivered work is compared with.
   mergeBase @4 :Bool;
   keepBranch @5 :Bool;
+  acceptsRed @6 :Bool;  # A person approved the work with its tests failing.
 }
 
 struct StepEnded {

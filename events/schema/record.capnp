@@ -34,7 +34,7 @@ struct Record {
   card @4 :UInt64;  # That it is about, on whichever stream.
   batchFirst @5 :UInt64;
   batchLast @6 :UInt64;
-  cause @7 :UInt64;  # The record that the command follows from, or 0.
+  cause @7 :UInt64;  # The record that this one follows from, or 0.
   author @8 :C.Author;
   commandId @9 :Data;
   rulesVersion @10 :UInt32;

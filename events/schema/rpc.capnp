@@ -246,6 +246,7 @@ struct CardView {
   tasksDone @26 :UInt32;
   tasksTotal @27 :UInt32;
   delivered @28 :DeliveryView $C.optional;
+  costIsPartial @29 :Bool;  # Some run's cost is unknown, and `costUsd` is that of the others.
 }
 
 struct CardList {

@@ -1,0 +1,60 @@
+#include "replay/recorder.hpp"
+
+#include <algorithm>
+
+namespace grid::replay {
+
+Result<Recorder::Staging> Recorder::stage(Batch batch) {
+  if (command_ids_.contains(batch.command_id) || GRID_TRY(log_.find_command(batch.command_id))) {
+    return Staging::repeated;
+  }
+  for (const StreamVersion& read : batch.decision.reads) {
+    if (staged_.version(read.stream) != read.version) return Staging::outdated;
+  }
+  command_ids_.insert(batch.command_id);
+  blobs_.insert(blobs_.end(), batch.blobs.entries().begin(), batch.blobs.entries().end());
+  add_records(std::move(batch));
+  return Staging::accepted;
+}
+
+void Recorder::add_records(Batch batch) {
+  const Seq first = staged_.seq() + 1;
+  const Seq last = staged_.seq() + batch.decision.events.size();
+  const Time time = std::max(batch.command.time, staged_.time());
+  for (rules::Decided& decided : batch.decision.events) {
+    Record record{.seq = staged_.seq() + 1,
+                  .time = time,
+                  .stream = decided.stream,
+                  .version = staged_.version(decided.stream) + 1,
+                  .card = batch.decision.card,
+                  .batch_first = first,
+                  .batch_last = last,
+                  .cause = staged_.seq() < first ? batch.cause : staged_.seq(),
+                  .author = decided.by_engine ? rules::engine() : batch.author,
+                  .command_id = batch.command_id,
+                  .rules_version = rules::version,
+                  .event = std::move(decided.event)};
+    if (record.seq == first) {
+      record.command = batch.command;
+      record.reads = batch.decision.reads;
+    }
+    staged_ = evolve(std::move(staged_), record);
+    records_.push_back(std::move(record));
+  }
+}
+
+Result<std::vector<Record>> Recorder::commit() {
+  std::vector<Record> records = std::exchange(records_, {});
+  const std::vector<Blobs::Entry> blobs = std::exchange(blobs_, {});
+  command_ids_.clear();
+  if (records.empty()) return records;
+  const Result<> stored = log_.append(records, blobs);
+  if (!stored) {
+    staged_ = durable_;
+    return Failure(stored.error());
+  }
+  durable_ = staged_;
+  return records;
+}
+
+}  // namespace grid::replay

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <set>
+
+#include "rules/decide.hpp"
+#include "store/log.hpp"
+
+namespace grid::replay {
+
+/// A command with what was decided on it.
+struct Batch {
+  std::string command_id;
+  Author author;
+  Seq cause = 0;
+  Command command;
+  rules::Decision decision;
+  Blobs blobs;
+};
+
+/// The write path: turns decisions into records, many batches to a sync, and keeps the fold of
+/// what is durable. Not thread-safe: one actor owns it, which gives events their single order.
+class Recorder {
+ public:
+  /// `world` must be the fold of `log`.
+  Recorder(store::Log& log, rules::World world)
+      : log_(log), durable_(std::move(world)), staged_(durable_) {}
+
+  enum class Staging {
+    accepted,
+    outdated,  // A stream that it read has moved. Decide again after the next commit.
+    repeated,  // Its command has been accepted before.
+  };
+
+  Result<Staging> stage(Batch batch);
+
+  /// Makes all that is staged durable, and returns it. On failure all of it is dropped.
+  Result<std::vector<Record>> commit();
+
+  const rules::World& world() const { return durable_; }
+
+ private:
+  void add_records(Batch batch);
+
+  store::Log& log_;
+  rules::World durable_;
+  rules::World staged_;
+  std::vector<Record> records_;
+  std::vector<Blobs::Entry> blobs_;
+  std::set<std::string> command_ids_;
+};
+
+}  // namespace grid::replay

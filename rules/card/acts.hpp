@@ -1,0 +1,41 @@
+#pragma once
+// The small acts that the rules of a card are made of.
+
+#include "rules/turn.hpp"
+
+namespace grid::rules {
+
+inline constexpr std::uint32_t most_repairs = 2;
+
+/// The role that works on the card in its present stage.
+Role role_in(Stage stage);
+
+/// With the card's next checkpoint number.
+CheckpointOpened numbered(const Card& card, CheckpointOpened checkpoint);
+/// Stops for a person, who can only remove the cause and retry.
+void halt(Turn& turn, CheckpointKind kind, Note message);
+/// Closes the open checkpoint, if there is one.
+void settle(Turn& turn, Settlement how);
+
+/// Whether the work lands is not known until the step ends, so nothing may be decided on it.
+Result<> refuse_while_delivering(const Card& card);
+/// Asks the live run or step to end, if there is one.
+void interrupt(Turn& turn);
+/// Records where the card's branch is, if that is news.
+void notice_tip(Turn& turn, const std::string& tip);
+void write(Turn& turn, const std::optional<CardText>& text);
+
+/// Takes the card back to the stage in which `feedback.role` works, and has that role run again.
+void send_back(Turn& turn, FeedbackGiven feedback);
+/// Spends a repair on `feedback` if one is left, and otherwise gives up.
+void repair(Turn& turn, FeedbackGiven feedback, Subject subject = Subject::obstacle);
+/// Opens a failure checkpoint. `retry` has the role take up the feedback after all.
+void give_up(Turn& turn, FeedbackGiven feedback, Subject subject, const std::string& preface);
+
+/// Fixes the card's settings from its project's, as they are now.
+Result<> configure(Turn& turn, const ShellSettings& shell);
+
+/// The commands that answer a checkpoint, the likeliest first.
+std::vector<std::string> ways_on(CardId card, const CheckpointOpened& checkpoint);
+
+}  // namespace grid::rules

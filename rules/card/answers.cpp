@@ -1,0 +1,160 @@
+// A person answers a checkpoint.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "events/text.hpp"
+#include "rules/card/acts.hpp"
+#include "rules/card/gates.hpp"
+#include "rules/commands.hpp"
+
+namespace grid::rules {
+namespace {
+
+Result<CheckpointOpened> open_checkpoint(const Card& card) {
+  if (card.checkpoint) return *card.checkpoint;
+  return refused("not_waiting",
+                 fmt::format("card {} is in {} and waits for nobody", card.id, name_of(card.stage)),
+                 fmt::format("see what it is doing with `gridctl status {}`", card.id));
+}
+
+Failure wrong_answer(const Card& card, std::string_view verb) {
+  return refused("wrong_answer",
+                 fmt::format("card {} is at a {} checkpoint, which `{}` does not answer", card.id,
+                             name_of(card.checkpoint->kind), verb),
+                 "try: " + join(ways_on(card.id, *card.checkpoint), "; "));
+}
+
+Result<> check_commit(const Card& card, const Approve& action) {
+  const std::string& shown = card.checkpoint->commit;
+  const bool is_of_work = card.checkpoint->subject == Subject::work;
+  if (is_of_work && action.tip != shown) {
+    return refused("commit_changed",
+                   fmt::format("the branch of card {} is no longer at {}, which was checked",
+                               card.id, short_commit(shown)),
+                   fmt::format("Grid checks the new commit: `gridctl wait {}`", card.id));
+  }
+  constexpr std::size_t shortest = 4;
+  if (action.commit.empty()) return {};
+  if (action.commit.size() >= shortest && shown.starts_with(lower_ascii(action.commit))) return {};
+  const std::string what = shown.empty() ? "no commit" : "commit " + short_commit(shown);
+  return refused("other_commit",
+                 fmt::format("card {} shows {}, not {}", card.id, what, shorten(action.commit, 40)),
+                 fmt::format("look at it again with `gridctl card diff {}`", card.id));
+}
+
+void tell(Turn& turn, FeedbackKind kind, Note message) {
+  send_back(turn,
+            {.role = role_in(turn.card().stage), .kind = kind, .message = std::move(message)});
+}
+
+void accept_task(Turn& turn, std::uint32_t task) {
+  turn.emit(TaskAccepted{task});
+  const std::vector<bool>& tasks = turn.card().text.outline.tasks;
+  const auto rest = tasks.begin() + std::min<std::ptrdiff_t>(task, std::ssize(tasks));
+  if (std::find(rest, tasks.end(), false) != tasks.end()) {
+    tell(turn, FeedbackKind::hint, {fmt::format("A person accepted task {}. Go on.", task)});
+  }
+}
+
+/// The delivered work goes round again, on top of what landed.
+void reopen_delivered(Turn& turn, const CheckpointOpened& checkpoint) {
+  send_back(turn, {.role = Role::executor,
+                   .kind = FeedbackKind::unresolved,
+                   .message = {"Your work was delivered, but then failed its verification.",
+                               checkpoint.message.quote},
+                   .details = turn.card().progress.verification->gaps,
+                   .merge_base = true});
+}
+
+}  // namespace
+
+Result<> handle(Turn& turn, const Approve& action) {
+  const CheckpointOpened checkpoint = GRID_TRY(open_checkpoint(turn.card()));
+  if (checkpoint.subject == Subject::obstacle || checkpoint.subject == Subject::silence ||
+      checkpoint.kind == CheckpointKind::decision) {
+    return wrong_answer(turn.card(), "approve");
+  }
+  GRID_TRY(check_commit(turn.card(), action));
+  settle(turn, Settlement::approved);
+  switch (checkpoint.subject) {
+    case Subject::plan:
+      turn.emit(PlanApproved{turn.card().text.file, {"approved by a person"}});
+      break;
+    case Subject::work:
+      turn.emit(approval_by_person(turn.card()));
+      break;
+    case Subject::delivered:
+      turn.emit(WorkJudged{.verdict = Verdict::pass, .is_override = true});
+      break;
+    case Subject::task:
+      accept_task(turn, checkpoint.task);
+      break;
+    default:
+      tell(turn, FeedbackKind::answer,
+           {"A person has done or confirmed what you asked for:", checkpoint.message.quote});
+  }
+  return {};
+}
+
+Result<> handle(Turn& turn, const RequestChanges& action) {
+  const CheckpointOpened checkpoint = GRID_TRY(open_checkpoint(turn.card()));
+  const Role role = turn.card().stage == Stage::prepare ? Role::planner : Role::executor;
+  GRID_TRY(refuse_while_delivering(turn.card()));
+  settle(turn, Settlement::changes_requested);
+  interrupt(turn);
+  turn.emit(BoundsRenewed{});
+  if (checkpoint.subject == Subject::delivered) reopen_delivered(turn, checkpoint);
+  send_back(turn, {.role = role, .kind = FeedbackKind::changes, .message = action.note});
+  return {};
+}
+
+Result<> handle(Turn& turn, const Answer& action, const NewText& text) {
+  const CheckpointOpened checkpoint = GRID_TRY(open_checkpoint(turn.card()));
+  if (checkpoint.subject != Subject::question && checkpoint.subject != Subject::task) {
+    return wrong_answer(turn.card(), "answer");
+  }
+  settle(turn, Settlement::answered);
+  turn.emit(DecisionMade{.question = checkpoint.message, .answer = action.answer});
+  write(turn, text);
+  if (checkpoint.subject == Subject::task) turn.emit(TaskAccepted{checkpoint.task});
+  tell(turn, FeedbackKind::answer, {"A person answers:", action.answer.quote});
+  return {};
+}
+
+Result<> handle(Turn& turn, const Retry& action) {
+  if (turn.card().cleanup_problem && !turn.card().is_on_its_way()) {
+    turn.emit(BoundsRenewed{});
+    return {};
+  }
+  const CheckpointOpened checkpoint = GRID_TRY(open_checkpoint(turn.card()));
+  if (checkpoint.subject != Subject::obstacle && checkpoint.subject != Subject::silence &&
+      checkpoint.kind != CheckpointKind::failure) {
+    return wrong_answer(turn.card(), "retry");
+  }
+  GRID_TRY(refuse_while_delivering(turn.card()));
+  settle(turn, Settlement::retried);
+  interrupt(turn);
+  turn.emit(BoundsRenewed{});
+  GRID_TRY(configure(turn, action.shell));
+  if (checkpoint.subject == Subject::delivered) reopen_delivered(turn, checkpoint);
+  if (action.hint) tell(turn, FeedbackKind::hint, *action.hint);
+  return {};
+}
+
+Result<> handle(Turn& turn, const NoticeTip& action) {
+  const Card& card = turn.card();
+  const auto& checkpoint = card.checkpoint;
+  if (!checkpoint || checkpoint->subject != Subject::work || checkpoint->commit == action.tip) {
+    return {};
+  }
+  // Someone has committed to the branch. That is checked as it is, with no agent.
+  const bool awaits_repair = card.stage == Stage::doing && !card.progress.reported;
+  settle(turn, Settlement::superseded);
+  turn.emit(WorkSaved{action.tip});
+  if (awaits_repair) turn.emit(WorkReported{});
+  return {};
+}
+
+}  // namespace grid::rules

@@ -1,0 +1,125 @@
+#pragma once
+// A card's state: facts that its events have established, from which `due` tells what comes next.
+
+#include <array>
+
+#include "events/schema/record.hpp"
+
+namespace grid::rules {
+
+/// An effect whose intent is durable and whose outcome is not yet.
+template <class Intent>
+struct Underway {
+  Intent intent;
+  Time since{};
+  Seq seq = 0;
+};
+
+struct Conversation {
+  RunId id = 0;
+  std::string account;
+  std::string session;
+  Tokens tokens;
+};
+
+struct Feedback {
+  FeedbackGiven given;
+  bool heard = false;  // A run has reported since.
+};
+
+/// What the card has had to do with one role.
+struct Dealings {
+  std::optional<Conversation> conversation;
+  std::vector<Feedback> feedback;
+  std::uint32_t repairs = 0;
+  bool compress = false;
+};
+
+/// How far the card has come. Going back to Inbox starts it anew.
+struct Progress {
+  std::optional<PlanRecorded> plan;
+  bool planned = false;  // And no feedback on the plan is open.
+  bool plan_approved = false;
+  std::uint32_t tasks_accepted = 0;  // The last task that a person has looked at.
+
+  bool reported = false;  // The executor is done, and no feedback on the work is open.
+  std::optional<Blob> last_report;
+  std::optional<Note> no_change;
+  bool merge_base_first = false;
+
+  std::optional<Verification> verification;
+  bool checked = false;  // That verification is of the work as it stands, in this stage's sense.
+  std::optional<WorkApproved> approval;
+  std::vector<FindingKind> accepted_gaps;
+  bool accepts_red_base = false;
+
+  std::uint32_t merges_outrun = 0;
+  std::optional<WorkDelivered> delivered;
+  Verdict verdict = Verdict::none;
+
+  std::array<Dealings, std::size(Names<Role>::all)> dealings;
+  std::uint32_t retries = 0;  // In a row.
+  Time retry_at{};
+  std::uint32_t automatic_decisions = 0;
+  bool bounds_were_renewed = false;
+
+  Dealings& with(Role role) { return dealings.at(static_cast<std::size_t>(role)); }
+  const Dealings& with(Role role) const { return dealings.at(static_cast<std::size_t>(role)); }
+};
+
+struct Tree {
+  WorktreeReady place;
+  std::string tip;
+  bool ready = false;  // No run has been in it since it was last made fit.
+};
+
+struct Card {
+  CardId id = 0;
+  std::uint64_t version = 0;
+  Seq last_seq = 0;
+  Time filed_at{};
+
+  ProjectId project = 0;
+  std::string title;
+  std::string slug;
+  std::string stem;
+  std::string type;
+  std::optional<Difficulty> difficulty;
+  CardOptions options;
+  std::optional<Mission> mission;
+  CardText text;
+  Seq file_seq = 0;  // Of the last event that changed what its file shows.
+
+  Stage stage = Stage::inbox;
+  std::optional<Resolution> resolution;
+  CardConfigured fixed;
+  Progress progress;
+  std::vector<NoteAdded> notes;
+
+  std::optional<Tree> tree;
+  bool tree_is_spent = false;
+  bool keep_branch = false;
+  std::string kept_branch;  // Left behind by its last worktree.
+  std::optional<Note> cleanup_problem;
+
+  // At most one of these two is set.
+  std::optional<Underway<RunStarted>> run;
+  std::optional<Underway<StepStarted>> step;
+  bool stopping = false;
+  std::optional<CheckpointOpened> checkpoint;
+
+  std::uint32_t runs = 0;
+  std::uint32_t steps = 0;
+  std::uint32_t checkpoints = 0;
+  Money cost;
+  bool cost_is_partial = false;
+
+  const Settings& settings() const { return fixed.settings; }
+  bool is_busy() const { return run || step; }
+  bool is_on_its_way() const { return stage != Stage::inbox && stage != Stage::closed; }
+  bool walks(Stage some_stage) const { return contains(fixed.stages, some_stage); }
+};
+
+void evolve(Card& card, const Record& record);
+
+}  // namespace grid::rules

@@ -1,0 +1,27 @@
+#pragma once
+// A card's walk: given its state, what is due.
+
+#include "rules/turn.hpp"
+
+namespace grid::rules {
+
+/// The card could go on, but for this.
+struct Hold {
+  std::string reason;
+  Time until{};  // No time means until other cards or the settings change.
+};
+
+/// Nothing is due while the card is busy, waits for a person, or rests in Inbox or Closed.
+using Due = std::variant<std::monostate, Hold, Event>;
+
+Due due(Turn& turn);
+
+/// Emits what is due until the card is busy or waits.
+void advance(Turn& turn);
+
+/// The first step of a run of `role`: the worktree, the run itself, or what stands in its way.
+Due admit(Turn& turn, Role role);
+
+StepStarted next_step(const Card& card, StepKind kind);
+
+}  // namespace grid::rules

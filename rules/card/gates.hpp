@@ -1,0 +1,23 @@
+#pragma once
+// The plan gate and the review gate: when the engine may pass them, and what a person is asked.
+
+#include "rules/card/card.hpp"
+
+namespace grid::rules {
+
+/// The engine's approval of the plan, or the checkpoint that asks for a person's.
+Event plan_gate(const Card& card);
+
+/// Likewise for work that has been checked.
+Event review_gate(const Card& card);
+
+/// That checkpoint, whatever the engine thinks.
+CheckpointOpened ask_for_review(const Card& card, const std::string& why);
+
+/// A person's approval of work that has been checked.
+WorkApproved approval_by_person(const Card& card);
+
+/// "GAPS_FOUND at 0.65 (cart.py:2: ...; ...)", in the engine's words alone.
+std::string summary_of(const Verification& verification);
+
+}  // namespace grid::rules

@@ -1,0 +1,113 @@
+#include "rules/card/reports.hpp"
+
+#include <fmt/core.h>
+
+#include "events/text.hpp"
+#include "rules/card/acts.hpp"
+#include "rules/card/types.hpp"
+
+namespace grid::rules {
+namespace {
+
+/// Each costs a run and no repair, so they need a bound of their own.
+constexpr std::uint32_t most_automatic_decisions = 5;
+
+bool may_decide_alone(const Card& card, const Question& question) {
+  return card.mission && card.mission->mode == Mode::autopilot && card.settings().auto_decisions &&
+         question.kind == CheckpointKind::decision &&
+         question.decision_class == DecisionClass::reversible && question.fallback &&
+         card.progress.automatic_decisions < most_automatic_decisions;
+}
+
+void take_question(Turn& turn, Role role, const Question& question, const NewText& text) {
+  if (!may_decide_alone(turn.card(), question)) {
+    turn.emit(numbered(turn.card(), {.kind = question.kind,
+                                     .subject = Subject::question,
+                                     .message = question.text,
+                                     .options = question.options}));
+    return;
+  }
+  turn.emit(DecisionMade{question.text, *question.fallback, /*automatic=*/true});
+  write(turn, text);
+  send_back(turn,
+            {.role = role,
+             .kind = FeedbackKind::answer,
+             .message = {"Your question was settled with its default:", question.fallback->quote}});
+}
+
+/// Why the report cannot be taken, in words for the agent.
+std::optional<Note> fault_in(const Card& card, Role role, const ReportFacts& report,
+                             const NewText& text) {
+  if (report.failure) return Note{"The agent reported that it failed:", report.failure->quote};
+  // An executor's repair need not repeat a Review block that the card has.
+  const Outline& outline =
+      role != Role::executor ? report.outline : text.value_or(card.text).outline;
+  if (const std::string missing = missing_sections(card, role, outline); !missing.empty()) {
+    return Note{fmt::format("The report lacks these headings, outside code fences: {}.", missing)};
+  }
+  if (role == Role::verifier && report.verdict == Verdict::none) {
+    return Note{"The report's grid block lacks `verdict: pass` or `verdict: fail`."};
+  }
+  return std::nullopt;
+}
+
+void take_plan(Turn& turn, const ReportFacts& report) {
+  if (turn.card().type == undecided_type) turn.emit(CardTyped{resolve_type(report.type)});
+  if (report.difficulty && !turn.card().difficulty) turn.emit(CardRated{*report.difficulty});
+  turn.emit(PlanRecorded{report.text, report.stops});
+}
+
+void take_verdict(Turn& turn, const ReportFacts& report) {
+  turn.emit(WorkJudged{report.verdict});
+  if (report.verdict == Verdict::fail)
+    fail_verification(turn, {"The verifier reports:", report.text});
+}
+
+}  // namespace
+
+void take_report(Turn& turn, Role role, const ReportFacts& report, const NewText& text) {
+  if (report.malformed) {
+    repair(turn,
+           {.role = role, .message = {"The report cannot be read:", report.malformed->quote}});
+    return;
+  }
+  if (report.lessons) turn.emit(NoteAdded{*report.lessons, /*is_lesson=*/true});
+  if (report.ask) return take_question(turn, role, *report.ask, text);
+  if (report.escalate) {
+    halt(turn, CheckpointKind::failure,
+         {"The agent finds this too big for one card:", report.escalate->quote});
+    return;
+  }
+  if (auto fault = fault_in(turn.card(), role, report, text)) {
+    repair(turn, {.role = role, .message = std::move(*fault)});
+    return;
+  }
+  write(turn, text);
+  switch (role) {
+    case Role::planner:
+      return take_plan(turn, report);
+    case Role::executor:
+      return turn.emit(WorkReported{report.no_change});
+    case Role::verifier:
+      return take_verdict(turn, report);
+  }
+}
+
+void fail_verification(Turn& turn, Note why) {
+  const WorkDelivered& delivered = *turn.card().progress.delivered;
+  const std::string landed = short_commit(delivered.landed);
+  const std::string revert =
+      delivered.landed == delivered.approved
+          ? fmt::format("git revert {}..{}", short_commit(delivered.base), landed)
+          : fmt::format("git revert -m 1 {}", landed);
+  why.text = fmt::format(
+      "The work is on {} at {}, and failed its verification. Retry to have it repaired, approve to "
+      "accept it, or undo it with `{}`. {}",
+      delivered.target, landed, revert, why.text);
+  turn.emit(numbered(turn.card(), {.kind = CheckpointKind::failure,
+                                   .subject = Subject::delivered,
+                                   .message = std::move(why),
+                                   .commit = delivered.landed}));
+}
+
+}  // namespace grid::rules

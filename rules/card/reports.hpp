@@ -1,0 +1,14 @@
+#pragma once
+
+#include "rules/commands.hpp"
+
+namespace grid::rules {
+
+/// Acts on an agent's final message. `text` is the card with the report written in; for a report
+/// that asks, with its default taken.
+void take_report(Turn& turn, Role role, const ReportFacts& report, const NewText& text);
+
+/// Stops for a person because what was delivered did not pass Verify.
+void fail_verification(Turn& turn, Note why);
+
+}  // namespace grid::rules

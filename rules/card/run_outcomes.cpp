@@ -1,0 +1,134 @@
+// A run has ended: its report is taken, or the table of failures says what follows.
+
+#include <fmt/core.h>
+
+#include "events/text.hpp"
+#include "rules/card/acts.hpp"
+#include "rules/card/liveness.hpp"
+#include "rules/card/reports.hpp"
+#include "rules/commands.hpp"
+
+namespace grid::rules {
+namespace {
+
+constexpr std::uint32_t most_retries = 5;
+
+Note quoting(std::string text, const EndRun& ended) {
+  const std::string& own = ended.detail.text;
+  return {own.empty() ? std::move(text) : text + " " + own, ended.detail.quote};
+}
+
+/// Runs again without spending a repair. All such endings share one bound.
+void retry_after(Turn& turn, Duration pause, const EndRun& ended, std::string_view what) {
+  const std::uint32_t attempt = turn.card().progress.retries + 1;
+  if (attempt > most_retries) {
+    halt(turn, CheckpointKind::failure,
+         quoting(fmt::format("{} retries did not help: {}.", most_retries, what), ended));
+    return;
+  }
+  turn.emit(RetryScheduled{attempt, turn.now() + pause});
+}
+
+void back_off(Turn& turn, const EndRun& ended) {
+  const Card& card = turn.card();
+  const Duration pause = card.settings().runs.backoff * (1U << card.progress.retries);
+  retry_after(turn, pause, ended, "the agent is still rate limited or overloaded");
+}
+
+void pause_account(Turn& turn, const EndRun& ended, const RunStarted& run) {
+  if (ended.resets_at <= turn.now()) {
+    back_off(turn, ended);
+    return;
+  }
+  turn.emit({StreamKind::workspace}, AccountPaused{run.account, ended.resets_at});
+}
+
+void start_afresh(Turn& turn, const EndRun& ended, const RunStarted& run) {
+  const bool overflowed = ended.ending == Ending::overflow;
+  const bool was_fresh = run.conversation == run.run;
+  const bool was_compressed = turn.card().progress.with(run.role).compress;
+  turn.emit(ConversationDropped{.compress = overflowed, .role = run.role});
+  if (overflowed && was_fresh && was_compressed) {
+    halt(turn, CheckpointKind::failure,
+         quoting("Even a fresh conversation with a shortened prompt does not fit the agent's "
+                 "context. Split the card, or shorten it.",
+                 ended));
+    return;
+  }
+  retry_after(turn, {}, ended, "the agent cannot keep a conversation");
+}
+
+void ask_for_action(Turn& turn, const EndRun& ended, const std::string& text) {
+  halt(turn, CheckpointKind::human_action, quoting(text, ended));
+}
+
+void follow_ending(Turn& turn, const EndRun& ended, const RunStarted& run, const NewText& text) {
+  switch (ended.ending) {
+    case Ending::reported:
+      return take_report(turn, run.role, ended.report.value_or(ReportFacts{}), text);
+    case Ending::failed:
+      return repair(turn,
+                    {.role = run.role,
+                     .message = quoting(fmt::format("The {} failed.", name_of(run.role)), ended)});
+    case Ending::passing_fault:
+      return back_off(turn, ended);
+    case Ending::usage_limit:
+      return pause_account(turn, ended, run);
+    case Ending::bad_credentials:
+      return ask_for_action(
+          turn, ended,
+          fmt::format("The account {} was turned away. Log in again or mend its key, then retry.",
+                      run.account));
+    case Ending::no_credit:
+      return ask_for_action(
+          turn, ended,
+          fmt::format("The account {} has no credit. Add some, then retry.", run.account));
+    case Ending::not_started:
+      return ask_for_action(turn, ended, "The agent could not be started.");
+    case Ending::overflow:
+    case Ending::conversation_lost:
+      return start_afresh(turn, ended, run);
+    case Ending::timed_out:
+      return halt(
+          turn, CheckpointKind::failure,
+          {fmt::format("The {} was ended after {} (runs.max_seconds). Its work is kept.",
+                       name_of(run.role), format_duration(turn.card().settings().runs.max))});
+    case Ending::over_budget:
+      return halt(turn, CheckpointKind::budget,
+                  {"The run reached what was left of budget_limit. Raise it, then retry."});
+    case Ending::stopped:  // Not by Grid: a machine that shuts down does this.
+    case Ending::lost:
+      return retry_after(turn, {}, ended, "its runs keep being lost");
+  }
+}
+
+}  // namespace
+
+Result<> handle(Turn& turn, const EndRun& action, const NewText& text) {
+  GRID_TRY(require_live(turn.card(), action.run));
+  const RunStarted run = turn.card().run->intent;
+  const bool was_asked_to_stop = turn.card().stopping;
+  note_identity(turn, action.seen);
+
+  RunEnded ended{.run = run.run,
+                 .role = run.role,
+                 .ending = action.ending,
+                 .detail = action.detail,
+                 .usage = action.usage,
+                 .model = action.model,
+                 .session = turn.run().session,
+                 .transcript = action.transcript,
+                 .errors = action.errors};
+  if (action.report) ended.report = action.report->text;
+  if (was_asked_to_stop) ended.ending = Ending::stopped;
+  turn.emit(std::move(ended));
+  notice_tip(turn, action.commit);
+  for (const Note& warning : action.warnings) turn.emit(WarningRaised{warning});
+  if (was_asked_to_stop) return {};
+
+  settle(turn, Settlement::superseded);  // It may have gone stale.
+  follow_ending(turn, action, run, text);
+  return {};
+}
+
+}  // namespace grid::rules

@@ -1,0 +1,82 @@
+#include "rules/card/settings.hpp"
+
+#include <fmt/core.h>
+
+#include "events/text.hpp"
+
+namespace grid::rules {
+namespace {
+
+void take(auto& field, const auto& optional) {
+  if (optional) field = *optional;
+}
+
+void take(std::string& field, const std::string& text) {
+  if (!text.empty()) field = text;
+}
+
+Result<> check_account(const Workspace& workspace, const std::string& name) {
+  if (name.empty() || workspace.account(name) != nullptr) return {};
+  std::vector<std::string> names;
+  for (const Account& account : workspace.settings.value_or(WorkspaceSettings{}).accounts) {
+    names.push_back(account.name);
+  }
+  return bad_input("unknown_account", fmt::format("there is no account \"{}\"", name),
+                   suggest(name, names));
+}
+
+Result<> add_pin(std::vector<Pin>& pins, const Pin& pin) {
+  if (pin.stage != Stage::prepare && pin.stage != Stage::doing && pin.stage != Stage::verify) {
+    return bad_input("bad_pin", fmt::format("no agent runs in {}", name_of(pin.stage)),
+                     "pin prepare, doing or verify");
+  }
+  for (Pin& earlier : pins) {
+    if (earlier.stage != pin.stage) continue;
+    take(earlier.model, pin.model);
+    take(earlier.effort, pin.effort);
+    return {};
+  }
+  pins.push_back(pin);
+  return {};
+}
+
+}  // namespace
+
+Result<CardOptions> change_options(const Workspace& workspace, CardOptions options,
+                                   const CardChanges& changes) {
+  GRID_TRY(check_account(workspace, changes.account));
+  take(options.account, changes.account);
+  take(options.base_ref, changes.base_ref);
+  take(options.delivery, changes.delivery);
+  take(options.skip_plan_approval, changes.skip_plan_approval);
+  take(options.skip_human_review, changes.skip_human_review);
+  if (changes.difficulty) options.pins.clear();
+  for (const Pin& pin : changes.pins) GRID_TRY(add_pin(options.pins, pin));
+  return options;
+}
+
+ShellSettings overlay(ShellSettings older, const ShellSettings& newer) {
+  take(older.model_tier, newer.model_tier);
+  take(older.dynamic_routing, newer.dynamic_routing);
+  take(older.auto_approve, newer.auto_approve);
+  take(older.auto_decisions, newer.auto_decisions);
+  take(older.budget_limit, newer.budget_limit);
+  take(older.forced_model, newer.forced_model);
+  return older;
+}
+
+Settings override_settings(Settings settings, const ShellSettings& shell,
+                           const CardOptions& options) {
+  take(settings.model_tier, shell.model_tier);
+  take(settings.dynamic_routing, shell.dynamic_routing);
+  take(settings.auto_approve, shell.auto_approve);
+  take(settings.auto_decisions, shell.auto_decisions);
+  take(settings.budget_limit, shell.budget_limit);
+  take(settings.forced_model, shell.forced_model);
+  take(settings.account, options.account);
+  take(settings.base_ref, options.base_ref);
+  take(settings.delivery, options.delivery);
+  return settings;
+}
+
+}  // namespace grid::rules

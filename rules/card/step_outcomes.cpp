@@ -1,0 +1,126 @@
+// One of the engine's own steps has ended.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "rules/card/acts.hpp"
+#include "rules/card/gates.hpp"
+#include "rules/card/reports.hpp"
+#include "rules/scoring.hpp"
+
+namespace grid::rules {
+namespace {
+
+constexpr std::uint32_t most_merges_again = 3;
+
+void judge_work(Turn& turn, const Verification& found, bool base_was_red_before) {
+  if (!has_gaps(found)) return;
+  FeedbackGiven feedback{.role = Role::executor,
+                         .message = {fmt::format("The checks gave {}.", summary_of(found))},
+                         .details = found.gaps};
+  const bool base_is_red = found.tests == TestResult::failed_on_base_too;
+  const bool had_a_repair = turn.card().progress.with(Role::executor).repairs > 0;
+  if (base_is_red && base_was_red_before && had_a_repair &&
+      !turn.card().progress.accepts_red_base) {
+    give_up(
+        turn, std::move(feedback), Subject::work,
+        "The tests fail on the base too, without this work. Approve to accept that for this card.");
+    return;
+  }
+  repair(turn, std::move(feedback), Subject::work);
+}
+
+/// What a person has accepted is not held against the work a second time.
+void judge_delivered(Turn& turn, const Verification& found) {
+  const std::vector<FindingKind>& accepted = turn.card().progress.accepted_gaps;
+  const auto is_new = [&](const Finding& gap) { return !contains(accepted, gap.kind); };
+  if (std::any_of(found.gaps.begin(), found.gaps.end(), is_new)) {
+    fail_verification(turn, {fmt::format("The checks gave {}.", summary_of(found))});
+  }
+}
+
+void take_evidence(Turn& turn, const Evidence& evidence) {
+  const Stage stage = turn.card().stage;
+  const Progress& progress = turn.card().progress;
+  const bool base_was_red =
+      progress.verification && progress.verification->tests == TestResult::failed_on_base_too;
+  const bool is_empty =
+      std::any_of(evidence.findings.begin(), evidence.findings.end(),
+                  [](const Finding& found) { return found.kind == FindingKind::empty_diff; });
+  const Verification found =
+      score(evidence, {.empty_diff = progress.no_change || stage == Stage::verify,
+                       .red_base = progress.accepts_red_base});
+  // After a repair, "no change" may only mean no further change.
+  if (progress.no_change && !is_empty && stage == Stage::doing) turn.emit(WorkReported{});
+  turn.emit(WorkChecked{found});
+  if (stage == Stage::doing) judge_work(turn, found, base_was_red);
+  if (stage == Stage::verify) judge_delivered(turn, found);
+}
+
+void meet_obstacle(Turn& turn, Obstacle obstacle, const Note& detail) {
+  switch (obstacle) {
+    case Obstacle::hook_refused:
+      if (turn.card().stage != Stage::doing) return halt(turn, CheckpointKind::failure, detail);
+      return repair(turn, {.role = Role::executor, .message = detail});
+    case Obstacle::merge_conflict:
+    case Obstacle::merged_tests_failed:
+      return repair(turn, {.role = Role::executor, .message = detail, .merge_base = true});
+    case Obstacle::base_moved:
+      if (turn.card().progress.merges_outrun <= most_merges_again) return;
+      return halt(
+          turn, CheckpointKind::conflict,
+          {fmt::format("{} moved each time before the merge could land. Retry when it is calmer.",
+                       turn.card().settings().base_ref)});
+    case Obstacle::checkout_busy:
+      return halt(turn, CheckpointKind::conflict, detail);
+    case Obstacle::branch_moved:
+      return;  // Its new tip has voided the approval.
+    case Obstacle::fault:
+    case Obstacle::setup_failed:
+    case Obstacle::cancelled:
+      return halt(turn, CheckpointKind::failure, detail);
+  }
+}
+
+/// An agent that may have broken the set-up has to be let in to mend it.
+bool goes_on_without_setup(const Card& card, const EndStep& ended) {
+  return card.step->intent.kind == StepKind::ready && ended.obstacle == Obstacle::setup_failed &&
+         card.stage == Stage::doing && card.tree && card.tree->tip != card.tree->place.base;
+}
+
+void record_facts(Turn& turn, const EndStep& ended) {
+  for (const CommandRun& command : ended.commands) turn.emit(CommandRan{command});
+  const auto& tree = turn.card().tree;
+  if (ended.worktree && (!tree || tree->place != *ended.worktree)) turn.emit(*ended.worktree);
+  notice_tip(turn, ended.tip);
+  if (ended.delivered) turn.emit(*ended.delivered);
+  if (ended.removed) turn.emit(*ended.removed);
+}
+
+}  // namespace
+
+Result<> handle(Turn& turn, const EndStep& action) {
+  const auto& step = turn.card().step;
+  if (!step || step->intent.step != action.step) {
+    return refused("step_superseded", fmt::format("step {} is over", action.step));
+  }
+  StepEnded ended{action.step, step->intent.kind, action.obstacle, action.detail};
+  const bool was_asked_to_stop = turn.card().stopping;
+  record_facts(turn, action);
+  if (goes_on_without_setup(turn.card(), action)) ended.obstacle.reset();
+  if (!ended.obstacle && ended.detail != Note{})
+    turn.emit(WarningRaised{std::exchange(ended.detail, {})});
+  turn.emit(ended);
+  if (was_asked_to_stop || ended.kind == StepKind::clean_up) return {};
+
+  if (ended.obstacle) {
+    meet_obstacle(turn, *ended.obstacle, ended.detail);
+  } else if (action.evidence) {
+    take_evidence(turn, *action.evidence);
+  }
+  return {};
+}
+
+}  // namespace grid::rules

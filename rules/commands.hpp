@@ -1,0 +1,47 @@
+#pragma once
+// One rule for each action, by the file that holds it. Only decide.cpp calls them.
+
+#include "rules/turn.hpp"
+
+namespace grid::rules {
+
+using NewText = std::optional<CardText>;
+
+// workspace.cpp
+Result<> handle(Turn& turn, const ConfigureWorkspace& action);
+Result<> handle(Turn& turn, const RegisterProject& action);
+Result<> handle(Turn& turn, const ConfigureProject& action);
+Result<> handle(Turn& turn, const TrustFile& action);
+
+// card/filing.cpp
+Result<> handle(Turn& turn, const FileCard& action);
+Result<> handle(Turn& turn, const EditCard& action, const NewText& text);
+Result<> handle(Turn& turn, const TickTask& action, const NewText& text);
+
+// card/moves.cpp
+Result<> handle(Turn& turn, const MoveCard& action);
+Result<> handle(Turn& turn, const Reject& action);
+Result<> handle(Turn& turn, const Stop& action);
+
+// card/answers.cpp
+Result<> handle(Turn& turn, const Approve& action);
+Result<> handle(Turn& turn, const RequestChanges& action);
+Result<> handle(Turn& turn, const Answer& action, const NewText& text);
+Result<> handle(Turn& turn, const Retry& action);
+Result<> handle(Turn& turn, const NoticeTip& action);
+
+// card/liveness.cpp
+Result<> handle(Turn& turn, const ObserveRun& action);
+Result<> handle(Turn& turn, const AddNote& action);
+Result<> handle(Turn& turn, const Beat& action);
+
+// card/run_outcomes.cpp
+Result<> handle(Turn& turn, const EndRun& action, const NewText& text);
+
+// card/step_outcomes.cpp
+Result<> handle(Turn& turn, const EndStep& action);
+
+// card/due.cpp
+Result<> handle(Turn& turn, const Proceed& action);
+
+}  // namespace grid::rules

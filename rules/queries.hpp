@@ -1,0 +1,21 @@
+#pragma once
+// Questions to a world, be it the present one or an earlier.
+
+#include "events/error.hpp"
+#include "events/note.hpp"
+#include "events/schema/rpc.hpp"
+#include "rules/world.hpp"
+
+namespace grid::rules {
+
+/// By number, file stem, mission id, or a slug's start that fits only one card.
+Result<CardId> find_card(const World& world, std::string_view ref);
+
+/// Under the workspace's folder of cards.
+std::string file_of(const World& world, const Card& card);
+
+/// All but the body. The path is under `cards_folder`.
+CardView view_of(const World& world, const Card& card, const std::string& cards_folder,
+                 const BlobReader& read);
+
+}  // namespace grid::rules

@@ -1,0 +1,21 @@
+#pragma once
+// The recognizer's verdict on what its probes saw.
+
+#include "events/schema/work.hpp"
+
+namespace grid::rules {
+
+/// The least confidence at which the engine approves work by itself.
+inline constexpr double confident = 0.85;
+
+/// What would be a gap, had it not been explained or accepted.
+struct Excuses {
+  bool empty_diff = false;
+  bool red_base = false;
+};
+
+Verification score(const Evidence& evidence, Excuses excuses);
+
+bool has_gaps(const Verification& verification);
+
+}  // namespace grid::rules

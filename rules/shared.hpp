@@ -1,0 +1,58 @@
+#pragma once
+// Copy-on-write holders. They make a copy of all state as cheap as a few pointers, so that each
+// actor can have one of its own that never changes under it.
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace grid::rules {
+
+/// A value that its copies share until one of them is edited. Empty until the first edit.
+template <class T>
+class Shared {
+ public:
+  const T* get() const { return value_.get(); }
+
+  T& edit() {
+    if (!value_) value_ = std::make_shared<T>();
+    if (value_.use_count() > 1) value_ = std::make_shared<T>(*value_);
+    // The last other owner may have been reading on another thread until a moment ago.
+    std::atomic_thread_fence(std::memory_order_acquire);
+    return *value_;
+  }
+
+ private:
+  std::shared_ptr<T> value_;
+};
+
+/// Values under ids that count from 1. An edit copies one value and two short rows of pointers.
+template <class T>
+class Table {
+ public:
+  std::uint64_t last_id() const { return last_id_; }
+
+  const T* find(std::uint64_t id) const {
+    if (id == 0 || id > last_id_) return nullptr;
+    const Row* row = (*rows_.get())[id / row_size].get();
+    return row == nullptr ? nullptr : (*row)[id % row_size].get();
+  }
+
+  T& edit(std::uint64_t id) {
+    auto& rows = rows_.edit();
+    if (id > last_id_) last_id_ = id;
+    rows.resize(last_id_ / row_size + 1);
+    return rows[id / row_size].edit()[id % row_size].edit();
+  }
+
+ private:
+  static constexpr std::uint64_t row_size = 128;
+  using Row = std::array<Shared<T>, row_size>;
+
+  Shared<std::vector<Shared<Row>>> rows_;
+  std::uint64_t last_id_ = 0;
+};
+
+}  // namespace grid::rules

@@ -1,0 +1,96 @@
+#pragma once
+// All state, as the log's events have made it. Start here, then read decide.hpp and next.hpp.
+
+#include <map>
+
+#include "rules/card/card.hpp"
+#include "rules/shared.hpp"
+
+namespace grid::rules {
+
+struct ProjectEntry {
+  ProjectId id = 0;
+  std::string name;
+  std::string root;
+};
+
+struct Workspace {
+  std::uint64_t version = 0;
+  std::optional<WorkspaceSettings> settings;
+  std::vector<ProjectEntry> projects;  // In the order of their ids.
+  std::map<std::string, Time> paused_until;
+
+  const ProjectEntry* project_at(std::string_view root) const;
+  const ProjectEntry* project_named(std::string_view name) const;
+  const ProjectEntry& project(ProjectId id) const { return projects.at(id - 1); }
+  const Account* account(std::string_view name) const;
+};
+
+/// The workspace's slots and counts. They follow from the events of all cards, and have a version
+/// of their own so that a decision which read them is refused if they have moved.
+struct Ledger {
+  std::uint64_t version = 0;
+  std::uint32_t slots_taken = 0;  // By runs, and by worktrees that are being made ready for one.
+  std::uint32_t awaiting_review = 0;
+  RunId last_run = 0;
+  std::chrono::sys_days day{};
+  std::uint32_t runs_that_day = 0;
+};
+
+struct Project {
+  std::uint64_t version = 0;
+  std::optional<Settings> settings;
+  std::string path;
+  std::vector<ProjectTrusted> trusted;
+};
+
+/// A run that has not ended.
+struct Run {
+  std::uint64_t version = 0;
+  CardId card = 0;
+  bool launched = false;
+  std::string session;
+  Time last_activity{};
+  Time last_beat{};
+  bool quiet = false;
+};
+
+/// A value: copying it is cheap, and a copy may go to another thread.
+class World {
+ public:
+  World();
+
+  Seq seq() const { return seq_; }
+  Time time() const { return time_; }
+
+  const Workspace& workspace() const { return *workspace_.get(); }
+  const Ledger& ledger() const { return ledger_; }
+  const std::map<RunId, Run>& live_runs() const { return *runs_.get(); }
+  CardId last_card() const { return cards_.last_id(); }
+
+  // Null if there is none.
+  const Project* project(ProjectId id) const { return projects_.find(id); }
+  const Card* card(CardId id) const { return cards_.find(id); }
+  const Run* run(RunId id) const;
+
+  /// How many events the stream has had.
+  std::uint64_t version(const Stream& stream) const;
+
+  /// Total: what has happened is never refused.
+  friend World evolve(World world, const Record& record);
+
+ private:
+  void count(const Record& record);
+
+  Seq seq_ = 0;
+  Time time_{};
+  Shared<Workspace> workspace_;
+  Ledger ledger_;
+  Table<Project> projects_;
+  Table<Card> cards_;
+  Shared<std::map<RunId, Run>> runs_;
+};
+
+World evolve(World world, const Record& record);
+
+}  // namespace grid::rules

@@ -1,0 +1,176 @@
+#include "store/database.hpp"
+
+#include <fmt/core.h>
+#include <rocksdb/filter_policy.h>
+#include <rocksdb/table.h>
+
+#include "events/home.hpp"
+#include "events/limits.hpp"
+#include "events/schema/record.codec.hpp"
+#include "events/text.hpp"
+#include "store/keys.hpp"
+
+namespace grid::store {
+namespace {
+
+constexpr std::string_view index_version = "1";
+
+rocksdb::Options options_for(rocksdb::Env* env) {
+  rocksdb::Options options;
+  if (env != nullptr) options.env = env;
+  // The default silently drops all that follows a damaged spot.
+  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  options.write_buffer_size = 4 * limits::mib;  // Bounds what a restart has to replay.
+  options.allow_fallocate = false;
+  options.compression = rocksdb::kLZ4Compression;
+  options.stats_dump_period_sec = 0;
+  options.stats_persist_period_sec = 0;
+  options.info_log_level = rocksdb::WARN_LEVEL;
+  options.keep_log_file_num = 2;
+  options.max_file_opening_threads = 1;
+  rocksdb::BlockBasedTableOptions table;
+  // Every new command looks up an id that is not there.
+  table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  return options;
+}
+
+Result<Head> last_record(rocksdb::DB& db) {
+  const std::unique_ptr<rocksdb::Iterator> at(db.NewIterator({}));
+  at->SeekForPrev(keys::record(~Seq{0}));
+  GRID_TRY(check(at->status()));
+  if (!at->Valid() || !at->key().starts_with(keys::records)) return Head{};
+  return Head{keys::last_number(at->key().ToStringView()), leaf_hash(at->value().ToStringView())};
+}
+
+Result<> check_against(Database& database, const std::optional<Head>& acknowledged) {
+  if (!acknowledged) {
+    return database.head.seq == 0 ? Result<>{} : log_damage("its head file is gone");
+  }
+  if (acknowledged->seq == 0) return {};
+  if (database.head.seq < acknowledged->seq) {
+    return log_damage(fmt::format("it ends at event {}, but {} were acknowledged",
+                                  database.head.seq, acknowledged->seq));
+  }
+  const auto bytes = GRID_TRY(get(*database.db, keys::record(acknowledged->seq)));
+  if (bytes && leaf_hash(*bytes) == acknowledged->hash) return {};
+  return log_damage(
+      fmt::format("event {} is not the one that was acknowledged", acknowledged->seq));
+}
+
+Result<Database> examine(rocksdb::DB* opened, const std::optional<Head>& acknowledged) {
+  Database database{std::unique_ptr<rocksdb::DB>(opened)};
+  const auto format = GRID_TRY(get(*opened, keys::format));
+  if (format) GRID_TRY(check_format(*format));
+  database.workspace_id = GRID_TRY(get(*opened, keys::workspace_id)).value_or("");
+  database.head = GRID_TRY(last_record(*opened));
+  GRID_TRY(check_against(database, acknowledged));
+  if (database.head.seq > 0 && (!format || database.workspace_id.empty())) {
+    return log_damage("its format version or its id is gone");
+  }
+  return database;
+}
+
+Result<> give_identity(Database& database) {
+  database.workspace_id = hex(random_bytes(8));
+  rocksdb::WriteBatch batch;
+  batch.Put(keys::format, std::to_string(format_version));
+  batch.Put(keys::workspace_id, database.workspace_id);
+  return write(*database.db, batch);
+}
+
+Result<> rebuild_indexes(rocksdb::DB& db) {
+  constexpr std::uint32_t entries_per_write = 50'000;
+  rocksdb::WriteBatch batch;
+  batch.DeleteRange(keys::indexes, keys::after_indexes);
+  const std::unique_ptr<rocksdb::Iterator> at(db.NewIterator({}));
+  for (at->Seek(keys::records); at->Valid() && at->key().starts_with(keys::records); at->Next()) {
+    const Seq seq = keys::last_number(at->key().ToStringView());
+    add_to_indexes(batch, GRID_TRY(decode_record(seq, at->value().ToStringView())));
+    if (batch.Count() < entries_per_write) continue;
+    GRID_TRY(write(db, batch));
+    batch.Clear();
+  }
+  GRID_TRY(check(at->status()));
+  batch.Put(keys::indexes, index_version);
+  return write(db, batch);
+}
+
+}  // namespace
+
+Result<> check(const rocksdb::Status& status) {
+  if (status.ok()) return {};
+  if (status.IsCorruption() || status.IsPathNotFound()) return log_damage(status.ToString());
+  if (status.IsNoSpace()) {
+    return Failure({ErrorKind::storage, "disk_full", "the disk that holds the log is full",
+                    "free some space and try again; nothing that was acknowledged is lost"});
+  }
+  return Failure({ErrorKind::storage, "storage_error", "cannot use the log: " + status.ToString(),
+                  "check the disk and try again; nothing that was acknowledged is lost"});
+}
+
+Result<std::optional<std::string>> get(rocksdb::DB& db, const std::string& key) {
+  std::string value;
+  const rocksdb::Status status = db.Get({}, key, &value);
+  if (status.IsNotFound()) return std::nullopt;
+  GRID_TRY(check(status));
+  return value;
+}
+
+Result<> write(rocksdb::DB& db, rocksdb::WriteBatch& batch) {
+  rocksdb::WriteOptions options;
+  options.sync = true;
+  return check(db.Write(options, &batch));
+}
+
+Result<Record> decode_record(Seq seq, std::string_view bytes) {
+  try {
+    Record record = decode<Record>(bytes);
+    if (record.seq == seq) return record;
+  } catch (const std::runtime_error& unknown) {
+    return failed("newer_format", fmt::format("cannot read event {}: {}", seq, unknown.what()),
+                  "use the newer Grid that wrote it; nothing was changed");
+  } catch (const kj::Exception&) {
+    return log_damage(fmt::format("event {} cannot be read", seq));
+  }
+  return log_damage(fmt::format("event {} is out of place", seq));
+}
+
+void add_to_indexes(rocksdb::WriteBatch& batch, const Record& record) {
+  if (record.card != 0) batch.Put(keys::card(record.card) + keys::number(record.seq), "");
+  if (record.seq == record.batch_first) {
+    batch.Put(keys::command(record.command_id), keys::number(record.seq));
+  }
+}
+
+Result<Database> open_read_only(const fs::path& folder, rocksdb::Env* env) {
+  const auto acknowledged = GRID_TRY(read_head(folder / "head"));
+  rocksdb::DB* db = nullptr;
+  GRID_TRY(check(rocksdb::DB::OpenForReadOnly(options_for(env), folder / "db", &db)));
+  return examine(db, acknowledged);
+}
+
+Result<Database> open_database(const fs::path& folder, rocksdb::Env* env) {
+  const auto acknowledged = GRID_TRY(read_head(folder / "head"));
+  // Opening for writing makes any loss permanent, so look first.
+  if (is_there(folder / "db/CURRENT")) {
+    GRID_TRY(open_read_only(folder, env));
+  } else if (acknowledged && acknowledged->seq > 0) {
+    return log_damage("its database is gone from " + (folder / "db").string());
+  }
+
+  GRID_TRY(make_folder(folder));
+  rocksdb::Options options = options_for(env);
+  options.create_if_missing = true;
+  rocksdb::DB* db = nullptr;
+  GRID_TRY(check(rocksdb::DB::Open(options, folder / "db", &db)));
+  Database database = GRID_TRY(examine(db, acknowledged));
+  if (database.workspace_id.empty()) GRID_TRY(give_identity(database));
+  if (GRID_TRY(get(*db, keys::indexes)) != index_version) GRID_TRY(rebuild_indexes(*db));
+  if (acknowledged != database.head) {
+    GRID_TRY(replace_file(folder / "head", format_head(database.head), Durability::synced));
+  }
+  return database;
+}
+
+}  // namespace grid::store

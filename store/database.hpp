@@ -1,0 +1,31 @@
+#pragma once
+// Opening RocksDB so that it cannot lose what was acknowledged. Private to store/.
+
+#include <rocksdb/db.h>
+
+#include "events/schema/record.hpp"
+#include "store/head.hpp"
+
+namespace grid::store {
+
+struct Database {
+  std::unique_ptr<rocksdb::DB> db;
+  std::string workspace_id;
+  Head head;
+};
+
+/// Creates it if the folder holds no log. A damaged or newer one is refused and left untouched.
+Result<Database> open_database(const fs::path& folder, rocksdb::Env* env);
+/// For when the disk is too full for that.
+Result<Database> open_read_only(const fs::path& folder, rocksdb::Env* env);
+
+Result<> check(const rocksdb::Status& status);
+/// Nothing if there is no such key.
+Result<std::optional<std::string>> get(rocksdb::DB& db, const std::string& key);
+/// Synced.
+Result<> write(rocksdb::DB& db, rocksdb::WriteBatch& batch);
+
+Result<Record> decode_record(Seq seq, std::string_view bytes);
+void add_to_indexes(rocksdb::WriteBatch& batch, const Record& record);
+
+}  // namespace grid::store

@@ -1,0 +1,148 @@
+#include "store/log.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include "events/digest.hpp"
+#include "events/schema/record.codec.hpp"
+#include "events/text.hpp"
+#include "store/database.hpp"
+#include "store/keys.hpp"
+
+namespace grid::store {
+namespace {
+
+Result<Record> read_record(rocksdb::DB& db, Seq seq) {
+  const auto bytes = GRID_TRY(get(db, keys::record(seq)));
+  if (!bytes) return log_damage(fmt::format("event {} is missing", seq));
+  return decode_record(seq, *bytes);
+}
+
+/// A head file that lags is safe, so a failure here is no reason to deny a durable batch.
+void note_head(const fs::path& path, const Head& head) {
+  if (const auto file = open_file(path, O_WRONLY)) write_all(file->get(), format_head(head));
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Log>> Log::open(const fs::path& folder, rocksdb::Env* env) {
+  Database database = GRID_TRY(open_database(folder, env));
+  std::unique_ptr<Log> log(new Log(folder, env));
+  log->db_ = std::move(database.db);
+  log->workspace_id_ = database.workspace_id;
+  log->head_ = database.head;
+  return log;
+}
+
+Result<std::shared_ptr<rocksdb::DB>> Log::database(Use use) const {
+  const std::lock_guard lock(mutex_);
+  was_used_ = true;
+  if (db_ && (is_writable_ || use == Use::read)) return db_;
+
+  if (!is_there(folder_ / "head")) return log_damage(folder_.string() + " is gone");
+  auto opened = open_database(folder_, env_);
+  is_writable_ = opened.has_value();
+  if (!opened && opened.error().kind == ErrorKind::storage && use == Use::read) {
+    opened = open_read_only(folder_, env_);
+  }
+  if (!opened) return Failure(opened.error());
+  if (opened->head != head_) return log_damage("it was changed while the daemon was running");
+  const bool was_closed = !db_;
+  db_ = std::move(opened->db);
+  if (was_closed && tell_waking_) tell_waking_();
+  return db_;
+}
+
+bool Log::rest() {
+  const std::lock_guard lock(mutex_);
+  // Reopening after a failed append could bring its records back.
+  const bool is_needed = std::exchange(was_used_, false) || db_.use_count() > 1;
+  if (!is_needed && !last_append_failed_) db_.reset();
+  return !db_;
+}
+
+void Log::on_waking(std::function<void()> tell) {
+  const std::lock_guard lock(mutex_);
+  tell_waking_ = std::move(tell);
+}
+
+Result<> Log::append(std::vector<Record>& records, const std::vector<Blobs::Entry>& blobs) {
+  const auto db = GRID_TRY(database(Use::write));
+  rocksdb::WriteBatch batch;
+  Head head = head_;
+  for (Record& record : records) {
+    if (record.seq != head.seq + 1) return failed("out_of_order", "records are not in sequence");
+    record.previous = head.hash;
+    const std::string bytes = encode(record);
+    head = {record.seq, leaf_hash(bytes)};
+    batch.Put(keys::record(record.seq), bytes);
+    add_to_indexes(batch, record);
+  }
+  for (const Blobs::Entry& blob : blobs) batch.Put(keys::blob(blob.id), *blob.salted);
+
+  // Resuming starts a new write-ahead log, without whatever the failed write left in the old one.
+  if (last_append_failed_) db->Resume().PermitUncheckedError();
+  const Result<> written = write(*db, batch);
+  last_append_failed_ = !written;
+  GRID_TRY(written);
+  note_head(folder_ / "head", head);
+  const std::lock_guard lock(mutex_);
+  head_ = head;
+  return {};
+}
+
+Result<> Log::scan(Seq after, const Visitor& visit) const {
+  const auto db = GRID_TRY(database(Use::read));
+  rocksdb::ReadOptions options;
+  options.fill_cache = false;
+  const std::unique_ptr<rocksdb::Iterator> at(db->NewIterator(options));
+  std::optional<std::string> previous;
+  if (after == 0) previous = Head{}.hash;
+  Seq seq = after + 1;
+  for (at->Seek(keys::record(seq)); at->Valid() && at->key().starts_with(keys::records);
+       at->Next()) {
+    if (at->key() != keys::record(seq)) return log_damage(fmt::format("event {} is missing", seq));
+    const Record record = GRID_TRY(decode_record(seq, at->value().ToStringView()));
+    if (previous && record.previous != *previous) {
+      return log_damage(fmt::format("event {} or {} has been changed", seq - 1, seq));
+    }
+    if (!visit(record)) break;
+    previous = leaf_hash(at->value().ToStringView());
+    ++seq;
+  }
+  return check(at->status());
+}
+
+Result<> Log::scan_card(CardId card, Seq after, const Visitor& visit) const {
+  const auto db = GRID_TRY(database(Use::read));
+  const std::string prefix = keys::card(card);
+  const std::unique_ptr<rocksdb::Iterator> at(db->NewIterator({}));
+  at->Seek(prefix + keys::number(after + 1));
+  for (; at->Valid() && at->key().starts_with(prefix); at->Next()) {
+    if (!visit(GRID_TRY(read_record(*db, keys::last_number(at->key().ToStringView()))))) break;
+  }
+  return check(at->status());
+}
+
+Result<Record> Log::record(Seq seq) const {
+  const auto db = GRID_TRY(database(Use::read));
+  return read_record(*db, seq);
+}
+
+Result<std::optional<Record>> Log::find_command(const std::string& id) const {
+  const auto db = GRID_TRY(database(Use::read));
+  const auto seq = GRID_TRY(get(*db, keys::command(id)));
+  if (!seq) return std::nullopt;
+  return GRID_TRY(read_record(*db, keys::last_number(*seq)));
+}
+
+Result<std::optional<std::string>> Log::text(const Blob& blob) const {
+  const auto db = GRID_TRY(database(Use::read));
+  auto salted = GRID_TRY(get(*db, keys::blob(blob.id)));
+  if (!salted) return std::nullopt;
+  if (sha256({*salted}) != blob.id)
+    return log_damage("the text " + hex(blob.id) + " has been changed");
+  return std::move(salted->erase(0, Blobs::salt_bytes));
+}
+
+}  // namespace grid::store

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+
+#include "events/blobs.hpp"
+#include "events/schema/record.hpp"
+#include "store/head.hpp"
+
+namespace rocksdb {
+class DB;
+class Env;
+}  // namespace rocksdb
+
+namespace grid::store {
+
+/// The append-only record from which all other state is rebuilt.
+/// One thread may append and rest; any may read. The caller keeps other processes out.
+class Log {
+ public:
+  /// Never opens a log that has lost or changed its tail. `env` is for tests of faults.
+  static Result<std::unique_ptr<Log>> open(const fs::path& folder, rocksdb::Env* env = nullptr);
+
+  /// Random, and fixed when the log was created.
+  const std::string& workspace_id() const { return workspace_id_; }
+
+  /// Stores all or nothing, and succeeds only after a sync. The records must be numbered on from
+  /// the last; each is chained to the one before. After a failure the next append takes their
+  /// place, but should the process die first, they may turn out to have been stored.
+  Result<> append(std::vector<Record>& records, const std::vector<Blobs::Entry>& blobs);
+
+  /// Returns false to stop.
+  using Visitor = std::function<bool(const Record&)>;
+
+  /// The records after `after`, in order. A gap or a break in the chain is an error.
+  Result<> scan(Seq after, const Visitor& visit) const;
+  /// Only those that are about one card.
+  Result<> scan_card(CardId card, Seq after, const Visitor& visit) const;
+  Result<Record> record(Seq seq) const;
+  /// The first record of the command with this id.
+  Result<std::optional<Record>> find_command(const std::string& id) const;
+  /// Nothing if it has been erased. Text that does not match its name is an error.
+  Result<std::optional<std::string>> text(const Blob& blob) const;
+
+  /// Closes the database until it is next used, unless it has been used since the last call. An
+  /// open RocksDB wakes every ten seconds, whatever its options. Returns whether it is closed.
+  bool rest();
+  /// Is called whenever it has been opened again.
+  void on_waking(std::function<void()> tell);
+
+ private:
+  enum class Use { read, write };
+
+  Log(fs::path folder, rocksdb::Env* env) : folder_(std::move(folder)), env_(env) {}
+  Result<std::shared_ptr<rocksdb::DB>> database(Use use) const;
+
+  const fs::path folder_;
+  rocksdb::Env* const env_;
+  std::string workspace_id_;
+  Head head_;
+  bool last_append_failed_ = false;
+
+  mutable std::mutex mutex_;  // Guards the rest.
+  mutable std::shared_ptr<rocksdb::DB> db_;
+  mutable bool is_writable_ = true;
+  mutable bool was_used_ = true;
+  std::function<void()> tell_waking_;
+};
+
+}  // namespace grid::store
