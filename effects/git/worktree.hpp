@@ -1,6 +1,7 @@
 #pragma once
 // A card's worktree and branch. Every function may be repeated, also after being killed half way,
 // and every commit that one returns is pinned under the owner's refs. Callers serialise them.
+// Those that need an open worktree fail with the code "worktree_lost" if it is gone or damaged.
 
 #include "effects/git/git.hpp"
 
@@ -29,7 +30,8 @@ Result<std::vector<std::string>> included_files(const Repo& repo);
 
 /// Untracked files and folders that are neither ignored nor kept out.
 Result<std::vector<std::string>> untracked(const Repo& repo, const fs::path& worktree);
-/// From now on these stay out of every commit and snapshot made here, like the copied files.
+/// From now on these stay out of every commit and snapshot made here, like the copied files. A
+/// file that the branch tracks, or comes to track, is work like any other.
 Result<> keep_out(const Repo& repo, const fs::path& worktree,
                   const std::vector<std::string>& paths);
 /// A folder for Grid's notes on a worktree, which is outside it and goes when it does.
@@ -40,6 +42,11 @@ Result<fs::path> notes_folder(const Repo& repo, const fs::path& worktree);
 /// signing apply; if either fails the work is saved under the owner's refs and stays in place. The
 /// error's code is "hook_refused" when a hook turned the work down, which an agent could mend.
 Result<std::string> save_work(const Repo& repo, const Worktree& tree, const std::string& subject);
+
+/// Refuses, with the code "nested_work", while the worktree holds what no commit of its branch can:
+/// a nested repository, or a submodule's edits or unpublished commits. Ask before delivering.
+/// Closing and discarding refuse in the same way.
+Result<> require_self_contained(const Repo& repo, const fs::path& worktree);
 
 struct Discarded {
   std::string saved;  // The commit that holds it.

@@ -1,0 +1,64 @@
+// What is to land, made off to the side.
+
+#include <fmt/core.h>
+
+#include "effects/git/inspect.hpp"
+#include "effects/git/landing.hpp"
+#include "effects/git/parts/merge.hpp"
+#include "effects/git/parts/refs.hpp"
+#include "effects/git/parts/staging.hpp"
+#include "effects/git/worktree.hpp"
+
+namespace grid::git {
+namespace {
+
+/// Leaves the scratch worktree only if the merge was made.
+Result<Candidate> merge_in_scratch(const Repo& repo, const MergeOrder& order,
+                                   const std::string& base, const std::string& approved) {
+  GRID_TRY(close_scratch(repo, order.scratch));  // An earlier try may have stopped half way.
+  GRID_TRY(open_scratch(repo, order.scratch, base));
+  const Site site = GRID_TRY(enter(repo, order.scratch));
+  const std::string message = commit_message(order.owner, order.subject);
+  const Result<Paths> conflicts = merge(repo, site, approved, message, FastForward::never);
+  if (conflicts && conflicts->empty()) {
+    return Candidate{base, GRID_TRY(resolve(repo, site.path, "HEAD")), true};
+  }
+  GRID_TRY(demolish(site));
+  if (!conflicts) return Failure(conflicts.error());
+  return Candidate{.base = base, .conflicts = *conflicts};
+}
+
+Result<Candidate> work_out(const Repo& repo, const MergeOrder& order, const std::string& base,
+                           const std::string& approved) {
+  const std::string fork = GRID_TRY(merge_base(repo, base, approved));
+  if (fork == base || fork == approved) return Candidate{base, approved};
+  return merge_in_scratch(repo, order, base, approved);
+}
+
+}  // namespace
+
+Result<Candidate> make_candidate(const Repo& repo, const MergeOrder& order) {
+  await_guarded(repo.lock);
+  const std::string approved = GRID_TRY(resolve(repo, repo.root, order.approved));
+  const std::string record =
+      fmt::format("{}candidates/{}-{}/", refs_of(order.owner), order.step, approved);
+  const Refs refs = GRID_TRY(list_refs(repo, {"refs/heads", record}));
+
+  Candidate candidate{commit_of(refs, record + "base"), commit_of(refs, record + "commit")};
+  if (candidate.commit.empty()) {
+    if (candidate.base.empty()) candidate.base = GRID_TRY(find_branch(refs, order.target)).commit;
+    candidate = GRID_TRY(work_out(repo, order, candidate.base, approved));
+    Transaction transaction;
+    transaction.set(record + "base", candidate.base).pin(order.owner, candidate.base);
+    transaction.pin(order.owner, approved);
+    if (!candidate.commit.empty()) {
+      transaction.set(record + "commit", candidate.commit).pin(order.owner, candidate.commit);
+    }
+    GRID_TRY(transaction.apply(repo));
+  }
+  candidate.is_new_merge = !candidate.commit.empty() && candidate.commit != approved;
+  if (candidate.is_new_merge) GRID_TRY(open_scratch(repo, order.scratch, candidate.commit));
+  return candidate;
+}
+
+}  // namespace grid::git

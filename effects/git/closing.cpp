@@ -1,0 +1,107 @@
+// The end of a card's worktree and branch.
+
+#include <fmt/core.h>
+
+#include "effects/git/parts/head.hpp"
+#include "effects/git/parts/layout.hpp"
+#include "effects/git/parts/nested.hpp"
+#include "effects/git/parts/refs.hpp"
+#include "effects/git/parts/staging.hpp"
+#include "effects/git/worktree.hpp"
+
+namespace grid::git {
+namespace {
+
+/// What the owner's refs say.
+struct Holdings {
+  std::string branch;  // Empty if it owns none.
+  std::string tip;     // Empty if that is deleted.
+  std::string last_seen;
+  std::string closed;  // What an earlier close saved.
+};
+
+Holdings holdings_in(const Refs& refs, const Owner& owner) {
+  const std::string own = refs_of(owner);
+  Holdings holdings{.last_seen = commit_of(refs, own + "tip"),
+                    .closed = commit_of(refs, own + "saved/closed")};
+  for (const Ref& mark : refs_under(refs, own + "branch/")) {
+    holdings.branch = mark.name;
+    holdings.tip = commit_of(refs, branch_ref(mark.name));
+  }
+  return holdings;
+}
+
+bool is_owners(const Repo& repo, const Site& site, const Owner& owner, const Holdings& holdings) {
+  if (site.claim) return site.claim->refs == refs_of(owner);
+  return site.registered() && !holdings.branch.empty() &&
+         (!site.sound || head_branch(repo, site.git_folder) == holdings.branch);
+}
+
+Result<std::string> save_and_demolish(const Repo& repo, const Site& site, const Owner& owner,
+                                      const std::string& tip) {
+  const Status status = GRID_TRY(status_of(repo, site.path));
+  std::string saved = GRID_TRY(snapshot(repo, site, status, owner, {tip}));
+  GRID_TRY(Transaction().save_as(owner, "closed", saved).apply(repo));
+  GRID_TRY(require_no_nested_work(repo, site, status));
+  if (is_there(site.git_folder / "locked")) {
+    return refused("worktree_locked",
+                   fmt::format("someone has locked the worktree {}", site.path.string()),
+                   "run `git worktree unlock` on it if it may go");
+  }
+  GRID_TRY(demolish(site));
+  return saved;
+}
+
+/// With the worktree gone: what a close that was cut short saved, unless the branch is newer.
+Result<std::string> save_remains(const Repo& repo, const Owner& owner, const Holdings& holdings) {
+  const std::string& tip = holdings.tip.empty() ? holdings.last_seen : holdings.tip;
+  if (tip.empty()) return holdings.closed;
+  if (!holdings.closed.empty() && GRID_TRY(holds(repo, holdings.closed, tip))) {
+    return holdings.closed;
+  }
+  GRID_TRY(Transaction().save_as(owner, "closed", tip).apply(repo));
+  return tip;
+}
+
+/// Returns whether the branch stays.
+Result<bool> give_up_branch(const Repo& repo, const Owner& owner, const Holdings& holdings,
+                            bool keep) {
+  Transaction transaction;
+  transaction.remove(refs_of(owner) + "branch/" + holdings.branch).remove(refs_of(owner) + "tip");
+  const bool exists = !holdings.tip.empty();
+  const bool stays = exists && (keep || !GRID_TRY(uses_of(repo, holdings.branch)).empty());
+  if (exists && !stays) transaction.remove(branch_ref(holdings.branch), holdings.tip);
+  GRID_TRY(transaction.apply(repo));
+  return stays;
+}
+
+}  // namespace
+
+Result<Closed> close_worktree(const Repo& repo, const Worktree& tree, bool keep_branch) {
+  const Site site = GRID_TRY(survey(repo, tree.path));
+  const Refs refs = GRID_TRY(list_refs(repo, {"refs/heads", refs_of(tree.owner)}));
+  const Holdings holdings = holdings_in(refs, tree.owner);
+  const bool is_ours = is_owners(repo, site, tree.owner, holdings);
+
+  Closed closed;
+  if (is_ours && site.sound) {
+    closed.saved = GRID_TRY(save_and_demolish(repo, site, tree.owner, holdings.tip));
+  } else {
+    closed.saved = GRID_TRY(save_remains(repo, tree.owner, holdings));
+    if (is_ours) {
+      GRID_TRY(require_submodule_commits_elsewhere(repo, site));
+      GRID_TRY(pin_stranded_head(repo, site, tree.owner));
+      GRID_TRY(vacate(repo, site));
+    }
+    clear_rubble(site.path);
+  }
+
+  if (holdings.branch.empty()) {  // Given up already.
+    closed.branch_kept = !closed.saved.empty() && !commit_of(refs, branch_ref(tree.branch)).empty();
+  } else {
+    closed.branch_kept = GRID_TRY(give_up_branch(repo, tree.owner, holdings, keep_branch));
+  }
+  return closed;
+}
+
+}  // namespace grid::git

@@ -1,0 +1,155 @@
+#include "effects/git/parts/kept_out.hpp"
+
+#include <fmt/core.h>
+
+#include "effects/git/parts/layout.hpp"
+#include "effects/git/parts/nested.hpp"
+#include "effects/git/worktree.hpp"
+
+namespace grid::git {
+namespace {
+
+constexpr const char* list_note = "kept-out";
+constexpr const char* furnished_note = "furnished";
+
+Result<Paths> list_untracked(const Repo& repo, const fs::path& checkout, Arguments options) {
+  options.insert(options.begin(), {"ls-files", "-z", "--others"});
+  return read_paths(repo, checkout, options);
+}
+
+/// A plain file, or a link that stays inside whichever tree it is put in.
+bool is_copyable(const fs::path& root, const fs::path& path) {
+  const fs::file_type type = type_of(root / path);
+  if (type != fs::file_type::symlink) return type == fs::file_type::regular;
+  std::error_code error;
+  const fs::path target = fs::read_symlink(root / path, error);
+  const fs::path reached = (path.parent_path() / target).lexically_normal();
+  return !error && target.is_relative() && !is_within(reached, "..") &&
+         is_within(real_path(root / path), root);
+}
+
+/// Whether the way to `path` leads through nothing but the worktree's own plain folders.
+bool has_room_for(const Site& site, const std::set<std::string>& tracked, const fs::path& path) {
+  for (fs::path part = path; !part.empty(); part = part.parent_path()) {
+    const fs::file_type type = type_of(site.path / part);
+    const bool is_folder = type == fs::file_type::directory;
+    const bool in_the_way = part == path ? is_folder : !is_folder && is_there(site.path / part);
+    if (in_the_way || tracked.contains(part)) return false;
+  }
+  return true;
+}
+
+Result<> copy_in(const fs::path& from, const fs::path& to) {
+  GRID_TRY(make_folder(to.parent_path()));
+  std::error_code error;
+  fs::remove(to, error);
+  fs::copy(from, to, fs::copy_options::copy_symlinks, error);
+  if (!error) return {};
+  return failed("setup_failed", fmt::format("cannot copy {}: {}", from.string(), error.message()),
+                "make it readable, or take it out of .worktreeinclude");
+}
+
+/// In a tree that was never handed out, a file that is already there is a copy cut short.
+Result<> copy_included(const Repo& repo, const Site& site, bool is_new) {
+  Paths wanted = GRID_TRY(included_files(repo));
+  if (!is_new) std::erase_if(wanted, [&](const auto& path) { return is_there(site.path / path); });
+  if (wanted.empty()) return {};
+
+  const Paths listed = GRID_TRY(read_paths(repo, site.path, {"ls-files", "-z"}));
+  const std::set<std::string> tracked(listed.begin(), listed.end());
+  std::erase_if(wanted, [&](const auto& path) { return !has_room_for(site, tracked, path); });
+  GRID_TRY(KeptOut::extend(site, wanted));
+  for (const std::string& path : wanted) GRID_TRY(copy_in(repo.root / path, site.path / path));
+  return {};
+}
+
+}  // namespace
+
+Result<KeptOut> KeptOut::of(const Site& site) {
+  KeptOut kept;
+  if (!is_there(site.note(list_note))) return kept;
+  const Paths paths = split_at_nul(GRID_TRY(read_file(site.note(list_note))));
+  kept.paths_.insert(paths.begin(), paths.end());
+  return kept;
+}
+
+Result<> KeptOut::extend(const Site& site, const Paths& paths) {
+  if (paths.empty()) return {};
+  KeptOut kept = GRID_TRY(of(site));
+  for (const std::string& given : paths) {
+    fs::path path = fs::path(given).lexically_normal();
+    if (!path.has_filename()) path = path.parent_path();
+    if (path.empty() || path == "." || path.is_absolute() || is_within(path, "..")) {
+      return bad_input("bad_path", fmt::format("\"{}\" is not a path inside the worktree", given));
+    }
+    kept.paths_.insert(path);
+  }
+  return write_note(site, list_note, join_with_nul({kept.paths_.begin(), kept.paths_.end()}));
+}
+
+bool KeptOut::covers(std::string_view path) const {
+  while (!paths_.contains(path)) {
+    const auto slash = path.rfind('/');
+    if (slash == std::string_view::npos) return false;
+    path = path.substr(0, slash);
+  }
+  return true;
+}
+
+bool KeptOut::has_any_in(const std::string& folder) const {
+  const auto next = paths_.lower_bound(folder);
+  return next != paths_.end() && next->starts_with(folder);
+}
+
+Result<> furnish(const Repo& repo, const Site& site) {
+  const bool is_new = !is_there(site.note(furnished_note));
+  if (is_new || awaits_submodule_update(site)) GRID_TRY(update_submodules(repo, site));
+  GRID_TRY(copy_included(repo, site, is_new));
+  if (is_new) GRID_TRY(write_note(site, furnished_note, ""));
+  return {};
+}
+
+bool is_furnished(const Site& site) {
+  return is_there(site.note(furnished_note)) && !awaits_submodule_update(site);
+}
+
+Result<std::vector<std::string>> included_files(const Repo& repo) {
+  if (!is_there(repo.root / ".worktreeinclude")) return Paths();
+  Paths named =
+      GRID_TRY(list_untracked(repo, repo.root, {"--ignored", "--exclude-from=.worktreeinclude"}));
+  if (named.empty()) return named;
+
+  const Paths listed = GRID_TRY(list_untracked(repo, repo.root, {"--exclude-standard"}));
+  const std::set<std::string> not_ignored(listed.begin(), listed.end());
+  const fs::path root = real_path(repo.root);
+  std::erase_if(named, [&](const std::string& path) {
+    return not_ignored.contains(path) || !is_copyable(root, path);
+  });
+  return named;
+}
+
+Result<std::vector<std::string>> untracked(const Repo& repo, const fs::path& worktree) {
+  const Site site = GRID_TRY(enter(repo, worktree));
+  const KeptOut kept = GRID_TRY(KeptOut::of(site));
+  const Paths entries = GRID_TRY(list_untracked(
+      repo, site.path, {"--exclude-standard", "--directory", "--no-empty-directory"}));
+  Paths found;
+  for (const std::string& entry : entries) {
+    if (!kept.has_any_in(entry) || !entry.ends_with('/')) {
+      found.push_back(entry);
+      continue;
+    }
+    const Paths files = GRID_TRY(
+        list_untracked(repo, site.path, {"--exclude-standard", "--", ":(literal)" + entry}));
+    found.insert(found.end(), files.begin(), files.end());
+  }
+  std::erase_if(found, [&](const std::string& path) { return kept.covers(path); });
+  return found;
+}
+
+Result<> keep_out(const Repo& repo, const fs::path& worktree,
+                  const std::vector<std::string>& paths) {
+  return KeptOut::extend(GRID_TRY(enter(repo, worktree)), paths);
+}
+
+}  // namespace grid::git

@@ -1,0 +1,44 @@
+#pragma once
+// Where git keeps a repository and its worktrees, read from its files.
+
+#include "effects/git/call.hpp"
+
+namespace grid::git {
+
+/// The text of a one-line file, or nothing if it cannot be read.
+std::string line_in(const fs::path& file);
+/// Absolute and with links resolved, as far as it exists.
+fs::path real_path(const fs::path& path);
+bool is_within(const fs::path& path, const fs::path& folder);
+/// What the path itself is: a link is not followed.
+fs::file_type type_of(const fs::path& path);
+/// Nothing if it cannot be listed.
+std::vector<fs::path> entries_of(const fs::path& folder);
+
+/// The folder that `checkout`/.git is or points to. Empty unless that is a git folder.
+fs::path git_folder_of(const fs::path& checkout);
+/// The git folder that all worktrees share.
+Result<fs::path> common_folder(const Repo& repo);
+
+/// A checkout as the repository knows it. Its folder may be gone.
+struct Registration {
+  fs::path git_folder;
+  fs::path path;
+};
+Result<std::vector<Registration>> linked_worktrees(const Repo& repo);
+
+/// The branch that HEAD names there. Empty when it is detached.
+std::string head_branch(const Repo& repo, const fs::path& git_folder);
+
+struct BranchUse {
+  Registration checkout;
+  std::string operation;  // "rebase", "merge" and so on. Empty if it is only checked out.
+};
+/// The checkouts that have the branch, or will return to it when their operation ends.
+Result<std::vector<BranchUse>> uses_of(const Repo& repo, const std::string& branch);
+
+/// Removes a lock file of Grid's own that a killed git left. A young one may be an agent's, so it
+/// is given time to go by itself. False if there was none.
+bool clear_stale_lock(const fs::path& lock);
+
+}  // namespace grid::git

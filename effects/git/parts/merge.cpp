@@ -1,0 +1,65 @@
+#include "effects/git/parts/merge.hpp"
+
+#include <fmt/core.h>
+
+#include "effects/git/parts/kept_out.hpp"
+#include "effects/git/parts/layout.hpp"
+#include "effects/git/parts/nested.hpp"
+#include "effects/git/parts/refs.hpp"
+#include "effects/git/parts/staging.hpp"
+
+namespace grid::git {
+namespace {
+
+/// A copy or a product of set-up yields to a file that has since come to be tracked.
+Result<> make_way(const Repo& repo, const Site& site, const std::string& commit) {
+  const KeptOut kept = GRID_TRY(KeptOut::of(site));
+  if (kept.empty()) return {};
+  const std::string head = GRID_TRY(resolve(repo, site.path, "HEAD"));
+  for (const std::string& path : GRID_TRY(paths_between(repo, head, commit, "A"))) {
+    const fs::path folder = (site.path / path).parent_path();
+    std::error_code ignored;
+    if (kept.covers(path) && real_path(folder) == folder) fs::remove(site.path / path, ignored);
+  }
+  return {};
+}
+
+}  // namespace
+
+Call merge_call(const fs::path& folder, const std::string& branch, const Arguments& arguments) {
+  // Unlike -c, --config-env copes with a "=" in the branch's name.
+  const std::string no_options = fmt::format("--config-env=branch.{}.mergeoptions=NO_MERGE_OPTIONS",
+                                             branch.empty() ? "HEAD" : branch);
+  Call call{.folder = folder,
+            .arguments = {no_options, "merge", "--strategy=ort", "--no-autostash", "--no-edit",
+                          "--no-log", "--no-stat", "--cleanup=whitespace"},
+            .variables = {{"NO_MERGE_OPTIONS", ""}}};
+  call.arguments.insert(call.arguments.end(), arguments.begin(), arguments.end());
+  return call;
+}
+
+Result<Paths> merge(const Repo& repo, const Site& site, const std::string& commit,
+                    const std::string& message, FastForward fast_forward) {
+  GRID_TRY(make_way(repo, site, commit));
+  GRID_TRY(expect_submodule_update(site));
+  const char* mode = fast_forward == FastForward::allowed ? "--ff" : "--no-ff";
+  const Call call = merge_call(site.path, site.claim->branch, {mode, "-m", message, commit});
+  const Finished finished = GRID_TRY(try_change(repo, call));
+  if (finished.ok()) return Paths();
+
+  const Status status = GRID_TRY(status_of(repo, site.path));
+  if (Paths conflicts = status.conflicts(); !conflicts.empty()) return conflicts;
+
+  // Left under way, it would later be concluded by a plain commit, past the merge's own hook.
+  const bool under_way = !merge_head(site).empty();
+  const bool merged = GRID_TRY(holds(repo, status.head, commit));  // Only post-merge hung.
+  GRID_TRY(clear_stale_locks(repo, site));
+  if (under_way) GRID_TRY(change(repo, {site.path, {"merge", merged ? "--quit" : "--abort"}}));
+  if (merged) return Paths();
+  if (!under_way && finished.timed_out) {  // A hanging hook leaves the result in the index.
+    GRID_TRY(change(repo, {site.path, {"reset", "--quiet", "--merge"}}));
+  }
+  return commit_failure(repo, call, finished, under_way);
+}
+
+}  // namespace grid::git

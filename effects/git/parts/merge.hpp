@@ -1,0 +1,19 @@
+#pragma once
+// `git merge`, whatever the user's settings.
+
+#include "effects/git/parts/site.hpp"
+
+namespace grid::git {
+
+/// `branch` is the one checked out in `folder`, or empty.
+Call merge_call(const fs::path& folder, const std::string& branch, const Arguments& arguments);
+
+enum class FastForward { allowed, never };
+
+/// Merges into a worktree of Grid's whose work is committed, and returns the conflicts, which are
+/// left in the files. After any other failure the merge is undone. The caller then updates the
+/// submodules.
+Result<Paths> merge(const Repo& repo, const Site& site, const std::string& commit,
+                    const std::string& message, FastForward fast_forward);
+
+}  // namespace grid::git

@@ -1,0 +1,162 @@
+#include "effects/git/parts/nested.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "effects/git/parts/kept_out.hpp"
+#include "effects/git/parts/layout.hpp"
+#include "effects/git/worktree.hpp"
+#include "events/text.hpp"
+
+namespace grid::git {
+namespace {
+
+constexpr const char* update_due = "submodule-update-due";
+// In a submodule's git folder: the commit it was cloned at, which may be on no remote branch.
+constexpr const char* cloned_at = "grid-cloned-at";
+
+/// The git folders of submodules, and of theirs.
+void collect_modules(const fs::path& folder, std::vector<fs::path>& found) {
+  for (const fs::path& entry : entries_of(folder)) {
+    const bool is_module = is_there(entry / "HEAD") && is_there(entry / "objects");
+    if (is_module) found.push_back(entry);
+    collect_modules(is_module ? entry / "modules" : entry, found);
+  }
+}
+
+std::vector<fs::path> modules_of(const Site& site) {
+  std::vector<fs::path> found;
+  collect_modules(site.git_folder / "modules", found);
+  return found;
+}
+
+/// A command in a submodule's git folder, which works without its checkout.
+Call in_module(const fs::path& module, Arguments arguments, std::string input = {}) {
+  arguments.insert(arguments.begin(), {"--git-dir=.", "--work-tree=."});
+  return {module, std::move(arguments), std::move(input)};
+}
+
+/// Commits that did not come from the submodule's remote, one a line.
+Result<std::string> local_commits(const Repo& repo, const fs::path& module) {
+  Arguments arguments = {"rev-list", "--ignore-missing", "HEAD", "--branches", "refs/stash"};
+  arguments.insert(arguments.end(), {"--not", "--remotes", "FETCH_HEAD"});
+  if (is_there(module / cloned_at)) arguments.push_back(line_in(module / cloned_at));
+  arguments.emplace_back("--");
+  return query(repo, in_module(module, arguments));
+}
+
+bool user_has(const Repo& repo, const fs::path& module, const std::string& commits) {
+  const auto unreached =
+      query(repo, in_module(module, {"rev-list", "--stdin", "--not", "--all"}, commits));
+  return unreached && unreached->empty();
+}
+
+/// An update moves a detached HEAD, which may be all that names a commit made there.
+Result<> name_local_commits(const Repo& repo, const fs::path& module) {
+  if (!head_branch(repo, module).empty()) return {};
+  const std::string head(trim(GRID_TRY(query(repo, in_module(module, {"rev-parse", "HEAD"})))));
+  if (GRID_TRY(local_commits(repo, module)).find(head) == std::string::npos) return {};
+  const std::string branch = "refs/heads/grid-saved-" + short_commit(head);
+  GRID_TRY(change(repo, in_module(module, {"update-ref", branch, head})));
+  return {};
+}
+
+Result<> check_out_submodules(const Repo& repo, const Site& site) {
+  const std::vector<fs::path> before = modules_of(site);
+  for (const fs::path& module : before) GRID_TRY(name_local_commits(repo, module));
+  const auto updated = change(repo, {site.path, {"submodule", "update", "--init", "--recursive"}});
+  for (const fs::path& module : modules_of(site)) {
+    if (contains(before, module)) continue;
+    const auto head = query(repo, in_module(module, {"rev-parse", "HEAD"}));
+    if (head) GRID_TRY(replace_file(module / cloned_at, *head));
+  }
+  if (!updated) return Failure(updated.error());
+  return {};
+}
+
+Failure nested_work(std::string message, std::string hint) {
+  return refused("nested_work", std::move(message), std::move(hint));
+}
+
+/// Folders that hold a repository, or files that git overlooks because it expects one.
+Result<std::set<fs::path>> nested_folders(const Repo& repo, const Site& site,
+                                          const Status& status) {
+  std::set<fs::path> found;
+  const KeptOut kept = GRID_TRY(KeptOut::of(site));
+  for (const Change& change : status.changes) {
+    if (change.is_repository && !kept.covers(change.path)) found.insert(change.path);
+  }
+  std::set<fs::path> seen;
+  for (const std::string& entry : GRID_TRY(read_paths(repo, site.path, {"ls-files", "-sz"}))) {
+    const fs::path path = entry.substr(entry.find('\t') + 1);
+    if (entry.starts_with("160000") && !entries_of(site.path / path).empty()) found.insert(path);
+    // Git does not report a repository made in a folder that has tracked files.
+    fs::path folder = path.parent_path();
+    for (; !folder.empty() && seen.insert(folder).second; folder = folder.parent_path()) {
+      if (is_there(site.path / folder / ".git")) found.insert(folder);
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+Result<> expect_submodule_update(const Site& site) {
+  return write_note(site, update_due, "");
+}
+
+bool awaits_submodule_update(const Site& site) {
+  return is_there(site.note(update_due));
+}
+
+Result<> update_submodules(const Repo& repo, const Site& site) {
+  if (is_there(site.path / ".gitmodules")) {
+    if (const auto done = check_out_submodules(repo, site); !done) {
+      return failed("setup_failed", "cannot check out the submodules: " + done.error().message,
+                    "make `git submodule update --init --recursive` work without a terminal");
+    }
+  }
+  drop_note(site, update_due);
+  return {};
+}
+
+Result<> require_submodule_commits_elsewhere(const Repo& repo, const Site& site) {
+  for (const fs::path& module : modules_of(site)) {
+    const std::string commits = GRID_TRY(local_commits(repo, module));
+    const fs::path name = module.lexically_relative(site.git_folder / "modules");
+    if (commits.empty() || user_has(repo, git_folder_of(repo.root) / "modules" / name, commits)) {
+      continue;
+    }
+    return nested_work(
+        fmt::format("the commit {} of the submodule {} exists only in the worktree {}",
+                    short_commit(commits), name.string(), site.path.string()),
+        fmt::format("push it, or fetch it from {} into a branch of your own copy of the submodule",
+                    module.string()));
+  }
+  return {};
+}
+
+Result<> require_no_nested_work(const Repo& repo, const Site& site, const Status& status) {
+  for (const fs::path& name : GRID_TRY(nested_folders(repo, site, status))) {
+    const fs::path folder = site.path / name;
+    if (!is_within(git_folder_of(folder), site.git_folder / "modules")) {
+      return nested_work(
+          fmt::format("{} is a repository of its own, which Grid cannot save", folder.string()),
+          "move it out of the worktree, or delete its .git to make its files part of the work");
+    }
+    if (!GRID_TRY(status_of(repo, folder)).changes.empty()) {
+      return nested_work(
+          fmt::format("the submodule {} has changes that are not committed", folder.string()),
+          "commit and push them there, or undo them");
+    }
+  }
+  return require_submodule_commits_elsewhere(repo, site);
+}
+
+Result<> require_self_contained(const Repo& repo, const fs::path& worktree) {
+  const Site site = GRID_TRY(enter(repo, worktree));
+  return require_no_nested_work(repo, site, GRID_TRY(status_of(repo, site.path)));
+}
+
+}  // namespace grid::git

@@ -1,0 +1,137 @@
+#include "effects/git/parts/staging.hpp"
+
+#include <fmt/core.h>
+
+#include "effects/git/parts/kept_out.hpp"
+#include "effects/git/parts/layout.hpp"
+#include "effects/git/parts/nested.hpp"
+#include "events/text.hpp"
+
+namespace grid::git {
+namespace {
+
+constexpr std::size_t subject_characters = 200;
+
+/// Committing it would leave a pointer that nobody could follow.
+bool is_stray_repository(const Site& site, const Change& change) {
+  if (!change.is_repository || change.was_submodule) return false;
+  const std::string declared = line_in(site.path / ".gitmodules") + "\n";
+  return change.untracked || declared.find("= " + change.path) == std::string::npos;
+}
+
+/// What a merge under way brings in is tracked, even where something was kept out.
+Result<std::set<std::string>> incoming_paths(const Repo& repo, const Site& site,
+                                             const std::string& head) {
+  const std::string incoming = merge_head(site);
+  if (incoming.empty() || head.empty()) return std::set<std::string>();
+  const Paths paths = GRID_TRY(paths_between(repo, head, incoming, "A"));
+  return std::set<std::string>(paths.begin(), paths.end());
+}
+
+/// `call` has the folder, and any settings and variables.
+Result<> update_index(const Repo& repo, const Call& call, const Staging& staging) {
+  const auto update = [&](const Paths& paths, const Arguments& options) -> Result<> {
+    if (paths.empty()) return {};
+    Call listed = call;
+    listed.arguments.emplace_back("update-index");
+    listed.arguments.insert(listed.arguments.end(), options.begin(), options.end());
+    listed.arguments.insert(listed.arguments.end(), {"-z", "--stdin"});
+    listed.input = join_with_nul(paths);
+    GRID_TRY(change(repo, listed));
+    return {};
+  };
+  GRID_TRY(update(staging.remove, {"--force-remove"}));
+  return update(staging.add, {"--add", "--remove", "--replace"});
+}
+
+Result<std::string> write_tree(const Repo& repo, const Site& site, const Staging& staging) {
+  const fs::path real = site.git_folder / "index";
+  const fs::path index = site.note("index");
+  drop_note(site, "index.lock");
+  GRID_TRY(write_note(site, "index", GRID_TRY(read_file(real))));
+  // By the index's own time git knows which files changed too soon after it to tell by theirs.
+  std::error_code ignored;
+  fs::last_write_time(index, fs::last_write_time(real, ignored), ignored);
+
+  const Environment variables = {{"GIT_INDEX_FILE", index}};
+  GRID_TRY(update_index(repo, {site.path, {"-c", "core.safecrlf=false"}, "", variables}, staging));
+  return change(repo, {site.path, {"write-tree"}, "", variables});
+}
+
+}  // namespace
+
+Result<Staging> plan_staging(const Repo& repo, const Site& site, const Status& status) {
+  const KeptOut kept = GRID_TRY(KeptOut::of(site));
+  const std::set<std::string> incoming = GRID_TRY(incoming_paths(repo, site, status.head));
+  const bool submodules_lag = awaits_submodule_update(site);
+  Staging staging;
+  for (const Change& change : status.changes) {
+    const bool unwanted =
+        (!change.in_head && kept.covers(change.path)) || is_stray_repository(site, change);
+    if (unwanted && !incoming.contains(change.path)) {
+      staging.left_out.push_back(change.path);
+      if (!change.untracked) staging.remove.push_back(change.path);
+      continue;
+    }
+    staging.has_work = true;
+    if (change.is_repository && submodules_lag && !change.unmerged) continue;
+    if (change.unstaged) (change.deleted ? staging.remove : staging.add).push_back(change.path);
+  }
+  return staging;
+}
+
+Result<> stage(const Repo& repo, const Site& site, const Staging& staging) {
+  return update_index(repo, {site.path}, staging);
+}
+
+std::string merge_head(const Site& site) {
+  const std::string heads = line_in(site.git_folder / "MERGE_HEAD");
+  return heads.substr(0, heads.find('\n'));
+}
+
+Result<std::string> snapshot(const Repo& repo, const Site& site, const Status& status,
+                             const Owner& owner, const std::vector<std::string>& also) {
+  std::vector<std::string> ancestors = {status.head, merge_head(site)};
+  ancestors.insert(ancestors.end(), also.begin(), also.end());
+  std::vector<std::string> parents;
+  for (const std::string& commit : ancestors) {
+    if (!commit.empty() && !contains(parents, commit)) parents.push_back(commit);
+  }
+  const Staging staging = GRID_TRY(plan_staging(repo, site, status));
+  if (!staging.has_work && parents == std::vector{status.head}) return status.head;
+
+  Call call{site.path, {"commit-tree", "--no-gpg-sign", GRID_TRY(write_tree(repo, site, staging))}};
+  for (const std::string& parent : parents) {
+    call.arguments.insert(call.arguments.end(), {"-p", parent});
+  }
+  call.input = commit_message(owner, "Save what was in the worktree");
+  call.variables = {{"GIT_AUTHOR_NAME", "Grid"},
+                    {"GIT_AUTHOR_EMAIL", "grid@localhost"},
+                    {"GIT_COMMITTER_NAME", "Grid"},
+                    {"GIT_COMMITTER_EMAIL", "grid@localhost"}};
+  return change(repo, call);
+}
+
+std::string commit_message(const Owner& owner, std::string_view subject) {
+  const std::string line = shorten(trim(one_line(valid_utf8(subject))), subject_characters);
+  return fmt::format("{}\n\nGrid-Card: {}\nGrid-Workspace: {}\n",
+                     line.empty() ? "Save the work so far" : line, owner.card, owner.workspace_id);
+}
+
+Failure commit_failure(const Repo& repo, const Call& call, const Finished& finished,
+                       bool reached_hooks) {
+  // Git exits with 1 when a hook says no, whatever the hook's own status, and with 128 when it
+  // dies.
+  if (!finished.timed_out && finished.status == 1 && reached_hooks) {
+    return failed("hook_refused", "a git hook refused the commit: " + complaint_of(finished),
+                  "mend what the hook reports");
+  }
+  if (!finished.timed_out &&
+      finished.err.find("failed to write commit object") != std::string::npos) {
+    return failed("signing_failed", "git could not sign the commit: " + complaint_of(finished),
+                  "make signing work without a terminal, for example by unlocking the key");
+  }
+  return git_failure(repo, call.arguments, finished);
+}
+
+}  // namespace grid::git

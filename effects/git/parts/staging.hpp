@@ -1,0 +1,36 @@
+#pragma once
+// Gathering the work in a worktree, for a commit or for a snapshot. Paths are handed to git one by
+// one rather than through `git add`, so that a kept-out file is not even read.
+
+#include "effects/git/parts/site.hpp"
+#include "effects/git/parts/status.hpp"
+
+namespace grid::git {
+
+struct Staging {
+  Paths add;
+  Paths remove;
+  Paths left_out;         // Kept-out files and nested repositories that git would take.
+  bool has_work = false;  // Whether anything else differs from HEAD, staged or not.
+};
+
+Result<Staging> plan_staging(const Repo& repo, const Site& site, const Status& status);
+/// Into the worktree's own index.
+Result<> stage(const Repo& repo, const Site& site, const Staging& staging);
+
+/// The commit being merged. Empty when no merge is under way.
+std::string merge_head(const Site& site);
+
+/// A commit that holds the work, and as ancestors HEAD, a commit being merged and `also`, of which
+/// empty ones are skipped. It is HEAD itself if that says it all. Needs no identity, runs no hook,
+/// and changes neither the index nor any ref: the caller pins it.
+Result<std::string> snapshot(const Repo& repo, const Site& site, const Status& status,
+                             const Owner& owner, const std::vector<std::string>& also = {});
+
+/// With the owner's trailers.
+std::string commit_message(const Owner& owner, std::string_view subject);
+/// Why `git commit` or `git merge` made no commit, given whether a hook could be the cause.
+Failure commit_failure(const Repo& repo, const Call& call, const Finished& finished,
+                       bool reached_hooks);
+
+}  // namespace grid::git

@@ -1,0 +1,94 @@
+#include "effects/git/parts/status.hpp"
+
+#include "events/text.hpp"
+
+namespace grid::git {
+namespace {
+
+constexpr std::string_view no_mode = "000000";
+constexpr std::string_view repository_mode = "160000";
+
+/// Takes `count` words from the front, which leaves the path.
+std::vector<std::string_view> take_words(std::string_view& record, std::size_t count) {
+  std::vector<std::string_view> words;
+  while (words.size() < count) {
+    const auto space = record.find(' ');
+    words.push_back(record.substr(0, space));
+    record.remove_prefix(space == std::string_view::npos ? record.size() : space + 1);
+  }
+  return words;
+}
+
+/// "1 XY sub mode-in-HEAD mode-in-index mode-in-folder id id path"
+Change tracked_change(std::string_view record) {
+  const auto words = take_words(record, 8);
+  return {.path = std::string(record),
+          .in_head = words[3] != no_mode,
+          .unstaged = !words[1].ends_with('.'),
+          .deleted = words[1].ends_with('D'),
+          .is_repository = words[5] == repository_mode,
+          .was_submodule = words[3] == repository_mode};
+}
+
+/// "u XY sub base-mode our-mode their-mode mode-in-folder id id id path"
+Change unmerged_change(std::string_view record) {
+  const auto words = take_words(record, 10);
+  return {.path = std::string(record),
+          .unmerged = true,
+          .in_head = words[4] != no_mode,
+          .unstaged = true,
+          .deleted = words[6] == no_mode,
+          .is_repository = words[6] == repository_mode,
+          .was_submodule = words[4] == repository_mode};
+}
+
+/// "? path", with a final slash only for a nested repository.
+Change untracked_change(std::string_view record) {
+  take_words(record, 1);
+  const bool is_repository = record.ends_with('/');
+  if (is_repository) record.remove_suffix(1);
+  return {.path = std::string(record),
+          .untracked = true,
+          .unstaged = true,
+          .is_repository = is_repository};
+}
+
+void read_header(std::string_view record, Status& status) {
+  const std::string_view name = take_words(record, 2)[1];
+  if (name == "branch.oid" && record != "(initial)") status.head = record;
+  if (name == "branch.head" && record != "(detached)") status.branch = record;
+}
+
+}  // namespace
+
+Paths Status::conflicts() const {
+  Paths paths;
+  for (const Change& change : changes) {
+    if (change.unmerged) paths.push_back(change.path);
+  }
+  return paths;
+}
+
+Result<Status> status_of(const Repo& repo, const fs::path& checkout) {
+  const Paths records =
+      GRID_TRY(read_paths(repo, checkout,
+                          {"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
+                           "--no-renames", "--untracked-files=all", "--ignore-submodules=none"}));
+  Status status;
+  for (const std::string& record : records) {
+    if (record.starts_with('#')) read_header(record, status);
+    if (record.starts_with('1')) status.changes.push_back(tracked_change(record));
+    if (record.starts_with('u')) status.changes.push_back(unmerged_change(record));
+    if (record.starts_with('?')) status.changes.push_back(untracked_change(record));
+  }
+  return status;
+}
+
+Result<Paths> paths_between(const Repo& repo, const std::string& from, const std::string& to,
+                            const std::string& filter) {
+  return read_paths(repo, repo.root,
+                    {"diff-tree", "-r", "-z", "--name-only", "--no-renames",
+                     "--ignore-submodules=none", "--diff-filter=" + filter, from, to, "--"});
+}
+
+}  // namespace grid::git

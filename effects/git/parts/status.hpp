@@ -1,0 +1,34 @@
+#pragma once
+// `git status`, whatever the user's settings.
+
+#include "effects/git/call.hpp"
+
+namespace grid::git {
+
+struct Change {
+  std::string path;
+  bool untracked = false;
+  bool unmerged = false;
+  bool in_head = false;
+  bool unstaged = false;  // The file differs from the index.
+  bool deleted = false;   // The index has it, and the folder does not.
+  bool is_repository = false;
+  bool was_submodule = false;  // In HEAD.
+};
+
+struct Status {
+  std::string head;    // Empty before a first commit.
+  std::string branch;  // Empty when detached.
+  std::vector<Change> changes;
+
+  Paths conflicts() const;
+};
+
+/// Lists each untracked file, and no ignored one.
+Result<Status> status_of(const Repo& repo, const fs::path& checkout);
+
+/// The paths that differ between two commits. `filter` is as for --diff-filter.
+Result<Paths> paths_between(const Repo& repo, const std::string& from, const std::string& to,
+                            const std::string& filter = "ADMT");
+
+}  // namespace grid::git
