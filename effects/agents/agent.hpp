@@ -68,7 +68,8 @@ class AgentReader {
   virtual std::string version() const = 0;
 
   /// The outcome is known (a result came, or only hopeless retries remain), so the process may be
-  /// stopped if it lingers. `finish` then gives that outcome, not `stopped`.
+  /// stopped if it lingers. `finish` then gives that outcome, not `stopped`. A retry may succeed
+  /// after all, so ask again just before stopping it.
   virtual bool is_over() const = 0;
 
   /// After all output has been fed.

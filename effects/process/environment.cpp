@@ -41,15 +41,31 @@ const Words repository_variables = {"GIT_DIR",
                                     "GIT_REFLOG_ACTION",
                                     "GIT_AUTHOR_DATE",
                                     "GIT_COMMITTER_DATE"};
-const Words agent_session_marks = {"CLAUDECODE",
+const Words agent_session_marks = {"AI_AGENT",
+                                   "CLAUDECODE",
+                                   "CLAUDE_CODE_CHILD_NOTES_DIR",
+                                   "CLAUDE_CODE_CHILD_SESSION",
                                    "CLAUDE_CODE_ENTRYPOINT",
+                                   "CLAUDE_CODE_EXECPATH",
+                                   "CLAUDE_CODE_MESSAGING_SOCKET",
+                                   "CLAUDE_CODE_MESSAGING_TOKEN",
+                                   "CLAUDE_CODE_PERSONS_COREDUMP_FILTER",
+                                   "CLAUDE_CODE_SESSION_ATTENDED",
                                    "CLAUDE_CODE_SESSION_ID",
                                    "CLAUDE_CODE_SSE_PORT",
+                                   "CLAUDE_CODE_STARTER_READS_FOLDER_SETTINGS",
+                                   "CLAUDE_EFFORT",
                                    "CLAUDE_ENV_FILE",
+                                   "CLAUDE_PID",
                                    "CLAUDE_PROJECT_DIR",
+                                   "CODEX_CI",
+                                   "CODEX_PERMISSION_PROFILE",
                                    "CODEX_SANDBOX",
                                    "CODEX_SANDBOX_NETWORK_DISABLED",
-                                   "CODEX_THREAD_ID"};
+                                   "CODEX_SESSION_ID",
+                                   "CODEX_THREAD_ID",
+                                   "CODEX_TOOL_CALL_ID",
+                                   "CODEX_VERSION"};
 
 template <class Test>
 bool any_of(const Words& words, Test test) {

@@ -1,0 +1,82 @@
+#include <fmt/core.h>
+
+#include "effects/agents/command_lines.hpp"
+#include "events/json.hpp"
+#include "events/limits.hpp"
+#include "events/text.hpp"
+
+namespace grid {
+namespace {
+
+/// As much as codex itself reads of an AGENTS.md.
+constexpr std::size_t instruction_bytes = 32 * limits::kib;
+
+/// `value` is TOML, in which a JSON string is valid too.
+void set(Program& program, std::string_view key, std::string_view value) {
+  add_arguments(program, {"-c", fmt::format("{}={}", key, value)});
+}
+
+/// No sandbox here can write a git folder. codex counts gridctl's socket as network, so "no
+/// network" is its proxy with no host allowed.
+void add_sandbox(Program& program, const Account& account, const AgentOrder& order) {
+  const bool executes = order.role == Role::executor;
+  if (executes && account.network) {
+    add_arguments(program, {"--sandbox", "workspace-write"});
+    set(program, "sandbox_workspace_write.network_access", "true");
+    return;
+  }
+  if (!account.network) set(program, "features.network_proxy", "true");
+  set(program, "default_permissions", R"("grid")");
+  set(program, "permissions.grid",
+      fmt::format(R"({{extends=":{}",network={{enabled=true{}}}}})",
+                  executes ? "workspace" : "read-only",
+                  account.network ? "" : ",dangerously_allow_all_unix_sockets=true"));
+}
+
+/// If the user trusts the repository, codex starts the MCP servers in the worktree's .codex,
+/// outside any sandbox. Distrust prevents that, but also stops it from reading AGENTS.md.
+void add_instructions(Program& program, const fs::path& worktree) {
+  if (!is_there(worktree / ".codex")) {
+    if (!has_file(worktree, "AGENTS.md") && has_file(worktree, "CLAUDE.md")) {
+      set(program, "project_doc_fallback_filenames", R"(["CLAUDE.md"])");
+    }
+    return;
+  }
+  std::error_code error;
+  const fs::path real = fs::canonical(worktree, error);
+  set(program, "projects",
+      fmt::format(R"({{{}={{trust_level="untrusted"}}}})",
+                  json_string((error ? worktree : real).native())));
+  for (const char* name : {"AGENTS.override.md", "AGENTS.md", "CLAUDE.md"}) {
+    if (!has_file(worktree, name)) continue;
+    const std::string text = read_file(worktree / name, instruction_bytes).value_or("");
+    set(program, "developer_instructions",
+        json_string(fmt::format("The project's {}:\n\n{}", name, printable(text))));
+    return;
+  }
+}
+
+}  // namespace
+
+void add_codex_options(Program& program, const Account& account, const AgentOrder& order) {
+  // A resumed thread forgets its model and effort, and would return to its first folder.
+  add_arguments(program, {"exec", "--json", "--cd", order.worktree});
+  if (!order.model.empty()) add_arguments(program, {"--model", order.model});
+  set(program, "model_reasoning_effort", json_string(name_of(order.effort)));
+
+  set(program, "approval_policy", R"("never")");
+  set(program, "allow_login_shell", "false");  // A login shell resets PATH, and loses gridctl.
+  set(program, "features.unbounded_connection_retries", "false");
+  if (may_search_web(account, order)) {
+    set(program, "web_search", R"("live")");
+  } else if (!account.web_search || !account.network) {
+    set(program, "web_search", R"("disabled")");
+  }
+  add_sandbox(program, account, order);
+  add_instructions(program, order.worktree);
+
+  if (!order.resumes.empty()) add_arguments(program, {"resume", order.resumes});
+  add_arguments(program, {"-"});
+}
+
+}  // namespace grid

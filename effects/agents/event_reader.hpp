@@ -1,0 +1,43 @@
+#pragma once
+// For the CLIs that print one JSON event a line. No shape of event is taken on trust.
+
+#include <nlohmann/json.hpp>
+
+#include "effects/agents/reader.hpp"
+
+namespace grid {
+
+using Json = nlohmann::json;
+
+/// Each gives null, empty or 0 for a member that is missing or of another type.
+const Json& member(const Json& object, const char* key);
+const Json::array_t& list_in(const Json& object, const char* key);
+std::string_view text_in(const Json& object, const char* key);
+std::uint64_t count_in(const Json& object, const char* key);
+/// An id, a model or a version: empty unless it is fit for the log and a command line.
+std::string name_in(const Json& object, const char* key);
+
+class EventReader : public LineReader {
+ public:
+  std::string session() const final { return session_; }
+
+ protected:
+  explicit EventReader(AgentOrder order) : order_(std::move(order)) {}
+
+  virtual void read_event(std::string_view type, const Json& event) = 0;
+
+  const AgentOrder& order() const { return order_; }
+  void set_session(std::string id) { session_ = std::move(id); }
+  /// It gave up before it had opened the conversation that it was to continue.
+  bool failed_to_resume(const JobExit& exit) const;
+  /// Relative to the worktree, if it is in there.
+  std::string_view short_path(std::string_view path) const;
+
+ private:
+  void read_line(Channel channel, std::string_view line) final;
+
+  AgentOrder order_;
+  std::string session_;
+};
+
+}  // namespace grid

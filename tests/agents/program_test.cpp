@@ -1,0 +1,147 @@
+#include "effects/agents/agent.hpp"
+#include "events/text.hpp"
+#include "tests/support/check.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace grid::test {
+namespace {
+
+struct Desk {
+  Scratch worktree;
+  AgentAccount account{{.name = "work", .network = true, .web_search = true}};
+  AgentOrder order{.worktree = worktree.path()};
+  Environment daemon = {{"HOME", "/home/a"},
+                        {"ANTHROPIC_API_KEY", "stray"},
+                        {"OPENAI_API_KEY", "stray"},
+                        {"CLAUDE_CODE_OAUTH_TOKEN", "own"}};
+
+  Program program() const { return agent_program(account, order, daemon); }
+  std::string line() const { return join(program().argv, " "); }
+
+  std::string option(const std::string& name) const {
+    const std::vector<std::string> argv = program().argv;
+    const auto found = std::find(argv.begin(), argv.end(), name);
+    return found == argv.end() ? "" : *std::next(found);
+  }
+};
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(programs, Desk)
+
+BOOST_AUTO_TEST_CASE(a_stray_key_is_withheld_and_only_claude_gets_its_subscription) {
+  BOOST_TEST(program().environment.contains("CLAUDE_CODE_OAUTH_TOKEN"));
+  BOOST_TEST(!program().environment.contains("ANTHROPIC_API_KEY"));
+  BOOST_TEST(join(withheld_from(account, daemon), " ") == "ANTHROPIC_API_KEY OPENAI_API_KEY");
+  BOOST_TEST(has(who_pays(account, daemon), "subscription"));
+  BOOST_TEST(who_pays(account, {}) == "your Claude login");
+
+  account.account.kind = AccountKind::codex;
+  BOOST_TEST((program().environment == Environment{{"HOME", "/home/a"}}));
+  BOOST_TEST(who_pays(account, daemon) == "your Codex login");
+}
+
+BOOST_AUTO_TEST_CASE(the_account_passes_and_sets_variables) {
+  account.account.pass_env = {"ANTHROPIC_API_KEY"};
+  account.env = {{"HOME", "/other"}, {"CLAUDE_CODE_MAX_RETRIES", "7"}, {"OPENAI_API_KEY", "set"}};
+  BOOST_TEST(program().environment.at("ANTHROPIC_API_KEY") == "stray");
+  BOOST_TEST(program().environment.at("HOME") == "/other");
+  BOOST_TEST(program().environment.at("CLAUDE_CODE_MAX_RETRIES") == "7");
+  BOOST_TEST(withheld_from(account, daemon).empty());
+  BOOST_TEST(who_pays(account, daemon) == "the API key in ANTHROPIC_API_KEY");
+}
+
+BOOST_AUTO_TEST_CASE(claude_gets_the_order) {
+  BOOST_TEST(option("--model") + option("--resume") + option("--max-budget-usd") == "");
+  order.model = "opus";
+  order.effort = Effort::xhigh;
+  order.resumes = "abc";
+  order.cap = Money{1'050'000};
+  BOOST_TEST(has(line(), "--model opus --effort xhigh --resume abc --max-budget-usd 1.050000"));
+  BOOST_TEST(program().folder == worktree.path());
+  order.cap = Money{-5};
+  BOOST_TEST(option("--max-budget-usd") == "0.000001");
+}
+
+BOOST_AUTO_TEST_CASE(claudes_tools_follow_the_role_and_the_account) {
+  BOOST_TEST(has(option("--allowedTools"), "Edit,Write"));
+  BOOST_TEST(option("--allowedTools").ends_with("WebFetch,Bash"));
+  order.role = Role::planner;
+  BOOST_TEST(option("--allowedTools") == "Read,Glob,Grep,WebSearch,WebFetch,Bash(gridctl *)");
+  account.account.web_search = false;
+  BOOST_TEST(option("--tools") == "Read,Glob,Grep,Bash");
+
+  order.role = Role::executor;
+  BOOST_TEST(option("--settings") == "");
+  account.account.network = false;
+  BOOST_TEST(has(option("--settings"), R"("failIfUnavailable":true)"));
+  BOOST_TEST(!has(line(), "Web"));
+}
+
+BOOST_AUTO_TEST_CASE(claude_reads_the_projects_instructions_but_not_its_settings) {
+  BOOST_TEST(option("--setting-sources") == "user");
+  BOOST_TEST(option("--add-dir") == worktree.path().string());
+  write_file(worktree / "AGENTS.md", "rules");
+  BOOST_TEST(option("--append-system-prompt-file") == (worktree / "AGENTS.md").string());
+  write_file(worktree / "CLAUDE.md", "@AGENTS.md");
+  BOOST_TEST(option("--append-system-prompt-file") == "");
+}
+
+BOOST_AUTO_TEST_CASE(codex_is_told_everything_again_when_it_resumes) {
+  account.account.kind = AccountKind::codex;
+  order.model = "gpt";
+  order.resumes = "abc";
+  BOOST_TEST(line().starts_with("codex exec --json"));
+  BOOST_TEST(line().ends_with(" resume abc -"));
+  BOOST_TEST(has(line(), R"(--model gpt -c model_reasoning_effort="medium")"));
+  BOOST_TEST(option("--cd") == worktree.path().string());
+  BOOST_TEST(option("--sandbox") == "workspace-write");
+  BOOST_TEST(option("--add-dir") == "");
+}
+
+BOOST_AUTO_TEST_CASE(codexs_sandbox_follows_the_role_and_the_account) {
+  account.account.kind = AccountKind::codex;
+  order.role = Role::planner;
+  BOOST_TEST(has(line(), R"(extends=":read-only")"));
+  BOOST_TEST(has(line(), R"(web_search="live")"));
+  BOOST_TEST(option("--sandbox") == "");
+
+  order.role = Role::executor;
+  account.account.network = false;
+  BOOST_TEST(has(line(), R"(extends=":workspace")"));
+  BOOST_TEST(has(line(), "features.network_proxy=true"));
+  BOOST_TEST(has(line(), R"(web_search="disabled")"));
+}
+
+BOOST_AUTO_TEST_CASE(codex_distrusts_a_worktree_with_settings_and_is_handed_its_instructions) {
+  account.account.kind = AccountKind::codex;
+  write_file(worktree / "AGENTS.md", "say \"no\"\n");
+  BOOST_TEST(!has(line(), "untrusted"));
+  write_file(worktree / ".codex/config.toml", "");
+  BOOST_TEST(has(line(), worktree.path().string() + R"("={trust_level="untrusted"})"));
+  BOOST_TEST(has(line(), R"(say \"no\")"));
+}
+
+BOOST_AUTO_TEST_CASE(a_command_account_runs_its_command_as_it_is) {
+  account.account.kind = AccountKind::command;
+  BOOST_TEST(error_of(locate_agent(account, "/bin")).code == "no_agent");
+  account.command = {"./my-agent", "--flag"};
+  BOOST_TEST(line() == "./my-agent --flag");
+  BOOST_TEST(must(locate_agent(account, "")) == "./my-agent");
+  BOOST_TEST(ask_version(account, program()) == "");
+}
+
+BOOST_AUTO_TEST_CASE(an_agent_is_located_and_asked_for_its_version) {
+  account.account.kind = AccountKind::codex;
+  const std::string path = worktree.path();
+  BOOST_TEST(has(error_of(locate_agent(account, path)).hint, "@openai/codex"));
+  write_file(worktree / "codex", "#!/bin/sh\ntest \"$*\" = --version && echo codex-cli 1.2.3");
+  fs::permissions(worktree / "codex", fs::perms::owner_all);
+  daemon["PATH"] = path;
+  BOOST_TEST(must(locate_agent(account, path)) == worktree / "codex");
+  BOOST_TEST(ask_version(account, program()) == "1.2.3");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace grid::test
