@@ -40,7 +40,7 @@ bool is_owners(const Repo& repo, const Site& site, const Owner& owner, const Hol
 Result<std::string> save_and_demolish(const Repo& repo, const Site& site, const Owner& owner,
                                       const std::string& tip) {
   const Status status = GRID_TRY(status_of(repo, site.path));
-  std::string saved = GRID_TRY(snapshot(repo, site, status, owner, {tip}));
+  std::string saved = GRID_TRY(snapshot(repo, site, status, owner, tip));
   GRID_TRY(Transaction().save_as(owner, "closed", saved).apply(repo));
   GRID_TRY(require_no_nested_work(repo, site, status));
   if (is_there(site.git_folder / "locked")) {

@@ -81,7 +81,7 @@ Result<std::optional<Discarded>> discard_changes(const Repo& repo, const Worktre
   for (int round = 0; round < most_rounds && GRID_TRY(differs(repo, site, status, wanted));
        ++round) {
     const std::string tip = GRID_TRY(tip_of(repo, site, status));
-    saved = GRID_TRY(snapshot(repo, site, status, tree.owner, {tip, saved}));
+    saved = GRID_TRY(snapshot(repo, site, status, tree.owner, tip, saved));
     GRID_TRY(Transaction().save_as(tree.owner, label, saved).apply(repo));
     for (const std::string& path : GRID_TRY(paths_between(repo, wanted, saved))) paths.insert(path);
 

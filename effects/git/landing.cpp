@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "effects/git/inspect.hpp"
 #include "effects/git/parts/layout.hpp"
 #include "effects/git/parts/merge.hpp"
+#include "effects/git/parts/nested.hpp"
 #include "effects/git/parts/refs.hpp"
 #include "effects/git/parts/status.hpp"
 #include "events/text.hpp"
@@ -108,6 +110,15 @@ std::optional<Landing> explain_refusal(const fs::path& checkout, const Finished&
                           one_line(complaint_of(finished))));
 }
 
+/// In a worktree of Grid's the submodules must follow, or the next save would move them back.
+Result<Finished> run_with_submodules(const Repo& repo, const Call& call) {
+  const Result<Site> own = enter(repo, call.folder);
+  if (own) GRID_TRY(expect_submodule_update(*own));
+  Result<Finished> finished = try_change(repo, call);
+  if (own) std::ignore = update_submodules(repo, *own);  // Opening it reports a failure.
+  return finished;
+}
+
 /// Moves the branch, and its checkout unless that is empty.
 Result<Landing> advance(const Repo& repo, const std::string& target, const fs::path& checkout,
                         const Candidate& candidate) {
@@ -119,7 +130,7 @@ Result<Landing> advance(const Repo& repo, const std::string& target, const fs::p
     if (!deleted.empty()) return files_in_the_way(checkout, deleted);
     call = merge_call(checkout, target, {"--ff-only", "--no-overwrite-ignore", candidate.commit});
   }
-  const Finished finished = GRID_TRY(try_change(repo, call));
+  const Finished finished = GRID_TRY(run_with_submodules(repo, call));
 
   // The branch has the last word, not the status: a post-merge hook may fail or hang.
   const Ref after = GRID_TRY(find_target(repo, target));

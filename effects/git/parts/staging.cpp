@@ -44,7 +44,8 @@ Result<> update_index(const Repo& repo, const Call& call, const Staging& staging
   return update(staging.add, {"--add", "--remove", "--replace"});
 }
 
-Result<std::string> write_tree(const Repo& repo, const Site& site, const Staging& staging) {
+Result<std::string> write_tree(const Repo& repo, const Site& site, const Staging& staging,
+                               const std::string& earlier) {
   const fs::path real = site.git_folder / "index";
   const fs::path index = site.note("index");
   drop_note(site, "index.lock");
@@ -54,6 +55,7 @@ Result<std::string> write_tree(const Repo& repo, const Site& site, const Staging
   fs::last_write_time(index, fs::last_write_time(real, ignored), ignored);
 
   const Environment variables = {{"GIT_INDEX_FILE", index}};
+  if (!earlier.empty()) GRID_TRY(change(repo, {site.path, {"read-tree", earlier}, "", variables}));
   GRID_TRY(update_index(repo, {site.path, {"-c", "core.safecrlf=false"}, "", variables}, staging));
   return change(repo, {site.path, {"write-tree"}, "", variables});
 }
@@ -90,17 +92,17 @@ std::string merge_head(const Site& site) {
 }
 
 Result<std::string> snapshot(const Repo& repo, const Site& site, const Status& status,
-                             const Owner& owner, const std::vector<std::string>& also) {
-  std::vector<std::string> ancestors = {status.head, merge_head(site)};
-  ancestors.insert(ancestors.end(), also.begin(), also.end());
+                             const Owner& owner, const std::string& tip,
+                             const std::string& earlier) {
   std::vector<std::string> parents;
-  for (const std::string& commit : ancestors) {
+  for (const std::string& commit : {status.head, merge_head(site), tip, earlier}) {
     if (!commit.empty() && !contains(parents, commit)) parents.push_back(commit);
   }
   const Staging staging = GRID_TRY(plan_staging(repo, site, status));
   if (!staging.has_work && parents == std::vector{status.head}) return status.head;
 
-  Call call{site.path, {"commit-tree", "--no-gpg-sign", GRID_TRY(write_tree(repo, site, staging))}};
+  const std::string tree = GRID_TRY(write_tree(repo, site, staging, earlier));
+  Call call{site.path, {"commit-tree", "--no-gpg-sign", tree}};
   for (const std::string& parent : parents) {
     call.arguments.insert(call.arguments.end(), {"-p", parent});
   }

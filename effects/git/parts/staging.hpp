@@ -21,11 +21,12 @@ Result<> stage(const Repo& repo, const Site& site, const Staging& staging);
 /// The commit being merged. Empty when no merge is under way.
 std::string merge_head(const Site& site);
 
-/// A commit that holds the work, and as ancestors HEAD, a commit being merged and `also`, of which
-/// empty ones are skipped. It is HEAD itself if that says it all. Needs no identity, runs no hook,
-/// and changes neither the index nor any ref: the caller pins it.
+/// A commit that holds the work, and as ancestors HEAD, any commit being merged and `tip` if given.
+/// It is HEAD itself if that says it all. An `earlier` snapshot is added to. Needs no identity,
+/// runs no hook, and changes neither the index nor any ref: the caller pins it.
 Result<std::string> snapshot(const Repo& repo, const Site& site, const Status& status,
-                             const Owner& owner, const std::vector<std::string>& also = {});
+                             const Owner& owner, const std::string& tip = {},
+                             const std::string& earlier = {});
 
 /// With the owner's trailers.
 std::string commit_message(const Owner& owner, std::string_view subject);
