@@ -13,8 +13,10 @@ namespace {
 /// The script in "/bin/bash -c 'script'".
 std::string without_shell(std::string_view command) {
   static const RE2 wrapper(R"re((?s)^\S*sh -l?c (?:'(.*)'|"(.*)"|(.*))$)re");
+  static const RE2 escape(R"(\\(["\\$`]))");
   std::string script(command);
   RE2::Replace(&script, wrapper, R"(\1\2\3)");
+  if (command.ends_with('"')) RE2::GlobalReplace(&script, escape, R"(\1)");
   return script;
 }
 

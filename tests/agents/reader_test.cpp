@@ -175,12 +175,14 @@ BOOST_AUTO_TEST_CASE(codex_reports_its_last_message_and_its_new_tokens) {
   run.say(R"({"type":"item.completed","item":{"type":"agent_message","text":"First"}})");
   run.say(R"({"type":"item.started","item":{"type":"command_execution",)"
           R"("command":"/bin/bash -c 'npm test'"}})");
+  run.say(R"({"type":"item.started","item":{"type":"command_execution",)"
+          R"("command":"/bin/zsh -lc \"echo \\\"it's\\\"\""}})");
   run.say(R"({"type":"item.completed","item":{"type":"file_change",)"
           R"("changes":[{"path":"/tree/a.js","kind":"update"}]}})");
   run.say(R"({"type":"item.completed","item":{"type":"agent_message","text":"Done\nreally"}})");
   run.say(R"({"type":"turn.completed",)"
           R"("usage":{"input_tokens":500,"cached_input_tokens":250,"output_tokens":50}})");
-  BOOST_TEST(run.feed == "First|Bash: npm test|Edit a.js|Done|");
+  BOOST_TEST(run.feed == "First|Bash: npm test|Bash: echo \"it's\"|Edit a.js|Done|");
   const AgentResult result = run.end();
   BOOST_TEST(result.report == "Done\nreally");
   BOOST_TEST((result.usage.tokens == Tokens{.input = 200, .cached_input = 150, .output = 20}));
