@@ -28,12 +28,12 @@ class Connection::Link {
   Delivered call(const Request& request, const Patience& patience) {
     auto call = session_.callRequest();
     pack(call.initRequest(), request);
-    kj::Promise<Delivered> replied = call.send().then([](auto&& response) -> Delivered {
-      Reply reply;
-      unpack(response.getReply(), reply);
-      return reply;
-    });
-    return replied.exclusiveJoin(run_out_of(patience)).wait(io_.waitScope);
+    Delivered delivered = NoReply::abandoned;
+    call.send()
+        .then([&](auto&& response) { unpack(response.getReply(), delivered.emplace<Reply>()); })
+        .exclusiveJoin(run_out_of(patience))
+        .wait(io_.waitScope);
+    return delivered;
   }
 
  private:
@@ -47,12 +47,12 @@ class Connection::Link {
     return hello.send().getSession();
   }
 
-  kj::Promise<Delivered> run_out_of(const Patience& patience) {
+  kj::Promise<void> run_out_of(const Patience& patience) {
     return io_.provider->getTimer()
         .afterDelay(patience_interval.count() * kj::MILLISECONDS)
-        .then([this, &patience]() -> kj::Promise<Delivered> {
+        .then([this, &patience]() -> kj::Promise<void> {
           if (patience()) return run_out_of(patience);
-          return Delivered{NoReply::abandoned};
+          return kj::READY_NOW;
         });
   }
 

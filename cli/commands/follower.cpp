@@ -26,18 +26,20 @@ Follower::Follower(Context& context, LogRequest request, Progress progress)
 
 Result<FollowEnd> Follower::follow(const Reader& read, std::optional<Duration> limit) {
   const auto deadline = limit ? Clock::now() + *limit : Clock::time_point::max();
+  // Ctrl+C comes before any output: it may have ended the reader of a pipe too.
   bool interrupted = false;
   const CallOptions options{.patience = [&] {
+    interrupted = take_interrupt();
+    if (interrupted) return false;
     context_.console.end_if_unread();
     show_progress();
-    interrupted = take_interrupt();
-    return !interrupted && Clock::now() - reply_grace < deadline;
+    return Clock::now() - reply_grace < deadline;
   }};
 
   request_.wait = {};  // How things stand may already be enough.
   while (!take_interrupt()) {
     const auto page = context_.client.call<LogPage>(request_, options);
-    if (interrupted) break;
+    if (interrupted || take_interrupt()) break;
     if (!page && page.error().code == abandoned_code) return FollowEnd::timed_out;
     if (!page) return explain(page.error());
 
