@@ -21,7 +21,8 @@ class Repository {
     repo_.lock = scratch_ / "git.lock";
     repo_.environment = {{"PATH", path != nullptr ? path : "/usr/bin:/bin"},
                          {"HOME", home()},
-                         {"GIT_CONFIG_NOSYSTEM", "1"}};
+                         {"GIT_CONFIG_NOSYSTEM", "1"},
+                         {"GIT_DEFAULT_REF_FORMAT", "files"}};
     write_file(home() / ".gitconfig", "[user]\nname = Ada Tester\nemail = ada@example.com\n");
     must(make_folder(root()));
     git({"init", "--quiet", "--template=", "--initial-branch=trunk"});
