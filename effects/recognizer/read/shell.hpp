@@ -1,0 +1,16 @@
+#pragma once
+// Enough of sh and make to see which programs a command runs.
+
+#include "events/error.hpp"
+
+namespace grid::recognizer {
+
+using Argv = std::vector<std::string>;
+
+/// The simple commands of a shell text, each as its words. Nothing is expanded.
+std::vector<Argv> commands_in(std::string_view text);
+
+/// The rules that make `targets`, and all that those need, as shell text.
+std::string recipes_for(std::string_view makefile, Argv targets);
+
+}  // namespace grid::recognizer

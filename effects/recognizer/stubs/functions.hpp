@@ -1,0 +1,23 @@
+#pragma once
+// The functions of a source that are short enough to be stubs.
+
+#include "effects/recognizer/read/source.hpp"
+
+namespace grid::recognizer {
+
+/// A body with more code than this does something.
+inline constexpr std::size_t longest_stub = 300;
+
+struct Function {
+  std::string name;       // For a handler that has none, the event or the route's verb.
+  std::string header;     // With its decorators.
+  std::string owner;      // The header of the class, trait or module that holds it.
+  std::size_t begin = 0;  // The offsets of the body, without its braces.
+  std::size_t end = 0;
+  std::uint32_t first_line = 0;
+};
+
+/// Constructors and destructors are left out where the language makes them look different.
+std::vector<Function> short_functions(const Source& source);
+
+}  // namespace grid::recognizer
