@@ -96,6 +96,7 @@ const Files no_stubs = {
     {"a.rs", "trait A {\n    fn hook(&self) {}\n}\nimpl A for B {}\nstruct C {}\n"},
     {"a.cpp",
      "struct A {\n  A(int n) : a(n), b(n) {}\n  ~A() {}\n  virtual void f() {}\n};\nA::A() {}\n"},
+    {"a.cpp", "Time t = late ? now() : Time{};\n"},
     {"a.cpp", "auto f() { while (next()) {} return R\"(void g() {})\"; }\n"},
     {"A.java",
      "class A {\n  @Inject\n  A() {}\n  private A(int n) {}\n  record P(int x) {}\n  B b = new B() "

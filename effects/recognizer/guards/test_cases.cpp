@@ -1,6 +1,7 @@
 #include "effects/recognizer/guards/test_cases.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "effects/recognizer/read/words.hpp"
 #include "events/text.hpp"
@@ -86,7 +87,9 @@ class Switchboard {
     }
   }
 
-  void switch_off_all(std::uint32_t marker) { switch_off(marker, 0, source_.line_count() + 1); }
+  void switch_off_all(std::uint32_t marker) {
+    if (!std::exchange(all_are_off_, true)) switch_off(marker, 0, source_.line_count() + 1);
+  }
 
   void switch_off_around(std::uint32_t marker) {
     if (source_.indent_of(marker) == 0 && first_from(marker) == first_from(marker + 1)) {
@@ -107,6 +110,7 @@ class Switchboard {
 
   const Source& source_;
   std::vector<TestCase>& cases_;
+  bool all_are_off_ = false;
 };
 
 std::vector<TestCase> cases_in(const Source& source, const Dialect& dialect) {

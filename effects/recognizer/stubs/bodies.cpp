@@ -34,7 +34,6 @@ const Pattern abstract_header =
     R"(@[\w.]*(?:abstract\w*|overload|group|callback|hookspec|singledispatch\w*)\b|)"
     R"(\b(?:virtual|default\s+\w+\s+\w+\s*\()|func\s+\(\s*(?:_\s+)?\*?\w+\s*\)[^{]*\)\s*$)";
 const Pattern abstract_owner = R"(\b(?:Protocol|ABC|ABCMeta|abstract|interface|trait|protocol)\b)";
-const Pattern owner_name = R"(\b(?:class|struct|module|enum|for|impl)\s+(\w+))";
 const Words passive_owners = "base abstract mixin interface null noop nop dummy fake mock empty";
 
 const Words lifecycle_names =
@@ -84,20 +83,14 @@ std::string_view comment_above(const Source& source, const Function& function) {
   return part_of(source.comments, source.start_of(line), function.begin);
 }
 
-bool is_abstract(const Source& source, const Function& function) {
-  const std::string owner(owner_name.first_in(function.owner));
-  if (abstract_header.found_in(function.header) || abstract_owner.found_in(function.owner) ||
-      passive_owners.has_part_of(owner)) {
-    return true;
-  }
-  if (owner.empty()) return false;
-  return Pattern(R"(\bclass\s+\w+\s*(?:\(|<|extends\s)\s*)" + owner + R"(\b)")
-      .found_in(source.code);
+bool is_abstract(const Function& function) {
+  return abstract_header.found_in(function.header) || abstract_owner.found_in(function.owner) ||
+         passive_owners.has_part_of(function.owner_name) || function.owner_is_extended;
 }
 
 bool is_bare_by_nature(const Function& function) {
   return lifecycle_names.has(function.name) || passive_names.has_part_of(function.name) ||
-         owner_name.first_in(function.owner) == function.name;
+         function.owner_name == function.name;
 }
 
 /// A comment in the body or at its end always explains it. Every function has documentation, so
@@ -128,7 +121,7 @@ std::string_view fault_of(const Source& source, const Function& function) {
   const bool refuses = gives_up.matches(shape) || prints.matches(shape);
   if (refuses && not_implemented.found_in(part_of(source.uncommented, statements, function.end))) {
     const bool meant =
-        is_abstract(source, function) ||
+        is_abstract(function) ||
         left_to_others.found_in(part_of(source.text, function.begin, function.end)) ||
         left_to_others.found_in(comment_above(source, function));
     return meant ? ""
@@ -147,7 +140,7 @@ std::string_view fault_of(const Source& source, const Function& function) {
     fault = "this function only logs; write it, or say in a comment inside it why that is all";
   }
   const bool meant = fault.empty() || is_bare_by_nature(function) ||
-                     is_explained(source, function, statements) || is_abstract(source, function);
+                     is_explained(source, function, statements) || is_abstract(function);
   return meant ? "" : fault;
 }
 

@@ -1,6 +1,7 @@
 #include "effects/recognizer/stubs/functions.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "effects/recognizer/read/words.hpp"
 #include "events/text.hpp"
@@ -23,7 +24,7 @@ const Pattern rust_header = R"(\bfn\s+(\w+)[^=]*(?:<[^(]*>[^=]*)?$)";
 const Pattern shell_header = R"((?:\bfunction\s+([\w:-]+)(?:\s*\(\))?|([\w:-]+)\s*\(\))\s*$)";
 /// A type comes before the name, which tells a function from a constructor, a macro and a call.
 const Pattern typed_header =
-    R"((?:[\w>\]?]\s+|[\w>]\s*[*&]+\s*)(?:\w+(?:<[^()]*>)?::)*(\w+)\s*\(\))"
+    R"((?:[\w>\]]\??\s+|[\w>]\s*[*&]+\s*)(?:\w+(?:<[^()]*>)?::)*(\w+)\s*\(\))"
     R"((?:\s*(?:const|noexcept|override|final|async|throws[\w\s.,]*|(?:->|:)\s*[\w:<>, *&?.\[\]]+))*\s*$)";
 const Pattern untyped_header =
     R"(\b(?:new|else|return|public|private|protected|internal|explicit|record|class|struct|define))"
@@ -189,9 +190,7 @@ std::vector<Function> indented_functions(const Source& source) {
   return functions;
 }
 
-}  // namespace
-
-std::vector<Function> short_functions(const Source& source) {
+std::vector<Function> functions_in(const Source& source) {
   switch (source.language) {
     case Language::none:
     case Language::markup:
@@ -205,6 +204,21 @@ std::vector<Function> short_functions(const Source& source) {
   }
   std::vector<Function> functions = braced_functions(source);
   if (source.language == Language::script) add_arrows(source, functions);
+  return functions;
+}
+
+}  // namespace
+
+std::vector<Function> short_functions(const Source& source) {
+  static const Pattern owner_name = R"(\b(?:class|struct|module|enum|for|impl)\s+(\w+))";
+  static const Pattern base_name = R"(\bclass\s+\w+\s*(?:\(|<|extends\s)\s*(\w+))";
+  const std::vector<std::string_view> found = base_name.all_in(source.code);
+  const std::set<std::string_view> bases(found.begin(), found.end());
+  std::vector<Function> functions = functions_in(source);
+  for (Function& function : functions) {
+    function.owner_name = owner_name.first_in(function.owner);
+    function.owner_is_extended = bases.contains(function.owner_name);
+  }
   return functions;
 }
 

@@ -15,6 +15,8 @@ struct Function {
   std::size_t begin = 0;  // The offsets of the body, without its braces.
   std::size_t end = 0;
   std::uint32_t first_line = 0;
+  std::string owner_name;
+  bool owner_is_extended = false;  // By a class of the same file.
 };
 
 /// Constructors and destructors are left out where the language makes them look different.

@@ -22,7 +22,7 @@ const Pattern marker_in_string =
     R"((?:["'`>]\s*|^\s*)(?:TODO|FIXME)(?::| -| implement)|\breturn\s+["'`]TODO["'`])";
 const Pattern filler_comment =
     R"((?i)\b(?:your (?:code|logic|implementation) here|(?:code|logic|implementation) goes here|)"
-    R"(rest of (?:the )?(?:code|implementation)\W*(?:here|unchanged|$)|\.\.\. existing code|)"
+    R"(rest of (?:the )?(?:code|implementation)\W*(?:goes )?(?:here|unchanged)|\.\.\. existing code|)"
     R"(in a real (?:implementation|app|application)|(?:placeholder|stub|dummy) implementation|)"
     R"(implement (?:me|this later|later)|to be implemented\W*(?:later|$))|)"
     R"(^\W*(?:placeholder|stub|not (?:yet )?implemented(?: yet)?|implement this)(?: for now)?\W*$)";
