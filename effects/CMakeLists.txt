@@ -1,3 +1,3 @@
-foreach(subject process agents git cards recognizer settings)
+foreach(subject process agents git cards recognizer settings prompts work)
   add_subdirectory(${subject})
 endforeach()

@@ -44,17 +44,20 @@ void Recorder::add_records(Batch batch) {
 }
 
 Result<std::vector<Record>> Recorder::commit() {
-  std::vector<Record> records = std::exchange(records_, {});
-  const std::vector<Blobs::Entry> blobs = std::exchange(blobs_, {});
-  command_ids_.clear();
-  if (records.empty()) return records;
-  const Result<> stored = log_.append(records, blobs);
-  if (!stored) {
-    staged_ = durable_;
-    return Failure(stored.error());
-  }
-  durable_ = staged_;
+  if (records_.empty()) return records_;
+  const Result<> stored = log_.append(records_, blobs_);
+  if (stored) durable_ = staged_;
+  std::vector<Record> records = std::move(records_);
+  abandon();
+  GRID_TRY(stored);
   return records;
+}
+
+void Recorder::abandon() {
+  staged_ = durable_;
+  records_.clear();
+  blobs_.clear();
+  command_ids_.clear();
 }
 
 }  // namespace grid::replay

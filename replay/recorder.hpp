@@ -36,6 +36,9 @@ class Recorder {
   /// Makes all that is staged durable, and returns it. On failure all of it is dropped.
   Result<std::vector<Record>> commit();
 
+  /// Drops all that is staged.
+  void abandon();
+
   const rules::World& world() const { return durable_; }
 
  private:

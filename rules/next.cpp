@@ -9,7 +9,8 @@ Wanted next(const World& world, CardId id) {
   Turn turn(world, id, world.time());
   const Card& card = turn.card();
   if (card.run)
-    return WatchRun{card.run->intent.run, card.stopping, next_look(turn), turn.run().quiet};
+    return WatchRun{card.run->intent.run, card.stopping, next_look(turn), turn.run().launched,
+                    turn.run().quiet};
   if (card.step) return PerformStep{card.step->intent.step, card.stopping};
 
   const Due what = due(turn);

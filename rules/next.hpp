@@ -8,7 +8,8 @@ namespace grid::rules {
 struct WatchRun {
   RunId run = 0;
   bool stop = false;
-  Time look_at{};      // When to say how it is doing.
+  Time look_at{};  // When to say how it is doing.
+  bool launched = false;
   bool quiet = false;  // Any sign of life is news before then.
 
   bool operator==(const WatchRun&) const = default;

@@ -63,6 +63,15 @@ struct Progress {
   std::uint32_t automatic_decisions = 0;
   bool bounds_were_renewed = false;
 
+  /// The first task that stops for a person and that nobody has looked at, or null.
+  const TaskStop* next_stop() const {
+    if (!plan) return nullptr;
+    for (const TaskStop& stop : plan->stops) {
+      if (stop.task > tasks_accepted) return &stop;
+    }
+    return nullptr;
+  }
+
   Dealings& with(Role role) { return dealings.at(static_cast<std::size_t>(role)); }
   const Dealings& with(Role role) const { return dealings.at(static_cast<std::size_t>(role)); }
 };
@@ -116,6 +125,7 @@ struct Card {
 
   const Settings& settings() const { return fixed.settings; }
   bool is_busy() const { return run || step; }
+  bool is_being_executed() const { return run && run->intent.role == Role::executor; }
   bool is_on_its_way() const { return stage != Stage::inbox && stage != Stage::closed; }
   bool walks(Stage some_stage) const { return contains(fixed.stages, some_stage); }
 };

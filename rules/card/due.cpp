@@ -26,17 +26,12 @@ Event check(const Card& card) {
   return next_step(card, card.tree ? StepKind::check : StepKind::ready);
 }
 
-std::optional<Event> task_stop(const Card& card) {
-  if (!card.progress.plan) return std::nullopt;
-  for (const TaskStop& stop : card.progress.plan->stops) {
-    if (stop.task <= card.progress.tasks_accepted) continue;
-    const std::string text = fmt::format("Task {} stops for you. The agent reports:", stop.task);
-    return numbered(card, {.kind = stop.kind,
-                           .subject = Subject::task,
-                           .message = {text, card.progress.last_report},
-                           .task = stop.task});
-  }
-  return std::nullopt;
+Event show_task(const Card& card, const TaskStop& stop) {
+  const std::string text = fmt::format("Task {} stops for you. The agent reports:", stop.task);
+  return numbered(card, {.kind = stop.kind,
+                         .subject = Subject::task,
+                         .message = {text, card.progress.last_report},
+                         .task = stop.task});
 }
 
 Due in_prepare(Turn& turn, const Card& card) {
@@ -54,7 +49,7 @@ Due in_review(const Card& card) {
 Due in_doing(Turn& turn, const Card& card) {
   if (card.progress.approval) return go_on(card, "the work is approved");
   if (!card.progress.reported) return admit(turn, Role::executor);
-  if (auto stop = task_stop(card)) return std::move(*stop);
+  if (const TaskStop* stop = card.progress.next_stop()) return show_task(card, *stop);
   if (card.progress.checked && card.walks(Stage::review)) return go_on(card, "the checks hold");
   return in_review(card);  // A type without Review meets the same test here.
 }

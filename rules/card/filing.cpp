@@ -115,7 +115,7 @@ Result<> handle(Turn& turn, const TickTask& action, const NewText& text) {
         "unknown_task", fmt::format("card {} has no task {}", card.id, action.task),
         fmt::format("it has {}; see them with `gridctl card show {}`", tasks.size(), card.id));
   }
-  const bool is_executing = card.run && card.run->intent.role == Role::executor;
+  const bool is_executing = card.is_being_executed();
   if (!tasks[action.task - 1]) turn.emit(TaskTicked{action.task});
   write(turn, text);
   if (is_executing) notice_tip(turn, action.commit);

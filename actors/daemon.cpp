@@ -1,0 +1,169 @@
+#include <fmt/core.h>
+
+#include <set>
+
+#include "actors/deciding.hpp"
+
+namespace grid::actors {
+namespace {
+
+constexpr Duration pause_before_restart{1000};
+
+class Daemon final : public DaemonActor::base {
+ public:
+  Daemon(caf::actor_config& config, const Services& services)
+      : DaemonActor::base(config), services_(services), world_(services.recorder.world()) {}
+
+  behavior_type make_behavior() override {
+    set_down_handler([this](const caf::down_msg& down) { restart(down); });
+    start_projections();
+    start_journal();
+    return {
+        [this](const Committed& committed) { take(committed); },
+        [this](Submit& command) { return route(std::move(command)); },
+        [this](Look) { return Snapshot{world_}; },
+        [this](Begin) {
+          for (CardId card = 1; card <= world_.last_card(); ++card)
+            wake(card, rules::next(world_, card));
+        },
+        [this](AwaitNews& wish) { return delegate(projections_, wish); },
+        [this](Dismiss) { send(projections_, Dismiss{}); },
+        [this](TakeTurn wish) { return delegate(repository(wish.project), wish); },
+    };
+  }
+
+  void on_exit() override {
+    end_cards();
+    for (const auto& [project, actor] : std::exchange(repositories_, {})) end(actor);
+    end(std::exchange(journal_, nullptr));
+    end(std::exchange(projections_, nullptr));
+  }
+
+ private:
+  caf::typed_response_promise<Submitted> route(Submit command) {
+    auto reply = make_response_promise<Submitted>();
+    const CardId card = command.card;
+    if (world_.card(card) == nullptr) {
+      decider_.decide(journal_, std::make_shared<const Submit>(std::move(command)),
+                      [reply](Result<Accepted> result) mutable {
+                        reply.deliver(Submitted{std::move(result)});
+                      });
+    } else {
+      // For a card with nothing to do, an actor that lives for this one command.
+      const auto busy = cards_.find(card);
+      reply.delegate(busy == cards_.end() ? new_card(card) : busy->second,
+                     Decide{std::move(command), world_});
+    }
+    return reply;
+  }
+
+  void take(const Committed& committed) {
+    catch_up(world_, committed.world);
+    std::set<CardId> changed;
+    for (const Record& record : *committed.records) {
+      if (record.stream.kind == StreamKind::workspace) changed.insert(held_.begin(), held_.end());
+      if (record.card != 0) changed.insert(record.card);
+    }
+    for (const CardId card : changed) wake(card, rules::next(world_, card));
+    fill_slots();
+  }
+
+  /// Oldest first, and no more than can start: the others would only lose the race.
+  void fill_slots() {
+    const auto& settings = world_.workspace().settings;
+    std::uint32_t taken = world_.ledger().slots_taken;
+    for (auto card = held_.begin();
+         settings && taken < settings->max_agents && card != held_.end();) {
+      const CardId id = *card++;
+      const rules::Wanted wanted = rules::next(world_, id);
+      const auto* proceed = std::get_if<rules::ProceedAt>(&wanted);
+      if (proceed == nullptr || proceed->at > world_.time()) continue;
+      wake(id, wanted);
+      ++taken;
+    }
+  }
+
+  void wake(CardId card, const rules::Wanted& wanted) {
+    const bool awaits_room = std::holds_alternative<rules::AwaitRoom>(wanted);
+    if (awaits_room || std::holds_alternative<rules::ProceedAt>(wanted)) {
+      held_.insert(card);
+    } else {
+      held_.erase(card);
+    }
+    const bool is_idle = awaits_room || std::holds_alternative<std::monostate>(wanted);
+    if (!is_idle && !cards_.contains(card)) monitor(cards_[card] = new_card(card));
+
+    const auto actor = cards_.find(card);
+    if (actor == cards_.end()) return;
+    send(actor->second, Snapshot{world_});
+    if (!is_idle) return;
+    demonitor(actor->second.address());
+    cards_.erase(actor);  // It ends once it has answered all that it was asked.
+  }
+
+  CardActor new_card(CardId card) {
+    return spawn_card(system(), services_, card,
+                      {journal_, repository(world_.card(card)->project), projections_});
+  }
+
+  const RepositoryActor& repository(ProjectId project) {
+    RepositoryActor& actor = repositories_[project];
+    if (!actor) monitor(actor = spawn_repository(system(), services_));
+    return actor;
+  }
+
+  void start_projections() {
+    monitor(projections_ = spawn_projections(system(), services_, world_));
+  }
+
+  void start_journal() {
+    const Subscriber self = caf::actor_cast<DaemonActor>(this);
+    monitor(journal_ = spawn_journal(system(), services_, {self, projections_}));
+  }
+
+  /// State is in the log and effects are repeatable, so an actor is restarted like the daemon is.
+  void restart(const caf::down_msg& down) {
+    fmt::print(stderr, "an actor ended and is restarted: {}\n", system().render(down.reason));
+    const auto is_down = [&](const auto& entry) { return entry.second == down.source; };
+    if (down.source == projections_) {
+      start_projections();
+      send_exit(journal_,
+                caf::exit_reason::user_shutdown);  // Its successor knows the new subscriber.
+    } else if (down.source == journal_) {
+      catch_up(world_, services_.recorder.world());
+      start_journal();
+    } else if (std::erase_if(cards_, is_down) > 0) {
+      delayed_send(this, pause_before_restart, Begin{});
+      return;
+    }
+    std::erase_if(repositories_, is_down);
+    end_cards();  // They hold handles to what has ended.
+    delayed_send(this, pause_before_restart, Begin{});
+  }
+
+  void end_cards() {
+    for (const auto& [card, actor] : std::exchange(cards_, {})) end(actor);
+  }
+
+  void end(const auto& actor) {
+    demonitor(actor.address());
+    send_exit(actor, caf::exit_reason::user_shutdown);
+  }
+
+  const Services& services_;
+  rules::World world_;
+  Decider<Daemon> decider_{this, services_, world_};
+  JournalActor journal_;
+  ProjectionsActor projections_;
+  std::map<ProjectId, RepositoryActor> repositories_;
+  std::map<CardId, CardActor> cards_;
+  std::set<CardId> held_;  // They could go on, given room or time.
+};
+
+}  // namespace
+
+DaemonActor spawn_daemon(caf::actor_system& system, const Services& services) {
+  return system.spawn<Daemon>(services);
+}
+
+}  // namespace grid::actors

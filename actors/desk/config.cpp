@@ -1,0 +1,47 @@
+#include "actors/desk/visit.hpp"
+
+namespace grid::actors {
+namespace {
+
+std::optional<ProjectPlace> place_if_any(const Visit& visit, std::optional<ProjectId> project) {
+  if (!project) return std::nullopt;
+  return visit.place_of(*project);
+}
+
+Result<Outcome> list(Visit& visit, std::optional<ProjectId> project) {
+  GRID_TRY(visit.read_workspace_settings());
+  if (project) GRID_TRY(visit.read_project_settings(*project));
+  return GRID_TRY(
+      visit.desk.site.settings.list(place_if_any(visit, project), visit.request.variables));
+}
+
+}  // namespace
+
+Result<> trust(Visit& visit, ProjectId project, const std::optional<ProjectTrusted>& file) {
+  if (!file) return {};
+  return visit.submit_also(visit.author, 0, TrustFile{project, file->file, file->digest});
+}
+
+Result<Outcome> answer(Visit& visit, const ConfigListRequest& /*ask*/) {
+  return list(visit, GRID_TRY(visit.project_if_any()));
+}
+
+Result<Outcome> answer(Visit& visit, const ConfigSetRequest& ask) {
+  const auto project = GRID_TRY(visit.project_if_any());
+  const auto place = ask.in_workspace ? std::nullopt : place_if_any(visit, project);
+  const auto changed = GRID_TRY(visit.desk.site.settings.set(place, ask.key, ask.value));
+  if (project) GRID_TRY(trust(visit, *project, changed));
+  visit.warnings.clear();  // They were about the file as it was.
+  return list(visit, project);
+}
+
+Result<Outcome> answer(Visit& visit, const ConfigTrustRequest& /*ask*/) {
+  const ProjectId project = GRID_TRY(visit.project());
+  const auto files = GRID_TRY(visit.desk.site.settings.tracked_files(visit.place_of(project)));
+  if (files.empty())
+    visit.warn("git tracks no settings file of this project, so there is nothing to trust");
+  for (const ProjectTrusted& file : files) GRID_TRY(trust(visit, project, file));
+  return list(visit, project);
+}
+
+}  // namespace grid::actors

@@ -1,0 +1,150 @@
+#include "actors/desk/desk.hpp"
+
+#include <unistd.h>
+
+#include "actors/desk/visit.hpp"
+
+namespace grid::actors {
+namespace {
+
+template <class... Kinds>
+bool is_one_of(const Ask& ask) {
+  return (std::holds_alternative<Kinds>(ask) || ...);
+}
+
+bool only_reads(const Ask& ask) {
+  return is_one_of<ShowRequest, ListRequest, DiffRequest, LogRequest, OutputRequest,
+                   ConfigListRequest, ServerStatusRequest>(ask);
+}
+
+Result<Author> identify(const Site& site, const rules::World& world, const Peer& peer) {
+  const auto place = GRID_TRY(supervised_place(peer.pid, site.home.folder()));
+  Author author = place ? site.author_at(world, *place)
+                        : Author{.kind = AuthorKind::person, .name = peer.login};
+  author.login = peer.login;
+  author.door = Door::cli;
+  return author;
+}
+
+Result<Outcome> dispatch(Visit& visit) {
+  const Ask& ask = visit.request.ask;
+  if (!only_reads(ask)) {
+    // The rules check these three themselves, since it matters whose card it is.
+    if (!is_one_of<NoteRequest, HeartbeatRequest, TickRequest>(ask)) {
+      GRID_TRY(rules::refuse_agents(visit.author));
+    }
+    if (visit.request.id.empty())
+      return bad_input("no_id", "a request that changes something needs an id");
+    if (const auto earlier = GRID_TRY(visit.desk.log.find_command(visit.request.id))) {
+      catch_up(visit.world,
+               GRID_TRY(visit.desk.engine.await_news({.after = earlier->batch_last - 1,
+                                                      .patience = std::chrono::seconds(10)}))
+                   .world);
+      if (visit.world.card(earlier->card) != nullptr) return visit.view(earlier->card);
+    }
+  }
+  if (!is_one_of<ServerStatusRequest, ServerStopRequest>(ask)) {
+    const Result<> read = visit.read_workspace_settings();
+    if (!read && visit.world.workspace().settings) visit.warn(keeping_last_good(read.error()));
+  }
+  return std::visit([&](const auto& request) { return answer(visit, request); }, ask);
+}
+
+ServerStatus status_of(const rules::World& world) {
+  return {.running = true,
+          .pid = static_cast<std::uint32_t>(::getpid()),
+          .seq = world.seq(),
+          .version = std::string(grid_version()),
+          .live_runs = static_cast<std::uint32_t>(world.live_runs().size())};
+}
+
+std::vector<CardId> cards_where(const rules::World& world, bool (rules::Card::*is_so)() const) {
+  std::vector<CardId> cards;
+  for (CardId card = 1; card <= world.last_card(); ++card) {
+    if ((world.card(card)->*is_so)()) cards.push_back(card);
+  }
+  return cards;
+}
+
+Result<> stop_all_work(Visit& visit) {
+  const Time deadline = now() + std::chrono::seconds(30);
+  // A slot that comes free lets a queued card in, so this goes round until none is busy.
+  for (auto busy = cards_where(visit.world, &rules::Card::is_busy); !busy.empty();
+       busy = cards_where(visit.world, &rules::Card::is_busy)) {
+    if (now() > deadline) {
+      return failed("still_busy", "some work has not ended yet",
+                    "see `gridctl status`, and try again");
+    }
+    for (const CardId card : cards_where(visit.world, &rules::Card::is_on_its_way)) {
+      GRID_TRY(visit.submit_also(visit.author, card, Stop{}));
+    }
+    const AwaitNews wish{.after = visit.world.seq(), .patience = Duration{200}};
+    catch_up(visit.world, GRID_TRY(visit.desk.engine.await_news(wish)).world);
+  }
+  return {};
+}
+
+}  // namespace
+
+Failure daemon_stopping() {
+  return failed("daemon_stopping", "the daemon has been stopped",
+                "`gridctl server start` starts it again");
+}
+
+Result<Outcome> answer(Visit& visit, const ServerStatusRequest& /*ask*/) {
+  return status_of(visit.world);
+}
+
+Result<Outcome> answer(Visit& visit, const ServerStopRequest& ask) {
+  if (ask.stop_runs) GRID_TRY(stop_all_work(visit));
+  visit.desk.is_stopping = true;
+  visit.desk.engine.dismiss_followers();
+  return status_of(visit.world);
+}
+
+Reply Desk::serve(const Request& request, const Peer& peer) {
+  Reply reply;
+  const auto serve_it = [&]() -> Result<Outcome> {
+    if (is_stopping && !is_one_of<ServerStatusRequest, ServerStopRequest>(request.ask))
+      return daemon_stopping();
+    const rules::World world = GRID_TRY(engine.look());
+    Visit visit(*this, request, world, GRID_TRY(identify(site, world, peer)));
+    Result<Outcome> outcome = dispatch(visit);
+    reply.warnings = std::move(visit.warnings);
+    return outcome;
+  };
+  try {
+    Result<Outcome> outcome = serve_it();
+    reply.outcome = outcome ? std::move(*outcome) : Outcome{outcome.error()};
+  } catch (const std::exception& bug) {
+    reply.outcome =
+        failed("internal", bug.what(), "this is a fault in Grid; please report it").value();
+  }
+  return reply;
+}
+
+void Desk::read_settings() {
+  const Request none;
+  if (const auto world = engine.look())
+    Visit(*this, none, *world, rules::engine()).read_workspace_settings();
+}
+
+git::Identity Desk::identity_in(const git::Repo& repo) {
+  const auto home = site.environment.find("HOME");
+  const fs::path user = home == site.environment.end() ? "/" : home->second;
+  KnownIdentity present;
+  for (const fs::path& file :
+       {repo.root / ".git/config", user / ".gitconfig", user / ".config/git/config"}) {
+    std::error_code missing;
+    present.stamps.push_back(fs::last_write_time(file, missing));
+  }
+  const std::lock_guard lock(mutex_);
+  KnownIdentity& known = identities_[repo.root];
+  if (known.stamps != present.stamps) {
+    present.identity = git::identity(repo).value_or(git::Identity{});
+    known = std::move(present);
+  }
+  return known.identity;
+}
+
+}  // namespace grid::actors

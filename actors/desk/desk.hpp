@@ -1,0 +1,44 @@
+#pragma once
+// Where requests are answered, whichever door they came through. The desk gathers the outside
+// facts that a command needs, submits it, and shapes the reply. It decides nothing.
+
+#include <atomic>
+#include <mutex>
+
+#include "actors/engine.hpp"
+#include "effects/git/inspect.hpp"
+#include "effects/process/ancestry.hpp"
+#include "effects/work/site.hpp"
+
+namespace grid::actors {
+
+class Desk {
+ public:
+  Desk(const Engine& engine, const store::Log& log, const Site& site)
+      : engine(engine), log(log), site(site) {}
+
+  /// Blocks. Thread-safe.
+  Reply serve(const Request& request, const Peer& peer);
+
+  /// Brings the workspace's settings in the log up to date with their file.
+  void read_settings();
+
+  /// Who git would commit as; empty if it would refuse. Asks git only when its settings change.
+  git::Identity identity_in(const git::Repo& repo);
+
+  const Engine& engine;
+  const store::Log& log;
+  const Site& site;
+  std::atomic<bool> is_stopping = false;
+
+ private:
+  struct KnownIdentity {
+    std::vector<fs::file_time_type> stamps;
+    git::Identity identity;
+  };
+
+  std::mutex mutex_;
+  std::map<fs::path, KnownIdentity> identities_;
+};
+
+}  // namespace grid::actors

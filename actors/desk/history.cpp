@@ -1,0 +1,94 @@
+// The log, a page at a time.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "actors/desk/visit.hpp"
+#include "events/json.hpp"
+#include "events/limits.hpp"
+#include "events/text.hpp"
+
+namespace grid::actors {
+namespace {
+
+constexpr std::size_t most_records = 1000;
+constexpr std::size_t most_quoted_bytes = 8 * limits::mib;
+constexpr Duration longest_wait{60'000};
+
+bool is_of_type(std::string_view type, const std::string& wanted) {
+  return wanted.empty() || type == wanted || type.starts_with(wanted + ".");
+}
+
+Result<> check_type(const std::string& wanted) {
+  const std::vector<std::string> types = event_types();
+  const auto fits = [&](const std::string& type) { return is_of_type(type, wanted); };
+  if (std::any_of(types.begin(), types.end(), fits)) return {};
+  return bad_input("unknown_value",
+                   fmt::format("there is no event type \"{}\"", shorten(wanted, 40)),
+                   suggest(wanted, types));
+}
+
+/// The records up to the visit's world, so that they and the card agree.
+Result<> fill(LogPage& page, const Visit& visit, const LogRequest& ask, CardId card) {
+  std::size_t quoted_bytes = 0;
+  const BlobReader collect = [&](const Blob& blob) {
+    page.quotations.push_back({blob.id, visit.desk.site.read(blob)});
+    quoted_bytes += blob.size;
+    return std::string();
+  };
+  const auto take = [&](const Record& record) {
+    if (record.seq > visit.world.seq()) return false;
+    if (record.time < ask.since || !is_of_type(type_of(record.event), ask.type)) return true;
+    page.more = page.records.size() == most_records || quoted_bytes > most_quoted_bytes;
+    if (page.more) return false;
+    page.records.push_back(record);
+    page.records.back().command.reset();
+    to_json(record, collect);  // Which asks for just the texts that a client will need.
+    return true;
+  };
+  const store::Log& log = visit.desk.log;
+  GRID_TRY(card == 0 ? log.scan(ask.after, take) : log.scan_card(card, ask.after, take));
+  if (page.more) page.after = page.records.back().seq;
+  return {};
+}
+
+}  // namespace
+
+Result<Outcome> answer(Visit& visit, const LogRequest& ask) {
+  const CardId card = ask.ref.empty() ? 0 : GRID_TRY(visit.card_named(ask.ref));
+  GRID_TRY(check_type(ask.type));
+  AwaitNews wish{.card = card, .after = ask.after};
+  const bool has_news = ask.from_now || visit.world.seq() > ask.after;
+  if (!has_news) wish.patience = std::min(ask.wait, longest_wait);
+  if (ask.with_activity && !ask.from_now) wish.activity_after = ask.activity_after;
+  News news = GRID_TRY(visit.desk.engine.await_news(wish));
+  if (visit.desk.is_stopping) return daemon_stopping();
+  catch_up(visit.world, news.world);
+
+  LogPage page{.after = std::max(visit.world.seq(), ask.after),
+               .activity = std::move(news.activity),
+               .activity_after = news.activity_after};
+  if (!ask.from_now && visit.world.seq() > ask.after) GRID_TRY(fill(page, visit, ask, card));
+  if (card != 0 && !page.more) page.card = visit.view(card);
+  return page;
+}
+
+Result<Outcome> answer(Visit& visit, const OutputRequest& ask) {
+  const std::string hint = "find one with `gridctl log --type command.ran` or `--type run`";
+  if (ask.seq == 0 || ask.seq > visit.world.seq()) {
+    return bad_input("unknown_event", fmt::format("there is no event {}", ask.seq), hint);
+  }
+  const Event event = GRID_TRY(visit.desk.log.record(ask.seq)).event;
+  const BlobReader& read = visit.desk.site.read;
+  if (const auto* ran = std::get_if<CommandRan>(&event)) return Output{read(ran->run.output)};
+  if (const auto* launched = std::get_if<RunLaunched>(&event))
+    return Output{read(launched->prompt)};
+  if (const auto* ended = std::get_if<RunEnded>(&event); ended != nullptr && ended->transcript) {
+    return Output{read(*ended->errors) + read(*ended->transcript)};
+  }
+  return bad_input("no_output", fmt::format("event {} ({}) has no output", ask.seq, type_of(event)),
+                   hint);
+}
+
+}  // namespace grid::actors

@@ -1,0 +1,186 @@
+// Registering a project, and saying how work in it would go.
+
+#include <fmt/core.h>
+
+#include "actors/desk/visit.hpp"
+#include "effects/settings/detect.hpp"
+#include "events/text.hpp"
+#include "rules/card/settings.hpp"
+#include "rules/models.hpp"
+
+namespace grid::actors {
+namespace {
+
+/// What is only missing, and can be found.
+Result<ProjectFacts> detect(const git::Repo& repo, const ProjectFacts& chosen,
+                            const ProjectFacts& given) {
+  const auto if_any = [](std::string command) -> std::optional<std::string> {
+    if (command.empty()) return std::nullopt;
+    return command;
+  };
+  ProjectFacts found;
+  if (!chosen.base_ref && !given.base_ref) found.base_ref = GRID_TRY(git::detect_base(repo));
+  if (!chosen.test_command && !given.test_command)
+    found.test_command = if_any(detect_test_command(repo.root));
+  if (!chosen.setup_command && !given.setup_command)
+    found.setup_command = if_any(detect_setup_command(repo.root));
+  return found;
+}
+
+Result<fs::path> root_for(const Visit& visit) {
+  if (visit.request.project.empty()) return git::find_root(visit.request.folder);
+  return visit.world.workspace().project(GRID_TRY(visit.project())).root;
+}
+
+/// Nothing is stored unless the repository and the settings can be used.
+Result<ProjectId> enrol(Visit& visit, const std::string& name, const ProjectFacts& given,
+                        bool is_init) {
+  const fs::path root = GRID_TRY(root_for(visit));
+  const rules::ProjectEntry* known = visit.world.workspace().project_at(root.native());
+  ProjectPlace place = known != nullptr ? visit.place_of(known->id)
+                                        : ProjectPlace{slug_of(root.filename().native())};
+  if (!name.empty()) place.name = name;
+  place.repo = visit.desk.site.repo_at(root, visit.path(), {});
+  GRID_TRY(git::require_commit(place.repo));
+  if (given.base_ref) GRID_TRY(git::branch_tip(place.repo, *given.base_ref));
+
+  const Result<ProjectFacts> chosen = visit.desk.site.settings.chosen(place);
+  const bool has_last_good = known != nullptr && visit.world.project(known->id)->settings;
+  if (!chosen && (is_init || !has_last_good)) return Failure(chosen.error());
+  const ProjectFacts detected =
+      chosen ? GRID_TRY(detect(place.repo, *chosen, given)) : ProjectFacts{};
+
+  GRID_TRY(visit.submit_also(visit.author, 0,
+                             RegisterProject{root, place.name, !name.empty(), visit.path()}));
+  const ProjectId project = visit.world.workspace().project_at(root.native())->id;
+  GRID_TRY(git::exclude_grid_folder(place.repo));
+  if (chosen) {
+    GRID_TRY(trust(
+        visit, project,
+        GRID_TRY(visit.desk.site.settings.remember(visit.place_of(project), given, detected))));
+  }
+  GRID_TRY(visit.require_settings(project));
+  return project;
+}
+
+Result<Settings> settings_for(const Visit& visit, ProjectId project, const CardChanges& changes) {
+  return rules::override_settings(
+      *visit.world.project(project)->settings, GRID_TRY(shell_settings(visit.request.variables)),
+      GRID_TRY(rules::change_options(visit.world.workspace(), {}, changes)));
+}
+
+Result<AgentAccount> usable_account(const Visit& visit, const Settings& settings) {
+  if (settings.account.empty()) {
+    return bad_input(
+        "no_agent", "neither claude nor codex is on PATH",
+        fmt::format(
+            "install one with `npm install -g @anthropic-ai/claude-code` or `npm install -g "
+            "@openai/codex` and log in, or add an account to {}",
+            visit.desk.site.home.config().string()));
+  }
+  AgentAccount account = GRID_TRY(visit.desk.site.settings.account(settings.account));
+  const auto own_path = account.env.find("PATH");
+  GRID_TRY(locate_agent(account, own_path == account.env.end() ? visit.path() : own_path->second));
+  return account;
+}
+
+void add_checkout_notices(Briefing& briefing, const git::Repo& repo) {
+  const auto checkout = git::look_at_checkout(repo);
+  if (!checkout) return;
+  if (!checkout->changes.empty()) {
+    briefing.notices.push_back(
+        fmt::format("Your checkout has uncommitted changes. They are left alone, and the agent "
+                    "starts from the last commit of {}.",
+                    briefing.base_ref));
+  }
+  if (checkout->branch != briefing.base_ref) {
+    briefing.notices.push_back(
+        fmt::format("Your checkout is on {}, but work starts from {} and is delivered for it.",
+                    checkout->branch.empty() ? "no branch" : checkout->branch, briefing.base_ref));
+  }
+}
+
+void add_account(Briefing& briefing, const Visit& visit, const Settings& settings,
+                 const CardChanges& changes, bool is_first) {
+  const auto account = usable_account(visit, settings);
+  if (!account) {
+    briefing.notices.push_back(fmt::format("No run can start yet: {}; {}.", account.error().message,
+                                           account.error().hint));
+    return;
+  }
+  const Environment& environment = visit.desk.site.environment;
+  briefing.account = settings.account;
+  briefing.paid_by = who_pays(*account, environment);
+  briefing.model = rules::choose_model(settings, account->account,
+                                       changes.difficulty.value_or(Difficulty::normal),
+                                       changes.pins, Stage::doing)
+                       .model;
+  if (!is_first) return;
+  briefing.notices.emplace_back("Agents run without a sandbox: one can run any command as you.");
+  if (const auto withheld = withheld_from(*account, environment); !withheld.empty()) {
+    briefing.notices.push_back(fmt::format(
+        "These variables are withheld from agents and tests, unless `pass_env` names them: {}.",
+        join(withheld, ", ")));
+  }
+}
+
+Result<Outcome> brief(Visit& visit, ProjectId project, const CardChanges& changes, bool is_first) {
+  const ProjectPlace place = visit.place_of(project);
+  const Settings settings = GRID_TRY(settings_for(visit, project, changes));
+  const auto chosen = visit.desk.site.settings.chosen(place);
+  Briefing briefing{.project = place.name,
+                    .root = place.repo.root,
+                    .base_ref = settings.base_ref,
+                    .test_command = settings.test_command,
+                    .setup_command = settings.setup_command,
+                    .delivery = settings.delivery,
+                    .delivery_is_open = !changes.delivery && chosen && !chosen->delivery &&
+                                        git::has_remote(place.repo)};
+  add_account(briefing, visit, settings, changes, is_first);
+  if (const auto identity = git::identity(place.repo); !identity) {
+    briefing.notices.push_back(fmt::format("No run can start yet: {}; {}.",
+                                           identity.error().message, identity.error().hint));
+  }
+  if (settings.test_command.empty()) {
+    briefing.notices.emplace_back(
+        "There is no test command, so finished work will wait for you. Set one with `gridctl init "
+        "--test CMD`.");
+  }
+  add_checkout_notices(briefing, place.repo);
+  return briefing;
+}
+
+bool has_had_a_run(const rules::World& world, ProjectId project) {
+  for (CardId card = world.last_card(); card > 0; --card) {
+    if (world.card(card)->project == project && world.card(card)->runs > 0) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Result<ProjectId> ready_for_mission(Visit& visit, const CardChanges& changes) {
+  const ProjectId project = GRID_TRY(enrol(visit, "", {}, /*is_init=*/false));
+  const Settings settings = GRID_TRY(settings_for(visit, project, changes));
+  const git::Repo repo = visit.place_of(project).repo;
+  GRID_TRY(usable_account(visit, settings));
+  GRID_TRY(git::identity(repo));
+  GRID_TRY(git::branch_tip(repo, settings.base_ref));
+  return project;
+}
+
+Result<Outcome> answer(Visit& visit, const InitRequest& ask) {
+  ProjectFacts given{.test_command = ask.test_command,
+                     .setup_command = ask.setup_command,
+                     .delivery = ask.delivery};
+  if (!ask.base_ref.empty()) given.base_ref = ask.base_ref;
+  return brief(visit, GRID_TRY(enrol(visit, ask.name, given, /*is_init=*/true)), {},
+               /*is_first=*/true);
+}
+
+Result<Outcome> answer(Visit& visit, const BriefRequest& ask) {
+  const ProjectId project = GRID_TRY(ready_for_mission(visit, ask.changes));
+  return brief(visit, project, ask.changes, !has_had_a_run(visit.world, project));
+}
+
+}  // namespace grid::actors

@@ -1,0 +1,66 @@
+// Cards as they are.
+
+#include "actors/desk/visit.hpp"
+#include "events/text.hpp"
+#include "rules/card/types.hpp"
+
+namespace grid::actors {
+namespace {
+
+std::string body_text(const Visit& visit, const rules::Card& card) {
+  const std::string text = visit.desk.site.read(card.text.file);
+  return std::string(body_of(text));
+}
+
+bool fits(const ListRequest& ask, const rules::Card& card) {
+  if (ask.stage ? card.stage != *ask.stage : card.stage == Stage::closed && !ask.all) return false;
+  if (ask.ready && card.stage != Stage::inbox) return false;
+  return !ask.waiting || card.checkpoint;
+}
+
+bool mentions(const Visit& visit, const rules::Card& card, const std::string& words) {
+  const auto has_them = [&](std::string_view text) {
+    return fold_case(text).find(words) != std::string::npos;
+  };
+  return words.empty() || has_them(card.title) || has_them(body_text(visit, card));
+}
+
+}  // namespace
+
+Result<Outcome> answer(Visit& visit, const ShowRequest& ask) {
+  const CardId card = GRID_TRY(visit.card_named(ask.ref));
+  CardView view = visit.view(card);
+  if (ask.with_body) view.body = body_text(visit, *visit.world.card(card));
+  return view;
+}
+
+Result<Outcome> answer(Visit& visit, const ListRequest& ask) {
+  const auto project = GRID_TRY(visit.project_if_any());
+  if (project) GRID_TRY(visit.require_settings(*project));
+  const std::string type = ask.type.empty() ? "" : GRID_TRY(rules::find_type(ask.type)).name;
+  const std::string words = fold_case(ask.search);
+  CardList list;
+  for (CardId id = 1; id <= visit.world.last_card(); ++id) {
+    const rules::Card& card = *visit.world.card(id);
+    if ((project && card.project != *project) || (!type.empty() && card.type != type)) continue;
+    if (fits(ask, card) && mentions(visit, card, words)) list.cards.push_back(visit.view(id));
+  }
+  return list;
+}
+
+Result<Outcome> answer(Visit& visit, const DiffRequest& ask) {
+  const rules::Card& card = *visit.world.card(GRID_TRY(visit.card_named(ask.ref)));
+  const git::Repo repo = visit.desk.site.repo_of(visit.world, card);
+  const auto& checked = card.progress.verification;
+  // At a gate it is the commit that an approval would name, whatever has happened to the branch.
+  if (checked && (card.progress.checked || !card.tree)) {
+    return Output{GRID_TRY(git::diff(repo, checked->base, checked->commit))};
+  }
+  if (!card.tree) return Output{};
+  const std::string base =
+      git::branch_tip(repo, card.settings().base_ref).value_or(card.tree->place.base);
+  return Output{GRID_TRY(
+      git::diff(repo, GRID_TRY(git::merge_base(repo, base, card.tree->tip)), card.tree->tip))};
+}
+
+}  // namespace grid::actors

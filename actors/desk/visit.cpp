@@ -1,0 +1,128 @@
+#include "actors/desk/visit.hpp"
+
+#include <fmt/core.h>
+
+#include "events/text.hpp"
+#include "rules/queries.hpp"
+
+namespace grid::actors {
+namespace {
+
+Author settings_file() {
+  return {.kind = AuthorKind::file, .name = "settings"};
+}
+
+}  // namespace
+
+Result<Accepted> Visit::submit(ProjectId project, CardId card, Proposal proposal) {
+  if (author.kind == AuthorKind::person) {
+    const git::Identity identity = desk.identity_in(place_of(project).repo);
+    if (!identity.name.empty()) author.name = identity.name;
+    author.email = identity.email;
+  }
+  const rules::Card* about = world.card(card);
+  const Seq cause = about != nullptr && about->checkpoint ? about->last_seq : 0;
+  Accepted accepted =
+      GRID_TRY(desk.engine.submit({request.id, author, card, cause, std::move(proposal)}));
+  catch_up(world, accepted.world);
+  return accepted;
+}
+
+Result<Outcome> Visit::change(CardId card, Proposal proposal) {
+  GRID_TRY(submit(world.card(card)->project, card, std::move(proposal)));
+  return view(card);
+}
+
+Result<> Visit::submit_also(const Author& by, CardId card, Action action) {
+  Submit command = from_engine(card, 0, {std::move(action)});
+  command.author = by;
+  catch_up(world, GRID_TRY(desk.engine.submit(std::move(command))).world);
+  return {};
+}
+
+Result<CardId> Visit::card_named(const std::string& ref) const {
+  if (!ref.empty()) return rules::find_card(world, ref);
+  if (author.card != 0) return author.card;
+  return bad_input("no_card", "no card was named", "name one, as in `--card 12`");
+}
+
+CardView Visit::view(CardId card) const {
+  return rules::view_of(world, *world.card(card), desk.site.home.cards(), desk.site.read);
+}
+
+Result<std::optional<ProjectId>> Visit::project_if_any() const {
+  const rules::Workspace& workspace = world.workspace();
+  if (request.project.empty()) {
+    const auto root = git::find_root(request.folder);
+    const rules::ProjectEntry* entry = root ? workspace.project_at(root->native()) : nullptr;
+    return entry == nullptr ? std::optional<ProjectId>{} : entry->id;
+  }
+  if (const rules::ProjectEntry* entry = workspace.project_named(request.project)) return entry->id;
+  std::vector<std::string> names;
+  names.reserve(workspace.projects.size());
+  for (const rules::ProjectEntry& entry : workspace.projects) names.push_back(entry.name);
+  return bad_input(
+      "unknown_project", fmt::format("there is no project \"{}\"", request.project),
+      names.empty() ? "run `gridctl init` in its repository" : suggest(request.project, names));
+}
+
+Result<ProjectId> Visit::project() const {
+  if (const auto known = GRID_TRY(project_if_any())) return *known;
+  const fs::path root = GRID_TRY(git::find_root(request.folder));
+  return bad_input("unknown_project", fmt::format("{} is not a project yet", root.string()),
+                   "run `gridctl init` there, or name another with --project");
+}
+
+ProjectPlace Visit::place_of(ProjectId project) const {
+  const rules::ProjectEntry& entry = world.workspace().project(project);
+  const rules::Project& state = *world.project(project);
+  return {entry.name,
+          desk.site.repo_at(entry.root, state.path, state.settings.value_or(Settings{})),
+          state.trusted};
+}
+
+std::string Visit::path() const {
+  for (const Variable& variable : request.variables) {
+    if (variable.name == "PATH" && !variable.value.empty()) return variable.value;
+  }
+  return "/usr/local/bin:/usr/bin:/bin";
+}
+
+Result<> Visit::read_workspace_settings() {
+  auto loaded = GRID_TRY(desk.site.settings.workspace());
+  for (std::string& warning : loaded.warnings) warn(std::move(warning));
+  if (world.workspace().settings == loaded.settings) return {};
+  return submit_also(settings_file(), 0, ConfigureWorkspace{std::move(loaded.settings)});
+}
+
+Result<> Visit::read_project_settings(ProjectId project) {
+  auto loaded = GRID_TRY(desk.site.settings.project(place_of(project)));
+  for (std::string& warning : loaded.warnings) warn(std::move(warning));
+  if (world.project(project)->settings == loaded.settings) return {};
+  return submit_also(settings_file(), 0, ConfigureProject{project, std::move(loaded.settings)});
+}
+
+Result<> Visit::require_settings(ProjectId project) {
+  Result<> read = read_project_settings(project);
+  if (read || !world.project(project)->settings || read.error().kind == ErrorKind::storage)
+    return read;
+  warn(keeping_last_good(read.error()));
+  return {};
+}
+
+Result<Note> quote_input(Blobs& blobs, const std::string& text, std::string_view what) {
+  GRID_TRY(check_text(text, what));
+  if (trim(text).empty())
+    return bad_input("empty_text", fmt::format("{} is empty", what), "give some text");
+  return blobs.quote("", text);
+}
+
+std::string keeping_last_good(const Error& error) {
+  return fmt::format("{}; the last good settings stay in force", error.message);
+}
+
+void Visit::warn(std::string warning) {
+  if (!contains(warnings, warning)) warnings.push_back(std::move(warning));
+}
+
+}  // namespace grid::actors

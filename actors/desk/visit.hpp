@@ -1,0 +1,97 @@
+#pragma once
+
+#include "actors/desk/desk.hpp"
+
+namespace grid::actors {
+
+/// One request being served.
+class Visit {
+ public:
+  Visit(Desk& desk, const Request& request, rules::World world, Author author)
+      : desk(desk), request(request), world(std::move(world)), author(std::move(author)) {}
+
+  /// The request's own command. A person's gains their name in that project.
+  Result<Accepted> submit(ProjectId project, CardId card, Proposal proposal);
+  /// The same, for a card, and replies with it.
+  Result<Outcome> change(CardId card, Proposal proposal);
+  /// A further command that the request leads to.
+  Result<> submit_also(const Author& by, CardId card, Action action);
+
+  Result<CardId> card_named(const std::string& ref) const;
+  CardView view(CardId card) const;
+
+  /// The one that the caller names, or else is in. None if it is in none.
+  Result<std::optional<ProjectId>> project_if_any() const;
+  Result<ProjectId> project() const;
+  ProjectPlace place_of(ProjectId project) const;
+  /// The caller's PATH.
+  std::string path() const;
+
+  // These bring the log up to date with the files. A broken one fails, and the last good settings
+  // stay in force.
+  Result<> read_workspace_settings();
+  Result<> read_project_settings(ProjectId project);
+  /// Fails only if the project has never had good settings; otherwise that is a warning.
+  Result<> require_settings(ProjectId project);
+  void warn(std::string warning);
+
+  Desk& desk;
+  const Request& request;
+  rules::World world;  // Includes what this visit has changed.
+  Author author;
+  std::vector<std::string> warnings;
+};
+
+/// Text that a caller must give, as a note. `what` names it in an error.
+Result<Note> quote_input(Blobs& blobs, const std::string& text, std::string_view what);
+
+/// The warning for a broken settings file.
+std::string keeping_last_good(const Error& error);
+
+// One answer for each kind of request, by the file that holds it.
+
+// projects.cpp
+Result<Outcome> answer(Visit& visit, const InitRequest& ask);
+Result<Outcome> answer(Visit& visit, const BriefRequest& ask);
+/// Registers the caller's project if need be, and checks that a mission could start in it.
+Result<ProjectId> ready_for_mission(Visit& visit, const CardChanges& changes);
+
+// config.cpp
+Result<Outcome> answer(Visit& visit, const ConfigListRequest& ask);
+Result<Outcome> answer(Visit& visit, const ConfigSetRequest& ask);
+Result<Outcome> answer(Visit& visit, const ConfigTrustRequest& ask);
+/// Records a file's digest as trusted, if there is one.
+Result<> trust(Visit& visit, ProjectId project, const std::optional<ProjectTrusted>& file);
+
+// cards.cpp
+Result<Outcome> answer(Visit& visit, const RunRequest& ask);
+Result<Outcome> answer(Visit& visit, const NewCardRequest& ask);
+Result<Outcome> answer(Visit& visit, const EditCardRequest& ask);
+Result<Outcome> answer(Visit& visit, const TickRequest& ask);
+Result<Outcome> answer(Visit& visit, const NoteRequest& ask);
+Result<Outcome> answer(Visit& visit, const HeartbeatRequest& ask);
+
+// steering.cpp
+Result<Outcome> answer(Visit& visit, const MoveRequest& ask);
+Result<Outcome> answer(Visit& visit, const ApproveRequest& ask);
+Result<Outcome> answer(Visit& visit, const ChangesRequest& ask);
+Result<Outcome> answer(Visit& visit, const RejectRequest& ask);
+Result<Outcome> answer(Visit& visit, const AnswerRequest& ask);
+Result<Outcome> answer(Visit& visit, const RetryRequest& ask);
+Result<Outcome> answer(Visit& visit, const StopRequest& ask);
+
+// reading.cpp
+Result<Outcome> answer(Visit& visit, const ShowRequest& ask);
+Result<Outcome> answer(Visit& visit, const ListRequest& ask);
+Result<Outcome> answer(Visit& visit, const DiffRequest& ask);
+
+// history.cpp
+Result<Outcome> answer(Visit& visit, const LogRequest& ask);
+Result<Outcome> answer(Visit& visit, const OutputRequest& ask);
+
+// desk.cpp
+Result<Outcome> answer(Visit& visit, const ServerStatusRequest& ask);
+Result<Outcome> answer(Visit& visit, const ServerStopRequest& ask);
+Failure daemon_stopping();
+
+}  // namespace grid::actors

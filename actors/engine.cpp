@@ -1,0 +1,59 @@
+#include "actors/engine.hpp"
+
+#include "actors/deciding.hpp"
+
+namespace grid::actors {
+
+struct Engine::System {
+  struct Config : caf::actor_system_config {
+    Config() { configure_scheduler(*this); }
+  };
+
+  explicit System(const Services& services) : daemon(spawn_daemon(actors, services)) {}
+
+  template <class Reply, class Message>
+  Result<Reply> call(Message message) {
+    const caf::scoped_actor self(actors, /*hide=*/true);
+    Result<Reply> result = Failure(actor_fault());
+    ask(self, daemon, std::move(message))
+        .receive([&](Reply& reply) { result = std::move(reply); },
+                 [](const caf::error& /*error*/) {});
+    return result;
+  }
+
+  Config config;
+  caf::actor_system actors{config};
+  DaemonActor daemon;
+};
+
+Engine::Engine(const Services& services) : system_(std::make_unique<System>(services)) {}
+
+Engine::~Engine() {
+  caf::anon_send_exit(system_->daemon, caf::exit_reason::user_shutdown);
+}
+
+void Engine::begin() const {
+  caf::anon_send(system_->daemon, Begin{});
+}
+
+Result<rules::World> Engine::look() const {
+  return GRID_TRY(system_->call<Snapshot>(Look{})).world;
+}
+
+Result<Accepted> Engine::submit(Submit command) const {
+  return GRID_TRY(system_->call<Submitted>(std::move(command))).result;
+}
+
+Result<News> Engine::await_news(const AwaitNews& wish) const {
+  return system_->call<News>(wish);
+}
+
+void Engine::dismiss_followers() const {
+  caf::anon_send(system_->daemon, Dismiss{});
+}
+
+Result<Turn> Engine::take_turn(ProjectId project) const {
+  return system_->call<Turn>(TakeTurn{project});
+}
+
+}  // namespace grid::actors

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "actors/services.hpp"
+
+namespace grid::actors {
+
+/// The running actors, as threads that may block see them. Thread-safe. It lives as long as the
+/// process: the daemon is made to survive being killed, so it has no other way of ending.
+class Engine {
+ public:
+  explicit Engine(const Services& services);
+  ~Engine();
+
+  /// Takes up every card where the log has left it.
+  void begin() const;
+
+  /// All that has been acknowledged so far.
+  Result<rules::World> look() const;
+  Result<Accepted> submit(Submit command) const;
+  Result<News> await_news(const AwaitNews& wish) const;
+  /// Ends every such wait now.
+  void dismiss_followers() const;
+  /// The turn to write to a project's repository, for as long as it is held.
+  Result<Turn> take_turn(ProjectId project) const;
+
+ private:
+  struct System;
+  std::unique_ptr<System> system_;
+};
+
+}  // namespace grid::actors

@@ -1,0 +1,26 @@
+#pragma once
+// Every use of CAF that differs between its 0.17 and 1.x releases.
+
+#include <caf/all.hpp>
+
+namespace grid::actors {
+
+template <class In, class Out>
+using Call = typename caf::replies_to<In>::template with<Out>;
+
+/// Has no reply. Only these may be sent with `send`: an unexpected reply ends an actor.
+template <class In>
+using Tell = caf::reacts_to<In>;
+
+template <class Self, class Handle, class Message>
+auto ask(Self& self, const Handle& to, Message message) {
+  return self->request(to, caf::infinite, std::move(message));
+}
+
+/// Work sharing, since the default scheduler wakes hundreds of times a second when idle.
+inline void configure_scheduler(caf::actor_system_config& config) {
+  config.set("scheduler.policy", caf::atom("sharing"));
+  config.set("scheduler.max-threads", 4);
+}
+
+}  // namespace grid::actors

@@ -1,0 +1,5 @@
+grid_library(effects_work
+  PUBLIC rules digest effects_agents effects_cards effects_git effects_process effects_settings
+  PRIVATE effects_prompts effects_recognizer fmt::fmt)
+grid_precompile(effects_work chrono filesystem fmt/core.h functional map memory mutex stop_token
+                tl/expected.hpp variant vector)

@@ -1,0 +1,252 @@
+#include "effects/work/agent_run.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <mutex>
+
+#include "effects/git/inspect.hpp"
+#include "effects/prompts/prompt.hpp"
+#include "effects/work/checkout_watch.hpp"
+#include "effects/work/report_facts.hpp"
+#include "events/text.hpp"
+
+namespace grid {
+namespace {
+
+class AgentRun final : public LiveRun {
+ public:
+  explicit AgentRun(Bench bench)
+      : bench_(std::move(bench)),
+        run_(bench_.card().run->intent),
+        job_(bench_.site().run_folder(run_.run), bench_.token()),
+        stop_wanted_(bench_.card().stopping) {}
+
+  Proposal attend() override {
+    Proposal proposal{EndRun{.run = run_.run}};
+    auto& ended = std::get<EndRun>(proposal.action);
+    try {
+      conclude(see_through(), proposal);
+    } catch (const std::exception& bug) {
+      job_.stop();
+      ended.ending = Ending::not_started;
+      ended.detail = proposal.blobs.quote("Grid failed:", bug.what());
+    }
+    return proposal;
+  }
+
+  News poll() override {
+    const std::lock_guard lock(mutex_);
+    if (!reader_ || has_ended_) return {.activity = std::exchange(unsaid_, {})};
+    const std::string session = reader_->session();
+    News news{.has_output = read_output()};
+    news.activity = std::exchange(unsaid_, {});
+    news.has_identity = !std::exchange(launch_was_said_, true) || reader_->session() != session;
+    news.is_over = reader_->is_over();
+    return news;
+  }
+
+  Proposal observe() override {
+    Proposal proposal;
+    ObserveRun seen = identity(proposal.blobs);
+    seen.last_activity = job_.was_started() ? job_.last_output() : Time{};
+    // Output that is recent enough spares the walk through the worktree.
+    if (now() - seen.last_activity > bench_.settings().runs.warn_after / 4) {
+      const Time changed = git::last_change(bench_.repo(), bench_.worktree().path);
+      if (changed <= now()) seen.last_activity = std::max(seen.last_activity, changed);
+    }
+    proposal.action = std::move(seen);
+    return proposal;
+  }
+
+  void stop() override {
+    stop_wanted_ = true;
+    if (job_.was_started()) job_.stop();
+  }
+
+  void launch_is_recorded() override { launch_is_known_ = true; }
+
+ private:
+  AgentOrder order() const {
+    return {run_.role, run_.model, run_.effort, run_.resumes, run_.cap_usd, bench_.worktree().path};
+  }
+
+  Program program_for(const AgentAccount& account) const {
+    Program program = agent_program(account, order(), bench_.site().environment);
+    Environment& variables = program.environment;
+    for (const auto& [name, value] : bench_.environment()) {
+      if (name.starts_with("GRID_") || (name == "PATH" && !account.env.contains(name))) {
+        variables[name] = value;
+      }
+    }
+    variables["GRID_ROLE"] = name_of(run_.role);
+    variables["GRID_STAGE"] = name_of(run_.stage);
+    variables["GRID_TITLE"] = bench_.card().title;
+    variables["GRID_RUN"] = std::to_string(run_.run);
+    variables["GRID_CONVERSATION"] = std::to_string(run_.conversation);
+    variables["GRID_MODEL"] = run_.model;
+    variables["GRID_EFFORT"] = name_of(run_.effort);
+    program.input = prompt_for(bench_.card(), bench_.plan().value_or(Plan{}), bench_.site().read);
+    program.deadline = bench_.settings().runs.max;
+    return program;
+  }
+
+  Result<> launch() {
+    const AgentAccount account = GRID_TRY(bench_.site().settings.account(run_.account));
+    const Program program = program_for(account);
+    GRID_TRY(locate_agent(account, program.environment.at("PATH")));
+    // An adopter reads the output by this, whatever has become of the account by then.
+    GRID_TRY(bench_.once("kind", [&] { return std::string(name_of(account.account.kind)); }));
+    remember_checkout(bench_);
+    GRID_TRY(job_.start({program}));
+    const std::string version = ask_version(account, program);
+    const std::lock_guard lock(mutex_);
+    version_ = version;
+    return {};
+  }
+
+  void begin_reading(bool adopted) {
+    const auto kind = read_file(bench_.folder() / "kind").and_then([](const std::string& name) {
+      return parse_enum<AccountKind>(name, "kind");
+    });
+    const auto& conversation = bench_.card().progress.with(run_.role).conversation;
+    const std::lock_guard lock(mutex_);
+    reader_ = AgentReader::make(kind.value_or(AccountKind::command), order(),
+                                conversation ? conversation->tokens : Tokens{});
+    if (!adopted) return;
+    read_output();
+    unsaid_.clear();  // The last daemon has shown these.
+  }
+
+  JobExit see_through() {
+    using enum JobExit::How;
+    bench_.clear_earlier_folders();
+    const bool adopted = job_.was_started();
+    if (!adopted) {
+      if (bench_.world().run(run_.run)->launched) return {.how = lost};
+      if (stop_wanted_) return {.how = stopped};
+      const Result<> launched = launch();
+      if (!launched) return {.how = not_started, .problem = describe(launched.error())};
+    }
+    if (stop_wanted_) job_.stop();
+    begin_reading(adopted);
+    return job_.wait();
+  }
+
+  /// Under the mutex. Returns whether there was any.
+  bool read_output() {
+    bool has_output = false;
+    for (const Channel channel : {Channel::out, Channel::err}) {
+      const std::string bytes =
+          job_.read(channel, channel == Channel::out ? out_cursor_ : err_cursor_);
+      if (bytes.empty()) continue;
+      has_output = true;
+      for (std::string& line : reader_->feed(channel, bytes)) unsaid_.push_back(std::move(line));
+    }
+    return has_output;
+  }
+
+  AgentResult result_of(const JobExit& exit) {
+    const std::lock_guard lock(mutex_);
+    has_ended_ = true;
+    if (reader_) {
+      while (read_output()) {
+      }
+      return reader_->finish(exit);
+    }
+    if (exit.how == JobExit::How::lost) return {.ending = Ending::lost};
+    return {.ending = exit.how == JobExit::How::stopped ? Ending::stopped : Ending::not_started,
+            .detail = exit.problem,
+            .usage = {.cost_usd = Money{}}};
+  }
+
+  ObserveRun identity(Blobs& blobs) {
+    const std::lock_guard lock(mutex_);
+    ObserveRun seen{.run = run_.run};
+    if (!reader_) return seen;
+    seen.session = reader_->session();
+    seen.agent_version = version_.empty() ? reader_->version() : version_;
+    if (!launch_is_known_) {
+      seen.launch = {run_.run, blobs.add(job_.input()), std::string(grid_version())};
+    }
+    return seen;
+  }
+
+  void conclude(const JobExit& exit, Proposal& proposal) {
+    auto& ended = std::get<EndRun>(proposal.action);
+    Blobs& blobs = proposal.blobs;
+    const AgentResult result = result_of(exit);
+    ended.ending = result.ending;
+    ended.detail = blobs.quote("", result.detail);
+    ended.resets_at = result.resets_at;
+    ended.usage = result.usage;
+    ended.model = result.model;
+    ended.seen = identity(blobs);
+    if (result.ending == Ending::reported) {
+      ReadReport read = read_report(result.report, bench_.card(), run_.role, blobs);
+      ended.report = std::move(read.facts);
+      proposal.edit = std::move(read.edit);
+      if (!ended.usage.cost_usd && names_its_own_cost()) ended.usage.cost_usd = read.cost;
+    }
+    if (job_.was_started()) {
+      ended.transcript = blobs.add(job_.output(Channel::out));
+      ended.errors = blobs.add(job_.output(Channel::err));
+    }
+    if (auto warning = checkout_warning(bench_)) ended.warnings.push_back(std::move(*warning));
+    const Result<> settled = settle_worktree(ended);
+    if (!settled) {
+      ended.warnings.push_back(
+          blobs.quote("The work is not committed yet:", settled.error().message));
+    }
+  }
+
+  bool names_its_own_cost() const {
+    const Account* account = bench_.world().workspace().account(run_.account);
+    return account != nullptr && account->kind == AccountKind::command;
+  }
+
+  /// Commits what an executor leaves, and puts aside what any other role does.
+  Result<> settle_worktree(EndRun& ended) const {
+    const git::Repo& repo = bench_.repo();
+    const git::Worktree tree = bench_.worktree();
+    const rules::Card& card = bench_.card();
+    await_guarded(repo.lock);
+    if (run_.role == Role::executor) {
+      ended.commit =
+          GRID_TRY(bench_.writing([&] { return git::save_work(repo, tree, card.title); }));
+      return {};
+    }
+    const std::string label = fmt::format("run-{}", run_.run);
+    const auto discarded = GRID_TRY(
+        bench_.writing([&] { return git::discard_changes(repo, tree, card.tree->tip, label); }));
+    if (!discarded) return {};
+    ended.warnings.push_back(
+        {fmt::format("The {} may only read, but changed {}. That was discarded, and is kept in {}.",
+                     name_of(run_.role), shorten(join(discarded->paths, ", "), 300),
+                     short_commit(discarded->saved))});
+    return {};
+  }
+
+  const Bench bench_;
+  const RunStarted run_;
+  const Job job_;
+  std::atomic<bool> stop_wanted_;
+  std::atomic<bool> launch_is_known_ = false;
+
+  std::mutex mutex_;  // Guards the rest.
+  std::unique_ptr<AgentReader> reader_;
+  std::uint64_t out_cursor_ = 0;
+  std::uint64_t err_cursor_ = 0;
+  std::vector<std::string> unsaid_;
+  std::string version_;
+  bool launch_was_said_ = false;
+  bool has_ended_ = false;
+};
+
+}  // namespace
+
+std::shared_ptr<LiveRun> open_agent_run(Bench bench) {
+  return std::make_shared<AgentRun>(std::move(bench));
+}
+
+}  // namespace grid

@@ -1,0 +1,77 @@
+#include "effects/work/bench.hpp"
+
+#include <fmt/core.h>
+
+namespace grid {
+namespace {
+
+std::string token_of(const rules::Card& card) {
+  const auto name = [](const auto& underway) {
+    return fmt::format("{}-{}", underway.seq, underway.since.time_since_epoch().count());
+  };
+  return card.run ? name(*card.run) : name(*card.step);
+}
+
+}  // namespace
+
+Bench::Bench(const Site& site, rules::World world, CardId card, GitTurn git_turn)
+    : site_(site),
+      world_(std::move(world)),
+      card_(card),
+      git_turn_(std::move(git_turn)),
+      repo_(site.repo_of(world_, *world_.card(card))),
+      token_(token_of(*world_.card(card))) {}
+
+git::Worktree worktree_of(const Site& site, const rules::Card& card) {
+  return {{site.workspace_id, card.id}, card.tree->place.path, card.tree->place.branch};
+}
+
+git::Worktree Bench::worktree() const {
+  if (card().tree) return worktree_of(site_, card());
+  return {{site_.workspace_id, card_},
+          site_.home.worktrees() / std::to_string(card_),
+          fmt::format("grid/{}-{}", card_, card().slug)};
+}
+
+fs::path Bench::scratch(std::string_view purpose) const {
+  return site_.home.worktrees() / fmt::format("{}-{}", card_, purpose);
+}
+
+Environment Bench::environment() const {
+  Environment child =
+      site_.environment_for(world_.project(card().project)->path, settings().pass_env);
+  child["GRID_CARD"] = std::to_string(card_);
+  return child;
+}
+
+void Bench::clear_earlier_folders() const {
+  std::error_code ignored;
+  std::vector<fs::path> earlier;
+  for (const auto& entry : fs::directory_iterator(site_.card_folder(card_), ignored)) {
+    if (entry.path().filename() != token_) earlier.push_back(entry.path());
+  }
+  for (const fs::path& path : earlier) fs::remove_all(path, ignored);
+  fs::remove(site_.card_folder(card_), ignored);  // If that has emptied it.
+}
+
+Result<std::string> Bench::once(const std::string& name,
+                                const std::function<Result<std::string>()>& find) const {
+  const fs::path note = folder() / name;
+  if (is_there(note)) return read_file(note);
+  std::string found = GRID_TRY(find());
+  GRID_TRY(make_folder(folder()));
+  GRID_TRY(replace_file(note, found, Durability::synced));
+  return found;
+}
+
+Result<Plan> Bench::plan() const {
+  const auto& recorded = card().progress.plan;
+  if (!recorded) return Plan{};
+  const std::string text = site_.read(recorded->report);
+  if (text.size() != recorded->report.size) {
+    return failed("plan_unreadable", "the planner's report is no longer in the log");
+  }
+  return GRID_TRY(parse_report(text)).plan;
+}
+
+}  // namespace grid

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "effects/cards/report.hpp"
+#include "effects/git/worktree.hpp"
+#include "effects/work/outside.hpp"
+#include "effects/work/site.hpp"
+
+namespace grid {
+
+/// All that the effect of one intent works with: the card as it was then, its repository, and a
+/// folder in which the effect can leave notes for a repetition of itself.
+class Bench {
+ public:
+  /// The card must have a live run or step.
+  Bench(const Site& site, rules::World world, CardId card, GitTurn git_turn);
+
+  const Site& site() const { return site_; }
+  const rules::World& world() const { return world_; }
+  const rules::Card& card() const { return *world_.card(card_); }
+  const Settings& settings() const { return card().settings(); }
+  const git::Repo& repo() const { return repo_; }
+
+  /// Where it is, or else is to be.
+  git::Worktree worktree() const;
+  /// A place for a temporary worktree.
+  fs::path scratch(std::string_view purpose) const;
+  /// For the project's own commands, and under an agent's.
+  Environment environment() const;
+
+  /// Tells this intent from any other, in any log.
+  const std::string& token() const { return token_; }
+  fs::path folder() const { return site_.card_folder(card_) / token_; }
+  /// Removes what the card's earlier intents left, whose outcomes are in the log by now.
+  void clear_earlier_folders() const;
+  /// What `find` gave the first time that this intent asked for `name`.
+  Result<std::string> once(const std::string& name,
+                           const std::function<Result<std::string>()>& find) const;
+
+  /// Runs `act` in the repository's turn.
+  template <class Act>
+  auto writing(Act act) const {
+    const auto turn = git_turn_();
+    return act();
+  }
+
+  /// The plan that the card's work is held to. Empty if no planner made one.
+  Result<Plan> plan() const;
+
+ private:
+  const Site& site_;
+  rules::World world_;
+  CardId card_;
+  GitTurn git_turn_;
+  git::Repo repo_;
+  std::string token_;
+};
+
+/// The worktree that the card has.
+git::Worktree worktree_of(const Site& site, const rules::Card& card);
+
+}  // namespace grid

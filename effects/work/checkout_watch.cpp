@@ -1,0 +1,60 @@
+#include "effects/work/checkout_watch.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "effects/git/inspect.hpp"
+#include "events/text.hpp"
+
+namespace grid {
+namespace {
+
+constexpr char separator = '\0';
+
+/// Its HEAD, then its changes.
+Result<std::string> describe_checkout(const git::Repo& repo) {
+  git::Checkout checkout = GRID_TRY(git::look_at_checkout(repo));
+  checkout.changes.insert(checkout.changes.begin(), checkout.head);
+  return join(checkout.changes, {&separator, 1});
+}
+
+Result<std::string> checkout_before(const Bench& bench) {
+  return bench.once("checkout", [&] { return describe_checkout(bench.repo()); });
+}
+
+bool was_landed_by_grid(const git::Repo& repo, std::string_view commit) {
+  const git::Arguments pins{"for-each-ref", "--count=1", "--points-at", std::string(commit),
+                            "refs/grid/"};
+  return !git::read(repo, repo.root, pins).value_or("").empty();
+}
+
+}  // namespace
+
+void remember_checkout(const Bench& bench) {
+  checkout_before(bench);  // Failing that, there will be nothing to compare with.
+}
+
+std::optional<Note> checkout_warning(const Bench& bench) {
+  const auto before = checkout_before(bench);
+  const auto after = describe_checkout(bench.repo());
+  if (!before || !after || *before == *after) return std::nullopt;
+
+  const auto then = split(*before, separator);
+  const auto present = split(*after, separator);
+  const std::set<std::string_view> known(then.begin(), then.end());
+  std::vector<std::string> changed;
+  if (then.front() != present.front() && !was_landed_by_grid(bench.repo(), present.front())) {
+    changed.emplace_back("HEAD");
+  }
+  for (auto change = present.begin() + 1; change != present.end(); ++change) {
+    if (!known.contains(*change)) changed.emplace_back(change->substr(0, change->find('\t')));
+  }
+  if (changed.empty()) return std::nullopt;
+  return Note{
+      fmt::format("Your checkout {} changed during the run: {}. If that was not you, the agent "
+                  "left its worktree.",
+                  bench.repo().root.string(), shorten(join(changed, ", "), 300))};
+}
+
+}  // namespace grid

@@ -1,0 +1,65 @@
+#include "effects/work/site.hpp"
+
+#include <fmt/core.h>
+
+#include "effects/process/environment.hpp"
+#include "events/digest.hpp"
+#include "events/text.hpp"
+
+namespace grid {
+namespace {
+
+constexpr std::string_view card_prefix = "card-";
+
+}  // namespace
+
+Environment Site::environment_for(const std::string& path,
+                                  const std::vector<std::string>& pass) const {
+  Environment child = inheritable(environment, pass);
+  child["PATH"] = path;
+  if (!find_program("gridctl", path)) child["PATH"] += ":" + program_folder().string();
+  child["GRID_HOME"] = home.root;
+  child["GRID_WORKSPACE"] = home.workspace;
+  return child;
+}
+
+git::Repo Site::repo_at(const fs::path& root, const std::string& path,
+                        const Settings& project) const {
+  std::vector<std::string> pass = project.pass_env;
+  pass.insert(pass.end(), {"SSH_AUTH_SOCK", "GPG_AGENT_INFO"});  // To sign commits.
+  const std::string name = hex(sha256({root.native()})).substr(0, 16);
+  git::Repo repo{.root = root,
+                 .environment = environment_for(path, pass),
+                 .lock = home.daemon() / fmt::format("git-{}.lock", name)};
+  if (project.git_timeout > Duration{}) repo.timeout = project.git_timeout;
+  return repo;
+}
+
+git::Repo Site::repo_of(const rules::World& world, const rules::Card& card) const {
+  return repo_at(world.workspace().project(card.project).root, world.project(card.project)->path,
+                 card.settings());
+}
+
+fs::path Site::card_folder(CardId card) const {
+  return home.runs() / fmt::format("{}{}", card_prefix, card);
+}
+
+fs::path Site::run_folder(RunId run) const {
+  return home.runs() / std::to_string(run);
+}
+
+Author Site::author_at(const rules::World& world, const fs::path& place) const {
+  const std::string name = *place.lexically_relative(home.runs()).begin();
+  Author author{.kind = AuthorKind::agent, .name = "the project's code"};
+  if (name.starts_with(card_prefix)) {
+    author.card = parse_count(name.substr(card_prefix.size())).value_or(0);
+  } else if (const rules::Run* run = world.run(parse_count(name).value_or(0))) {
+    const RunStarted& started = world.card(run->card)->run->intent;
+    author.name = name_of(started.role);
+    author.card = run->card;
+    author.run = started.run;
+  }
+  return author;
+}
+
+}  // namespace grid

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "effects/settings/files.hpp"
+#include "events/note.hpp"
+#include "rules/world.hpp"
+
+namespace grid {
+
+/// What effects know of the workspace that they serve.
+struct Site {
+  Home home;
+  std::string workspace_id;
+  Environment environment;  // The daemon's own.
+  SettingsFiles& settings;
+  BlobReader read;
+
+  /// For the project's code: no credentials but those in `pass`, and the project's own PATH.
+  Environment environment_for(const std::string& path, const std::vector<std::string>& pass) const;
+
+  git::Repo repo_at(const fs::path& root, const std::string& path, const Settings& project) const;
+  git::Repo repo_of(const rules::World& world, const rules::Card& card) const;
+
+  /// Holds the notes and jobs of the card's latest run or step.
+  fs::path card_folder(CardId card) const;
+  fs::path run_folder(RunId run) const;
+  /// The caller who is supervised at `place`, which is one of those folders or a git lock.
+  Author author_at(const rules::World& world, const fs::path& place) const;
+};
+
+}  // namespace grid

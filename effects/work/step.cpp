@@ -1,0 +1,87 @@
+#include "effects/work/step.hpp"
+
+#include "effects/git/inspect.hpp"
+
+namespace grid {
+namespace {
+
+std::pair<Obstacle, std::string> obstacle_of(const Error& error) {
+  if (error.code == "cancelled") return {Obstacle::cancelled, "Stopped."};
+  if (error.code == "setup_failed")
+    return {Obstacle::setup_failed, "Setting up the worktree failed:"};
+  if (error.code == "hook_refused")
+    return {Obstacle::hook_refused, "A commit hook refused the work:"};
+  return {Obstacle::fault, "Grid could not go on, and has kept the work:"};
+}
+
+}  // namespace
+
+Proposal Step::perform() {
+  outcome_.step = intent().step;
+  Result<> done;
+  try {
+    await_guarded(bench_.repo().lock);
+    bench_.clear_earlier_folders();
+    done = perform_kind();
+  } catch (const std::exception& bug) {
+    done = failed("internal", bug.what());
+  }
+  if (!done) {
+    auto [obstacle, words] = obstacle_of(done.error());
+    report(obstacle, blobs_.quote(std::move(words), describe(done.error())));
+  }
+  return {std::move(outcome_), std::move(blobs_)};
+}
+
+Result<> Step::perform_kind() {
+  switch (intent().kind) {
+    case StepKind::ready:
+      return make_ready();
+    case StepKind::check:
+      return check();
+    case StepKind::deliver:
+      return deliver();
+    case StepKind::clean_up:
+      return clean_up();
+  }
+  return {};
+}
+
+void Step::report(Obstacle obstacle, Note detail) {
+  outcome_.obstacle = obstacle;
+  outcome_.detail = std::move(detail);
+}
+
+Result<git::Worktree> Step::open_worktree() {
+  git::Worktree tree = bench_.worktree();
+  GRID_TRY(make_folder(tree.path.parent_path()));
+  const git::Opened opened = GRID_TRY(bench_.writing(
+      [&] { return git::open_worktree(bench_.repo(), tree, bench_.settings().base_ref); }));
+  tree.branch = opened.branch;
+  const auto& known = bench_.card().tree;
+  outcome_.worktree = {opened.branch, tree.path, known ? known->place.base : opened.base};
+  outcome_.tip = opened.tip;
+  return tree;
+}
+
+Result<> Step::make_ready() {
+  const git::Worktree tree = GRID_TRY(open_worktree());
+  if (intent().merge_base) {
+    // Merging a second time would first commit the conflicts that the agent is meant to find.
+    outcome_.tip = GRID_TRY(bench_.once("merged", [&]() -> Result<std::string> {
+      const std::string base = GRID_TRY(git::branch_tip(bench_.repo(), bench_.settings().base_ref));
+      return GRID_TRY(bench_.writing([&] { return git::merge_into(bench_.repo(), tree, base); }))
+          .tip;
+    }));
+  }
+  return set_up({"work", tree.path, outcome_.tip});
+}
+
+Result<> Step::clean_up() {
+  const git::Closed closed = GRID_TRY(bench_.writing(
+      [&] { return git::close_worktree(bench_.repo(), bench_.worktree(), intent().keep_branch); }));
+  outcome_.removed = {closed.saved, closed.branch_kept};
+  return {};
+}
+
+}  // namespace grid

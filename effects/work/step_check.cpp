@@ -1,0 +1,100 @@
+// Gathers the recognizer's evidence on one commit.
+
+#include <fmt/core.h>
+
+#include "effects/git/inspect.hpp"
+#include "effects/recognizer/probes.hpp"
+#include "effects/work/step.hpp"
+
+namespace grid {
+
+Result<std::string> Step::commit_to_check(const git::Worktree& tree) {
+  // A repetition must not commit, or clear away, what the tests of the first attempt are writing.
+  return bench_.once("commit", [&]() -> Result<std::string> {
+    const git::Repo& repo = bench_.repo();
+    if (intent().commit.empty()) {
+      return bench_.writing([&] { return git::save_work(repo, tree, bench_.card().title); });
+    }
+    const std::string label = fmt::format("before-step-{}", intent().step);
+    GRID_TRY(
+        bench_.writing([&] { return git::discard_changes(repo, tree, intent().commit, label); }));
+    return intent().commit;
+  });
+}
+
+Result<bool> Step::is_base_red(const std::string& base) {
+  const Place place{"base", bench_.scratch("base"), base};
+  const std::string& command = bench_.settings().test_command;
+  GRID_TRY(bench_.writing([&] { return git::open_scratch(bench_.repo(), place.folder, base); }));
+  const Result<Ran> ran = set_up(place).and_then(
+      [&] { return run_command(place, "tests", Purpose::base_tests, command); });
+  GRID_TRY(bench_.writing([&] { return git::close_scratch(bench_.repo(), place.folder); }));
+  // A base that cannot be set up excuses nothing.
+  if (!ran && ran.error().code == "setup_failed") return false;
+  return !GRID_TRY(ran).passed;
+}
+
+Result<> Step::run_checks(const git::Worktree& tree, const Plan& plan, Evidence& evidence) {
+  const Place place{"work", tree.path, evidence.commit};
+  GRID_TRY(set_up(place));
+  for (std::size_t number = 1; number <= plan.tasks.size(); ++number) {
+    const std::string& command = plan.tasks[number - 1].verify;
+    // The project's tests are about to run in any case.
+    if (command.empty() || command == bench_.settings().test_command) continue;
+    const Ran ran =
+        GRID_TRY(run_command(place, fmt::format("task-{}", number), Purpose::task, command));
+    if (ran.passed) continue;
+    const std::string words = fmt::format("the check of task {} fails ({}):", number, ran.ending);
+    evidence.findings.push_back(
+        {.kind = FindingKind::task_failed, .reason = blobs_.quote(words, ran.tail)});
+  }
+
+  const Tested tested = GRID_TRY(run_tests(place));
+  evidence.tests = tested.result;
+  if (tested.result != TestResult::failed) return {};
+  if (GRID_TRY(is_base_red(evidence.base))) evidence.tests = TestResult::failed_on_base_too;
+  const std::string words =
+      fmt::format("the tests fail ({}){}:", tested.last.ending,
+                  evidence.tests == TestResult::failed ? "" : ", and fail on the base too");
+  evidence.findings.push_back(
+      {.kind = FindingKind::tests_failed, .reason = blobs_.quote(words, tested.last.tail)});
+  return {};
+}
+
+Result<> Step::check() {
+  const git::Repo& repo = bench_.repo();
+  const git::Worktree tree = GRID_TRY(open_worktree());
+  Evidence evidence{.commit = GRID_TRY(commit_to_check(tree))};
+  outcome_.tip = evidence.commit;
+  const std::string base = intent().base.empty()
+                               ? GRID_TRY(git::branch_tip(repo, bench_.settings().base_ref))
+                               : intent().base;
+  evidence.base = GRID_TRY(git::merge_base(repo, base, evidence.commit));
+
+  const Result<Plan> plan = bench_.plan();
+  if (!plan) {
+    evidence.findings.push_back(
+        {.kind = FindingKind::unreadable,
+         .reason = blobs_.quote("the plan's checks cannot be read:", plan.error().message)});
+  }
+  const recognizer::Case subject{.base = evidence.base,
+                                 .commit = evidence.commit,
+                                 .plan = plan.value_or(Plan{}),
+                                 .test_command = bench_.settings().test_command,
+                                 .copied_files = GRID_TRY(git::included_files(repo))};
+  for (const recognizer::Observation& seen : recognizer::examine(repo, subject)) {
+    evidence.findings.push_back(
+        {seen.kind, seen.file, seen.line, blobs_.quote(seen.reason, seen.quote)});
+  }
+
+  const Result<> ran = run_checks(tree, subject.plan, evidence);
+  // What the checks leave behind must not end up in the next commit.
+  const std::string label = fmt::format("after-step-{}", intent().step);
+  GRID_TRY(
+      bench_.writing([&] { return git::discard_changes(repo, tree, evidence.commit, label); }));
+  GRID_TRY(ran);
+  outcome_.evidence = std::move(evidence);
+  return {};
+}
+
+}  // namespace grid
