@@ -7,11 +7,6 @@ namespace {
 
 using enum FindingKind;
 
-bool any_of_kind(const std::vector<Finding>& findings, std::initializer_list<FindingKind> kinds) {
-  return std::any_of(findings.begin(), findings.end(),
-                     [&](const Finding& finding) { return contains(kinds, finding.kind); });
-}
-
 bool is_warning(FindingKind kind) {
   return kind == todo || kind == new_dependency || kind == schema_change || kind == outside_plan;
 }
@@ -63,6 +58,11 @@ Verification score(const Evidence& evidence, Excuses excuses) {
   }
   found.status = status_of(found);
   return found;
+}
+
+bool any_of_kind(const std::vector<Finding>& findings, std::initializer_list<FindingKind> kinds) {
+  return std::any_of(findings.begin(), findings.end(),
+                     [&](const Finding& finding) { return contains(kinds, finding.kind); });
 }
 
 bool has_gaps(const Verification& verification) {

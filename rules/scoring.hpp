@@ -16,6 +16,7 @@ struct Excuses {
 
 Verification score(const Evidence& evidence, Excuses excuses);
 
+bool any_of_kind(const std::vector<Finding>& findings, std::initializer_list<FindingKind> kinds);
 bool has_gaps(const Verification& verification);
 
 }  // namespace grid::rules

@@ -14,7 +14,8 @@ std::string fill_template(std::string_view name,
     text.append(rest.substr(0, open)).append(value);
     rest.remove_prefix(close + 2);
     // A part that is left out takes its line along.
-    while (value.empty() && rest.starts_with('\n') && text.ends_with("\n\n")) rest.remove_prefix(1);
+    if (!value.empty() || !text.ends_with('\n') || !rest.starts_with('\n')) continue;
+    rest.remove_prefix(text.ends_with("\n\n") && rest.starts_with("\n\n") ? 2 : 1);
   }
   return text.append(rest);
 }

@@ -20,6 +20,11 @@ void judge_work(Turn& turn, const Verification& found, bool base_was_red_before)
   FeedbackGiven feedback{.role = Role::executor,
                          .message = {fmt::format("The checks gave {}.", summary_of(found))},
                          .details = found.gaps};
+  if (any_of_kind(found.gaps, {FindingKind::secret})) {
+    give_up(turn, std::move(feedback), Subject::work,
+            "A commit holds a secret, and a further commit would not take it out of the history.");
+    return;
+  }
   const bool base_is_red = found.tests == TestResult::failed_on_base_too;
   const bool had_a_repair = turn.card().progress.with(Role::executor).repairs > 0;
   if (base_is_red && base_was_red_before && had_a_repair &&
@@ -46,9 +51,7 @@ void take_evidence(Turn& turn, const Evidence& evidence) {
   const Progress& progress = turn.card().progress;
   const bool base_was_red =
       progress.verification && progress.verification->tests == TestResult::failed_on_base_too;
-  const bool is_empty =
-      std::any_of(evidence.findings.begin(), evidence.findings.end(),
-                  [](const Finding& found) { return found.kind == FindingKind::empty_diff; });
+  const bool is_empty = any_of_kind(evidence.findings, {FindingKind::empty_diff});
   const Verification found =
       score(evidence, {.empty_diff = progress.no_change || stage == Stage::verify,
                        .red_base = progress.accepts_red_base});

@@ -1,0 +1,313 @@
+// The real actors, rules and log on CAF's test scheduler, with a fake world outside and a fake
+// clock.
+
+#include <caf/scheduler/test_coordinator.hpp>
+#include <deque>
+
+#include "actors/interfaces.hpp"
+#include "replay/fold.hpp"
+#include "tests/support/check.hpp"
+#include "tests/support/facts.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace grid::test {
+namespace {
+
+using namespace actors;
+
+struct FakeOutside : Outside {
+  struct Run : LiveRun {
+    Run(FakeOutside& outside, RunStarted run) : outside(outside), run(std::move(run)) {}
+
+    Proposal attend() override {
+      outside.attended.push_back(run.run);
+      Proposal proposal{EndRun{.run = run.run, .ending = outside.ending, .report = good_report()}};
+      proposal.edit = AddSections{
+          {{"Review", "## Review\n### Summary\n### Changes\n### How to verify\n### Risks\n"}}};
+      return proposal;
+    }
+    News poll() override {
+      if (std::exchange(outside.poll_throws, false)) throw std::runtime_error("a bug");
+      return {.activity = std::exchange(outside.activity, {}), .is_over = outside.is_over};
+    }
+    Proposal observe() override { return {ObserveRun{.run = run.run}}; }
+    void stop() override { ++outside.stops; }
+    void launch_is_recorded() override {}
+
+    FakeOutside& outside;
+    RunStarted run;
+  };
+
+  std::shared_ptr<LiveRun> open_run(const rules::World& world, CardId card,
+                                    GitTurn /*turn*/) override {
+    return std::make_shared<Run>(*this, world.card(card)->run->intent);
+  }
+  Proposal perform(const rules::World& world, CardId card, GitTurn /*turn*/,
+                   std::stop_token /*stop*/) override {
+    return {success_of(world.card(card)->step->intent, "base")};
+  }
+  void show(const rules::World& world, CardId card) override {
+    shown[card] = world.card(card)->stage;
+  }
+
+  Ending ending = Ending::reported;
+  std::vector<std::string> activity;
+  bool is_over = false;
+  bool poll_throws = false;
+  std::vector<RunId> attended;
+  int stops = 0;
+  std::map<CardId, Stage> shown;
+};
+
+/// One life of the daemon. Blocking work waits in `work` until the test lets it be done.
+struct Life {
+  struct Config : caf::actor_system_config {
+    Config() { set("scheduler.policy", caf::atom("testing")); }
+  };
+
+  Life(store::Log& log, Outside& outside, Time& time)
+      : recorder(log, must(replay::fold(log))),
+        services{log,
+                 recorder,
+                 outside,
+                 [&time] { return time; },
+                 [this](std::function<void()> job) { work.push_back(std::move(job)); },
+                 true} {
+    caf::anon_send(daemon, Begin{});
+    scheduler.run();
+  }
+
+  ~Life() {
+    caf::anon_send_exit(daemon, caf::exit_reason::user_shutdown);
+    work.clear();
+    scheduler.run();
+    scheduler.clock().cancel_all();
+    scheduler.run();
+  }
+
+  /// The reply goes to `replies` once the scheduler has run.
+  template <class Reply, class Message>
+  void post(Message message, std::vector<Reply>& replies) {
+    system.spawn([&replies, message, to = daemon](caf::event_based_actor* self) {
+      ask(self, to, message).then([&replies](const Reply& reply) { replies.push_back(reply); });
+    });
+  }
+
+  replay::Recorder recorder;
+  std::deque<std::function<void()>> work;
+  Services services;
+  Config config;
+  caf::actor_system system{config};
+  caf::scheduler::test_coordinator& scheduler =
+      dynamic_cast<caf::scheduler::test_coordinator&>(system.scheduler());
+  DaemonActor daemon = spawn_daemon(system, services);
+};
+
+struct Simulation {
+  Simulation() {
+    submit(ConfigureWorkspace{workspace_settings()});
+    submit(RegisterProject{"/shop", "shop"});
+    submit(ConfigureProject{1, project_settings()});
+  }
+
+  void post(Action action, CardId card = 0) {
+    life->post(Submit{std::to_string(++commands), person(), card, 0, {std::move(action)}}, replies);
+  }
+
+  void submit(Action action, CardId card = 0) {
+    post(std::move(action), card);
+    life->scheduler.run();
+    must(replies.back().result);
+  }
+
+  void start_mission() {
+    submit(FileCard{.project = 1, .title = "A", .start = true, .is_mission = true});
+  }
+
+  void do_one_job() {
+    const std::function<void()> job = std::move(life->work.at(0));
+    life->work.pop_front();
+    job();
+    life->scheduler.run();
+  }
+
+  void work_until(const std::function<bool()>& arrived) {
+    while (!arrived()) do_one_job();
+  }
+
+  void work_on() {
+    work_until([&] { return life->work.empty(); });
+  }
+
+  void pass(Duration duration) {
+    for (const Time end = time + duration; time < end;) {
+      time += 200ms;
+      life->scheduler.advance_time(200ms);
+      life->scheduler.run();
+    }
+  }
+
+  const rules::World& world() const { return life->recorder.world(); }
+  const rules::Card& card(CardId id = 1) const { return *world().card(id); }
+
+  Scratch scratch;
+  std::unique_ptr<store::Log> log = must(store::Log::open(scratch.path()));
+  FakeOutside outside;
+  Time time = noon;
+  int commands = 0;
+  std::vector<Submitted> replies;
+  std::optional<Life> life{std::in_place, *log, outside, time};
+};
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(the_actors, Simulation)
+
+BOOST_AUTO_TEST_CASE(a_mission_runs_to_its_end_and_leaves_no_actor_behind) {
+  start_mission();
+  work_on();
+  pass(1s);
+
+  BOOST_TEST((card().resolution == Resolution::done));
+  BOOST_TEST((outside.attended == std::vector<RunId>{1, 2, 3}));
+  BOOST_TEST(outside.shown.at(1) == Stage::closed);
+  BOOST_TEST(life->system.registry().running() == 4U, "daemon, journal, projections, repository");
+}
+
+BOOST_AUTO_TEST_CASE(commands_that_race_are_decided_again_and_none_is_lost) {
+  submit(FileCard{.project = 1, .title = "A"});
+  replies.clear();
+  for (int racer = 0; racer < 8; ++racer) {
+    post(AddNote{}, 1);
+    post(FileCard{.project = 1, .title = "B"});
+  }
+  life->scheduler.run();
+
+  BOOST_TEST(replies.size() == 16U);
+  BOOST_TEST(card().notes.size() == 8U);
+  BOOST_TEST(world().last_card() == 9U);
+}
+
+BOOST_AUTO_TEST_CASE(a_resent_command_is_answered_with_the_first_card) {
+  submit(FileCard{.project = 1, .title = "A"});
+  --commands;
+  submit(FileCard{.project = 1, .title = "A"});
+
+  BOOST_TEST(replies.back().result->card == 1U);
+  BOOST_TEST(world().last_card() == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(slots_and_the_merge_queue_are_never_overdrawn) {
+  for (int mission = 0; mission < 9; ++mission) start_mission();
+  std::size_t longest_queue = 0;
+  work_until([&] {
+    std::size_t busy = 0;
+    std::size_t delivering = 0;
+    for (CardId id = 1; id <= 9; ++id) {
+      busy += card(id).is_busy() ? 1 : 0;
+      delivering += card(id).stage == Stage::deliver ? 1 : 0;
+    }
+    const std::size_t queued = delivering > 0 ? delivering - 1 : 0;
+    longest_queue = std::max(longest_queue, queued);
+    BOOST_TEST(world().ledger().slots_taken <= 4U);
+    BOOST_TEST(life->work.size() == busy - queued);
+    return life->work.empty();
+  });
+
+  BOOST_TEST(longest_queue > 0U);
+  for (CardId id = 1; id <= 9; ++id) BOOST_TEST(card(id).stage == Stage::closed);
+}
+
+BOOST_AUTO_TEST_CASE(raising_the_limit_starts_queued_cards) {
+  WorkspaceSettings limits = workspace_settings();
+  limits.max_agents = 0;
+  submit(ConfigureWorkspace{limits});
+  start_mission();
+  BOOST_TEST(life->work.empty());
+
+  submit(ConfigureWorkspace{workspace_settings()});
+
+  BOOST_TEST(card().is_busy());
+}
+
+BOOST_AUTO_TEST_CASE(a_new_daemon_takes_up_the_intent_that_the_last_one_left) {
+  start_mission();
+  while (card().stage != Stage::closed || card().is_busy()) {
+    life.emplace(*log, outside, time);
+    do_one_job();
+  }
+  BOOST_TEST((outside.attended == std::vector<RunId>{1, 2, 3}));
+}
+
+BOOST_AUTO_TEST_CASE(a_back_off_ends_by_a_timer_also_after_a_restart) {
+  outside.ending = Ending::passing_fault;
+  start_mission();
+  work_on();
+  pass(2s);
+  life.emplace(*log, outside, time);
+  pass(2800ms);
+  BOOST_TEST(!card().is_busy());
+
+  pass(200ms);
+
+  BOOST_TEST(card().is_busy());
+}
+
+BOOST_AUTO_TEST_CASE(a_live_run_beats_and_is_stopped_once) {
+  start_mission();
+  work_until([&] { return card().run.has_value(); });
+  const auto attending = std::move(life->work.at(0));
+  life->work.clear();
+  pass(30s);
+  work_on();
+  BOOST_TEST((world().run(1)->last_beat == noon + 30s));
+
+  submit(Stop{}, 1);
+  submit(AddNote{}, 1);
+
+  BOOST_TEST(outside.stops == 1);
+  life->work.push_back(attending);
+}
+
+BOOST_AUTO_TEST_CASE(an_agent_that_lingers_after_its_result_is_stopped_after_a_grace) {
+  start_mission();
+  work_until([&] { return card().run.has_value(); });
+  outside.is_over = true;
+  pass(2s);
+  BOOST_TEST(outside.stops == 0);
+  pass(2s);
+  BOOST_TEST(outside.stops == 1);
+}
+
+BOOST_AUTO_TEST_CASE(an_executor_that_fails_is_replaced_and_adopts_its_run) {
+  start_mission();
+  work_until([&] { return card().run.has_value(); });
+  life->work.clear();
+  outside.poll_throws = true;
+
+  pass(2s);
+  work_on();
+
+  BOOST_TEST(card().stage == Stage::closed);
+  BOOST_TEST(card().runs == 3U);
+}
+
+BOOST_AUTO_TEST_CASE(a_follower_is_held_until_its_card_has_news) {
+  start_mission();
+  work_until([&] { return card().run.has_value(); });
+  std::vector<News> news;
+  life->post(AwaitNews{.card = 1, .after = world().seq(), .activity_after = 0, .patience = 1min},
+             news);
+  life->scheduler.run();
+  submit(FileCard{.project = 1, .title = "Another"});
+  BOOST_TEST(news.empty());
+
+  outside.activity = {"Reading cart.py"};
+  pass(200ms);
+
+  BOOST_TEST(news.at(0).activity.at(0).text == "Reading cart.py");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace grid::test

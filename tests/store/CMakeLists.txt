@@ -1,0 +1,1 @@
+grid_test(store replay RocksDB::rocksdb-shared)
