@@ -1,0 +1,81 @@
+#include "tests/crashes/mission.hpp"
+
+#include <fmt/core.h>
+
+namespace grid::test {
+
+void Mission::prepare() {
+  commit({{"tests/run.sh", tally("tests") + "\n" + content_of(root() / "tests/run.sh")}});
+  start({{"max_agents", 1}});
+  script("planner", {fmt::format("(cd '{}' && echo news >NEWS && git add NEWS && git commit -qm "
+                                 "'Move on') && plan",
+                                 root().native())});
+  script("executor",
+         {"work && gridctl card tick 1 1 >&2 && touch broken && review", "rm broken && review"});
+}
+
+void Mission::expect_done_once() const {
+  for (const auto& [role, wanted] :
+       {std::pair{"planner", 1U}, {"executor", 2U}, {"verifier", 1U}}) {
+    const std::vector<Call> runs = calls(role);
+    BOOST_TEST(runs.size() == wanted, role << " ran " << runs.size() << " times");
+    for (const Call& call : runs) BOOST_TEST(call.starts == 1U);
+  }
+  BOOST_TEST(tallied("tests") == commands_logged("tests") + commands_logged("base-tests"));
+
+  const std::vector<Json> deliveries = events("work.delivered");
+  BOOST_TEST_REQUIRE(deliveries.size() == 1U);
+  BOOST_TEST(deliveries[0]["data"]["landed"] == git({"rev-parse", "trunk"}));
+  BOOST_TEST(git({"rev-list", "--merges", "trunk"}) == git({"rev-parse", "trunk"}));
+  BOOST_TEST(git({"log", "-1", "--format=%s", "trunk@{1}"}) == "Move on");
+  // The tick, what the first run left, and the repair.
+  BOOST_TEST(git({"rev-list", "--count", "trunk^1..trunk^2"}) == "3");
+  BOOST_TEST(join(landed(), " ") == "NEWS README.md card1.py tests/run.sh");
+  expect_nothing_left();
+}
+
+void Mission::expect_nothing_left() const {
+  const std::string worktrees = git({"worktree", "list"});
+  BOOST_TEST(lines_of(worktrees).size() == 1U, "worktrees: " << worktrees);
+  BOOST_TEST(fs::is_empty(folder() / "worktrees"));
+  BOOST_TEST(git({"branch", "--format=%(refname:short)"}) == "trunk");
+  BOOST_TEST(git({"status", "--porcelain"}) == "");
+  BOOST_TEST(json({"server", "status"})["live_runs"] == 0);
+}
+
+std::string Mission::kill_once() const {
+  return fmt::format("if mkdir '{}/killed' 2>/dev/null; then kill -9 {}; sleep 0.3; fi",
+                     stage().native(), daemon_pid());
+}
+
+void Mission::hook(const std::string& name, const std::string& code) const {
+  const fs::path path = root() / ".git/hooks" / name;
+  write_file(path, "#!/bin/sh\n" + code + "\n");
+  fs::permissions(path, fs::perms::owner_all);
+}
+
+std::string Mission::tally(const std::string& name) const {
+  return fmt::format("echo >>'{}/tally-{}'", stage().native(), name);
+}
+
+std::size_t Mission::tallied(const std::string& name) const {
+  return read_file(stage() / ("tally-" + name)).value_or("").size();
+}
+
+std::size_t Mission::commands_logged(const std::string& purpose) const {
+  std::size_t count = 0;
+  for (const Json& event : events("command.ran")) {
+    if (event["data"]["run"]["purpose"] == purpose) ++count;
+  }
+  return count;
+}
+
+Words Mission::endings(const std::string& role) const {
+  Words found;
+  for (const Json& event : events("run.ended")) {
+    if (event["data"]["role"] == role) found.push_back(event["data"]["ending"]);
+  }
+  return found;
+}
+
+}  // namespace grid::test
