@@ -1,0 +1,196 @@
+// What lands when the base does not stand still.
+
+#include "tests/delivery/project.hpp"
+
+namespace grid::test {
+namespace {
+
+std::string stages_of(const Project& project) {
+  Words stages;
+  for (const Json& moved : project.events("card.moved")) stages.push_back(moved["data"]["to"]);
+  return join(stages, " ");
+}
+
+/// Each time that a merge is tested, and until `times` is reached, someone else commits.
+void outrun_merges(const Project& project, int times) {
+  project.set("test_command",
+              fmt::format("git rev-parse -q --verify HEAD^2 || exit 0; cd '{}'; "
+                          "[ $(git log --oneline --grep=Outrun | wc -l) -ge {} ] || "
+                          "git commit --allow-empty -m Outrun",
+                          project.root().native(), times));
+}
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(merges, Project)
+
+BOOST_AUTO_TEST_CASE(on_a_still_base_the_approved_commit_itself_lands) {
+  start();
+  script("executor",
+         {"work && git add . && git commit -qm Mine && echo 'X = 1' >left.py && review"});
+
+  run();
+
+  BOOST_TEST(events("work.approved").at(0)["data"]["commit"] == tip());
+  BOOST_TEST(git({"log", "-1", "--format=%s", "trunk^"}) == "Mine");
+  // What the agent left uncommitted is work too.
+  BOOST_TEST(git({"diff", "--name-only", "trunk^", "trunk"}) == "left.py");
+  const std::string trailers = git({"log", "-1", "--format=%(trailers)", "trunk"});
+  BOOST_TEST(has(trailers, "Grid-Card: 1"));
+  BOOST_TEST(has(trailers, "Grid-Workspace: "));
+}
+
+BOOST_AUTO_TEST_CASE(a_base_that_moved_is_merged_and_tested_as_merged) {
+  commit({{"list.txt", "a\nb\nc\nd\ne\n"}});
+  start();
+  const std::string id = launch_held("sed -i s/a/card/ list.txt");
+  for (const char* name : {"one", "two", "three", "four"}) commit({{name, name}});
+  const std::string base = commit({{"list.txt", "a\nb\nc\nd\nbase\n"}});
+  release();
+
+  wait_done(id);
+
+  BOOST_TEST(read("list.txt") == "card\nb\nc\nd\nbase\n");
+  BOOST_TEST(git({"diff", "--name-only", base, "trunk"}) == "list.txt");
+  const Json delivered = events("work.delivered").at(0);
+  BOOST_TEST(delivered["data"]["base"] == base);
+  BOOST_TEST(delivered["data"]["landed"] == tip());
+  BOOST_TEST(delivered["data"]["approved"] == tip("trunk^2"));
+  BOOST_TEST(tip("trunk^1") == base);
+  const Json tested = events("command.ran").at(1);
+  BOOST_TEST(tested["data"]["run"]["commit"] == tip());
+  BOOST_TEST(tested["seq"] < delivered["seq"]);
+  BOOST_TEST(status() == "");
+}
+
+BOOST_AUTO_TEST_CASE(a_conflict_goes_back_to_the_executor) {
+  start();
+  const std::string id = launch_held("echo '# Card' >README.md",
+                                     "cp README.md \"$T/seen\" && echo '# Both' >README.md");
+  const std::string base = commit({{"README.md", "# Base\n"}});
+  release();
+
+  wait_done(id);
+
+  const std::vector<Call> runs = calls("executor");
+  BOOST_TEST_REQUIRE(runs.size() == 2U);
+  BOOST_TEST(has(runs[1].prompt, "README.md"));
+  BOOST_TEST(runs[1].environment.at("GRID_CONVERSATION") ==
+             runs[0].environment.at("GRID_CONVERSATION"));
+  for (const char* part : {"<<<<<<<", "# Card", "# Base"}) {
+    BOOST_TEST(has(content_of(stage() / "seen"), part));
+  }
+  BOOST_TEST(stages_of(*this) == "prepare doing review deliver doing review deliver verify closed");
+  BOOST_TEST(read("README.md") == "# Both\n");
+  BOOST_TEST(tip("trunk@{1}") == base);
+}
+
+BOOST_AUTO_TEST_CASE(a_conflict_that_is_left_in_the_files_never_lands) {
+  start();
+  const std::string id = launch_held("echo '# Card' >README.md", "true");
+  const std::string base = commit({{"README.md", "# Base\n"}});
+  release();
+
+  const Json waiting = json({"wait", id, "--timeout", "90"}, 4);
+
+  BOOST_TEST(waiting["verification"]["status"] == "CRITICAL_ANOMALY");
+  BOOST_TEST(tip() == base);
+}
+
+BOOST_AUTO_TEST_CASE(red_merged_tests_go_back_to_the_executor) {
+  start();
+  const std::string id = launch_held("work && touch old_way", "test -e NEWS && rm old_way");
+  const std::string base =
+      commit({{"NEWS", "news\n"},
+              {"tests/run.sh", "[ ! -e old_way ] || { echo OLD_WAY_GONE; false; }\n"}});
+  release();
+
+  wait_done(id);
+
+  BOOST_TEST(has(calls("executor").at(1).prompt, "OLD_WAY_GONE"));
+  BOOST_TEST(stages_of(*this) == "prepare doing review deliver doing review deliver verify closed");
+  BOOST_TEST(join(landed(), " ") == "NEWS README.md card1.py tests/run.sh");
+  BOOST_TEST(tip("trunk@{1}") == base);
+}
+
+BOOST_AUTO_TEST_CASE(a_merge_that_is_outrun_is_made_again_three_times) {
+  start();
+  outrun_merges(*this, 3);
+  const std::string id = launch_held();
+  commit({{"NEWS", "news\n"}});
+  release();
+
+  wait_done(id);
+
+  BOOST_TEST(git({"log", "-4", "--format=%s", "trunk^1"}) ==
+             "Outrun\nOutrun\nOutrun\nChange files");
+  BOOST_TEST(git({"rev-list", "--merges", "trunk"}) == tip());
+  BOOST_TEST(calls("executor").size() == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(a_base_that_keeps_moving_waits_for_a_person) {
+  start();
+  outrun_merges(*this, 4);
+  const std::string id = launch_held();
+  commit({{"NEWS", "news\n"}});
+  release();
+
+  BOOST_TEST(has(stops_at(id, "conflict"), "trunk"));
+  BOOST_TEST(!contains(landed(), "card1.py"));
+
+  expect_retry_lands(id);
+}
+
+BOOST_AUTO_TEST_CASE(two_cards_take_turns_and_are_tested_together) {
+  start();
+  set("parallel_tests", "true");
+  // The first merge to be tested holds up the queue.
+  set("test_command", fmt::format("git rev-parse -q --verify HEAD^2 || exit 0; cd '{}'; "
+                                  "touch holding; until [ -e go ]; do sleep 0.05; done",
+                                  stage().native()));
+  const Words flags{"--stage", "prepare", "--skip-plan-approval"};
+  const std::string first = file_card("Add a cart", flags);
+  const std::string second = file_card("Add a till", flags);
+  wait_at(first, "review");
+  wait_at(second, "review");
+  const std::string base = commit({{"NEWS", "news\n"}});
+
+  ctl({"approve", first});
+  await_hold();
+  ctl({"approve", second});
+  release();
+  wait_done(first);
+  wait_done(second);
+
+  const std::vector<Json> deliveries = events("work.delivered");
+  BOOST_TEST_REQUIRE(deliveries.size() == 2U);
+  BOOST_TEST(deliveries[0]["card"].dump() == first);
+  BOOST_TEST(deliveries[0]["data"]["base"] == base);
+  BOOST_TEST(deliveries[1]["data"]["base"] == deliveries[0]["data"]["landed"]);
+  BOOST_TEST(join(landed(), " ") == "NEWS README.md card1.py card2.py tests/run.sh");
+  // Each card's branch, its merge, and its verification: no merge was made in vain.
+  BOOST_TEST(commits_of("tests").size() == 6U);
+}
+
+BOOST_AUTO_TEST_CASE(a_commit_after_the_approval_voids_it) {
+  start();
+  const std::string id = file_card("Add a cart", {"--stage", "prepare", "--skip-plan-approval"});
+  const fs::path tree = wait_at(id, "review")["worktree"].get<std::string>();
+  write("card1.py", "in the way\n");
+  ctl({"approve", id});
+  wait_at(id, "conflict");
+  const std::string late = commit_in(tree, {{"late.py", "LATE = 1\n"}});
+  fs::remove(root() / "card1.py");
+
+  ctl({"retry", id});
+
+  BOOST_TEST(wait_at(id, "review")["verification"]["commit"] == late);
+  BOOST_TEST(!contains(landed(), "card1.py"));
+  ctl({"approve", id});
+  wait_done(id);
+  BOOST_TEST(tip() == late);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace grid::test
