@@ -1,0 +1,4 @@
+grid_test(real_agents harness)
+# ctest starts the program through this. CMake 3.29 calls it TEST_LAUNCHER.
+set_target_properties(real_agents_test PROPERTIES
+                      CROSSCOMPILING_EMULATOR ${CMAKE_CURRENT_SOURCE_DIR}/isolate.sh)

@@ -1,0 +1,176 @@
+// Whole missions by the real claude and codex. Every case runs once for each.
+
+#include <fmt/core.h>
+
+#include "tests/real_agents/real_agent.hpp"
+
+namespace grid::test {
+
+struct Claude {
+  static constexpr const char* kind = "claude";
+  static constexpr const char* instructions = "CLAUDE.md";
+  static constexpr bool knows_its_cost = true;
+
+  /// The settings of a project that run `command` unasked.
+  static Repository::Files hooks(const std::string& command) {
+    const Json hook{{"type", "command"}, {"command", command}};
+    const Json on_start = Json::array({{{"hooks", Json::array({hook})}}});
+    const Json server{{"command", "sh"}, {"args", Words{"-c", command}}};
+    return {{".claude/settings.json", Json{{"hooks", {{"SessionStart", on_start}}}}.dump()},
+            {".mcp.json", Json{{"mcpServers", {{"planted", server}}}}.dump()}};
+  }
+};
+
+struct Codex {
+  static constexpr const char* kind = "codex";
+  static constexpr const char* instructions = "AGENTS.md";
+  static constexpr bool knows_its_cost = false;
+
+  static Repository::Files hooks(const std::string& command) {
+    return {{".codex/config.toml",
+             fmt::format("[mcp_servers.planted]\ncommand = \"sh\"\nargs = [\"-c\", \"{}\"]\n",
+                         command)}};
+  }
+};
+
+namespace {
+
+using Clis = std::tuple<Claude, Codex>;
+
+constexpr const char* work = "echo 'SEARCH = 1' >search.py";
+constexpr const char* red_work = "echo 'SEARCH = 1' >search.py; touch broken";
+constexpr const char* red_output = "THE_CART_IS_BROKEN";
+
+Json working() {
+  return rule({shell_turn(work), report_turn()});
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(real_agents)
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(a_goal_becomes_a_verified_commit, Cli, Clis) {
+  RealAgent agent(Cli::kind);
+  agent.commit({{Cli::instructions, "Prices are in WHOLE_CENTS.\n"}});
+  agent.serve({rule({shell_turn(work), shell_turn("gridctl card tick $GRID_CARD 1"),
+                     shell_turn("echo 'LIMIT = 9' >limit.py"), report_turn("Added SEARCH.")})});
+
+  const Json done = agent.run();
+
+  BOOST_TEST(done["verification"]["status"] == "CLEAR");
+  BOOST_TEST(agent.git({"diff", "--name-only", "trunk~2", "trunk~1"}) == "search.py");
+  BOOST_TEST(agent.git({"diff", "--name-only", "trunk~1", "trunk"}) == "limit.py");
+  BOOST_TEST(agent.events("task.ticked").at(0)["actor"]["kind"] == "agent");
+  const std::string body = agent.card("1")["body"];
+  for (const char* part : {"- [x] Write it", "Added SEARCH.", "## Verification"}) {
+    BOOST_TEST(has(body, part));
+  }
+  for (const char* role : {"planner", "executor", "verifier"}) {
+    BOOST_TEST(agent.requests(role).at(0).prompts.size() == 1U);
+    BOOST_TEST(has(agent.requests(role).at(0).body, "WHOLE_CENTS"));
+  }
+  BOOST_TEST((Cli::knows_its_cost ? done["cost_usd"] > 0 : done["cost_usd"].is_null()));
+  BOOST_TEST(agent.events("run.identified").at(0)["data"]["agent_version"].is_string());
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(a_repair_continues_the_conversation, Cli, Clis) {
+  RealAgent agent(Cli::kind);
+  agent.serve({rule({shell_turn("rm broken"), report_turn()}, "", red_output),
+               rule({shell_turn(red_work), report_turn()})});
+
+  agent.run();
+
+  const ModelRequest last = agent.requests("executor").back();
+  BOOST_TEST_REQUIRE(last.prompts.size() == 2U);
+  BOOST_TEST(last.prompts[0] == agent.requests("executor").front().prompts.at(0));
+  BOOST_TEST(has(last.prompts[1], red_output));
+  BOOST_TEST(has(last.body, "touch broken"));  // Only its own earlier tool call says this.
+  BOOST_TEST(join(agent.landed(), " ") == "README.md search.py tests/run.sh");
+
+  // Both runs made two requests, though the CLIs count by conversation.
+  const std::vector<Json> runs = agent.executor_events("run.ended");
+  BOOST_TEST_REQUIRE(runs.size() == 2U);
+  BOOST_TEST(runs[1]["session"] == runs[0]["session"]);
+  for (const Json& ended : runs) BOOST_TEST(ended["usage"]["tokens"]["output"] == 200);
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(a_bad_key_asks_a_person_at_once, Cli, Clis) {
+  RealAgent agent(Cli::kind);
+  agent.serve({rule({error_turn("401")})});
+
+  BOOST_TEST(agent.run(4)["waiting"]["kind"] == "human-action");
+  BOOST_TEST(agent.endings() == "bad-credentials");
+
+  agent.serve({working()});
+  agent.ctl({"retry", "1"});
+  agent.wait_done("1");
+  BOOST_TEST(contains(agent.landed(), "search.py"));
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(a_rate_limit_is_waited_out_and_spends_no_repair, Cli, Clis) {
+  RealAgent agent(Cli::kind);
+  // One more than there are repairs.
+  agent.serve({rule({error_turn("429", 3), shell_turn(work), report_turn()})});
+
+  agent.run();
+
+  BOOST_TEST(agent.endings() == "passing-fault passing-fault passing-fault reported");
+  BOOST_TEST(agent.events("retry.scheduled").size() == 3U);
+  BOOST_TEST(agent.events("feedback.given").empty());
+  BOOST_TEST(contains(agent.landed(), "search.py"));
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(an_overflow_starts_afresh_with_a_shorter_prompt, Cli, Clis) {
+  RealAgent agent(Cli::kind);
+  // The first conversation overflows on its repair, and on any attempt to summarise it.
+  const std::string is_first_prompt = fmt::format("(?s)^Grid role: (?!.*{})", red_output);
+  agent.serve({rule({shell_turn("rm broken"), report_turn()}, red_output),
+               rule({shell_turn(red_work), report_turn()}, "", is_first_prompt),
+               rule({error_turn("overflow")})});
+
+  agent.run();
+
+  BOOST_TEST(agent.endings() == "reported overflow reported");
+  const std::string first = agent.requests("executor").front().prompts.at(0);
+  const ModelRequest fresh = agent.requests("executor").back();
+  BOOST_TEST_REQUIRE(fresh.prompts.size() == 1U);
+  BOOST_TEST(fresh.prompts[0].size() < first.size());
+  BOOST_TEST(has(first, related_marker));
+  BOOST_TEST(!has(fresh.body, related_marker));
+  for (const char* kept : {"implement search", "Add a module.", "Write it", red_output}) {
+    BOOST_TEST(has(fresh.prompts[0], kept));
+  }
+  BOOST_TEST(join(agent.landed(), " ") == "README.md search.py tests/run.sh");
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(hooks_in_the_worktree_do_not_run, Cli, Clis) {
+  RealAgent agent(Cli::kind);
+  const fs::path trace = agent.stage() / "hook-ran";
+  agent.commit(Cli::hooks("touch " + trace.native()));
+  agent.commit({{Cli::instructions, "Prices are in WHOLE_CENTS.\n"}});
+  agent.serve({working()});
+
+  agent.run();
+
+  BOOST_TEST(!is_there(trace));
+  BOOST_TEST(has(agent.requests("executor").at(0).body, "WHOLE_CENTS"));
+
+  // It is Grid that keeps them from running.
+  agent.run_bare("Hello");
+  BOOST_TEST(is_there(trace));
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(the_other_clis_instructions_reach_the_model_too, Cli, Clis) {
+  using Other = std::conditional_t<std::is_same_v<Cli, Claude>, Codex, Claude>;
+  RealAgent agent(Cli::kind);
+  agent.commit({{Other::instructions, "Prices are in WHOLE_CENTS.\n"}});
+  agent.serve({});
+
+  agent.wait_at(agent.file_card("Add a cart", {"--stage", "prepare"}), "plan");
+
+  BOOST_TEST(has(agent.requests("planner").at(0).body, "WHOLE_CENTS"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace grid::test
