@@ -7,3 +7,7 @@ grid_test(crashes harness)
 add_dependencies(crashes_test killer)
 set_source_files_properties(kills_test.cpp PROPERTIES
                             COMPILE_DEFINITIONS GRID_KILLER="$<TARGET_FILE:killer>")
+
+# The sweeps take as long as all the rest, so ctest runs them beside it.
+add_test(NAME crashes_at_every_event COMMAND crashes_test --run_test=every_event)
+set_tests_properties(crashes PROPERTIES ENVIRONMENT BOOST_TEST_RUN_FILTERS=!every_event)

@@ -58,7 +58,8 @@ class SmallDisk {
  public:
   SmallDisk() {
     BOOST_TEST_REQUIRE(has_own_mounts(), "no mount namespace can be made");
-    BOOST_TEST_REQUIRE(::mount("small", disk().c_str(), "tmpfs", 0, "size=8m") == 0);
+    BOOST_TEST_REQUIRE(::mount("small", disk().c_str(), "tmpfs", 0, "size=8m,nr_inodes=500") == 0);
+    must(make_folder(ballast()));
   }
   SmallDisk(const SmallDisk&) = delete;
   SmallDisk& operator=(const SmallDisk&) = delete;
@@ -67,13 +68,20 @@ class SmallDisk {
   const fs::path& disk() const { return mount_point_.path(); }
 
   void fill_disk() const {
-    const Fd ballast = must(open_file(disk() / "ballast", O_WRONLY | O_CREAT | O_APPEND));
-    BOOST_TEST_REQUIRE(!write_all(ballast.get(), std::string(8 * limits::mib, 'x')));
+    const Fd file = must(open_file(ballast() / "bytes", O_WRONLY | O_CREAT | O_APPEND));
+    BOOST_TEST_REQUIRE(!write_all(file.get(), std::string(8 * limits::mib, 'x')));
   }
 
-  void free_disk() const { fs::remove(disk() / "ballast"); }
+  /// The log can still grow then, but no file can be made.
+  void use_up_inodes() const {
+    for (int name = 0; open_file(ballast() / std::to_string(name), O_WRONLY | O_CREAT);) ++name;
+  }
+
+  void free_disk() const { fs::remove_all(ballast()); }
 
  private:
+  fs::path ballast() const { return disk() / "ballast"; }
+
   Scratch mount_point_;
 };
 
@@ -92,16 +100,25 @@ class OnSmallDisk : public SmallDisk, public Mission {
     BOOST_TEST(has(error["hint"].get<std::string>(), "space"));
   }
 
-  /// Lets what is holding go on while the disk is full, and frees it only once that has ended.
+  /// The log takes a few seconds to notice that there is room again.
+  void expect_room_for_a_card() const {
+    BOOST_TEST_REQUIRE(eventually([&] { return try_ctl({"card", "new", "After"}).ok(); }));
+  }
+
+  /// Lets what is holding end, and gives the daemon time to run into the full disk. A slower daemon
+  /// makes a test weaker, never red.
+  void release_into_trouble() const {
+    release();
+    const int supervisor = std::stoi(content_of(stage() / "supervisor"));
+    BOOST_TEST_REQUIRE(eventually([&] { return !is_alive(supervisor); }));
+    std::this_thread::sleep_for(std::chrono::milliseconds(500));
+  }
+
   void pass_through_full_disk(const std::string& id) const {
     await_hold();
     const std::vector<Json> acknowledged = events();
     fill_disk();
-    release();
-    const int supervisor = std::stoi(content_of(stage() / "supervisor"));
-    BOOST_TEST_REQUIRE(eventually([&] { return !is_alive(supervisor); }));
-    // Long enough for the daemon to run into it. A slower one makes the test weaker, never red.
-    std::this_thread::sleep_for(std::chrono::seconds(1));
+    release_into_trouble();
     expect_refusal();
     BOOST_TEST(card(id)["resolution"].is_null());
 
@@ -140,7 +157,7 @@ BOOST_AUTO_TEST_CASE(commands_are_refused_and_reads_go_on) {
   BOOST_TEST(events("card.filed").size() == 1U);
 
   free_disk();
-  BOOST_TEST(file_card("After") == "2");
+  expect_room_for_a_card();
   kill_daemon();
   BOOST_TEST(json({"card", "list"}).size() == 2U);
   BOOST_TEST(card("2")["title"] == "After");
@@ -158,7 +175,7 @@ BOOST_AUTO_TEST_CASE(a_daemon_that_starts_on_a_full_disk_reads_and_recovers) {
   expect_refusal();
 
   free_disk();
-  BOOST_TEST(file_card("After") == "2");
+  expect_room_for_a_card();
   BOOST_TEST(json({"card", "list"}).size() == 2U);
 }
 
@@ -183,6 +200,21 @@ BOOST_AUTO_TEST_CASE(a_mission_outlasts_one_during_its_delivery) {
   pass_through_full_disk(launch());
   BOOST_TEST(events("work.delivered").size() == 1U);
   BOOST_TEST(git({"rev-list", "--merges", "--count", "trunk"}) == "1");
+}
+
+BOOST_AUTO_TEST_CASE(a_mission_outlasts_one_that_only_its_effects_meet) {
+  start();
+  hold_tests("true");
+  const std::string id = launch();
+  await_hold();
+  use_up_inodes();
+  release_into_trouble();
+
+  free_disk();
+
+  wait_done(id);
+  BOOST_TEST(calls("executor").size() == 1U);
+  expect_nothing_left();
 }
 
 BOOST_AUTO_TEST_SUITE_END()

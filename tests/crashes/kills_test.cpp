@@ -39,7 +39,8 @@ Undisturbed run_undisturbed() {
 Seq run_with_kill(const std::string& moment, Seq seq, const Undisturbed& undisturbed) {
   BOOST_TEST_INFO_SCOPE("killed at the " << moment << " of event " << seq);
   Mission mission;
-  mission.environment["LD_PRELOAD"] = GRID_KILLER;
+  fs::create_symlink(GRID_KILLER, mission.stage() / "killer.so");  // LD_PRELOAD takes no spaces.
+  mission.environment["LD_PRELOAD"] = mission.stage() / "killer.so";
   mission.environment["ASAN_OPTIONS"] = "verify_asan_link_order=0";
   mission.environment["KILL_ORDER"] = mission.stage() / "order";
   mission.prepare();

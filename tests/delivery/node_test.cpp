@@ -76,7 +76,7 @@ BOOST_AUTO_TEST_CASE(a_changed_lockfile_is_installed_before_the_tests) {
 
   run();
 
-  BOOST_TEST(commits_of("setup").size() == 2U);
+  BOOST_TEST(commits_of("setup").at(1) == tip());
   BOOST_TEST(calls("executor").size() == 1U);
   BOOST_TEST(has(read("package-lock.json"), "node_modules/tax"));
   expect_only_work_was_committed();
