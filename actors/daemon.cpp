@@ -23,6 +23,7 @@ class Daemon final : public DaemonActor::base {
         [this](Submit& command) { return route(std::move(command)); },
         [this](Look) { return Snapshot{world_}; },
         [this](Begin) {
+          send(projections_, Begin{});
           for (CardId card = 1; card <= world_.last_card(); ++card)
             wake(card, rules::next(world_, card));
         },

@@ -45,6 +45,8 @@ using JournalActor = caf::typed_actor<
 
 /// Keeps the card files and the followers of the log up to date.
 using ProjectionsActor = Subscriber::extend<
+    // Bring every card's file up to date.
+    Tell<Begin>,
     // What an agent is doing.
     Tell<Said>,
     // Replies as soon as there is news, or the patience is over.

@@ -19,8 +19,8 @@ class Projections final : public ProjectionsActor::base {
         last_line_(services.now().time_since_epoch().count() * std::uint64_t{1000}) {}
 
   behavior_type make_behavior() override {
-    show_all();
     return {
+        [this](Begin) { show_all(); },
         [this](const Committed& committed) { take(committed); },
         [this](Said& said) { take(std::move(said.lines)); },
         [this](const AwaitNews& wish) { return follow(wish); },

@@ -30,6 +30,7 @@ struct Home {
   fs::path config() const { return folder() / "config.json"; }
   fs::path cards() const { return folder() / "cards"; }
   fs::path log() const { return folder() / "log"; }
+  fs::path keys() const { return folder() / "keys"; }
   fs::path runs() const { return folder() / "runs"; }
   fs::path worktrees() const { return folder() / "worktrees"; }
   /// The socket, locks and the daemon's own messages. Its owner's alone.

@@ -151,16 +151,31 @@ std::string json_string(std::string_view text) {
   return quoted + "\"";
 }
 
-std::string to_json(const CardView& card) {
-  return Renderer().render(card);
+template <class T>
+std::string to_json(const T& value) {
+  return Renderer().render(value);
 }
 
-std::string to_json(const Briefing& briefing) {
-  return Renderer().render(briefing);
-}
+template std::string to_json(const Author&);
+template std::string to_json(const Backup&);
+template std::string to_json(const Blame&);
+template std::string to_json(const Briefing&);
+template std::string to_json(const CardView&);
+template std::string to_json(const Difference&);
+template std::string to_json(const Checkup&);
+template std::string to_json(const Disc&);
+template std::string to_json(const Exported&);
+template std::string to_json(const PublicKey&);
+template std::string to_json(const Redaction&);
+template std::string to_json(const Repair&);
+template std::string to_json(const Seal&);
+template std::string to_json(const ServerStatus&);
+template std::string to_json(const Settings&);
+template std::string to_json(const Span&);
+template std::string to_json(const Verified&);
 
-std::string to_json(const ServerStatus& status) {
-  return Renderer().render(status);
+std::string to_json(const Event& event, const BlobReader& read) {
+  return Renderer(read).render(event);
 }
 
 std::string to_json(const Error& error) {

@@ -9,13 +9,16 @@ namespace grid {
 /// A JSON string. Bytes that are not UTF-8 become U+FFFD.
 std::string json_string(std::string_view text);
 
-std::string to_json(const CardView& card);
-std::string to_json(const Briefing& briefing);
-std::string to_json(const ServerStatus& status);
+/// For the replies of rpc.capnp that hold no record, and a few of their parts: see json.cpp.
+template <class T>
+std::string to_json(const T& value);
 /// {"error": {"code", "message", "hint"}}
 std::string to_json(const Error& error);
 /// {"seq", "time", "card", "type", "actor", "data"}; `read` is asked for the quotations in notes.
 std::string to_json(const Record& record, const BlobReader& read);
+
+/// Just its "data".
+std::string to_json(const Event& event, const BlobReader& read);
 
 /// "card.moved"
 std::string type_of(const Event& event);

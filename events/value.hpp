@@ -38,6 +38,11 @@ struct Match : Cases... {
 template <class... Cases>
 Match(Cases...) -> Match<Cases...>;
 
+template <class... Kinds, class Variant>
+bool is_one_of(const Variant& value) {
+  return (std::holds_alternative<Kinds>(value) || ...);
+}
+
 template <class Range, class Value>
 bool contains(const Range& range, const Value& value) {
   for (const auto& element : range) {

@@ -1,1 +1,1 @@
-grid_library(replay PUBLIC rules store)
+grid_library(replay PUBLIC rules store PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto)

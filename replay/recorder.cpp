@@ -50,6 +50,8 @@ Result<std::vector<Record>> Recorder::commit() {
   std::vector<Record> records = std::move(records_);
   abandon();
   GRID_TRY(stored);
+  for (const Record& record : records) snapshotter_.note(record);
+  snapshotter_.offer(log_, durable_);
   return records;
 }
 

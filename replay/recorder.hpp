@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "replay/fold.hpp"
 #include "rules/decide.hpp"
-#include "store/log.hpp"
 
 namespace grid::replay {
 
@@ -21,9 +21,11 @@ struct Batch {
 /// what is durable. Not thread-safe: one actor owns it, which gives events their single order.
 class Recorder {
  public:
-  /// `world` must be the fold of `log`.
-  Recorder(store::Log& log, rules::World world)
-      : log_(log), durable_(std::move(world)), staged_(durable_) {}
+  Recorder(store::Log& log, Recovered recovered)
+      : log_(log),
+        snapshotter_(std::move(recovered.snapshotter)),
+        durable_(std::move(recovered.world)),
+        staged_(durable_) {}
 
   enum class Staging {
     accepted,
@@ -45,6 +47,7 @@ class Recorder {
   void add_records(Batch batch);
 
   store::Log& log_;
+  Snapshotter snapshotter_;
   rules::World durable_;
   rules::World staged_;
   std::vector<Record> records_;

@@ -12,9 +12,13 @@ Result<> handle(Turn& turn, const ConfigureWorkspace& action);
 Result<> handle(Turn& turn, const RegisterProject& action);
 Result<> handle(Turn& turn, const ConfigureProject& action);
 Result<> handle(Turn& turn, const TrustFile& action);
+Result<> handle(Turn& turn, const Redact& action);
+Result<> handle(Turn& turn, const RecordRepair& action);
 
 // card/filing.cpp
 Result<> handle(Turn& turn, const FileCard& action);
+Result<> handle(Turn& turn, const DeleteCard& action);
+Result<> handle(Turn& turn, const RestoreCard& action);
 Result<> handle(Turn& turn, const EditCard& action, const NewText& text);
 Result<> handle(Turn& turn, const TickTask& action, const NewText& text);
 

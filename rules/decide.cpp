@@ -9,14 +9,9 @@
 namespace grid::rules {
 namespace {
 
-template <class... Kinds>
-bool is_one_of(const Action& action) {
-  return (std::holds_alternative<Kinds>(action) || ...);
-}
-
 bool needs_a_card(const Action& action) {
-  return !is_one_of<ConfigureWorkspace, RegisterProject, ConfigureProject, TrustFile, FileCard>(
-      action);
+  return !is_one_of<ConfigureWorkspace, RegisterProject, ConfigureProject, TrustFile, Redact,
+                    RecordRepair, FileCard>(action);
 }
 
 Result<> permit(Turn& turn, const Command& command, const Author& author) {
@@ -36,6 +31,11 @@ Result<> refuse_agents(const Author& author) {
                  "put what you need from a person under `ask` in your report");
 }
 
+Failure deleted_card(CardId card) {
+  return bad_input("card_deleted", fmt::format("card {} has been deleted", card),
+                   fmt::format("`gridctl card restore {}` brings it back", card));
+}
+
 Result<Decision> decide(const World& world, const Command& command, const Author& author) {
   if (needs_a_card(command.action) && world.card(command.card) == nullptr) {
     return bad_input("unknown_card", fmt::format("there is no card {}", command.card),
@@ -43,6 +43,10 @@ Result<Decision> decide(const World& world, const Command& command, const Author
   }
   Turn turn(world, command.card, command.time);
   GRID_TRY(permit(turn, command, author));
+  if (needs_a_card(command.action) && turn.card().is_deleted &&
+      !is_one_of<RestoreCard>(command.action)) {
+    return deleted_card(command.card);
+  }
   GRID_TRY(std::visit(
       [&](const auto& action) {
         if constexpr (requires { handle(turn, action, command.text); }) {

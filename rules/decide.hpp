@@ -30,6 +30,8 @@ struct Decision {
 /// All rules. Pure: the same arguments give the same answer.
 Result<Decision> decide(const World& world, const Command& command, const Author& author);
 
+Failure deleted_card(CardId card);
+
 /// The refusal that an agent gets for all that is not reading, or its own card's notes and tasks.
 Result<> refuse_agents(const Author& author);
 

@@ -11,12 +11,14 @@
 namespace grid::rules {
 namespace {
 
+constexpr const char* list_hint = "see the cards with `gridctl card list --all`";
+
 Failure unknown_card(const World& world, std::string_view ref) {
   std::vector<std::string> slugs;
   for (CardId id = 1; id <= world.last_card(); ++id) slugs.push_back(world.card(id)->slug);
   const bool is_near = !near_spellings(ref, slugs).empty();
   return bad_input("unknown_card", fmt::format("there is no card \"{}\"", shorten(ref, 60)),
-                   is_near ? suggest(ref, slugs) : "see the cards with `gridctl card list --all`");
+                   is_near ? suggest(ref, slugs) : list_hint);
 }
 
 Failure ambiguous(const World& world, std::string_view ref, std::vector<CardId> ids) {
@@ -77,14 +79,8 @@ void add_work(CardView& view, const Card& card, const BlobReader& read) {
     view.branch = card.tree->place.branch;
     view.worktree = card.tree->place.path;
   }
-  if (const auto& found = card.progress.verification) {
-    view.verification = {found->status,
-                         found->confidence,
-                         view_of(found->gaps, read),
-                         view_of(found->warnings, read),
-                         found->tests,
-                         found->commit};
-  }
+  if (const auto& found = card.progress.verification)
+    view.verification = rules::view_of(*found, read);
   if (const auto& delivered = card.progress.delivered) {
     view.delivered = {delivered->delivery, delivered->target, delivered->landed};
   }
@@ -94,12 +90,21 @@ void add_work(CardView& view, const Card& card, const BlobReader& read) {
 
 }  // namespace
 
+std::optional<CardId> number_in(std::string_view ref) {
+  ref = trim(ref);
+  return parse_count(ref.starts_with('#') ? ref.substr(1) : ref);
+}
+
+VerificationView view_of(const Verification& found, const BlobReader& read) {
+  return {found.status, found.confidence, view_of(found.gaps, read), view_of(found.warnings, read),
+          found.tests,  found.commit};
+}
+
 Result<CardId> find_card(const World& world, std::string_view ref) {
   ref = trim(ref);
-  if (ref.starts_with('#')) ref.remove_prefix(1);
-  if (const auto number = parse_count(ref)) {
+  if (const auto number = number_in(ref)) {
     if (world.card(*number) != nullptr) return *number;
-    return unknown_card(world, ref);
+    return bad_input("unknown_card", fmt::format("there is no card {}", *number), list_hint);
   }
   const std::string wanted = fold_case(ref);
   std::vector<CardId> exact;
@@ -140,7 +145,9 @@ CardView view_of(const World& world, const Card& card, const std::string& cards_
       .settled = is_stale || (rests && !card.is_busy()),
       .tasks_done = static_cast<std::uint32_t>(std::count(tasks.begin(), tasks.end(), true)),
       .tasks_total = static_cast<std::uint32_t>(tasks.size()),
-      .cost_is_partial = card.cost_is_partial};
+      .cost_is_partial = card.cost_is_partial,
+      .origin = card.origin,
+      .deleted = card.is_deleted};
   if (!card.cost_is_partial || card.cost.micros > 0) view.cost_usd = card.cost;
   if (card.checkpoint) view.waiting = view_of(card.id, *card.checkpoint, read);
   add_work(view, card, read);

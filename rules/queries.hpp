@@ -11,6 +11,11 @@ namespace grid::rules {
 /// By number, file stem, mission id, or a slug's start that fits only one card.
 Result<CardId> find_card(const World& world, std::string_view ref);
 
+/// The card that `ref` names by its number, which needs no world.
+std::optional<CardId> number_in(std::string_view ref);
+
+VerificationView view_of(const Verification& found, const BlobReader& read);
+
 /// Under the workspace's folder of cards.
 std::string file_of(const World& world, const Card& card);
 

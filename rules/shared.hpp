@@ -41,10 +41,14 @@ class Table {
   }
 
   T& edit(std::uint64_t id) {
-    auto& rows = rows_.edit();
-    if (id > last_id_) last_id_ = id;
-    rows.resize(last_id_ / row_size + 1);
-    return rows[id / row_size].edit()[id % row_size].edit();
+    extend_to(id);
+    return rows_.edit()[id / row_size].edit()[id % row_size].edit();
+  }
+
+  void extend_to(std::uint64_t id) {
+    if (id <= last_id_) return;
+    last_id_ = id;
+    rows_.edit().resize(id / row_size + 1);
   }
 
  private:

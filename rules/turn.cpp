@@ -27,6 +27,11 @@ const Card& Turn::card() {
   return *world_.card(decision_.card);
 }
 
+const Card* Turn::neighbour(CardId id) {
+  read({StreamKind::card, id});
+  return world_.card(id);
+}
+
 const Run& Turn::run() {
   const RunId id = card().run->intent.run;
   read({StreamKind::run, id});

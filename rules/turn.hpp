@@ -18,6 +18,8 @@ class Turn {
   const Project* project(ProjectId id);
   /// The card that the command is about, which must exist.
   const Card& card();
+  /// Another card, or null.
+  const Card* neighbour(CardId id);
   /// That card's live run, which must exist.
   const Run& run();
 

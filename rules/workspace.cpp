@@ -1,4 +1,4 @@
-// Projects and settings.
+// Projects, settings, and the upkeep of the log.
 
 #include <fmt/core.h>
 
@@ -55,8 +55,9 @@ Result<const Project*> known_project(Turn& turn, ProjectId id) {
 }  // namespace
 
 Result<> handle(Turn& turn, const ConfigureWorkspace& action) {
-  if (turn.workspace().settings != action.settings) {
-    turn.emit(workspace_stream, WorkspaceConfigured{action.settings});
+  const Workspace& known = turn.workspace();
+  if (known.settings != action.settings || known.listing.digest != action.listing.digest) {
+    turn.emit(workspace_stream, WorkspaceConfigured{action.settings, action.listing});
   }
   return {};
 }
@@ -72,9 +73,28 @@ Result<> handle(Turn& turn, const RegisterProject& action) {
 }
 
 Result<> handle(Turn& turn, const ConfigureProject& action) {
-  if (GRID_TRY(known_project(turn, action.project))->settings != action.settings) {
-    turn.emit({StreamKind::project, action.project}, ProjectConfigured{action.settings});
+  const Project& known = *GRID_TRY(known_project(turn, action.project));
+  if (known.settings != action.settings || known.listing.digest != action.listing.digest) {
+    turn.emit({StreamKind::project, action.project},
+              ProjectConfigured{action.settings, action.listing});
   }
+  return {};
+}
+
+Result<> handle(Turn& turn, const Redact& action) {
+  for (const CardId id : action.cards) {
+    // A live run has the text in its prompt, and would bring it back with its transcript.
+    const Card* card = turn.neighbour(id);
+    if (card == nullptr || !card->is_busy()) continue;
+    return refused("card_busy", fmt::format("card {} holds that text and is being worked on", id),
+                   fmt::format("stop it first: `gridctl stop {}`", id));
+  }
+  turn.emit(workspace_stream, action.redaction);
+  return {};
+}
+
+Result<> handle(Turn& turn, const RecordRepair& action) {
+  turn.emit(workspace_stream, action.repair);
   return {};
 }
 

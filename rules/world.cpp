@@ -21,7 +21,10 @@ void evolve(Workspace& workspace, const Record& record) {
   ++workspace.version;
   std::visit(
       Match{
-          [&](const WorkspaceConfigured& event) { workspace.settings = event.settings; },
+          [&](const WorkspaceConfigured& event) {
+            workspace.settings = event.settings;
+            workspace.listing = event.listing;
+          },
           [&](const AccountPaused& event) { workspace.paused_until[event.account] = event.until; },
           [&](const ProjectRegistered& event) {
             workspace.projects.push_back({event.project, event.name, event.root});
@@ -37,7 +40,10 @@ void evolve(Workspace& workspace, const Record& record) {
 void evolve(Project& project, const Record& record) {
   ++project.version;
   std::visit(Match{
-                 [&](const ProjectConfigured& event) { project.settings = event.settings; },
+                 [&](const ProjectConfigured& event) {
+                   project.settings = event.settings;
+                   project.listing = event.listing;
+                 },
                  [&](const ProjectPathSet& event) { project.path = event.path; },
                  [&](const ProjectTrusted& event) { project.trusted.push_back(event); },
                  pass_over,
@@ -75,9 +81,23 @@ const Account* Workspace::account(std::string_view name) const {
   return settings ? find_by(settings->accounts, &Account::name, name) : nullptr;
 }
 
-World::World() {
-  workspace_.edit();
-  runs_.edit();
+World::World(Commons commons) : seq_(commons.seq), time_(commons.time), ledger_(commons.ledger) {
+  workspace_.edit() = std::move(commons.workspace);
+  runs_.edit() = std::move(commons.runs);
+  for (Project& project : commons.projects)
+    projects_.edit(projects_.last_id() + 1) = std::move(project);
+  cards_.extend_to(commons.last_card);
+}
+
+void World::put_back(Card card) {
+  const CardId id = card.id;
+  cards_.edit(id) = std::move(card);
+}
+
+Commons World::commons() const {
+  Commons commons{seq_, time_, workspace(), ledger_, {}, live_runs(), last_card()};
+  for (ProjectId id = 1; id <= projects_.last_id(); ++id) commons.projects.push_back(*project(id));
+  return commons;
 }
 
 const Run* World::run(RunId id) const {

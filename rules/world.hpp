@@ -12,11 +12,14 @@ struct ProjectEntry {
   ProjectId id = 0;
   std::string name;
   std::string root;
+
+  bool operator==(const ProjectEntry&) const = default;
 };
 
 struct Workspace {
   std::uint64_t version = 0;
   std::optional<WorkspaceSettings> settings;
+  Listing listing;
   std::vector<ProjectEntry> projects;  // In the order of their ids.
   std::map<std::string, Time> paused_until;
 
@@ -24,6 +27,8 @@ struct Workspace {
   const ProjectEntry* project_named(std::string_view name) const;
   const ProjectEntry& project(ProjectId id) const { return projects.at(id - 1); }
   const Account* account(std::string_view name) const;
+
+  bool operator==(const Workspace&) const = default;
 };
 
 /// The workspace's slots and counts. They follow from the events of all cards, and have a version
@@ -35,13 +40,18 @@ struct Ledger {
   RunId last_run = 0;
   std::chrono::sys_days day{};
   std::uint32_t runs_that_day = 0;
+
+  bool operator==(const Ledger&) const = default;
 };
 
 struct Project {
   std::uint64_t version = 0;
   std::optional<Settings> settings;
+  Listing listing;
   std::string path;
   std::vector<ProjectTrusted> trusted;
+
+  bool operator==(const Project&) const = default;
 };
 
 /// A run that has not ended.
@@ -53,12 +63,32 @@ struct Run {
   Time last_activity{};
   Time last_beat{};
   bool quiet = false;
+
+  bool operator==(const Run&) const = default;
+};
+
+/// All of a world but its cards.
+struct Commons {
+  Seq seq = 0;
+  Time time{};
+  Workspace workspace;
+  Ledger ledger;
+  std::vector<Project> projects;
+  std::map<RunId, Run> runs;
+  CardId last_card = 0;
+
+  bool operator==(const Commons&) const = default;
 };
 
 /// A value: copying it is cheap, and a copy may go to another thread.
 class World {
  public:
-  World();
+  World() : World(Commons{}) {}
+
+  // For snapshots. A world whose cards have not all been put back answers only for those that have.
+  explicit World(Commons commons);
+  void put_back(Card card);
+  Commons commons() const;
 
   Seq seq() const { return seq_; }
   Time time() const { return time_; }

@@ -15,24 +15,23 @@ namespace {
 
 constexpr std::string_view index_version = "1";
 
-rocksdb::Options options_for(rocksdb::Env* env) {
-  rocksdb::Options options;
-  if (env != nullptr) options.env = env;
-  // The default silently drops all that follows a damaged spot.
-  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
-  options.write_buffer_size = 4 * limits::mib;  // Bounds what a restart has to replay.
-  options.allow_fallocate = false;
-  options.compression = rocksdb::kLZ4Compression;
-  options.stats_dump_period_sec = 0;
-  options.stats_persist_period_sec = 0;
-  options.info_log_level = rocksdb::WARN_LEVEL;
-  options.keep_log_file_num = 2;
-  options.max_file_opening_threads = 1;
-  rocksdb::BlockBasedTableOptions table;
-  // Every new command looks up an id that is not there.
-  table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
-  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
-  return options;
+/// Leaves out what only says who asked for what, which is most of a record.
+Record decode_for_folding(std::string_view bytes) {
+  thread_local kj::Array<capnp::word> buffer;
+  const std::size_t size = bytes.size() / sizeof(capnp::word);
+  if (buffer.size() < size) buffer = kj::heapArray<capnp::word>(2 * size);
+  std::memcpy(buffer.asBytes().begin(), bytes.data(), size * sizeof(capnp::word));
+  capnp::FlatArrayMessageReader message(buffer.slice(0, size), reader_options());
+  const auto in = message.getRoot<wire::Record>();
+  Record record{.seq = in.getSeq(),
+                .card = in.getCard(),
+                .batch_first = in.getBatchFirst(),
+                .batch_last = in.getBatchLast()};
+  unpack(in.getTime(), record.time);
+  unpack(in.getStream(), record.stream);
+  unpack(in.getEvent(), record.event);
+  unpack(in.getPrevious(), record.previous);
+  return record;
 }
 
 Result<Head> last_record(rocksdb::DB& db) {
@@ -71,8 +70,8 @@ Result<Database> examine(rocksdb::DB* opened, const std::optional<Head>& acknowl
   return database;
 }
 
-Result<> give_identity(Database& database) {
-  database.workspace_id = hex(random_bytes(8));
+Result<> give_identity(Database& database, const std::string& id) {
+  database.workspace_id = id.empty() ? hex(random_bytes(8)) : id;
   rocksdb::WriteBatch batch;
   batch.Put(keys::format, std::to_string(format_version));
   batch.Put(keys::workspace_id, database.workspace_id);
@@ -97,6 +96,26 @@ Result<> rebuild_indexes(rocksdb::DB& db) {
 }
 
 }  // namespace
+
+rocksdb::Options options_for(rocksdb::Env* env) {
+  rocksdb::Options options;
+  if (env != nullptr) options.env = env;
+  // The default silently drops all that follows a damaged spot.
+  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  options.write_buffer_size = 4 * limits::mib;  // Bounds what a restart has to replay.
+  options.allow_fallocate = false;
+  options.compression = rocksdb::kLZ4Compression;
+  options.stats_dump_period_sec = 0;
+  options.stats_persist_period_sec = 0;
+  options.info_log_level = rocksdb::WARN_LEVEL;
+  options.keep_log_file_num = 2;
+  options.max_file_opening_threads = 1;
+  rocksdb::BlockBasedTableOptions table;
+  // Every new command looks up an id that is not there.
+  table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  return options;
+}
 
 Result<> check(const rocksdb::Status& status) {
   if (status.ok()) return {};
@@ -123,9 +142,9 @@ Result<> write(rocksdb::DB& db, rocksdb::WriteBatch& batch) {
   return check(db.Write(options, &batch));
 }
 
-Result<Record> decode_record(Seq seq, std::string_view bytes) {
+Result<Record> decode_record(Seq seq, std::string_view bytes, Detail detail) {
   try {
-    Record record = decode<Record>(bytes);
+    Record record = detail == Detail::whole ? decode<Record>(bytes) : decode_for_folding(bytes);
     if (record.seq == seq) return record;
   } catch (const std::runtime_error& unknown) {
     return failed("newer_format", fmt::format("cannot read event {}: {}", seq, unknown.what()),
@@ -138,6 +157,9 @@ Result<Record> decode_record(Seq seq, std::string_view bytes) {
 
 void add_to_indexes(rocksdb::WriteBatch& batch, const Record& record) {
   if (record.card != 0) batch.Put(keys::card(record.card) + keys::number(record.seq), "");
+  if (const auto* started = std::get_if<RunStarted>(&record.event)) {
+    batch.Put(keys::run(started->run), keys::number(record.seq));
+  }
   if (record.seq == record.batch_first) {
     batch.Put(keys::command(record.command_id), keys::number(record.seq));
   }
@@ -150,7 +172,8 @@ Result<Database> open_read_only(const fs::path& folder, rocksdb::Env* env) {
   return examine(db, acknowledged);
 }
 
-Result<Database> open_database(const fs::path& folder, rocksdb::Env* env) {
+Result<Database> open_database(const fs::path& folder, rocksdb::Env* env,
+                               const std::string& new_id) {
   const auto acknowledged = GRID_TRY(read_head(folder / "head"));
   // Opening for writing makes any loss permanent, so look first.
   if (is_there(folder / "db/CURRENT")) {
@@ -165,7 +188,7 @@ Result<Database> open_database(const fs::path& folder, rocksdb::Env* env) {
   rocksdb::DB* db = nullptr;
   GRID_TRY(check(rocksdb::DB::Open(options, folder / "db", &db)));
   Database database = GRID_TRY(examine(db, acknowledged));
-  if (database.workspace_id.empty()) GRID_TRY(give_identity(database));
+  if (database.workspace_id.empty()) GRID_TRY(give_identity(database, new_id));
   if (GRID_TRY(get(*db, keys::indexes)) != index_version) GRID_TRY(rebuild_indexes(*db));
   if (acknowledged != database.head) {
     GRID_TRY(replace_file(folder / "head", format_head(database.head), Durability::synced));

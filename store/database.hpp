@@ -3,8 +3,7 @@
 
 #include <rocksdb/db.h>
 
-#include "events/schema/record.hpp"
-#include "store/head.hpp"
+#include "store/log.hpp"
 
 namespace grid::store {
 
@@ -15,9 +14,12 @@ struct Database {
 };
 
 /// Creates it if the folder holds no log. A damaged or newer one is refused and left untouched.
-Result<Database> open_database(const fs::path& folder, rocksdb::Env* env);
+Result<Database> open_database(const fs::path& folder, rocksdb::Env* env,
+                               const std::string& new_id = {});
 /// For when the disk is too full for that.
 Result<Database> open_read_only(const fs::path& folder, rocksdb::Env* env);
+
+rocksdb::Options options_for(rocksdb::Env* env);
 
 Result<> check(const rocksdb::Status& status);
 /// Nothing if there is no such key.
@@ -25,7 +27,7 @@ Result<std::optional<std::string>> get(rocksdb::DB& db, const std::string& key);
 /// Synced.
 Result<> write(rocksdb::DB& db, rocksdb::WriteBatch& batch);
 
-Result<Record> decode_record(Seq seq, std::string_view bytes);
+Result<Record> decode_record(Seq seq, std::string_view bytes, Detail detail = Detail::whole);
 void add_to_indexes(rocksdb::WriteBatch& batch, const Record& record);
 
 }  // namespace grid::store

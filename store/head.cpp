@@ -56,8 +56,8 @@ Result<std::optional<Head>> read_head(const fs::path& path) {
 
 Failure log_damage(const std::string& what) {
   return damaged("the log is damaged: " + what,
-                 "restore the workspace's log/ folder from a backup, or move that folder aside to "
-                 "start anew; the work itself is in git, under refs/grid/");
+                 "restore the workspace's log/ folder from a backup, or keep what is sound with "
+                 "`gridctl doctor --repair`; the work itself is in git, under refs/grid/");
 }
 
 }  // namespace grid::store

@@ -7,6 +7,11 @@
 //   i ...              indexes: a cache, rebuilt unless "i" holds this build's index version
 //     ic CARD SEQ      the record is about that card
 //     ik COMMAND_ID    the SEQ of that command's first record
+//     ir RUN           the SEQ of that run's start
+//     it ...           inner nodes of the Merkle tree, made when they are first needed
+//   s ...              snapshots: a cache, dropped unless "s" names the running build
+//     sw SEQ           all state but the cards, after that record
+//     sc CARD SEQ      that card, if it had changed since the snapshot before
 
 #include "events/value.hpp"
 
@@ -43,6 +48,10 @@ inline std::string blob(const std::string& id) {
 
 inline std::string card(CardId id) {
   return "ic" + number(id);
+}
+
+inline std::string run(RunId id) {
+  return "ir" + number(id);
 }
 
 inline std::string command(const std::string& id) {

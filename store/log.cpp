@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "events/digest.hpp"
+#include "events/references.hpp"
 #include "events/schema/record.codec.hpp"
 #include "events/text.hpp"
 #include "store/database.hpp"
@@ -18,6 +19,28 @@ Result<Record> read_record(rocksdb::DB& db, Seq seq) {
   return decode_record(seq, *bytes);
 }
 
+Failure broken_chain(Seq seq) {
+  return log_damage(fmt::format("event {} or {} has been changed", seq - 1, seq));
+}
+
+Result<std::optional<Record>> find_indexed(rocksdb::DB& db, const std::string& key) {
+  const auto seq = GRID_TRY(get(db, key));
+  if (!seq) return std::nullopt;
+  return GRID_TRY(read_record(db, keys::last_number(*seq)));
+}
+
+void add_blobs(rocksdb::WriteBatch& batch, const std::vector<Blobs::Entry>& blobs) {
+  for (const Blobs::Entry& blob : blobs) batch.Put(keys::blob(blob.id), *blob.salted);
+}
+
+/// Returns the new head.
+Head add_record(rocksdb::WriteBatch& batch, const Record& record, const std::string& bytes) {
+  batch.Put(keys::record(record.seq), bytes);
+  add_to_indexes(batch, record);
+  for (const Blob& blob : erased_by(record.event)) batch.Delete(keys::blob(blob.id));
+  return {record.seq, leaf_hash(bytes)};
+}
+
 /// A head file that lags is safe, so a failure here is no reason to deny a durable batch.
 void note_head(const fs::path& path, const Head& head) {
   if (const auto file = open_file(path, O_WRONLY)) write_all(file->get(), format_head(head));
@@ -26,7 +49,19 @@ void note_head(const fs::path& path, const Head& head) {
 }  // namespace
 
 Result<std::unique_ptr<Log>> Log::open(const fs::path& folder, rocksdb::Env* env) {
-  Database database = GRID_TRY(open_database(folder, env));
+  return open(folder, env, "");
+}
+
+Result<std::unique_ptr<Log>> Log::create_copy(const fs::path& folder,
+                                              const std::string& workspace_id) {
+  if (is_there(folder / "db"))
+    return failed("log_exists", folder.string() + " holds a log already");
+  return open(folder, nullptr, workspace_id);
+}
+
+Result<std::unique_ptr<Log>> Log::open(const fs::path& folder, rocksdb::Env* env,
+                                       const std::string& new_id) {
+  Database database = GRID_TRY(open_database(folder, env, new_id));
   std::unique_ptr<Log> log(new Log(folder, env));
   log->db_ = std::move(database.db);
   log->workspace_id_ = database.workspace_id;
@@ -67,19 +102,32 @@ void Log::on_waking(std::function<void()> tell) {
 }
 
 Result<> Log::append(std::vector<Record>& records, const std::vector<Blobs::Entry>& blobs) {
-  const auto db = GRID_TRY(database(Use::write));
   rocksdb::WriteBatch batch;
+  add_blobs(batch, blobs);
   Head head = head_;
   for (Record& record : records) {
     if (record.seq != head.seq + 1) return failed("out_of_order", "records are not in sequence");
     record.previous = head.hash;
-    const std::string bytes = encode(record);
-    head = {record.seq, leaf_hash(bytes)};
-    batch.Put(keys::record(record.seq), bytes);
-    add_to_indexes(batch, record);
+    head = add_record(batch, record, encode(record));
   }
-  for (const Blobs::Entry& blob : blobs) batch.Put(keys::blob(blob.id), *blob.salted);
+  return commit(batch, head);
+}
 
+Result<> Log::append_copies(const std::vector<std::string>& records,
+                            const std::vector<Blobs::Entry>& blobs) {
+  rocksdb::WriteBatch batch;
+  add_blobs(batch, blobs);
+  Head head = head_;
+  for (const std::string& bytes : records) {
+    const Record record = GRID_TRY(decode_record(head.seq + 1, bytes));
+    if (record.previous != head.hash) return broken_chain(record.seq);
+    head = add_record(batch, record, bytes);
+  }
+  return commit(batch, head);
+}
+
+Result<> Log::commit(rocksdb::WriteBatch& batch, const Head& head) {
+  const auto db = GRID_TRY(database(Use::write));
   // Resuming starts a new write-ahead log, without whatever the failed write left in the old one.
   if (last_append_failed_) db->Resume().PermitUncheckedError();
   const Result<> written = write(*db, batch);
@@ -91,7 +139,13 @@ Result<> Log::append(std::vector<Record>& records, const std::vector<Blobs::Entr
   return {};
 }
 
-Result<> Log::scan(Seq after, const Visitor& visit) const {
+Result<> Log::scan(Seq after, const Visitor& visit, Detail detail) const {
+  return scan_stored(
+      after, [&](const Record& record, std::string_view /*stored*/) { return visit(record); },
+      detail);
+}
+
+Result<> Log::scan_stored(Seq after, const BytesVisitor& visit, Detail detail) const {
   const auto db = GRID_TRY(database(Use::read));
   rocksdb::ReadOptions options;
   options.fill_cache = false;
@@ -102,11 +156,10 @@ Result<> Log::scan(Seq after, const Visitor& visit) const {
   for (at->Seek(keys::record(seq)); at->Valid() && at->key().starts_with(keys::records);
        at->Next()) {
     if (at->key() != keys::record(seq)) return log_damage(fmt::format("event {} is missing", seq));
-    const Record record = GRID_TRY(decode_record(seq, at->value().ToStringView()));
-    if (previous && record.previous != *previous) {
-      return log_damage(fmt::format("event {} or {} has been changed", seq - 1, seq));
-    }
-    if (!visit(record)) break;
+    const Result<Record> record = decode_record(seq, at->value().ToStringView(), detail);
+    if (!record) return Failure(record.error());
+    if (previous && record->previous != *previous) return broken_chain(seq);
+    if (!GRID_TRY(visit(*record, at->value().ToStringView()))) break;
     previous = leaf_hash(at->value().ToStringView());
     ++seq;
   }
@@ -119,7 +172,8 @@ Result<> Log::scan_card(CardId card, Seq after, const Visitor& visit) const {
   const std::unique_ptr<rocksdb::Iterator> at(db->NewIterator({}));
   at->Seek(prefix + keys::number(after + 1));
   for (; at->Valid() && at->key().starts_with(prefix); at->Next()) {
-    if (!visit(GRID_TRY(read_record(*db, keys::last_number(at->key().ToStringView()))))) break;
+    const Record record = GRID_TRY(read_record(*db, keys::last_number(at->key().ToStringView())));
+    if (!GRID_TRY(visit(record))) break;
   }
   return check(at->status());
 }
@@ -131,18 +185,27 @@ Result<Record> Log::record(Seq seq) const {
 
 Result<std::optional<Record>> Log::find_command(const std::string& id) const {
   const auto db = GRID_TRY(database(Use::read));
-  const auto seq = GRID_TRY(get(*db, keys::command(id)));
-  if (!seq) return std::nullopt;
-  return GRID_TRY(read_record(*db, keys::last_number(*seq)));
+  return find_indexed(*db, keys::command(id));
+}
+
+Result<std::optional<Record>> Log::find_run(RunId run) const {
+  const auto db = GRID_TRY(database(Use::read));
+  return find_indexed(*db, keys::run(run));
 }
 
 Result<std::optional<std::string>> Log::text(const Blob& blob) const {
+  auto salted = GRID_TRY(salted_text(blob));
+  if (salted) salted->erase(0, Blobs::salt_bytes);
+  return salted;
+}
+
+Result<std::optional<std::string>> Log::salted_text(const Blob& blob) const {
   const auto db = GRID_TRY(database(Use::read));
   auto salted = GRID_TRY(get(*db, keys::blob(blob.id)));
   if (!salted) return std::nullopt;
   if (sha256({*salted}) != blob.id)
     return log_damage("the text " + hex(blob.id) + " has been changed");
-  return std::move(salted->erase(0, Blobs::salt_bytes));
+  return salted;
 }
 
 }  // namespace grid::store

@@ -6,6 +6,8 @@
 #include "effects/work/bench.hpp"
 #include "events/limits.hpp"
 #include "events/text.hpp"
+#include "rules/card/settings.hpp"
+#include "rules/queries.hpp"
 
 namespace grid::actors {
 namespace {
@@ -79,6 +81,36 @@ Result<Outcome> answer(Visit& visit, const NewCardRequest& ask) {
       visit,
       {.project = project, .title = heading.title, .changes = ask.changes, .start = ask.start},
       {heading.overflow, ask.body});
+}
+
+Result<Outcome> answer(Visit& visit, const ForkRequest& ask) {
+  GRID_TRY(check_text(ask.note, "the note"));
+  const rules::World then = GRID_TRY(replay::world_at(
+      visit.desk.log, GRID_TRY(visit.seq_of(ask.from)), rules::number_in(ask.ref)));
+  const rules::Card& origin = *then.card(GRID_TRY(rules::find_card(then, ask.ref)));
+  const auto text = GRID_TRY(visit.desk.log.text(origin.text.file));
+  if (!text)
+    return refused("text_erased",
+                   fmt::format("the text that card {} had then has been erased", origin.id),
+                   "fork it at a later point");
+  std::string body(body_of(*text));
+  if (!trim(ask.note).empty())
+    body = markdown::append_sections(body, {{"Fork", "## Fork\n" + ask.note}});
+
+  FileCard action{.project = origin.project,
+                  .title = origin.title,
+                  .changes = rules::inherit(origin, ask.changes),
+                  .origin = Origin{origin.id, then.seq(), origin.latest_commit()}};
+  if (origin.progress.planned) action.plan = origin.progress.plan;
+  return file(visit, std::move(action), {.body = body});
+}
+
+Result<Outcome> answer(Visit& visit, const DeleteRequest& ask) {
+  return visit.change(GRID_TRY(visit.card_named(ask.ref)), {DeleteCard{}});
+}
+
+Result<Outcome> answer(Visit& visit, const RestoreRequest& ask) {
+  return visit.change(GRID_TRY(visit.card_named(ask.ref)), {RestoreCard{}});
 }
 
 Result<Outcome> answer(Visit& visit, const EditCardRequest& ask) {

@@ -3,18 +3,59 @@
 #include <unistd.h>
 
 #include "actors/desk/visit.hpp"
+#include "rules/queries.hpp"
 
 namespace grid::actors {
 namespace {
 
-template <class... Kinds>
-bool is_one_of(const Ask& ask) {
-  return (std::holds_alternative<Kinds>(ask) || ...);
+/// These are answered from the log and pinned commits alone, so they can be about any point of it.
+bool reads_the_log(const Ask& ask) {
+  return is_one_of<ShowRequest, ListRequest, DiffRequest, LogRequest, OutputRequest,
+                   ConfigListRequest, WhyRequest, DiscRequest, TimelineRequest, CheckRequest,
+                   CheckoutRequest>(ask);
 }
 
-bool only_reads(const Ask& ask) {
-  return is_one_of<ShowRequest, ListRequest, DiffRequest, LogRequest, OutputRequest,
-                   ConfigListRequest, ServerStatusRequest>(ask);
+bool is_open_to_agents(const Ask& ask) {
+  // The rules check the last three themselves, since it matters whose card it is.
+  return (reads_the_log(ask) && !is_one_of<CheckoutRequest>(ask)) ||
+         is_one_of<BlameRequest, VerifyRequest, DoctorRequest, ServerStatusRequest, NoteRequest,
+                   HeartbeatRequest, TickRequest>(ask);
+}
+
+/// The one card that a request is about, where its number is given.
+std::optional<CardId> sole_card(const Ask& ask) {
+  if (is_one_of<ConfigListRequest, OutputRequest, DiscRequest>(ask)) return 0;
+  if (is_one_of<CheckRequest>(ask)) return std::nullopt;
+  return std::visit(
+      [](const auto& request) -> std::optional<CardId> {
+        if constexpr (requires { request.ref; })
+          return request.ref.empty() ? 0 : rules::number_in(request.ref);
+        return std::nullopt;
+      },
+      ask);
+}
+
+Result<> travel(Visit& visit) {
+  const Request& request = visit.request;
+  if (!reads_the_log(request.ask)) {
+    return bad_input("needs_the_present", "only reading can be done in the past, or in an export");
+  }
+  visit.is_present = false;
+  if (!request.at) return {};
+  const Seq seq = GRID_TRY(visit.seq_of(*request.at));
+  visit.world = GRID_TRY(replay::world_at(visit.desk.log, seq, sole_card(request.ask)));
+  return {};
+}
+
+/// The card of a request that has been carried out before, whose reply was lost.
+Result<std::optional<CardView>> earlier_answer(Visit& visit) {
+  if (visit.request.id.empty()) return bad_input("no_id", "a request needs an id");
+  const auto earlier = GRID_TRY(visit.desk.log.find_command(visit.request.id));
+  if (!earlier || earlier->card == 0) return std::nullopt;
+  const AwaitNews published{.after = earlier->batch_last - 1, .patience = std::chrono::seconds(10)};
+  catch_up(visit.world, GRID_TRY(visit.desk.engine.await_news(published)).world);
+  if (visit.world.card(earlier->card) == nullptr) return std::nullopt;
+  return visit.view(earlier->card);
 }
 
 Result<Author> identify(const Site& site, const rules::World& world, const Peer& peer) {
@@ -28,26 +69,20 @@ Result<Author> identify(const Site& site, const rules::World& world, const Peer&
 
 Result<Outcome> dispatch(Visit& visit) {
   const Ask& ask = visit.request.ask;
-  if (!only_reads(ask)) {
-    // The rules check these three themselves, since it matters whose card it is.
-    if (!is_one_of<NoteRequest, HeartbeatRequest, TickRequest>(ask)) {
-      GRID_TRY(rules::refuse_agents(visit.author));
-    }
-    if (visit.request.id.empty())
-      return bad_input("no_id", "a request that changes something needs an id");
-    if (const auto earlier = GRID_TRY(visit.desk.log.find_command(visit.request.id))) {
-      catch_up(visit.world,
-               GRID_TRY(visit.desk.engine.await_news({.after = earlier->batch_last - 1,
-                                                      .patience = std::chrono::seconds(10)}))
-                   .world);
-      if (visit.world.card(earlier->card) != nullptr) return visit.view(earlier->card);
-    }
+  if (!is_open_to_agents(ask)) GRID_TRY(rules::refuse_agents(visit.author));
+  if (visit.request.at || visit.desk.is_an_export) GRID_TRY(travel(visit));
+  if (!reads_the_log(ask)) {
+    if (auto card = GRID_TRY(earlier_answer(visit))) return std::move(*card);
   }
-  if (!is_one_of<ServerStatusRequest, ServerStopRequest>(ask)) {
+  if (visit.is_present && !is_one_of<ServerStatusRequest, ServerStopRequest>(ask)) {
     const Result<> read = visit.read_workspace_settings();
     if (!read && visit.world.workspace().settings) visit.warn(keeping_last_good(read.error()));
   }
   return std::visit([&](const auto& request) { return answer(visit, request); }, ask);
+}
+
+Failure offline_only() {
+  return bad_input("offline_only", "that is a request for `gridd --offline`");
 }
 
 ServerStatus status_of(const rules::World& world) {
@@ -102,13 +137,22 @@ Result<Outcome> answer(Visit& visit, const ServerStopRequest& ask) {
   return status_of(visit.world);
 }
 
-Reply Desk::serve(const Request& request, const Peer& peer) {
+Result<Outcome> answer(Visit& /*visit*/, const VerifyExportRequest& /*ask*/) {
+  return offline_only();
+}
+
+Result<Outcome> answer(Visit& /*visit*/, const RepairRequest& /*ask*/) {
+  return offline_only();
+}
+
+Reply Desk::serve(const Request& request, const Peer& peer, const Outlet& outlet) {
   Reply reply;
   const auto serve_it = [&]() -> Result<Outcome> {
     if (is_stopping && !is_one_of<ServerStatusRequest, ServerStopRequest>(request.ask))
       return daemon_stopping();
     const rules::World world = GRID_TRY(engine.look());
     Visit visit(*this, request, world, GRID_TRY(identify(site, world, peer)));
+    visit.outlet = outlet;
     Result<Outcome> outcome = dispatch(visit);
     reply.warnings = std::move(visit.warnings);
     return outcome;

@@ -9,6 +9,7 @@
 #include "effects/git/inspect.hpp"
 #include "effects/process/ancestry.hpp"
 #include "effects/work/site.hpp"
+#include "events/outlet.hpp"
 
 namespace grid::actors {
 
@@ -18,7 +19,7 @@ class Desk {
       : engine(engine), log(log), site(site) {}
 
   /// Blocks. Thread-safe.
-  Reply serve(const Request& request, const Peer& peer);
+  Reply serve(const Request& request, const Peer& peer, const Outlet& outlet);
 
   /// Brings the workspace's settings in the log up to date with their file.
   void read_settings();
@@ -29,6 +30,7 @@ class Desk {
   const Engine& engine;
   const store::Log& log;
   const Site& site;
+  bool is_an_export = false;  // The log is a copy that has been read from one.
   std::atomic<bool> is_stopping = false;
 
  private:

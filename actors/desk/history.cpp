@@ -32,11 +32,6 @@ Result<> check_type(const std::string& wanted) {
 /// The records up to the visit's world, so that they and the card agree.
 Result<> fill(LogPage& page, const Visit& visit, const LogRequest& ask, CardId card) {
   std::size_t quoted_bytes = 0;
-  const BlobReader collect = [&](const Blob& blob) {
-    page.quotations.push_back({blob.id, visit.desk.site.read(blob)});
-    quoted_bytes += blob.size;
-    return std::string();
-  };
   const auto take = [&](const Record& record) {
     if (record.seq > visit.world.seq()) return false;
     if (record.time < ask.since || !is_of_type(type_of(record.event), ask.type)) return true;
@@ -44,7 +39,7 @@ Result<> fill(LogPage& page, const Visit& visit, const LogRequest& ask, CardId c
     if (page.more) return false;
     page.records.push_back(record);
     page.records.back().command.reset();
-    to_json(record, collect);  // Which asks for just the texts that a client will need.
+    quoted_bytes += visit.quote(record, page.quotations);
     return true;
   };
   const store::Log& log = visit.desk.log;
@@ -53,11 +48,7 @@ Result<> fill(LogPage& page, const Visit& visit, const LogRequest& ask, CardId c
   return {};
 }
 
-}  // namespace
-
-Result<Outcome> answer(Visit& visit, const LogRequest& ask) {
-  const CardId card = ask.ref.empty() ? 0 : GRID_TRY(visit.card_named(ask.ref));
-  GRID_TRY(check_type(ask.type));
+Result<> await_news(LogPage& page, Visit& visit, const LogRequest& ask, CardId card) {
   AwaitNews wish{.card = card, .after = ask.after};
   const bool has_news = ask.from_now || visit.world.seq() > ask.after;
   if (!has_news) wish.patience = std::min(ask.wait, longest_wait);
@@ -65,10 +56,19 @@ Result<Outcome> answer(Visit& visit, const LogRequest& ask) {
   News news = GRID_TRY(visit.desk.engine.await_news(wish));
   if (visit.desk.is_stopping) return daemon_stopping();
   catch_up(visit.world, news.world);
+  page.activity = std::move(news.activity);
+  page.activity_after = news.activity_after;
+  return {};
+}
 
-  LogPage page{.after = std::max(visit.world.seq(), ask.after),
-               .activity = std::move(news.activity),
-               .activity_after = news.activity_after};
+}  // namespace
+
+Result<Outcome> answer(Visit& visit, const LogRequest& ask) {
+  const CardId card = ask.ref.empty() ? 0 : GRID_TRY(visit.card_named(ask.ref));
+  GRID_TRY(check_type(ask.type));
+  LogPage page;
+  if (visit.is_present) GRID_TRY(await_news(page, visit, ask, card));
+  page.after = std::max(visit.world.seq(), ask.after);
   if (!ask.from_now && visit.world.seq() > ask.after) GRID_TRY(fill(page, visit, ask, card));
   if (card != 0 && !page.more) page.card = visit.view(card);
   return page;

@@ -13,6 +13,7 @@ std::string body_text(const Visit& visit, const rules::Card& card) {
 }
 
 bool fits(const ListRequest& ask, const rules::Card& card) {
+  if (card.is_deleted) return false;
   if (ask.stage ? card.stage != *ask.stage : card.stage == Stage::closed && !ask.all) return false;
   if (ask.ready && card.stage != Stage::inbox) return false;
   return !ask.waiting || card.checkpoint;
@@ -25,10 +26,21 @@ bool mentions(const Visit& visit, const rules::Card& card, const std::string& wo
   return words.empty() || has_them(card.title) || has_them(body_text(visit, card));
 }
 
+/// What was last merged in, or else where it was forked. No branch is asked, since branches move.
+Result<std::string> base_of_unchecked(const git::Repo& repo, const rules::Tree& tree) {
+  const std::string merge =
+      GRID_TRY(git::read(repo, repo.root,
+                         {"rev-list", "--first-parent", "--merges", "--parents", "-1",
+                          "--end-of-options", tree.place.base + ".." + tree.tip}));
+  const auto commits = split(trim(merge), ' ');
+  return commits.size() < 3 ? tree.place.base : std::string(commits[2]);
+}
+
 }  // namespace
 
 Result<Outcome> answer(Visit& visit, const ShowRequest& ask) {
   const CardId card = GRID_TRY(visit.card_named(ask.ref));
+  if (visit.world.card(card)->is_deleted) return rules::deleted_card(card);
   CardView view = visit.view(card);
   if (ask.with_body) view.body = body_text(visit, *visit.world.card(card));
   return view;
@@ -50,17 +62,15 @@ Result<Outcome> answer(Visit& visit, const ListRequest& ask) {
 
 Result<Outcome> answer(Visit& visit, const DiffRequest& ask) {
   const rules::Card& card = *visit.world.card(GRID_TRY(visit.card_named(ask.ref)));
-  const git::Repo repo = visit.desk.site.repo_of(visit.world, card);
+  const git::Repo repo = visit.repo_of(card);
   const auto& checked = card.progress.verification;
   // At a gate it is the commit that an approval would name, whatever has happened to the branch.
   if (checked && (card.progress.checked || !card.tree)) {
     return Output{GRID_TRY(git::diff(repo, checked->base, checked->commit))};
   }
   if (!card.tree) return Output{};
-  const std::string base =
-      git::branch_tip(repo, card.settings().base_ref).value_or(card.tree->place.base);
-  return Output{GRID_TRY(
-      git::diff(repo, GRID_TRY(git::merge_base(repo, base, card.tree->tip)), card.tree->tip))};
+  const std::string base = GRID_TRY(base_of_unchecked(repo, *card.tree));
+  return Output{GRID_TRY(git::diff(repo, base, card.tree->tip))};
 }
 
 }  // namespace grid::actors

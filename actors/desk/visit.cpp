@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "events/references.hpp"
 #include "events/text.hpp"
 #include "rules/queries.hpp"
 
@@ -15,7 +16,7 @@ Author settings_file() {
 }  // namespace
 
 Result<Accepted> Visit::submit(ProjectId project, CardId card, Proposal proposal) {
-  if (author.kind == AuthorKind::person) {
+  if (author.kind == AuthorKind::person && project != 0) {
     const git::Identity identity = desk.identity_in(place_of(project).repo);
     if (!identity.name.empty()) author.name = identity.name;
     author.email = identity.email;
@@ -33,8 +34,8 @@ Result<Outcome> Visit::change(CardId card, Proposal proposal) {
   return view(card);
 }
 
-Result<> Visit::submit_also(const Author& by, CardId card, Action action) {
-  Submit command = from_engine(card, 0, {std::move(action)});
+Result<> Visit::submit_also(const Author& by, CardId card, Action action, Blobs blobs) {
+  Submit command = from_engine(card, 0, {std::move(action), std::move(blobs)});
   command.author = by;
   catch_up(world, GRID_TRY(desk.engine.submit(std::move(command))).world);
   return {};
@@ -48,6 +49,27 @@ Result<CardId> Visit::card_named(const std::string& ref) const {
 
 CardView Visit::view(CardId card) const {
   return rules::view_of(world, *world.card(card), desk.site.home.cards(), desk.site.read);
+}
+
+Result<Seq> Visit::seq_of(const Moment& moment) const {
+  return replay::resolve(desk.log, moment, world.seq(), now());
+}
+
+std::size_t Visit::quote(const Record& record, std::vector<Quotation>& quotations) const {
+  std::size_t bytes = 0;
+  for (const Reference& text : texts_of(record.event)) {
+    if (!text.is_quoted) continue;
+    quotations.push_back({text.blob.id, desk.site.read(text.blob)});
+    bytes += text.blob.size;
+  }
+  return bytes;
+}
+
+git::Repo Visit::repo_of(const rules::Card& card) const {
+  git::Repo repo = desk.site.repo_of(world, card);
+  if (!desk.is_an_export) return repo;
+  // An export may be anyone's, so nothing that it names is run or entered.
+  return desk.site.repo_at(git::find_root(request.folder).value_or(request.folder), path(), {});
 }
 
 Result<std::optional<ProjectId>> Visit::project_if_any() const {
@@ -91,18 +113,29 @@ std::string Visit::path() const {
 Result<> Visit::read_workspace_settings() {
   auto loaded = GRID_TRY(desk.site.settings.workspace());
   for (std::string& warning : loaded.warnings) warn(std::move(warning));
-  if (world.workspace().settings == loaded.settings) return {};
-  return submit_also(settings_file(), 0, ConfigureWorkspace{std::move(loaded.settings)});
+  Blobs blobs;
+  const rules::Workspace& known = world.workspace();
+  const Listing listing =
+      list_for_log(GRID_TRY(desk.site.settings.list({}, {})), known.listing, blobs);
+  if (known.settings == loaded.settings && known.listing == listing) return {};
+  return submit_also(settings_file(), 0, ConfigureWorkspace{std::move(loaded.settings), listing},
+                     blobs);
 }
 
 Result<> Visit::read_project_settings(ProjectId project) {
   auto loaded = GRID_TRY(desk.site.settings.project(place_of(project)));
   for (std::string& warning : loaded.warnings) warn(std::move(warning));
-  if (world.project(project)->settings == loaded.settings) return {};
-  return submit_also(settings_file(), 0, ConfigureProject{project, std::move(loaded.settings)});
+  Blobs blobs;
+  const rules::Project& known = *world.project(project);
+  const Listing listing =
+      list_for_log(GRID_TRY(desk.site.settings.list(place_of(project), {})), known.listing, blobs);
+  if (known.settings == loaded.settings && known.listing == listing) return {};
+  return submit_also(settings_file(), 0,
+                     ConfigureProject{project, std::move(loaded.settings), listing}, blobs);
 }
 
 Result<> Visit::require_settings(ProjectId project) {
+  if (!is_present) return {};
   Result<> read = read_project_settings(project);
   if (read || !world.project(project)->settings || read.error().kind == ErrorKind::storage)
     return read;

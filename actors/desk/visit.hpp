@@ -15,10 +15,15 @@ class Visit {
   /// The same, for a card, and replies with it.
   Result<Outcome> change(CardId card, Proposal proposal);
   /// A further command that the request leads to.
-  Result<> submit_also(const Author& by, CardId card, Action action);
+  Result<> submit_also(const Author& by, CardId card, Action action, Blobs blobs = {});
 
   Result<CardId> card_named(const std::string& ref) const;
   CardView view(CardId card) const;
+  Result<Seq> seq_of(const Moment& moment) const;
+  /// Adds the texts that the record's notes quote. Returns their size.
+  std::size_t quote(const Record& record, std::vector<Quotation>& quotations) const;
+  /// The card's repository; for an export from another machine, the one that the caller is in.
+  git::Repo repo_of(const rules::Card& card) const;
 
   /// The one that the caller names, or else is in. None if it is in none.
   Result<std::optional<ProjectId>> project_if_any() const;
@@ -40,6 +45,8 @@ class Visit {
   rules::World world;  // Includes what this visit has changed.
   Author author;
   std::vector<std::string> warnings;
+  Outlet outlet;
+  bool is_present = true;  // Otherwise no settings file is looked at.
 };
 
 /// Text that a caller must give, as a note. `what` names it in an error.
@@ -60,6 +67,8 @@ Result<ProjectId> ready_for_mission(Visit& visit, const CardChanges& changes);
 Result<Outcome> answer(Visit& visit, const ConfigListRequest& ask);
 Result<Outcome> answer(Visit& visit, const ConfigSetRequest& ask);
 Result<Outcome> answer(Visit& visit, const ConfigTrustRequest& ask);
+/// The settings as the log holds them.
+Listing list_for_log(const SettingList& list, const Listing& known, Blobs& blobs);
 /// Records a file's digest as trusted, if there is one.
 Result<> trust(Visit& visit, ProjectId project, const std::optional<ProjectTrusted>& file);
 
@@ -70,6 +79,9 @@ Result<Outcome> answer(Visit& visit, const EditCardRequest& ask);
 Result<Outcome> answer(Visit& visit, const TickRequest& ask);
 Result<Outcome> answer(Visit& visit, const NoteRequest& ask);
 Result<Outcome> answer(Visit& visit, const HeartbeatRequest& ask);
+Result<Outcome> answer(Visit& visit, const ForkRequest& ask);
+Result<Outcome> answer(Visit& visit, const DeleteRequest& ask);
+Result<Outcome> answer(Visit& visit, const RestoreRequest& ask);
 
 // steering.cpp
 Result<Outcome> answer(Visit& visit, const MoveRequest& ask);
@@ -89,7 +101,32 @@ Result<Outcome> answer(Visit& visit, const DiffRequest& ask);
 Result<Outcome> answer(Visit& visit, const LogRequest& ask);
 Result<Outcome> answer(Visit& visit, const OutputRequest& ask);
 
+// replaying.cpp
+Result<Outcome> answer(Visit& visit, const WhyRequest& ask);
+Result<Outcome> answer(Visit& visit, const DiscRequest& ask);
+Result<Outcome> answer(Visit& visit, const TimelineRequest& ask);
+Result<Outcome> answer(Visit& visit, const CheckRequest& ask);
+Result<Outcome> answer(Visit& visit, const CheckoutRequest& ask);
+
+// blame.cpp
+Result<Outcome> answer(Visit& visit, const BlameRequest& ask);
+
+// audit.cpp
+Result<Outcome> answer(Visit& visit, const ExportRequest& ask);
+Result<Outcome> answer(Visit& visit, const VerifyRequest& ask);
+Result<Outcome> answer(Visit& visit, const SealRequest& ask);
+Result<Outcome> answer(Visit& visit, const KeyRequest& ask);
+
+// redaction.cpp
+Result<Outcome> answer(Visit& visit, const RedactRequest& ask);
+
+// upkeep.cpp
+Result<Outcome> answer(Visit& visit, const BackupRequest& ask);
+Result<Outcome> answer(Visit& visit, const DoctorRequest& ask);
+
 // desk.cpp
+Result<Outcome> answer(Visit& visit, const VerifyExportRequest& ask);
+Result<Outcome> answer(Visit& visit, const RepairRequest& ask);
 Result<Outcome> answer(Visit& visit, const ServerStatusRequest& ask);
 Result<Outcome> answer(Visit& visit, const ServerStopRequest& ask);
 Failure daemon_stopping();

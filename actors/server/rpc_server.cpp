@@ -7,6 +7,9 @@
 #include <kj/async-unix.h>
 #include <sys/socket.h>
 
+#include <thread>
+
+#include "events/home.hpp"
 #include "events/schema/rpc.codec.hpp"
 
 namespace grid::actors {
@@ -16,11 +19,41 @@ namespace {
 constexpr kj::Duration farewell = 150 * kj::MILLISECONDS;
 constexpr kj::Duration pause_after_fault = 100 * kj::MILLISECONDS;
 
+constexpr auto progress_interval = std::chrono::milliseconds(100);
+
 struct Context {
-  Desk& desk;
-  const Services& services;
+  const Serve& serve;
   kj::PromiseFulfiller<void>& stop;
 };
+
+/// A client's sink, for a worker thread. Each call waits for the client, so nothing piles up.
+Outlet outlet_to(wire::Sink::Client& sink) {
+  const auto call = [&loop = kj::getCurrentThreadExecutor()](auto send) -> Result<> {
+    if (kj::runCatchingExceptions([&] { loop.executeSync(send); }) == nullptr) return {};
+    return failed("abandoned", "the client has stopped listening");
+  };
+  using Clock = std::chrono::steady_clock;
+  return {
+      .write =
+          [call, &sink](std::string_view bytes) {
+            return call([&] {
+              auto request = sink.writeRequest();
+              request.setBytes({reinterpret_cast<const capnp::byte*>(bytes.data()), bytes.size()});
+              return request.send().ignoreResult();
+            });
+          },
+      .progress = [call, &sink, last = std::make_shared<Clock::time_point>(Clock::now())](
+                      std::uint64_t done, std::uint64_t total) -> Result<> {
+        if (Clock::now() - *last < progress_interval) return {};
+        *last = Clock::now();
+        return call([&] {
+          auto request = sink.progressRequest();
+          request.setDone(done);
+          request.setTotal(total);
+          return request.send().ignoreResult();
+        });
+      }};
+}
 
 bool concerns_the_server(const wire::Request::Reader& request) {
   return request.getAsk().isServerStatus() || request.getAsk().isServerStop();
@@ -43,21 +76,26 @@ class Session final : public wire::Session::Server {
     }
     Request request;
     unpack(message, request);
-    return serve(std::move(request)).then([call](const Reply& reply) mutable {
-      pack(call.getResults().initReply(), reply);
-    });
+    auto sink = kj::heap<wire::Sink::Client>(call.getParams().getSink());
+    Outlet outlet = call.getParams().hasSink() ? outlet_to(*sink) : Outlet{};
+    // A call is never cancelled, so the sink lasts for as long as the worker may use it.
+    return serve(std::move(request), std::move(outlet))
+        .then([call](const Reply& reply) mutable { pack(call.getResults().initReply(), reply); })
+        .attach(kj::mv(sink));
   }
 
  private:
-  /// The desk blocks, so each call has a thread.
-  kj::Promise<Reply> serve(Request request) {
+  /// Serving blocks, so each call has a thread.
+  kj::Promise<Reply> serve(Request request, Outlet outlet) {
     auto pair = kj::newPromiseAndCrossThreadFulfiller<Reply>();
-    auto fulfiller = std::make_shared<decltype(pair.fulfiller)>(kj::mv(pair.fulfiller));
-    context_.services.offload([&desk = context_.desk, &stop = context_.stop,
-                               request = std::move(request), peer = peer_, fulfiller] {
-      (*fulfiller)->fulfill(desk.serve(request, peer));
-      if (desk.is_stopping) stop.fulfill();
-    });
+    std::thread([&context = context_, request = std::move(request), outlet = std::move(outlet),
+                 peer = peer_, fulfiller = kj::mv(pair.fulfiller)]() mutable {
+      Reply reply = context.serve(request, peer, outlet);
+      const bool stops =
+          is_one_of<ServerStopRequest>(request.ask) && !is_one_of<Error>(reply.outcome);
+      fulfiller->fulfill(std::move(reply));
+      if (stops) context.stop.fulfill();
+    }).detach();
     return kj::mv(pair.promise);
   }
 
@@ -83,6 +121,16 @@ class Door final : public wire::Daemon::Server {
   Peer peer_;
 };
 
+/// Until the client hangs up.
+kj::Promise<void> converse(kj::AsyncIoContext& io, Fd client, Peer peer, const Context& context) {
+  auto stream = io.lowLevelProvider->wrapSocketFd(client.release(),
+                                                  kj::LowLevelAsyncIoProvider::TAKE_OWNERSHIP);
+  auto rpc = kj::heap<capnp::TwoPartyClient>(*stream, kj::heap<Door>(context, std::move(peer)),
+                                             capnp::rpc::twoparty::Side::SERVER);
+  auto over = rpc->onDisconnect();
+  return over.attach(kj::mv(rpc)).attach(kj::mv(stream));
+}
+
 class Listener final : private kj::TaskSet::ErrorHandler {
  public:
   Listener(kj::AsyncIoContext& io, Fd socket, const Context& context)
@@ -97,22 +145,13 @@ class Listener final : private kj::TaskSet::ErrorHandler {
  private:
   kj::Promise<void> accept() {
     while (Fd client{::accept4(socket_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK)}) {
-      if (auto peer = peer_of(client.get())) converse(std::move(client), std::move(*peer));
+      if (auto peer = peer_of(client.get()))
+        tasks_.add(converse(io_, std::move(client), std::move(*peer), context_));
     }
     // Any other error, such as too many open files, will not be followed by a new edge.
     auto later = errno == EAGAIN ? readable_.whenBecomesReadable()
                                  : io_.provider->getTimer().afterDelay(pause_after_fault);
     return later.then([this] { return accept(); });
-  }
-
-  void converse(Fd client, Peer peer) {
-    using Io = kj::LowLevelAsyncIoProvider;
-    auto stream = io_.lowLevelProvider->wrapSocketFd(
-        client.release(), Io::TAKE_OWNERSHIP | Io::ALREADY_CLOEXEC | Io::ALREADY_NONBLOCK);
-    auto rpc = kj::heap<capnp::TwoPartyClient>(*stream, kj::heap<Door>(context_, std::move(peer)),
-                                               capnp::rpc::twoparty::Side::SERVER);
-    auto over = rpc->onDisconnect();
-    tasks_.add(over.attach(kj::mv(rpc)).attach(kj::mv(stream)));
   }
 
   void taskFailed(kj::Exception&& exception) override {
@@ -128,10 +167,20 @@ class Listener final : private kj::TaskSet::ErrorHandler {
 
 }  // namespace
 
-void serve_rpc(Fd listener, Desk& desk, const Services& services) {
+void serve_one_client(Fd client, const Serve& serve, const std::function<void()>& tidy_up) {
   kj::AsyncIoContext io = kj::setupAsyncIo();
   auto stopped = kj::newPromiseAndCrossThreadFulfiller<void>();
-  const Context context{desk, services, *stopped.fulfiller};
+  const Context context{serve, *stopped.fulfiller};
+  const Peer peer = peer_of(client.get()).value_or(Peer{});
+  converse(io, std::move(client), peer, context).wait(io.waitScope);
+  tidy_up();
+  std::_Exit(0);
+}
+
+void serve_rpc(Fd listener, const Serve& serve) {
+  kj::AsyncIoContext io = kj::setupAsyncIo();
+  auto stopped = kj::newPromiseAndCrossThreadFulfiller<void>();
+  const Context context{serve, *stopped.fulfiller};
   Listener accepting(io, std::move(listener), context);
   stopped.promise.wait(io.waitScope);
   io.provider->getTimer().afterDelay(farewell).wait(io.waitScope);

@@ -1,10 +1,20 @@
 #pragma once
+// Cap'n Proto RPC. Both of these end the process when they are done.
 
-#include "actors/desk/desk.hpp"
+#include "effects/process/ancestry.hpp"
+#include "events/outlet.hpp"
+#include "events/schema/rpc.hpp"
 
 namespace grid::actors {
 
-/// Serves Cap'n Proto RPC on a listening socket, and ends the process when a client asks for that.
-[[noreturn]] void serve_rpc(Fd listener, Desk& desk, const Services& services);
+/// Is called on a thread of its own for each request.
+using Serve = std::function<Reply(const Request&, const Peer&, const Outlet&)>;
+
+/// On a listening socket, until a client stops the daemon.
+[[noreturn]] void serve_rpc(Fd listener, const Serve& serve);
+
+/// Until that client hangs up.
+[[noreturn]] void serve_one_client(Fd client, const Serve& serve,
+                                   const std::function<void()>& tidy_up);
 
 }  // namespace grid::actors

@@ -61,17 +61,21 @@ Startup Startup::detach() {
   return startup;
 }
 
+Result<Fd> lock_workspace(const Home& home) {
+  GRID_TRY(make_folder(home.daemon()));
+  // RocksDB's own lock is lost as soon as anything in this process opens and closes its file.
+  Fd lock = GRID_TRY(open_file(home.daemon() / "lock", O_RDWR | O_CREAT));
+  if (::flock(lock.get(), LOCK_EX | LOCK_NB) == 0) return lock;
+  return refused("already_running", "a daemon is already running for " + home.folder().string(),
+                 "see `gridctl server status`");
+}
+
 void Startup::claim(const Home& home) {
   if (starter_) leave_the_caller();
-  require(make_folder(home.daemon()));
-  // RocksDB's own lock is lost as soon as anything in this process opens and closes its file.
-  lock_ = require(open_file(home.daemon() / "lock", O_RDWR | O_CREAT));
-  if (::flock(lock_.get(), LOCK_EX | LOCK_NB) != 0) {
-    fail(refused("already_running", "a daemon is already running for " + home.folder().string(),
-                 "see `gridctl server status`")
-             .value(),
-         StartStatus::already_running);
-  }
+  Result<Fd> lock = lock_workspace(home);
+  if (!lock && lock.error().code == "already_running")
+    fail(lock.error(), StartStatus::already_running);
+  lock_ = require(std::move(lock));
   if (starter_) keep_messages(home.daemon() / "messages.log");
 }
 

@@ -30,6 +30,9 @@ class Startup {
   Fd lock_;
 };
 
+/// Keeps any other daemon or repair out of the workspace for as long as it is held.
+Result<Fd> lock_workspace(const Home& home);
+
 /// Whether this process is part of a run in this workspace, with which a daemon would die.
 bool is_part_of_a_run(const Home& home);
 

@@ -41,6 +41,9 @@ Result<Checkout> look_at_checkout(const Repo& repo);
 /// A plain unified diff that follows renames, whatever the user's diff settings.
 Result<std::string> diff(const Repo& repo, const std::string& from, const std::string& to);
 
+/// Writes a commit's files into a folder that is empty or missing. It becomes no worktree.
+Result<> copy_tree(const Repo& repo, const std::string& commit, const fs::path& folder);
+
 /// When a file that is not ignored was last changed, added or removed in a worktree.
 Time last_change(const Repo& repo, const fs::path& worktree);
 

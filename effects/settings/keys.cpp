@@ -56,10 +56,14 @@ void to_models(Resolved& all, const Path& path, const Value& value) {
 }
 
 void to_routing_table(Resolved& all, const Path& path, const Value& value) {
-  Routing& cell = all.project.routing_table.emplace_back();
+  Routing cell;
   assign(cell.tier, path[1]);
   assign(cell.difficulty, path[2]);
   assign(cell.model, value);
+  std::erase_if(all.project.routing_table, [&](const Routing& other) {
+    return other.tier == cell.tier && other.difficulty == cell.difficulty;
+  });
+  all.project.routing_table.push_back(cell);
 }
 
 template <class Enum>

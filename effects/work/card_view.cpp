@@ -55,6 +55,12 @@ Result<> write_card_file(const Site& site, const rules::World& world, const rule
   const Written before = read_written(record);
   Written after{.rev = std::to_string(card.file_seq), .file = rules::file_of(world, card)};
   const fs::path path = site.home.cards() / after.file;
+  if (card.is_deleted) {
+    GRID_TRY(keep_foreign_text(path, before, ""));
+    std::error_code gone;
+    fs::remove(path, gone);
+    return {};
+  }
   if (before.rev == after.rev && before.file == after.file && is_there(path)) return {};
 
   GRID_TRY(make_folder(path.parent_path()));

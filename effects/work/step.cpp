@@ -55,10 +55,16 @@ void Step::report(Obstacle obstacle, Note detail) {
 Result<git::Worktree> Step::open_worktree() {
   git::Worktree tree = bench_.worktree();
   GRID_TRY(make_folder(tree.path.parent_path()));
-  const git::Opened opened = GRID_TRY(bench_.writing(
+  git::Opened opened = GRID_TRY(bench_.writing(
       [&] { return git::open_worktree(bench_.repo(), tree, bench_.settings().base_ref); }));
   tree.branch = opened.branch;
   const auto& known = bench_.card().tree;
+  if (const auto& origin = bench_.card().origin; !known && origin && !origin->commit.empty()) {
+    GRID_TRY(bench_.writing(
+        [&] { return git::discard_changes(bench_.repo(), tree, origin->commit, "fork"); }));
+    opened.base = GRID_TRY(git::merge_base(bench_.repo(), opened.base, origin->commit));
+    opened.tip = origin->commit;
+  }
   outcome_.worktree = {opened.branch, tree.path, known ? known->place.base : opened.base};
   outcome_.tip = opened.tip;
   return tree;

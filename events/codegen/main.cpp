@@ -2,7 +2,8 @@
 //   NAME.hpp        plain, comparable C++ values that need no Cap'n Proto header
 //   NAME.codec.hpp  pack() and unpack() between those values and their messages
 //   NAME.codec.cpp
-// so that a type is declared once, and rules work on ordinary structs.
+// so that a type is declared once, and rules work on ordinary structs. A struct's serialize() hands
+// all its fields to a visitor, which is how snapshots are written and blobs are found.
 
 #include <capnp/schema-loader.h>
 #include <capnp/serialize.h>
@@ -143,12 +144,17 @@ void write_struct(const capnp::StructSchema& schema, Files& files) {
   const std::string name = name_of(schema);
   std::string packs;
   std::string unpacks;
+  std::string members;
   files.values += "struct " + name + " {\n";
   for (const Field& field : schema.getFields()) {
     files.values += "  " + type_name(field) + " " + member_name(field) + "{};\n";
+    members += (members.empty() ? "" : ", ") + ("this->" + member_name(field));
     packs += "  " + pack_field(field) + "\n";
     unpacks += "  " + unpack_field(field) + "\n";
   }
+  files.values +=
+      "  template <class Visitor> void serialize([[maybe_unused]] Visitor& visit_all) {" +
+      (members.empty() ? "" : " visit_all(" + members + "); ") + "}\n";
   files.values += "  bool operator==(const " + name + "&) const = default;\n};\n\n";
   write_codec(name, packs, unpacks, files);
 }

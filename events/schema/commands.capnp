@@ -11,6 +11,7 @@ using E = import "events.capnp";
 
 struct ConfigureWorkspace {
   settings @0 :S.WorkspaceSettings;
+  listing @1 :S.Listing;
 }
 
 struct RegisterProject {
@@ -23,12 +24,22 @@ struct RegisterProject {
 struct ConfigureProject {
   project @0 :UInt64;
   settings @1 :S.Settings;
+  listing @2 :S.Listing;
 }
 
 struct TrustFile {
   project @0 :UInt64;
   file @1 :Text;
   digest @2 :Data;
+}
+
+struct Redact {
+  redaction @0 :E.TextRedacted;
+  cards @1 :List(UInt64);  # Whose texts these are. None of them may be busy.
+}
+
+struct RecordRepair {
+  repair @0 :E.LogRepaired;
 }
 
 struct FileCard {
@@ -39,7 +50,13 @@ struct FileCard {
   start @4 :Bool;
   isMission @5 :Bool;
   shell @6 :S.ShellSettings;
+  origin @7 :C.Origin $C.optional;
+  plan @8 :E.PlanRecorded $C.optional;  # That the origin had by then.
 }
+
+struct DeleteCard {}
+
+struct RestoreCard {}
 
 struct EditCard {
   title @0 :Text;
@@ -157,6 +174,10 @@ struct Action {
     observeRun @18 :ObserveRun;
     endRun @19 :EndRun;
     endStep @20 :EndStep;
+    deleteCard @21 :DeleteCard;
+    restoreCard @22 :RestoreCard;
+    redact @23 :Redact;
+    recordRepair @24 :RecordRepair;
   }
 }
 

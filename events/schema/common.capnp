@@ -129,6 +129,13 @@ struct Mission {
   mode @3 :Mode;
 }
 
+struct Origin {
+  # The moment of another card that a fork began from.
+  card @0 :UInt64;
+  seq @1 :UInt64;
+  commit @2 :Text $nullable;
+}
+
 enum Section {
   # The headings that rules ask about. The last four are those under the last "## Review".
   plan @0 $spelled("## Plan");

@@ -12,6 +12,7 @@ using W = import "work.capnp";
 
 struct WorkspaceConfigured {
   settings @0 :S.WorkspaceSettings;
+  listing @1 :S.Listing;
 }
 
 struct AccountPaused {
@@ -30,10 +31,24 @@ struct ProjectRenamed {
   name @1 :Text;
 }
 
+struct TextRedacted {
+  # These blobs were erased, in the same write as this event.
+  event @0 :UInt64 $C.nullable;  # Whose text it was; none where a text was searched for.
+  blobs @1 :List(C.Blob);
+  reason @2 :C.Note;
+}
+
+struct LogRepaired {
+  kept @0 :UInt64;          # The last event of the damaged log that was sound.
+  acknowledged @1 :UInt64;  # The last that it was known to have had.
+  lostTexts @2 :List(C.Blob);
+}
+
 # A project's stream.
 
 struct ProjectConfigured {
   settings @0 :S.Settings;
+  listing @1 :S.Listing;
 }
 
 struct ProjectPathSet {
@@ -57,7 +72,12 @@ struct CardFiled {
   options @7 :S.CardOptions;
   text @8 :C.CardText;
   mission @9 :C.Mission $C.optional;
+  origin @10 :C.Origin $C.optional;
 }
+
+struct CardDeleted {}
+
+struct CardRestored {}
 
 struct CardRetitled {
   title @0 :Text;
@@ -130,6 +150,7 @@ struct WorkApproved {
   isOverride @1 :Bool;  # The recognizer did not find it clear.
   acceptsRedBase @2 :Bool;
   reason @3 :C.Note;
+  byPerson @4 :Bool;
 }
 
 struct WorkDelivered {
@@ -362,5 +383,9 @@ struct Event {
     runIdentified @43 :RunIdentified;
     runHeartbeat @44 :RunHeartbeat;
     runQuiet @45 :RunQuiet;
+    cardDeleted @46 :CardDeleted;
+    cardRestored @47 :CardRestored;
+    textRedacted @48 :TextRedacted;
+    logRepaired @49 :LogRepaired;
   }
 }

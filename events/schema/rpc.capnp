@@ -143,6 +143,97 @@ struct ServerStopRequest {
   stopRuns @0 :Bool;
 }
 
+struct Moment {
+  # A place in the log: the end of the batch that holds `seq`, or else the last event by `time`.
+  seq :union { unset @0 :Void; value @1 :UInt64; }
+  time @2 :Int64 $C.time;
+}
+
+struct DeleteRequest {
+  ref @0 :Text;
+}
+
+struct RestoreRequest {
+  ref @0 :Text;
+}
+
+struct ForkRequest {
+  ref @0 :Text;
+  from @1 :Moment;
+  changes @2 :S.CardChanges;
+  note @3 :Text;
+}
+
+struct WhyRequest {
+  ref @0 :Text;
+}
+
+struct BlameRequest {
+  what @0 :Text;  # A commit, or a path from the caller's folder.
+}
+
+struct DiscRequest {
+  run @0 :UInt64;
+}
+
+struct TimelineRequest {
+  ref @0 :Text;
+}
+
+struct CheckoutRequest {
+  ref @0 :Text;
+  folder @1 :Text;  # Absolute. It must be empty, or not be there.
+}
+
+struct CheckRequest {
+  ref @0 :Text;  # Empty is the whole log.
+  with @1 :List(Text);  # KEY=VALUE
+}
+
+enum ExportFormat {
+  jsonl @0;
+  csv @1;
+  html @2;
+}
+
+struct ExportRequest {
+  # Of the project that the request names, or else of the whole workspace.
+  format @0 :ExportFormat;
+  ref @1 :Text;
+  since @2 :Moment $C.optional;  # After that event, or from that time on.
+  until @3 :Moment $C.optional;
+  withContent @4 :Bool;
+}
+
+struct VerifyRequest {
+  against @0 :Text;  # A seal that the log must extend.
+}
+
+struct VerifyExportRequest {
+  file @0 :Text;  # Absolute.
+  key @1 :Text;   # The content of the key's file.
+  against @2 :Text;
+}
+
+struct SealRequest {}
+
+struct KeyRequest {}
+
+struct RedactRequest {
+  # One of the first two.
+  event @0 :UInt64;
+  match @1 :Text;
+  why @2 :Text;
+}
+
+struct BackupRequest {
+  folder @0 :Text;  # Absolute.
+}
+
+struct DoctorRequest {}
+
+struct RepairRequest {}
+
 struct Ask {
   union {
     init @0 :InitRequest;                  # Replies with a briefing.
@@ -170,6 +261,24 @@ struct Ask {
     configTrust @22 :ConfigTrustRequest;
     serverStatus @23 :ServerStatusRequest;
     serverStop @24 :ServerStopRequest;     # Replies with the status, then exits.
+    deleteCard @25 :DeleteRequest;         # These reply with the card.
+    restoreCard @26 :RestoreRequest;
+    fork @27 :ForkRequest;
+    checkout @28 :CheckoutRequest;         # Output: the commit.
+    why @29 :WhyRequest;
+    blame @30 :BlameRequest;
+    disc @31 :DiscRequest;
+    timeline @32 :TimelineRequest;
+    check @33 :CheckRequest;
+    exportAudit @34 :ExportRequest;        # Writes to the sink, and replies with what it wrote.
+    verify @35 :VerifyRequest;
+    seal @36 :SealRequest;
+    key @37 :KeyRequest;
+    redact @38 :RedactRequest;
+    backup @39 :BackupRequest;
+    doctor @40 :DoctorRequest;
+    verifyExport @41 :VerifyExportRequest; # These two only of `gridd --offline`.
+    repair @42 :RepairRequest;
   }
 }
 
@@ -184,6 +293,7 @@ struct Request {
   project @2 :Text;
   variables @3 :List(Variable);  # The caller's PATH, CLAUDE_CODE_SUBAGENT_MODEL and GRID_*.
   ask @4 :Ask;
+  at @5 :Moment $C.optional;  # Answer as things stood then. Only for requests that read.
 }
 
 # Replies.
@@ -247,6 +357,8 @@ struct CardView {
   tasksTotal @27 :UInt32;
   delivered @28 :DeliveryView $C.optional;
   costIsPartial @29 :Bool;  # Some run's cost is unknown, and `costUsd` is that of the others.
+  origin @30 :C.Origin $C.optional;
+  deleted @31 :Bool;
 }
 
 struct CardList {
@@ -312,6 +424,180 @@ struct ServerStatus {
   liveRuns @5 :UInt32;
 }
 
+struct Explanation {
+  card @0 :CardView;
+  seq @1 :UInt64;             # The moment that is explained.
+  sentences @2 :List(Text);   # Where the card is, why, and what it waits for.
+  wanted @3 :Text;            # What `next` wants.
+  commands @4 :List(Text);    # That move it on.
+  causes @5 :LogPage;         # The chain of events that led here, the earliest first.
+}
+
+struct Attribution {
+  commit @0 :Text;
+  subject @1 :Text;
+  card @2 :UInt64 $C.nullable;  # None for a commit that Grid had no part in.
+  title @3 :Text $C.nullable;
+  askedBy @4 :C.Author $C.optional;
+  run @5 :UInt64 $C.nullable;
+  account @6 :Text $C.nullable;
+  model @7 :Text $C.nullable;
+  verification @8 :VerificationView $C.optional;
+  approver @9 :C.Author $C.optional;
+  approvedAt @10 :Int64 $C.time;
+  approvedCommit @11 :Text $C.nullable;
+  isOverride @12 :Bool;
+  landed @13 :Text $C.nullable;
+}
+
+struct Blame {
+  commits @0 :List(Attribution);  # The newest first.
+}
+
+struct Disc {
+  run @0 :UInt64;
+  card @1 :UInt64;
+  role @2 :C.Role;
+  account @3 :Text;
+  model @4 :Text $C.nullable;
+  answeredBy @5 :Text $C.nullable;
+  effort @6 :C.Effort;
+  reason @7 :Text;
+  conversation @8 :UInt64;
+  started @9 :Int64 $C.time;
+  ended @10 :Int64 $C.time;
+  ending :union { unset @11 :Void; value @12 :W.Ending; }
+  costUsd @13 :C.Money $C.optional;
+  tokens @14 :C.Tokens;
+  commits @15 :List(Text);
+  prompt @16 :Text;
+  transcript @17 :Text;
+  errors @18 :Text;
+  report @19 :Text;
+}
+
+struct Difference {
+  what @0 :Text;
+  before @1 :Text $C.nullable;
+  after @2 :Text $C.nullable;
+}
+
+struct Frame {
+  # One command and its events.
+  command @0 :Text;
+  records @1 :List(R.Record);
+  changes @2 :List(Difference);
+  heartbeats @3 :UInt32;  # Folded away since the frame before.
+}
+
+enum SpanKind {
+  run @0;
+  step @1;
+  person @2;  # Waiting for one.
+  queue @3;   # For a slot, a retry or a usage limit.
+}
+
+struct Span {
+  kind @0 :SpanKind;
+  name @1 :Text;  # The role, step or checkpoint.
+  card @2 :UInt64;
+  run @3 :UInt64 $C.nullable;
+  start @4 :Int64 $C.time;
+  took @5 :Int64 $C.duration;
+  costUsd @6 :C.Money $C.optional;
+}
+
+struct Timeline {
+  card @0 :CardView;
+  frames @1 :List(Frame);
+  quotations @2 :List(Quotation);
+  spans @3 :List(Span);
+}
+
+struct Divergence {
+  seq @0 :UInt64;
+  recorded @1 :R.Record $C.optional;  # Absent where that side has no event here.
+  replayed @2 :R.Record $C.optional;
+  message @3 :Text;
+  quotations @4 :List(Quotation);
+}
+
+struct CheckResult {
+  commands @0 :UInt64;
+  events @1 :UInt64;
+  skipped @2 :UInt64;
+  divergence @3 :Divergence $C.optional;
+}
+
+struct Exported {
+  events @0 :UInt64;
+  partial @1 :Bool;
+}
+
+struct Verified {
+  events @0 :UInt64;
+  texts @1 :UInt64;
+  erased @2 :UInt64;
+  size @3 :UInt64;  # Of the tree.
+  root @4 :Data;
+  partial @5 :Bool;
+  fingerprint @6 :Text $C.nullable;  # Of the key that signed an export.
+  signerChecked @7 :Bool;
+  extendsSeal :union { unset @8 :Void; value @9 :UInt64; }  # The size of the seal it was held to.
+}
+
+struct Seal {
+  note @0 :Text;
+  origin @1 :Text;
+  size @2 :UInt64;
+  root @3 :Data;
+}
+
+struct PublicKey {
+  pem @0 :Text;
+  verifierKey @1 :Text;  # In the form that signed-note tools take.
+  fingerprint @2 :Text;
+}
+
+struct Redaction {
+  seq @0 :UInt64;  # Of the event that records it.
+  texts @1 :UInt64;
+  cards @2 :List(UInt64);
+  outOfReach @3 :List(Text);
+}
+
+struct Backup {
+  folder @0 :Text;
+  seq @1 :UInt64;
+}
+
+enum Health {
+  ok @0;
+  warning @1;
+  failed @2;
+  damaged @3;
+}
+
+struct Diagnosis {
+  subject @0 :Text;
+  health @1 :Health;
+  message @2 :Text;
+  hint @3 :Text $C.nullable;
+}
+
+struct Checkup {
+  checks @0 :List(Diagnosis);
+}
+
+struct Repair {
+  repaired @0 :Bool;  # False if the log was whole.
+  kept @1 :UInt64;
+  lostEvents :union { unset @2 :Void; value @3 :UInt64; }  # Unknown without the head file.
+  lostTexts @4 :UInt64;
+  aside @5 :Text $C.nullable;  # Where the damaged log is now.
+  lastKept @6 :Int64 $C.time;
+}
+
 struct Outcome {
   union {
     error @0 :C.Error;
@@ -322,6 +608,19 @@ struct Outcome {
     page @5 :LogPage;
     settings @6 :SettingList;
     server @7 :ServerStatus;
+    explanation @8 :Explanation;
+    blame @9 :Blame;
+    disc @10 :Disc;
+    timeline @11 :Timeline;
+    checkResult @12 :CheckResult;
+    exported @13 :Exported;
+    verified @14 :Verified;
+    seal @15 :Seal;
+    publicKey @16 :PublicKey;
+    redaction @17 :Redaction;
+    backup @18 :Backup;
+    checkup @19 :Checkup;
+    repair @20 :Repair;
   }
 }
 
@@ -330,8 +629,15 @@ struct Reply {
   warnings @1 :List(Text);
 }
 
+interface Sink {
+  # A client's end of a long call. The daemon waits for each answer, and gives up if one fails.
+  write @0 (bytes :Data);
+  progress @1 (done :UInt64, total :UInt64);
+}
+
 interface Session {
-  call @0 (request :Request) -> (reply :Reply);
+  call @0 (request :Request, sink :Sink) -> (reply :Reply);
+  # Only an export needs a sink. Other long calls tell one how far they are.
 }
 
 interface Daemon {

@@ -63,10 +63,10 @@ struct Settings {
   # A project's settings. A card takes its own copy when it leaves Inbox.
   account @0 :Text;  # Empty when no agent was found.
   baseRef @1 :Text;
-  testCommand @2 :Text;
+  testCommand @2 :C.Blob $C.optional;  # A command is a person's text, and may hold a secret.
   testTimeout @3 :Int64 $C.duration;
   parallelTests @4 :Bool;
-  setupCommand @5 :Text;
+  setupCommand @5 :C.Blob $C.optional;
   setupTimeout @6 :Int64 $C.duration;
   gitTimeout @7 :Int64 $C.duration;
   passEnv @8 :List(Text);  # For tests and set-up.
@@ -80,6 +80,12 @@ struct Settings {
   forcedModel @16 :Text;
   budgetLimit @17 :C.Money;  # Of one card; 0 is none.
   runs @18 :RunLimits;
+}
+
+struct Listing {
+  # The settings as `config list` shows them, with their sources and with secrets masked.
+  text @0 :C.Blob;
+  digest @1 :Data;  # Of that text, to tell when it has changed.
 }
 
 struct ShellSettings {

@@ -173,4 +173,5 @@ enum Obstacle {
   mergeConflict @6;
   mergedTestsFailed @7;
   checkoutBusy @8;    # The user's files or a git operation of theirs are in the way.
+  baseRewritten @9;   # The target no longer holds what the work was built on.
 }

@@ -1,5 +1,6 @@
 #pragma once
 // A card's state: facts that its events have established, from which `due` tells what comes next.
+// A new field must be listed in replay/snapshot_codec.cpp too.
 
 #include <array>
 
@@ -13,6 +14,8 @@ struct Underway {
   Intent intent;
   Time since{};
   Seq seq = 0;
+
+  bool operator==(const Underway&) const = default;
 };
 
 struct Conversation {
@@ -20,11 +23,15 @@ struct Conversation {
   std::string account;
   std::string session;
   Tokens tokens;
+
+  bool operator==(const Conversation&) const = default;
 };
 
 struct Feedback {
   FeedbackGiven given;
   bool heard = false;  // A run has reported since.
+
+  bool operator==(const Feedback&) const = default;
 };
 
 /// What the card has had to do with one role.
@@ -33,6 +40,8 @@ struct Dealings {
   std::vector<Feedback> feedback;
   std::uint32_t repairs = 0;
   bool compress = false;
+
+  bool operator==(const Dealings&) const = default;
 };
 
 /// How far the card has come. Going back to Inbox starts it anew.
@@ -74,12 +83,16 @@ struct Progress {
 
   Dealings& with(Role role) { return dealings.at(static_cast<std::size_t>(role)); }
   const Dealings& with(Role role) const { return dealings.at(static_cast<std::size_t>(role)); }
+
+  bool operator==(const Progress&) const = default;
 };
 
 struct Tree {
   WorktreeReady place;
   std::string tip;
   bool ready = false;  // No run has been in it since it was last made fit.
+
+  bool operator==(const Tree&) const = default;
 };
 
 struct Card {
@@ -96,6 +109,8 @@ struct Card {
   std::optional<Difficulty> difficulty;
   CardOptions options;
   std::optional<Mission> mission;
+  std::optional<Origin> origin;
+  bool is_deleted = false;
   CardText text;
   Seq file_seq = 0;  // Of the last event that changed what its file shows.
 
@@ -109,6 +124,7 @@ struct Card {
   bool tree_is_spent = false;
   bool keep_branch = false;
   std::string kept_branch;  // Left behind by its last worktree.
+  std::string last_tip;     // Of that worktree.
   std::optional<Note> cleanup_problem;
 
   // At most one of these two is set.
@@ -124,10 +140,13 @@ struct Card {
   bool cost_is_partial = false;
 
   const Settings& settings() const { return fixed.settings; }
+  const std::string& latest_commit() const { return tree ? tree->tip : last_tip; }
   bool is_busy() const { return run || step; }
   bool is_being_executed() const { return run && run->intent.role == Role::executor; }
   bool is_on_its_way() const { return stage != Stage::inbox && stage != Stage::closed; }
   bool walks(Stage some_stage) const { return contains(fixed.stages, some_stage); }
+
+  bool operator==(const Card&) const = default;
 };
 
 void evolve(Card& card, const Record& record);

@@ -44,9 +44,12 @@ struct Fold {
     card.difficulty = filed.difficulty;
     card.options = filed.options;
     card.mission = filed.mission;
+    card.origin = filed.origin;
     show(card.text, filed.text);
   }
 
+  void operator()(const CardDeleted& /*event*/) { show(card.is_deleted, true); }
+  void operator()(const CardRestored& /*event*/) { show(card.is_deleted, false); }
   void operator()(const CardRetitled& event) { show(card.title, event.title); }
   void operator()(const CardWritten& event) { show(card.text, event.text); }
   void operator()(const CardTyped& event) { show(card.type, event.type); }
@@ -175,6 +178,7 @@ struct Fold {
 
   void operator()(const WorktreeRemoved& removed) {
     card.kept_branch = removed.branch_kept && card.tree ? card.tree->place.branch : "";
+    card.last_tip = card.latest_commit();
     card.tree.reset();
   }
 

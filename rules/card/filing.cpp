@@ -81,13 +81,39 @@ Result<> handle(Turn& turn, const FileCard& action) {
                   .type = type.name,
                   .difficulty = action.changes.difficulty,
                   .options = GRID_TRY(change_options(turn.workspace(), {}, action.changes)),
-                  .text = action.text};
+                  .text = action.text,
+                  .origin = action.origin};
   name_card(turn, filed, action.is_mission);
   turn.emit(std::move(filed));
+  if (action.plan) turn.emit(*action.plan);
   if (!action.start) return {};
 
   GRID_TRY(configure(turn, action.shell));
   turn.emit(CardMoved{.from = Stage::inbox, .to = type.stages.at(1), .reason = {"filed to start"}});
+  return {};
+}
+
+Result<> handle(Turn& turn, const DeleteCard& /*action*/) {
+  const Card& card = turn.card();
+  if (card.stage != Stage::inbox) {
+    return refused("not_in_inbox",
+                   fmt::format("card {} is in {}, and only a card in inbox can be deleted", card.id,
+                               name_of(card.stage)),
+                   fmt::format("move it back first: `gridctl card move {} inbox`", card.id));
+  }
+  if (card.is_busy()) {
+    return refused("card_busy", fmt::format("the work on card {} is still being put away", card.id),
+                   "try again in a moment");
+  }
+  turn.emit(CardDeleted{});
+  return {};
+}
+
+Result<> handle(Turn& turn, const RestoreCard& /*action*/) {
+  if (!turn.card().is_deleted) {
+    return refused("not_deleted", fmt::format("card {} has not been deleted", turn.card().id));
+  }
+  turn.emit(CardRestored{});
   return {};
 }
 

@@ -55,6 +55,19 @@ Result<CardOptions> change_options(const Workspace& workspace, CardOptions optio
   return options;
 }
 
+CardChanges inherit(const Card& origin, CardChanges changes) {
+  const CardOptions& options = origin.options;
+  if (changes.type.empty()) changes.type = origin.type;
+  if (changes.account.empty()) changes.account = options.account;
+  if (changes.base_ref.empty()) changes.base_ref = options.base_ref;
+  if (!changes.delivery) changes.delivery = options.delivery;
+  if (!changes.difficulty) {
+    changes.difficulty = origin.difficulty;
+    changes.pins.insert(changes.pins.begin(), options.pins.begin(), options.pins.end());
+  }
+  return changes;
+}
+
 ShellSettings overlay(ShellSettings older, const ShellSettings& newer) {
   take(older.model_tier, newer.model_tier);
   take(older.dynamic_routing, newer.dynamic_routing);

@@ -66,7 +66,7 @@ struct Life {
   };
 
   Life(store::Log& log, Outside& outside, Time& time)
-      : recorder(log, must(replay::fold(log))),
+      : recorder(log, must(replay::recover(log))),
         services{log,
                  recorder,
                  outside,

@@ -29,7 +29,7 @@ struct Books {
 
   Scratch scratch;
   std::unique_ptr<store::Log> log = must(store::Log::open(scratch.path()));
-  replay::Recorder recorder{*log, {}};
+  replay::Recorder recorder{*log, must(replay::recover(*log))};
   Command file{noon, 0, FileCard{.project = 1, .title = "A card", .start = true}};
 };
 

@@ -1,0 +1,37 @@
+#include "actors/server/backend.hpp"
+
+#include <thread>
+
+#include "effects/process/environment.hpp"
+
+namespace grid::actors {
+namespace {
+
+void on_a_new_thread(std::function<void()> work) {
+  std::thread(std::move(work)).detach();
+}
+
+fs::path user_home() {
+  const Environment environment = own_environment();
+  return environment.contains("HOME") ? environment.at("HOME") : "/";
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Backend>> Backend::open(const Home& home) {
+  auto log = GRID_TRY(store::Log::open(home.log()));
+  replay::Recovered recovered = GRID_TRY(replay::recover(*log));
+  return std::make_unique<Backend>(home, std::move(log), std::move(recovered));
+}
+
+Backend::Backend(const Home& home, std::unique_ptr<store::Log> opened, replay::Recovered recovered)
+    : log(std::move(opened)),
+      recorder(*log, std::move(recovered)),
+      settings(home, user_home()),
+      site{home, log->workspace_id(), own_environment(), settings, blob_reader(*log)},
+      outside(make_outside(site)),
+      services{*log, recorder, *outside, now, on_a_new_thread},
+      engine(services),
+      desk(engine, *log, site) {}
+
+}  // namespace grid::actors

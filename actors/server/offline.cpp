@@ -1,0 +1,84 @@
+#include "actors/server/offline.hpp"
+
+#include <unistd.h>
+
+#include <csignal>
+
+#include "actors/server/backend.hpp"
+#include "actors/server/rpc_server.hpp"
+#include "actors/server/startup.hpp"
+#include "replay/audit/reading.hpp"
+#include "replay/repair.hpp"
+
+namespace grid::actors {
+namespace {
+
+Result<Outcome> repair(const Peer& peer, const Outlet& outlet) {
+  const Home home = GRID_TRY(Home::from_environment());
+  if (!is_there(home.log()))
+    return bad_input("no_log", "there is no log in " + home.folder().string());
+  const Author author{.kind = is_part_of_a_run(home) ? AuthorKind::agent : AuthorKind::person,
+                      .name = peer.login,
+                      .login = peer.login,
+                      .door = Door::cli};
+  GRID_TRY(rules::refuse_agents(author));
+  const Fd lock = GRID_TRY(lock_workspace(home));
+  return GRID_TRY(replay::repair(home.log(), author, outlet));
+}
+
+/// An export, read into a temporary log when it is first asked about.
+class Exhibit {
+ public:
+  explicit Exhibit(fs::path file) : file_(std::move(file)) {}
+
+  Result<Desk*> desk(const Outlet& outlet) {
+    const std::lock_guard lock(mutex_);
+    if (backend_) return &backend_->desk;
+    if (file_.empty())
+      return bad_input("needs_a_daemon", "that request needs a daemon, or an export");
+    std::error_code no_folder;
+    std::string pattern = fs::temp_directory_path(no_folder) / "grid-replay-XXXXXX";
+    if (::mkdtemp(pattern.data()) == nullptr) return system_failure("create " + pattern);
+    folder_ = pattern;
+    const Home home{folder_, "export"};
+    GRID_TRY(replay::audit::import_export(file_, home.log(), outlet));
+    backend_ = GRID_TRY(Backend::open(home));
+    backend_->desk.is_an_export = true;
+    return &backend_->desk;
+  }
+
+  void remove() {
+    std::error_code ignored;
+    if (!folder_.empty()) fs::remove_all(folder_, ignored);
+  }
+
+ private:
+  fs::path file_;
+  std::mutex mutex_;
+  fs::path folder_;
+  std::unique_ptr<Backend> backend_;
+};
+
+Reply reply_with(Result<Outcome> outcome) {
+  return {outcome ? std::move(*outcome) : Outcome{outcome.error()}};
+}
+
+}  // namespace
+
+void serve_offline(const fs::path& export_file) {
+  // It ends when its client does, having tidied up.
+  std::signal(SIGINT, SIG_IGN);
+  std::signal(SIGPIPE, SIG_IGN);
+  Exhibit exhibit(export_file);
+  const Serve serve = [&](const Request& request, const Peer& peer, const Outlet& outlet) {
+    if (is_one_of<RepairRequest>(request.ask)) return reply_with(repair(peer, outlet));
+    if (const auto* ask = std::get_if<VerifyExportRequest>(&request.ask)) {
+      return reply_with(replay::audit::verify_export(*ask, outlet));
+    }
+    const Result<Desk*> desk = exhibit.desk(outlet);
+    return desk ? (*desk)->serve(request, peer, outlet) : Reply{desk.error()};
+  };
+  serve_one_client(Fd(STDIN_FILENO), serve, [&] { exhibit.remove(); });
+}
+
+}  // namespace grid::actors

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "events/outlet.hpp"
+#include "events/schema/rpc.hpp"
+#include "store/log.hpp"
+
+namespace grid::replay::audit {
+
+/// Checks the records up to `last`, their chain and batches, the Merkle tree, and every text that
+/// they name: each is there and unchanged, or an event says that it was erased.
+Result<Verified> verify_log(const store::Log& log, Seq last, const Outlet& outlet);
+
+}  // namespace grid::replay::audit

@@ -1,0 +1,128 @@
+#include "replay/snapshot_codec.hpp"
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/array.hpp>
+#include <cereal/types/chrono.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+#include <sstream>
+
+namespace grid::rules {
+
+template <class Archive, class Intent>
+void serialize(Archive& archive, Underway<Intent>& it) {
+  archive(it.intent, it.since, it.seq);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Conversation& it) {
+  archive(it.id, it.account, it.session, it.tokens);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Feedback& it) {
+  archive(it.given, it.heard);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Dealings& it) {
+  archive(it.conversation, it.feedback, it.repairs, it.compress);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Progress& it) {
+  archive(it.plan, it.planned, it.plan_approved, it.tasks_accepted);
+  archive(it.reported, it.last_report, it.no_change, it.merge_base_first);
+  archive(it.verification, it.checked, it.approval, it.accepted_gaps, it.accepts_red_base);
+  archive(it.merges_outrun, it.delivered, it.verdict);
+  archive(it.dealings, it.retries, it.retry_at, it.automatic_decisions, it.bounds_were_renewed);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Tree& it) {
+  archive(it.place, it.tip, it.ready);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Card& it) {
+  archive(it.id, it.version, it.last_seq, it.filed_at);
+  archive(it.project, it.title, it.slug, it.stem, it.type, it.difficulty, it.options, it.mission);
+  archive(it.origin, it.is_deleted, it.text, it.file_seq);
+  archive(it.stage, it.resolution, it.fixed, it.progress, it.notes);
+  archive(it.tree, it.tree_is_spent, it.keep_branch, it.kept_branch, it.last_tip,
+          it.cleanup_problem);
+  archive(it.run, it.step, it.stopping, it.checkpoint);
+  archive(it.runs, it.steps, it.checkpoints, it.cost, it.cost_is_partial);
+}
+
+template <class Archive>
+void serialize(Archive& archive, ProjectEntry& it) {
+  archive(it.id, it.name, it.root);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Workspace& it) {
+  archive(it.version, it.settings, it.listing, it.projects, it.paused_until);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Ledger& it) {
+  archive(it.version, it.slots_taken, it.awaiting_review, it.last_run, it.day, it.runs_that_day);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Project& it) {
+  archive(it.version, it.settings, it.listing, it.path, it.trusted);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Run& it) {
+  archive(it.version, it.card, it.launched, it.session, it.last_activity, it.last_beat, it.quiet);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Commons& it) {
+  archive(it.seq, it.time, it.workspace, it.ledger, it.projects, it.runs, it.last_card);
+}
+
+}  // namespace grid::rules
+
+namespace grid::replay {
+namespace {
+
+template <class State>
+std::string to_bytes(const State& state) {
+  std::ostringstream out;
+  cereal::BinaryOutputArchive{out}(state);
+  return std::move(out).str();
+}
+
+template <class State>
+State from_bytes(std::string_view bytes) {
+  std::istringstream in{std::string(bytes)};
+  State state;
+  cereal::BinaryInputArchive{in}(state);
+  return state;
+}
+
+}  // namespace
+
+std::string freeze(const rules::Commons& commons) {
+  return to_bytes(commons);
+}
+
+std::string freeze(const rules::Card& card) {
+  return to_bytes(card);
+}
+
+rules::Commons thaw_commons(std::string_view bytes) {
+  return from_bytes<rules::Commons>(bytes);
+}
+
+rules::Card thaw_card(std::string_view bytes) {
+  return from_bytes<rules::Card>(bytes);
+}
+
+}  // namespace grid::replay

@@ -1,0 +1,86 @@
+#include "store/snapshots.hpp"
+
+#include "store/database.hpp"
+#include "store/keys.hpp"
+
+namespace grid::store {
+namespace {
+
+constexpr const char* build_key = "s";
+constexpr const char* after_snapshots = "t";
+constexpr const char* commons_prefix = "sw";
+
+std::string card_prefix(CardId card) {
+  return "sc" + keys::number(card);
+}
+
+/// Whether there is an entry under `prefix` that is not after `seq`; `at` is then on the last such.
+Result<bool> seek_latest(rocksdb::Iterator& at, const std::string& prefix, Seq seq) {
+  at.SeekForPrev(prefix + keys::number(seq));
+  GRID_TRY(check(at.status()));
+  return at.Valid() && at.key().starts_with(prefix);
+}
+
+Result<> clear_for(rocksdb::DB& db, const std::string& build) {
+  rocksdb::WriteBatch batch;
+  batch.DeleteRange(build_key, after_snapshots);
+  batch.Put(build_key, build);
+  return write(db, batch);
+}
+
+}  // namespace
+
+Result<> keep_snapshots_of(const Log& log, const std::string& build) {
+  const auto db = GRID_TRY(log.database(Log::Use::write));
+  if (GRID_TRY(get(*db, build_key)) == build) return {};
+  return clear_for(*db, build);
+}
+
+Result<> drop_snapshots(const Log& log) {
+  const auto db = GRID_TRY(log.database(Log::Use::write));
+  return clear_for(*db, GRID_TRY(get(*db, build_key)).value_or(""));
+}
+
+Result<> save_snapshot(const Log& log, const Snapshot& snapshot) {
+  const auto db = GRID_TRY(log.database(Log::Use::write));
+  const std::string seq = keys::number(snapshot.seq);
+  rocksdb::WriteBatch batch;
+  batch.Put(commons_prefix + seq, snapshot.commons);
+  for (const auto& [card, state] : snapshot.cards) batch.Put(card_prefix(card) + seq, state);
+  return check(db->Write({}, &batch));
+}
+
+Result<std::optional<std::string>> snapshot_commons(const Log& log, Seq seq) {
+  const auto db = GRID_TRY(log.database(Log::Use::read));
+  const std::unique_ptr<rocksdb::Iterator> at(db->NewIterator({}));
+  if (!GRID_TRY(seek_latest(*at, commons_prefix, seq))) return std::nullopt;
+  return at->value().ToString();
+}
+
+Result<> snapshot_cards(const Log& log, Seq seq, CardId first, CardId last,
+                        const std::function<void(std::string_view)>& take) {
+  const auto db = GRID_TRY(log.database(Log::Use::read));
+  const std::unique_ptr<rocksdb::Iterator> at(db->NewIterator({}));
+  // Most cards are in few snapshots, and stepping on costs a fraction of seeking.
+  constexpr int most_steps = 8;
+  std::string state;
+  at->Seek(card_prefix(first));
+  for (CardId card = first; card <= last; ++card) {
+    const std::string prefix = card_prefix(card);
+    const auto is_on_card = [&] { return at->Valid() && at->key().starts_with(prefix); };
+    state.clear();
+    for (int steps = 0; steps < most_steps && is_on_card(); ++steps, at->Next()) {
+      if (keys::last_number(at->key().ToStringView()) <= seq) state = at->value().ToStringView();
+    }
+    if (is_on_card()) {
+      if (GRID_TRY(seek_latest(*at, prefix, seq))) state = at->value().ToStringView();
+      at->Seek(card_prefix(card + 1));
+    }
+    GRID_TRY(check(at->status()));
+    if (state.empty()) return failed("snapshot_incomplete", "a snapshot lacks a card");
+    take(state);
+  }
+  return {};
+}
+
+}  // namespace grid::store
