@@ -73,7 +73,10 @@ class Card final : public CardActor::base {
     const Duration left = wanted.at - services_.now();
     if (left > Duration{}) return wake_in(std::min(left, longest_timer));
     submit(std::make_shared<const Submit>(from_engine(card_, given_card().last_seq, {Proceed{}})),
-           [] {});
+           [this] {
+             // `next` goes by the log's time, so after the clock was set back it asks too early.
+             if (services_.now() < world_.time()) wake_in(pause_after_fault);
+           });
   }
 
   /// A world that was already on its way may show an intent whose outcome has been recorded since.
@@ -105,7 +108,7 @@ class Card final : public CardActor::base {
   void submit(const std::shared_ptr<const Submit>& command, const std::function<void()>& on_done) {
     decider_.decide(peers_.journal, command, [this, on_done](const Result<Accepted>& result) {
       if (result || result.error().kind == ErrorKind::refused) return on_done();
-      fmt::print(stderr, "card {}: {}\n", card_, result.error().message);
+      complain(fmt::format("card {}: {}", card_, result.error().message));
       wake_in(pause_after_fault);
     });
   }

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <set>
 
 #include "actors/deciding.hpp"
@@ -124,7 +122,7 @@ class Daemon final : public DaemonActor::base {
 
   /// State is in the log and effects are repeatable, so an actor is restarted like the daemon is.
   void restart(const caf::down_msg& down) {
-    fmt::print(stderr, "an actor ended and is restarted: {}\n", system().render(down.reason));
+    complain("an actor ended and is restarted: " + system().render(down.reason));
     const auto is_down = [&](const auto& entry) { return entry.second == down.source; };
     if (down.source == projections_) {
       start_projections();

@@ -1,5 +1,6 @@
 #include "actors/services.hpp"
 
+#include "effects/work/site.hpp"
 #include "events/home.hpp"
 
 namespace grid::actors {
@@ -19,7 +20,7 @@ BlobReader blob_reader(const store::Log& log) {
   return [&log](const Blob& blob) -> std::string {
     auto text = log.text(blob);
     if (!text) return "[" + text.error().message + "]";
-    return std::move(*text).value_or("[erased]");
+    return std::move(*text).value_or(std::string(erased_text));
   };
 }
 

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <array>
@@ -87,6 +88,20 @@ Result<> make_folder(const fs::path& path) {
     if (::mkdir(path.c_str(), 0700) == 0 || errno == EEXIST) return {};
   }
   return system_failure("create " + path.string());
+}
+
+bool is_disk_full(const fs::path& path) {
+  constexpr std::uint64_t fewest_bytes = 256 * 1024;
+  constexpr std::uint64_t fewest_inodes = 16;
+  struct statvfs disk {};
+  if (::statvfs(path.c_str(), &disk) != 0) return false;
+  // Some file systems count neither, and say 0 of 0.
+  return (disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < fewest_bytes) ||
+         (disk.f_files > 0 && disk.f_favail < fewest_inodes);
+}
+
+void complain(std::string_view message) {
+  write_all(STDERR_FILENO, std::string(message) + "\n");
 }
 
 }  // namespace grid

@@ -45,4 +45,9 @@ Result<> replace_file(const fs::path& path, std::string_view bytes,
 /// With its parents. New folders are their owner's alone.
 Result<> make_folder(const fs::path& path);
 
+/// Whether the disk that holds `path` has next to no bytes or inodes left.
+bool is_disk_full(const fs::path& path);
+/// A line on standard error. Unlike fmt::print it never throws, be the disk full.
+void complain(std::string_view message);
+
 }  // namespace grid

@@ -22,7 +22,7 @@ std::string this_build() {
 
 /// The last snapshot that is not after `seq`. Nothing if it cannot be used.
 std::optional<rules::World> load(const store::Log& log, Seq seq, std::optional<CardId> only) {
-  const auto commons = store::snapshot_commons(log, seq);
+  const auto commons = store::snapshot_commons(log, this_build(), seq);
   if (!commons) return std::nullopt;
   if (!*commons) return rules::World();
   try {
@@ -61,11 +61,10 @@ void Snapshotter::offer(const store::Log& log, const rules::World& world) {
   store::Snapshot snapshot{world.seq(), freeze(world.commons())};
   for (const CardId card : changed_) snapshot.cards.emplace_back(card, freeze(*world.card(card)));
   last_ = world.seq();
-  if (store::save_snapshot(log, snapshot)) changed_.clear();
+  if (store::save_snapshot(log, this_build(), snapshot)) changed_.clear();
 }
 
 Result<Recovered> recover(const store::Log& log, Seq interval) {
-  GRID_TRY(store::keep_snapshots_of(log, this_build()));
   std::optional<rules::World> start = load(log, the_end, std::nullopt);
   if (!start) GRID_TRY(store::drop_snapshots(log));
 

@@ -36,7 +36,7 @@ void serialize(Archive& archive, Progress& it) {
   archive(it.plan, it.planned, it.plan_approved, it.tasks_accepted);
   archive(it.reported, it.last_report, it.no_change, it.merge_base_first);
   archive(it.verification, it.checked, it.approval, it.accepted_gaps, it.accepts_red_base);
-  archive(it.merges_outrun, it.delivered, it.verdict);
+  archive(it.declined, it.merges_outrun, it.delivered, it.landed, it.verdict);
   archive(it.dealings, it.retries, it.retry_at, it.automatic_decisions, it.bounds_were_renewed);
 }
 

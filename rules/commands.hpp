@@ -43,7 +43,7 @@ Result<> handle(Turn& turn, const Beat& action);
 Result<> handle(Turn& turn, const EndRun& action, const NewText& text);
 
 // card/step_outcomes.cpp
-Result<> handle(Turn& turn, const EndStep& action);
+Result<> handle(Turn& turn, const EndStep& action, const NewText& text);
 
 // card/due.cpp
 Result<> handle(Turn& turn, const Proceed& action);

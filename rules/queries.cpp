@@ -81,7 +81,8 @@ void add_work(CardView& view, const Card& card, const BlobReader& read) {
   }
   if (const auto& found = card.progress.verification)
     view.verification = rules::view_of(*found, read);
-  if (const auto& delivered = card.progress.delivered) {
+  const Progress& progress = card.progress;
+  if (const auto& delivered = progress.delivered ? progress.delivered : progress.landed) {
     view.delivered = {delivered->delivery, delivered->target, delivered->landed};
   }
   if (!card.tree) view.branch = card.kept_branch;

@@ -26,6 +26,7 @@ void evolve(Workspace& workspace, const Record& record) {
             workspace.listing = event.listing;
           },
           [&](const AccountPaused& event) { workspace.paused_until[event.account] = event.until; },
+          [&](const AccountResumed& event) { workspace.paused_until.erase(event.account); },
           [&](const ProjectRegistered& event) {
             workspace.projects.push_back({event.project, event.name, event.root});
           },

@@ -1,6 +1,7 @@
 #include "store/database.hpp"
 
 #include <fmt/core.h>
+#include <rocksdb/env.h>
 #include <rocksdb/filter_policy.h>
 #include <rocksdb/table.h>
 
@@ -14,6 +15,13 @@ namespace grid::store {
 namespace {
 
 constexpr std::string_view index_version = "1";
+
+/// RocksDB's own logger aborts the process when it cannot write, as on a full disk.
+class SilentLogger final : public rocksdb::Logger {
+ public:
+  using Logger::Logv;
+  void Logv(const char* /*format*/, va_list /*arguments*/) override {}
+};
 
 /// Leaves out what only says who asked for what, which is most of a record.
 Record decode_for_folding(std::string_view bytes) {
@@ -107,8 +115,7 @@ rocksdb::Options options_for(rocksdb::Env* env) {
   options.compression = rocksdb::kLZ4Compression;
   options.stats_dump_period_sec = 0;
   options.stats_persist_period_sec = 0;
-  options.info_log_level = rocksdb::WARN_LEVEL;
-  options.keep_log_file_num = 2;
+  options.info_log = std::make_shared<SilentLogger>();
   options.max_file_opening_threads = 1;
   rocksdb::BlockBasedTableOptions table;
   // Every new command looks up an id that is not there.

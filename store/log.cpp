@@ -61,8 +61,15 @@ Result<std::unique_ptr<Log>> Log::create_copy(const fs::path& folder,
 
 Result<std::unique_ptr<Log>> Log::open(const fs::path& folder, rocksdb::Env* env,
                                        const std::string& new_id) {
-  Database database = GRID_TRY(open_database(folder, env, new_id));
   std::unique_ptr<Log> log(new Log(folder, env));
+  auto opened = open_database(folder, env, new_id);
+  if (!opened && opened.error().code == "disk_full") {
+    // It can be read meanwhile, and each write tries again.
+    auto readable = open_read_only(folder, env);
+    if (readable && !readable->workspace_id.empty()) opened = std::move(readable);
+    log->is_writable_ = false;
+  }
+  Database database = GRID_TRY(std::move(opened));
   log->db_ = std::move(database.db);
   log->workspace_id_ = database.workspace_id;
   log->head_ = database.head;

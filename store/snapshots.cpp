@@ -21,37 +21,32 @@ Result<bool> seek_latest(rocksdb::Iterator& at, const std::string& prefix, Seq s
   return at.Valid() && at.key().starts_with(prefix);
 }
 
-Result<> clear_for(rocksdb::DB& db, const std::string& build) {
-  rocksdb::WriteBatch batch;
-  batch.DeleteRange(build_key, after_snapshots);
-  batch.Put(build_key, build);
-  return write(db, batch);
-}
-
 }  // namespace
-
-Result<> keep_snapshots_of(const Log& log, const std::string& build) {
-  const auto db = GRID_TRY(log.database(Log::Use::write));
-  if (GRID_TRY(get(*db, build_key)) == build) return {};
-  return clear_for(*db, build);
-}
 
 Result<> drop_snapshots(const Log& log) {
   const auto db = GRID_TRY(log.database(Log::Use::write));
-  return clear_for(*db, GRID_TRY(get(*db, build_key)).value_or(""));
+  rocksdb::WriteBatch batch;
+  batch.DeleteRange(build_key, after_snapshots);
+  return write(*db, batch);
 }
 
-Result<> save_snapshot(const Log& log, const Snapshot& snapshot) {
+Result<> save_snapshot(const Log& log, const std::string& build, const Snapshot& snapshot) {
   const auto db = GRID_TRY(log.database(Log::Use::write));
   const std::string seq = keys::number(snapshot.seq);
   rocksdb::WriteBatch batch;
+  if (GRID_TRY(get(*db, build_key)) != build) {
+    batch.DeleteRange(build_key, after_snapshots);
+    batch.Put(build_key, build);
+  }
   batch.Put(commons_prefix + seq, snapshot.commons);
   for (const auto& [card, state] : snapshot.cards) batch.Put(card_prefix(card) + seq, state);
   return check(db->Write({}, &batch));
 }
 
-Result<std::optional<std::string>> snapshot_commons(const Log& log, Seq seq) {
+Result<std::optional<std::string>> snapshot_commons(const Log& log, const std::string& build,
+                                                    Seq seq) {
   const auto db = GRID_TRY(log.database(Log::Use::read));
+  if (GRID_TRY(get(*db, build_key)) != build) return std::nullopt;
   const std::unique_ptr<rocksdb::Iterator> at(db->NewIterator({}));
   if (!GRID_TRY(seek_latest(*at, commons_prefix, seq))) return std::nullopt;
   return at->value().ToString();

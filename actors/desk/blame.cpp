@@ -43,8 +43,8 @@ Result<std::vector<Attribution>> commits_of(const git::Repo& repo, const fs::pat
       "give a commit from `git log`, or a path");
 }
 
-bool holds(const git::Repo& repo, const std::string& tip, const std::string& commit) {
-  return tip == commit || git::merge_base(repo, tip, commit) == commit;
+bool is_within(const git::Repo& repo, const std::string& tip, const std::string& commit) {
+  return git::holds(repo, tip, commit).value_or(false);
 }
 
 /// For a card whose refs hold the commit: whether it is its own, and not from its base.
@@ -54,13 +54,13 @@ Result<bool> is_work_of(const Visit& visit, const git::Repo& repo, CardId card,
   bool is_settled = false;
   GRID_TRY(visit.desk.log.scan_card(card, 0, [&](const Record& record) {
     if (const auto* ready = std::get_if<WorktreeReady>(&record.event)) {
-      is_settled = holds(repo, ready->base, commit);
+      is_settled = is_within(repo, ready->base, commit);
       is_own = !is_settled;
     }
     const auto* checked = std::get_if<WorkChecked>(&record.event);
-    if (checked != nullptr && holds(repo, checked->verification.commit, commit)) {
+    if (checked != nullptr && is_within(repo, checked->verification.commit, commit)) {
       is_settled = true;
-      is_own = !holds(repo, checked->verification.base, commit);
+      is_own = !is_within(repo, checked->verification.base, commit);
     }
     return !is_settled;
   }));
@@ -91,7 +91,7 @@ Result<Outcome> answer(Visit& visit, const BlameRequest& ask) {
     const CardId card = GRID_TRY(maker_of(visit, repo, found.commit));
     if (card == 0) continue;
     const replay::Holds is_in = [&repo, commit = found.commit](const std::string& tip) {
-      return holds(repo, tip, commit);
+      return is_within(repo, tip, commit);
     };
     found = GRID_TRY(replay::attribute(visit.desk.log, card, found, is_in, visit.desk.site.read));
   }

@@ -115,6 +115,9 @@ void add_account(Briefing& briefing, const Visit& visit, const Settings& setting
                                        changes.difficulty.value_or(Difficulty::normal),
                                        changes.pins, Stage::doing)
                        .model;
+  if (account->account.kind == AccountKind::command && !account->account.network) {
+    briefing.notices.emplace_back("A command account is not held to `network: false`.");
+  }
   if (!is_first) return;
   briefing.notices.emplace_back("Agents run without a sandbox: one can run any command as you.");
   if (const auto withheld = withheld_from(*account, environment); !withheld.empty()) {
@@ -128,11 +131,14 @@ Result<Outcome> brief(Visit& visit, ProjectId project, const CardChanges& change
   const ProjectPlace place = visit.place_of(project);
   const Settings settings = GRID_TRY(settings_for(visit, project, changes));
   const auto chosen = visit.desk.site.settings.chosen(place);
+  const auto spelled = [&](const std::optional<Blob>& command) {
+    return command ? visit.desk.site.read(*command) : "";
+  };
   Briefing briefing{.project = place.name,
                     .root = place.repo.root,
                     .base_ref = settings.base_ref,
-                    .test_command = settings.test_command,
-                    .setup_command = settings.setup_command,
+                    .test_command = spelled(settings.test_command),
+                    .setup_command = spelled(settings.setup_command),
                     .delivery = settings.delivery,
                     .delivery_is_open = !changes.delivery && chosen && !chosen->delivery &&
                                         git::has_remote(place.repo)};
@@ -141,7 +147,7 @@ Result<Outcome> brief(Visit& visit, ProjectId project, const CardChanges& change
     briefing.notices.push_back(fmt::format("No run can start yet: {}; {}.",
                                            identity.error().message, identity.error().hint));
   }
-  if (settings.test_command.empty()) {
+  if (!settings.test_command) {
     briefing.notices.emplace_back(
         "There is no test command, so finished work will wait for you. Set one with `gridctl init "
         "--test CMD`.");

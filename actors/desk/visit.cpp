@@ -13,6 +13,13 @@ Author settings_file() {
   return {.kind = AuthorKind::file, .name = "settings"};
 }
 
+/// The text that the log has, if it is still the same.
+std::optional<Blob> command_for_log(const std::string& command, const std::optional<Blob>& known,
+                                    const BlobReader& read, Blobs& blobs) {
+  if (command.empty()) return std::nullopt;
+  return known && read(*known) == command ? *known : blobs.add(command);
+}
+
 }  // namespace
 
 Result<Accepted> Visit::submit(ProjectId project, CardId card, Proposal proposal) {
@@ -90,8 +97,12 @@ Result<std::optional<ProjectId>> Visit::project_if_any() const {
 
 Result<ProjectId> Visit::project() const {
   if (const auto known = GRID_TRY(project_if_any())) return *known;
-  const fs::path root = GRID_TRY(git::find_root(request.folder));
-  return bad_input("unknown_project", fmt::format("{} is not a project yet", root.string()),
+  Result<fs::path> root = git::find_root(request.folder);
+  if (!root) {
+    if (!world.workspace().projects.empty()) root.error().hint += ", or name one with --project";
+    return Failure(root.error());
+  }
+  return bad_input("unknown_project", fmt::format("{} is not a project yet", root->string()),
                    "run `gridctl init` there, or name another with --project");
 }
 
@@ -129,9 +140,14 @@ Result<> Visit::read_project_settings(ProjectId project) {
   const rules::Project& known = *world.project(project);
   const Listing listing =
       list_for_log(GRID_TRY(desk.site.settings.list(place_of(project), {})), known.listing, blobs);
-  if (known.settings == loaded.settings && known.listing == listing) return {};
-  return submit_also(settings_file(), 0,
-                     ConfigureProject{project, std::move(loaded.settings), listing}, blobs);
+  const Settings before = known.settings.value_or(Settings{});
+  auto& [settings, commands] = loaded.settings;
+  settings.test_command =
+      command_for_log(commands.test, before.test_command, desk.site.read, blobs);
+  settings.setup_command =
+      command_for_log(commands.setup, before.setup_command, desk.site.read, blobs);
+  if (known.settings == settings && known.listing == listing) return {};
+  return submit_also(settings_file(), 0, ConfigureProject{project, settings, listing}, blobs);
 }
 
 Result<> Visit::require_settings(ProjectId project) {

@@ -88,12 +88,14 @@ class Session final : public wire::Session::Server {
   /// Serving blocks, so each call has a thread.
   kj::Promise<Reply> serve(Request request, Outlet outlet) {
     auto pair = kj::newPromiseAndCrossThreadFulfiller<Reply>();
+    // Behind a pointer, since a thread takes nothing whose destructor may throw.
+    auto fulfiller = std::make_shared<decltype(pair.fulfiller)>(kj::mv(pair.fulfiller));
     std::thread([&context = context_, request = std::move(request), outlet = std::move(outlet),
-                 peer = peer_, fulfiller = kj::mv(pair.fulfiller)]() mutable {
+                 peer = peer_, fulfiller] {
       Reply reply = context.serve(request, peer, outlet);
       const bool stops =
           is_one_of<ServerStopRequest>(request.ask) && !is_one_of<Error>(reply.outcome);
-      fulfiller->fulfill(std::move(reply));
+      (*fulfiller)->fulfill(std::move(reply));
       if (stops) context.stop.fulfill();
     }).detach();
     return kj::mv(pair.promise);
@@ -155,7 +157,7 @@ class Listener final : private kj::TaskSet::ErrorHandler {
   }
 
   void taskFailed(kj::Exception&& exception) override {
-    fmt::print(stderr, "a connection failed: {}\n", exception.getDescription().cStr());
+    complain(fmt::format("a connection failed: {}", exception.getDescription().cStr()));
   }
 
   kj::AsyncIoContext& io_;

@@ -1,7 +1,6 @@
 #include "actors/server/startup.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -62,7 +61,11 @@ Startup Startup::detach() {
 }
 
 Result<Fd> lock_workspace(const Home& home) {
-  GRID_TRY(make_folder(home.daemon()));
+  if (auto made = make_folder(home.daemon()); !made) {
+    if (made.error().hint.empty())
+      made.error().hint = "set GRID_HOME to a folder that you can write";
+    return Failure(made.error());
+  }
   // RocksDB's own lock is lost as soon as anything in this process opens and closes its file.
   Fd lock = GRID_TRY(open_file(home.daemon() / "lock", O_RDWR | O_CREAT));
   if (::flock(lock.get(), LOCK_EX | LOCK_NB) == 0) return lock;
@@ -89,7 +92,7 @@ void Startup::fail(const Error& error, StartStatus status) {
   if (starter_) {
     write_all(starter_.get(), static_cast<char>(status) + encode(error));
   } else {
-    fmt::print(stderr, "gridd: {}\n", describe(error));
+    complain("gridd: " + describe(error));
   }
   constexpr int exit_damaged = 5;
   std::_Exit(error.kind == ErrorKind::damaged ? exit_damaged : static_cast<int>(status));

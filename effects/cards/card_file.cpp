@@ -60,7 +60,18 @@ Result<std::string> edit_text(std::string_view text, const TextEdit& edit) {
           [&](const AddSections& change) -> Edited { return add_sections(body, change); },
       },
       edit));
-  return card_text(edited);
+  const std::string_view front_matter = text.substr(0, text.size() - body.size());
+  return front_matter.empty() ? card_text(edited) : std::string(front_matter) + edited;
+}
+
+AddSections delivery_section(const WorkDelivered& delivered) {
+  const std::string commit = short_commit(delivered.approved);
+  const std::string sentence =
+      delivered.delivery == Delivery::branch
+          ? fmt::format("Commit {} is left on the branch `{}`.", commit, delivered.target)
+          : fmt::format("Commit {} landed on `{}` as {}.", commit, delivered.target,
+                        short_commit(delivered.landed));
+  return {{{"Delivery", fmt::format("## Delivery\n{}\n", sentence)}}};
 }
 
 AddSections decision_section(std::string_view question, std::string_view answer,

@@ -3,6 +3,7 @@
 // mirror the card's state are laid over it whenever the file is written.
 
 #include "effects/cards/markdown.hpp"
+#include "events/schema/events.hpp"
 
 namespace grid {
 
@@ -44,5 +45,6 @@ Result<std::string> edit_text(std::string_view text, const TextEdit& edit);
 /// Records a question and its answer on the card.
 AddSections decision_section(std::string_view question, std::string_view answer,
                              std::string_view decided_by);
+AddSections delivery_section(const WorkDelivered& delivered);
 
 }  // namespace grid

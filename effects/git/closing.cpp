@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "effects/git/inspect.hpp"
 #include "effects/git/parts/head.hpp"
 #include "effects/git/parts/layout.hpp"
 #include "effects/git/parts/nested.hpp"

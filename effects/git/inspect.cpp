@@ -97,6 +97,11 @@ Result<std::string> branch_tip(const Repo& repo, const std::string& branch) {
   return GRID_TRY(find_branch(GRID_TRY(list_refs(repo, {"refs/heads"})), branch)).commit;
 }
 
+Result<bool> holds(const Repo& repo, const std::string& tip, const std::string& commit) {
+  if (tip == commit) return true;
+  return ask(repo, repo.root, {"merge-base", "--is-ancestor", "--end-of-options", commit, tip});
+}
+
 Result<std::string> merge_base(const Repo& repo, const std::string& a, const std::string& b) {
   const Arguments arguments = {"merge-base", "--end-of-options", a, b};
   const Finished found = GRID_TRY(try_read(repo, repo.root, arguments));

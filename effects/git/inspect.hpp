@@ -19,6 +19,8 @@ Result<std::string> detect_base(const Repo& repo);
 /// The commit of a local branch. The error names the branches that there are.
 Result<std::string> branch_tip(const Repo& repo, const std::string& branch);
 Result<std::string> merge_base(const Repo& repo, const std::string& a, const std::string& b);
+/// Whether `commit` is `tip` or one of its ancestors.
+Result<bool> holds(const Repo& repo, const std::string& tip, const std::string& commit);
 bool has_remote(const Repo& repo);
 bool is_tracked(const Repo& repo, const fs::path& file);
 

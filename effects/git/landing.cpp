@@ -106,8 +106,9 @@ std::optional<Landing> explain_refusal(const fs::path& checkout, const Finished&
   } else if (!says(".lock") && !says("unmerged") && !says("not concluded") && !says("uptodate")) {
     return std::nullopt;
   }
-  return busy(fmt::format("git cannot update {} now: {}", checkout.string(),
-                          one_line(complaint_of(finished))));
+  return Landing{Landing::How::checkout_busy,
+                 fmt::format("git cannot update {} now:", checkout.string()),
+                 one_line(complaint_of(finished))};
 }
 
 /// In a worktree of Grid's the submodules must follow, or the next save would move them back.

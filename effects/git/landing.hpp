@@ -17,7 +17,7 @@ struct MergeOrder {
 struct Candidate {
   std::string base;           // The target's tip when it was made.
   std::string commit;         // Empty if there are conflicts.
-  bool is_new_merge = false;  // Otherwise it is the approved commit, which needs no new test.
+  bool is_new_merge = false;  // Otherwise it is the approved commit.
   std::vector<std::string> conflicts;
 };
 
@@ -31,7 +31,8 @@ Result<bool> has_landed(const Repo& repo, const std::string& target, const Candi
 struct Landing {
   enum class How { landed, base_moved, checkout_busy };
   How how = How::landed;
-  std::string why;  // What is in the way, and in which checkout, in a sentence for its owner.
+  std::string why;        // What is in the way, and in which checkout, in a sentence for its owner.
+  std::string complaint;  // What git said, where that is all that is known.
 };
 
 /// Fast-forwards the target: in the checkout that has it, if any, and otherwise by

@@ -52,12 +52,12 @@ class Composer {
   bool is_compressed() const { return card_.progress.with(role_).compress; }
 
   std::string situation() const {
-    const std::string& tests = card_.settings().test_command;
+    const auto& tests = card_.settings().test_command;
     return fill_template("situation", {{"worktree", card_.tree->place.path},
                                        {"branch", card_.tree->place.branch},
                                        {"base", card_.settings().base_ref},
-                                       {"tests", tests.empty() ? "the project has no test command"
-                                                               : "`" + tests + "`"}});
+                                       {"tests", tests ? "`" + read_(*tests) + "`"
+                                                       : "the project has no test command"}});
   }
 
   std::string quoted(const Note& note) const {

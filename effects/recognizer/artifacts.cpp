@@ -121,8 +121,11 @@ Result<> check_link(const Tree& tip, const KeyLink& link, Observations& seen) {
     const auto is_used = [&](const Source& target) { return uses(user, target, tip); };
     if (std::any_of(targets.begin(), targets.end(), is_used)) return {};
   }
-  return broken(fmt::format("the plan links this file to {}, which {}", link.to,
-                            targets.empty() ? "does not exist" : "it does not import or call"));
+  const std::string reason =
+      fmt::format("the plan links this file to one that {}:",
+                  targets.empty() ? "does not exist" : "it does not import or call");
+  seen.push_back({FindingKind::unwired, link.from, 0, reason, link.to});
+  return {};
 }
 
 }  // namespace

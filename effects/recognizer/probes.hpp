@@ -1,6 +1,6 @@
 #pragma once
 // The recognizer's first three levels: exists, substantive, wired. They read commits, never a
-// worktree, and run none of the project's code. The fourth level is in effects/steps.
+// worktree, and run none of the project's code. The fourth level is in effects/work.
 
 #include "effects/cards/report.hpp"
 #include "effects/git/git.hpp"

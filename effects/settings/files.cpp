@@ -193,9 +193,11 @@ Result<Loaded<WorkspaceSettings>> SettingsFiles::workspace() {
   return Loaded<WorkspaceSettings>{file->alone.workspace, file->reading->warnings};
 }
 
-Result<Loaded<Settings>> SettingsFiles::project(const ProjectPlace& place) {
+Result<Loaded<ProjectSettings>> SettingsFiles::project(const ProjectPlace& place) {
   Stack stack = GRID_TRY(state_->full_stack(&place));
-  return Loaded<Settings>{resolve(stack.layer).project, std::move(stack.warnings)};
+  Resolved all = resolve(stack.layer);
+  return Loaded<ProjectSettings>{{std::move(all.project), std::move(all.commands)},
+                                 std::move(stack.warnings)};
 }
 
 Result<ProjectFacts> SettingsFiles::chosen(const ProjectPlace& place) {

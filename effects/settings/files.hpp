@@ -22,6 +22,17 @@ struct Loaded {
   std::vector<std::string> warnings;  // Unknown keys, and keys that wait for `config trust`.
 };
 
+/// A command may hold a secret, so the log keeps it as a text that can be erased.
+struct ProjectCommands {
+  std::string test;
+  std::string setup;
+};
+
+struct ProjectSettings {
+  Settings rest;  // Names no command.
+  ProjectCommands commands;
+};
+
 /// What `init` puts into a project's settings. What is unset stays as it is.
 struct ProjectFacts {
   std::optional<std::string> base_ref;
@@ -44,7 +55,7 @@ class SettingsFiles {
   /// With no accounts in the file, there are two: "claude" and "codex".
   Result<Loaded<WorkspaceSettings>> workspace();
   /// All layers of files. Its warnings do not repeat the workspace's.
-  Result<Loaded<Settings>> project(const ProjectPlace& place);
+  Result<Loaded<ProjectSettings>> project(const ProjectPlace& place);
   /// Which of these some layer in force sets, be it to nothing.
   Result<ProjectFacts> chosen(const ProjectPlace& place);
   /// From the last good reading of the workspace's file, if it is broken now.

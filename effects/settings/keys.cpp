@@ -31,6 +31,7 @@ Part& part_of(Resolved& all, const Path& path) {
   if constexpr (std::is_same_v<Part, AgentAccount>) return all.accounts[path[1]];
   if constexpr (std::is_same_v<Part, Account>) return all.accounts[path[1]].account;
   if constexpr (std::is_same_v<Part, Settings>) return all.project;
+  if constexpr (std::is_same_v<Part, ProjectCommands>) return all.commands;
   if constexpr (std::is_same_v<Part, RunLimits>) return all.project.runs;
   if constexpr (std::is_same_v<Part, ShellSettings>) return all.shell;
 }
@@ -103,10 +104,10 @@ std::vector<Key> project_keys() {
   return {
       {"default_account", {Form::name}, {}, trusted, to<&S::account>},
       {"base_ref", {Form::name}, {}, Reach::anywhere, to<&S::base_ref>},
-      {"test_command", {Form::command}, {}, trusted, to<&S::test_command>},
+      {"test_command", {Form::command}, {}, trusted, to<&ProjectCommands::test>},
       {"test_timeout_seconds", {Form::seconds}, 1800s, trusted, to<&S::test_timeout>},
       {"parallel_tests", {Form::flag}, false, trusted, to<&S::parallel_tests>},
-      {"setup_command", {Form::command}, {}, trusted, to<&S::setup_command>},
+      {"setup_command", {Form::command}, {}, trusted, to<&ProjectCommands::setup>},
       {"setup_timeout_seconds", {Form::seconds}, 1800s, trusted, to<&S::setup_timeout>},
       {"git_timeout_seconds", {Form::seconds}, 600s, trusted, to<&S::git_timeout>},
       {"pass_env", {Form::variables}, Words{}, Reach::workspace_project, to<&S::pass_env>},

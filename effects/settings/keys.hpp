@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "effects/agents/agent.hpp"
+#include "effects/settings/files.hpp"
 #include "effects/settings/value.hpp"
 
 namespace grid::settings {
@@ -25,6 +25,7 @@ struct Resolved {
   WorkspaceSettings workspace;
   std::map<std::string, AgentAccount> accounts;
   Settings project;
+  ProjectCommands commands;
   ShellSettings shell;
 };
 

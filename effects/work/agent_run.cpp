@@ -175,7 +175,13 @@ class AgentRun final : public LiveRun {
   void conclude(const JobExit& exit, Proposal& proposal) {
     auto& ended = std::get<EndRun>(proposal.action);
     Blobs& blobs = proposal.blobs;
-    const AgentResult result = result_of(exit);
+    AgentResult result = result_of(exit);
+    const bool may_be_the_disk =
+        result.ending == Ending::failed || result.ending == Ending::not_started;
+    if (bench_.has_met_a_full_disk([&] { return stop_wanted_.load(); }) && may_be_the_disk) {
+      result.ending = Ending::passing_fault;
+      result.detail = "The disk was full.\n" + result.detail;
+    }
     ended.ending = result.ending;
     ended.detail = blobs.quote("", result.detail);
     ended.resets_at = result.resets_at;

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <thread>
+
+#include "events/text.hpp"
+
 namespace grid {
 namespace {
 
@@ -50,6 +54,11 @@ void Bench::clear_earlier_folders() const {
   for (const auto& entry : fs::directory_iterator(site_.card_folder(card_), ignored)) {
     if (entry.path().filename() != token_) earlier.push_back(entry.path());
   }
+  for (const auto& entry : fs::directory_iterator(site_.home.runs(), ignored)) {
+    const auto run = parse_count(entry.path().filename().native());
+    const bool has_ended = run && *run <= world_.ledger().last_run && world_.run(*run) == nullptr;
+    if (has_ended) earlier.push_back(entry.path());
+  }
   for (const fs::path& path : earlier) fs::remove_all(path, ignored);
   fs::remove(site_.card_folder(card_), ignored);  // If that has emptied it.
 }
@@ -72,6 +81,27 @@ Result<Plan> Bench::plan() const {
     return failed("plan_unreadable", "the planner's report is no longer in the log");
   }
   return GRID_TRY(parse_report(text)).plan;
+}
+
+Result<std::string> Bench::command(const std::optional<Blob>& command) const {
+  if (!command) return "";
+  std::string text = site_.read(*command);
+  if (text.size() == command->size && text != erased_text) return text;
+  return failed("command_unreadable", "a command of the project is no longer in the log",
+                "retry, and the card takes the settings as they are now");
+}
+
+bool Bench::has_met_a_full_disk(const std::function<bool()>& is_stopped) const {
+  using namespace std::chrono_literals;
+  const auto is_full = [&] {
+    return is_disk_full(site_.home.folder()) || is_disk_full(repo_.root);
+  };
+  if (!is_full()) return false;
+  const auto deadline = std::chrono::steady_clock::now() + 10min;
+  while (is_full() && !is_stopped() && std::chrono::steady_clock::now() < deadline) {
+    std::this_thread::sleep_for(500ms);
+  }
+  return true;
 }
 
 }  // namespace grid

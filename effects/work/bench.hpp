@@ -30,7 +30,8 @@ class Bench {
   /// Tells this intent from any other, in any log.
   const std::string& token() const { return token_; }
   fs::path folder() const { return site_.card_folder(card_) / token_; }
-  /// Removes what the card's earlier intents left, whose outcomes are in the log by now.
+  /// Removes what ended runs and the card's earlier intents left, whose outcomes are in the log by
+  /// now.
   void clear_earlier_folders() const;
   /// What `find` gave the first time that this intent asked for `name`.
   Result<std::string> once(const std::string& name,
@@ -45,6 +46,12 @@ class Bench {
 
   /// The plan that the card's work is held to. Empty if no planner made one.
   Result<Plan> plan() const;
+  /// One of the project's commands; empty if there is none. One that was erased is an error.
+  Result<std::string> command(const std::optional<Blob>& command) const;
+
+  /// Whether the workspace's disk or the repository's is full. If so it first waits for room, for
+  /// some minutes or until `is_stopped`.
+  bool has_met_a_full_disk(const std::function<bool()>& is_stopped) const;
 
  private:
   const Site& site_;

@@ -26,7 +26,7 @@ class RealOutside final : public Outside {
   void show(const rules::World& world, CardId card) override {
     // The file is only a view, and the next change or start writes it again.
     const Result<> shown = write_card_file(site_, world, *world.card(card));
-    if (!shown) fmt::print(stderr, "card {}: {}\n", card, shown.error().message);
+    if (!shown) complain(fmt::format("card {}: {}", card, shown.error().message));
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include "effects/cards/report.hpp"
 #include "events/text.hpp"
+#include "rules/card/types.hpp"
 
 namespace grid {
 namespace {
@@ -39,7 +40,7 @@ ReadReport read_report(const std::string& text, const rules::Card& card, Role ro
     return blobs.quote("", words);
   };
   facts.outline = markdown::outline_of(markdown::append_sections("", report->sections));
-  facts.type = shorten(report->type, 30);
+  facts.type = rules::resolve_type(report->type);
   facts.difficulty = report->difficulty;
   facts.verdict = report->verdict;
   facts.no_change = note(report->no_change);

@@ -6,6 +6,9 @@
 
 namespace grid {
 
+/// What `Site::read` gives in place of a text that has been erased.
+inline constexpr std::string_view erased_text = "[erased]";
+
 /// What effects know of the workspace that they serve.
 struct Site {
   Home home;

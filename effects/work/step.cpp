@@ -30,7 +30,16 @@ Proposal Step::perform() {
     auto [obstacle, words] = obstacle_of(done.error());
     report(obstacle, blobs_.quote(std::move(words), describe(done.error())));
   }
-  return {std::move(outcome_), std::move(blobs_)};
+  const bool went_badly =
+      outcome_.obstacle || (outcome_.evidence && !outcome_.evidence->findings.empty());
+  const bool was_refused_room = !done && done.error().code == "disk_full";
+  if (went_badly && !outcome_.delivered &&
+      (bench_.has_met_a_full_disk([&] { return stop_.stop_requested(); }) || was_refused_room)) {
+    report(Obstacle::disk_full, {"The disk was full."});
+  }
+  Proposal proposal{outcome_, std::move(blobs_)};
+  if (outcome_.delivered) proposal.edit = delivery_section(*outcome_.delivered);
+  return proposal;
 }
 
 Result<> Step::perform_kind() {

@@ -5,8 +5,25 @@
 #include "effects/git/inspect.hpp"
 #include "effects/recognizer/probes.hpp"
 #include "effects/work/step.hpp"
+#include "events/text.hpp"
 
 namespace grid {
+
+/// It may be a person's edit that goes, so they are told where it is.
+Result<> Step::discard_changes(const git::Worktree& tree, const std::string& commit,
+                               std::string_view when) {
+  const std::string label = fmt::format("{}-step-{}", when, intent().step);
+  const auto discarded = GRID_TRY(
+      bench_.writing([&] { return git::discard_changes(bench_.repo(), tree, commit, label); }));
+  if (!discarded) return {};
+  std::string& warning = outcome_.detail.text;
+  warning += fmt::format(
+      "{}The worktree had changes {} the checks that are no part of the work: {}. They were "
+      "taken out, and are kept in {}.",
+      warning.empty() ? "" : " ", when, shorten(join(discarded->paths, ", "), 300),
+      short_commit(discarded->saved));
+  return {};
+}
 
 Result<std::string> Step::commit_to_check(const git::Worktree& tree) {
   // A repetition must not commit, or clear away, what the tests of the first attempt are writing.
@@ -15,16 +32,14 @@ Result<std::string> Step::commit_to_check(const git::Worktree& tree) {
     if (intent().commit.empty()) {
       return bench_.writing([&] { return git::save_work(repo, tree, bench_.card().title); });
     }
-    const std::string label = fmt::format("before-step-{}", intent().step);
-    GRID_TRY(
-        bench_.writing([&] { return git::discard_changes(repo, tree, intent().commit, label); }));
+    GRID_TRY(discard_changes(tree, intent().commit, "before"));
     return intent().commit;
   });
 }
 
 Result<bool> Step::is_base_red(const std::string& base) {
   const Place place{"base", bench_.scratch("base"), base};
-  const std::string& command = bench_.settings().test_command;
+  const std::string command = GRID_TRY(bench_.command(bench_.settings().test_command));
   GRID_TRY(bench_.writing([&] { return git::open_scratch(bench_.repo(), place.folder, base); }));
   const Result<Ran> ran = set_up(place).and_then(
       [&] { return run_command(place, "tests", Purpose::base_tests, command); });
@@ -36,11 +51,12 @@ Result<bool> Step::is_base_red(const std::string& base) {
 
 Result<> Step::run_checks(const git::Worktree& tree, const Plan& plan, Evidence& evidence) {
   const Place place{"work", tree.path, evidence.commit};
+  const std::string test_command = GRID_TRY(bench_.command(bench_.settings().test_command));
   GRID_TRY(set_up(place));
   for (std::size_t number = 1; number <= plan.tasks.size(); ++number) {
     const std::string& command = plan.tasks[number - 1].verify;
     // The project's tests are about to run in any case.
-    if (command.empty() || command == bench_.settings().test_command) continue;
+    if (command.empty() || command == test_command) continue;
     const Ran ran =
         GRID_TRY(run_command(place, fmt::format("task-{}", number), Purpose::task, command));
     if (ran.passed) continue;
@@ -77,22 +93,27 @@ Result<> Step::check() {
         {.kind = FindingKind::unreadable,
          .reason = blobs_.quote("the plan's checks cannot be read:", plan.error().message)});
   }
-  const recognizer::Case subject{.base = evidence.base,
-                                 .commit = evidence.commit,
-                                 .plan = plan.value_or(Plan{}),
-                                 .test_command = bench_.settings().test_command,
-                                 .copied_files = GRID_TRY(git::included_files(repo))};
+  const recognizer::Case subject{
+      .base = evidence.base,
+      .commit = evidence.commit,
+      .plan = plan.value_or(Plan{}),
+      .test_command = GRID_TRY(bench_.command(bench_.settings().test_command)),
+      .copied_files = GRID_TRY(git::included_files(repo))};
   for (const recognizer::Observation& seen : recognizer::examine(repo, subject)) {
     evidence.findings.push_back(
         {seen.kind, seen.file, seen.line, blobs_.quote(seen.reason, seen.quote)});
   }
 
   const Result<> ran = run_checks(tree, subject.plan, evidence);
-  // What the checks leave behind must not end up in the next commit.
-  const std::string label = fmt::format("after-step-{}", intent().step);
-  GRID_TRY(
-      bench_.writing([&] { return git::discard_changes(repo, tree, evidence.commit, label); }));
+  // A commit made meanwhile stays. What the checks leave behind must not end up in the next one.
+  if (intent().commit.empty()) outcome_.tip = GRID_TRY(git::branch_tip(repo, tree.branch));
+  GRID_TRY(discard_changes(tree, outcome_.tip, "after"));
   GRID_TRY(ran);
+  if (outcome_.tip != evidence.commit) {
+    report(Obstacle::branch_moved,
+           {fmt::format("{} moved while it was checked. {}", tree.branch, outcome_.detail.text)});
+    return {};
+  }
   outcome_.evidence = std::move(evidence);
   return {};
 }

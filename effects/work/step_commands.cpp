@@ -20,17 +20,25 @@ Failure cancelled() {
   return failed("cancelled", "");
 }
 
+Duration deadline_for(const Settings& settings, Purpose purpose) {
+  return purpose == Purpose::setup ? settings.setup_timeout : settings.test_timeout;
+}
+
+/// One that went down with the machine says nothing about the work.
+bool has_a_result(const JobExit& exit) {
+  return exit.how == JobExit::How::exited || exit.how == JobExit::How::timed_out;
+}
+
 JobSpec spec_for(const Bench& bench, const fs::path& folder, Purpose purpose,
                  const std::string& command) {
   const Settings& settings = bench.settings();
-  const bool is_setup = purpose == Purpose::setup;
   JobSpec spec{.program = {.argv = {"/bin/sh", "-c", command},
                            .folder = folder,
                            .environment = bench.environment(),
-                           .deadline = is_setup ? settings.setup_timeout : settings.test_timeout},
+                           .deadline = deadline_for(settings, purpose)},
                .merge_output = true};
   spec.program.environment["CI"] = "true";
-  if (!is_setup && !settings.parallel_tests) {
+  if (purpose != Purpose::setup && !settings.parallel_tests) {
     spec.turn = bench.site().home.daemon() / fmt::format("tests-{}.lock", bench.card().project);
   }
   return spec;
@@ -48,36 +56,59 @@ Result<JobExit> see_through(const Job& job, const JobSpec& spec, const std::stop
 
 }  // namespace
 
+Job Step::job_for(const Place& place, const std::string& name, int start) const {
+  return {bench_.folder() / fmt::format("{}-{}-{}", place.name, name, start), bench_.token()};
+}
+
+Step::Ran Step::record(const Place& place, Purpose purpose, const std::string& command,
+                       const Job& job, const JobExit& exit) {
+  const std::string output = job.output(Channel::out);
+  const bool timed_out = exit.how == JobExit::How::timed_out;
+  outcome_.commands.push_back({.purpose = purpose,
+                               .command = blobs_.quote("", command),
+                               .commit = place.commit,
+                               .status = exit.status,
+                               .timed_out = timed_out,
+                               .took = exit.took,
+                               .output = blobs_.add(output)});
+  const Duration deadline = deadline_for(bench_.settings(), purpose);
+  return {.passed = exit.status == 0 && !timed_out,
+          .ending = timed_out ? "no end within " + format_duration(deadline)
+                              : fmt::format("exit {}", exit.status),
+          .tail = fmt::format("$ {}\n{}", command, tail_of(output, tail_bytes))};
+}
+
 Result<Step::Ran> Step::run_command(const Place& place, const std::string& name, Purpose purpose,
                                     const std::string& command) {
   const JobSpec spec = spec_for(bench_, place.folder, purpose, command);
   GRID_TRY(make_folder(bench_.folder()));
   for (int start = 1; start <= most_starts; ++start) {
-    const Job job(bench_.folder() / fmt::format("{}-{}-{}", place.name, name, start),
-                  bench_.token());
+    const Job job = job_for(place, name, start);
     const JobExit exit = GRID_TRY(see_through(job, spec, stop_));
-    // One that went down with the machine says nothing about the work.
-    if (exit.how == JobExit::How::lost || exit.how == JobExit::How::stopped) continue;
-
-    const std::string output = job.output(Channel::out);
-    const bool timed_out = exit.how == JobExit::How::timed_out;
-    outcome_.commands.push_back({.purpose = purpose,
-                                 .command = blobs_.quote("", command),
-                                 .commit = place.commit,
-                                 .status = exit.status,
-                                 .timed_out = timed_out,
-                                 .took = exit.took,
-                                 .output = blobs_.add(output)});
-    return Ran{.passed = exit.status == 0 && !timed_out,
-               .ending = timed_out ? "no end within " + format_duration(spec.program.deadline)
-                                   : fmt::format("exit {}", exit.status),
-               .tail = fmt::format("$ {}\n{}", command, tail_of(output, tail_bytes))};
+    if (has_a_result(exit)) return record(place, purpose, command, job, exit);
   }
   return failed("command_lost", fmt::format("`{}` was lost {} times", command, most_starts));
 }
 
+Result<> Step::recall_commands(const Place& place) {
+  const Settings& settings = bench_.settings();
+  for (const std::string name : {"setup", "tests", "tests-again"}) {
+    const bool is_setup = name == "setup";
+    const std::string command =
+        GRID_TRY(bench_.command(is_setup ? settings.setup_command : settings.test_command));
+    for (int start = 1; start <= most_starts; ++start) {
+      const Job job = job_for(place, name, start);
+      if (!job.was_started()) break;
+      const JobExit exit = job.wait();
+      if (has_a_result(exit))
+        record(place, is_setup ? Purpose::setup : Purpose::tests, command, job, exit);
+    }
+  }
+  return {};
+}
+
 Result<> Step::set_up(const Place& place) {
-  const std::string& command = bench_.settings().setup_command;
+  const std::string command = GRID_TRY(bench_.command(bench_.settings().setup_command));
   if (command.empty()) return {};
   const git::Repo& repo = bench_.repo();
   const fs::path stamp = GRID_TRY(git::notes_folder(repo, place.folder)) / "set-up";
@@ -107,7 +138,7 @@ Result<> Step::set_up(const Place& place) {
 }
 
 Result<Step::Tested> Step::run_tests(const Place& place) {
-  const std::string& command = bench_.settings().test_command;
+  const std::string command = GRID_TRY(bench_.command(bench_.settings().test_command));
   if (command.empty()) return Tested{};
   const Ran first = GRID_TRY(run_command(place, "tests", Purpose::tests, command));
   if (first.passed) return Tested{TestResult::passed, first};

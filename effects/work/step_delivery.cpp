@@ -17,21 +17,45 @@ Result<bool> Step::branch_has_moved() {
   return true;
 }
 
-Result<bool> Step::test_merge(const fs::path& scratch, const std::string& commit) {
-  if (bench_.settings().test_command.empty()) return true;
-  const Place place{"merged", scratch, commit};
-  GRID_TRY(bench_.writing([&] { return git::open_scratch(bench_.repo(), scratch, commit); }));
+/// Landing would bring back the commits that someone has taken off the base.
+Result<bool> Step::base_was_rewritten() {
+  const git::Repo& repo = bench_.repo();
+  const rules::Card& card = bench_.card();
+  const std::string& target = bench_.settings().base_ref;
+  const std::string tip = GRID_TRY(git::branch_tip(repo, target));
+  for (const std::string& base : {card.progress.verification->base, card.tree->place.base}) {
+    if (GRID_TRY(git::holds(repo, tip, base))) continue;
+    if (!GRID_TRY(git::holds(repo, intent().commit, base))) continue;  // It has been rebased.
+    if (GRID_TRY(branch_has_moved())) return true;
+    report(Obstacle::base_rewritten,
+           {fmt::format("The work builds on {1}, which {0} no longer holds, and landing it would "
+                        "bring that back. In {2}, run `git rebase --onto {0} {1}`; then retry.",
+                        target, short_commit(base), card.tree->place.path)});
+    return true;
+  }
+  return false;
+}
+
+/// Also where nothing was merged: the work may pass only by a file that git ignores.
+Result<bool> Step::test_merge(const Place& place) {
+  if (!bench_.settings().test_command) return true;
+  GRID_TRY(
+      bench_.writing([&] { return git::open_scratch(bench_.repo(), place.folder, place.commit); }));
   GRID_TRY(set_up(place));
   const Tested tested = GRID_TRY(run_tests(place));
   if (tested.result != TestResult::failed || intent().accepts_red) return true;
-  const std::string words =
-      fmt::format("The tests fail once the work is merged with {}, which has moved on ({}):",
-                  bench_.settings().base_ref, tested.last.ending);
+  const std::string where =
+      place.commit == intent().commit
+          ? "in a fresh checkout of the work, which has none of the files that git ignores"
+          : fmt::format("once the work is merged with {}, which has moved on",
+                        bench_.settings().base_ref);
+  const std::string words = fmt::format("The tests fail {} ({}):", where, tested.last.ending);
   report(Obstacle::merged_tests_failed, blobs_.quote(words, tested.last.tail));
   return false;
 }
 
 Result<> Step::merge() {
+  if (GRID_TRY(base_was_rewritten())) return {};
   const git::Repo& repo = bench_.repo();
   const git::MergeOrder order{.owner = bench_.worktree().owner,
                               .step = intent().step,
@@ -46,15 +70,19 @@ Result<> Step::merge() {
                                                   join(candidate.conflicts, ", "))});
     return {};
   }
-  if (!GRID_TRY(git::has_landed(repo, order.target, candidate))) {
-    if (candidate.is_new_merge && !GRID_TRY(test_merge(order.scratch, candidate.commit))) return {};
+  const Place place{"merged", order.scratch, candidate.commit};
+  if (GRID_TRY(git::has_landed(repo, order.target, candidate))) {
+    GRID_TRY(recall_commands(place));
+  } else {
+    if (!GRID_TRY(test_merge(place))) return {};
     if (GRID_TRY(branch_has_moved())) return {};
     if (stop_.stop_requested()) return failed("cancelled", "");
     const git::Landing landing =
         GRID_TRY(bench_.writing([&] { return git::land(repo, order.target, candidate); }));
     if (landing.how != git::Landing::How::landed) {
       const bool has_moved = landing.how == git::Landing::How::base_moved;
-      report(has_moved ? Obstacle::base_moved : Obstacle::checkout_busy, {landing.why});
+      report(has_moved ? Obstacle::base_moved : Obstacle::checkout_busy,
+             blobs_.quote(landing.why, landing.complaint));
       return {};
     }
   }

@@ -20,6 +20,10 @@ struct AccountPaused {
   until @1 :Int64 $C.time;
 }
 
+struct AccountResumed {
+  account @0 :Text;
+}
+
 struct ProjectRegistered {
   project @0 :UInt64;
   name @1 :Text;
@@ -387,5 +391,6 @@ struct Event {
     cardRestored @47 :CardRestored;
     textRedacted @48 :TextRedacted;
     logRepaired @49 :LogRepaired;
+    accountResumed @50 :AccountResumed;
   }
 }

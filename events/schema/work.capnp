@@ -174,4 +174,5 @@ enum Obstacle {
   mergedTestsFailed @7;
   checkoutBusy @8;    # The user's files or a git operation of theirs are in the way.
   baseRewritten @9;   # The target no longer holds what the work was built on.
+  diskFull @10;       # Whatever else the step found may be due to that.
 }

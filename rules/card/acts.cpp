@@ -90,6 +90,19 @@ void give_up(Turn& turn, FeedbackGiven feedback, Subject subject, const std::str
   turn.emit(numbered(turn.card(), std::move(checkpoint)));
 }
 
+void retry_after(Turn& turn, Duration pause, Note why) {
+  constexpr std::uint32_t most_retries = 5;
+  const std::uint32_t attempt = turn.card().progress.retries + 1;
+  if (attempt <= most_retries) return turn.emit(RetryScheduled{attempt, turn.now() + pause});
+  why.text = fmt::format("{} retries did not help: {}", most_retries, why.text);
+  halt(turn, CheckpointKind::failure, std::move(why));
+}
+
+std::string how_to_raise_budget(const Card& card) {
+  return card.fixed.shell.budget_limit ? "Retry with a higher GRID_BUDGET_LIMIT, which set it."
+                                       : "Raise budget_limit, then retry.";
+}
+
 Result<> configure(Turn& turn, const ShellSettings& shell) {
   const Card& card = turn.card();
   const auto& settings = turn.project(card.project)->settings;

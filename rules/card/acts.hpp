@@ -32,6 +32,13 @@ void repair(Turn& turn, FeedbackGiven feedback, Subject subject = Subject::obsta
 /// Opens a failure checkpoint. `retry` has the role take up the feedback after all.
 void give_up(Turn& turn, FeedbackGiven feedback, Subject subject, const std::string& preface);
 
+/// Has the work tried again after `pause`, with no repair spent. All passing faults share one
+/// bound, past which the card stops with `why`.
+void retry_after(Turn& turn, Duration pause, Note why);
+
+/// "Raise ..., then retry.", naming where the card's limit came from.
+std::string how_to_raise_budget(const Card& card);
+
 /// Fixes the card's settings from its project's, as they are now.
 Result<> configure(Turn& turn, const ShellSettings& shell);
 

@@ -29,8 +29,8 @@ std::optional<Event> overspent(Turn& turn, const Card& card, const Account& acco
   const Money limit = card.settings().budget_limit;
   if (limit.micros > 0 && card.cost.micros >= limit.micros) {
     return stop_for(card, CheckpointKind::budget,
-                    fmt::format("The card has cost {} of its {}. Raise budget_limit, then retry.",
-                                format_money(card.cost), format_money(limit)));
+                    fmt::format("The card has cost {} of its {}. {}", format_money(card.cost),
+                                format_money(limit), how_to_raise_budget(card)));
   }
   if (limit.micros > 0 && account.kind == AccountKind::codex &&
       !card.progress.bounds_were_renewed) {

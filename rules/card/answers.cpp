@@ -14,9 +14,10 @@ namespace {
 
 Result<CheckpointOpened> open_checkpoint(const Card& card) {
   if (card.checkpoint) return *card.checkpoint;
-  return refused("not_waiting",
-                 fmt::format("card {} is in {} and waits for nobody", card.id, name_of(card.stage)),
-                 fmt::format("see what it is doing with `gridctl status {}`", card.id));
+  return refused(
+      "not_waiting",
+      fmt::format("card {} is not at a checkpoint: its stage is {}", card.id, name_of(card.stage)),
+      fmt::format("see what it is doing with `gridctl status {}`", card.id));
 }
 
 Failure wrong_answer(const Card& card, std::string_view verb) {
@@ -66,6 +67,17 @@ void reopen_delivered(Turn& turn, const CheckpointOpened& checkpoint) {
                                checkpoint.message.quote},
                    .details = turn.card().progress.verification->gaps,
                    .merge_base = true});
+}
+
+/// A person may have raised the account's limit, or the agent may have named a wrong time.
+bool resume_account(Turn& turn) {
+  const Card& card = turn.card();
+  if (card.checkpoint || card.is_busy() || !card.is_on_its_way()) return false;
+  const auto& paused = turn.workspace().paused_until;
+  const auto pause = paused.find(card.settings().account);
+  if (pause == paused.end() || pause->second <= turn.now()) return false;
+  turn.emit({StreamKind::workspace}, AccountResumed{pause->first});
+  return true;
 }
 
 }  // namespace
@@ -126,6 +138,10 @@ Result<> handle(Turn& turn, const Answer& action, const NewText& text) {
 Result<> handle(Turn& turn, const Retry& action) {
   if (turn.card().cleanup_problem && !turn.card().is_on_its_way()) {
     turn.emit(BoundsRenewed{});
+    return {};
+  }
+  if (resume_account(turn)) {
+    if (action.hint) tell(turn, FeedbackKind::hint, *action.hint);
     return {};
   }
   const CheckpointOpened checkpoint = GRID_TRY(open_checkpoint(turn.card()));

@@ -61,9 +61,11 @@ struct Progress {
   std::optional<WorkApproved> approval;
   std::vector<FindingKind> accepted_gaps;
   bool accepts_red_base = false;
+  std::string declined;  // The commit to which a person last asked for changes.
 
   std::uint32_t merges_outrun = 0;
   std::optional<WorkDelivered> delivered;
+  std::optional<WorkDelivered> landed;  // The last merge, even if the work goes round again.
   Verdict verdict = Verdict::none;
 
   std::array<Dealings, std::size(Names<Role>::all)> dealings;

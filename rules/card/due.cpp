@@ -54,13 +54,18 @@ Due in_doing(Turn& turn, const Card& card) {
   return in_review(card);  // A type without Review meets the same test here.
 }
 
+Event back_to_the_gate(const Card& card, std::string reason) {
+  return CardMoved{.from = card.stage,
+                   .to = card.walks(Stage::review) ? Stage::review : Stage::doing,
+                   .reason = {std::move(reason)}};
+}
+
 Due in_deliver(const Card& card) {
   const Progress& progress = card.progress;
   if (progress.delivered) return go_on(card, "the work is delivered");
-  if (!progress.approval) {
-    return CardMoved{.from = card.stage,
-                     .to = card.walks(Stage::review) ? Stage::review : Stage::doing,
-                     .reason = {"a new commit has voided the approval"}};
+  if (!progress.approval) return back_to_the_gate(card, "a new commit has voided the approval");
+  if (card.settings().require_human_approval && !progress.approval->by_person) {
+    return back_to_the_gate(card, "the project now has a person approve all work");
   }
   StepStarted step = next_step(card, StepKind::deliver);
   step.commit = progress.approval->commit;
@@ -79,6 +84,15 @@ Due in_verify(Turn& turn, const Card& card) {
   return step;
 }
 
+/// Work that was dropped must be gone before the card starts anew, or it would land after all.
+Due put_tree_away(const Card& card) {
+  if (!card.cleanup_problem) return next_step(card, StepKind::clean_up);
+  if (!card.is_on_its_way()) return {};
+  const Note why{"The worktree of the card's earlier work could not be removed:",
+                 card.cleanup_problem->quote};
+  return numbered(card, {.kind = CheckpointKind::failure, .message = why});
+}
+
 }  // namespace
 
 StepStarted next_step(const Card& card, StepKind kind) {
@@ -91,9 +105,7 @@ StepStarted next_step(const Card& card, StepKind kind) {
 Due due(Turn& turn) {
   const Card& card = turn.card();
   if (card.is_busy() || card.checkpoint) return {};
-  if (card.tree && card.tree_is_spent && !card.cleanup_problem) {
-    return next_step(card, StepKind::clean_up);
-  }
+  if (card.tree && card.tree_is_spent) return put_tree_away(card);
   switch (card.stage) {
     case Stage::prepare:
       return in_prepare(turn, card);

@@ -22,6 +22,7 @@ void go_back(Progress& progress, Stage from, Stage to) {
   if (to <= Stage::prepare) progress.plan_approved = false;
   if (to <= Stage::prepare) progress.reported = false;
   if (from == Stage::closed) progress.dealings = {};
+  if (from == Stage::closed) progress.landed.reset();
   if (to == Stage::inbox) progress = {};
 }
 
@@ -108,7 +109,11 @@ struct Fold {
     }
   }
 
-  void operator()(const WorkDelivered& delivered) { progress.delivered = delivered; }
+  void operator()(const WorkDelivered& delivered) {
+    progress.delivered = delivered;
+    if (delivered.delivery == Delivery::merge) progress.landed = delivered;
+  }
+
   void operator()(const WorkJudged& judged) { progress.verdict = judged.verdict; }
 
   void operator()(const FeedbackGiven& given) {
@@ -117,6 +122,9 @@ struct Fold {
     if (given.kind == FeedbackKind::repair) ++dealings.repairs;
     if (given.role == Role::planner) progress.planned = false;
     if (given.role == Role::executor) progress.reported = false;
+    if (given.role == Role::executor && given.kind == FeedbackKind::changes) {
+      progress.declined = card.latest_commit();
+    }
     progress.merge_base_first |= given.merge_base;
   }
 

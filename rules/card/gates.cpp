@@ -29,6 +29,12 @@ std::string why_a_person(const Card& card) {
   const Verification& found = *card.progress.verification;
   const bool has_review = card.walks(Stage::review);
   if (card.settings().require_human_approval) return "The project has a person approve all work.";
+  if (!card.progress.reported || card.progress.next_stop() != nullptr) {
+    return "It was moved here before the agent had finished.";
+  }
+  if (found.commit == card.progress.declined) {
+    return "You asked for changes, and the agent has made none.";
+  }
   if (!found.guarded.empty()) {
     return fmt::format("Only a person approves a change to {}.", list_some(found.guarded, ", "));
   }
@@ -86,7 +92,8 @@ WorkApproved approval_by_person(const Card& card) {
   return {.commit = found.commit,
           .is_override = found.status != Status::clear || found.confidence < confident,
           .accepts_red_base = found.tests == TestResult::failed_on_base_too,
-          .reason = {summary_of(found)}};
+          .reason = {summary_of(found)},
+          .by_person = true};
 }
 
 std::string summary_of(const Verification& verification) {

@@ -110,11 +110,9 @@ Result<> handle(Turn& turn, const Reject& action) {
     return refused("closed", fmt::format("card {} is closed already", card.id));
   }
   GRID_TRY(refuse_while_delivering(card));
-  if (const auto& delivered = card.progress.delivered;
-      delivered && delivered->delivery == Delivery::merge) {
+  if (const auto& landed = card.progress.landed) {
     return refused(
-        "delivered",
-        fmt::format("the work of card {} is on {} already", card.id, delivered->target),
+        "delivered", fmt::format("the work of card {} is on {} already", card.id, landed->target),
         fmt::format("undo it with git, then close the card: `gridctl card move {} closed`",
                     card.id));
   }

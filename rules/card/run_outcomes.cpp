@@ -11,28 +11,15 @@
 namespace grid::rules {
 namespace {
 
-constexpr std::uint32_t most_retries = 5;
-
 Note quoting(std::string text, const EndRun& ended) {
   const std::string& own = ended.detail.text;
   return {own.empty() ? std::move(text) : text + " " + own, ended.detail.quote};
 }
 
-/// Runs again without spending a repair. All such endings share one bound.
-void retry_after(Turn& turn, Duration pause, const EndRun& ended, std::string_view what) {
-  const std::uint32_t attempt = turn.card().progress.retries + 1;
-  if (attempt > most_retries) {
-    halt(turn, CheckpointKind::failure,
-         quoting(fmt::format("{} retries did not help: {}.", most_retries, what), ended));
-    return;
-  }
-  turn.emit(RetryScheduled{attempt, turn.now() + pause});
-}
-
 void back_off(Turn& turn, const EndRun& ended) {
   const Card& card = turn.card();
   const Duration pause = card.settings().runs.backoff * (1U << card.progress.retries);
-  retry_after(turn, pause, ended, "the agent is still rate limited or overloaded");
+  retry_after(turn, pause, quoting("the agent is still rate limited or overloaded.", ended));
 }
 
 void pause_account(Turn& turn, const EndRun& ended, const RunStarted& run) {
@@ -55,7 +42,7 @@ void start_afresh(Turn& turn, const EndRun& ended, const RunStarted& run) {
                  ended));
     return;
   }
-  retry_after(turn, {}, ended, "the agent cannot keep a conversation");
+  retry_after(turn, {}, quoting("the agent cannot keep a conversation.", ended));
 }
 
 void ask_for_action(Turn& turn, const EndRun& ended, const std::string& text) {
@@ -95,10 +82,11 @@ void follow_ending(Turn& turn, const EndRun& ended, const RunStarted& run, const
                        name_of(run.role), format_duration(turn.card().settings().runs.max))});
     case Ending::over_budget:
       return halt(turn, CheckpointKind::budget,
-                  {"The run reached what was left of budget_limit. Raise it, then retry."});
+                  {"The run reached what was left of the card's budget. " +
+                   how_to_raise_budget(turn.card())});
     case Ending::stopped:  // Not by Grid: a machine that shuts down does this.
     case Ending::lost:
-      return retry_after(turn, {}, ended, "its runs keep being lost");
+      return retry_after(turn, {}, quoting("its runs keep being lost.", ended));
   }
 }
 
@@ -121,7 +109,11 @@ Result<> handle(Turn& turn, const EndRun& action, const NewText& text) {
                  .errors = action.errors};
   if (action.report) ended.report = action.report->text;
   if (was_asked_to_stop) ended.ending = Ending::stopped;
+  const bool escapes_budget = run.cap_usd && !ended.usage.cost_usd && !turn.card().cost_is_partial;
   turn.emit(std::move(ended));
+  if (escapes_budget) {
+    turn.emit(WarningRaised{{"The run named no cost, so budget_limit does not count it."}});
+  }
   notice_tip(turn, action.commit);
   for (const Note& warning : action.warnings) turn.emit(WarningRaised{warning});
   if (was_asked_to_stop) return {};

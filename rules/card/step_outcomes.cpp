@@ -77,9 +77,13 @@ void meet_obstacle(Turn& turn, Obstacle obstacle, const Note& detail) {
           {fmt::format("{} moved each time before the merge could land. Retry when it is calmer.",
                        turn.card().settings().base_ref)});
     case Obstacle::checkout_busy:
+    case Obstacle::base_rewritten:
       return halt(turn, CheckpointKind::conflict, detail);
     case Obstacle::branch_moved:
-      return;  // Its new tip has voided the approval.
+      if (turn.card().stage == Stage::deliver) return;  // Its new tip has voided the approval.
+      [[fallthrough]];
+    case Obstacle::disk_full:
+      return retry_after(turn, {}, detail);
     case Obstacle::fault:
     case Obstacle::setup_failed:
     case Obstacle::cancelled:
@@ -104,7 +108,7 @@ void record_facts(Turn& turn, const EndStep& ended) {
 
 }  // namespace
 
-Result<> handle(Turn& turn, const EndStep& action) {
+Result<> handle(Turn& turn, const EndStep& action, const NewText& text) {
   const auto& step = turn.card().step;
   if (!step || step->intent.step != action.step) {
     return refused("step_superseded", fmt::format("step {} is over", action.step));
@@ -112,6 +116,7 @@ Result<> handle(Turn& turn, const EndStep& action) {
   StepEnded ended{action.step, step->intent.kind, action.obstacle, action.detail};
   const bool was_asked_to_stop = turn.card().stopping;
   record_facts(turn, action);
+  write(turn, text);
   if (goes_on_without_setup(turn.card(), action)) ended.obstacle.reset();
   if (!ended.obstacle && ended.detail != Note{})
     turn.emit(WarningRaised{std::exchange(ended.detail, {})});

@@ -191,6 +191,48 @@ BOOST_AUTO_TEST_CASE(a_commit_after_the_approval_voids_it) {
   BOOST_TEST(tip() == late);
 }
 
+BOOST_AUTO_TEST_CASE(work_that_passes_only_by_an_ignored_file_does_not_land) {
+  commit({{".gitignore", "*.local\n"}});
+  start();
+  set("test_command", "test ! -e card1.py || test -e needed.local");
+  script("executor", {"work && touch needed.local && review"});
+  BOOST_TEST(has(stops_at(launch(), "failure"), "fresh checkout"));
+  BOOST_TEST(!contains(landed(), "card1.py"));
+}
+
+BOOST_AUTO_TEST_CASE(a_commit_that_was_taken_off_the_base_is_not_brought_back) {
+  commit({{"mistake.txt", "oops\n"}});
+  const std::string mistake = tip();
+  start();
+  const std::string id = launch_held();
+  git({"reset", "--hard", "HEAD^"});
+  release();
+  BOOST_TEST(has(stops_at(id, "conflict"), "git rebase --onto trunk"));
+
+  git({"-C", card(id)["worktree"], "rebase", "--onto", "trunk", mistake});
+  expect_retry_lands(id);
+  BOOST_TEST(!contains(landed(), "mistake.txt"));
+}
+
+BOOST_AUTO_TEST_CASE(a_commit_made_during_the_checks_is_kept_and_checked) {
+  start();
+  set("test_command", "test -e mine.txt || { touch mine.txt; git add .; git commit -qm Mine; }");
+  wait_done(launch());
+  BOOST_TEST(contains(landed(), "mine.txt"));
+}
+
+BOOST_AUTO_TEST_CASE(an_edit_that_was_not_approved_is_kept_and_its_place_is_told) {
+  start();
+  set("auto_approve", "false");
+  const std::string id = launch();
+  write_file(fs::path(wait_at(id, "review")["worktree"].get<std::string>()) / "draft.txt", "mine");
+  ctl({"approve", id});
+  wait_done(id);
+  BOOST_TEST(!contains(landed(), "draft.txt"));
+  BOOST_TEST(has(events("warning.raised").at(0).dump(), "draft.txt"));
+  BOOST_TEST(has(ever_committed(), "draft.txt"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace grid::test

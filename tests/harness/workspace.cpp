@@ -52,10 +52,22 @@ Workspace::Workspace() : environment(repo().environment) {
 
 Workspace::~Workspace() {
   replace_file(stage() / "go", "");
+  const auto gridctl = [&](const Words& command) {
+    return run_to_end({.argv = Words{program_folder() / "gridctl"} + command,
+                       .folder = "/",
+                       .environment = environment})
+        .value_or(Finished{.status = -1});
+  };
   // Runs may have outlived a daemon that the test killed, and only a daemon can end them.
-  for (const Words& command : {Words{"server", "start"}, Words{"server", "stop", "--stop-runs"}}) {
-    run_to_end({.argv = Words{"gridctl"} + command, .folder = "/", .environment = environment});
+  gridctl({"server", "start"});
+  std::error_code unusable;
+  if (!log_is_damaged && fs::exists(folder() / "log", unusable)) {
+    for (const Words& command : {Words{"replay", "--check"}, Words{"audit", "verify"}}) {
+      const Finished finished = gridctl(command);
+      BOOST_TEST(finished.ok(), join(command, " ") << ": " << finished.out << finished.err);
+    }
   }
+  gridctl({"server", "stop", "--stop-runs"});
 }
 
 void Workspace::configure(const Json& patch) {

@@ -26,7 +26,7 @@ class Workspace : public Repository {
   Workspace();
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
-  /// Ends the daemon and all that it runs.
+  /// Checks that the log replays and verifies, then ends the daemon and all that it runs.
   ~Workspace();
 
   /// The agent's $T.
@@ -71,7 +71,8 @@ class Workspace : public Repository {
   /// With SIGKILL.
   void kill_daemon() const;
 
-  Environment environment;  // gridctl's, and so the daemon's.
+  Environment environment;      // gridctl's, and so the daemon's.
+  bool log_is_damaged = false;  // On purpose, so it need not replay and verify in the end.
 
  private:
   Scratch stage_;

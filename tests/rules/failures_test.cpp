@@ -233,6 +233,33 @@ BOOST_AUTO_TEST_CASE(silence_warns_then_goes_stale_and_clears_itself) {
   BOOST_TEST(!std::get<rules::WatchRun>(next()).quiet);
 }
 
+BOOST_AUTO_TEST_CASE(retry_lifts_the_pause_of_an_account) {
+  given_mission();
+  play_until_run(Role::planner);
+  run_ends({.ending = Ending::usage_limit, .resets_at = now + 5h});
+  BOOST_TEST(!card().is_busy());
+  when(Retry{});
+  BOOST_TEST(card().is_busy());
+  BOOST_TEST(world.workspace().paused_until.empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_step_that_meets_a_full_disk_is_tried_again_five_times) {
+  given_mission();
+  play_until_step(StepKind::check);
+  for (int attempt = 0; attempt < 6; ++attempt) step_meets(Obstacle::disk_full);
+  BOOST_TEST(waits_at(CheckpointKind::failure));
+  BOOST_TEST(all<FeedbackGiven>().empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_limit_from_the_shell_is_named_as_such) {
+  given_card({}, /*start=*/false);
+  when(MoveCard{.to = Stage::prepare, .shell = {.budget_limit = Money{1'000'000}}});
+  play_until_run(Role::planner);
+  run_ends(Ending::over_budget);
+  BOOST_TEST(has(card().checkpoint.value().message.text, "GRID_BUDGET_LIMIT"));
+  BOOST_TEST(has(all<WarningRaised>().at(0).message.text, "named no cost"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace grid::test

@@ -197,16 +197,76 @@ BOOST_AUTO_TEST_CASE(settings_are_fixed_on_leaving_inbox_until_a_retry) {
   given_mission();
   play_until_run(Role::planner);
   Settings settings = project_settings();
-  settings.test_command = "make check";
+  settings.test_command = Blob{"make check"};
   settings.base_ref = "develop";
   when(ConfigureProject{1, settings});
-  BOOST_TEST(card().settings().test_command == "make test");
+  BOOST_TEST(card().settings().test_command->id == "make test");
 
   run_ends(Ending::bad_credentials);
   when(Retry{});
 
-  BOOST_TEST(card().settings().test_command == "make check");
+  BOOST_TEST(card().settings().test_command->id == "make check");
   BOOST_TEST(card().settings().base_ref == "trunk");
+}
+
+BOOST_AUTO_TEST_CASE(the_engine_does_not_approve_a_commit_that_a_person_sent_back) {
+  given_mission();
+  play_until_step(StepKind::check);
+  check_finds({{.kind = FindingKind::guarded, .file = ".github/ci.yml"}});
+  when(RequestChanges{{"not like this"}});
+  play_until_run(Role::executor);
+  run_ends({.ending = Ending::reported, .report = good_report(), .commit = card().tree->tip});
+  play_on();
+  BOOST_TEST_REQUIRE(waits_at(CheckpointKind::review));
+  BOOST_TEST(has(card().checkpoint->message.text, "made none"));
+}
+
+BOOST_AUTO_TEST_CASE(unfinished_work_that_is_moved_to_review_waits_for_a_person) {
+  given_mission();
+  play_until_run(Role::executor);
+  must(attempt(EditCard{}, person(), CardText{{"with a review"}, full_outline()}));
+  when(MoveCard{.to = Stage::review});
+  play_on();
+  BOOST_TEST(waits_at(CheckpointKind::review));
+  BOOST_TEST(all<WorkApproved>().empty());
+}
+
+BOOST_AUTO_TEST_CASE(the_engines_approval_lapses_once_a_person_is_required) {
+  given_mission();
+  play_until_step(StepKind::deliver);
+  step_meets(Obstacle::checkout_busy);
+  Settings settings = project_settings();
+  settings.require_human_approval = true;
+  when(ConfigureProject{1, settings});
+  when(Retry{});
+  play_on();
+  BOOST_TEST_REQUIRE(waits_at(CheckpointKind::review));
+  when(approval());
+  play_on();
+  BOOST_TEST((card().resolution == Resolution::done));
+}
+
+BOOST_AUTO_TEST_CASE(dropped_work_that_could_not_be_removed_is_not_taken_up_again) {
+  given_mission();
+  play_until_step(StepKind::check);
+  when(MoveCard{.to = Stage::inbox});
+  play_until_step(StepKind::clean_up);
+  step_meets(Obstacle::fault);
+  when(MoveCard{.to = Stage::prepare});
+  BOOST_TEST(waits_at(CheckpointKind::failure));
+  when(Retry{});
+  BOOST_TEST((card().step.value().intent.kind == StepKind::clean_up));
+}
+
+BOOST_AUTO_TEST_CASE(work_that_has_landed_cannot_be_rejected_while_it_is_repaired) {
+  given_mission();
+  play_until_run(Role::verifier);
+  ReportFacts report = good_report();
+  report.verdict = Verdict::fail;
+  run_reports(report);
+  when(Retry{});
+  BOOST_TEST((card().stage == Stage::doing));
+  BOOST_TEST(refusal(Reject{}) == "delivered");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -95,7 +95,7 @@ BOOST_AUTO_TEST_CASE(what_was_detected_leaves_a_tracked_file_clean) {
   repository.commit({{".grid/config.json", R"({"parallel_tests":true})"}});
   BOOST_TEST(!must(files.remember(place, {}, {.test_command = "make test"})));
   BOOST_TEST(repository.git({"status", "--porcelain"}) == "");
-  BOOST_TEST(settings().test_command == "make test");
+  BOOST_TEST(test_command() == "make test");
 }
 
 BOOST_AUTO_TEST_SUITE_END()
@@ -106,25 +106,25 @@ constexpr const char* foreign = R"({"base_ref": "dev", "test_command": "theirs"}
 
 BOOST_AUTO_TEST_CASE(a_tracked_file_waits_for_trust_in_its_exact_content) {
   configure_project(foreign);
-  BOOST_TEST(settings().test_command == "theirs");
+  BOOST_TEST(test_command() == "theirs");
   BOOST_TEST(must(files.tracked_files(place)).empty());
 
   repository.commit({{".claude/settings.json", "{}"}});
-  BOOST_TEST((settings().test_command.empty() && settings().base_ref == "dev"));
+  BOOST_TEST((test_command().empty() && settings().base_ref == "dev"));
   BOOST_TEST(!must(files.chosen(place)).test_command);
   BOOST_TEST(has(warnings(), "`gridctl config trust`: test_command"));
 
   place.trusted = must(files.tracked_files(place));
   BOOST_TEST(place.trusted.size() == 1U);
-  BOOST_TEST((settings().test_command == "theirs" && warnings().empty()));
+  BOOST_TEST((test_command() == "theirs" && warnings().empty()));
   configure_project(R"({"base_ref": "dev", "test_command": "others"})");
-  BOOST_TEST(settings().test_command == "");
+  BOOST_TEST(test_command() == "");
 }
 
 BOOST_AUTO_TEST_CASE(set_carries_trust_over_but_never_grants_it) {
   repository.commit({{".grid/config.json", foreign}});
   BOOST_TEST(!must(files.set(place, "model_tier", "budget")));
-  BOOST_TEST(settings().test_command == "");
+  BOOST_TEST(test_command() == "");
 
   place.trusted = must(files.tracked_files(place));
   place.trusted = {must(files.set(place, "model_tier", "balanced")).value()};
@@ -135,16 +135,17 @@ BOOST_AUTO_TEST_CASE(claude_files_and_linked_folders_wait_too) {
   fs::create_directory_symlink("shared", repository.root() / ".grid");
   repository.commit({{"shared/config.json", foreign},
                      {".claude/settings.local.json", R"({"grid": {"budgetLimit": 5}})"}});
-  BOOST_TEST((settings().test_command.empty() && settings().budget_limit.micros == 0));
+  BOOST_TEST((test_command().empty() && settings().budget_limit.micros == 0));
   place.trusted = must(files.tracked_files(place));
-  BOOST_TEST((settings().test_command == "theirs" && settings().budget_limit.micros == 5'000'000));
+  BOOST_TEST((test_command() == "theirs" && settings().budget_limit.micros == 5'000'000));
 }
 
 BOOST_AUTO_TEST_CASE(git_is_asked_only_after_a_change_and_its_silence_is_no_trust) {
   configure_project(foreign);
   const Settings before = settings();
+  const std::string command_before = test_command();
   place.repo.environment["PATH"] = repository.beside("no-git");
-  BOOST_TEST(settings().test_command == before.test_command);
+  BOOST_TEST(test_command() == command_before);
   BOOST_TEST(settings().delivery == before.delivery);
   repository.commit({});
   BOOST_TEST(has(error_of(files.project(place)).message, "git"));

@@ -16,7 +16,8 @@ struct Workspace {
   void configure(std::string_view json) const { write_file(home.config(), json); }
   void configure_project(std::string_view json) const { write_file(own_file(), json); }
 
-  Settings settings() { return must(files.project(place)).settings; }
+  Settings settings() { return must(files.project(place)).settings.rest; }
+  std::string test_command() { return must(files.project(place)).settings.commands.test; }
   std::string warnings() { return join(must(files.project(place)).warnings, "\n"); }
 
   /// "VALUE from SOURCE"

@@ -25,7 +25,7 @@ inline WorkspaceSettings workspace_settings() {
 inline Settings project_settings() {
   return {.account = "claude",
           .base_ref = "trunk",
-          .test_command = "make test",
+          .test_command = Blob{"make test"},
           .auto_approve = true,
           .auto_decisions = true,
           .dynamic_routing = true,

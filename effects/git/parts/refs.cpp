@@ -66,12 +66,6 @@ Result<std::string> resolve(const Repo& repo, const fs::path& folder, const std:
   return failed("unknown_commit", fmt::format("the repository has no commit \"{}\"", commit));
 }
 
-Result<bool> holds(const Repo& repo, const std::string& commit, const std::string& ancestor) {
-  if (commit == ancestor) return true;
-  return ask(repo, repo.root,
-             {"merge-base", "--is-ancestor", "--end-of-options", ancestor, commit});
-}
-
 Transaction& Transaction::create(const std::string& ref, const std::string& commit) {
   commands_[ref] = join_with_nul({"create " + ref, commit});
   return *this;

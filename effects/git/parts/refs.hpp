@@ -32,9 +32,6 @@ Result<Ref> find_branch(const Refs& refs, const std::string& branch);
 
 /// The full id of a commit, as seen from `folder`.
 Result<std::string> resolve(const Repo& repo, const fs::path& folder, const std::string& commit);
-/// Whether `commit` is `ancestor` or descends from it.
-Result<bool> holds(const Repo& repo, const std::string& commit, const std::string& ancestor);
-
 /// Changes to Grid's own refs and branches, made together or not at all.
 class Transaction {
  public:
