@@ -2,6 +2,7 @@
 
 #include "cli/context.hpp"
 #include "cli/syntax/parse.hpp"
+#include "cli/syntax/values.hpp"
 #include "events/json.hpp"
 #include "events/text.hpp"
 
@@ -20,12 +21,17 @@ Exit report(const Error& error, bool json, Console& console) {
   return exit_for(error.kind);
 }
 
+Result<Exit> carry_out(const Command& command, Context& context) {
+  context.client.moment = GRID_TRY(moment_of(context.arguments, "at"));
+  return command.handler(context);
+}
+
 Exit dispatch(const std::vector<std::string>& words, Console& console) {
   const Result<Invocation> invocation = parse_command_line(words);
   if (!invocation) return report(invocation.error(), mentions_json(words), console);
 
   Context context(invocation->arguments, console);
-  const Result<Exit> exit = invocation->command->handler(context);
+  const Result<Exit> exit = carry_out(*invocation->command, context);
   return exit ? *exit : report(exit.error(), context.json, console);
 }
 

@@ -80,6 +80,10 @@ std::size_t Console::columns(Channel channel) const {
   return known ? size.ws_col : 80;
 }
 
+Layout Console::layout() const {
+  return {style(), output_.is_terminal ? columns(Channel::output) : Layout::endless};
+}
+
 void Console::show_status(Channel channel, std::string_view line) {
   status_ = channel;
   write_patiently(stream(channel).fd, "\r" + std::string(line).append(erase_rest_of_line));

@@ -22,6 +22,8 @@ class Console {
   Style error_style() const { return errors_.style; }
   bool is_terminal(Channel channel) const { return stream(channel).is_terminal; }
   std::size_t columns(Channel channel) const;
+  /// Of standard output.
+  Layout layout() const;
 
   /// Replaces the status line, which must fit the width. Whatever is printed next removes it.
   void show_status(Channel channel, std::string_view line);

@@ -17,6 +17,8 @@ struct Context {
   /// Says something to a person without spoiling the JSON on standard output.
   void tell(std::string_view text) const { json ? console.print_error(text) : console.print(text); }
   Style telling_style() const { return json ? console.error_style() : console.style(); }
+  /// For a long call: draws a bar on a terminal, named by `activity`.
+  Outlet progress(std::string activity) const;
 
   const Arguments& arguments;
   const bool json;

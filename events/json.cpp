@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 
+#include "events/quotations.hpp"
 #include "events/reflection.hpp"
 #include "events/schema/rpc.codec.hpp"
 #include "events/text.hpp"
@@ -15,6 +16,9 @@ namespace {
 
 using namespace reflection;
 using Value = capnp::DynamicValue;
+
+/// These are not shown themselves, but spelled out in the records beside them.
+constexpr const char* quotations_field = "quotations";
 
 std::string number(double value) {
   std::array<char, 400> text{};
@@ -95,12 +99,25 @@ class Renderer {
     if (holds<Money>(message)) {
       return number(static_cast<double>(value_in<Money>(message).micros) / 1e6);
     }
+    if (holds<Record>(message)) return to_json(value_in<Record>(message), read_);
     // A union stands for whichever member it holds.
     KJ_IF_MAYBE (chosen, message.which()) {
       return any(message.get(*chosen));
     }
+    KJ_IF_MAYBE (field, message.getSchema().findFieldByName(quotations_field)) {
+      std::vector<Quotation> quotations;
+      unpack(message.get(*field).as<capnp::List<wire::Quotation>>(), quotations);
+      const Renderer quoting(reader_of(quotations));
+      return holds<LogPage>(message) ? quoting.any(message.get("records"))
+                                     : quoting.fields(message);
+    }
+    return fields(message);
+  }
+
+  std::string fields(const capnp::DynamicStruct::Reader& message) const {
     std::vector<std::string> members;
     for (const auto& field : message.getSchema().getFields()) {
+      if (field.getProto().getName() == quotations_field) continue;
       const std::string unit = has(field, Mark::duration) ? "_seconds" : "";
       const std::string key = split_words(field.getProto().getName().cStr(), '_') + unit;
       members.push_back(json_string(key) + ":" + member(message, field));
@@ -161,17 +178,19 @@ template std::string to_json(const Backup&);
 template std::string to_json(const Blame&);
 template std::string to_json(const Briefing&);
 template std::string to_json(const CardView&);
-template std::string to_json(const Difference&);
+template std::string to_json(const CheckResult&);
 template std::string to_json(const Checkup&);
 template std::string to_json(const Disc&);
+template std::string to_json(const Explanation&);
 template std::string to_json(const Exported&);
+template std::string to_json(const LogPage&);
 template std::string to_json(const PublicKey&);
 template std::string to_json(const Redaction&);
 template std::string to_json(const Repair&);
 template std::string to_json(const Seal&);
 template std::string to_json(const ServerStatus&);
 template std::string to_json(const Settings&);
-template std::string to_json(const Span&);
+template std::string to_json(const Timeline&);
 template std::string to_json(const Verified&);
 
 std::string to_json(const Event& event, const BlobReader& read) {

@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include "cli/client/daemon.hpp"
-
 namespace grid::cli {
 namespace {
 
@@ -33,32 +31,64 @@ std::string current_folder() {
   return removed ? "/" : folder.string();
 }
 
+Failure cut_off() {
+  return failed("daemon_lost", "gridd ended before it had finished", "run the command again");
+}
+
 }  // namespace
 
-Result<Outcome> Client::exchange(Ask ask, const CallOptions& options) {
+Result<> Client::go_offline(const fs::path& export_file) {
+  connection_.reset();
+  connection_.emplace(GRID_TRY(offline_.emplace().start(export_file)));
+  return {};
+}
+
+void Client::go_online() {
+  connection_.reset();
+  offline_.reset();
+}
+
+Result<> Client::connect(const CallOptions& options) {
+  if (connection_) return {};
   const Home home = GRID_TRY(Home::from_environment());
+  connection_.emplace(GRID_TRY(options.if_absent == IfAbsent::start
+                                   ? reach_or_start_daemon(home, options.patience)
+                                   : reach_daemon(home)));
+  return {};
+}
+
+void Client::pass_on_warnings(const Reply& reply) const {
+  const auto* error = std::get_if<Error>(&reply.outcome);
+  for (const std::string& warning : reply.warnings) {
+    if (error == nullptr || !warning.starts_with(error->message)) warn_(warning);
+  }
+}
+
+Result<Outcome> Client::exchange(Ask ask, const CallOptions& options) {
   Request request{.id = random_bytes(id_bytes),
                   .folder = current_folder(),
                   .project = project_,
                   .variables = shell_variables(),
-                  .ask = std::move(ask)};
+                  .ask = std::move(ask),
+                  .at = options.at ? options.at : moment};
 
   for (int sent = 0; sent < most_sends; ++sent) {
-    if (!connection_) {
-      connection_.emplace(GRID_TRY(options.if_absent == IfAbsent::start
-                                       ? reach_or_start_daemon(home, options.patience)
-                                       : reach_daemon(home)));
-    }
-    Delivered delivered = connection_->call(request, options.patience);
+    GRID_TRY(connect(options));
+    Delivered delivered =
+        connection_->call(request, options.patience, options.outlet ? &*options.outlet : nullptr);
     if (auto* reply = std::get_if<Reply>(&delivered)) {
-      for (const std::string& warning : reply->warnings) warn_(warning);
+      pass_on_warnings(*reply);
       return std::move(reply->outcome);
     }
     if (std::get<NoReply>(delivered) == NoReply::abandoned) return abandoned();
+    if (offline_) return cut_off();
     connection_.reset();
+    // Asking again would write the first part twice.
+    if (is_one_of<ExportRequest>(request.ask)) return cut_off();
     // The next daemon is to answer at once, so that crashes during quiet spells never add up.
     if (auto* log = std::get_if<LogRequest>(&request.ask)) log->wait = {};
   }
+  const Home home = GRID_TRY(Home::from_environment());
   return failed("daemon_lost", "the daemon keeps going away before it answers",
                 "see with `gridctl log` whether the command took effect; the daemon's own "
                 "messages are in " +

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/client/connection.hpp"
+#include "cli/client/daemon.hpp"
 
 namespace grid::cli {
 
@@ -9,6 +10,8 @@ enum class IfAbsent { start, fail };
 struct CallOptions {
   IfAbsent if_absent = IfAbsent::start;
   Patience patience = endless_patience;
+  std::optional<Moment> at;  // In place of the client's own moment.
+  std::optional<Outlet> outlet;
 };
 
 /// Asks the daemon of the workspace that the environment names, and outlasts its crashes.
@@ -26,12 +29,22 @@ class Client {
     return failure_in(outcome);
   }
 
+  /// From now on asks a `gridd --offline`, about `export_file` unless that is empty.
+  Result<> go_offline(const fs::path& export_file = {});
+  void go_online();
+
+  /// The point of the log that calls are about, if it is not the present.
+  std::optional<Moment> moment;
+
  private:
+  Result<> connect(const CallOptions& options);
+  void pass_on_warnings(const Reply& reply) const;
   Result<Outcome> exchange(Ask ask, const CallOptions& options);
   static Failure failure_in(const Outcome& outcome);
 
   std::string project_;
   Warn warn_;
+  std::optional<OfflineDaemon> offline_;  // Outlasts the connection.
   std::optional<Connection> connection_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <capnp/rpc-twoparty.h>
 #include <kj/async-io.h>
+#include <kj/debug.h>
 
 #include "events/home.hpp"
 #include "events/schema/rpc.codec.hpp"
@@ -15,6 +16,33 @@ Reply broken_call(const std::string& reason) {
                          .value()};
 }
 
+/// Passes on what the daemon sends during one call.
+class Sink final : public wire::Sink::Server {
+ public:
+  explicit Sink(std::weak_ptr<const Outlet> outlet) : outlet_(std::move(outlet)) {}
+
+ protected:
+  kj::Promise<void> write(WriteContext call) override {
+    const auto outlet = outlet_.lock();
+    const auto bytes = call.getParams().getBytes().asChars();
+    return answer(outlet && outlet->write({bytes.begin(), bytes.size()}));
+  }
+
+  kj::Promise<void> progress(ProgressContext call) override {
+    const auto outlet = outlet_.lock();
+    const auto news = call.getParams();
+    return answer(outlet && outlet->progress(news.getDone(), news.getTotal()));
+  }
+
+ private:
+  static kj::Promise<void> answer(bool goes_on) {
+    if (goes_on) return kj::READY_NOW;
+    return KJ_EXCEPTION(FAILED, "the client takes no more");
+  }
+
+  std::weak_ptr<const Outlet> outlet_;  // The daemon may go on after the call has been given up.
+};
+
 }  // namespace
 
 class Connection::Link {
@@ -25,9 +53,11 @@ class Connection::Link {
         rpc_(capnp::makeRpcClient(network_)),
         session_(greet()) {}
 
-  Delivered call(const Request& request, const Patience& patience) {
+  Delivered call(const Request& request, const Patience& patience, const Outlet* outlet) {
     auto call = session_.callRequest();
     pack(call.initRequest(), request);
+    const auto listener = outlet == nullptr ? nullptr : std::make_shared<const Outlet>(*outlet);
+    if (listener) call.setSink(kj::heap<Sink>(listener));
     Delivered delivered = NoReply::abandoned;
     call.send()
         .then([&](auto&& response) { unpack(response.getReply(), delivered.emplace<Reply>()); })
@@ -67,10 +97,10 @@ Connection::Connection(Fd socket) : socket_(std::move(socket)) {}
 
 Connection::~Connection() = default;
 
-Delivered Connection::call(const Request& request, const Patience& patience) {
+Delivered Connection::call(const Request& request, const Patience& patience, const Outlet* outlet) {
   try {
     if (!link_) link_ = std::make_unique<Link>(socket_.get());
-    return link_->call(request, patience);
+    return link_->call(request, patience, outlet);
   } catch (const kj::Exception& problem) {
     if (problem.getType() == kj::Exception::Type::DISCONNECTED) return NoReply::dropped;
     return broken_call(problem.getDescription().cStr());

@@ -4,6 +4,7 @@
 
 #include "cli/client/patience.hpp"
 #include "events/files.hpp"
+#include "events/outlet.hpp"
 #include "events/schema/rpc.hpp"
 
 namespace grid::cli {
@@ -19,7 +20,8 @@ class Connection {
   explicit Connection(Fd socket);
   ~Connection();
 
-  Delivered call(const Request& request, const Patience& patience);
+  /// `outlet`, if there is one, hears what a long call writes and how far it is.
+  Delivered call(const Request& request, const Patience& patience, const Outlet* outlet);
 
  private:
   class Link;

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -30,16 +31,19 @@ bool is_readable_within(const Fd& fd, Duration limit) {
   return ::poll(&watched, 1, static_cast<int>(limit.count())) > 0;
 }
 
-/// With none of this process's ignored or blocked signals.
-Result<pid_t> spawn_launcher(const Fd& output) {
+/// With `end` as its standard input or output, and none of this process's ignored or blocked
+/// signals. In a session of its own, a closed terminal cannot end it half-way.
+Result<pid_t> spawn_gridd(std::vector<std::string> arguments, const Fd& end, int stream) {
   std::string program = program_folder() / "gridd";
-  std::string detach = "--detach";
-  const std::array<char*, 3> argv = {program.data(), detach.data(), nullptr};
+  std::vector<char*> argv = {program.data()};
+  for (std::string& argument : arguments) argv.push_back(argument.data());
+  argv.push_back(nullptr);
 
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
-  ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  ::posix_spawn_file_actions_adddup2(&actions, output.get(), STDOUT_FILENO);
+  const int other = stream == STDIN_FILENO ? STDOUT_FILENO : STDIN_FILENO;
+  ::posix_spawn_file_actions_addopen(&actions, other, "/dev/null", O_RDWR, 0);
+  ::posix_spawn_file_actions_adddup2(&actions, end.get(), stream);
   posix_spawnattr_t attributes;
   ::posix_spawnattr_init(&attributes);
   sigset_t signals;
@@ -47,7 +51,8 @@ Result<pid_t> spawn_launcher(const Fd& output) {
   ::posix_spawnattr_setsigmask(&attributes, &signals);
   ::sigfillset(&signals);
   ::posix_spawnattr_setsigdefault(&attributes, &signals);
-  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+  ::posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSID);
 
   std::signal(SIGCHLD, SIG_DFL);  // Were it ignored, the exit status would be thrown away.
   pid_t pid = 0;
@@ -78,7 +83,7 @@ Result<std::optional<StartStatus>> launch(const Patience& patience) {
   std::array<int, 2> ends{};
   if (::pipe2(ends.data(), O_CLOEXEC) != 0) return system_failure("start the daemon");
   const Fd output(ends[0]);
-  const pid_t pid = GRID_TRY(spawn_launcher(Fd(ends[1])));
+  const pid_t pid = GRID_TRY(spawn_gridd({"--detach"}, Fd(ends[1]), STDOUT_FILENO));
 
   while (!is_readable_within(output, patience_interval)) {
     if (!patience()) return abandoned();
@@ -151,6 +156,23 @@ Result<Fd> reach_or_start_daemon(const Home& home, const Patience& patience) {
     if (!status) ++killed;
     socket = reach_within(home, launch_interval, patience);
   }
+  return socket;
+}
+
+OfflineDaemon::~OfflineDaemon() {
+  while (pid_ != 0 && ::waitpid(pid_, nullptr, 0) < 0 && errno == EINTR) {
+  }
+}
+
+Result<Fd> OfflineDaemon::start(const fs::path& export_file) {
+  std::array<int, 2> ends{};
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    return system_failure("start gridd");
+  }
+  Fd socket(ends[0]);
+  std::vector<std::string> arguments = {"--offline"};
+  if (!export_file.empty()) arguments.push_back(export_file);
+  pid_ = GRID_TRY(spawn_gridd(std::move(arguments), Fd(ends[1]), STDIN_FILENO));
   return socket;
 }
 

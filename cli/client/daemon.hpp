@@ -17,6 +17,22 @@ Failure abandoned();
 Result<Fd> reach_daemon(const Home& home);
 Result<Fd> reach_or_start_daemon(const Home& home, const Patience& patience);
 
+/// A `gridd --offline` of this process's own. It ends when its socket is closed.
+class OfflineDaemon {
+ public:
+  OfflineDaemon() = default;
+  OfflineDaemon(const OfflineDaemon&) = delete;
+  OfflineDaemon& operator=(const OfflineDaemon&) = delete;
+  /// Waits for it to tidy up and let go of any lock, so close the socket first.
+  ~OfflineDaemon();
+
+  /// Returns the socket. `export_file`, unless empty, stands in for the workspace.
+  Result<Fd> start(const fs::path& export_file);
+
+ private:
+  int pid_ = 0;
+};
+
 /// Holds on to a process, so that another with the same number is never taken for it.
 class ProcessWatch {
  public:

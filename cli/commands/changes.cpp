@@ -33,6 +33,17 @@ Result<bool> starts_at_once(const Arguments& arguments) {
                    "choose from inbox, prepare");
 }
 
+Result<> confirm_deletion(Context& context, const CardView& card) {
+  if (context.json || !context.console.can_ask()) {
+    return bad_input("needs_confirmation", "there is nobody to ask before deleting the card",
+                     "confirm it with: gridctl card delete " + std::to_string(card.id) + " --yes");
+  }
+  const std::string question = "Delete " + headline(card, context.console.style()) + "? [y/N] ";
+  const std::string answer = lower_ascii(context.console.ask(question).value_or(""));
+  if (answer == "y" || answer == "yes") return {};
+  return failed("not_confirmed", "the card was not deleted", "answer y to delete it");
+}
+
 }  // namespace
 
 Result<Exit> new_card(Context& context) {
@@ -60,6 +71,28 @@ Result<Exit> move_card(Context& context) {
   const Arguments& arguments = context.arguments;
   const Stage to = GRID_TRY(parse_enum<Stage>(arguments.operand(1), "stage"));
   return change(context, "Moved", MoveRequest{arguments.operand(0), to, arguments.text("message")});
+}
+
+Result<Exit> delete_card(Context& context) {
+  const std::string ref = context.arguments.operand(0);
+  if (context.arguments.is_on("yes")) return change(context, "Deleted", DeleteRequest{ref});
+  const auto card = GRID_TRY(context.client.call<CardView>(ShowRequest{ref}));
+  GRID_TRY(confirm_deletion(context, card));
+  return change(context, "Deleted", DeleteRequest{std::to_string(card.id)});
+}
+
+Result<Exit> restore_card(Context& context) {
+  return change(context, "Restored", RestoreRequest{context.arguments.operand(0)});
+}
+
+Result<Exit> fork_card(Context& context) {
+  const Arguments& arguments = context.arguments;
+  // Here --at says where the fork starts from. It is filed in the present.
+  ForkRequest request{.ref = arguments.operand(0),
+                      .from = *std::exchange(context.client.moment, std::nullopt),
+                      .note = arguments.text("message")};
+  request.changes = GRID_TRY(card_changes_of(arguments));
+  return change(context, "Forked as", std::move(request));
 }
 
 Result<Exit> tick_task(Context& context) {

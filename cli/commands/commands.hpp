@@ -19,6 +19,9 @@ Result<Exit> stop_card(Context& context);
 Result<Exit> new_card(Context& context);
 Result<Exit> edit_card(Context& context);
 Result<Exit> move_card(Context& context);
+Result<Exit> delete_card(Context& context);
+Result<Exit> restore_card(Context& context);
+Result<Exit> fork_card(Context& context);
 Result<Exit> tick_task(Context& context);
 Result<Exit> approve_card(Context& context);
 Result<Exit> request_changes(Context& context);
@@ -34,6 +37,26 @@ Result<Exit> list_cards(Context& context);
 Result<Exit> show_card(Context& context);
 Result<Exit> show_diff(Context& context);
 Result<Exit> show_log(Context& context);
+
+// history.cpp
+Result<Exit> show_history(Context& context);
+Result<Exit> show_why(Context& context);
+Result<Exit> show_blame(Context& context);
+Result<Exit> show_disc(Context& context);
+
+// replay.cpp
+Result<Exit> replay_log(Context& context);
+
+// audit.cpp
+Result<Exit> export_audit(Context& context);
+Result<Exit> verify_audit(Context& context);
+Result<Exit> show_seal(Context& context);
+Result<Exit> show_key(Context& context);
+Result<Exit> redact_text(Context& context);
+
+// upkeep.cpp
+Result<Exit> back_up(Context& context);
+Result<Exit> run_doctor(Context& context);
 
 // config.cpp
 Result<Exit> list_settings(Context& context);

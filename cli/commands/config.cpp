@@ -53,7 +53,11 @@ Result<Exit> list_settings(Context& context) {
 Result<Exit> get_setting(Context& context) {
   const auto list = GRID_TRY(context.client.call<SettingList>(ConfigListRequest{}));
   const SettingView setting = GRID_TRY(pick(list, context.arguments.operand(0)));
-  context.console.print((context.json ? json_of(setting) : printable(bare_value(setting))) + "\n");
+  if (context.json) {
+    context.console.print(json_of(setting) + "\n");
+  } else if (setting.value != "null") {
+    context.console.print(printable(bare_value(setting)) + "\n");
+  }
   return Exit::done;
 }
 

@@ -7,9 +7,7 @@
 #include "cli/render/cards.hpp"
 #include "cli/render/feed.hpp"
 #include "cli/render/reports.hpp"
-#include "cli/syntax/moment.hpp"
 #include "cli/syntax/values.hpp"
-#include "events/home.hpp"
 #include "events/json.hpp"
 
 namespace grid::cli {
@@ -33,38 +31,20 @@ std::string board_json(const std::vector<CardView>& cards) {
                      json_list(running), json_list(cards));
 }
 
-/// A type, or the family before its dot.
-Result<std::string> event_type_of(const Arguments& arguments) {
-  const auto typed = arguments.value("type");
-  if (!typed) return "";
-  std::vector<std::string> names;
-  for (const std::string& type : event_types()) {
-    const std::string family = type.substr(0, type.find('.'));
-    if (!contains(names, family)) names.push_back(family);
-    names.push_back(type);
-  }
-  return names[GRID_TRY(find_name(*typed, names, "type of event"))];
-}
-
 Result<LogRequest> log_request_of(const Arguments& arguments) {
   LogRequest request{.ref = arguments.operand(0)};
-  request.type = GRID_TRY(event_type_of(arguments));
-  if (const auto since = arguments.value("since")) {
-    std::visit(Match{[&](Seq seq) { request.after = seq; }, [&](Time at) { request.since = at; }},
-               GRID_TRY(parse_moment(*since, now())));
+  if (const auto type = arguments.value("type")) request.type = GRID_TRY(parse_event_type(*type));
+  if (const auto since = GRID_TRY(moment_of(arguments, "since"))) {
+    request.after = since->seq.value_or(0);
+    request.since = since->time;
   }
   return request;
 }
 
 Result<Exit> show_output(Context& context) {
   GRID_TRY(check_apart(context.arguments, "output", {"type", "since", "follow"}));
-  const std::string typed = context.arguments.text("output");
-  const auto seq = parse_count(typed);
-  if (!seq) {
-    return bad_input("bad_seq", in_quotes(typed) + " is not an event's number",
-                     "the numbers are in the first column of: gridctl log");
-  }
-  const std::string text = GRID_TRY(context.client.call<Output>(OutputRequest{*seq})).text;
+  const Seq seq = GRID_TRY(parse_seq(context.arguments.text("output")));
+  const std::string text = GRID_TRY(context.client.call<Output>(OutputRequest{seq})).text;
   if (context.json) {
     context.console.print(R"({"output":)" + json_string(text) + "}\n");
   } else if (context.console.is_terminal(Channel::output)) {
@@ -122,6 +102,7 @@ Result<Exit> show_diff(Context& context) {
 Result<Exit> show_log(Context& context) {
   if (context.arguments.has("output")) return show_output(context);
   const bool follows = context.arguments.is_on("follow");
+  if (follows) GRID_TRY(check_apart(context.arguments, "follow", {"at"}));
   Follower follower(context, GRID_TRY(log_request_of(context.arguments)), Progress::hidden);
   GRID_TRY(follower.follow([&](const LogPage& page) {
     context.console.print(context.json ? render_json_lines(page)

@@ -1,3 +1,5 @@
+#include "cli/commands/server.hpp"
+
 #include <fmt/core.h>
 
 #include "cli/client/daemon.hpp"
@@ -33,22 +35,24 @@ Result<Exit> show_server(Context& context) {
   return print_status(context, GRID_TRY(ask_if_running(context, ServerStatusRequest{})));
 }
 
-Result<Exit> stop_server(Context& context) {
-  const bool stop_runs = context.arguments.is_on("stop-runs");
+Result<ServerStatus> stop_daemon(Context& context, const ServerStopRequest& request) {
   // Asked first, so that the process is known even if the reply to the stop is lost.
   const ServerStatus before = GRID_TRY(ask_if_running(context, ServerStatusRequest{}));
-  if (!before.running) return print_status(context, before);
+  if (!before.running) return before;
 
   const ProcessWatch daemon(before.pid);
-  const auto stopping = ask_if_running(context, ServerStopRequest{stop_runs});
+  const auto stopping = ask_if_running(context, request);
   if (!stopping && stopping.error().code != stopping_code) return Failure(stopping.error());
-  if (!daemon.await_end(stop_limit)) {
-    return failed(
-        "daemon_stuck",
-        fmt::format("the daemon (pid {}) was told to stop and is still there", before.pid),
-        fmt::format("ending it loses nothing: kill -9 {}", before.pid));
-  }
-  if (context.json) return print_status(context, {});
+  if (daemon.await_end(stop_limit)) return before;
+  return failed("daemon_stuck",
+                fmt::format("the daemon (pid {}) was told to stop and is still there", before.pid),
+                fmt::format("ending it loses nothing: kill -9 {}", before.pid));
+}
+
+Result<Exit> stop_server(Context& context) {
+  const bool stop_runs = context.arguments.is_on("stop-runs");
+  const ServerStatus before = GRID_TRY(stop_daemon(context, {stop_runs}));
+  if (context.json || !before.running) return print_status(context, {});
 
   context.console.print("The daemon has stopped.\n");
   if (!stop_runs && before.live_runs > 0) {

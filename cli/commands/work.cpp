@@ -64,24 +64,30 @@ void print_summary(Context& context, const CardView& card) {
                                      : render_summary(card, context.console.style()));
 }
 
-/// What `run` and `wait` end with.
-Result<Exit> conclude(Context& context, const std::string& ref, const Follower& follower,
+/// Under --json the card stands beside the error, since a script may not know its number yet.
+Result<Exit> time_out(Context& context, const std::string& ref,
+                      const std::optional<CardView>& card) {
+  const Error error{
+      ErrorKind::timeout, "timeout",
+      fmt::format("the time is up, and the work on card {} goes on", ref),
+      fmt::format("follow it with `gridctl watch {0}`, or end it with `gridctl stop {0}`", ref)};
+  if (!context.json) return Failure(error);
+  context.console.print(with_member(to_json(error), "card", card ? to_json(*card) : "null") + "\n");
+  return Exit::timeout;
+}
+
+/// What `run` and `wait` end with. `seen` is the card as it was last seen.
+Result<Exit> conclude(Context& context, const std::string& ref, const std::optional<CardView>& seen,
                       FollowEnd end) {
-  const std::string card = follower.card() ? std::to_string(follower.card()->id) : safe_line(ref);
-  if (end == FollowEnd::timed_out) {
-    return Failure({ErrorKind::timeout, "timeout",
-                    fmt::format("the time is up, and the work on card {} goes on", card),
-                    fmt::format("follow it with `gridctl watch {0}`, or end it with "
-                                "`gridctl stop {0}`",
-                                card)});
-  }
+  const std::string card = seen ? std::to_string(seen->id) : safe_line(ref);
+  if (end == FollowEnd::timed_out) return time_out(context, card, seen);
   if (end == FollowEnd::interrupted) {
     context.console.print_error(
         fmt::format("The work goes on. Come back to it with: gridctl watch {}\n", card));
     return Exit::interrupted;
   }
-  print_summary(context, *follower.card());
-  const auto& resolution = follower.card()->resolution;
+  print_summary(context, *seen);
+  const auto& resolution = seen->resolution;
   if (!resolution) return Exit::checkpoint;
   return resolution == Resolution::done ? Exit::done : Exit::failed;
 }
@@ -109,7 +115,7 @@ Result<Exit> follow_mission(Context& context, const CardView& card, std::optiona
   FollowEnd end = GRID_TRY(follower.follow(read, limit));
   if (end == FollowEnd::interrupted) end = GRID_TRY(stop_and_follow(context, ref, follower, read));
   if (follower.has_audience()) context.tell("\n");
-  return conclude(context, ref, follower, end);
+  return conclude(context, ref, follower.card().value_or(card), end);
 }
 
 }  // namespace
@@ -155,7 +161,8 @@ Result<Exit> wait_for_card(Context& context) {
   const std::string ref = context.arguments.operand(0);
   const InterruptCatcher catcher;
   Follower follower(context, {.ref = ref, .from_now = true}, Progress::shown);
-  return conclude(context, ref, follower, GRID_TRY(follower.follow(is_settled, limit)));
+  const FollowEnd end = GRID_TRY(follower.follow(is_settled, limit));
+  return conclude(context, ref, follower.card(), end);
 }
 
 Result<Exit> watch_feed(Context& context) {

@@ -17,13 +17,9 @@ std::string number_of(const CardView& card) {
   return fmt::format("#{}", card.id);
 }
 
-std::string headline(const CardView& card, Style style) {
-  return style.paint(Tone::accent, number_of(card)) + " " +
-         style.paint(Tone::strong, safe_line(card.title));
-}
-
 /// Where it stands within its stage.
 Cell state_of(const CardView& card) {
+  if (card.deleted) return {"deleted", Tone::faint};
   if (card.resolution) {
     const bool is_done = card.resolution == Resolution::done;
     return {std::string(name_of(*card.resolution)), is_done ? Tone::good : Tone::faint};
@@ -35,32 +31,18 @@ Cell state_of(const CardView& card) {
   return {card.activity.empty() && card.running ? "running" : card.activity, Tone::faint};
 }
 
-/// Labels and values, without those that have no value.
-class Facts {
- public:
-  void add(std::string label, std::string value, Tone tone = Tone::plain) {
-    if (!value.empty())
-      rows_.push_back({{std::move(label), Tone::faint}, {std::move(value), tone}});
+void add_outcome(Facts& facts, const CardView& card) {
+  if (const auto& landed = card.delivered) {
+    facts.add("Delivery", delivery_phrase(landed->delivery, landed->target, landed->commit));
+  } else {
+    facts.add("Branch", card.branch);
   }
-
-  void add_outcome(const CardView& card) {
-    if (const auto& landed = card.delivered) {
-      add("Delivery", delivery_phrase(landed->delivery, landed->target, landed->commit));
-    } else {
-      add("Branch", card.branch);
-    }
-    if (const auto& found = card.verification) {
-      add("Checks", verification_phrase(found->status, found->confidence, found->tests));
-    }
-    const bool is_partial = card.cost_usd && card.cost_is_partial;
-    add("Cost", cost_phrase(card.cost_usd) + (is_partial ? ", plus runs of unknown cost" : ""));
+  if (const auto& found = card.verification) {
+    facts.add("Checks", verification_phrase(found->status, found->confidence, found->tests));
   }
-
-  std::string render(Style style) const { return indented(render_table(rows_, style), "  "); }
-
- private:
-  std::vector<Row> rows_;
-};
+  const bool is_partial = card.cost_usd && card.cost_is_partial;
+  facts.add("Cost", cost_phrase(card.cost_usd) + (is_partial ? ", plus runs of unknown cost" : ""));
+}
 
 std::string findings(std::string_view heading, const std::vector<GapView>& gaps, Style style) {
   if (gaps.empty()) return "";
@@ -136,6 +118,11 @@ std::string counts_line(const std::vector<CardView>& cards) {
 
 }  // namespace
 
+std::string headline(const CardView& card, Style style) {
+  return style.paint(Tone::accent, number_of(card)) + " " +
+         style.paint(Tone::strong, safe_line(card.title));
+}
+
 bool is_under_way(const CardView& card) {
   return card.running || (!card.waiting && !card.activity.empty());
 }
@@ -150,10 +137,13 @@ std::string render_card(const CardView& card, Style style) {
   facts.add("Type", card.type);
   facts.add("Difficulty", std::string(name_of(card.difficulty)));
   if (card.mission) facts.add("Mission", card.mission->id);
+  if (const auto& origin = card.origin) {
+    facts.add("Fork of", fmt::format("#{} as of event {}", origin->card, origin->seq));
+  }
   if (card.tasks_total > 0) {
     facts.add("Tasks", fmt::format("{} of {} ticked", card.tasks_done, card.tasks_total));
   }
-  if (card.stage != Stage::inbox || card.cost_usd) facts.add_outcome(card);
+  if (card.stage != Stage::inbox || card.cost_usd) add_outcome(facts, card);
   facts.add("Worktree", card.worktree);
   facts.add("File", card.path);
 
@@ -193,9 +183,14 @@ std::string render_board(const std::vector<CardView>& cards, Style style) {
 std::string render_change(std::string_view done, const CardView& card, Style style) {
   const std::string text =
       fmt::format("{} {} {}\n", style.paint(Tone::good, "✓"), done, headline(card, style));
+  if (card.deleted) {
+    const std::string undo = fmt::format("gridctl card restore {}", card.id);
+    return text + "  Its history stays. Bring it back with: " + style.paint(Tone::accent, undo) +
+           "\n";
+  }
   if (card.resolution) return text + fmt::format("  Closed as {}.\n", name_of(*card.resolution));
   if (card.waiting) return text + waiting_section(*card.waiting, style);
-  const bool is_idle = card.stage == Stage::inbox && !is_under_way(card);
+  const bool is_idle = card.stage == Stage::inbox;
   const std::string command = is_idle ? fmt::format("gridctl card move {} prepare", card.id)
                                       : fmt::format("gridctl watch {}", card.id);
   return text + fmt::format("  It is in {}. {} it with: {}\n", stage_name(card.stage),
@@ -212,7 +207,7 @@ std::string render_summary(const CardView& card, Style style) {
     result = {"! Paused in " + stage_name(card.stage) + ":", Tone::attention};
   }
   Facts facts;
-  facts.add_outcome(card);
+  add_outcome(facts, card);
   const std::string text = style.paint(result.tone, result.text) + " " + headline(card, style) +
                            "\n" + facts.render(style);
   return card.waiting ? text + waiting_section(*card.waiting, style) : text;
@@ -223,6 +218,11 @@ std::string json_list(const std::vector<CardView>& cards) {
   documents.reserve(cards.size());
   for (const CardView& card : cards) documents.push_back(to_json(card));
   return "[" + join(documents, ",") + "]";
+}
+
+std::string with_member(std::string object, std::string_view key, std::string_view value) {
+  object.insert(object.size() - 1, fmt::format(",{}:{}", json_string(key), value));
+  return object;
 }
 
 }  // namespace grid::cli

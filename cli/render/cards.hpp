@@ -6,6 +6,8 @@
 
 namespace grid::cli {
 
+/// "#12 Its title"
+std::string headline(const CardView& card, Style style);
 /// Whether something is being done for it, or is queued.
 bool is_under_way(const CardView& card);
 
@@ -21,5 +23,8 @@ std::string render_summary(const CardView& card, Style style);
 
 /// "[...]"
 std::string json_list(const std::vector<CardView>& cards);
+
+/// A JSON object with one more member, whose value is JSON too.
+std::string with_member(std::string object, std::string_view key, std::string_view value);
 
 }  // namespace grid::cli

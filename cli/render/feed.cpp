@@ -4,71 +4,30 @@
 
 #include <algorithm>
 #include <array>
-#include <unordered_map>
 
 #include "cli/render/phrases.hpp"
 #include "cli/render/sentence.hpp"
 #include "cli/render/table.hpp"
 #include "events/json.hpp"
+#include "events/quotations.hpp"
 #include "events/text.hpp"
 
 namespace grid::cli {
 namespace {
 
-constexpr std::size_t longest_line = 300;  // In characters. The JSON has all of a text.
 constexpr std::size_t most_points = 10;
 constexpr std::size_t most_quoted_lines = 4;
-
-/// Valid for as long as the page is.
-BlobReader quotations_of(const LogPage& page) {
-  std::unordered_map<std::string_view, std::string_view> texts;
-  for (const Quotation& quotation : page.quotations) texts[quotation.id] = quotation.text;
-  return [texts = std::move(texts)](const Blob& blob) {
-    const auto found = texts.find(blob.id);
-    return std::string(found == texts.end() ? "[not available]" : found->second);
-  };
-}
-
-std::string brief(std::string_view text) {
-  return shorten(safe_line(text), longest_line);
-}
-
-Cell mark_of(Mood mood) {
-  switch (mood) {
-    case Mood::starting:
-      return {"◐", Tone::accent};
-    case Mood::good:
-      return {"✓", Tone::good};
-    case Mood::bad:
-      return {"✗", Tone::bad};
-    case Mood::attention:
-      return {"!", Tone::attention};
-    case Mood::bookkeeping:
-      return {"·", Tone::faint};
-    case Mood::neutral:
-      break;
-  }
-  return {"·", Tone::plain};
-}
-
-std::string author_name(const Author& author) {
-  const bool is_named = author.kind != AuthorKind::engine && !author.name.empty();
-  return is_named ? safe_line(author.name) : std::string(name_of(author.kind));
-}
 
 std::string log_line(const Record& record, const BlobReader& read, Style style) {
   constexpr std::size_t author_columns = 12;
   const Sentence sentence = describe_event(record.event, read);
-  std::string text = sentence.text;
-  if (!sentence.detail.empty()) text += ": " + sentence.detail;
-  for (const std::string& point : sentence.points) text += "; " + point;
   const std::string card = record.card == 0 ? "" : fmt::format("#{}", record.card);
   return fmt::format(
       "{}  {}  {}  {}\n",
       style.paint(Tone::faint, fmt::format("{:>5}  {}", record.seq, local_time(record.time))),
       style.paint(Tone::accent, padded(card, 4)),
       padded(fitted(author_name(record.author), author_columns), author_columns),
-      style.paint(mark_of(sentence.mood).tone, brief(text)));
+      style.paint(mark_of(sentence.mood).tone, line_of(sentence)));
 }
 
 /// The first line of a text, and the last few after it: output says what went wrong at its end.
@@ -88,7 +47,7 @@ std::vector<std::string> excerpt(std::string_view text) {
 class FeedWriter {
  public:
   FeedWriter(const LogPage& page, const FeedLayout& layout)
-      : read_(quotations_of(page)), layout_(layout), style_(layout.style) {}
+      : read_(reader_of(page.quotations)), layout_(layout), style_(layout.style) {}
 
   void add(const Record& record) {
     card_ = record.card;
@@ -165,14 +124,14 @@ class FeedWriter {
 }  // namespace
 
 std::string render_log(const LogPage& page, Style style) {
-  const BlobReader read = quotations_of(page);
+  const BlobReader read = reader_of(page.quotations);
   std::string text;
   for (const Record& record : page.records) text += log_line(record, read, style);
   return text;
 }
 
 std::string render_json_lines(const LogPage& page) {
-  const BlobReader read = quotations_of(page);
+  const BlobReader read = reader_of(page.quotations);
   std::string text;
   for (const Record& record : page.records) text += to_json(record, read) + "\n";
   return text;
@@ -204,6 +163,16 @@ std::string render_spinner(std::string_view activity, Duration elapsed, std::siz
   if (columns <= taken) return style.paint(Tone::accent, frame);
   return style.paint(Tone::accent, frame) + " " + fitted(safe_line(activity), columns - taken) +
          style.paint(Tone::faint, clock);
+}
+
+std::string render_progress(std::string_view activity, std::uint64_t done, std::uint64_t total,
+                            const Layout& layout) {
+  constexpr std::size_t cells = 20;
+  const std::uint64_t percent = total == 0 ? 0 : std::min(done, total) * 100 / total;
+  std::string bar;
+  for (std::size_t i = 0; i < cells; ++i) bar += i < percent * cells / 100 ? "█" : "░";
+  const std::string line = fmt::format("{} {:>3}% {}", activity, percent, bar);
+  return layout.style.paint(Tone::accent, fitted(line, layout.columns - 1));
 }
 
 }  // namespace grid::cli

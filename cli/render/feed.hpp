@@ -24,4 +24,8 @@ std::string render_feed(const LogPage& page, const FeedLayout& layout);
 std::string render_spinner(std::string_view activity, Duration elapsed, std::size_t columns,
                            Style style);
 
+/// "Verifying ████░░░░ 50%", likewise.
+std::string render_progress(std::string_view activity, std::uint64_t done, std::uint64_t total,
+                            const Layout& layout);
+
 }  // namespace grid::cli

@@ -124,6 +124,10 @@ std::string_view obstacle_phrase(Obstacle obstacle) {
       return "failed the tests once merged";
     case Obstacle::checkout_busy:
       return "found the checkout in use";
+    case Obstacle::base_rewritten:
+      return "found the base's history rewritten";
+    case Obstacle::disk_full:
+      return "found the disk full";
     case Obstacle::fault:
       break;
   }

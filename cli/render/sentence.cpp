@@ -30,6 +30,21 @@ class Describer {
     return {Mood::attention,
             fmt::format("Account {} paused until {}", event.account, local_time(event.until))};
   }
+  Sentence operator()(const AccountResumed& event) const {
+    return {Mood::neutral, fmt::format("Account {} is in use again", event.account)};
+  }
+  Sentence operator()(const TextRedacted& event) const {
+    const std::string whose = event.event == 0 ? "" : fmt::format(" of event {}", event.event);
+    return {Mood::attention, fmt::format("{}{} erased", counted(event.blobs.size(), "text"), whose),
+            say(event.reason)};
+  }
+  Sentence operator()(const LogRepaired& event) const {
+    std::string text = fmt::format("Log repaired, and kept up to event {}", event.kept);
+    if (event.acknowledged > event.kept) text += fmt::format(" of {}", event.acknowledged);
+    if (!event.lost_texts.empty())
+      text += "; " + counted(event.lost_texts.size(), "text") + " lost";
+    return {Mood::attention, text};
+  }
   Sentence operator()(const ProjectRegistered& event) const {
     return {Mood::neutral, fmt::format("Project {} registered at {}", event.name, event.root)};
   }
@@ -49,8 +64,13 @@ class Describer {
   // The card itself.
 
   Sentence operator()(const CardFiled& event) const {
-    return {Mood::neutral, "Filed", event.title};
+    if (!event.origin) return {Mood::neutral, "Filed", event.title};
+    return {Mood::neutral,
+            fmt::format("Forked from #{} as of event {}", event.origin->card, event.origin->seq),
+            event.title};
   }
+  Sentence operator()(const CardDeleted&) const { return {Mood::attention, "Deleted"}; }
+  Sentence operator()(const CardRestored&) const { return {Mood::neutral, "Restored"}; }
   Sentence operator()(const CardRetitled& event) const {
     return {Mood::neutral, "Retitled", event.title};
   }
@@ -61,8 +81,8 @@ class Describer {
   Sentence operator()(const CardRated& event) const {
     return {Mood::neutral, fmt::format("Difficulty set to {}", name_of(event.difficulty))};
   }
-  Sentence operator()(const CardOptionsSet&) const {
-    return {Mood::bookkeeping, "Options changed"};
+  Sentence operator()(const CardOptionsSet& event) const {
+    return {Mood::bookkeeping, "Options set", options_phrase(event.options)};
   }
   Sentence operator()(const CardConfigured& event) const {
     return {Mood::bookkeeping, "Settings fixed: " + settings_phrase(event.settings)};
@@ -233,6 +253,20 @@ class Describer {
     return fmt::format("base {}, delivery {}", settings.base_ref, name_of(settings.delivery));
   }
 
+  static std::string options_phrase(const CardOptions& options) {
+    std::vector<std::string> parts;
+    if (!options.account.empty()) parts.push_back("account " + options.account);
+    if (!options.base_ref.empty()) parts.push_back("base " + options.base_ref);
+    if (options.delivery) parts.push_back(fmt::format("delivery {}", name_of(*options.delivery)));
+    if (options.skip_plan_approval) parts.emplace_back("no plan approval");
+    if (options.skip_human_review) parts.emplace_back("no human review");
+    for (const Pin& pin : options.pins) {
+      parts.push_back(fmt::format("pin {}={}:{}", name_of(pin.stage), pin.model,
+                                  pin.effort ? name_of(*pin.effort) : ""));
+    }
+    return parts.empty() ? "none" : join(parts, ", ");
+  }
+
   std::string say(const Note& note) const { return spell_out(note, read_); }
   std::string say(const Finding& finding) const {
     return finding_phrase(finding.file, finding.line, say(finding.reason));
@@ -245,6 +279,41 @@ class Describer {
 
 Sentence describe_event(const Event& event, const BlobReader& read) {
   return std::visit(Describer(read), event);
+}
+
+std::string line_of(const Sentence& sentence) {
+  std::string text = sentence.text;
+  if (!sentence.detail.empty()) text += ": " + sentence.detail;
+  for (const std::string& point : sentence.points) text += "; " + point;
+  return brief(text);
+}
+
+std::string brief(std::string_view text) {
+  constexpr std::size_t longest_line = 300;  // In characters. The JSON has all of a text.
+  return shorten(safe_line(text), longest_line);
+}
+
+Cell mark_of(Mood mood) {
+  switch (mood) {
+    case Mood::starting:
+      return {"◐", Tone::accent};
+    case Mood::good:
+      return {"✓", Tone::good};
+    case Mood::bad:
+      return {"✗", Tone::bad};
+    case Mood::attention:
+      return {"!", Tone::attention};
+    case Mood::bookkeeping:
+      return {"·", Tone::faint};
+    case Mood::neutral:
+      break;
+  }
+  return {"·", Tone::plain};
+}
+
+std::string author_name(const Author& author) {
+  const bool is_named = author.kind != AuthorKind::engine && !author.name.empty();
+  return is_named ? safe_line(author.name) : std::string(name_of(author.kind));
 }
 
 }  // namespace grid::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/render/table.hpp"
 #include "events/note.hpp"
 #include "events/schema/events.hpp"
 
@@ -17,5 +18,13 @@ struct Sentence {
 };
 
 Sentence describe_event(const Event& event, const BlobReader& read);
+
+/// Anyone's text as one safe line of a bounded length.
+std::string brief(std::string_view text);
+/// All of a sentence in such a line.
+std::string line_of(const Sentence& sentence);
+/// "✓"
+Cell mark_of(Mood mood);
+std::string author_name(const Author& author);
 
 }  // namespace grid::cli

@@ -98,6 +98,28 @@ std::string padded(std::string_view line, std::size_t columns) {
   return std::string(line).append(columns - std::min(columns, width_of(line)), ' ');
 }
 
+std::vector<std::string> wrapped(std::string_view line, std::size_t columns) {
+  if (width_of(line) <= columns) return {std::string(line)};
+  std::vector<std::string> lines;
+  for (const std::string_view word : split(line, ' ')) {
+    if (!lines.empty() && width_of(lines.back()) + 1 + width_of(word) <= columns) {
+      lines.back().append(" ").append(word);
+    } else {
+      lines.emplace_back(word);
+    }
+  }
+  return lines;
+}
+
+std::string paragraph(std::string_view text, std::string_view prefix, const Layout& layout) {
+  const std::size_t room = layout.columns - std::min(layout.columns, width_of(prefix));
+  const std::string safe = printable(trim(text));
+  std::string lines;
+  for (const std::string_view line : lines_of(safe))
+    lines += join(wrapped(line, room), "\n") + "\n";
+  return indented(lines, prefix);
+}
+
 std::string local_time(Time time) {
   const std::time_t seconds = std::chrono::system_clock::to_time_t(time);
   std::tm parts{};

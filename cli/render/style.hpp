@@ -13,6 +13,14 @@ struct Style {
   std::string paint(Tone tone, std::string_view text) const;
 };
 
+/// Where text goes.
+struct Layout {
+  static constexpr std::size_t endless = 1U << 20U;  // In a pipe, nothing is wrapped.
+
+  Style style;
+  std::size_t columns = endless;
+};
+
 /// Anyone's text as one safe line.
 std::string safe_line(std::string_view text);
 /// What someone typed, safe and short, for an error message.
@@ -28,6 +36,10 @@ std::size_t width_of(std::string_view line);
 /// At most `columns` wide, and ending in "…" if it was cut.
 std::string fitted(std::string_view line, std::size_t columns);
 std::string padded(std::string_view line, std::size_t columns);
+/// A line without colours, broken between words. A word that is too long gets a line to itself.
+std::vector<std::string> wrapped(std::string_view line, std::size_t columns);
+/// Anyone's text, safe, with `prefix` before each line and wrapped to fit.
+std::string paragraph(std::string_view text, std::string_view prefix, const Layout& layout);
 
 /// "2026-12-25 14:30:00" in the user's time zone.
 std::string local_time(Time time);

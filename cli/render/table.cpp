@@ -45,4 +45,12 @@ std::string render_table(std::vector<Row> rows, Style style) {
   return table;
 }
 
+void Facts::add(std::string label, std::string value, Tone tone) {
+  if (!value.empty()) rows_.push_back({{std::move(label), Tone::faint}, {std::move(value), tone}});
+}
+
+std::string Facts::render(Style style) const {
+  return indented(render_table(rows_, style), "  ");
+}
+
 }  // namespace grid::cli

@@ -14,4 +14,14 @@ using Row = std::vector<Cell>;
 /// Aligned columns. Each cell is made one safe line, and a column of empty cells is left out.
 std::string render_table(std::vector<Row> rows, Style style);
 
+/// Labels and values, without those that have no value.
+class Facts {
+ public:
+  void add(std::string label, std::string value, Tone tone = Tone::plain);
+  std::string render(Style style) const;
+
+ private:
+  std::vector<Row> rows_;
+};
+
 }  // namespace grid::cli

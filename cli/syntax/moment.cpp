@@ -133,9 +133,9 @@ std::optional<Time> parse_date(std::string_view text) {
 
 Result<Moment> parse_moment(std::string_view typed, Time now) {
   const std::string text = lower_ascii(trim(typed));
-  if (const auto seq = parse_count(text)) return Moment{*seq};
-  if (const auto time = parse_date(text)) return Moment{*time};
-  if (const auto time = parse_ago(text, now)) return Moment{*time};
+  if (const auto seq = parse_count(text)) return Moment{.seq = seq};
+  if (const auto time = parse_date(text)) return Moment{.time = *time};
+  if (const auto time = parse_ago(text, now)) return Moment{.time = *time};
   return bad_input("bad_time", "cannot read the time " + in_quotes(typed),
                    "give an event's number, 2026-12-25, \"2026-12-25 14:30\", "
                    "2026-12-25T14:30:00Z or \"2h ago\"");

@@ -8,7 +8,9 @@
 #include <cmath>
 
 #include "cli/render/style.hpp"
-#include "events/files.hpp"
+#include "cli/syntax/moment.hpp"
+#include "events/home.hpp"
+#include "events/json.hpp"
 #include "events/limits.hpp"
 
 namespace grid::cli {
@@ -32,13 +34,13 @@ Result<std::string> read_source(const std::string& path) {
   return std::move(*bytes);
 }
 
-Result<std::string> read_body(const std::string& path) {
+Result<std::string> read_text(const std::string& path, std::string_view flag) {
   Result<std::string> bytes = read_source(path);
   if (!bytes) {
     return bad_input("unreadable_file", bytes.error().message,
-                     "give --body-file a text file, or - for standard input");
+                     fmt::format("give --{} a text file, or - for standard input", flag));
   }
-  const std::string what = path == "-" ? "the body" : "the body in " + path;
+  const std::string what = path == "-" ? "the text on standard input" : "the text in " + path;
   if (is_utf16(*bytes)) {
     return bad_input("invalid_utf8", what + " is UTF-16, and Grid reads UTF-8",
                      "save it as UTF-8, or convert it: iconv -f utf-16 -t utf-8");
@@ -89,9 +91,8 @@ Result<CardChanges> card_changes_of(const Arguments& arguments) {
 
 Result<std::optional<std::string>> body_of(const Arguments& arguments) {
   GRID_TRY(check_apart(arguments, "body", {"body-file"}));
-  const auto path = arguments.value("body-file");
-  if (!path) return arguments.value("body");
-  return GRID_TRY(read_body(*path));
+  if (arguments.has("body")) return arguments.value("body");
+  return text_file_of(arguments, "body-file");
 }
 
 Result<std::optional<Duration>> timeout_of(const Arguments& arguments) {
@@ -106,6 +107,50 @@ Result<std::optional<Duration>> timeout_of(const Arguments& arguments) {
                      "give a number of seconds, such as --timeout 600");
   }
   return Duration{std::llround(std::min(seconds, longest_seconds) * 1000)};
+}
+
+Result<std::optional<Moment>> moment_of(const Arguments& arguments, std::string_view flag) {
+  const auto typed = arguments.value(flag);
+  if (!typed) return std::nullopt;
+  return GRID_TRY(parse_moment(*typed, now()));
+}
+
+Result<std::optional<std::string>> text_file_of(const Arguments& arguments, std::string_view flag) {
+  const auto path = arguments.value(flag);
+  if (!path) return std::nullopt;
+  return GRID_TRY(read_text(*path, flag));
+}
+
+Result<std::string> parse_event_type(std::string_view typed) {
+  std::vector<std::string> names;
+  for (const std::string& type : event_types()) {
+    const std::string family = type.substr(0, type.find('.'));
+    if (!contains(names, family)) names.push_back(family);
+    names.push_back(type);
+  }
+  return names[GRID_TRY(find_name(typed, names, "type of event"))];
+}
+
+Result<Seq> parse_seq(std::string_view typed) {
+  if (const auto seq = parse_count(typed); seq && *seq > 0) return *seq;
+  return bad_input("bad_seq", in_quotes(typed) + " is not an event's number",
+                   "the numbers are in the first column of: gridctl log");
+}
+
+Result<fs::path> absolute_path(const std::string& typed) {
+  std::error_code problem;
+  const fs::path path = fs::weakly_canonical(fs::absolute(typed, problem), problem);
+  if (!problem && path.is_absolute()) return path.has_filename() ? path : path.parent_path();
+  return bad_input("bad_path", fmt::format("cannot use {}: {}", typed, problem.message()),
+                   "give another path");
+}
+
+Result<fs::path> existing_export(const std::string& typed) {
+  const fs::path path = GRID_TRY(absolute_path(typed));
+  std::error_code missing;
+  if (fs::is_regular_file(path, missing)) return path;
+  return bad_input("unreadable_file", fmt::format("there is no file {}", typed),
+                   "give a file that was made with: gridctl audit export -o FILE");
 }
 
 Result<> check_apart(const Arguments& arguments, std::string_view flag,

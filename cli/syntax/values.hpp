@@ -2,7 +2,8 @@
 // The meaning of flags that several commands share.
 
 #include "cli/syntax/command.hpp"
-#include "events/schema/settings.hpp"
+#include "events/files.hpp"
+#include "events/schema/rpc.hpp"
 #include "events/text.hpp"
 
 namespace grid::cli {
@@ -21,6 +22,17 @@ Result<CardChanges> card_changes_of(const Arguments& arguments);
 /// From --body or --body-file.
 Result<std::optional<std::string>> body_of(const Arguments& arguments);
 Result<std::optional<Duration>> timeout_of(const Arguments& arguments);
+Result<std::optional<Moment>> moment_of(const Arguments& arguments, std::string_view flag);
+/// The text in the file that `flag` names, or on standard input for "-".
+Result<std::optional<std::string>> text_file_of(const Arguments& arguments, std::string_view flag);
+
+/// A type of event, or the family before its dot.
+Result<std::string> parse_event_type(std::string_view typed);
+Result<Seq> parse_seq(std::string_view typed);
+/// Absolute, for a process that has another current folder.
+Result<fs::path> absolute_path(const std::string& typed);
+/// Likewise, of an audit export.
+Result<fs::path> existing_export(const std::string& typed);
 
 /// Refuses `flag` beside any of `others`.
 Result<> check_apart(const Arguments& arguments, std::string_view flag,

@@ -54,7 +54,7 @@ Result<std::optional<std::string>> body_from(std::string_view bytes) {
 std::string time_of(std::string_view typed) {
   using namespace std::chrono;
   const Time noon = sys_days(2026y / December / 25) + 12h;
-  return format_time(std::get<Time>(must(parse_moment(typed, noon))));
+  return format_time(must(parse_moment(typed, noon)).time);
 }
 
 }  // namespace
@@ -172,7 +172,7 @@ BOOST_AUTO_TEST_CASE(a_body_file_is_utf8_within_the_limit) {
 BOOST_AUTO_TEST_CASE(moments_are_numbers_times_or_distances) {
   ::setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3", 1);
   ::tzset();
-  BOOST_TEST(std::get<Seq>(must(parse_moment("57", {}))) == 57U);
+  BOOST_TEST(must(parse_moment("57", {})).seq.value_or(0) == 57U);
   BOOST_TEST(time_of("2026-12-25T14:30:00.12Z") == "2026-12-25T14:30:00.120Z");
   BOOST_TEST(time_of("2026-12-25T14:30:00-05:30") == "2026-12-25T20:00:00.000Z");
   BOOST_TEST(time_of("2026-12-25") == "2026-12-24T23:00:00.000Z");

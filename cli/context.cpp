@@ -1,0 +1,17 @@
+#include "cli/context.hpp"
+
+#include "cli/render/feed.hpp"
+
+namespace grid::cli {
+
+Outlet Context::progress(std::string activity) const {
+  if (!console.error_style().colour) return {};
+  return {.progress = [this, activity = std::move(activity)](std::uint64_t done,
+                                                             std::uint64_t total) -> Result<> {
+    const Layout layout{console.error_style(), console.columns(Channel::errors)};
+    console.show_status(Channel::errors, render_progress(activity, done, total, layout));
+    return {};
+  }};
+}
+
+}  // namespace grid::cli
