@@ -8,7 +8,6 @@
 //     ic CARD SEQ      the record is about that card
 //     ik COMMAND_ID    the SEQ of that command's first record
 //     ir RUN           the SEQ of that run's start
-//     it ...           inner nodes of the Merkle tree, made when they are first needed
 //   s ...              snapshots: a cache, dropped unless "s" names the running build
 //     sw SEQ           all state but the cards, after that record
 //     sc CARD SEQ      that card, if it had changed since the snapshot before

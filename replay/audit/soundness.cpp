@@ -1,8 +1,86 @@
 #include "replay/audit/soundness.hpp"
 
-namespace grid::replay::audit {
+#include <fmt/core.h>
 
-Result<Verified> verify_log(const store::Log&, Seq, const Outlet&) {
-  return failed("unfinished", "unfinished");
+#include "events/references.hpp"
+#include "replay/audit/texts.hpp"
+#include "store/merkle.hpp"
+
+namespace grid::replay::audit {
+namespace {
+
+class Inspection {
+ public:
+  explicit Inspection(const store::Log& log) : texts_(log) {}
+
+  Result<> take(const Record& record, std::string_view stored) {
+    GRID_TRY(check_place(record));
+    GRID_TRY(check_texts(record));
+    tree_.add(store::leaf_hash(stored));
+    return {};
+  }
+
+  Result<Verified> finish(Seq last) {
+    if (tree_.size() < std::max(last, batch_.last)) {
+      return store::log_damage(fmt::format("event {} is missing", tree_.size() + 1));
+    }
+    return Verified{.events = tree_.size(),
+                    .texts = present_.total(),
+                    .erased = erased_.total(),
+                    .size = tree_.size(),
+                    .root = tree_.root()};
+  }
+
+ private:
+  struct Batch {
+    Seq first = 0;
+    Seq last = 0;
+    Time time{};
+    std::string command_id;
+    std::set<std::string> checked_texts;  // Its command and its events name the same ones.
+  };
+
+  Result<> check_place(const Record& record) {
+    if (record.time < batch_.time) {
+      return store::log_damage(fmt::format("event {} is older than the one before", record.seq));
+    }
+    if (record.seq > batch_.last) {
+      batch_ = {record.seq, record.batch_last, record.time, record.command_id};
+    }
+    if (record.batch_first != batch_.first || record.batch_last != batch_.last ||
+        record.seq > batch_.last || record.command_id != batch_.command_id) {
+      return store::log_damage(fmt::format("event {} does not fit into its batch", record.seq));
+    }
+    return {};
+  }
+
+  Result<> check_texts(const Record& record) {
+    for (const Reference& text : texts_of(record)) {
+      if (!batch_.checked_texts.insert(text.blob.id).second) continue;
+      const bool is_present = GRID_TRY(texts_.salted(text.blob, record.seq)).has_value();
+      (is_present ? present_ : erased_).add(text.blob.id);
+    }
+    return {};
+  }
+
+  Texts texts_;
+  store::Tree tree_;
+  Batch batch_;
+  TextCount present_;
+  TextCount erased_;
+};
+
+}  // namespace
+
+Result<Verified> verify_log(const store::Log& log, Seq last, const Outlet& outlet) {
+  Inspection inspection(log);
+  const auto take = [&](const Record& record, std::string_view stored) -> Result<bool> {
+    GRID_TRY(inspection.take(record, stored));
+    GRID_TRY(outlet.progress(record.seq, last));
+    return record.seq < last;
+  };
+  if (last > 0) GRID_TRY(log.scan_stored(0, take));
+  return inspection.finish(last);
 }
+
 }  // namespace grid::replay::audit

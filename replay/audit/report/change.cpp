@@ -1,0 +1,132 @@
+#include "replay/audit/report/change.hpp"
+
+#include <fmt/core.h>
+
+#include "replay/audit/report/words.hpp"
+
+namespace grid::replay::audit {
+namespace {
+
+struct Tracer {
+  Change& change;
+  Seq delivery;
+  const Record& record;
+
+  template <class Kind>
+  Happened<Kind> happened(const Kind& event) const {
+    return {event, record.seq, record.time, record.author};
+  }
+  bool is_before() const { return record.seq < delivery; }
+
+  void operator()(const auto& /*event*/) {}
+
+  void operator()(const CardFiled& filed) {
+    change.filed = happened(filed);
+    change.title = filed.title;
+    change.options = filed.options;
+  }
+
+  void operator()(const CardRetitled& retitled) {
+    if (is_before()) change.title = retitled.title;
+  }
+
+  void operator()(const CardOptionsSet& set) {
+    if (is_before()) change.options = set.options;
+  }
+
+  void operator()(const CardConfigured& configured) {
+    if (is_before()) change.configured = happened(configured);
+  }
+
+  void operator()(const PlanApproved& approved) {
+    if (is_before()) change.plan = happened(approved);
+  }
+
+  void operator()(const WorkChecked& checked) {
+    change.checks.push_back(record.seq);
+    if (is_before()) change.verification = checked.verification;
+  }
+
+  void operator()(const WorkApproved& approved) {
+    if (is_before()) change.approval = happened(approved);
+  }
+
+  void operator()(const WorkDelivered& delivered) {
+    if (record.seq == delivery) change.delivered = happened(delivered);
+  }
+
+  void operator()(const WorkJudged& judged) {
+    if (!is_before()) change.judged = happened(judged);
+  }
+
+  void operator()(const CardMoved& moved) {
+    if (moved.to == Stage::inbox && is_before()) change.plan.reset();
+    if (moved.to != Stage::verify && !is_before()) change.outcome = happened(moved);
+  }
+
+  void operator()(const CommandRan& /*event*/) { change.checks.push_back(record.seq); }
+  void operator()(const RunStarted& /*event*/) { change.runs.push_back({.started = record.seq}); }
+
+  void operator()(const RunLaunched& /*event*/) {
+    if (!change.runs.empty()) change.runs.back().launched = record.seq;
+  }
+
+  void operator()(const RunEnded& /*event*/) {
+    if (!change.runs.empty()) change.runs.back().ended = record.seq;
+  }
+};
+
+void add_approval_overrides(const Change& change, std::vector<std::string>& found) {
+  if (const auto& approval = change.approval; approval && approval->event.is_override) {
+    found.push_back(
+        fmt::format("{} approved the work although Grid's checks were not satisfied: {}.",
+                    name_in_words(approval->author), approval->event.reason.text));
+  }
+  if (const auto& approval = change.approval; approval && approval->event.accepts_red_base) {
+    found.push_back(fmt::format("{} accepted failing tests, which fail without this change too.",
+                                name_in_words(approval->author)));
+  }
+  if (const auto& judged = change.judged; judged && judged->event.is_override) {
+    found.push_back(
+        fmt::format("{} accepted the delivered work although its verification had not "
+                    "passed.",
+                    name_in_words(judged->author)));
+  }
+}
+
+void add_setting_overrides(const Change& change, std::vector<std::string>& found) {
+  if (change.options.skip_plan_approval)
+    found.emplace_back("The card waived approval of its plan.");
+  if (change.options.skip_human_review) found.emplace_back("The card waived review by a person.");
+  const ShellSettings& shell = change.configured.event.shell;
+  const auto from_shell = [&](bool is_set, std::string_view what) {
+    if (is_set) found.push_back(fmt::format("An environment variable overrode {}.", what));
+  };
+  from_shell(shell.auto_approve.has_value(), "whether Grid may approve work");
+  from_shell(shell.auto_decisions.has_value(), "whether Grid may answer agents' questions");
+  from_shell(shell.budget_limit.has_value(), "the spending limit");
+  from_shell(shell.model_tier || shell.dynamic_routing || !shell.forced_model.empty(),
+             "the choice of model");
+}
+
+}  // namespace
+
+Result<Change> trace_change(const store::Log& log, CardId card, Seq delivery, Seq until) {
+  Change change{.card = card};
+  GRID_TRY(log.scan_card(card, 0, [&](const Record& record) {
+    if (record.seq > until) return false;
+    std::visit(Tracer{change, delivery, record}, record.event);
+    if (step_in_history(record)) change.history.push_back(record.seq);
+    return !change.outcome;
+  }));
+  return change;
+}
+
+std::vector<std::string> overrides_in(const Change& change) {
+  std::vector<std::string> found;
+  add_approval_overrides(change, found);
+  add_setting_overrides(change, found);
+  return found;
+}
+
+}  // namespace grid::replay::audit

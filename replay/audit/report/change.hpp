@@ -1,0 +1,51 @@
+#pragma once
+// What the HTML report says of one delivery, gathered from its card's events.
+
+#include "store/log.hpp"
+
+namespace grid::replay::audit {
+
+template <class Kind>
+struct Happened {
+  Kind event;
+  Seq seq = 0;
+  Time time{};
+  Author author;
+};
+
+struct RunEvents {
+  Seq started = 0;
+  Seq launched = 0;
+  Seq ended = 0;
+};
+
+/// What may come any number of times is kept as the numbers of its events.
+struct Change {
+  CardId card = 0;
+  Happened<CardFiled> filed;
+  Happened<WorkDelivered> delivered;
+
+  // As they stood at the delivery.
+  std::string title;
+  CardOptions options;
+  Happened<CardConfigured> configured;
+  std::optional<Happened<PlanApproved>> plan;
+  std::optional<Happened<WorkApproved>> approval;
+  std::optional<Verification> verification;  // On which it was approved.
+
+  // Afterwards.
+  std::optional<Happened<WorkJudged>> judged;
+  std::optional<Happened<CardMoved>> outcome;  // The card was closed, or was sent back.
+
+  std::vector<RunEvents> runs;
+  std::vector<Seq> checks;
+  std::vector<Seq> history;
+};
+
+/// From the card's filing to the outcome of that delivery, or to `until` if that comes first.
+Result<Change> trace_change(const store::Log& log, CardId card, Seq delivery, Seq until);
+
+/// A sentence for each way in which a usual safeguard was set aside.
+std::vector<std::string> overrides_in(const Change& change);
+
+}  // namespace grid::replay::audit

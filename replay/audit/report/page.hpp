@@ -1,0 +1,42 @@
+#pragma once
+// Writing HTML so that no text can become markup.
+
+#include "replay/audit/job.hpp"
+#include "replay/audit/report/change.hpp"
+
+namespace grid::replay::audit {
+
+class Page {
+ public:
+  explicit Page(Job& job) : job(job) {}
+
+  /// Each "{}" in `markup`, which must be a literal, stands for a value. Values are escaped.
+  template <std::size_t size, class... Values>
+  void put(const char (&markup)[size], const Values&... values) {
+    std::string_view rest = markup;
+    ((put_up_to_gap(rest), show(values)), ...);
+    job.write(rest);
+  }
+
+  enum class Tone { good, neutral, warning };
+  void put_badge(Tone tone, std::string_view words);
+  /// Of the event `seq`. Nothing if it is empty.
+  void put_note(const Note& note, Seq seq);
+  /// Bulk content of the event `seq`, folded away. Nothing unless the export is with content.
+  void put_content(std::string_view label, const std::optional<Blob>& blob, Seq seq);
+  /// All up to the body's content, with the styles.
+  void put_head(std::string_view title);
+
+  Job& job;
+
+ private:
+  void put_up_to_gap(std::string_view& markup);
+  void show(std::string_view text);
+  void show(std::uint64_t number);
+  void show(Time time);
+};
+
+/// The section on one change. In section.cpp.
+Result<> put_change(Page& page, const Change& change);
+
+}  // namespace grid::replay::audit

@@ -1,0 +1,287 @@
+// The report's section on one delivered change.
+
+#include <fmt/core.h>
+
+#include "events/json.hpp"
+#include "events/text.hpp"
+#include "replay/audit/report/page.hpp"
+#include "replay/audit/report/words.hpp"
+
+namespace grid::replay::audit {
+namespace {
+
+using Tone = Page::Tone;
+
+template <class Kind>
+Result<Happened<Kind>> fetch(const Page& page, Seq seq) {
+  Record record = GRID_TRY(page.job.log.record(seq));
+  return Happened<Kind>{std::get<Kind>(std::move(record.event)), seq, record.time, record.author};
+}
+
+void put_when(Page& page, const auto& happened) {
+  page.put(R"( <span class="quiet">{}, event {}</span>)", happened.time, happened.seq);
+}
+
+void put_request(Page& page, const Change& change) {
+  const auto& filed = change.filed;
+  page.put("<dt>Asked for by</dt><dd><p>{}", identity_in_words(filed.author));
+  put_when(page, filed);
+  page.put("</p>");
+  if (filed.event.mission) {
+    page.put("<p>It was started as a mission, which runs unattended while its checks pass.</p>");
+  }
+  if (const auto& origin = filed.event.origin) {
+    page.put("<p>It began as a copy of card {} at event {}.</p>", origin->card, origin->seq);
+  }
+  page.put_content("The request", filed.event.text.file, filed.seq);
+  page.put("</dd>\n");
+}
+
+void put_plan(Page& page, const Change& change) {
+  page.put("<dt>Plan</dt><dd>");
+  if (const auto& plan = change.plan) {
+    if (plan->author.kind == AuthorKind::engine) {
+      page.put("<p>Approved automatically by Grid ({}).", plan->event.reason.text);
+    } else {
+      page.put("<p>Approved by {}.", identity_in_words(plan->author));
+    }
+    put_when(page, *plan);
+    const Blob& text = plan->event.text;
+    const std::string card = page.job.reader(plan->seq)(text);
+    const std::string shown = card == erased_mark ? card : page.job.order.plan_in(card);
+    page.put("</p><pre>{}</pre>", trim(shown));
+    page.put_content("The whole card, as it was approved", text, plan->seq);
+  } else {
+    page.put("None: this card had no planning stage.");
+  }
+  page.put("</dd>\n");
+}
+
+std::string model_of(const RunStarted& started, const std::optional<RunEnded>& ended) {
+  if (ended && !ended->model.empty()) return ended->model;
+  return started.model.empty() ? "the agent's default" : started.model;
+}
+
+Result<> put_run(Page& page, const RunEvents& events) {
+  const auto started = GRID_TRY(fetch<RunStarted>(page, events.started));
+  std::optional<RunEnded> ended;
+  if (events.ended != 0) ended = GRID_TRY(fetch<RunEnded>(page, events.ended)).event;
+  const auto cost = ended ? ended->usage.cost_usd : std::nullopt;
+  page.put(
+      "<tr><td>{}</td><td>{}</td><td>{}</td><td>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>\n",
+      started.event.run, started.time, in_words(started.event.role), started.event.account,
+      model_of(started.event, ended), ended ? in_words(ended->ending) : "still running",
+      cost ? format_money(*cost) : "unknown");
+  if (!page.job.order.with_content) return {};
+
+  page.put(R"(<tr style="border:0"><td></td><td colspan="6">)");
+  if (events.launched != 0) {
+    const auto launched = GRID_TRY(fetch<RunLaunched>(page, events.launched));
+    page.put_content("Prompt", launched.event.prompt, events.launched);
+  }
+  if (ended) {
+    page.put_content("Report", ended->report, events.ended);
+    page.put_content("Transcript", ended->transcript, events.ended);
+    page.put_content("Error output", ended->errors, events.ended);
+  }
+  page.put("</td></tr>\n");
+  return {};
+}
+
+Result<> put_runs(Page& page, const Change& change) {
+  page.put(
+      "<dt>Agents</dt><dd><table><thead><tr><th>Run</th><th>Started</th><th>Job</th><th>Agent</th>"
+      "<th>Model</th><th>End</th><th>Cost</th></tr></thead><tbody>\n");
+  for (const RunEvents& run : change.runs) GRID_TRY(put_run(page, run));
+  page.put("</tbody></table></dd>\n");
+  return {};
+}
+
+void put_command(Page& page, const CommandRun& run, Seq seq) {
+  page.put("<td>{}</td><td><code>{}</code></td><td>", in_words(run.purpose),
+           short_commit(run.commit));
+  if (run.timed_out) {
+    page.put_badge(Tone::warning, "timed out");
+  } else if (run.status != 0) {
+    page.put_badge(Tone::warning, fmt::format("failed, exit {}", run.status));
+  } else {
+    page.put_badge(Tone::good, "passed");
+  }
+  page.put(" <code>{}</code>", spell_out(run.command, page.job.reader(seq)));
+  page.put_content("Output", run.output, seq);
+  page.put("</td>");
+}
+
+void put_findings(Page& page, std::string_view label, const std::vector<Finding>& findings,
+                  Seq seq) {
+  for (const Finding& finding : findings) {
+    std::string place = finding.file;
+    if (finding.line != 0) place += fmt::format(":{}", finding.line);
+    if (!place.empty()) place += ": ";
+    page.put("<blockquote>{}: {}{}</blockquote>", label, place,
+             trim(spell_out(finding.reason, page.job.reader(seq))));
+  }
+}
+
+void put_inspection(Page& page, const Verification& found, Seq seq) {
+  page.put("<td>Grid's inspection</td><td><code>{}</code></td><td>", short_commit(found.commit));
+  page.put_badge(found.status == Status::clear ? Tone::good : Tone::warning,
+                 in_words(found.status));
+  page.put(" {}; score {} of 1", in_words(found.tests), fmt::format("{:.2f}", found.confidence));
+  put_findings(page, "Gap", found.gaps, seq);
+  put_findings(page, "Warning", found.warnings, seq);
+  if (!found.guarded.empty()) {
+    page.put("<blockquote>Only a person may approve a change to {}</blockquote>",
+             join(found.guarded, ", "));
+  }
+  page.put("</td>");
+}
+
+Result<> put_checks(Page& page, const Change& change) {
+  page.put(
+      "<dt>Checks</dt><dd><table><thead><tr><th>Time</th><th>Check</th><th>Commit</th>"
+      "<th>Result</th></tr></thead><tbody>\n");
+  bool is_after_delivery = false;
+  for (const Seq seq : change.checks) {
+    if (seq > change.delivered.seq && !std::exchange(is_after_delivery, true)) {
+      page.put(R"(<tr><td colspan="4" class="quiet">After delivery</td></tr>)");
+    }
+    const Record record = GRID_TRY(page.job.log.record(seq));
+    page.put("<tr><td>{}</td>", record.time);
+    if (const auto* ran = std::get_if<CommandRan>(&record.event)) {
+      put_command(page, ran->run, seq);
+    } else {
+      put_inspection(page, std::get<WorkChecked>(record.event).verification, seq);
+    }
+    page.put("</tr>\n");
+  }
+  page.put("</tbody></table></dd>\n");
+  return {};
+}
+
+void put_approval(Page& page, const Change& change) {
+  page.put("<dt>Approved by</dt><dd>");
+  if (const auto& approval = change.approval) {
+    page.put("<p>{}", approval->event.by_person
+                          ? identity_in_words(approval->author)
+                          : "Grid, automatically, with no review by a person");
+    put_when(page, *approval);
+    page.put("</p><p>The approval is of commit <code>{}</code>.", approval->event.commit);
+    if (const auto& found = change.verification) {
+      page.put(" Its inspection then: {}; {}.", in_words(found->status), in_words(found->tests));
+    }
+    page.put("</p>");
+  } else {
+    page.put_badge(Tone::warning, "No approval is recorded");
+  }
+  page.put("</dd>\n");
+}
+
+void put_overrides(Page& page, const Change& change) {
+  const std::vector<std::string> overrides = overrides_in(change);
+  page.put("<dt>Overrides</dt><dd>{}", overrides.empty() ? "None." : "");
+  for (const std::string& words : overrides) {
+    page.put("<p>");
+    page.put_badge(Tone::warning, "override");
+    page.put(" {}</p>", words);
+  }
+  page.put("</dd>\n");
+}
+
+void put_delivery(Page& page, const Change& change) {
+  const WorkDelivered& delivered = change.delivered.event;
+  if (delivered.delivery == Delivery::merge) {
+    page.put("<dt>Landed</dt><dd><p>Merged into the branch <code>{}</code>.", delivered.target);
+  } else {
+    page.put("<dt>Landed</dt><dd><p>Left on the branch <code>{}</code>, and not merged.",
+             delivered.target);
+  }
+  put_when(page, change.delivered);
+  page.put("</p><p>Commit <code>{}</code>, on top of <code>{}</code>.</p>", delivered.landed,
+           short_commit(delivered.base));
+  if (const auto& judged = change.judged; judged && !judged->event.is_override) {
+    page.put("<p>A verifying agent then gave the verdict “{}”.</p>",
+             name_of(judged->event.verdict));
+  }
+  if (!change.outcome) {
+    page.put("<p>The card was still open at the end of this report's period.</p>");
+  } else if (const auto& resolution = change.outcome->event.resolution) {
+    page.put("<p>The card was closed as {}.</p>", name_of(*resolution));
+  } else {
+    page.put("<p>The card was then sent back for more work.</p>");
+  }
+  page.put("</dd>\n<dt>Deployed</dt><dd>No deployment is recorded.</dd>\n");
+}
+
+void put_settings(Page& page, const Change& change) {
+  const Settings& settings = change.configured.event.settings;
+  const auto row = [&](std::string_view meaning, std::string_view key, std::string_view value) {
+    page.put(
+        R"(<tr><td>{}</td><td><code>{}</code></td><td class="quiet"><code>{}</code></td></tr>)",
+        meaning, value, key);
+  };
+  const auto yes_or_no = [](bool value) { return value ? "yes" : "no"; };
+  const auto command = [&](const std::optional<Blob>& blob) {
+    return blob ? page.job.reader(change.configured.seq)(*blob) : "none";
+  };
+  page.put("<dt>Settings in force</dt><dd><table><tbody>");
+  row("A person must approve all work", "require_human_approval",
+      yes_or_no(settings.require_human_approval));
+  row("Grid may approve a mission that passes its checks", "auto_approve",
+      yes_or_no(settings.auto_approve));
+  row("Grid may answer an agent's reversible questions", "auto_decisions",
+      yes_or_no(settings.auto_decisions));
+  row("Command that runs the tests", "test_command", command(settings.test_command));
+  row("Command that sets the project up", "setup_command", command(settings.setup_command));
+  row("Branch that work starts from", "base_ref", settings.base_ref);
+  row("How work is delivered", "delivery", name_of(settings.delivery));
+  row("Agent", "default_account", settings.account);
+  row("Choice of model", "model_tier",
+      settings.forced_model.empty() ? name_of(settings.model_tier)
+                                    : std::string_view(settings.forced_model));
+  row("Spending limit for the card", "budget_limit",
+      settings.budget_limit.micros == 0 ? "none" : format_money(settings.budget_limit));
+  page.put(
+      "</tbody></table><details><summary>All settings, as recorded in event {}</summary>"
+      "<pre>{}</pre></details></dd>\n",
+      change.configured.seq, to_json(settings));
+}
+
+Result<> put_history(Page& page, const Change& change) {
+  page.put(
+      "<dt>History</dt><dd><table><thead><tr><th>Event</th><th>Time</th><th>Who</th><th>What</th>"
+      "</tr></thead><tbody>\n");
+  for (const Seq seq : change.history) {
+    const Record record = GRID_TRY(page.job.log.record(seq));
+    const Step step = step_in_history(record).value_or(Step{});
+    page.put(R"(<tr><td>{}</td><td>{}</td><td class="tight">{}</td><td>{})", seq, record.time,
+             name_in_words(record.author), step.words);
+    for (const Note& note : step.notes) page.put_note(note, seq);
+    page.put("</td></tr>\n");
+  }
+  page.put("</tbody></table></dd>\n");
+  return {};
+}
+
+}  // namespace
+
+Result<> put_change(Page& page, const Change& change) {
+  const rules::ProjectEntry& project =
+      page.job.world.workspace().project(change.filed.event.project);
+  page.put(
+      R"(<section id="event-{}"><h2>{}</h2><p class="quiet">Card {} of the project {}</p><dl>)",
+      change.delivered.seq, change.title, change.card, project.name);
+  put_request(page, change);
+  put_approval(page, change);
+  put_overrides(page, change);
+  put_delivery(page, change);
+  put_plan(page, change);
+  GRID_TRY(put_runs(page, change));
+  GRID_TRY(put_checks(page, change));
+  put_settings(page, change);
+  GRID_TRY(put_history(page, change));
+  page.put("</dl></section>\n");
+  return {};
+}
+
+}  // namespace grid::replay::audit

@@ -1,0 +1,183 @@
+#include "replay/audit/report/words.hpp"
+
+#include <fmt/core.h>
+
+#include "events/text.hpp"
+
+namespace grid::replay::audit {
+namespace {
+
+struct Teller {
+  using Told = std::optional<Step>;
+
+  bool by_engine = false;
+  bool by_agent = false;
+
+  Told operator()(const auto& /*event*/) const { return std::nullopt; }
+
+  Told operator()(const CardFiled& filed) const { return Step{"Asked for “" + filed.title + "”"}; }
+  Told operator()(const CardRetitled& to) const { return Step{"Renamed it “" + to.title + "”"}; }
+  Told operator()(const CardDeleted& /*event*/) const { return Step{"Deleted the card"}; }
+  Told operator()(const CardRestored& /*event*/) const { return Step{"Restored the card"}; }
+  Told operator()(const CardOptionsSet& /*event*/) const {
+    return Step{"Changed the card's options"};
+  }
+  Told operator()(const PlanRecorded& /*event*/) const { return Step{"Received the plan"}; }
+  Told operator()(const PlanApproved& /*event*/) const { return Step{"Approved the plan"}; }
+  Told operator()(const StopRequested& /*event*/) const { return Step{"Stopped the work"}; }
+  Told operator()(const BoundsRenewed& /*event*/) const { return Step{"Allowed further attempts"}; }
+  Told operator()(const NoteAdded& added) const { return Step{"Noted", {added.note}}; }
+  Told operator()(const WarningRaised& raised) const { return Step{"Warned", {raised.message}}; }
+
+  Told operator()(const CardWritten& /*event*/) const {
+    if (by_engine || by_agent) return std::nullopt;
+    return Step{"Changed the card's text"};
+  }
+
+  Told operator()(const CardMoved& moved) const {
+    if (moved.resolution) {
+      return Step{fmt::format("Closed the card as {}", name_of(*moved.resolution)),
+                  by_engine ? std::vector<Note>{} : std::vector<Note>{moved.reason}};
+    }
+    if (by_engine) return std::nullopt;
+    return Step{fmt::format("Moved the card from {} to {}", name_of(moved.from), name_of(moved.to)),
+                {moved.reason}};
+  }
+
+  Told operator()(const CheckpointOpened& opened) const {
+    return Step{"Stopped to wait for a person", {opened.message}};
+  }
+
+  Told operator()(const DecisionMade& made) const {
+    return Step{made.automatic ? "Answered an agent's question with its default" : "Answered",
+                {made.question, made.answer}};
+  }
+
+  Told operator()(const FeedbackGiven& given) const {
+    if (given.kind == FeedbackKind::answer || given.kind == FeedbackKind::unresolved) return {};
+    const char* words = given.kind == FeedbackKind::repair    ? "Sent the work back for repair"
+                        : given.kind == FeedbackKind::changes ? "Asked for changes"
+                                                              : "Gave the agent a hint";
+    return Step{words, {given.message}};
+  }
+
+  Told operator()(const TaskAccepted& accepted) const {
+    return Step{fmt::format("Accepted task {}", accepted.task)};
+  }
+
+  Told operator()(const WorkApproved& approved) const {
+    return Step{fmt::format("Approved commit {}{}", short_commit(approved.commit),
+                            approved.is_override ? ", overriding the checks" : "")};
+  }
+
+  Told operator()(const WorkDelivered& delivered) const {
+    return Step{
+        fmt::format("Delivered commit {} to {}", short_commit(delivered.landed), delivered.target)};
+  }
+
+  Told operator()(const WorkJudged& judged) const {
+    if (judged.is_override) return Step{"Accepted the delivered work, overriding its verification"};
+    return Step{
+        fmt::format("Received the verdict on the delivered work: {}", name_of(judged.verdict))};
+  }
+};
+
+}  // namespace
+
+std::string name_in_words(const Author& author) {
+  switch (author.kind) {
+    case AuthorKind::engine:
+      return "Grid";
+    case AuthorKind::agent:
+      return author.run == 0 ? "An agent" : fmt::format("The agent of run {}", author.run);
+    case AuthorKind::file:
+      return "An edit to a file";
+    case AuthorKind::person:
+      break;
+  }
+  return author.name.empty() ? "A person" : author.name;
+}
+
+std::string identity_in_words(const Author& author) {
+  std::vector<std::string> details;
+  if (!author.email.empty()) details.push_back(author.email);
+  if (!author.login.empty()) details.push_back("login " + author.login);
+  const std::string name = name_in_words(author);
+  return details.empty() ? name : fmt::format("{} ({})", name, join(details, ", "));
+}
+
+std::string_view in_words(Role role) {
+  switch (role) {
+    case Role::planner:
+      return "Planning";
+    case Role::executor:
+      return "Writing the change";
+    case Role::verifier:
+      return "Verifying it after delivery";
+  }
+  return name_of(role);
+}
+
+std::string_view in_words(Ending ending) {
+  switch (ending) {
+    case Ending::reported:
+      return "finished";
+    case Ending::passing_fault:
+      return "temporary fault";
+    case Ending::overflow:
+      return "ran out of context";
+    default:
+      return name_of(ending);
+  }
+}
+
+std::string_view in_words(Purpose purpose) {
+  switch (purpose) {
+    case Purpose::setup:
+      return "Set-up";
+    case Purpose::tests:
+      return "Tests";
+    case Purpose::task:
+      return "A check from the plan";
+    case Purpose::base_tests:
+      return "Tests without the change";
+  }
+  return name_of(purpose);
+}
+
+std::string_view in_words(Status status) {
+  switch (status) {
+    case Status::clear:
+      return "clear";
+    case Status::partial:
+      return "not proven by tests";
+    case Status::gaps_found:
+      return "gaps found";
+    case Status::critical_anomaly:
+      return "serious problem";
+  }
+  return name_of(status);
+}
+
+std::string_view in_words(TestResult tests) {
+  switch (tests) {
+    case TestResult::none:
+      return "the project has no tests";
+    case TestResult::passed:
+      return "tests passed";
+    case TestResult::flaky:
+      return "tests passed on the second try";
+    case TestResult::failed:
+      return "tests failed";
+    case TestResult::failed_on_base_too:
+      return "tests failed, as they do without the change";
+  }
+  return name_of(tests);
+}
+
+std::optional<Step> step_in_history(const Record& record) {
+  const AuthorKind kind = record.author.kind;
+  return std::visit(Teller{kind == AuthorKind::engine, kind == AuthorKind::agent}, record.event);
+}
+
+}  // namespace grid::replay::audit
