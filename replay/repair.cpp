@@ -1,8 +1,186 @@
 #include "replay/repair.hpp"
 
-namespace grid::replay {
+#include <fmt/core.h>
 
-Result<Repair> repair(const fs::path&, const Author&, const Outlet&) {
-  return failed("unfinished", "unfinished");
+#include <map>
+
+#include "events/home.hpp"
+#include "events/limits.hpp"
+#include "events/references.hpp"
+#include "events/text.hpp"
+#include "replay/audit/soundness.hpp"
+#include "replay/recorder.hpp"
+#include "store/upkeep.hpp"
+#include "store/wreck.hpp"
+
+namespace grid::replay {
+namespace {
+
+constexpr std::string_view aside_prefix = "damaged-";
+
+/// The number of events in a log that is whole.
+Result<Seq> examine(const fs::path& folder, const Outlet& outlet) {
+  const auto log = GRID_TRY(store::Log::open(folder));
+  const Seq last = GRID_TRY(store::read_head(folder / "head")).value_or(store::Head{}).seq;
+  GRID_TRY(store::check_tables(*log));
+  GRID_TRY(audit::verify_log(*log, last, outlet));
+  return last;
 }
+
+struct Prefix {
+  Seq last = 0;
+  Time time{};
+  Seq highest_seen = 0;
+  std::map<std::string, Seq> erased;  // By which event each text was.
+};
+
+Result<Prefix> sound_prefix(store::Wreck& wreck) {
+  Prefix prefix;
+  Record batch_end;  // The last that was read. It counts once nothing speaks against it.
+  const auto confirm = [&] {
+    prefix.last = batch_end.seq;
+    prefix.time = batch_end.time;
+  };
+  store::Head head;
+  while (auto stored = GRID_TRY(wreck.record(head.seq + 1))) {
+    prefix.highest_seen = stored->record.seq;
+    // The chain cannot tell which of the two was changed.
+    if (stored->record.previous != head.hash) return prefix;
+    confirm();
+    head = {stored->record.seq, store::leaf_hash(stored->bytes)};
+    const auto& acknowledged = wreck.acknowledged();
+    if (acknowledged && acknowledged->seq == head.seq && *acknowledged != head) return prefix;
+    for (const Blob& blob : erased_by(stored->record.event))
+      prefix.erased.emplace(blob.id, head.seq);
+    if (head.seq == stored->record.batch_last) batch_end = std::move(stored->record);
+  }
+  confirm();
+  return prefix;
+}
+
+/// Returns the texts that the records name, and that are lost.
+Result<std::vector<Blob>> copy_prefix(store::Wreck& wreck, const Prefix& prefix, store::Log& log,
+                                      const Outlet& outlet) {
+  constexpr std::size_t bytes_per_write = 4 * limits::mib;
+  std::vector<Blob> lost;
+  std::set<std::string> met;
+  std::vector<std::string> records;
+  std::vector<Blobs::Entry> texts;
+  std::size_t bytes = 0;
+  for (Seq seq = 1; seq <= prefix.last; ++seq) {
+    auto stored = GRID_TRY(wreck.record(seq));
+    if (!stored) return store::log_damage(fmt::format("event {} can no longer be read", seq));
+    for (const auto& [blob, is_quoted] : texts_of(stored->record)) {
+      const auto erasure = prefix.erased.find(blob.id);
+      if (erasure != prefix.erased.end() && erasure->second <= prefix.last) continue;
+      if (!met.insert(blob.id).second) continue;
+      if (auto text = wreck.text(blob)) {
+        bytes += blob.size;
+        texts.push_back(std::move(*text));
+      } else {
+        lost.push_back(blob);
+      }
+    }
+    bytes += stored->bytes.size();
+    records.push_back(std::move(stored->bytes));
+    if (bytes < bytes_per_write && seq < prefix.last) continue;
+    GRID_TRY(log.append_copies(std::exchange(records, {}), std::exchange(texts, {})));
+    GRID_TRY(outlet.progress(seq, prefix.last));
+    bytes = 0;
+  }
+  return lost;
+}
+
+Result<> record(Recorder& recorder, const Author& author, CardId card, Action action) {
+  Batch batch{.command_id = random_bytes(16),
+              .author = author,
+              .command = {now(), card, std::move(action)}};
+  batch.decision = GRID_TRY(rules::decide(recorder.world(), batch.command, author));
+  if (batch.decision.events.empty()) return {};
+  GRID_TRY(recorder.stage(std::move(batch)));
+  GRID_TRY(recorder.commit());
+  return {};
+}
+
+/// What is lost may have been a rejection, or a delivery: no card may go on as if it were not.
+Result<> stop_cards(Recorder& recorder, const Author& author) {
+  for (CardId card = 1; card <= recorder.world().last_card(); ++card) {
+    if (recorder.world().card(card)->is_on_its_way())
+      GRID_TRY(record(recorder, author, card, Stop{}));
+  }
+  return {};
+}
+
+struct Rebuilt {
+  Repair repair;
+  rules::World world;
+};
+
+Result<Rebuilt> rebuild(store::Wreck& wreck, const fs::path& folder, const Author& author,
+                        const Outlet& outlet) {
+  const Prefix prefix = GRID_TRY(sound_prefix(wreck));
+  const auto log = GRID_TRY(store::Log::create_copy(folder, wreck.workspace_id()));
+  const std::vector<Blob> lost_texts = GRID_TRY(copy_prefix(wreck, prefix, *log, outlet));
+
+  const Seq acknowledged =
+      std::max(wreck.acknowledged().value_or(store::Head{}).seq, prefix.highest_seen);
+  Repair repair{.repaired = true,
+                .kept = prefix.last,
+                .lost_texts = lost_texts.size(),
+                .last_kept = prefix.time};
+  if (wreck.acknowledged()) repair.lost_events = acknowledged - prefix.last;
+
+  Recorder recorder(*log, GRID_TRY(recover(*log)));
+  GRID_TRY(record(recorder, author, 0, RecordRepair{{prefix.last, acknowledged, lost_texts}}));
+  if (repair.lost_events != Seq{0}) GRID_TRY(stop_cards(recorder, author));
+  GRID_TRY(audit::verify_log(*log, recorder.world().seq(), outlet));
+  return Rebuilt{repair, recorder.world()};
+}
+
+/// The new log is built where the damaged one is to go, and then the two change places.
+Result<Repair> repair_in(const fs::path& aside, const fs::path& folder, const Author& author,
+                         const SetAside& set_aside, const Outlet& outlet) {
+  GRID_TRY(store::make_twin(folder, aside / "scratch/twin"));
+  const Result<Seq> whole = examine(aside / "scratch/twin", outlet);
+  if (whole) return Repair{.kept = *whole, .lost_events = 0};
+  if (whole.error().kind != ErrorKind::damaged) return Failure(whole.error());
+
+  const auto wreck = GRID_TRY(store::Wreck::open(folder, aside / "scratch/tables"));
+  Rebuilt rebuilt = GRID_TRY(rebuild(*wreck, aside / "log", author, outlet));
+  GRID_TRY(set_aside(rebuilt.world, aside));
+  GRID_TRY(store::exchange_logs(aside / "log", folder));
+  rebuilt.repair.aside = aside / "log";
+  return rebuilt.repair;
+}
+
+fs::path new_aside(const fs::path& workspace) {
+  const std::string day = format_time(now()).substr(0, 10);
+  for (int number = 1;; ++number) {
+    fs::path aside = workspace / fmt::format("{}{}-{}", aside_prefix, day, number);
+    if (!is_there(aside)) return aside;
+  }
+}
+
+}  // namespace
+
+Result<Repair> repair(const fs::path& folder, const Author& author, const SetAside& set_aside,
+                      const Outlet& outlet) {
+  const fs::path aside = new_aside(folder.parent_path());
+  const Result<Repair> repaired = repair_in(aside, folder, author, set_aside, outlet);
+  std::error_code ignored;
+  fs::remove_all(aside / "scratch", ignored);
+  if (!repaired) fs::remove_all(aside / "log", ignored);
+  fs::remove(aside, ignored);  // If it is empty.
+  return repaired;
+}
+
+std::vector<fs::path> left_by_repairs(const fs::path& workspace) {
+  std::error_code unreadable;
+  std::vector<fs::path> folders(fs::directory_iterator(workspace, unreadable), {});
+  std::erase_if(folders, [](const fs::path& folder) {
+    return !folder.filename().native().starts_with(aside_prefix);
+  });
+  return folders;
+}
+
 }  // namespace grid::replay

@@ -1,8 +1,189 @@
+// Erasing text. All that needs to know the text is done before the log forgets it, so a redaction
+// that was cut short can simply be run again.
+
+#include <fmt/core.h>
+
 #include "actors/desk/visit.hpp"
+#include "effects/work/traces.hpp"
+#include "events/text.hpp"
+#include "replay/redaction/search.hpp"
+#include "replay/repair.hpp"
+#include "store/upkeep.hpp"
 
 namespace grid::actors {
+namespace {
 
-Result<Outcome> answer(Visit&, const RedactRequest&) {
-  return failed("unfinished", "unfinished");
+using replay::Passages;
+using replay::Search;
+
+static_assert(Passages::mark == erased_text);
+
+Unwanted unwanted_by(const Search& search) {
+  return {[&](std::string_view text) { return search.passages().are_in(text); },
+          [&](std::string_view text) { return search.passages().erased_from(text); },
+          [&](CardId card) { return search.covers(card); }};
 }
+
+/// A version of the card that someone else wrote after `seen`, and the command `own` then replaced.
+Result<std::optional<Blob>> overwritten(const Visit& visit, CardId card, Seq seen,
+                                        const std::string& own) {
+  std::optional<Blob> text;
+  GRID_TRY(visit.desk.log.scan_card(card, seen, [&](const Record& record) {
+    if (record.command_id == own) return false;
+    if (const auto* written = std::get_if<CardWritten>(&record.event)) text = written->text.file;
+    return true;
+  }));
+  return text;
+}
+
+Result<> write_without(Visit& visit, CardId card, const Passages& passages) {
+  for (std::optional<Blob> source = visit.world.card(card)->text.file; source;) {
+    const Seq seen = visit.world.seq();
+    const auto text = GRID_TRY(visit.desk.log.text(*source));
+    if (!text) break;
+    const SetBody edit{.body = passages.erased_from(body_of(*text))};
+    Submit command = from_engine(card, 0, {.action = EditCard{}, .edit = edit});
+    command.author = visit.author;
+    catch_up(visit.world, GRID_TRY(visit.desk.engine.submit(command)).world);
+    source = GRID_TRY(overwritten(visit, card, seen, command.id));
+  }
+  return {};
+}
+
+/// Returns the cards whose present text held it.
+Result<std::set<CardId>> rewrite_cards(Visit& visit, const Search& search) {
+  std::set<CardId> rewritten;
+  for (const CardId id : search.cards) {
+    const rules::Card* card = visit.world.card(id);
+    if (card == nullptr || !search.has_found(card->text.file)) continue;
+    const bool is_deleted = card->is_deleted;
+    if (is_deleted) GRID_TRY(visit.submit_also(visit.author, id, RestoreCard{}));
+    const Result<> written = write_without(visit, id, search.passages());
+    if (is_deleted) GRID_TRY(visit.submit_also(visit.author, id, DeleteCard{}));
+    GRID_TRY(written);
+    rewritten.insert(id);
+  }
+  return rewritten;
+}
+
+/// What there is to erase by now.
+Result<Redact> find(Visit& visit, Search& search) {
+  GRID_TRY(search.catch_up());
+  catch_up(visit.world, GRID_TRY(visit.desk.engine.look()));
+  Redact action{{.blobs = search.texts}, {search.cards.begin(), search.cards.end()}};
+  for (const CardId card : cards_at_work_with(visit.desk.site, visit.world, unwanted_by(search))) {
+    if (!search.cards.contains(card)) action.cards.push_back(card);
+  }
+  return action;
+}
+
+/// One that is still a card's present text was written meanwhile, and all of it would be lost.
+void spare_present_texts(Visit& visit, Redact& action) {
+  for (const CardId id : action.cards) {
+    const rules::Card* card = visit.world.card(id);
+    if (card == nullptr || std::erase(action.redaction.blobs, card->text.file) == 0) continue;
+    visit.warn(
+        fmt::format("the text of card {0} is kept as it is now; see `gridctl card show {0}`", id));
+  }
+}
+
+void warn_of_lost_plans(Visit& visit, const Search& search) {
+  for (const CardId id : search.cards) {
+    const rules::Card* card = visit.world.card(id);
+    if (card == nullptr || card->stage == Stage::closed) continue;
+    if (!card->progress.plan || !search.has_found(card->progress.plan->report)) continue;
+    const std::string command = card->stage == Stage::prepare
+                                    ? fmt::format("request-changes {} -m NOTE", id)
+                                    : fmt::format("card move {} prepare", id);
+    visit.warn(fmt::format("the plan of card {} held the text; have it made anew with `gridctl {}`",
+                           id, command));
+  }
+}
+
+std::vector<std::string> always_out_of_reach(const Home& home) {
+  std::vector<std::string> places{
+      "titles, and the names of files and branches that are made from them",
+      "git: commits, branches, the refs under refs/grid/ and the cards' worktrees",
+      "backups and exports that were made before",
+      "settings files, from which a test or set-up command enters the log again",
+      "the agent's own files and its provider's: a conversation that goes on still knows the text"};
+  for (const fs::path& folder : replay::left_by_repairs(home.folder())) {
+    places.push_back(fmt::format("what a repair set aside in {}", folder.string()));
+  }
+  return places;
+}
+
+std::string some_of(std::vector<std::string> items) {
+  constexpr std::size_t most = 5;
+  if (items.size() <= most) return join(items, ", ");
+  const std::size_t more = items.size() - most;
+  items.resize(most);
+  return fmt::format("{} and {} more", join(items, ", "), more);
+}
+
+std::vector<std::string> out_of_reach(const Home& home, const Search& search) {
+  std::vector<std::string> places = always_out_of_reach(home);
+  std::vector<std::string> events;
+  for (const Seq seq : search.indelible) events.push_back(std::to_string(seq));
+  if (!events.empty()) {
+    places.push_back("it is still in a title, name or path of these events: " + some_of(events));
+  }
+  const std::vector<fs::path> files = files_with(home, unwanted_by(search));
+  if (!files.empty()) {
+    places.push_back("it is still in these files: " + some_of({files.begin(), files.end()}));
+  }
+  return places;
+}
+
+Result<Outcome> redact(Visit& visit, Search search, const RedactRequest& ask) {
+  Proposal proposal;
+  // What went wrong is easily told by quoting it.
+  const Note reason =
+      GRID_TRY(quote_input(proposal.blobs, search.passages().erased_from(ask.why), "the reason"));
+  // Nothing is changed for a redaction that the rules would refuse.
+  const Redact foreseen = GRID_TRY(find(visit, search));
+  GRID_TRY(rules::decide(visit.world, {now(), 0, foreseen}, visit.author));
+
+  const std::set<CardId> rewritten = GRID_TRY(rewrite_cards(visit, search));
+  GRID_TRY(erase_traces(visit.desk.site, visit.world, rewritten, unwanted_by(search)));
+  Redact action = GRID_TRY(find(visit, search));
+  spare_present_texts(visit, action);
+  action.redaction.event = ask.event;
+  action.redaction.reason = reason;
+  proposal.action = action;
+  GRID_TRY(visit.submit(0, 0, std::move(proposal)));
+  GRID_TRY(store::purge_erased_texts(visit.desk.log));
+
+  if (search.texts.empty()) visit.warn("no text in the log holds that");
+  warn_of_lost_plans(visit, search);
+  const auto recorded = GRID_TRY(visit.desk.log.find_command(visit.request.id));
+  return Redaction{recorded.value_or(Record{}).seq, action.redaction.blobs.size(), action.cards,
+                   out_of_reach(visit.desk.site.home, search)};
+}
+
+/// The reason is not recorded: with the text gone, nothing could keep it out of that.
+Result<Outcome> finish_earlier(Visit& visit, Seq event) {
+  const Seq erasure = GRID_TRY(replay::erasure_of(visit.desk.log, event));
+  GRID_TRY(store::purge_erased_texts(visit.desk.log));
+  visit.warn(fmt::format("the text of event {} was erased before, by event {}", event, erasure));
+  return Redaction{.seq = erasure, .out_of_reach = always_out_of_reach(visit.desk.site.home)};
+}
+
+}  // namespace
+
+Result<Outcome> answer(Visit& visit, const RedactRequest& ask) {
+  GRID_TRY(check_text(ask.match, "the text to erase"));
+  GRID_TRY(check_text(ask.why, "the reason"));
+  if ((ask.event == 0) == ask.match.empty()) {
+    return bad_input("bad_redaction", "name either an event or a text to erase",
+                     "as in `gridctl audit redact 12 -m WHY`");
+  }
+  if (ask.event == 0)
+    return redact(visit, GRID_TRY(Search::for_text(visit.desk.log, ask.match)), ask);
+
+  GRID_TRY(visit.seq_of({.seq = ask.event}));
+  auto search = GRID_TRY(Search::for_event(visit.desk.log, ask.event));
+  return search ? redact(visit, std::move(*search), ask) : finish_earlier(visit, ask.event);
+}
+
 }  // namespace grid::actors

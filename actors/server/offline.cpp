@@ -7,6 +7,7 @@
 #include "actors/server/backend.hpp"
 #include "actors/server/rpc_server.hpp"
 #include "actors/server/startup.hpp"
+#include "effects/work/leftovers.hpp"
 #include "replay/audit/reading.hpp"
 #include "replay/repair.hpp"
 
@@ -23,7 +24,8 @@ Result<Outcome> repair(const Peer& peer, const Outlet& outlet) {
                       .door = Door::cli};
   GRID_TRY(rules::refuse_agents(author));
   const Fd lock = GRID_TRY(lock_workspace(home));
-  return GRID_TRY(replay::repair(home.log(), author, outlet));
+  return GRID_TRY(
+      replay::repair(home.log(), author, std::bind_front(set_leftovers_aside, home), outlet));
 }
 
 /// An export, read into a temporary log when it is first asked about.

@@ -78,7 +78,8 @@ Result<Plan> Bench::plan() const {
   if (!recorded) return Plan{};
   const std::string text = site_.read(recorded->report);
   if (text.size() != recorded->report.size) {
-    return failed("plan_unreadable", "the planner's report is no longer in the log");
+    return failed("plan_unreadable", "the planner's report is no longer in the log",
+                  fmt::format("have it planned anew: `gridctl card move {} prepare`", card_));
   }
   return GRID_TRY(parse_report(text)).plan;
 }

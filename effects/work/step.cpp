@@ -1,6 +1,7 @@
 #include "effects/work/step.hpp"
 
 #include "effects/git/inspect.hpp"
+#include "effects/work/leftovers.hpp"
 
 namespace grid {
 namespace {
@@ -64,6 +65,7 @@ void Step::report(Obstacle obstacle, Note detail) {
 Result<git::Worktree> Step::open_worktree() {
   git::Worktree tree = bench_.worktree();
   GRID_TRY(make_folder(tree.path.parent_path()));
+  if (intent().step == 1) GRID_TRY(start_afresh(bench_));
   git::Opened opened = GRID_TRY(bench_.writing(
       [&] { return git::open_worktree(bench_.repo(), tree, bench_.settings().base_ref); }));
   tree.branch = opened.branch;

@@ -1,0 +1,20 @@
+#pragma once
+// What `doctor` finds on the machine. Nothing here changes anything.
+
+#include "effects/work/site.hpp"
+
+namespace grid {
+
+/// With the error's own next step, or else with `hint`.
+Diagnosis diagnosis_of(std::string subject, const Error& error, std::string hint);
+
+/// Free space, git, the workspace's settings and its accounts' agents. `path` is where programs
+/// are looked for.
+std::vector<Diagnosis> examine_machine(const Site& site, const rules::World& world,
+                                       const std::string& path);
+
+/// Its repository, base branch and settings.
+std::vector<Diagnosis> examine_project(const Site& site, const ProjectPlace& place,
+                                       const rules::Project& project);
+
+}  // namespace grid

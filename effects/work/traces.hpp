@@ -1,0 +1,28 @@
+#pragma once
+// The copies of the log's texts that lie in the workspace's other files.
+
+#include <set>
+
+#include "effects/work/site.hpp"
+
+namespace grid {
+
+struct Unwanted {
+  std::function<bool(std::string_view text)> is_in;
+  std::function<std::string(std::string_view text)> erase_from;
+  std::function<bool(CardId)> concerns;
+};
+
+/// The busy cards whose run or step has it in a file, from which it would enter the log again.
+std::vector<CardId> cards_at_work_with(const Site& site, const rules::World& world,
+                                       const Unwanted& unwanted);
+
+/// Takes it out of card files, the copies of edited ones and the daemon's messages, and removes
+/// what ended runs and steps have left. The files of `rewritten` cards are waited for first.
+Result<> erase_traces(const Site& site, const rules::World& world,
+                      const std::set<CardId>& rewritten, const Unwanted& unwanted);
+
+/// The workspace's files that have it, but for the log's and the worktrees'.
+std::vector<fs::path> files_with(const Home& home, const Unwanted& unwanted);
+
+}  // namespace grid

@@ -1,0 +1,98 @@
+#include "replay/backup.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "events/text.hpp"
+#include "replay/audit/soundness.hpp"
+#include "store/upkeep.hpp"
+
+namespace grid::replay {
+namespace {
+
+Result<fs::path> usable_folder(const Home& home, const fs::path& wanted) {
+  std::error_code error;
+  fs::path folder = fs::weakly_canonical(wanted, error);
+  if (!wanted.is_absolute() || error) {
+    return bad_input("bad_folder", wanted.string() + " cannot be used", "name another folder");
+  }
+  if (!folder.has_filename()) folder = folder.parent_path();
+  if (*folder.lexically_relative(fs::weakly_canonical(home.folder(), error)).begin() != "..") {
+    return bad_input("bad_folder", folder.string() + " is inside the workspace",
+                     "name a folder outside it, best on another disk");
+  }
+  if (is_there(folder) && !(fs::is_directory(folder, error) && fs::is_empty(folder, error))) {
+    return bad_input("folder_not_empty", folder.string() + " is there, and is no empty folder",
+                     "name a new folder; a backup replaces nothing");
+  }
+  return folder;
+}
+
+Result<> sync_path(const fs::path& path) {
+  if (::fsync(GRID_TRY(open_file(path, O_RDONLY)).get()) == 0) return {};
+  return system_failure("write " + path.string());
+}
+
+Result<> move_path(const fs::path& from, const fs::path& to) {
+  if (std::rename(from.c_str(), to.c_str()) == 0) return {};
+  return system_failure("create " + to.string());
+}
+
+/// Returns the last event of the copy.
+Result<Seq> fill(const Home& copy, const store::Log& log, Seq last, const Home& home,
+                 const Outlet& outlet) {
+  GRID_TRY(store::copy_log(log, last, copy.log()));
+  {
+    const auto opened = GRID_TRY(store::Log::open(copy.log()));
+    last = GRID_TRY(store::read_head(copy.log() / "head")).value_or(store::Head{}).seq;
+    GRID_TRY(store::check_tables(*opened));
+    GRID_TRY(audit::verify_log(*opened, last, outlet));
+  }
+  if (is_there(home.config())) {
+    GRID_TRY(replace_file(copy.config(), GRID_TRY(read_file(home.config()))));
+  }
+  std::error_code none;
+  for (const auto& key : fs::directory_iterator(home.keys(), none)) {
+    GRID_TRY(make_folder(copy.keys()));
+    GRID_TRY(replace_file(copy.keys() / key.path().filename(), GRID_TRY(read_file(key))));
+  }
+  for (const auto& entry : fs::recursive_directory_iterator(copy.folder(), none)) {
+    GRID_TRY(sync_path(entry));
+  }
+  return last;
+}
+
+/// A folder that is there may be a mount point, or a shell's, so it is filled and not replaced.
+Result<> put_in_place(const Home& draft, const fs::path& folder) {
+  if (draft.root != folder) {
+    GRID_TRY(move_path(draft.folder(), folder));
+  } else {
+    for (const fs::path& part : {draft.config(), draft.keys(), draft.log()}) {
+      if (is_there(part)) GRID_TRY(move_path(part, folder / part.filename()));
+    }
+  }
+  GRID_TRY(sync_path(folder));
+  return sync_path(draft.root);
+}
+
+}  // namespace
+
+Result<Backup> back_up(const store::Log& log, Seq last, const Home& home, const fs::path& wanted,
+                       const Outlet& outlet) {
+  const fs::path folder = GRID_TRY(usable_folder(home, wanted));
+  const Home draft{is_there(folder) ? folder : folder.parent_path(),
+                   ".grid-backup-" + hex(random_bytes(4))};
+  const auto make = [&]() -> Result<Backup> {
+    const Seq seq = GRID_TRY(fill(draft, log, last, home, outlet));
+    GRID_TRY(put_in_place(draft, folder));
+    return Backup{folder, seq};
+  };
+  const Result<Backup> made = make();
+  std::error_code ignored;
+  fs::remove_all(draft.folder(), ignored);
+  return made;
+}
+
+}  // namespace grid::replay
