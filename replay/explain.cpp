@@ -35,17 +35,19 @@ std::string who(const Author& author) {
   return author.kind == AuthorKind::engine ? "Grid" : author.name;
 }
 
+/// It names the event and not its time, since only the reader knows their time zone.
 std::string say_placement(const Record& record, const CardView& card, const BlobReader& read) {
-  const std::string when = format_time(record.time).substr(0, 19).replace(10, 1, " ") + " UTC";
   const auto* moved = std::get_if<CardMoved>(&record.event);
-  if (moved == nullptr)
-    return fmt::format("Card {} is in inbox, where {} filed it at {}.", card.id, who(record.author),
-                       when);
+  if (moved == nullptr) {
+    return fmt::format("Card {} is in inbox, where {} filed it at event {}.", card.id,
+                       who(record.author), record.seq);
+  }
   const std::string place = card.resolution ? fmt::format("closed as {}", name_of(*card.resolution))
                                             : fmt::format("in {}", name_of(card.stage));
-  return fmt::format("Card {} is {}. {} moved it there from {} at {}: {}", card.id, place,
-                     who(record.author), name_of(moved->from), when,
-                     spell_out(moved->reason, read));
+  const std::string reason(trim(spell_out(moved->reason, read)));
+  return fmt::format("Card {} is {}. {} moved it there from {} at event {}{}{}{}", card.id, place,
+                     who(record.author), name_of(moved->from), record.seq,
+                     reason.empty() ? "" : ": ", reason, reason.ends_with('.') ? "" : ".");
 }
 
 void add_outlook(Explanation& why, const rules::Card& card) {

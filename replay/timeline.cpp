@@ -40,7 +40,7 @@ constexpr std::array<Aspect, 10> aspects{{
        return card.checkpoint ? std::string(name_of(card.checkpoint->kind)) : "";
      }},
     {"tasks", tasks_of},
-    {"commit", [](const Card& card) { return card.tree ? short_commit(card.tree->tip) : ""; }},
+    {"commit", [](const Card& card) { return short_commit(card.latest_commit()); }},
     {"verification", verification_of},
     {"cost", [](const Card& card) { return card.cost.micros == 0 ? "" : format_money(card.cost); }},
     {"resolution",

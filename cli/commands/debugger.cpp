@@ -7,6 +7,7 @@
 
 #include "cli/render/cards.hpp"
 #include "cli/render/history.hpp"
+#include "cli/render/phrases.hpp"
 #include "cli/render/reports.hpp"
 #include "cli/render/table.hpp"
 #include "cli/render/timeline.hpp"
@@ -85,9 +86,7 @@ class Debugger {
   Shown run_back() { return run_to_breakpoint(Way::back); }
 
   Shown go_to() {
-    const Seq seq = GRID_TRY(parse_seq(operand_));
-    place_ = 0;
-    while (room(Way::forward) > 0 && frame().records.back().seq < seq) ++place_;
+    place_ = place_of(GRID_TRY(parse_seq(operand_)));
     return show_frame();
   }
 
@@ -103,6 +102,14 @@ class Debugger {
   Shown clear_breakpoints() {
     breakpoints_ = {};
     return "No breakpoints.\n";
+  }
+
+  /// Of the frame that holds an event, or else the next one, or else the last.
+  std::size_t place_of(Seq seq) const {
+    const std::vector<Frame>& frames = timeline_.frames;
+    std::size_t place = 0;
+    while (place + 1 < frames.size() && frames[place].records.back().seq < seq) ++place;
+    return place;
   }
 
   std::size_t room(Way way) const {
@@ -167,10 +174,17 @@ class Debugger {
   Shown report() { return part_of(GRID_TRY(ended_run()), "Report", &Disc::report); }
   Shown transcript() { return part_of(GRID_TRY(ended_run()), "Transcript", &Disc::transcript); }
 
+  /// A check may run several commands, and the last is seldom the one that failed.
   Shown output() {
-    const Seq seq = GRID_TRY(latest<CommandRan>("No tests or set-up have run yet."))->seq;
-    return section(fmt::format("Output of event {}", seq),
-                   GRID_TRY(ask<Output>(OutputRequest{seq})).text);
+    const Seq batch = GRID_TRY(latest<CommandRan>("No tests or set-up have run yet."))->batch_first;
+    std::string text;
+    for (const Record& record : timeline_.frames[place_of(batch)].records) {
+      const auto* ran = std::get_if<CommandRan>(&record.event);
+      if (ran == nullptr) continue;
+      text += section(fmt::format("{} (event {})", purpose_phrase(ran->run.purpose), record.seq),
+                      GRID_TRY(ask<Output>(OutputRequest{record.seq})).text);
+    }
+    return text;
   }
 
   Shown help() {
@@ -195,7 +209,7 @@ class Debugger {
   }
 
   std::string section(const std::string& heading, std::string_view text) const {
-    return render_section(heading, trim(text).empty() ? "(empty)" : text, style()) + "\n";
+    return render_section(heading, trim(text).empty() ? "(empty)" : text, style());
   }
 
   template <class Wanted>

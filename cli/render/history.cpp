@@ -30,6 +30,12 @@ std::string approval_phrase(const Attribution& found) {
                      found.is_override ? ", overriding the checks" : "");
 }
 
+std::string check_phrase(const std::optional<VerificationView>& found) {
+  if (!found) return "not yet";
+  return short_commit(found->commit) + " as " +
+         verification_phrase(found->status, found->confidence, found->tests);
+}
+
 std::string model_phrase(const std::string& model) {
   return model.empty() ? "default model" : model;
 }
@@ -45,10 +51,7 @@ std::string render_attribution(const Attribution& found, Style style) {
     facts.add("Written in", fmt::format("run {} ({}, account {})", found.run,
                                         model_phrase(found.model), found.account));
   }
-  const auto& checked = found.verification;
-  facts.add("Checks",
-            checked ? verification_phrase(checked->status, checked->confidence, checked->tests)
-                    : "not yet");
+  facts.add("Checked", check_phrase(found.verification));
   facts.add("Approved", approval_phrase(found), found.is_override ? Tone::attention : Tone::plain);
   facts.add("Delivered", found.landed.empty() ? "no" : "in " + short_commit(found.landed));
   return head + facts.render(style);
@@ -164,7 +167,8 @@ std::string render_check(const CheckResult& result, const std::vector<std::strin
     text =
         paragraph(fmt::format("{} at event {}: {}.", opening, found->seq, found->message), "",
                   layout) +
-        render_sides(*found, supposed.empty() ? "What the rules give" : "What would have", layout);
+        render_sides(*found, supposed.empty() ? "What the rules give" : "What would have happened",
+                     layout);
   } else {
     const std::string verdict = supposed.empty()
                                     ? "✓ The rules decide as the log says"

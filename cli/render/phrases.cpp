@@ -148,6 +148,20 @@ std::string_view step_phrase(StepKind kind) {
   return "Cleaning up";
 }
 
+std::string_view finished_phrase(StepKind kind) {
+  switch (kind) {
+    case StepKind::ready:
+      return "Worktree prepared";
+    case StepKind::check:
+      return "Check finished";
+    case StepKind::deliver:
+      return "Delivery finished";
+    case StepKind::clean_up:
+      break;
+  }
+  return "Cleaned up";
+}
+
 std::string_view purpose_phrase(Purpose purpose) {
   switch (purpose) {
     case Purpose::setup:

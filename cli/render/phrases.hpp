@@ -25,6 +25,8 @@ std::string_view ending_phrase(Ending ending);
 std::string_view obstacle_phrase(Obstacle obstacle);
 /// "Checking the work"
 std::string_view step_phrase(StepKind kind);
+/// "Check finished"
+std::string_view finished_phrase(StepKind kind);
 /// "Set-up"
 std::string_view purpose_phrase(Purpose purpose);
 /// Before the role: "Repair asked of"

@@ -191,9 +191,12 @@ class Describer {
     return {Mood::bookkeeping, std::string(step_phrase(event.kind))};
   }
   Sentence operator()(const StepEnded& event) const {
-    const std::string_view how = event.obstacle ? obstacle_phrase(*event.obstacle) : "is done";
-    return {event.obstacle ? Mood::bad : Mood::bookkeeping,
-            fmt::format("{} {}", step_phrase(event.kind), how), say(event.detail)};
+    if (!event.obstacle) {
+      return {Mood::bookkeeping, std::string(finished_phrase(event.kind)), say(event.detail)};
+    }
+    return {Mood::bad,
+            fmt::format("{} {}", step_phrase(event.kind), obstacle_phrase(*event.obstacle)),
+            say(event.detail)};
   }
   Sentence operator()(const CommandRan& event) const {
     const CommandRun& run = event.run;

@@ -35,7 +35,7 @@ std::string change_phrase(const Difference& change) {
 std::string changes_phrase(const std::vector<Difference>& changes) {
   std::vector<std::string> parts;
   for (const Difference& change : changes) parts.push_back(brief(change_phrase(change)));
-  return join(parts, ", ");
+  return join(parts, " · ");
 }
 
 /// Here a run also has its number, by which `disc` knows it.
@@ -140,7 +140,7 @@ Chronicle::Chronicle(const Timeline& timeline, const Layout& layout)
     }
   }
   author_columns_ = std::min(author_columns_, widest_author);
-  is_narrow_ = seq_columns_ + heading("", nullptr, "").size() + narrowest_sentence > layout.columns;
+  is_narrow_ = seq_columns_ + no_heading().size() + narrowest_sentence > layout.columns;
 }
 
 std::string Chronicle::heading(std::string_view clock, const Author* author,
@@ -158,45 +158,58 @@ std::string Chronicle::heading(std::string_view clock, const Author* author,
          cell(Tone::accent, normal_name(safe_line(command)), command_columns_);
 }
 
-std::string Chronicle::row(std::string_view seq, const std::string& heading, std::string_view mark,
-                           Tone mark_tone, std::string_view text, Tone tone) const {
+std::string Chronicle::row(std::string_view seq, const std::string& head, const Cell& mark,
+                           const Cell& words) const {
   const Style style = layout_.style;
   const std::size_t number_columns = seq_columns_ + 2;
-  const std::string margin(number_columns + 2 + this->heading("", nullptr, "").size() + 2, ' ');
+  std::string lines = is_narrow_ && !head.empty() ? std::string(trim(head)) + "\n" : "";
   std::string start = std::string(number_columns - seq.size(), ' ') +
-                      style.paint(Tone::faint, seq) + "  " + (is_narrow_ ? "" : heading) +
-                      style.paint(mark_tone, mark) + " ";
-  std::string lines = is_narrow_ && !heading.empty() ? std::string(trim(heading)) + "\n" : "";
+                      style.paint(Tone::faint, seq) + "  " + (is_narrow_ ? "" : head) +
+                      style.paint(mark.tone, mark.text) + " ";
+  const std::string margin(number_columns + 2 + no_heading().size() + width_of(mark.text) + 1, ' ');
   const std::size_t room = layout_.columns - std::min(layout_.columns, margin.size());
-  for (const std::string& line : wrapped(text, room)) {
-    lines += std::exchange(start, margin) + style.paint(tone, line) + "\n";
+  for (const std::string& line : wrapped(words.text, room)) {
+    lines += std::exchange(start, margin) + style.paint(words.tone, line) + "\n";
   }
   return lines;
 }
 
+std::string Chronicle::event_rows(const Record& record, const std::string& head) const {
+  constexpr std::size_t most_points = 5;
+  Sentence sentence = sentence_of(record, read_);
+  std::vector<std::string> points = std::exchange(sentence.points, {});
+  if (points.size() > most_points + 1) {
+    points[most_points] = fmt::format("and {} more", points.size() - most_points);
+    points.resize(most_points + 1);
+  }
+  const Tone tone = sentence.mood == Mood::bookkeeping ? Tone::faint : Tone::plain;
+  std::string text =
+      row(std::to_string(record.seq), head, mark_of(sentence.mood), {line_of(sentence), tone});
+  for (const std::string& point : points) text += row("", no_heading(), {"  -"}, {brief(point)});
+  return text;
+}
+
 std::string Chronicle::render(const Frame& frame) const {
-  const std::string blank = heading("", nullptr, "");
   std::string text;
   if (frame.heartbeats > 0) {
-    text += row("", blank, "⋮", Tone::faint, counted(frame.heartbeats, "heartbeat"), Tone::faint);
+    text += row("", no_heading(), {"⋮", Tone::faint},
+                {counted(frame.heartbeats, "heartbeat"), Tone::faint});
   }
   const Author* last = nullptr;
   for (const Record& record : frame.records) {
-    // The rules' own part in someone's command has an author of its own.
-    std::string head = blank;
+    std::string head = no_heading();
     if (last == nullptr) {
       head = heading(clock_of(frame), &record.author, frame.command);
-    } else if (*last != record.author) {
+    } else if (*last != record.author) {  // What the rules add to someone's command.
       head = heading(is_narrow_ ? clock_of(frame) : "", &record.author, "");
     }
     last = &record.author;
-    const Sentence sentence = sentence_of(record, read_);
-    const Cell mark = mark_of(sentence.mood);
-    text += row(std::to_string(record.seq), head, mark.text, mark.tone, line_of(sentence),
-                sentence.mood == Mood::bookkeeping ? Tone::faint : Tone::plain);
+    text += event_rows(record, head);
   }
-  if (frame.changes.empty()) return text;
-  return text + row("", blank, "↳", Tone::accent, changes_phrase(frame.changes), Tone::accent);
+  // Everything about a card is new when it is filed.
+  if (frame.changes.empty() || is_one_of<CardFiled>(frame.records.front().event)) return text;
+  return text +
+         row("", no_heading(), {"↳", Tone::accent}, {changes_phrase(frame.changes), Tone::accent});
 }
 
 std::string Chronicle::render_all() const {

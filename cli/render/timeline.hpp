@@ -1,7 +1,7 @@
 #pragma once
 // A card's history, command by command.
 
-#include "cli/render/style.hpp"
+#include "cli/render/table.hpp"
 #include "events/note.hpp"
 #include "events/schema/rpc.hpp"
 
@@ -20,8 +20,10 @@ class Chronicle {
  private:
   /// What stands between an event's number and its sentence.
   std::string heading(std::string_view clock, const Author* author, std::string_view command) const;
-  std::string row(std::string_view seq, const std::string& heading, std::string_view mark,
-                  Tone mark_tone, std::string_view text, Tone tone) const;
+  std::string no_heading() const { return heading("", nullptr, ""); }
+  std::string row(std::string_view seq, const std::string& head, const Cell& mark,
+                  const Cell& words) const;
+  std::string event_rows(const Record& record, const std::string& head) const;
 
   const Timeline& timeline_;
   Layout layout_;

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/app.hpp"
+#include "events/text.hpp"
 #include "tests/cli/scripted_daemon.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/scratch.hpp"
@@ -95,6 +96,76 @@ BOOST_AUTO_TEST_CASE(flags_that_would_do_nothing_are_refused) {
   BOOST_TEST(run({"log", "--output", "5", "--follow"}) == 2);
   BOOST_TEST(run({"card", "new", "x", "--body", "a", "--body-file", "-"}) == 2);
   BOOST_TEST(run({"card", "edit", "7"}) == 2);
+  for (const char* flags : {"--check --step", "--with=a=b --break=run", "--step --json",
+                            "--checkout=then", "--until=5 --checkout=then --trace=file"}) {
+    std::vector<std::string> words = {"replay", "7"};
+    for (const std::string_view flag : split(flags, ' ')) words.emplace_back(flag);
+    BOOST_TEST(run(words) == 2, flags);
+  }
+  BOOST_TEST(run({"replay"}) == 2);
+  BOOST_TEST(run({"audit", "verify", "--key", "grid.pem"}) == 2);
+  BOOST_TEST(run({"audit", "export", "--format", "csv", "--json"}) == 2);
+  BOOST_TEST(run({"audit", "redact", "-m", "why"}) == 2);
+  BOOST_TEST(run({"audit", "redact", "5", "--match-file", "secret", "-m", "why"}) == 2);
+  BOOST_TEST(!is_there(scratch / "default"));
+}
+
+BOOST_AUTO_TEST_CASE(an_error_is_not_also_a_warning) {
+  const Reply reply{Error{.message = "line 3 is bad"}, {"line 3 is bad; the last good stay"}};
+  BOOST_TEST(run({"config", "list"}, {reply}) == 1);
+  BOOST_TEST(err() == "error: line 3 is bad\n");
+}
+
+BOOST_AUTO_TEST_CASE(a_card_sent_to_inbox_is_not_there_to_be_watched) {
+  const CardView winding_down{.id = 7, .stage = Stage::inbox, .activity = "cleaning up"};
+  BOOST_TEST(run({"card", "move", "7", "inbox"}, {Reply{winding_down}}) == 0);
+  BOOST_TEST(has(out(), "gridctl card move 7 prepare"));
+}
+
+BOOST_AUTO_TEST_CASE(an_export_that_is_cut_off_leaves_the_old_file_and_no_draft) {
+  const fs::path file = scratch / "exports/audit.csv";
+  write_file(file, "the old one");
+  BOOST_TEST(run({"audit", "export", "-o", file}, {crash, Reply{Exported{}}}) == 1);
+  BOOST_TEST_REQUIRE(requests.size() == 1U);
+  BOOST_TEST(std::get<ExportRequest>(requests[0].ask).format == ExportFormat::csv);
+  BOOST_TEST(content_of(file) == "the old one");
+  BOOST_TEST(std::distance(fs::directory_iterator(file.parent_path()), {}) == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_divergence_is_damage_unless_it_was_asked_for) {
+  const Record recorded{.seq = 9, .event = NoteAdded{{.quote = Blob{"id"}}}};
+  const Reply differs{CheckResult{
+      .divergence = Divergence{.seq = 9, .recorded = recorded, .quotations = {{"id", "a note"}}}}};
+  BOOST_TEST(run({"replay", "--check", "--json"}, {differs}) == 5);
+  BOOST_TEST(json()["divergence"]["recorded"]["data"]["note"] == "a note");
+  BOOST_TEST(json()["divergence"]["replayed"].is_null());
+  BOOST_TEST(run({"replay", "--with", "max_agents=1"}, {differs}) == 0);
+  BOOST_TEST(has(out(), "a note"));
+}
+
+BOOST_AUTO_TEST_CASE(the_doctor_exits_by_the_worst_finding) {
+  const auto finding = [](Health health) {
+    return Reply{Checkup{{{"disk", health}, {"git", Health::ok}}}};
+  };
+  BOOST_TEST(run({"doctor"}, {finding(Health::warning)}) == 0);
+  BOOST_TEST(run({"doctor"}, {finding(Health::failed)}) == 1);
+  const Reply unopened{Error{ErrorKind::damaged, "damaged", "event 9 is gone", "repair it"}};
+  BOOST_TEST(run({"doctor", "--json"}, {unopened}) == 5);
+  BOOST_TEST(json()["checks"][0]["hint"] == "repair it");
+}
+
+BOOST_AUTO_TEST_CASE(a_timeline_folds_heartbeats_and_adds_up_time_and_money) {
+  using namespace std::chrono_literals;
+  const Timeline timeline{
+      .card = done,
+      .frames = {{.records = {{.seq = 50, .event = StopRequested{}}}, .heartbeats = 40}},
+      .spans = {{.name = "executor", .took = 2min, .cost_usd = Money{250'000}},
+                {.kind = SpanKind::person, .name = "review", .took = 1min},
+                {.name = "executor", .took = 1min}}};
+  BOOST_TEST(run({"replay", "7"}, {Reply{timeline}}) == 0);
+  for (const char* part : {"40 heartbeats", "3m 75%", "2 runs $0.25 + unknown", "Total 4m"}) {
+    BOOST_TEST(has(one_line(out()), part));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(wait_outlasts_any_number_of_crashes_and_keeps_its_place) {
@@ -117,6 +188,7 @@ BOOST_AUTO_TEST_CASE(wait_says_how_the_card_ended) {
   BOOST_TEST(json()["waiting"]["kind"] == "plan");
   BOOST_TEST(run({"wait", "7", "--timeout", "0", "--json"}, {page_with(working)}) == 6);
   BOOST_TEST(has(json()["error"]["message"].get<std::string>(), "goes on"));
+  BOOST_TEST(json()["card"]["id"] == 7);
 }
 
 BOOST_AUTO_TEST_CASE(a_follower_leaves_a_stopped_daemon_stopped) {
@@ -166,6 +238,8 @@ BOOST_AUTO_TEST_CASE(a_setting_is_picked_from_the_list) {
   BOOST_TEST(json()["value"] == 4);
   BOOST_TEST(run({"config", "get", "max_agnets"}, {list}) == 2);
   BOOST_TEST(has(err(), "did you mean max_agents?"));
+  BOOST_TEST(run({"config", "get", "account"}, {Reply{SettingList{{{"account", "null"}}}}}) == 0);
+  BOOST_TEST(out().empty());
 }
 
 BOOST_AUTO_TEST_CASE(asking_after_the_daemon_never_starts_it) {

@@ -62,7 +62,7 @@ std::string time_of(std::string_view typed) {
 BOOST_AUTO_TEST_SUITE(syntax)
 
 BOOST_AUTO_TEST_CASE(every_help_page_has_an_example_that_runs_its_command) {
-  for (const Command& command : all_commands()) {
+  for (const cli::Command& command : all_commands()) {
     BOOST_TEST(has(must(help_page(command.name, {})), command.example));
     BOOST_TEST(has(must(help_page("", {})), command.name));
     const Words words = shell_words(command.example);
