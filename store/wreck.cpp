@@ -83,11 +83,12 @@ void Wreck::add_tables(const fs::path& folder) {
 std::optional<std::string> Wreck::find(const std::string& key, std::size_t& likely_table) {
   for (std::size_t step = 0; step < tables_.size(); ++step) {
     const std::size_t table = (likely_table + step) % tables_.size();
-    rocksdb::Iterator& at = *tables_[table].at;
-    at.Seek(key);
-    if (!at.Valid() || at.key() != key) continue;
+    auto& [reader, at] = tables_[table];
+    if (!at->status().ok()) at.reset(reader->NewIterator({}));  // It has met a bad block.
+    at->Seek(key);
+    if (!at->Valid() || at->key() != key) continue;
     likely_table = table;
-    return at.value().ToString();
+    return at->value().ToString();
   }
   return std::nullopt;
 }

@@ -52,7 +52,9 @@ Result<> keep_foreign_text(const fs::path& path, const Written& before, const st
 
 Result<> write_card_file(const Site& site, const rules::World& world, const rules::Card& card) {
   const fs::path record = site.home.cards() / ".written" / std::to_string(card.id);
-  const Written before = read_written(record);
+  Written before = read_written(record);
+  // The log has been restored from a backup, so the file may be all that is left of a later text.
+  if (parse_count(before.rev) > card.file_seq) before.digest.clear();
   Written after{.rev = std::to_string(card.file_seq), .file = rules::file_of(world, card)};
   const fs::path path = site.home.cards() / after.file;
   if (card.is_deleted) {

@@ -1,0 +1,1 @@
+grid_test(upkeep harness replay RocksDB::rocksdb-shared)
