@@ -32,7 +32,7 @@ time, .badge, .tight { white-space: nowrap; }
 .figures b { display: block; font-size: 1.7rem; }
 section { border: 1px solid #d5dae1; border-radius: 6px; padding: 1rem 1.25rem; margin: 2rem 0; }
 section h2 { margin: 0; }
-dl { display: grid; grid-template-columns: 9rem minmax(0, 1fr); margin: .75rem 0 0; }
+dl { display: grid; grid-template-columns: 10.5rem minmax(0, 1fr); margin: .75rem 0 0; }
 dt, dd { margin: 0; padding: .6rem 0; border-top: 1px solid #d5dae1; }
 dt { font-weight: 600; }
 @media (max-width: 46rem) { dl { display: block; } dd { border: 0; overflow-x: auto; } }

@@ -78,7 +78,10 @@ void put_opening(Page& page, const Survey& survey) {
       "plan and write the change; Grid runs the project's tests and inspects the result by fixed "
       "rules; then a person approves one exact commit, or Grid does where its settings allow. "
       "Agents cannot approve. Every step is a numbered <i>event</i> in Grid's log, from which this "
-      "page was made.</p>\n");
+      "page was made.</p>\n"
+      "<p>An inspection is <i>clear</i> if the tests pass and it finds no <i>gap</i>, such as "
+      "unfinished code or a file that the plan promised and that is missing. An <i>override</i> is "
+      "an approval in spite of the checks, or a waiver of a usual step.</p>\n");
   if (selection.is_partial()) {
     page.put("<p>");
     page.put_badge(Tone::warning, "partial");

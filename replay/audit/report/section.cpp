@@ -19,7 +19,7 @@ Result<Happened<Kind>> fetch(const Page& page, Seq seq) {
 }
 
 void put_when(Page& page, const auto& happened) {
-  page.put(R"( <span class="quiet">{}, event {}</span>)", happened.time, happened.seq);
+  page.put(R"( <span class="quiet">· {}, event {}</span>)", happened.time, happened.seq);
 }
 
 void put_request(Page& page, const Change& change) {
@@ -41,9 +41,9 @@ void put_plan(Page& page, const Change& change) {
   page.put("<dt>Plan</dt><dd>");
   if (const auto& plan = change.plan) {
     if (plan->author.kind == AuthorKind::engine) {
-      page.put("<p>Approved automatically by Grid ({}).", plan->event.reason.text);
+      page.put("<p>Approved automatically by Grid ({})", plan->event.reason.text);
     } else {
-      page.put("<p>Approved by {}.", identity_in_words(plan->author));
+      page.put("<p>Approved by {}", identity_in_words(plan->author));
     }
     put_when(page, *plan);
     const Blob& text = plan->event.text;
@@ -98,8 +98,8 @@ Result<> put_runs(Page& page, const Change& change) {
 }
 
 void put_command(Page& page, const CommandRun& run, Seq seq) {
-  page.put("<td>{}</td><td><code>{}</code></td><td>", in_words(run.purpose),
-           short_commit(run.commit));
+  page.put(R"(<td class="tight">{}</td><td class="tight"><code>{}</code></td><td>)",
+           in_words(run.purpose), short_commit(run.commit));
   if (run.timed_out) {
     page.put_badge(Tone::warning, "timed out");
   } else if (run.status != 0) {
@@ -124,7 +124,8 @@ void put_findings(Page& page, std::string_view label, const std::vector<Finding>
 }
 
 void put_inspection(Page& page, const Verification& found, Seq seq) {
-  page.put("<td>Grid's inspection</td><td><code>{}</code></td><td>", short_commit(found.commit));
+  page.put(R"(<td>Inspection</td><td class="tight"><code>{}</code></td><td>)",
+           short_commit(found.commit));
   page.put_badge(found.status == Status::clear ? Tone::good : Tone::warning,
                  in_words(found.status));
   page.put(" {}; score {} of 1", in_words(found.tests), fmt::format("{:.2f}", found.confidence));
@@ -137,14 +138,19 @@ void put_inspection(Page& page, const Verification& found, Seq seq) {
   page.put("</td>");
 }
 
+std::string_view phase_of(const Change& change, Seq seq) {
+  if (seq > change.delivered.seq) return "After delivery";
+  return change.approval && seq > change.approval->seq ? "While delivering" : "Before approval";
+}
+
 Result<> put_checks(Page& page, const Change& change) {
   page.put(
       "<dt>Checks</dt><dd><table><thead><tr><th>Time</th><th>Check</th><th>Commit</th>"
       "<th>Result</th></tr></thead><tbody>\n");
-  bool is_after_delivery = false;
+  std::string_view phase;
   for (const Seq seq : change.checks) {
-    if (seq > change.delivered.seq && !std::exchange(is_after_delivery, true)) {
-      page.put(R"(<tr><td colspan="4" class="quiet">After delivery</td></tr>)");
+    if (const std::string_view now = phase_of(change, seq); std::exchange(phase, now) != now) {
+      page.put(R"(<tr><th colspan="4"><b>{}</b></th></tr>)", phase);
     }
     const Record record = GRID_TRY(page.job.log.record(seq));
     page.put("<tr><td>{}</td>", record.time);
@@ -191,14 +197,17 @@ void put_overrides(Page& page, const Change& change) {
 void put_delivery(Page& page, const Change& change) {
   const WorkDelivered& delivered = change.delivered.event;
   if (delivered.delivery == Delivery::merge) {
-    page.put("<dt>Landed</dt><dd><p>Merged into the branch <code>{}</code>.", delivered.target);
+    page.put("<dt>Landed</dt><dd><p>Merged into the branch <code>{}</code>", delivered.target);
   } else {
-    page.put("<dt>Landed</dt><dd><p>Left on the branch <code>{}</code>, and not merged.",
+    page.put("<dt>Landed</dt><dd><p>Left on the branch <code>{}</code>, and not merged",
              delivered.target);
   }
   put_when(page, change.delivered);
   page.put("</p><p>Commit <code>{}</code>, on top of <code>{}</code>.</p>", delivered.landed,
            short_commit(delivered.base));
+  if (delivered.landed != delivered.approved) {
+    page.put("<p>It merges the approved commit with what the branch had gained meanwhile.</p>");
+  }
   if (const auto& judged = change.judged; judged && !judged->event.is_override) {
     page.put("<p>A verifying agent then gave the verdict “{}”.</p>",
              name_of(judged->event.verdict));
@@ -236,7 +245,7 @@ void put_settings(Page& page, const Change& change) {
   row("Branch that work starts from", "base_ref", settings.base_ref);
   row("How work is delivered", "delivery", name_of(settings.delivery));
   row("Agent", "default_account", settings.account);
-  row("Choice of model", "model_tier",
+  row("Model, or class of models", "model_tier",
       settings.forced_model.empty() ? name_of(settings.model_tier)
                                     : std::string_view(settings.forced_model));
   row("Spending limit for the card", "budget_limit",

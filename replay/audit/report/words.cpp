@@ -40,6 +40,7 @@ struct Teller {
                   by_engine ? std::vector<Note>{} : std::vector<Note>{moved.reason}};
     }
     if (by_engine) return std::nullopt;
+    if (moved.from == Stage::inbox && !moved.reason.quote) return Step{"Started the work"};
     return Step{fmt::format("Moved the card from {} to {}", name_of(moved.from), name_of(moved.to)),
                 {moved.reason}};
   }
@@ -138,7 +139,7 @@ std::string_view in_words(Purpose purpose) {
     case Purpose::tests:
       return "Tests";
     case Purpose::task:
-      return "A check from the plan";
+      return "Planned check";
     case Purpose::base_tests:
       return "Tests without the change";
   }

@@ -1,0 +1,3 @@
+grid_test(audit harness replay RocksDB::rocksdb-shared)
+# Apart from the rest, since it needs a package from npm.
+add_test(NAME cloudevents COMMAND audit_test --run_test=cloudevents)
