@@ -30,7 +30,7 @@ std::vector<Record> records_of(const rules::Decision& decision, const Record& fi
     records.push_back({.seq = first.seq + records.size(),
                        .time = first.time,
                        .stream = decided.stream,
-                       .card = decision.card,
+                       .card = decided.card,
                        .author = decided.by_engine ? rules::engine() : first.author,
                        .event = decided.event});
   }
@@ -68,7 +68,8 @@ class Checker {
   void take(const Record& record) {
     batch_.push_back(record);
     if (record.seq != record.batch_last) return;
-    if (card_ == 0 || card_ == record.card) judge();
+    const auto is_about_it = [&](const Record& part) { return part.card == card_; };
+    if (card_ == 0 || std::any_of(batch_.begin(), batch_.end(), is_about_it)) judge();
     for (Record& part : batch_) {
       if (supposition_) suppose(*supposition_, part.event);
       world_ = evolve(std::move(world_), part);

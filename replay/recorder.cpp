@@ -26,7 +26,7 @@ void Recorder::add_records(Batch batch) {
                   .time = time,
                   .stream = decided.stream,
                   .version = staged_.version(decided.stream) + 1,
-                  .card = batch.decision.card,
+                  .card = decided.card,
                   .batch_first = first,
                   .batch_last = last,
                   .cause = staged_.seq() < first ? batch.cause : staged_.seq(),

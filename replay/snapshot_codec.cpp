@@ -33,8 +33,10 @@ void serialize(Archive& archive, Dealings& it) {
 
 template <class Archive>
 void serialize(Archive& archive, Progress& it) {
-  archive(it.plan, it.planned, it.plan_approved, it.tasks_accepted);
+  archive(it.plan, it.planned, it.approved_plan, it.tasks_accepted);
   archive(it.reported, it.last_report, it.no_change, it.merge_base_first);
+  archive(it.sync_is_wanted, it.messages, it.has_unheard_message, it.waived_blockers);
+  archive(it.review, it.awaits_forge, it.instructions_followed, it.deployed);
   archive(it.verification, it.checked, it.approval, it.accepted_gaps, it.accepts_red_base);
   archive(it.declined, it.merges_outrun, it.delivered, it.landed, it.verdict);
   archive(it.dealings, it.retries, it.retry_at, it.automatic_decisions, it.bounds_were_renewed);
@@ -46,14 +48,22 @@ void serialize(Archive& archive, Tree& it) {
 }
 
 template <class Archive>
+void serialize(Archive& archive, Firings& it) {
+  archive(it.armed, it.runs, it.queued, it.count, it.last);
+}
+
+template <class Archive>
 void serialize(Archive& archive, Card& it) {
   archive(it.id, it.version, it.last_seq, it.filed_at);
   archive(it.project, it.title, it.slug, it.stem, it.type, it.difficulty, it.options, it.mission);
-  archive(it.origin, it.is_deleted, it.text, it.file_seq);
+  archive(it.difficulty_is_suggested, it.author, it.origin, it.is_idea, it.deletion);
+  archive(it.text, it.file_seq, it.last_save, it.attachments);
+  archive(it.parent, it.is_planned, it.subcards, it.blocked_by, it.follows, it.reverts);
+  archive(it.schedule, it.firings, it.run_of, it.depth);
   archive(it.stage, it.resolution, it.fixed, it.progress, it.notes);
   archive(it.tree, it.tree_is_spent, it.keep_branch, it.kept_branch, it.last_tip,
           it.cleanup_problem);
-  archive(it.run, it.step, it.stopping, it.checkpoint);
+  archive(it.run, it.step, it.stopping, it.checkpoint, it.checkpoint_seq, it.pull_request);
   archive(it.runs, it.steps, it.checkpoints, it.cost, it.cost_is_partial);
 }
 
@@ -70,11 +80,12 @@ void serialize(Archive& archive, Workspace& it) {
 template <class Archive>
 void serialize(Archive& archive, Ledger& it) {
   archive(it.version, it.slots_taken, it.awaiting_review, it.last_run, it.day, it.runs_that_day);
+  archive(it.checkouts);
 }
 
 template <class Archive>
 void serialize(Archive& archive, Project& it) {
-  archive(it.version, it.settings, it.listing, it.path, it.trusted);
+  archive(it.version, it.settings, it.listing, it.path, it.trusted, it.triggers);
 }
 
 template <class Archive>

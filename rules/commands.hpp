@@ -17,10 +17,26 @@ Result<> handle(Turn& turn, const RecordRepair& action);
 
 // card/filing.cpp
 Result<> handle(Turn& turn, const FileCard& action);
-Result<> handle(Turn& turn, const DeleteCard& action);
-Result<> handle(Turn& turn, const RestoreCard& action);
+Result<> handle(Turn& turn, const RevertCard& action);
+
+// card/editing.cpp
 Result<> handle(Turn& turn, const EditCard& action, const NewText& text);
 Result<> handle(Turn& turn, const TickTask& action, const NewText& text);
+Result<> handle(Turn& turn, const ReadFile& action, const NewText& text);
+
+// board/backlog.cpp
+Result<> handle(Turn& turn, const PromoteCard& action);
+Result<> handle(Turn& turn, const RefineCard& action);
+Result<> handle(Turn& turn, const DeleteCard& action);
+Result<> handle(Turn& turn, const RestoreCard& action);
+
+// board/firing.cpp
+Result<> handle(Turn& turn, const FireCard& action);
+Result<> handle(Turn& turn, const KeepSchedule& action);
+
+// card/branches.cpp
+Result<> handle(Turn& turn, const SyncBranch& action);
+Result<> handle(Turn& turn, const RecordBranch& action);
 
 // card/moves.cpp
 Result<> handle(Turn& turn, const MoveCard& action);
@@ -32,6 +48,7 @@ Result<> handle(Turn& turn, const Approve& action);
 Result<> handle(Turn& turn, const RequestChanges& action);
 Result<> handle(Turn& turn, const Answer& action, const NewText& text);
 Result<> handle(Turn& turn, const Retry& action);
+Result<> handle(Turn& turn, const Say& action);
 Result<> handle(Turn& turn, const NoticeTip& action);
 
 // card/liveness.cpp

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "rules/card/due.hpp"
+#include "rules/board/consequences.hpp"
 #include "rules/card/liveness.hpp"
 #include "rules/commands.hpp"
 
@@ -14,21 +14,39 @@ bool needs_a_card(const Action& action) {
                     RecordRepair, FileCard>(action);
 }
 
+/// An agent says what a subcard is and how hard, and not who pays or which gates it skips.
+Result<> refuse_overrides(const FileCard& filing) {
+  const CardChanges& asked = filing.changes;
+  const CardChanges allowed{.type = asked.type,
+                            .difficulty = asked.difficulty,
+                            .blocked_by = asked.blocked_by,
+                            .parent = asked.parent};
+  if (asked == allowed) return {};
+  return refused("agent_not_allowed",
+                 "an agent may give a subcard only a type, a difficulty and blockers",
+                 "leave the other flags out");
+}
+
 Result<> permit(Turn& turn, const Command& command, const Author& author) {
   if (author.kind != AuthorKind::agent) return {};
-  if (!is_one_of<AddNote, Beat, TickTask>(command.action) || command.card != author.card) {
-    return refuse_agents(author);
-  }
-  return author.run == 0 ? Result<>{} : require_live(turn.card(), author.run);
+  const auto* filing = std::get_if<FileCard>(&command.action);
+  const bool is_its_own =
+      filing != nullptr
+          ? filing->changes.parent == author.card && author.run != 0
+          : is_one_of<AddNote, Beat, TickTask>(command.action) && command.card == author.card;
+  if (!is_its_own) return refuse_agents(author);
+  if (filing != nullptr) GRID_TRY(refuse_overrides(*filing));
+  return author.run == 0 ? Result<>{} : require_live(*turn.neighbour(author.card), author.run);
 }
 
 }  // namespace
 
 Result<> refuse_agents(const Author& author) {
   if (author.kind != AuthorKind::agent) return {};
-  return refused("agent_not_allowed",
-                 "a process that Grid started may only read, and note and tick on its own card",
-                 "put what you need from a person under `ask` in your report");
+  return refused(
+      "agent_not_allowed",
+      "a process that Grid started may only read, and note, tick and file subcards on its own card",
+      "put what you need from a person under `ask` in your report");
 }
 
 Failure deleted_card(CardId card) {
@@ -41,9 +59,9 @@ Result<Decision> decide(const World& world, const Command& command, const Author
     return bad_input("unknown_card", fmt::format("there is no card {}", command.card),
                      "see the cards with `gridctl card list --all`");
   }
-  Turn turn(world, command.card, command.time);
+  Turn turn(world, command, author);
   GRID_TRY(permit(turn, command, author));
-  if (needs_a_card(command.action) && turn.card().is_deleted &&
+  if (needs_a_card(command.action) && turn.card().is_deleted() &&
       !is_one_of<RestoreCard>(command.action)) {
     return deleted_card(command.card);
   }
@@ -57,10 +75,7 @@ Result<Decision> decide(const World& world, const Command& command, const Author
       },
       command.action));
 
-  // The card goes on in the same batch, so nobody sees it between two steps.
-  if (!turn.is_empty() && (needs_a_card(command.action) || is_one_of<FileCard>(command.action))) {
-    advance(turn);
-  }
+  follow_through(turn);
   return std::move(turn).finish();
 }
 

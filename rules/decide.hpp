@@ -14,6 +14,7 @@ inline Author engine() {
 
 struct Decided {
   Stream stream;
+  CardId card = 0;  // That it is about. One batch may be about several.
   Event event;
   bool by_engine = false;  // It follows from the command, but is not its author's doing.
 
@@ -22,7 +23,7 @@ struct Decided {
 
 /// One batch. It holds only while every stream that it read is still at that version.
 struct Decision {
-  CardId card = 0;
+  CardId card = 0;              // That the command is about, or has filed.
   std::vector<Decided> events;  // None if the command changes nothing.
   std::vector<StreamVersion> reads;
 };
@@ -32,7 +33,8 @@ Result<Decision> decide(const World& world, const Command& command, const Author
 
 Failure deleted_card(CardId card);
 
-/// The refusal that an agent gets for all that is not reading, or its own card's notes and tasks.
+/// The refusal that an agent gets for all that is not reading, or its own card's notes, tasks
+/// and subcards.
 Result<> refuse_agents(const Author& author);
 
 }  // namespace grid::rules

@@ -12,6 +12,12 @@ Wanted next(const World& world, CardId id) {
     return WatchRun{card.run->intent.run, card.stopping, next_look(turn), turn.run().launched,
                     turn.run().quiet};
   if (card.step) return PerformStep{card.step->intent.step, card.stopping};
+  if (card.schedule.cadence != Cadence::none && !card.is_deleted()) {
+    const auto& armed = card.firings.armed;
+    const bool is_armed =
+        armed && armed->zone == world.workspace().settings.value_or(WorkspaceSettings{}).time_zone;
+    return AwaitSlot{is_armed ? armed->next : Time{}};
+  }
 
   const Due what = due(turn);
   if (std::holds_alternative<Event>(what)) return ProceedAt{};
@@ -19,6 +25,14 @@ Wanted next(const World& world, CardId id) {
   if (hold == nullptr) return {};
   if (hold->until == Time{}) return AwaitRoom{};
   return ProceedAt{hold->until};
+}
+
+bool hangs_on(const Card& card, CardId other) {
+  return card.parent == other || contains(card.blocked_by, other) || contains(card.subcards, other);
+}
+
+bool has_links(const Card& card) {
+  return card.parent != 0 || !card.blocked_by.empty() || !card.subcards.empty();
 }
 
 }  // namespace grid::rules

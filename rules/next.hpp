@@ -29,10 +29,20 @@ struct ProceedAt {
 /// Ask again when other cards or the settings have changed.
 struct AwaitRoom {};
 
-using Wanted = std::variant<std::monostate, WatchRun, PerformStep, ProceedAt, AwaitRoom>;
+/// KeepSchedule should be sent for this slot when it comes, or at once if there is none.
+struct AwaitSlot {
+  Time slot{};
+};
+
+using Wanted = std::variant<std::monostate, WatchRun, PerformStep, ProceedAt, AwaitRoom, AwaitSlot>;
 
 /// What should be happening for a card. It looks at state alone, never at the latest event, so a
 /// daemon that has just replayed the log recovers by calling it.
 Wanted next(const World& world, CardId id);
+
+/// Whether what is wanted for `card` may change with the state of `other`.
+bool hangs_on(const Card& card, CardId other);
+/// Whether there is any such card.
+bool has_links(const Card& card);
 
 }  // namespace grid::rules

@@ -11,15 +11,20 @@ namespace grid::rules {
 /// By number, file stem, mission id, or a slug's start that fits only one card.
 Result<CardId> find_card(const World& world, std::string_view ref);
 
+/// The card whose checkpoint an answer to this one means: a masterplan stands for its one subcard
+/// that waits.
+Result<CardId> find_waiting(const World& world, CardId id);
+
 /// The card that `ref` names by its number, which needs no world.
 std::optional<CardId> number_in(std::string_view ref);
 
 VerificationView view_of(const Verification& found, const BlobReader& read);
 
-/// Under the workspace's folder of cards.
+// These two are under the workspace's folder of cards.
 std::string file_of(const World& world, const Card& card);
+std::string attachments_of(const World& world, const Card& card);
 
-/// All but the body. The path is under `cards_folder`.
+/// All but the body and the drift. Paths are under `cards_folder`.
 CardView view_of(const World& world, const Card& card, const std::string& cards_folder,
                  const BlobReader& read);
 

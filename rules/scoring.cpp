@@ -44,10 +44,12 @@ Verification score(const Evidence& evidence, Excuses excuses) {
   Verification found{.confidence = points(evidence) / 100.0,
                      .tests = evidence.tests,
                      .commit = evidence.commit,
-                     .base = evidence.base};
+                     .base = evidence.base,
+                     .is_empty = any_of_kind(evidence.findings, {empty_diff})};
   const bool red_is_excused = excuses.red_base && evidence.tests == TestResult::failed_on_base_too;
   for (const Finding& finding : evidence.findings) {
     if (finding.kind == empty_diff && excuses.empty_diff) continue;
+    if (excuses.undoing && (finding.kind == tests_removed || finding.kind == stub)) continue;
     if (finding.kind == guarded) {
       found.guarded.push_back(finding.file);
     } else if (is_warning(finding.kind) || (finding.kind == tests_failed && red_is_excused)) {

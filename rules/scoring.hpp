@@ -12,6 +12,7 @@ inline constexpr double confident = 0.85;
 struct Excuses {
   bool empty_diff = false;
   bool red_base = false;
+  bool undoing = false;  // A revert takes tests away, and brings back whatever was there before.
 };
 
 Verification score(const Evidence& evidence, Excuses excuses);

@@ -2,9 +2,14 @@
 
 namespace grid::rules {
 
-void Turn::read(Stream stream) {
-  const StreamVersion seen{stream, before_.version(stream)};
-  if (!contains(decision_.reads, seen)) decision_.reads.push_back(seen);
+Turn::Turn(const World& world, const Command& command, const Author& author)
+    : Turn(world, command.card, command.time) {
+  command_ = &command;
+  author_ = &author;
+}
+
+Author Turn::author() const {
+  return by_engine_ || author_ == nullptr ? engine() : *author_;
 }
 
 const Workspace& Turn::workspace() {
@@ -23,8 +28,7 @@ const Project* Turn::project(ProjectId id) {
 }
 
 const Card& Turn::card() {
-  read({StreamKind::card, decision_.card});
-  return *world_.card(decision_.card);
+  return *neighbour(in_hand_);
 }
 
 const Card* Turn::neighbour(CardId id) {
@@ -38,14 +42,34 @@ const Run& Turn::run() {
   return *world_.run(id);
 }
 
+std::optional<CardText> Turn::further_text(CardId id) const {
+  if (command_ == nullptr) return std::nullopt;
+  for (const FurtherText& further : command_->further_texts) {
+    if (further.card == id) return further.text;
+  }
+  return std::nullopt;
+}
+
+Result<> Turn::attempt(const std::function<Result<>()>& rule) {
+  World world = world_;
+  const std::size_t count = decision_.events.size();
+  Result<> result = rule();
+  if (!result) {
+    world_ = std::move(world);
+    decision_.events.resize(count);
+  }
+  return result;
+}
+
 CardId Turn::number_a_card() {
   // Its first event reads its stream at version 0, so two cards never get one number.
-  decision_.card = world_.last_card() + 1;
-  return decision_.card;
+  in_hand_ = next_number();
+  if (decision_.card == 0) decision_.card = in_hand_;
+  return in_hand_;
 }
 
 bool Turn::stem_is_taken(std::string_view stem, Time since) const {
-  // Stems never change, so these need not count as read.
+  // A stem changes only to one that holds the card's number, so these need not count as read.
   for (CardId id = world_.last_card(); id > 0 && world_.card(id)->filed_at >= since; --id) {
     if (world_.card(id)->stem == stem) return true;
   }
@@ -53,14 +77,22 @@ bool Turn::stem_is_taken(std::string_view stem, Time since) const {
 }
 
 void Turn::emit(Event event) {
-  emit({StreamKind::card, decision_.card}, std::move(event));
+  emit({StreamKind::card, in_hand_}, std::move(event));
 }
 
 void Turn::emit(Stream stream, Event event) {
   read(stream);
-  Record record{.time = now_, .stream = stream, .card = decision_.card, .event = std::move(event)};
+  Record record{.time = now_, .stream = stream, .card = in_hand_, .event = std::move(event)};
   world_ = evolve(std::move(world_), record);
-  decision_.events.push_back({stream, std::move(record.event), by_engine_});
+  decision_.events.push_back({stream, in_hand_, std::move(record.event), by_engine_});
+}
+
+Decision Turn::finish() && {
+  for (const auto& [kind, id] : read_) {
+    const Stream stream{kind, id};
+    decision_.reads.push_back({stream, before_.version(stream)});
+  }
+  return std::move(decision_);
 }
 
 }  // namespace grid::rules

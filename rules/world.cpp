@@ -47,6 +47,10 @@ void evolve(Project& project, const Record& record) {
                  },
                  [&](const ProjectPathSet& event) { project.path = event.path; },
                  [&](const ProjectTrusted& event) { project.trusted.push_back(event); },
+                 [&](const TriggerListed& event) {
+                   std::erase(project.triggers, event.card);
+                   if (event.listed) project.triggers.push_back(event.card);
+                 },
                  pass_over,
              },
              record.event);
@@ -143,8 +147,16 @@ void World::count(const Record& record) {
                  },
                  [&](const StepStarted& step) {
                    if (step.kind == StepKind::ready) change(ledger_.slots_taken, +1);
+                   if (step.takes_checkout == 0) return;
+                   ledger_.checkouts[step.takes_checkout] = record.card;
+                   ++ledger_.version;
                  },
                  [&](const StepEnded& step) {
+                   if (step.leaves_checkout) {
+                     std::erase_if(ledger_.checkouts,
+                                   [&](const auto& held) { return held.second == record.card; });
+                     ++ledger_.version;
+                   }
                    if (step.kind == StepKind::ready) change(ledger_.slots_taken, -1);
                  },
                  [&](const CheckpointOpened& gate) {

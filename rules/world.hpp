@@ -40,6 +40,7 @@ struct Ledger {
   RunId last_run = 0;
   std::chrono::sys_days day{};
   std::uint32_t runs_that_day = 0;
+  std::map<ProjectId, CardId> checkouts;  // The card that works in each main checkout.
 
   bool operator==(const Ledger&) const = default;
 };
@@ -50,6 +51,7 @@ struct Project {
   Listing listing;
   std::string path;
   std::vector<ProjectTrusted> trusted;
+  std::vector<CardId> triggers;  // The definitions that watch it.
 
   bool operator==(const Project&) const = default;
 };

@@ -52,6 +52,54 @@ struct FileCard {
   shell @6 :S.ShellSettings;
   origin @7 :C.Origin $C.optional;
   plan @8 :E.PlanRecorded $C.optional;  # That the origin had by then.
+  isIdea @9 :Bool;
+  suggestedDifficulty :union { unset @10 :Void; value @11 :C.Difficulty; }
+  attachments @12 :List(C.Attachment);
+  stem @13 :Text;  # Of a file that someone has made, which keeps its name.
+}
+
+struct PromoteCard {}
+
+struct RefineCard {
+  shell @0 :S.ShellSettings;
+}
+
+struct RevertCard {
+  shell @0 :S.ShellSettings;
+}
+
+struct FireCard {}
+
+struct KeepSchedule {
+  slot @0 :Int64 $C.time;  # That has come. None only arms the schedule.
+  next @1 :Int64 $C.time;
+  zone @2 :Text;
+  schedule @3 :S.Schedule;  # That `next` was worked out from.
+}
+
+struct KeyEdit {
+  key @0 :Text;  # As the file names it.
+  changes @1 :S.CardChanges;
+}
+
+struct ReadFile {
+  # What a save of the card's file has changed. Each part is accepted or refused on its own.
+  read @0 :E.FileRead;  # With whatever was wrong before the rules saw it.
+  title :union { unset @1 :Void; value @2 :Text; }
+  keys @3 :List(KeyEdit);
+  stage :union { unset @4 :Void; value @5 :C.Stage; }
+}
+
+struct Say {
+  note @0 :C.Note;
+}
+
+struct SyncBranch {}
+
+struct RecordBranch {
+  # What a person's `branch` command has done.
+  pullRequest @0 :W.PullRequest $C.optional;
+  removed @1 :Text;
 }
 
 struct DeleteCard {}
@@ -61,6 +109,7 @@ struct RestoreCard {}
 struct EditCard {
   title @0 :Text;
   changes @1 :S.CardChanges;
+  attachments @2 :List(C.Attachment);
 }
 
 struct MoveCard {
@@ -78,10 +127,12 @@ struct TickTask {
 struct Approve {
   commit @0 :Text;  # The one that the person means, or its start.
   tip @1 :Text;
+  choices @2 :List(W.FindingChoice);
 }
 
 struct RequestChanges {
   note @0 :C.Note;
+  choices @1 :List(W.FindingChoice);
 }
 
 struct Reject {
@@ -149,6 +200,8 @@ struct EndStep {
   evidence @7 :W.Evidence $C.optional;
   delivered @8 :E.WorkDelivered $C.optional;
   removed @9 :E.WorktreeRemoved $C.optional;
+  pullRequest @10 :W.PullRequest $C.optional;
+  deployed @11 :Text;
 }
 
 struct Action {
@@ -178,7 +231,21 @@ struct Action {
     restoreCard @22 :RestoreCard;
     redact @23 :Redact;
     recordRepair @24 :RecordRepair;
+    promoteCard @25 :PromoteCard;
+    refineCard @26 :RefineCard;
+    revertCard @27 :RevertCard;
+    fireCard @28 :FireCard;
+    keepSchedule @29 :KeepSchedule;
+    readFile @30 :ReadFile;
+    say @31 :Say;
+    syncBranch @32 :SyncBranch;
+    recordBranch @33 :RecordBranch;
   }
+}
+
+struct FurtherText {
+  card @0 :UInt64;
+  text @1 :C.CardText;
 }
 
 struct Command {
@@ -186,4 +253,5 @@ struct Command {
   card @1 :UInt64 $C.nullable;
   action @2 :Action;
   text @3 :C.CardText $C.optional;  # The card's text, should the action be accepted.
+  furtherTexts @4 :List(FurtherText);  # Those that its events call for, on whichever card.
 }

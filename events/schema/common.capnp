@@ -74,12 +74,15 @@ enum Resolution {
   done @0;
   rejected @1;
   dropped @2;
+  withMasterplan @3;
 }
 
 enum Role {
   planner @0;
   executor @1;
   verifier @2;
+  reviewer @3;
+  deliverer @4;
 }
 
 enum Difficulty {
@@ -137,7 +140,7 @@ struct Origin {
 }
 
 enum Section {
-  # The headings that rules ask about. The last four are those under the last "## Review".
+  # The headings that rules ask about. The "###" ones are those under the last "## Review".
   plan @0 $spelled("## Plan");
   tasks @1 $spelled("## Tasks");
   related @2 $spelled("## Related");
@@ -148,12 +151,28 @@ enum Section {
   reviewChanges @7 $spelled("### Changes");
   reviewHowToVerify @8 $spelled("### How to verify");
   reviewRisks @9 $spelled("### Risks");
+  goal @10 $spelled("## Goal");
+  steps @11 $spelled("## Steps");
 }
 
 struct Outline {
   # What rules may know of a Markdown text.
   sections @0 :List(Section);
-  tasks @1 :List(Bool);  # The checkboxes of the last "## Tasks", and whether each is ticked.
+  tasks @1 :List(Bool);  # The checkboxes of the last "## Tasks" or "## Steps", and their ticks.
+  yours @2 :List(UInt32);  # Those of them, from 1, that are tagged "(you)".
+}
+
+struct Attachment {
+  name @0 :Text;  # Of its file, in a folder beside the card's.
+  content @1 :Blob;
+}
+
+struct Reversal {
+  # The delivery that a card undoes.
+  card @0 :UInt64;
+  base @1 :Text;
+  approved @2 :Text;
+  landed @3 :Text;
 }
 
 struct CardText {

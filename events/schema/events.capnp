@@ -64,6 +64,11 @@ struct ProjectTrusted {
   digest @1 :Data;  # SHA-256 of the content that a person accepted.
 }
 
+struct TriggerListed {
+  card @0 :UInt64;  # A definition that watches this project.
+  listed @1 :Bool;  # Or no longer does.
+}
+
 # A card's stream.
 
 struct CardFiled {
@@ -77,9 +82,104 @@ struct CardFiled {
   text @8 :C.CardText;
   mission @9 :C.Mission $C.optional;
   origin @10 :C.Origin $C.optional;
+  author @11 :Text;
+  isIdea @12 :Bool;
+  difficultyIsSuggested @13 :Bool;
+  runOf @14 :UInt64 $C.nullable;
+  depth @15 :UInt32;  # How many firings in a chain led to it.
+  follows @16 :UInt64 $C.nullable;  # The card whose deferred findings it holds.
+  reverts @17 :C.Reversal $C.optional;
+  isPlanned @18 :Bool;  # Its masterplan's planner made it.
 }
 
-struct CardDeleted {}
+struct CardDeleted {
+  withMasterplan @0 :Bool;
+}
+
+struct CardPromoted {}
+
+struct CardRehomed {
+  project @0 :UInt64;
+  slug @1 :Text;
+  stem @2 :Text;
+}
+
+struct CardParented {
+  parent @0 :UInt64 $C.nullable;
+}
+
+struct SubcardAdded {
+  subcard @0 :UInt64;
+}
+
+struct SubcardRemoved {
+  subcard @0 :UInt64;
+}
+
+struct BlockersSet {
+  blockers @0 :List(UInt64);
+}
+
+struct BlockerWaived {
+  # A person lets the card go on although this one was not done.
+  blocker @0 :UInt64;
+}
+
+struct FileAttached {
+  attachment @0 :C.Attachment;
+}
+
+struct FileRead {
+  # Someone else has saved the card's file.
+  saved @0 :C.Blob $C.optional;  # As it was, in UTF-8. None once a broken file is gone.
+  rev @1 :UInt64;                # That it named.
+  problem @2 :C.Note $C.optional;
+  isBroken @3 :Bool;             # It cannot be read, and is left alone.
+}
+
+struct ScheduleSet {
+  schedule @0 :S.Schedule;
+}
+
+struct ScheduleArmed {
+  next @0 :Int64 $C.time;
+  zone @1 :Text;  # The setting that it was worked out by.
+}
+
+struct Firing {
+  slot @0 :Int64 $C.time;
+  trigger @1 :UInt64 $C.nullable;  # The card that set it off. With neither, a person did.
+  depth @2 :UInt32;
+}
+
+struct CardFired {
+  firing @0 :Firing;
+  runCard @1 :UInt64;
+  overlaps @2 :List(UInt64);  # Its earlier run cards that are still open.
+  wasQueued @3 :Bool;
+}
+
+struct FiringQueued {
+  firing @0 :Firing;
+}
+
+struct FiringSkipped {
+  firing @0 :Firing;
+  reason @1 :C.Note;
+}
+
+struct MessageLeft {
+  # For the agent's next turn.
+  note @0 :C.Note;
+}
+
+struct SyncRequested {
+  # The base is to be merged into the card's branch.
+}
+
+struct BranchRemoved {
+  branch @0 :Text;
+}
 
 struct CardRestored {}
 
@@ -107,7 +207,9 @@ struct CardConfigured {
   # What the card works by from now on.
   settings @0 :S.Settings;
   shell @1 :S.ShellSettings;
-  stages @2 :List(C.Stage);
+  stages @2 :List(C.Stage);  # In the order in which it walks them.
+  role @3 :S.TypeRole;
+  manner @4 :S.Manner;
 }
 
 struct CardMoved {
@@ -115,7 +217,8 @@ struct CardMoved {
   to @1 :C.Stage;
   reason @2 :C.Note;
   resolution :union { unset @3 :Void; value @4 :C.Resolution; }
-  keepBranch @5 :Bool;  # When the worktree goes.
+  keepBranch @5 :Bool;  # When the worktree goes. On the base itself, work is otherwise reverted.
+  withMasterplan @6 :Bool;
 }
 
 struct PlanRecorded {
@@ -149,6 +252,16 @@ struct WorkChecked {
   verification @0 :W.Verification;
 }
 
+struct WorkReviewed {
+  commit @0 :Text;
+  findings @1 :List(W.ReviewFinding);
+}
+
+struct FindingsDecided {
+  findings @0 :List(W.ReviewFinding);
+  followUp @1 :UInt64 $C.nullable;  # The card that holds those for later.
+}
+
 struct WorkApproved {
   commit @0 :Text;
   isOverride @1 :Bool;  # The recognizer did not find it clear.
@@ -163,6 +276,19 @@ struct WorkDelivered {
   approved @2 :Text;
   base @3 :Text;
   landed @4 :Text;
+}
+
+struct PullRequestSeen {
+  pullRequest @0 :W.PullRequest;
+}
+
+struct InstructionsFollowed {
+  # By the deliverer.
+}
+
+struct WorkDeployed {
+  commit @0 :Text;
+  isOverride @1 :Bool;  # A person says so, although the command did not.
 }
 
 struct WorkJudged {
@@ -185,6 +311,7 @@ struct FeedbackGiven {
   message @2 :C.Note;
   details @3 :List(W.Finding);
   mergeBase @4 :Bool;  # The base is merged into the worktree first.
+  findings @5 :List(W.ReviewFinding);  # To fix.
 }
 
 struct BoundsRenewed {
@@ -225,6 +352,9 @@ enum Subject {
   question @4;
   task @5;
   silence @6;
+  blocker @7;     # One closed without being done.
+  step @8;        # Of a guided card, and the person's to take.
+  deployment @9;  # It failed, or nobody knows how it ended.
 }
 
 struct CheckpointOpened {
@@ -260,6 +390,7 @@ struct StepStarted {
   mergeBase @4 :Bool;
   keepBranch @5 :Bool;
   acceptsRed @6 :Bool;  # A person approved the work with its tests failing.
+  takesCheckout @7 :UInt64 $C.nullable;  # The project whose main checkout the card now holds.
 }
 
 struct StepEnded {
@@ -267,6 +398,7 @@ struct StepEnded {
   kind @1 :W.StepKind;
   obstacle :union { unset @2 :Void; value @3 :W.Obstacle; }
   detail @4 :C.Note;
+  leavesCheckout @5 :Bool;
 }
 
 struct StopRequested {
@@ -281,6 +413,8 @@ struct WorktreeReady {
   branch @0 :Text;
   path @1 :Text;
   base @2 :Text;  # The commit it was forked from.
+  mode @3 :S.WorkspaceMode;  # But for `worktree`, `path` is the user's own checkout.
+  target @4 :Text;           # The branch that it was forked from.
 }
 
 struct WorktreeRemoved {
@@ -392,5 +526,28 @@ struct Event {
     textRedacted @48 :TextRedacted;
     logRepaired @49 :LogRepaired;
     accountResumed @50 :AccountResumed;
+    triggerListed @51 :TriggerListed;
+    cardPromoted @52 :CardPromoted;
+    cardRehomed @53 :CardRehomed;
+    cardParented @54 :CardParented;
+    subcardAdded @55 :SubcardAdded;
+    subcardRemoved @56 :SubcardRemoved;
+    blockersSet @57 :BlockersSet;
+    blockerWaived @58 :BlockerWaived;
+    fileAttached @59 :FileAttached;
+    fileRead @60 :FileRead;
+    scheduleSet @61 :ScheduleSet;
+    scheduleArmed @62 :ScheduleArmed;
+    cardFired @63 :CardFired;
+    firingQueued @64 :FiringQueued;
+    firingSkipped @65 :FiringSkipped;
+    messageLeft @66 :MessageLeft;
+    syncRequested @67 :SyncRequested;
+    branchRemoved @68 :BranchRemoved;
+    workReviewed @69 :WorkReviewed;
+    findingsDecided @70 :FindingsDecided;
+    pullRequestSeen @71 :PullRequestSeen;
+    instructionsFollowed @72 :InstructionsFollowed;
+    workDeployed @73 :WorkDeployed;
   }
 }

@@ -29,11 +29,26 @@ struct RunRequest {
   changes @1 :S.CardChanges;
 }
 
+struct Links {
+  # References. An empty one clears the link.
+  blockedBy :union { unset @0 :Void; value @1 :Text; }  # Separated by commas.
+  parent :union { unset @2 :Void; value @3 :Text; }
+}
+
+struct Upload {
+  name @0 :Text;
+  content @1 :Data;
+}
+
 struct NewCardRequest {
   title @0 :Text;
   body @1 :Text;
   changes @2 :S.CardChanges;
   start @3 :Bool;
+  links @4 :Links;
+  attachments @5 :List(Upload);
+  isIdea @6 :Bool;
+  newProject @7 :Bool;  # Registers the caller's repository, under the request's `project` if given.
 }
 
 struct EditCardRequest {
@@ -41,6 +56,9 @@ struct EditCardRequest {
   title :union { unset @1 :Void; value @2 :Text; }
   body :union { unset @3 :Void; value @4 :Text; }
   changes @5 :S.CardChanges;
+  links @6 :Links;
+  attachments @7 :List(Upload);
+  project @8 :Text;  # To move it to.
 }
 
 struct MoveRequest {
@@ -57,11 +75,13 @@ struct TickRequest {
 struct ApproveRequest {
   ref @0 :Text;
   commit @1 :Text;
+  choices @2 :List(W.FindingChoice);
 }
 
 struct ChangesRequest {
   ref @0 :Text;
   note @1 :Text;
+  choices @2 :List(W.FindingChoice);
 }
 
 struct RejectRequest {
@@ -105,7 +125,8 @@ struct ListRequest {
   ready @3 :Bool;    # In Inbox, and free to start.
   waiting @4 :Bool;  # At a checkpoint.
   search @5 :Text;
-  all @6 :Bool;
+  all @6 :Bool;      # Closed cards and ideas too.
+  ideas @7 :Bool;    # The backlog, in place of the board.
 }
 
 struct DiffRequest {
@@ -234,6 +255,54 @@ struct DoctorRequest {}
 
 struct RepairRequest {}
 
+struct SayRequest {
+  ref @0 :Text;
+  text @1 :Text;
+}
+
+struct FireRequest {
+  ref @0 :Text;
+}
+
+struct PromoteRequest {
+  ref @0 :Text;
+}
+
+struct RefineRequest {
+  ref @0 :Text;
+}
+
+struct RevertRequest {
+  ref @0 :Text;
+}
+
+struct SuggestRequest {
+  title @0 :Text;
+  body @1 :Text;
+}
+
+struct CronRequest {
+  expression @0 :Text;
+  zone @1 :Text;  # Empty is the workspace's, or else the machine's.
+  from @2 :Int64 $C.time;
+  count @3 :UInt32;
+}
+
+enum BranchVerb {
+  list @0;
+  status @1;
+  enter @2 $C.spelled("switch");
+  sync @3;
+  pr @4;
+  cleanup @5;
+}
+
+struct BranchRequest {
+  verb @0 :BranchVerb;
+  ref @1 :Text;
+  dryRun @2 :Bool;
+}
+
 struct Ask {
   union {
     init @0 :InitRequest;                  # Replies with a briefing.
@@ -279,6 +348,14 @@ struct Ask {
     doctor @40 :DoctorRequest;
     verifyExport @41 :VerifyExportRequest; # These two only of `gridd --offline`.
     repair @42 :RepairRequest;
+    say @43 :SayRequest;                   # These reply with the card.
+    fire @44 :FireRequest;                 # The run card, or the definition if none was filed.
+    promote @45 :PromoteRequest;
+    refine @46 :RefineRequest;
+    revert @47 :RevertRequest;             # The new card.
+    suggest @48 :SuggestRequest;
+    branch @49 :BranchRequest;
+    cron @50 :CronRequest;                 # Only of `gridd --offline`.
   }
 }
 
@@ -320,6 +397,25 @@ struct WaitingView {
   options @2 :List(Text);
   commit @3 :Text $C.nullable;
   commands @4 :List(Text);  # The ways on, as they would be typed.
+  card @5 :UInt64;          # Whose it is: a masterplan shows its subcards' too.
+}
+
+struct FindingView {
+  number @0 :UInt32;
+  severity @1 :W.Severity;
+  title @2 :Text;
+  file @3 :Text $C.nullable;
+  line @4 :UInt32 $C.nullable;
+  detail @5 :Text $C.nullable;
+  choice @6 :W.Choice;
+}
+
+struct ScheduleView {
+  schedule @0 :S.Schedule;
+  nextAt @1 :Int64 $C.time;
+  runCount @2 :UInt32;
+  lastRunAt @3 :Int64 $C.time;
+  queued @4 :UInt32;
 }
 
 struct DeliveryView {
@@ -359,6 +455,21 @@ struct CardView {
   costIsPartial @29 :Bool;  # Some run's cost is unknown, and `costUsd` is that of the others.
   origin @30 :C.Origin $C.optional;
   deleted @31 :Bool;
+  checkpoints @32 :List(WaitingView);  # Its own and its subcards', the oldest first.
+  findings @33 :List(FindingView);
+  drift @34 :List(Text);  # In Review: lines that the approved plan has lost ("- ") or gained ("+ ").
+  idea @35 :Bool;
+  difficultyIsSuggested @36 :Bool;
+  fires @37 :ScheduleView $C.optional;
+  attachments @38 :List(Text);  # Paths.
+  overrides @39 :S.CardOptions $C.optional;
+  pullRequest @40 :W.PullRequest $C.optional;
+  deployed @41 :Text $C.nullable;
+  openSubcards @42 :UInt32;
+  blocked @43 :Bool;  # One of its blockers is still open.
+  author @44 :Text;
+  follows @45 :UInt64 $C.nullable;
+  reverts @46 :UInt64 $C.nullable;
 }
 
 struct CardList {
@@ -598,6 +709,45 @@ struct Repair {
   lastKept @6 :Int64 $C.time;
 }
 
+struct SimilarCard {
+  id @0 :UInt64;
+  title @1 :Text;
+  files @2 :List(Text);  # That both name.
+}
+
+struct Suggestions {
+  # Guesses from the text alone.
+  project @0 :Text $C.nullable;
+  type @1 :Text $C.nullable;
+  difficulty :union { unset @2 :Void; value @3 :C.Difficulty; }
+  startNow :union { unset @4 :Void; value @5 :Bool; }
+  duplicates @6 :List(SimilarCard);  # Closed cards that asked the same.
+  overlaps @7 :List(SimilarCard);    # Open cards that touch the same files.
+}
+
+struct Slots {
+  times @0 :List(Text);  # RFC 3339, in the zone that was asked for.
+}
+
+struct BranchView {
+  card @0 :UInt64;
+  title @1 :Text;
+  stage @2 :C.Stage;
+  branch @3 :Text;
+  base @4 :Text;
+  worktree @5 :Text $C.nullable;
+  ahead @6 :UInt32;
+  behind @7 :UInt32;
+  dirty @8 :Bool;
+  merged @9 :Bool;
+  pullRequest @10 :Text $C.nullable;
+  removed @11 :Bool;  # By this command; with a dry run, it would be.
+}
+
+struct BranchList {
+  branches @0 :List(BranchView);
+}
+
 struct Outcome {
   union {
     error @0 :C.Error;
@@ -621,6 +771,9 @@ struct Outcome {
     backup @18 :Backup;
     checkup @19 :Checkup;
     repair @20 :Repair;
+    suggestions @21 :Suggestions;
+    slots @22 :Slots;
+    branches @23 :BranchList;
   }
 }
 

@@ -27,17 +27,99 @@ struct Account {
   webSearch @6 :Bool;
 }
 
+enum TypeRole {
+  plain @0;
+  master @1;
+  sub @2;
+}
+
+enum Manner {
+  # What the card's work is.
+  build @0;
+  research @1;  # Reading only. The result is the card's text.
+  guided @2;    # Steps that a person and Grid take in turn.
+}
+
+struct TypeSettings {
+  # Edits the type of that name, or adds one. What is empty or unset stays as it is. Its first
+  # prompt stays in the file.
+  name @0 :Text;
+  stages @1 :List(C.Stage);
+  role :union { unset @2 :Void; value @3 :TypeRole; }
+  asks :union { unset @4 :Void; value @5 :Bool; }  # For a person's approval of its plan.
+}
+
 struct WorkspaceSettings {
   accounts @0 :List(Account);
   maxAgents @1 :UInt32;
   maxRunsPerDay @2 :UInt32;
   maxAwaitingReview @3 :UInt32;
   heartbeatInterval @4 :Int64 $C.duration;
+  cardTypes @5 :List(TypeSettings);
+  timeZone @6 :Text;  # Empty is the machine's.
 }
 
 enum Delivery {
   merge @0;
   branch @1;
+  mergePush @2;
+  push @3;
+  pr @4;
+  draftPr @5;
+}
+
+enum DeliverAt {
+  afterReview @0;
+  afterVerify @1;
+  never @2;
+}
+
+enum WorkspaceMode {
+  worktree @0;
+  branch @1;  # A branch of its own, in the main checkout.
+  base @2 $C.spelled("main");    # The base itself, in the main checkout.
+}
+
+enum Cadence {
+  none @0;
+  day @1;
+  weekday @2;
+  week @3;
+  month @4;
+  cron @5;
+}
+
+enum Trigger {
+  none @0;
+  created @1;
+  stage @2;
+  notif @3;
+  closed @4;
+}
+
+enum Notification {
+  start @0;
+  checkpoint @1;
+  complete @2;
+  error @3;
+  stall @4;
+}
+
+enum Overlap {
+  skip @0;
+  queue @1;
+  parallel @2;
+}
+
+struct Schedule {
+  # When a card fires. One with a cadence or a trigger is a definition.
+  cadence @0 :Cadence;
+  cadenceAt @1 :Text $C.nullable;  # HH:MM
+  cadenceCron @2 :Text $C.nullable;
+  trigger @3 :Trigger;
+  triggerStage :union { unset @4 :Void; value @5 :C.Stage; }
+  triggerNotif :union { unset @6 :Void; value @7 :Notification; }
+  onOverlap @8 :Overlap;
 }
 
 enum Tier {
@@ -80,6 +162,13 @@ struct Settings {
   forcedModel @16 :Text;
   budgetLimit @17 :C.Money;  # Of one card; 0 is none.
   runs @18 :RunLimits;
+  deliverAt @19 :DeliverAt;
+  workspaceMode @20 :WorkspaceMode;
+  deployCommand @21 :C.Blob $C.optional;
+  deployTimeout @22 :Int64 $C.duration;
+  deliverInstructions @23 :C.Blob $C.optional;
+  remote @24 :Text;  # Empty is the base's own, or else the only one, or else "origin".
+  forgePoll @25 :Int64 $C.duration;
 }
 
 struct Listing {
@@ -112,6 +201,31 @@ struct CardOptions {
   skipPlanApproval @4 :Bool;
   skipHumanReview @5 :Bool;
   pins @6 :List(Pin);
+  workspaceMode :union { unset @7 :Void; value @8 :WorkspaceMode; }
+  waivesContract @9 :Bool;  # No section is required of it.
+}
+
+enum Override {
+  account @0;
+  base @1;
+  delivery @2;
+  workspaceMode @3;
+  gates @4;
+  pins @5;
+}
+
+struct CardIds {
+  ids @0 :List(UInt64);
+}
+
+struct ScheduleChanges {
+  cadence :union { unset @0 :Void; value @1 :Cadence; }
+  cadenceAt :union { unset @2 :Void; value @3 :Text; }
+  cadenceCron :union { unset @4 :Void; value @5 :Text; }
+  trigger :union { unset @6 :Void; value @7 :Trigger; }
+  triggerStage :union { unset @8 :Void; value @9 :C.Stage; }
+  triggerNotif :union { unset @10 :Void; value @11 :Notification; }
+  onOverlap :union { unset @12 :Void; value @13 :Overlap; }
 }
 
 struct CardChanges {
@@ -124,4 +238,13 @@ struct CardChanges {
   skipPlanApproval :union { unset @7 :Void; value @8 :Bool; }
   skipHumanReview :union { unset @9 :Void; value @10 :Bool; }
   pins @11 :List(Pin);
+  workspaceMode :union { unset @12 :Void; value @13 :WorkspaceMode; }
+  contract :union { unset @14 :Void; value @15 :Bool; }
+  resets @16 :List(Override);  # Back to the project's, before the rest is applied.
+  schedule @17 :ScheduleChanges;
+
+  # A request names these by reference, and the daemon fills them in.
+  blockedBy @18 :CardIds $C.optional;
+  parent :union { unset @19 :Void; value @20 :UInt64; }  # 0 is none.
+  project @21 :UInt64;
 }

@@ -48,6 +48,41 @@ enum Verdict {
   fail @2;
 }
 
+enum Severity {
+  minor @0;
+  major @1;
+  critical @2;
+}
+
+enum Choice {
+  drop @0;
+  fix @1;
+  later @2;
+}
+
+struct ReviewFinding {
+  severity @0 :Severity;
+  title @1 :C.Note;
+  file @2 :Text $C.nullable;
+  line @3 :UInt32 $C.nullable;
+  detail @4 :C.Note;  # The requirement, evidence, impact and fix, as far as they were given.
+  choice @5 :Choice;  # Set by the rules.
+}
+
+struct FindingChoice {
+  finding @0 :UInt32;  # From 1.
+  choice @1 :Choice;
+}
+
+struct PlannedSubcard {
+  title @0 :Text;
+  text @1 :C.CardText;
+  difficulty :union { unset @2 :Void; value @3 :C.Difficulty; }
+  blockedBy @4 :List(UInt32);  # Places in the same list, from 0, all before its own.
+  plan @5 :C.Blob;  # A report whose grid block holds its own files, tasks and must_haves.
+  stops @6 :List(TaskStop);
+}
+
 struct ReportFacts {
   # What rules may know of an agent's final message.
   text @0 :C.Blob;
@@ -62,6 +97,8 @@ struct ReportFacts {
   escalate @10 :C.Note $C.optional;
   failure @11 :C.Note $C.optional;
   lessons @12 :C.Note $C.optional;
+  findings @13 :List(ReviewFinding);
+  subcards @14 :List(PlannedSubcard);
 }
 
 struct Usage {
@@ -75,6 +112,7 @@ enum Purpose {
   tests @1;
   task @2;       # A task's `verify`.
   baseTests @3;  # The tests without the card's work.
+  deploy @4;
 }
 
 struct CommandRun {
@@ -152,6 +190,34 @@ struct Verification {
   tests @5 :TestResult;
   commit @6 :Text;
   base @7 :Text;
+  isEmpty @8 :Bool;  # The work changes no file.
+}
+
+enum PullRequestState {
+  open @0;
+  merged @1;
+  closed @2;
+}
+
+enum ChecksState {
+  none @0;
+  pending @1;
+  passed @2;
+  failed @3;
+}
+
+struct PullRequest {
+  # As the forge last showed it.
+  url @0 :Text;
+  number @1 :UInt64;
+  state @2 :PullRequestState;
+  head @3 :Text;
+  checks @4 :ChecksState;
+  failedChecks @5 :List(Text);
+  approvedBy @6 :List(Text);
+  changesRequestedBy @7 :List(Text);
+  mergedBy @8 :Text $C.nullable;
+  mergeCommit @9 :Text $C.nullable;
 }
 
 enum StepKind {
@@ -160,6 +226,8 @@ enum StepKind {
   check @1;    # Commit what is there and run the recognizer.
   deliver @2;
   cleanUp @3;
+  follow @4;   # Watch the pull request until there is news of it.
+  deploy @5;   # Unlike the others it cannot be looked up, so it is never repeated unasked.
 }
 
 enum Obstacle {
@@ -175,4 +243,5 @@ enum Obstacle {
   checkoutBusy @8;    # The user's files or a git operation of theirs are in the way.
   baseRewritten @9;   # The target no longer holds what the work was built on.
   diskFull @10;       # Whatever else the step found may be due to that.
+  remoteRefused @11;  # The remote or the forge turned it down, or cannot be reached.
 }

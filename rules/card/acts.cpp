@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "rules/card/review.hpp"
 #include "rules/card/settings.hpp"
 #include "rules/card/types.hpp"
 
@@ -16,15 +17,48 @@ Stage stage_of(Role role) {
       return Stage::doing;
     case Role::verifier:
       return Stage::verify;
+    case Role::reviewer:
+      return Stage::review;
+    case Role::deliverer:
+      return Stage::deliver;
   }
   return Stage::doing;
 }
 
+std::vector<Stage> in_order_of(std::vector<Stage> stages, DeliverAt deliver_at) {
+  if (deliver_at == DeliverAt::never) std::erase(stages, Stage::deliver);
+  const auto deliver = std::find(stages.begin(), stages.end(), Stage::deliver);
+  const auto verify = std::find(stages.begin(), stages.end(), Stage::verify);
+  if (deliver_at == DeliverAt::after_verify && deliver != stages.end() && verify != stages.end()) {
+    std::iter_swap(deliver, verify);
+  }
+  return stages;
+}
+
+/// Its work goes onto its masterplan's branch, and no further by itself.
+Settings for_a_subcard(Settings settings) {
+  settings.delivery = Delivery::merge;
+  settings.workspace_mode = WorkspaceMode::worktree;
+  settings.require_human_approval = false;
+  settings.deploy_command.reset();
+  settings.deliver_instructions.reset();
+  return settings;
+}
+
 }  // namespace
 
-Role role_in(Stage stage) {
-  if (stage == Stage::prepare) return Role::planner;
-  return stage == Stage::verify ? Role::verifier : Role::executor;
+Role role_in(const Card& card) {
+  const Progress& progress = card.progress;
+  if (card.stage == Stage::prepare) return Role::planner;
+  if (card.stage == Stage::verify) return Role::verifier;
+  if (card.stage == Stage::review && progress.checked && awaits_reviewer(card))
+    return Role::reviewer;
+  if (card.stage == Stage::deliver && progress.delivered) return Role::deliverer;
+  return Role::executor;
+}
+
+bool is_in_autopilot(const Card& card) {
+  return card.run_of != 0 || (card.mission && card.mission->mode == Mode::autopilot);
 }
 
 CheckpointOpened numbered(const Card& card, CheckpointOpened checkpoint) {
@@ -43,15 +77,15 @@ void settle(Turn& turn, Settlement how) {
 }
 
 Result<> refuse_while_delivering(const Card& card) {
-  if (!card.step || card.step->intent.kind != StepKind::deliver) return {};
+  if (!card.is_in(StepKind::deliver) && !card.is_in(StepKind::deploy)) return {};
   return refused("being_delivered", fmt::format("card {} is being delivered", card.id),
                  fmt::format("wait for that, or end it with `gridctl stop {}`", card.id));
 }
 
 void interrupt(Turn& turn) {
   const Card& card = turn.card();
-  const bool is_cleaning = card.step && card.step->intent.kind == StepKind::clean_up;
-  if (card.is_busy() && !card.stopping && !is_cleaning) turn.emit(StopRequested{});
+  if (card.is_busy() && !card.stopping && !card.is_in(StepKind::clean_up))
+    turn.emit(StopRequested{});
 }
 
 void notice_tip(Turn& turn, const std::string& tip) {
@@ -84,7 +118,7 @@ void give_up(Turn& turn, FeedbackGiven feedback, Subject subject, const std::str
   CheckpointOpened checkpoint{
       .kind = CheckpointKind::failure, .subject = subject, .message = feedback.message};
   checkpoint.message.text = preface + " " + checkpoint.message.text;
-  if (subject == Subject::work) checkpoint.commit = turn.card().tree->tip;
+  if (subject == Subject::work && turn.card().tree) checkpoint.commit = turn.card().tree->tip;
   feedback.kind = FeedbackKind::unresolved;
   send_back(turn, std::move(feedback));
   turn.emit(numbered(turn.card(), std::move(checkpoint)));
@@ -103,6 +137,19 @@ std::string how_to_raise_budget(const Card& card) {
                                        : "Raise budget_limit, then retry.";
 }
 
+void relocate(Turn& turn, CardMoved moved, Settlement how) {
+  settle(turn, how);
+  interrupt(turn);
+  moved.from = turn.card().stage;
+  turn.emit(std::move(moved));
+}
+
+Result<> start(Turn& turn, const ShellSettings& shell, std::string reason) {
+  GRID_TRY(configure(turn, shell));
+  relocate(turn, {.to = turn.card().fixed.stages.at(1), .reason = {std::move(reason)}});
+  return {};
+}
+
 Result<> configure(Turn& turn, const ShellSettings& shell) {
   const Card& card = turn.card();
   const auto& settings = turn.project(card.project)->settings;
@@ -111,11 +158,24 @@ Result<> configure(Turn& turn, const ShellSettings& shell) {
                    "mend the file that `gridctl config list` names");
   }
   CardConfigured fixed = card.fixed;
-  if (!card.is_on_its_way()) fixed = {.stages = GRID_TRY(find_type(card.type)).stages};
+  if (!card.is_on_its_way()) {
+    const CardType type = type_of(turn.workspace(), card);
+    fixed = {.stages = in_order_of(type.stages, settings->deliver_at),
+             .role = type.role,
+             .manner = type.manner};
+  }
+  Settings inherited = *settings;
+  if (card.parent != 0) {
+    const Card& master = *turn.neighbour(card.parent);
+    inherited = override_settings(inherited, master.fixed.shell, master.options);
+  }
   fixed.shell = overlay(fixed.shell, shell);
-  fixed.settings = override_settings(*settings, fixed.shell, card.options);
-  // Work that has begun stays on the base that it began on.
-  if (card.tree && card.is_on_its_way()) fixed.settings.base_ref = card.settings().base_ref;
+  fixed.settings = override_settings(inherited, fixed.shell, card.options);
+  if (card.parent != 0) fixed.settings = for_a_subcard(fixed.settings);
+  if ((card.tree || card.step) && card.is_on_its_way()) {  // Work stays where it began.
+    fixed.settings.base_ref = card.settings().base_ref;
+    fixed.settings.workspace_mode = card.settings().workspace_mode;
+  }
   if (fixed != card.fixed) turn.emit(std::move(fixed));
   return {};
 }
@@ -142,6 +202,12 @@ std::vector<std::string> ways_on(CardId card, const CheckpointOpened& checkpoint
       return {diff, is_decision ? answer : approve, changes, reject};
     case Subject::silence:
       return {fmt::format("gridctl watch {}", card), retry, fmt::format("gridctl stop {}", card)};
+    case Subject::blocker:
+      return {approve, reject};
+    case Subject::step:
+      return {fmt::format("gridctl card tick {} {}", card, checkpoint.task), reject};
+    case Subject::deployment:
+      return {retry, approve};
     case Subject::obstacle:
       break;
   }

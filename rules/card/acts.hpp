@@ -8,7 +8,9 @@ namespace grid::rules {
 inline constexpr std::uint32_t most_repairs = 2;
 
 /// The role that works on the card in its present stage.
-Role role_in(Stage stage);
+Role role_in(const Card& card);
+/// Nobody started it card by card, so nobody is there to approve it card by card.
+bool is_in_autopilot(const Card& card);
 
 /// With the card's next checkpoint number.
 CheckpointOpened numbered(const Card& card, CheckpointOpened checkpoint);
@@ -17,7 +19,8 @@ void halt(Turn& turn, CheckpointKind kind, Note message);
 /// Closes the open checkpoint, if there is one.
 void settle(Turn& turn, Settlement how);
 
-/// Whether the work lands is not known until the step ends, so nothing may be decided on it.
+/// Whether the work lands, or is deployed, is not known
+/// until the step ends, so nothing may be decided on it.
 Result<> refuse_while_delivering(const Card& card);
 /// Asks the live run or step to end, if there is one.
 void interrupt(Turn& turn);
@@ -38,6 +41,11 @@ void retry_after(Turn& turn, Duration pause, Note why);
 
 /// "Raise ..., then retry.", naming where the card's limit came from.
 std::string how_to_raise_budget(const Card& card);
+
+/// Takes the card to another stage, ending what it was doing or waiting for.
+void relocate(Turn& turn, CardMoved moved, Settlement how = Settlement::superseded);
+/// Takes it from Inbox to the first stage of its type.
+Result<> start(Turn& turn, const ShellSettings& shell, std::string reason);
 
 /// Fixes the card's settings from its project's, as they are now.
 Result<> configure(Turn& turn, const ShellSettings& shell);

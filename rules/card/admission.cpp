@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "events/text.hpp"
+#include "rules/board/family.hpp"
 #include "rules/card/acts.hpp"
 #include "rules/card/due.hpp"
 #include "rules/models.hpp"
@@ -27,10 +28,11 @@ Event no_account(const Card& card) {
 /// What waiting will not mend.
 std::optional<Event> overspent(Turn& turn, const Card& card, const Account& account) {
   const Money limit = card.settings().budget_limit;
-  if (limit.micros > 0 && card.cost.micros >= limit.micros) {
-    return stop_for(card, CheckpointKind::budget,
-                    fmt::format("The card has cost {} of its {}. {}", format_money(card.cost),
-                                format_money(limit), how_to_raise_budget(card)));
+  if (limit.micros > 0 && family_cost(turn).micros >= limit.micros) {
+    return stop_for(
+        card, CheckpointKind::budget,
+        fmt::format("The card has cost {} of its {}. {}", format_money(family_cost(turn)),
+                    format_money(limit), how_to_raise_budget(card)));
   }
   if (limit.micros > 0 && account.kind == AccountKind::codex &&
       !card.progress.bounds_were_renewed) {
@@ -70,7 +72,13 @@ std::optional<Hold> hold_for_room(Turn& turn, const Card& card) {
   if (turn.ledger().slots_taken >= limits.max_agents) {
     return Hold{fmt::format("queued for a free agent (max_agents is {})", limits.max_agents)};
   }
-  const bool is_new = card.runs == 0 && !card.tree;
+  if (!card.tree && card.settings().workspace_mode != WorkspaceMode::worktree) {
+    const auto& checkouts = turn.ledger().checkouts;
+    if (const auto held = checkouts.find(card.project); held != checkouts.end()) {
+      return Hold{fmt::format("queued for the main checkout, where card {} works", held->second)};
+    }
+  }
+  const bool is_new = card.runs == 0 && !card.tree && card.parent == 0;
   const std::uint32_t backlog = turn.ledger().awaiting_review;
   if (is_new && backlog > 0 && backlog >= limits.max_awaiting_review) {
     return Hold{fmt::format("queued until fewer cards await review (max_awaiting_review is {})",
@@ -100,12 +108,18 @@ RunStarted start_run(Turn& turn, const Card& card, Role role, const Account& acc
     run.resumes = earlier->session;
   }
   if (settings.budget_limit.micros > 0) {
-    run.cap_usd = Money{settings.budget_limit.micros - card.cost.micros};
+    run.cap_usd = Money{settings.budget_limit.micros - family_cost(turn).micros};
   }
   return run;
 }
 
 }  // namespace
+
+Due admit_tree(Turn& turn) {
+  if (!turn.workspace().settings) return Hold{"the workspace's settings cannot be read"};
+  if (auto hold = hold_for_room(turn, turn.card())) return std::move(*hold);
+  return next_step(turn.card(), StepKind::ready);
+}
 
 Due admit(Turn& turn, Role role) {
   const Card& card = turn.card();
@@ -117,7 +131,8 @@ Due admit(Turn& turn, Role role) {
   if (auto hold = hold_for_room(turn, card)) return std::move(*hold);
   if (account == nullptr) return no_account(card);
   if (auto checkpoint = overspent(turn, card, *account)) return std::move(*checkpoint);
-  if (!card.tree || !card.tree->ready || card.progress.merge_base_first) {
+  const bool merges_first = card.progress.merge_base_first && card.stage <= Stage::doing;
+  if (!card.tree || !card.tree->ready || merges_first) {
     return next_step(card, StepKind::ready);
   }
   return start_run(turn, card, role, *account);

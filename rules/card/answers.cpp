@@ -5,8 +5,11 @@
 #include <algorithm>
 
 #include "events/text.hpp"
+#include "rules/board/blockers.hpp"
+#include "rules/board/family.hpp"
 #include "rules/card/acts.hpp"
 #include "rules/card/gates.hpp"
+#include "rules/card/review.hpp"
 #include "rules/commands.hpp"
 
 namespace grid::rules {
@@ -29,7 +32,7 @@ Failure wrong_answer(const Card& card, std::string_view verb) {
 
 Result<> check_commit(const Card& card, const Approve& action) {
   const std::string& shown = card.checkpoint->commit;
-  const bool is_of_work = card.checkpoint->subject == Subject::work;
+  const bool is_of_work = card.checkpoint->subject == Subject::work && !shown.empty();
   if (is_of_work && action.tip != shown) {
     return refused("commit_changed",
                    fmt::format("the branch of card {} is no longer at {}, which was checked",
@@ -46,8 +49,7 @@ Result<> check_commit(const Card& card, const Approve& action) {
 }
 
 void tell(Turn& turn, FeedbackKind kind, Note message) {
-  send_back(turn,
-            {.role = role_in(turn.card().stage), .kind = kind, .message = std::move(message)});
+  send_back(turn, {.role = role_in(turn.card()), .kind = kind, .message = std::move(message)});
 }
 
 void accept_task(Turn& turn, std::uint32_t task) {
@@ -63,10 +65,20 @@ void accept_task(Turn& turn, std::uint32_t task) {
 void reopen_delivered(Turn& turn, const CheckpointOpened& checkpoint) {
   send_back(turn, {.role = Role::executor,
                    .kind = FeedbackKind::unresolved,
-                   .message = {"Your work was delivered, but then failed its verification.",
+                   .message = {"Your work was approved, but then failed its verification.",
                                checkpoint.message.quote},
                    .details = turn.card().progress.verification->gaps,
                    .merge_base = true});
+}
+
+/// Stopping a masterplan stopped these with it.
+Result<> resume_subcards(Turn& turn, const Retry& action) {
+  for (const CardId id : open_subcards(turn)) {
+    const auto& open = turn.neighbour(id)->checkpoint;
+    if (!open || open->kind != CheckpointKind::stopped) continue;
+    GRID_TRY(turn.on(id, [&] { return handle(turn, Retry{.shell = action.shell}); }));
+  }
+  return {};
 }
 
 /// A person may have raised the account's limit, or the agent may have named a wrong time.
@@ -89,6 +101,11 @@ Result<> handle(Turn& turn, const Approve& action) {
     return wrong_answer(turn.card(), "approve");
   }
   GRID_TRY(check_commit(turn.card(), action));
+  if (checkpoint.subject == Subject::deployment) GRID_TRY(refuse_while_delivering(turn.card()));
+  if (checkpoint.subject == Subject::work || !action.choices.empty()) {
+    GRID_TRY(decide_findings(turn, action.choices));
+    GRID_TRY(refuse_while_fixes_are_due(turn.card()));
+  }
   settle(turn, Settlement::approved);
   switch (checkpoint.subject) {
     case Subject::plan:
@@ -103,6 +120,15 @@ Result<> handle(Turn& turn, const Approve& action) {
     case Subject::task:
       accept_task(turn, checkpoint.task);
       break;
+    case Subject::step:
+      turn.emit(TaskAccepted{checkpoint.task});
+      break;
+    case Subject::blocker:
+      waive_undone_blockers(turn);
+      break;
+    case Subject::deployment:
+      turn.emit(WorkDeployed{turn.card().progress.delivered->landed, /*is_override=*/true});
+      break;
     default:
       tell(turn, FeedbackKind::answer,
            {"A person has done or confirmed what you asked for:", checkpoint.message.quote});
@@ -114,11 +140,16 @@ Result<> handle(Turn& turn, const RequestChanges& action) {
   const CheckpointOpened checkpoint = GRID_TRY(open_checkpoint(turn.card()));
   const Role role = turn.card().stage == Stage::prepare ? Role::planner : Role::executor;
   GRID_TRY(refuse_while_delivering(turn.card()));
+  if (checkpoint.subject == Subject::blocker) return wrong_answer(turn.card(), "request-changes");
+  GRID_TRY(decide_findings(turn, action.choices));
+  const std::vector<ReviewFinding> to_fix = findings_on(turn.card(), Choice::fix);
   settle(turn, Settlement::changes_requested);
   interrupt(turn);
   turn.emit(BoundsRenewed{});
   if (checkpoint.subject == Subject::delivered) reopen_delivered(turn, checkpoint);
-  send_back(turn, {.role = role, .kind = FeedbackKind::changes, .message = action.note});
+  send_back(
+      turn,
+      {.role = role, .kind = FeedbackKind::changes, .message = action.note, .findings = to_fix});
   return {};
 }
 
@@ -146,7 +177,7 @@ Result<> handle(Turn& turn, const Retry& action) {
   }
   const CheckpointOpened checkpoint = GRID_TRY(open_checkpoint(turn.card()));
   if (checkpoint.subject != Subject::obstacle && checkpoint.subject != Subject::silence &&
-      checkpoint.kind != CheckpointKind::failure) {
+      checkpoint.subject != Subject::deployment && checkpoint.kind != CheckpointKind::failure) {
     return wrong_answer(turn.card(), "retry");
   }
   GRID_TRY(refuse_while_delivering(turn.card()));
@@ -156,13 +187,24 @@ Result<> handle(Turn& turn, const Retry& action) {
   GRID_TRY(configure(turn, action.shell));
   if (checkpoint.subject == Subject::delivered) reopen_delivered(turn, checkpoint);
   if (action.hint) tell(turn, FeedbackKind::hint, *action.hint);
+  return resume_subcards(turn, action);
+}
+
+Result<> handle(Turn& turn, const Say& action) {
+  const Card& card = turn.card();
+  if (card.stage == Stage::closed || card.is_definition()) {
+    return refused("no_next_turn", fmt::format("no agent is going to work on card {}", card.id),
+                   fmt::format("change its text with `gridctl card edit {}`", card.id));
+  }
+  turn.emit(MessageLeft{action.note});
   return {};
 }
 
 Result<> handle(Turn& turn, const NoticeTip& action) {
   const Card& card = turn.card();
   const auto& checkpoint = card.checkpoint;
-  if (!checkpoint || checkpoint->subject != Subject::work || checkpoint->commit == action.tip) {
+  if (!checkpoint || checkpoint->subject != Subject::work || checkpoint->commit.empty() ||
+      checkpoint->commit == action.tip) {
     return {};
   }
   // Someone has committed to the branch. That is checked as it is, with no agent.

@@ -4,26 +4,30 @@
 
 #include <algorithm>
 
+#include "rules/board/blockers.hpp"
+#include "rules/board/family.hpp"
 #include "rules/card/acts.hpp"
 #include "rules/card/gates.hpp"
+#include "rules/card/moves.hpp"
+#include "rules/card/review.hpp"
 #include "rules/commands.hpp"
 
 namespace grid::rules {
 namespace {
 
-Event go_on(const Card& card, std::string reason) {
-  const auto& stages = card.fixed.stages;
-  const Stage to = *std::upper_bound(stages.begin(), stages.end(), card.stage);
-  CardMoved moved{.from = card.stage, .to = to, .reason = {std::move(reason)}};
-  if (to == Stage::closed) {
-    moved.resolution = Resolution::done;
-    moved.keep_branch = card.progress.delivered->delivery == Delivery::branch;
-  }
-  return moved;
+bool is_nothing(const Due& due) {
+  return std::holds_alternative<std::monostate>(due);
 }
 
-Event check(const Card& card) {
-  return next_step(card, card.tree ? StepKind::check : StepKind::ready);
+Event go_on(const Card& card, std::string reason) {
+  const auto& stages = card.fixed.stages;
+  const Stage to = *std::next(std::find(stages.begin(), stages.end(), card.stage));
+  if (to == Stage::closed) return closing_as_done(card, {std::move(reason)});
+  return CardMoved{.from = card.stage, .to = to, .reason = {std::move(reason)}};
+}
+
+Due check(Turn& turn, const Card& card) {
+  return card.tree ? next_step(card, StepKind::check) : admit_tree(turn);
 }
 
 Event show_task(const Card& card, const TaskStop& stop) {
@@ -34,24 +38,79 @@ Event show_task(const Card& card, const TaskStop& stop) {
                          .task = stop.task});
 }
 
-Due in_prepare(Turn& turn, const Card& card) {
-  if (card.progress.plan_approved) return go_on(card, "the plan is approved");
-  if (!card.progress.planned) return admit(turn, Role::planner);
-  return plan_gate(card);
+Event hear_message(Role role) {
+  return FeedbackGiven{.role = role,
+                       .kind = FeedbackKind::hint,
+                       .message = {"A person has left a message since your last turn began."}};
 }
 
-Due in_review(const Card& card) {
+Due in_prepare(Turn& turn, const Card& card) {
+  if (card.progress.approved_plan) return go_on(card, "the plan is approved");
+  if (!card.progress.planned) return admit(turn, Role::planner);
+  if (card.progress.has_unheard_message) return hear_message(Role::planner);
+  return plan_gate(turn.workspace(), card);
+}
+
+Due in_review(Turn& turn, const Card& card) {
   if (card.progress.approval) return go_on(card, "the work is approved");
-  if (!card.progress.checked) return check(card);
+  if (card.fixed.manner == Manner::research) return review_gate(card);
+  if (!card.progress.checked) return check(turn, card);
+  if (card.stage == Stage::review && awaits_reviewer(card)) return admit(turn, Role::reviewer);
   return review_gate(card);
 }
 
+/// Nothing is due once all steps are done.
+Due take_steps(Turn& turn, const Card& card) {
+  const Outline& outline = card.text.outline;
+  const std::uint32_t step = open_step(card);
+  if (step == 0 && !card.progress.with(Role::executor).conversation) {
+    return closing_as_done(card, {"all steps are done"});
+  }
+  if (step == 0) return {};
+  if (!contains(outline.yours, step)) return admit(turn, Role::executor);
+  const std::string text =
+      fmt::format("Your turn: step {} of {}. Tick it when it is done.", step, outline.tasks.size());
+  return numbered(card, {.kind = CheckpointKind::human_action,
+                         .subject = Subject::step,
+                         .message = {text},
+                         .task = step});
+}
+
+/// Until the work has been reported.
+Due do_the_work(Turn& turn, const Card& card) {
+  const Progress& progress = card.progress;
+  if (card.fixed.manner == Manner::guided) {
+    if (Due step = take_steps(turn, card); !is_nothing(step)) return step;
+  }
+  // Git does the undoing. An agent comes in only if the checks then find something.
+  if (card.reverts && !progress.reported && progress.with(Role::executor).feedback.empty()) {
+    return card.tree && card.tree->ready ? WorkReported{} : admit_tree(turn);
+  }
+  if (!progress.reported) return admit(turn, Role::executor);
+  if (progress.has_unheard_message) return hear_message(Role::executor);
+  if (const TaskStop* stop = progress.next_stop()) return show_task(card, *stop);
+  return {};
+}
+
+/// Work that changes nothing need not be delivered, where nobody is waiting to see it.
+bool ends_unchanged(const Card& card) {
+  const bool may = card.run_of != 0 || card.parent != 0 || card.fixed.manner == Manner::guided;
+  const auto& found = card.progress.verification;
+  return may && card.progress.checked && found->is_empty;
+}
+
 Due in_doing(Turn& turn, const Card& card) {
-  if (card.progress.approval) return go_on(card, "the work is approved");
-  if (!card.progress.reported) return admit(turn, Role::executor);
-  if (const TaskStop* stop = card.progress.next_stop()) return show_task(card, *stop);
-  if (card.progress.checked && card.walks(Stage::review)) return go_on(card, "the checks hold");
-  return in_review(card);  // A type without Review meets the same test here.
+  const Progress& progress = card.progress;
+  if (progress.approval && card.parent != 0) {
+    return progress.delivered ? go_on(card, "the work is on its masterplan's branch")
+                              : deliver(turn);
+  }
+  if (progress.approval) return go_on(card, "the work is approved");
+  if (Due work = do_the_work(turn, card); !is_nothing(work)) return work;
+  if (card.fixed.manner == Manner::research) return go_on(card, "the research is written");
+  if (ends_unchanged(card)) return closing_as_done(card, {"nothing had to change"});
+  if (progress.checked && card.walks(Stage::review)) return go_on(card, "the checks hold");
+  return in_review(turn, card);  // A type without Review meets the same test here.
 }
 
 Event back_to_the_gate(const Card& card, std::string reason) {
@@ -60,27 +119,29 @@ Event back_to_the_gate(const Card& card, std::string reason) {
                    .reason = {std::move(reason)}};
 }
 
-Due in_deliver(const Card& card) {
+Due in_deliver(Turn& turn, const Card& card) {
   const Progress& progress = card.progress;
-  if (progress.delivered) return go_on(card, "the work is delivered");
-  if (!progress.approval) return back_to_the_gate(card, "a new commit has voided the approval");
-  if (card.settings().require_human_approval && !progress.approval->by_person) {
-    return back_to_the_gate(card, "the project now has a person approve all work");
+  if (!progress.delivered && !progress.awaits_forge) {
+    if (!progress.approval) return back_to_the_gate(card, "a new commit has voided the approval");
+    if (card.settings().require_human_approval && !progress.approval->by_person) {
+      return back_to_the_gate(card, "the project now has a person approve all work");
+    }
   }
-  StepStarted step = next_step(card, StepKind::deliver);
-  step.commit = progress.approval->commit;
-  step.accepts_red = progress.verification->tests == TestResult::failed ||
-                     progress.verification->tests == TestResult::failed_on_base_too;
-  return step;
+  const Due step = deliver(turn);
+  return is_nothing(step) ? go_on(card, "the work is delivered") : step;
 }
 
 Due in_verify(Turn& turn, const Card& card) {
   const Progress& progress = card.progress;
   if (progress.verdict == Verdict::pass) return go_on(card, "the work is verified");
+  if (!progress.delivered && !progress.approval)
+    return back_to_the_gate(card, "a new commit has voided the approval");
   if (progress.checked) return admit(turn, Role::verifier);
   StepStarted step = next_step(card, StepKind::check);
-  step.commit = progress.delivered->landed;
-  step.base = progress.delivered->base;
+  if (progress.delivered) {
+    step.commit = progress.delivered->landed;
+    step.base = progress.delivered->base;
+  }
   return step;
 }
 
@@ -93,28 +154,25 @@ Due put_tree_away(const Card& card) {
   return numbered(card, {.kind = CheckpointKind::failure, .message = why});
 }
 
-}  // namespace
-
-StepStarted next_step(const Card& card, StepKind kind) {
-  return {.step = card.steps + 1,
-          .kind = kind,
-          .merge_base = kind == StepKind::ready && card.progress.merge_base_first,
-          .keep_branch = kind == StepKind::clean_up && card.keep_branch};
+/// What a checkpoint asked about may be gone without an answer.
+std::optional<Settlement> overtaken(Turn& turn, const Card& card) {
+  const CheckpointOpened& open = *card.checkpoint;
+  if (open.subject == Subject::step && open_step(card) != open.task) return Settlement::approved;
+  if (open.subject == Subject::blocker && undone_blockers(turn).empty())
+    return Settlement::superseded;
+  return std::nullopt;
 }
 
-Due due(Turn& turn) {
-  const Card& card = turn.card();
-  if (card.is_busy() || card.checkpoint) return {};
-  if (card.tree && card.tree_is_spent) return put_tree_away(card);
+Due in_stage(Turn& turn, const Card& card) {
   switch (card.stage) {
     case Stage::prepare:
       return in_prepare(turn, card);
     case Stage::doing:
       return in_doing(turn, card);
     case Stage::review:
-      return in_review(card);
+      return in_review(turn, card);
     case Stage::deliver:
-      return in_deliver(card);
+      return in_deliver(turn, card);
     case Stage::verify:
       return in_verify(turn, card);
     case Stage::inbox:
@@ -122,6 +180,45 @@ Due due(Turn& turn) {
       break;
   }
   return {};
+}
+
+}  // namespace
+
+StepStarted next_step(const Card& card, StepKind kind) {
+  const bool enters_checkout = kind == StepKind::ready && !card.tree &&
+                               card.settings().workspace_mode != WorkspaceMode::worktree;
+  // A merge would void an approval, so past Doing it takes a person's word.
+  const Progress& progress = card.progress;
+  const bool merges =
+      progress.sync_is_wanted || (progress.merge_base_first && card.stage <= Stage::doing);
+  return {.step = card.steps + 1,
+          .kind = kind,
+          .merge_base = kind == StepKind::ready && merges,
+          .keep_branch = kind == StepKind::clean_up && card.keep_branch,
+          .takes_checkout = enters_checkout ? card.project : 0};
+}
+
+std::uint32_t open_step(const Card& card) {
+  const std::vector<bool>& steps = card.text.outline.tasks;
+  for (std::uint32_t step = card.progress.tasks_accepted + 1; step <= steps.size(); ++step) {
+    if (!steps[step - 1]) return step;
+  }
+  return 0;
+}
+
+Due due(Turn& turn) {
+  const Card& card = turn.card();
+  if (const auto& open = card.checkpoint) {
+    const auto how = overtaken(turn, card);
+    return how ? CheckpointResolved{open->checkpoint, open->kind, *how} : Due{};
+  }
+  if (card.is_busy()) return {};
+  if (card.tree && card.tree_is_spent) return put_tree_away(card);
+  if (!card.is_on_its_way()) return {};
+  if (card.tree && card.progress.sync_is_wanted) return next_step(card, StepKind::ready);
+  if (Due blocked = wait_for_blockers(turn); !is_nothing(blocked)) return blocked;
+  if (Due family = wait_for_family(turn); !is_nothing(family)) return family;
+  return in_stage(turn, card);
 }
 
 void advance(Turn& turn) {

@@ -22,6 +22,15 @@ void advance(Turn& turn);
 /// The first step of a run of `role`: the worktree, the run itself, or what stands in its way.
 Due admit(Turn& turn, Role role);
 
+/// The step that makes the worktree fit, where no run is about to follow.
+Due admit_tree(Turn& turn);
+
+/// For a card whose work has been approved: its next step towards being delivered, if there is one.
+Due deliver(Turn& turn);
+
+/// In a guided card, the first step that is not done; 0 if there is none.
+std::uint32_t open_step(const Card& card);
+
 StepStarted next_step(const Card& card, StepKind kind);
 
 }  // namespace grid::rules

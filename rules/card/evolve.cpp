@@ -14,15 +14,28 @@ void remember(std::vector<T>& recent, T item) {
 }
 
 /// Undoes what the stages after `to` had established.
-void go_back(Progress& progress, Stage from, Stage to) {
-  progress.verdict = Verdict::none;
-  if (from >= Stage::verify) progress.checked = false;
-  if (to <= Stage::deliver) progress.delivered.reset();
-  if (to <= Stage::review) progress.approval.reset();
-  if (to <= Stage::prepare) progress.plan_approved = false;
-  if (to <= Stage::prepare) progress.reported = false;
-  if (from == Stage::closed) progress.dealings = {};
-  if (from == Stage::closed) progress.landed.reset();
+void go_back(Card& card, Stage from, Stage to) {
+  Progress& progress = card.progress;
+  const auto reaches = [&](Stage stage) { return card.rank(to) <= card.rank(stage); };
+  if (reaches(Stage::verify)) progress.verdict = Verdict::none;
+  if (reaches(Stage::verify) && card.rank(from) >= card.rank(Stage::verify))
+    progress.checked = false;
+  if (reaches(Stage::deliver)) {
+    progress.delivered.reset();
+    progress.awaits_forge = false;
+    progress.instructions_followed = false;
+    progress.deployed.clear();
+  }
+  if (reaches(Stage::review)) progress.approval.reset();
+  if (reaches(Stage::doing)) progress.review.reset();
+  if (reaches(Stage::prepare)) {
+    progress.approved_plan.reset();
+    progress.reported = false;
+  }
+  if (from == Stage::closed) {
+    progress.dealings = {};
+    progress.landed.reset();
+  }
   if (to == Stage::inbox) progress = {};
 }
 
@@ -46,24 +59,101 @@ struct Fold {
     card.options = filed.options;
     card.mission = filed.mission;
     card.origin = filed.origin;
+    card.author = filed.author;
+    card.is_idea = filed.is_idea;
+    card.difficulty_is_suggested = filed.difficulty_is_suggested;
+    card.run_of = filed.run_of;
+    card.depth = filed.depth;
+    card.follows = filed.follows;
+    card.reverts = filed.reverts;
+    card.is_planned = filed.is_planned;
     show(card.text, filed.text);
   }
 
-  void operator()(const CardDeleted& /*event*/) { show(card.is_deleted, true); }
-  void operator()(const CardRestored& /*event*/) { show(card.is_deleted, false); }
+  void operator()(const CardDeleted& event) {
+    show(card.deletion, event);
+    card.firings.armed.reset();
+    card.firings.queued.clear();
+  }
+
+  void operator()(const CardRestored& /*event*/) { show(card.deletion, std::nullopt); }
+  void operator()(const CardPromoted& /*event*/) { card.is_idea = false; }
   void operator()(const CardRetitled& event) { show(card.title, event.title); }
   void operator()(const CardWritten& event) { show(card.text, event.text); }
   void operator()(const CardTyped& event) { show(card.type, event.type); }
-  void operator()(const CardRated& event) { show(card.difficulty, event.difficulty); }
   void operator()(const CardOptionsSet& event) { show(card.options, event.options); }
   void operator()(const CardConfigured& event) { card.fixed = event; }
+  void operator()(const CardParented& event) { show(card.parent, event.parent); }
+  void operator()(const SubcardAdded& event) { card.subcards.push_back(event.subcard); }
+  void operator()(const SubcardRemoved& event) { std::erase(card.subcards, event.subcard); }
+  void operator()(const BlockerWaived& event) { progress.waived_blockers.push_back(event.blocker); }
+  void operator()(const BranchRemoved& /*event*/) { card.kept_branch.clear(); }
+
+  void operator()(const CardRated& event) {
+    show(card.difficulty, event.difficulty);
+    card.difficulty_is_suggested = false;
+  }
+
+  void operator()(const CardRehomed& event) {
+    show(card.project, event.project);
+    card.slug = event.slug;
+    card.stem = event.stem;
+  }
+
+  void operator()(const BlockersSet& event) {
+    show(card.blocked_by, event.blockers);
+    // Its worktree is older than whatever they deliver.
+    if (card.tree && !event.blockers.empty()) progress.merge_base_first = true;
+  }
+
+  void operator()(const FileAttached& event) {
+    std::erase_if(card.attachments,
+                  [&](const Attachment& older) { return older.name == event.attachment.name; });
+    card.attachments.push_back(event.attachment);
+    card.file_seq = record.seq;
+  }
+
+  void operator()(const FileRead& read) {
+    card.last_save = read;
+    if (!read.is_broken) card.file_seq = record.seq;
+  }
+
+  void operator()(const ScheduleSet& event) {
+    show(card.schedule, event.schedule);
+    card.firings.armed.reset();
+    if (!card.is_definition()) card.firings.queued.clear();
+  }
+
+  void operator()(const ScheduleArmed& armed) { card.firings.armed = armed; }
+  void operator()(const FiringQueued& event) { card.firings.queued.push_back(event.firing); }
+
+  void operator()(const CardFired& fired) {
+    Firings& firings = card.firings;
+    firings.runs = fired.overlaps;
+    firings.runs.push_back(fired.run_card);
+    if (fired.was_queued && !firings.queued.empty()) firings.queued.erase(firings.queued.begin());
+    ++firings.count;
+    show(firings.last, record.time);
+  }
+
+  void operator()(const MessageLeft& message) {
+    remember(progress.messages, message.note);
+    progress.has_unheard_message = true;
+  }
+
+  void operator()(const SyncRequested& /*event*/) {
+    progress.merge_base_first = true;
+    progress.sync_is_wanted = true;
+  }
 
   void operator()(const CardMoved& moved) {
     show(card.stage, moved.to);
     card.resolution = moved.resolution;
     progress.retries = 0;
     progress.retry_at = {};
-    if (moved.to < moved.from) go_back(progress, moved.from, moved.to);
+    if (card.rank(moved.to) < card.rank(moved.from)) go_back(card, moved.from, moved.to);
+    if (moved.to == Stage::review) progress.with(Role::reviewer) = {};
+    if (moved.to == Stage::deliver) progress.with(Role::deliverer) = {};
     if (moved.to == Stage::verify) {
       progress.checked = false;
       progress.with(Role::verifier) = {};
@@ -80,12 +170,13 @@ struct Fold {
     progress.tasks_accepted = 0;
   }
 
-  void operator()(const PlanApproved& /*event*/) { progress.plan_approved = true; }
+  void operator()(const PlanApproved& event) { progress.approved_plan = event.text; }
   void operator()(const TaskAccepted& event) { progress.tasks_accepted = event.task; }
 
   void operator()(const WorkSaved& saved) {
     if (card.tree) card.tree->tip = saved.commit;
     progress.checked = false;
+    progress.review.reset();
     progress.approval.reset();
   }
 
@@ -97,6 +188,12 @@ struct Fold {
   void operator()(const WorkChecked& checked) {
     progress.verification = checked.verification;
     progress.checked = true;
+  }
+
+  void operator()(const WorkReviewed& review) { progress.review = review; }
+
+  void operator()(const FindingsDecided& decided) {
+    if (progress.review) progress.review->findings = decided.findings;
   }
 
   void operator()(const WorkApproved& approval) {
@@ -111,8 +208,19 @@ struct Fold {
 
   void operator()(const WorkDelivered& delivered) {
     progress.delivered = delivered;
-    if (delivered.delivery == Delivery::merge) progress.landed = delivered;
+    progress.awaits_forge = false;
+    if (reaches_base(delivered.delivery)) progress.landed = delivered;
   }
+
+  void operator()(const PullRequestSeen& seen) {
+    card.pull_request = seen.pull_request;
+    const bool is_of_a_step = card.is_in(StepKind::deliver) || card.is_in(StepKind::follow);
+    if (is_of_a_step && card.stage == Stage::deliver)
+      progress.awaits_forge = seen.pull_request.state == PullRequestState::open;
+  }
+
+  void operator()(const InstructionsFollowed& /*event*/) { progress.instructions_followed = true; }
+  void operator()(const WorkDeployed& event) { progress.deployed = event.commit; }
 
   void operator()(const WorkJudged& judged) { progress.verdict = judged.verdict; }
 
@@ -121,7 +229,10 @@ struct Fold {
     remember(dealings.feedback, {given});
     if (given.kind == FeedbackKind::repair) ++dealings.repairs;
     if (given.role == Role::planner) progress.planned = false;
-    if (given.role == Role::executor) progress.reported = false;
+    if (given.role == Role::executor) {
+      progress.reported = false;
+      progress.approval.reset();
+    }
     if (given.role == Role::executor && given.kind == FeedbackKind::changes) {
       progress.declined = card.latest_commit();
     }
@@ -157,6 +268,7 @@ struct Fold {
   void operator()(const CheckpointOpened& opened) {
     card.checkpoint = opened;
     card.checkpoints = opened.checkpoint;
+    card.checkpoint_seq = record.seq;
   }
 
   void operator()(const CheckpointResolved& /*event*/) { card.checkpoint.reset(); }
@@ -164,6 +276,8 @@ struct Fold {
   void operator()(const StepStarted& started) {
     card.step = {started, record.time, record.seq};
     card.steps = started.step;
+    if (started.merge_base) progress.checked = false;
+    if (started.merge_base) progress.sync_is_wanted = false;
     if (started.kind != StepKind::clean_up) {
       card.tree_is_spent = false;
       card.cleanup_problem.reset();
@@ -177,7 +291,7 @@ struct Fold {
     if (ended.kind == StepKind::clean_up && ended.obstacle) card.cleanup_problem = ended.detail;
     if (ended.kind == StepKind::ready && !ended.obstacle && card.tree) {
       card.tree->ready = true;
-      progress.merge_base_first = false;
+      progress.merge_base_first = progress.sync_is_wanted;
     }
   }
 
@@ -193,6 +307,7 @@ struct Fold {
   void operator()(const RunStarted& started) {
     card.run = {started, record.time, record.seq};
     ++card.runs;
+    progress.has_unheard_message = false;
     if (card.tree) card.tree->ready = false;
     if (started.role == Role::executor) progress.checked = false;
     if (started.conversation == started.run) {

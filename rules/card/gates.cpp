@@ -4,6 +4,7 @@
 
 #include "events/text.hpp"
 #include "rules/card/acts.hpp"
+#include "rules/card/review.hpp"
 #include "rules/card/types.hpp"
 #include "rules/scoring.hpp"
 
@@ -20,29 +21,39 @@ std::string list_some(std::vector<std::string> items, std::string_view separator
   return join(items, separator);
 }
 
-bool is_in_autopilot(const Card& card) {
-  return card.mission && card.mission->mode == Mode::autopilot;
+/// Why a person must look, whatever the checks found; empty if none must.
+std::string why_anyway(const Card& card) {
+  if (!card.progress.reported || card.progress.next_stop() != nullptr) {
+    return "It was moved here before the agent had finished.";
+  }
+  if (card.options.skip_human_review) return {};
+  if (card.walks(Stage::review) && !is_in_autopilot(card))
+    return "The work is ready for your review.";
+  return card.settings().auto_approve ? "" : "auto_approve is off.";
+}
+
+std::string describe_findings(const Card& card) {
+  const std::size_t critical = findings_on(card, Choice::fix).size();
+  if (critical == 0) return {};
+  return fmt::format("The reviewer has {} critical finding{}.", critical, critical == 1 ? "" : "s");
 }
 
 /// Why the engine may not approve the work; empty if it may.
 std::string why_a_person(const Card& card) {
+  if (!card.progress.verification) return why_anyway(card);
   const Verification& found = *card.progress.verification;
-  const bool has_review = card.walks(Stage::review);
+  if (card.parent != 0) return has_gaps(found) ? "That is not enough for Grid to approve it." : "";
+  if (std::string critical = describe_findings(card); !critical.empty()) return critical;
   if (card.settings().require_human_approval) return "The project has a person approve all work.";
-  if (!card.progress.reported || card.progress.next_stop() != nullptr) {
-    return "It was moved here before the agent had finished.";
-  }
   if (found.commit == card.progress.declined) {
     return "You asked for changes, and the agent has made none.";
   }
   if (!found.guarded.empty()) {
     return fmt::format("Only a person approves a change to {}.", list_some(found.guarded, ", "));
   }
-  if (card.progress.no_change && has_review) return "The agent found nothing to change:";
-  if (!card.options.skip_human_review) {
-    if (has_review && !is_in_autopilot(card)) return "The work is ready for your review.";
-    if (!card.settings().auto_approve) return "auto_approve is off.";
-  }
+  if (card.progress.no_change && card.walks(Stage::review))
+    return "The agent found nothing to change:";
+  if (std::string why = why_anyway(card); !why.empty()) return why;
   if (found.status == Status::partial && card.options.skip_human_review) return {};
   if (found.tests == TestResult::none && !has_gaps(found)) {
     return "The project has no test command, so nothing shows that the work runs.";
@@ -53,16 +64,24 @@ std::string why_a_person(const Card& card) {
   return {};
 }
 
+WorkApproved approval_of(const Card& card) {
+  const auto& found = card.progress.verification;
+  if (!found) return {.reason = {"the card's text is its result"}};
+  return {.commit = found->commit, .reason = {summary_of(*found)}};
+}
+
 }  // namespace
 
-Event plan_gate(const Card& card) {
-  const auto approved = [&](std::string reason) {
-    return PlanApproved{card.text.file, {std::move(reason)}};
-  };
-  const auto type = find_type(card.type);
-  if (is_in_autopilot(card)) return approved("autopilot");
-  if (card.options.skip_plan_approval) return approved("the card skips plan approval");
-  if (type && type->plan_is_preapproved) return approved("a " + card.type + " is pre-approved");
+std::string plan_waiver(const Workspace& workspace, const Card& card) {
+  if (is_in_autopilot(card)) return "autopilot";
+  if (card.options.skip_plan_approval) return "the card skips plan approval";
+  return type_of(workspace, card).asks ? "" : "a " + card.type + " is pre-approved";
+}
+
+Event plan_gate(const Workspace& workspace, const Card& card) {
+  if (std::string waiver = plan_waiver(workspace, card); !waiver.empty()) {
+    return PlanApproved{card.text.file, {std::move(waiver)}};
+  }
   return numbered(card, {.kind = CheckpointKind::plan,
                          .subject = Subject::plan,
                          .message = {"The plan is ready for your approval."}});
@@ -71,29 +90,31 @@ Event plan_gate(const Card& card) {
 Event review_gate(const Card& card) {
   const std::string why = why_a_person(card);
   if (!why.empty()) return ask_for_review(card, why);
-  const Verification& found = *card.progress.verification;
-  return WorkApproved{.commit = found.commit, .reason = {summary_of(found)}};
+  return approval_of(card);
 }
 
 CheckpointOpened ask_for_review(const Card& card, const std::string& why) {
-  const Verification& found = *card.progress.verification;
-  Note message{
-      fmt::format("Commit {} is {}. {}", short_commit(found.commit), summary_of(found), why)};
-  if (card.progress.no_change) message.quote = card.progress.no_change->quote;
-  const bool has_review = card.walks(Stage::review);
-  return numbered(card, {.kind = has_review ? CheckpointKind::review : CheckpointKind::human_verify,
-                         .subject = Subject::work,
-                         .message = message,
-                         .commit = found.commit});
+  CheckpointOpened checkpoint{
+      .kind = card.walks(Stage::review) ? CheckpointKind::review : CheckpointKind::human_verify,
+      .subject = Subject::work,
+      .message = {"Its result is in the card's text. " + why}};
+  if (const auto& found = card.progress.verification) {
+    checkpoint.commit = found->commit;
+    checkpoint.message = {
+        fmt::format("Commit {} is {}. {}", short_commit(found->commit), summary_of(*found), why)};
+  }
+  if (card.progress.no_change) checkpoint.message.quote = card.progress.no_change->quote;
+  return numbered(card, std::move(checkpoint));
 }
 
 WorkApproved approval_by_person(const Card& card) {
-  const Verification& found = *card.progress.verification;
-  return {.commit = found.commit,
-          .is_override = found.status != Status::clear || found.confidence < confident,
-          .accepts_red_base = found.tests == TestResult::failed_on_base_too,
-          .reason = {summary_of(found)},
-          .by_person = true};
+  WorkApproved approval = approval_of(card);
+  approval.by_person = true;
+  if (const auto& found = card.progress.verification) {
+    approval.is_override = found->status != Status::clear || found->confidence < confident;
+    approval.accepts_red_base = found->tests == TestResult::failed_on_base_too;
+  }
+  return approval;
 }
 
 std::string summary_of(const Verification& verification) {

@@ -1,14 +1,16 @@
 #pragma once
 // The plan gate and the review gate: when the engine may pass them, and what a person is asked.
 
-#include "rules/card/card.hpp"
+#include "rules/world.hpp"
 
 namespace grid::rules {
 
 /// The engine's approval of the plan, or the checkpoint that asks for a person's.
-Event plan_gate(const Card& card);
+Event plan_gate(const Workspace& workspace, const Card& card);
+/// Why nobody need approve the plan; empty if a person must.
+std::string plan_waiver(const Workspace& workspace, const Card& card);
 
-/// Likewise for work that has been checked.
+/// Likewise for work that has been checked, or for the result of research.
 Event review_gate(const Card& card);
 
 /// That checkpoint, whatever the engine thinks.

@@ -1,10 +1,15 @@
-// A person moves, rejects or stops a card.
+// One rule for every move that is asked for, through whichever door; rejecting and stopping.
+
+#include "rules/card/moves.hpp"
 
 #include <fmt/core.h>
 
 #include "events/text.hpp"
+#include "rules/board/blockers.hpp"
+#include "rules/board/family.hpp"
 #include "rules/card/acts.hpp"
 #include "rules/card/gates.hpp"
+#include "rules/card/review.hpp"
 #include "rules/card/types.hpp"
 #include "rules/commands.hpp"
 
@@ -21,34 +26,61 @@ Result<> require_sections(const Card& card, Role role, Stage to) {
                              name_of(role), card.id));
 }
 
+Result<> require_a_person(Turn& turn, std::string_view what) {
+  if (turn.author().kind == AuthorKind::person) return {};
+  return refused(
+      "needs_a_person", fmt::format("an edit to the file cannot approve {}", what),
+      fmt::format("use `gridctl approve {0}` or `gridctl card move {0} STAGE`", turn.card().id));
+}
+
+Result<> cross_plan_gate(Turn& turn, Stage to) {
+  const Card& card = turn.card();
+  if (card.progress.approved_plan || card.parent != 0) return {};
+  const std::string waiver = plan_waiver(turn.workspace(), card);
+  if (waiver.empty()) GRID_TRY(require_a_person(turn, "the plan"));
+  GRID_TRY(require_sections(card, Role::planner, to));
+  turn.emit(PlanApproved{card.text.file, {waiver.empty() ? "moved on by a person" : waiver}});
+  return {};
+}
+
+Result<> cross_review_gate(Turn& turn, const std::string& tip) {
+  const Card& card = turn.card();
+  GRID_TRY(require_a_person(turn, "the work"));
+  if (!card.progress.checked || card.is_busy() || !card.tree || tip != card.tree->tip) {
+    return refused("not_checked", fmt::format("the work on card {} has not been checked", card.id),
+                   fmt::format("wait for that with `gridctl wait {}`", card.id));
+  }
+  GRID_TRY(decide_findings(turn, {}));
+  GRID_TRY(refuse_while_fixes_are_due(turn.card()));
+  turn.emit(approval_by_person(turn.card()));
+  return {};
+}
+
 /// A person's move across a gate is the approval.
 Result<> cross_gates(Turn& turn, const MoveCard& action) {
-  const Stage from = turn.card().stage;
   const CardId id = turn.card().id;
-  const auto leaves = [&](Stage stage) { return from <= stage && stage < action.to; };
-  if (leaves(Stage::prepare) && turn.card().walks(Stage::prepare)) {
-    GRID_TRY(require_sections(turn.card(), Role::planner, action.to));
-    turn.emit(PlanApproved{turn.card().text.file, {"moved on by a person"}});
-  }
-  if (leaves(Stage::doing)) GRID_TRY(require_sections(turn.card(), Role::executor, action.to));
-  if (leaves(Stage::review)) {
+  const auto leaves = [&](Stage stage) {
     const Card& card = turn.card();
-    if (!card.progress.checked || card.is_busy() || action.tip != card.tree->tip) {
-      return refused("not_checked", fmt::format("the work on card {} has not been checked", id),
-                     fmt::format("wait for that with `gridctl wait {}`", id));
-    }
-    turn.emit(approval_by_person(card));
-  }
-  if (leaves(Stage::deliver)) {
-    return refused("not_delivered", fmt::format("card {} has not been delivered", id),
-                   "it enters verify by itself once it is");
+    return card.rank(card.stage) <= card.rank(stage) && card.rank(stage) < card.rank(action.to);
+  };
+  if (leaves(Stage::prepare) && turn.card().walks(Stage::prepare))
+    GRID_TRY(cross_plan_gate(turn, action.to));
+  if (leaves(Stage::doing)) GRID_TRY(require_sections(turn.card(), Role::executor, action.to));
+  if (leaves(Stage::review)) GRID_TRY(cross_review_gate(turn, action.tip));
+  for (const Stage stage : {Stage::deliver, Stage::verify}) {
+    if (!leaves(stage) || !turn.card().walks(stage)) continue;
+    return refused(stage == Stage::deliver ? "not_delivered" : "not_verified",
+                   fmt::format("card {} has not been through {}", id, name_of(stage)),
+                   fmt::format("it enters {} by itself once it has", name_of(action.to)));
   }
   return {};
 }
 
-Result<> check_move(const Card& card, Stage to) {
-  const std::vector<Stage> stages =
-      card.is_on_its_way() ? card.fixed.stages : GRID_TRY(find_type(card.type)).stages;
+Result<> check_move(Turn& turn, Stage to) {
+  const Card& card = turn.card();
+  const std::vector<Stage> stages = type_of(turn.workspace(), card).stages;
+  const bool may_close_unstarted = to == Stage::closed && !card.is_definition();
+  if (card.stage == Stage::inbox && !may_close_unstarted) GRID_TRY(refuse_to_start(card));
   if (!contains(stages, to)) {
     std::vector<std::string> names;
     for (const Stage stage : stages) names.emplace_back(name_of(stage));
@@ -60,7 +92,9 @@ Result<> check_move(const Card& card, Stage to) {
                    fmt::format("card {} has no work left to {}", card.id, name_of(to)),
                    "reopen it in inbox, prepare or doing");
   }
-  return refuse_while_delivering(card);
+  if (card.stage == Stage::closed && to != Stage::inbox) GRID_TRY(refuse_to_start(card));
+  GRID_TRY(refuse_while_delivering(card));
+  return check_family_move(turn, to);
 }
 
 /// Without this the engine would find the stage's work done, and move the card on again at once.
@@ -68,74 +102,133 @@ void hold_after_going_back(Turn& turn, const Note& why) {
   const Card& card = turn.card();
   if (card.stage == Stage::prepare || card.stage == Stage::doing) {
     turn.emit(BoundsRenewed{});
-    send_back(turn,
-              {.role = role_in(turn.card().stage), .kind = FeedbackKind::changes, .message = why});
+    send_back(turn, {.role = role_in(turn.card()), .kind = FeedbackKind::changes, .message = why});
   } else if (card.stage == Stage::review && card.tree && card.progress.verification) {
     turn.emit(ask_for_review(card, "A person moved it back here."));
   }
 }
 
+CardMoved closing_by_hand(const Card& card, Note reason) {
+  const Progress& progress = card.progress;
+  const bool has_its_result = card.fixed.manner == Manner::research && progress.reported;
+  if (progress.delivered || has_its_result) return closing_as_done(card, std::move(reason));
+  // What has landed on the base is not taken back by closing.
+  const bool works_on_base = card.tree && card.tree->place.mode == WorkspaceMode::base;
+  return {.to = Stage::closed,
+          .reason = std::move(reason),
+          .resolution = Resolution::dropped,
+          .keep_branch = works_on_base && progress.landed};
+}
+
+/// Grid closes nothing on a forge: people may have written there.
+void warn_of_pull_request(Turn& turn) {
+  if (!turn.card().progress.awaits_forge) return;
+  turn.emit(WarningRaised{{fmt::format("{} stays open. Close it there if it is not to be merged.",
+                                       turn.card().pull_request->url)}});
+}
+
+void stop(Turn& turn) {
+  const Card& card = turn.card();
+  const bool is_at_rest = card.checkpoint && card.checkpoint->subject != Subject::silence;
+  if (!card.is_on_its_way() || is_at_rest) return;
+  const bool is_deploying = card.is_in(StepKind::deploy);
+  settle(turn, Settlement::superseded);
+  interrupt(turn);
+  turn.emit(numbered(
+      turn.card(),
+      {.kind = CheckpointKind::stopped,
+       .subject = is_deploying ? Subject::deployment : Subject::obstacle,
+       .message = {is_deploying ? "Stopped by a person, during the deployment. See how far it got."
+                                : "Stopped by a person. The work so far is kept."}}));
+}
+
 }  // namespace
+
+Result<> refuse_to_start(const Card& card) {
+  if (card.is_definition()) {
+    const std::string_view what = card.schedule.cadence != Cadence::none ? "cadence" : "trigger";
+    return refused(
+        "definition",
+        fmt::format("card {} has a {}, so it stays in inbox and files run cards", card.id, what),
+        fmt::format("run it now with `gridctl card fire {0}`, or clear its {1} with `gridctl card "
+                    "edit {0} --{1} none`",
+                    card.id, what));
+  }
+  if (!card.is_idea) return {};
+  return refused("idea", fmt::format("card {} is an idea, in the backlog", card.id),
+                 fmt::format("put it on the board first: `gridctl card promote {}`", card.id));
+}
+
+CardMoved closing_as_done(const Card& card, Note reason) {
+  const Progress& progress = card.progress;
+  const bool has_work = progress.verification && !progress.verification->is_empty;
+  const bool works_on_base = card.tree && card.tree->place.mode == WorkspaceMode::base;
+  const bool is_only_on_its_branch =
+      progress.delivered ? !reaches_base(progress.delivered->delivery) : has_work;
+  return {.from = card.stage,
+          .to = Stage::closed,
+          .reason = std::move(reason),
+          .resolution = Resolution::done,
+          .keep_branch = is_only_on_its_branch || works_on_base};
+}
 
 Result<> handle(Turn& turn, const MoveCard& action) {
   const Stage from = turn.card().stage;
   if (from == action.to) return {};
-  GRID_TRY(check_move(turn.card(), action.to));
+  GRID_TRY(check_move(turn, action.to));
   const bool rests = action.to == Stage::inbox || action.to == Stage::closed;
-  if (!turn.card().is_on_its_way() && !rests) GRID_TRY(configure(turn, action.shell));
+  if (!turn.card().is_on_its_way() && !rests) {
+    GRID_TRY(configure(turn, action.shell));
+    if (!turn.card().walks(action.to))
+      return refused("stage_skipped", "the project's deliver_at is never");
+  }
 
-  const bool is_forward = from < action.to && action.to != Stage::closed;
+  const bool is_back = turn.card().rank(action.to) < turn.card().rank(from);
+  const bool is_forward = !is_back && !rests;
+  if (is_forward) GRID_TRY(refuse_while_blocked(turn));
   if (is_forward) GRID_TRY(cross_gates(turn, action));
-  settle(turn, is_forward ? Settlement::approved : Settlement::superseded);
-  interrupt(turn);
+  if (rests) warn_of_pull_request(turn);
 
-  CardMoved moved{
-      .from = from, .to = action.to, .reason = action.why.value_or(Note{"moved by a person"})};
-  if (action.to == Stage::closed) {
-    const auto& delivered = turn.card().progress.delivered;
-    moved.resolution = delivered ? Resolution::done : Resolution::dropped;
-    moved.keep_branch = delivered && delivered->delivery == Delivery::branch;
-  }
-  turn.emit(std::move(moved));
-  if (action.to < from) {
+  const Note reason = action.why.value_or(Note{"moved by a person"});
+  relocate(turn,
+           action.to == Stage::closed ? closing_by_hand(turn.card(), reason)
+                                      : CardMoved{.to = action.to, .reason = reason},
+           is_forward ? Settlement::approved : Settlement::superseded);
+  if (is_back)
     hold_after_going_back(turn, action.why.value_or(Note{"A person moved the card back."}));
-  }
   return {};
 }
 
 Result<> handle(Turn& turn, const Reject& action) {
   const Card& card = turn.card();
-  const Stage from = card.stage;
-  if (from == Stage::closed) {
+  if (card.stage == Stage::closed) {
     return refused("closed", fmt::format("card {} is closed already", card.id));
   }
-  GRID_TRY(refuse_while_delivering(card));
+  GRID_TRY(check_move(turn, Stage::closed));
   if (const auto& landed = card.progress.landed) {
-    return refused(
-        "delivered", fmt::format("the work of card {} is on {} already", card.id, landed->target),
-        fmt::format("undo it with git, then close the card: `gridctl card move {} closed`",
-                    card.id));
+    return refused("delivered",
+                   fmt::format("the work of card {} is on {} already", card.id, landed->target),
+                   fmt::format("undo it with `gridctl revert {}`", card.id));
   }
-  settle(turn, Settlement::rejected);
-  interrupt(turn);
-  turn.emit(CardMoved{.from = from,
-                      .to = Stage::closed,
-                      .reason = action.why.value_or(Note{"rejected by a person"}),
-                      .resolution = Resolution::rejected,
-                      .keep_branch = action.keep_branch});
+  warn_of_pull_request(turn);
+  relocate(turn,
+           {.to = Stage::closed,
+            .reason = action.why.value_or(Note{"rejected by a person"}),
+            .resolution = Resolution::rejected,
+            .keep_branch = action.keep_branch},
+           Settlement::rejected);
   return {};
 }
 
 Result<> handle(Turn& turn, const Stop& /*action*/) {
-  const Card& card = turn.card();
-  if (card.stage == Stage::inbox) {
-    return refused("not_started", fmt::format("card {} has not started", card.id));
+  if (turn.card().stage == Stage::inbox) {
+    return refused("not_started", fmt::format("card {} has not started", turn.card().id));
   }
-  const bool is_at_rest = card.checkpoint && card.checkpoint->subject != Subject::silence;
-  if (card.stage == Stage::closed || is_at_rest) return {};
-  settle(turn, Settlement::superseded);
-  interrupt(turn);
-  halt(turn, CheckpointKind::stopped, {"Stopped by a person. The work so far is kept."});
+  stop(turn);
+  for (const CardId subcard : open_subcards(turn)) {
+    // One that has not begun waits for its masterplan anyway.
+    if (turn.neighbour(subcard)->is_busy()) turn.on(subcard, [&] { stop(turn); });
+  }
   return {};
 }
 

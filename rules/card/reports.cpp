@@ -2,8 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "events/limits.hpp"
 #include "events/text.hpp"
+#include "rules/board/family.hpp"
 #include "rules/card/acts.hpp"
+#include "rules/card/due.hpp"
+#include "rules/card/review.hpp"
 #include "rules/card/types.hpp"
 
 namespace grid::rules {
@@ -13,7 +17,7 @@ namespace {
 constexpr std::uint32_t most_automatic_decisions = 5;
 
 bool may_decide_alone(const Card& card, const Question& question) {
-  return card.mission && card.mission->mode == Mode::autopilot && card.settings().auto_decisions &&
+  return is_in_autopilot(card) && card.settings().auto_decisions &&
          question.kind == CheckpointKind::decision &&
          question.decision_class == DecisionClass::reversible && question.fallback &&
          card.progress.automatic_decisions < most_automatic_decisions;
@@ -45,6 +49,14 @@ std::optional<Note> fault_in(const Card& card, Role role, const ReportFacts& rep
   if (const std::string missing = missing_sections(card, role, outline); !missing.empty()) {
     return Note{fmt::format("The report lacks these headings, outside code fences: {}.", missing)};
   }
+  if (role == Role::planner && card.fixed.manner == Manner::guided &&
+      report.outline.tasks.empty()) {
+    return Note{"`## Steps` has no checkbox."};
+  }
+  if (role == Role::planner && card.fixed.role == TypeRole::master &&
+      card.subcards.size() + report.subcards.size() > limits::subcards) {
+    return Note{fmt::format("A masterplan has at most {} subcards.", limits::subcards)};
+  }
   if (role == Role::verifier && report.verdict == Verdict::none) {
     return Note{"The report's grid block lacks `verdict: pass` or `verdict: fail`."};
   }
@@ -53,8 +65,22 @@ std::optional<Note> fault_in(const Card& card, Role role, const ReportFacts& rep
 
 void take_plan(Turn& turn, const ReportFacts& report) {
   if (turn.card().type == undecided_type) turn.emit(CardTyped{resolve_type(report.type)});
-  if (report.difficulty && !turn.card().difficulty) turn.emit(CardRated{*report.difficulty});
+  const bool is_unrated = !turn.card().difficulty || turn.card().difficulty_is_suggested;
+  if (report.difficulty && is_unrated) turn.emit(CardRated{*report.difficulty});
   turn.emit(PlanRecorded{report.text, report.stops});
+  if (turn.card().fixed.role == TypeRole::master) file_planned_subcards(turn, report.subcards);
+}
+
+/// On a guided card, the report is of all of Grid's steps up to the next that is a person's.
+void take_work(Turn& turn, const ReportFacts& report) {
+  turn.emit(WorkReported{report.no_change});
+  const Card& card = turn.card();
+  const Outline& outline = card.text.outline;
+  std::uint32_t step = card.fixed.manner == Manner::guided ? open_step(card) : 0;
+  if (step == 0 || contains(outline.yours, step)) return;
+  while (step < outline.tasks.size() && (!contains(outline.yours, step + 1) || outline.tasks[step]))
+    ++step;
+  turn.emit(TaskAccepted{step});
 }
 
 void take_verdict(Turn& turn, const ReportFacts& report) {
@@ -78,6 +104,10 @@ void take_report(Turn& turn, Role role, const ReportFacts& report, const NewText
          {"The agent finds this too big for one card:", report.escalate->quote});
     return;
   }
+  if (role == Role::deliverer && report.failure) {
+    return halt(turn, CheckpointKind::failure,
+                {"The deliverer reports that it failed:", report.failure->quote});
+  }
   if (auto fault = fault_in(turn.card(), role, report, text)) {
     repair(turn, {.role = role, .message = std::move(*fault)});
     return;
@@ -87,27 +117,31 @@ void take_report(Turn& turn, Role role, const ReportFacts& report, const NewText
     case Role::planner:
       return take_plan(turn, report);
     case Role::executor:
-      return turn.emit(WorkReported{report.no_change});
+      return take_work(turn, report);
     case Role::verifier:
       return take_verdict(turn, report);
+    case Role::reviewer:
+      return take_findings(turn, report.findings);
+    case Role::deliverer:
+      return turn.emit(InstructionsFollowed{});
   }
 }
 
 void fail_verification(Turn& turn, Note why) {
-  const WorkDelivered& delivered = *turn.card().progress.delivered;
-  const std::string landed = short_commit(delivered.landed);
-  const std::string revert =
-      delivered.landed == delivered.approved
-          ? fmt::format("git revert {}..{}", short_commit(delivered.base), landed)
-          : fmt::format("git revert -m 1 {}", landed);
+  const Card& card = turn.card();
+  const auto& delivered = card.progress.delivered;
+  const std::string commit = card.progress.verification->commit;
+  const std::string place = delivered ? fmt::format("is on {} at", delivered->target) : "is at";
+  const std::string undo =
+      fmt::format("{} {}", card.progress.landed ? "revert" : "reject", card.id);
   why.text = fmt::format(
-      "The work is on {} at {}, and failed its verification. Retry to have it repaired, approve to "
-      "accept it, or undo it with `{}`. {}",
-      delivered.target, landed, revert, why.text);
-  turn.emit(numbered(turn.card(), {.kind = CheckpointKind::failure,
-                                   .subject = Subject::delivered,
-                                   .message = std::move(why),
-                                   .commit = delivered.landed}));
+      "The work {} {}, and failed its verification. Retry to have it repaired, approve to "
+      "accept it, or undo it with `gridctl {}`. {}",
+      place, short_commit(commit), undo, why.text);
+  turn.emit(numbered(card, {.kind = CheckpointKind::failure,
+                            .subject = Subject::delivered,
+                            .message = std::move(why),
+                            .commit = commit}));
 }
 
 }  // namespace grid::rules

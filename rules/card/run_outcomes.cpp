@@ -50,6 +50,12 @@ void ask_for_action(Turn& turn, const EndRun& ended, const std::string& text) {
 }
 
 void follow_ending(Turn& turn, const EndRun& ended, const RunStarted& run, const NewText& text) {
+  // What a deliverer has done outside cannot be looked up, so only a person has it run again.
+  if (run.role == Role::deliverer &&
+      contains(std::array{Ending::failed, Ending::lost, Ending::stopped}, ended.ending)) {
+    return ask_for_action(turn, ended,
+                          "The deliverer did not finish. See how far it got, then retry.");
+  }
   switch (ended.ending) {
     case Ending::reported:
       return take_report(turn, run.role, ended.report.value_or(ReportFacts{}), text);

@@ -26,9 +26,9 @@ Result<> check_account(const Workspace& workspace, const std::string& name) {
 }
 
 Result<> add_pin(std::vector<Pin>& pins, const Pin& pin) {
-  if (pin.stage != Stage::prepare && pin.stage != Stage::doing && pin.stage != Stage::verify) {
+  if (pin.stage == Stage::inbox || pin.stage == Stage::closed) {
     return bad_input("bad_pin", fmt::format("no agent runs in {}", name_of(pin.stage)),
-                     "pin prepare, doing or verify");
+                     "pin prepare, doing, review, deliver or verify");
   }
   for (Pin& earlier : pins) {
     if (earlier.stage != pin.stage) continue;
@@ -40,12 +40,34 @@ Result<> add_pin(std::vector<Pin>& pins, const Pin& pin) {
   return {};
 }
 
+void reset(CardOptions& options, Override which) {
+  switch (which) {
+    case Override::account:
+      return options.account.clear();
+    case Override::base:
+      return options.base_ref.clear();
+    case Override::delivery:
+      return options.delivery.reset();
+    case Override::workspace_mode:
+      return options.workspace_mode.reset();
+    case Override::gates:
+      options.skip_plan_approval = false;
+      options.skip_human_review = false;
+      return;
+    case Override::pins:
+      return options.pins.clear();
+  }
+}
+
 }  // namespace
 
 Result<CardOptions> change_options(const Workspace& workspace, CardOptions options,
                                    const CardChanges& changes) {
   GRID_TRY(check_account(workspace, changes.account));
+  for (const Override which : changes.resets) reset(options, which);
   take(options.account, changes.account);
+  take(options.workspace_mode, changes.workspace_mode);
+  if (changes.contract) options.waives_contract = !*changes.contract;
   take(options.base_ref, changes.base_ref);
   take(options.delivery, changes.delivery);
   take(options.skip_plan_approval, changes.skip_plan_approval);
@@ -61,6 +83,7 @@ CardChanges inherit(const Card& origin, CardChanges changes) {
   if (changes.account.empty()) changes.account = options.account;
   if (changes.base_ref.empty()) changes.base_ref = options.base_ref;
   if (!changes.delivery) changes.delivery = options.delivery;
+  if (origin.parent != 0) changes.parent = origin.parent;
   if (!changes.difficulty) {
     changes.difficulty = origin.difficulty;
     changes.pins.insert(changes.pins.begin(), options.pins.begin(), options.pins.end());
@@ -89,6 +112,7 @@ Settings override_settings(Settings settings, const ShellSettings& shell,
   take(settings.account, options.account);
   take(settings.base_ref, options.base_ref);
   take(settings.delivery, options.delivery);
+  take(settings.workspace_mode, options.workspace_mode);
   return settings;
 }
 

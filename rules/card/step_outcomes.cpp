@@ -53,8 +53,10 @@ void take_evidence(Turn& turn, const Evidence& evidence) {
       progress.verification && progress.verification->tests == TestResult::failed_on_base_too;
   const bool is_empty = any_of_kind(evidence.findings, {FindingKind::empty_diff});
   const Verification found =
-      score(evidence, {.empty_diff = progress.no_change || stage == Stage::verify,
-                       .red_base = progress.accepts_red_base});
+      score(evidence, {.empty_diff = progress.no_change || stage == Stage::verify ||
+                                     turn.card().fixed.manner == Manner::guided,
+                       .red_base = progress.accepts_red_base,
+                       .undoing = turn.card().reverts.has_value()});
   // After a repair, "no change" may only mean no further change.
   if (progress.no_change && !is_empty && stage == Stage::doing) turn.emit(WorkReported{});
   turn.emit(WorkChecked{found});
@@ -62,8 +64,14 @@ void take_evidence(Turn& turn, const Evidence& evidence) {
   if (stage == Stage::verify) judge_delivered(turn, found);
 }
 
-void meet_obstacle(Turn& turn, Obstacle obstacle, const Note& detail) {
-  switch (obstacle) {
+void meet_obstacle(Turn& turn, const StepEnded& ended) {
+  const Note& detail = ended.detail;
+  if (ended.kind == StepKind::deploy) {
+    return turn.emit(numbered(
+        turn.card(),
+        {.kind = CheckpointKind::failure, .subject = Subject::deployment, .message = detail}));
+  }
+  switch (*ended.obstacle) {
     case Obstacle::hook_refused:
       if (turn.card().stage != Stage::doing) return halt(turn, CheckpointKind::failure, detail);
       return repair(turn, {.role = Role::executor, .message = detail});
@@ -78,9 +86,10 @@ void meet_obstacle(Turn& turn, Obstacle obstacle, const Note& detail) {
                        turn.card().settings().base_ref)});
     case Obstacle::checkout_busy:
     case Obstacle::base_rewritten:
+    case Obstacle::remote_refused:
       return halt(turn, CheckpointKind::conflict, detail);
     case Obstacle::branch_moved:
-      if (turn.card().stage == Stage::deliver) return;  // Its new tip has voided the approval.
+      if (ended.kind == StepKind::deliver) return;  // Its new tip has voided the approval.
       [[fallthrough]];
     case Obstacle::disk_full:
       return retry_after(turn, {}, detail);
@@ -93,8 +102,15 @@ void meet_obstacle(Turn& turn, Obstacle obstacle, const Note& detail) {
 
 /// An agent that may have broken the set-up has to be let in to mend it.
 bool goes_on_without_setup(const Card& card, const EndStep& ended) {
-  return card.step->intent.kind == StepKind::ready && ended.obstacle == Obstacle::setup_failed &&
+  return card.is_in(StepKind::ready) && ended.obstacle == Obstacle::setup_failed &&
          card.stage == Stage::doing && card.tree && card.tree->tip != card.tree->place.base;
+}
+
+bool holds_a_checkout(Turn& turn) {
+  const Card& card = turn.card();
+  const auto& checkouts = turn.ledger().checkouts;
+  const auto held = checkouts.find(card.project);
+  return held != checkouts.end() && held->second == card.id;
 }
 
 void record_facts(Turn& turn, const EndStep& ended) {
@@ -102,7 +118,11 @@ void record_facts(Turn& turn, const EndStep& ended) {
   const auto& tree = turn.card().tree;
   if (ended.worktree && (!tree || tree->place != *ended.worktree)) turn.emit(*ended.worktree);
   notice_tip(turn, ended.tip);
+  const bool is_news =
+      ended.pull_request != turn.card().pull_request || turn.card().is_in(StepKind::deliver);
+  if (ended.pull_request && is_news) turn.emit(PullRequestSeen{*ended.pull_request});
   if (ended.delivered) turn.emit(*ended.delivered);
+  if (!ended.deployed.empty()) turn.emit(WorkDeployed{ended.deployed});
   if (ended.removed) turn.emit(*ended.removed);
 }
 
@@ -118,13 +138,18 @@ Result<> handle(Turn& turn, const EndStep& action, const NewText& text) {
   record_facts(turn, action);
   write(turn, text);
   if (goes_on_without_setup(turn.card(), action)) ended.obstacle.reset();
+  ended.leaves_checkout = !turn.card().tree && holds_a_checkout(turn);
   if (!ended.obstacle && ended.detail != Note{})
     turn.emit(WarningRaised{std::exchange(ended.detail, {})});
   turn.emit(ended);
   if (was_asked_to_stop || ended.kind == StepKind::clean_up) return {};
 
   if (ended.obstacle) {
-    meet_obstacle(turn, *ended.obstacle, ended.detail);
+    meet_obstacle(turn, ended);
+  } else if (action.pull_request && action.pull_request->state == PullRequestState::closed) {
+    relocate(turn, {.to = Stage::closed,
+                    .reason = {"its pull request was closed without being merged"},
+                    .resolution = Resolution::rejected});
   } else if (action.evidence) {
     take_evidence(turn, *action.evidence);
   }

@@ -2,21 +2,27 @@
 // The types of card, and the sections that each stage owes.
 
 #include "events/error.hpp"
-#include "rules/card/card.hpp"
+#include "rules/world.hpp"
 
 namespace grid::rules {
 
 struct CardType {
   std::string name;
   std::vector<Stage> stages;
-  bool plan_is_preapproved = false;
-  bool planner_may_choose = false;
+  TypeRole role = TypeRole::plain;
+  Manner manner = Manner::build;
+  bool asks = true;  // For a person's approval of its plan.
 };
 
 inline constexpr std::string_view undecided_type = "auto";
 
+/// The nine, as the settings have edited them, and then those that the settings add.
+std::vector<CardType> all_types(const Workspace& workspace);
 /// In any letter case. The error suggests the right spelling.
-Result<CardType> find_type(std::string_view name);
+Result<CardType> find_type(const Workspace& workspace, std::string_view name);
+/// Once it has left Inbox, with the stages that it started with. A type that the settings no longer
+/// have is a plain one that walks them all.
+CardType type_of(const Workspace& workspace, const Card& card);
 
 /// What an undecided card becomes, given what its planner said.
 std::string resolve_type(std::string_view proposed);

@@ -1,0 +1,131 @@
+#include "rules/board/blockers.hpp"
+
+#include <fmt/core.h>
+
+#include <deque>
+
+#include "events/text.hpp"
+#include "rules/card/acts.hpp"
+
+namespace grid::rules {
+namespace {
+
+std::vector<CardId> blockers_where(Turn& turn, const std::function<bool(const Card&)>& is_so) {
+  std::vector<CardId> found = turn.card().blocked_by;
+  std::erase_if(found, [&](CardId id) { return !is_so(*turn.neighbour(id)); });
+  return found;
+}
+
+/// What must close before this card can: a subcard cannot start while its masterplan is blocked.
+std::vector<CardId> awaited_by(Turn& turn, CardId id) {
+  const Card& card = *turn.neighbour(id);
+  std::vector<CardId> awaited = card.blocked_by;
+  awaited.insert(awaited.end(), card.subcards.begin(), card.subcards.end());
+  if (card.parent == 0) return awaited;
+  const std::vector<CardId>& inherited = turn.neighbour(card.parent)->blocked_by;
+  awaited.insert(awaited.end(), inherited.begin(), inherited.end());
+  return awaited;
+}
+
+/// The shortest way from `start` back to it, with both ends; empty if there is none.
+std::vector<CardId> cycle_through(Turn& turn, CardId start) {
+  std::map<CardId, CardId> came_from;
+  for (std::deque<CardId> queue{start}; !queue.empty() && !came_from.contains(start);
+       queue.pop_front()) {
+    for (const CardId next : awaited_by(turn, queue.front())) {
+      if (came_from.emplace(next, queue.front()).second) queue.push_back(next);
+    }
+  }
+  if (!came_from.contains(start)) return {};
+  std::vector<CardId> cycle{start};
+  do {
+    cycle.push_back(came_from.at(cycle.back()));
+  } while (cycle.back() != start);
+  std::reverse(cycle.begin(), cycle.end());
+  return cycle;
+}
+
+}  // namespace
+
+std::string name_cards(Turn& turn, const std::vector<CardId>& cards) {
+  constexpr std::size_t most = 8;
+  std::vector<std::string> names;
+  for (std::size_t at = 0; at < std::min(cards.size(), most); ++at) {
+    names.push_back(fmt::format("{} ({})", cards[at], turn.neighbour(cards[at])->title));
+  }
+  if (cards.size() > most) names.push_back(fmt::format("and {} more", cards.size() - most));
+  return join(names, ", ");
+}
+
+Result<> refuse_cycle(Turn& turn) {
+  std::vector<CardId> starts = turn.card().subcards;
+  starts.insert(starts.begin(), turn.card().id);
+  for (const CardId start : starts) {
+    std::vector<std::string> numbers;
+    for (const CardId id : cycle_through(turn, start)) numbers.push_back(std::to_string(id));
+    if (numbers.empty()) continue;
+    return refused("cycle",
+                   "these cards would wait for each other for ever: " + join(numbers, " -> "),
+                   "take one of those links away");
+  }
+  return {};
+}
+
+Result<> set_blockers(Turn& turn, const std::vector<CardId>& blockers) {
+  std::vector<CardId> distinct;
+  for (const CardId id : blockers) {
+    const Card* blocker = turn.neighbour(id);
+    if (blocker == nullptr)
+      return bad_input("unknown_card", fmt::format("there is no card {}", id));
+    const bool is_new = !contains(turn.card().blocked_by, id);
+    if (is_new && blocker->is_deleted()) return deleted_card(id);
+    if (is_new && blocker->is_definition()) {
+      return refused("definition", fmt::format("card {} is a definition, which never closes", id),
+                     "name one of its run cards");
+    }
+    if (!contains(distinct, id)) distinct.push_back(id);
+  }
+  if (distinct == turn.card().blocked_by) return {};
+  turn.emit(BlockersSet{distinct});
+  return refuse_cycle(turn);
+}
+
+std::vector<CardId> open_blockers(Turn& turn) {
+  return blockers_where(turn, [](const Card& blocker) { return blocker.is_open(); });
+}
+
+std::vector<CardId> undone_blockers(Turn& turn) {
+  return blockers_where(turn, [&](const Card& blocker) {
+    return !blocker.is_open() && blocker.resolution != Resolution::done &&
+           !contains(turn.card().progress.waived_blockers, blocker.id);
+  });
+}
+
+void waive_undone_blockers(Turn& turn) {
+  for (const CardId blocker : undone_blockers(turn)) turn.emit(BlockerWaived{blocker});
+}
+
+Result<> refuse_while_blocked(Turn& turn) {
+  const std::vector<CardId> open = open_blockers(turn);
+  if (open.empty()) return {};
+  const CardId id = turn.card().id;
+  return refused(
+      "blocked", fmt::format("card {} is blocked by {}", id, name_cards(turn, open)),
+      fmt::format(
+          "finish that first, or take the link away: `gridctl card edit {} --blocked-by ''`", id));
+}
+
+Due wait_for_blockers(Turn& turn) {
+  if (const auto undone = undone_blockers(turn); !undone.empty()) {
+    const std::string text = fmt::format(
+        "It was waiting for {}, which ended without being done. Approve to go on all the same.",
+        name_cards(turn, undone));
+    return numbered(
+        turn.card(),
+        {.kind = CheckpointKind::human_action, .subject = Subject::blocker, .message = {text}});
+  }
+  const std::vector<CardId> open = open_blockers(turn);
+  return open.empty() ? Due{} : Hold{"blocked by " + name_cards(turn, open)};
+}
+
+}  // namespace grid::rules

@@ -1,0 +1,228 @@
+#include "rules/board/family.hpp"
+
+#include <fmt/core.h>
+
+#include "events/limits.hpp"
+#include "rules/board/blockers.hpp"
+#include "rules/card/acts.hpp"
+#include "rules/card/filing.hpp"
+#include "rules/card/types.hpp"
+
+namespace grid::rules {
+namespace {
+
+Result<> check_master(Turn& turn, CardId id) {
+  const Card* master = turn.neighbour(id);
+  if (master == nullptr) return bad_input("unknown_card", fmt::format("there is no card {}", id));
+  if (master->is_deleted()) return deleted_card(id);
+  if (type_of(turn.workspace(), *master).role != TypeRole::master || master->is_definition()) {
+    return refused("not_a_masterplan",
+                   fmt::format("card {} is no masterplan that could own cards", id),
+                   "file one with `gridctl card new TITLE --type master`");
+  }
+  if (master->stage > Stage::doing) {
+    return refused("masterplan_is_past_doing",
+                   fmt::format("masterplan {} is in {} already", id, name_of(master->stage)),
+                   fmt::format("move it back first: `gridctl card move {} doing`", id));
+  }
+  return {};
+}
+
+/// The subcard in hand goes to where its masterplan is, if it is behind.
+void catch_up(Turn& turn) {
+  const Card& subcard = turn.card();
+  const Stage to = turn.neighbour(subcard.parent)->stage;
+  if (!subcard.is_open() || subcard.stage >= to || to > Stage::doing) return;
+  if (!contains(type_of(turn.workspace(), subcard).stages, to)) return;
+  if (subcard.stage == Stage::inbox && !configure(turn, {})) return;
+  relocate(turn, {.to = to, .reason = {"it follows its masterplan"}});
+}
+
+void take_along(Turn& turn, Stage to) {
+  if (turn.card().stage == to) return;
+  CardMoved moved{.to = to,
+                  .reason = {fmt::format("its masterplan went to {}", name_of(to))},
+                  .with_masterplan = true};
+  if (to == Stage::closed) moved.resolution = Resolution::with_masterplan;
+  relocate(turn, std::move(moved));
+}
+
+void carry_subcards(Turn& turn, Stage to) {
+  const bool rests = to == Stage::inbox || to == Stage::closed;
+  for (const CardId id : open_subcards(turn)) {
+    turn.on(id, [&] { rests ? take_along(turn, to) : catch_up(turn); });
+  }
+}
+
+Due wait_for_masterplan(Turn& turn, const Card& subcard) {
+  const Card& master = *turn.neighbour(subcard.parent);
+  const bool is_stopped = master.checkpoint && master.checkpoint->kind == CheckpointKind::stopped;
+  const bool is_blocked = turn.on(
+      master.id, [&] { return !open_blockers(turn).empty() || !undone_blockers(turn).empty(); });
+  if (subcard.progress.delivered) return {};
+  if (subcard.stage != Stage::doing || master.stage != Stage::doing || is_stopped || is_blocked ||
+      !master.tree || master.tree_is_spent) {
+    return Hold{fmt::format("waiting for its masterplan, card {}", master.id)};
+  }
+  if (subcard.tree || subcard.settings().base_ref == master.tree->place.branch) return {};
+  CardConfigured fixed = subcard.fixed;
+  fixed.settings.base_ref = master.tree->place.branch;
+  return fixed;
+}
+
+void drop_unbegun_subcards(Turn& turn) {
+  for (const CardId id : open_subcards(turn)) {
+    const Card& subcard = *turn.neighbour(id);
+    if (!subcard.is_planned || subcard.steps > 0) continue;
+    turn.on(id, [&] {
+      relocate(turn, {.to = Stage::closed,
+                      .reason = {"its masterplan has a new plan"},
+                      .resolution = Resolution::dropped});
+    });
+  }
+}
+
+void adopt(Turn& turn, CardId parent) {
+  const CardId id = turn.card().id;
+  turn.emit(CardParented{parent});
+  if (parent != 0) turn.on(parent, [&] { turn.emit(SubcardAdded{id}); });
+}
+
+}  // namespace
+
+std::vector<CardId> open_subcards(Turn& turn) {
+  std::vector<CardId> open = turn.card().subcards;
+  std::erase_if(open, [&](CardId id) { return !turn.neighbour(id)->is_open(); });
+  return open;
+}
+
+Money family_cost(Turn& turn) {
+  const Card& head = turn.card().parent == 0 ? turn.card() : *turn.neighbour(turn.card().parent);
+  Money cost = head.cost;
+  for (const CardId id : head.subcards) cost.micros += turn.neighbour(id)->cost.micros;
+  return cost;
+}
+
+Result<> set_parent(Turn& turn, CardId parent, bool keep_type) {
+  const CardId id = turn.card().id;
+  const CardId before = turn.card().parent;
+  if (parent == before) return {};
+  if (turn.card().stage != Stage::inbox || turn.card().tree) {
+    return refused("not_in_inbox",
+                   fmt::format("card {} can change its masterplan only in inbox", id),
+                   "close it, and file another in its place");
+  }
+  if (parent != 0) GRID_TRY(check_master(turn, parent));
+  if (parent != 0 && turn.neighbour(parent)->subcards.size() >= limits::subcards) {
+    return refused("too_many_subcards",
+                   fmt::format("a masterplan has at most {} subcards", limits::subcards),
+                   "split it in two");
+  }
+  const bool is_a_subcard = type_of(turn.workspace(), turn.card()).role == TypeRole::sub;
+  if (!keep_type && is_a_subcard != (parent != 0)) {
+    turn.emit(CardTyped{parent != 0 ? "sub" : std::string(undecided_type)});
+  }
+  if (before != 0) turn.on(before, [&] { turn.emit(SubcardRemoved{id}); });
+  adopt(turn, parent);
+  return refuse_cycle(turn);
+}
+
+Result<> check_family(Turn& turn) {
+  const Card& card = turn.card();
+  const auto type = find_type(turn.workspace(), card.type);
+  const TypeRole role =
+      type && !card.is_on_its_way() ? type->role : type_of(turn.workspace(), card).role;
+  const auto misfit = [](std::string message, std::string hint) {
+    return refused("bad_family", std::move(message), std::move(hint));
+  };
+  if (!card.subcards.empty() && (role != TypeRole::master || card.is_definition())) {
+    return misfit(
+        fmt::format("card {} owns subcards, so it stays a masterplan that does not fire", card.id),
+        "delete them first, or give them another parent");
+  }
+  if (card.parent == 0) {
+    return role == TypeRole::sub
+               ? misfit("a subcard needs a masterplan as its parent", "name one with --parent REF")
+               : Result<>{};
+  }
+  if (role != TypeRole::sub)
+    return misfit(fmt::format("a {} cannot have a parent", card.type), "give it --type sub");
+  if (card.is_idea || card.is_definition())
+    return misfit("a subcard is neither an idea nor a definition", "leave out --parent");
+  if (turn.neighbour(card.parent)->project != card.project) {
+    return misfit("a subcard is in its masterplan's project",
+                  fmt::format("move masterplan {}, and its subcards go along", card.parent));
+  }
+  if (card.options.delivery || card.options.workspace_mode || !card.options.base_ref.empty()) {
+    return misfit("a subcard starts from its masterplan's branch, and is delivered with it",
+                  fmt::format("set that on masterplan {}", card.parent));
+  }
+  return {};
+}
+
+Result<> check_family_move(Turn& turn, Stage to) {
+  const Card& card = turn.card();
+  const std::vector<CardId> open = open_subcards(turn);
+  for (const CardId id : open) GRID_TRY(refuse_while_delivering(*turn.neighbour(id)));
+  if (!open.empty() && Stage::doing < to && to < Stage::closed) {
+    return refused("subcards_open",
+                   fmt::format("masterplan {} cannot enter {} while these subcards are open: {}",
+                               card.id, name_of(to), name_cards(turn, open)),
+                   "let them finish, or close them");
+  }
+  if (card.parent == 0 || to == Stage::closed) return {};
+  GRID_TRY(check_master(turn, card.parent));
+  const Stage ahead = turn.neighbour(card.parent)->stage;
+  if (to >= ahead) return {};
+  return refused("behind_masterplan",
+                 fmt::format("subcard {} cannot be behind its masterplan, which is in {}", card.id,
+                             name_of(ahead)),
+                 fmt::format("close it, or move masterplan {}", card.parent));
+}
+
+void file_planned_subcards(Turn& turn, const std::vector<PlannedSubcard>& planned) {
+  if (planned.empty()) return;
+  drop_unbegun_subcards(turn);
+  const CardId master = turn.card().id;
+  const ProjectId project = turn.card().project;
+  const CardId first = turn.next_number();
+  for (const PlannedSubcard& subcard : planned) {
+    turn.on(0, [&] {
+      const CardId id = file_card(turn, {.project = project,
+                                         .title = subcard.title,
+                                         .type = "sub",
+                                         .difficulty = subcard.difficulty,
+                                         .text = subcard.text,
+                                         .is_planned = true});
+      adopt(turn, master);
+      BlockersSet links;
+      for (const std::uint32_t place : subcard.blocked_by) {
+        if (first + place < id) links.blockers.push_back(first + place);
+      }
+      if (!links.blockers.empty()) turn.emit(std::move(links));
+      turn.emit(PlanRecorded{subcard.plan, subcard.stops});
+    });
+  }
+}
+
+Due wait_for_family(Turn& turn) {
+  const Card& card = turn.card();
+  if (card.parent != 0) return wait_for_masterplan(turn, card);
+  const std::vector<CardId> open =
+      card.stage == Stage::doing ? open_subcards(turn) : std::vector<CardId>{};
+  if (open.empty()) return {};
+  if (!card.tree) return admit_tree(turn);  // They fork from its branch.
+  return Hold{"waiting for its subcards: " + name_cards(turn, open)};
+}
+
+void keep_family_together(Turn& turn, const Event& event) {
+  const CardId parent = turn.card().parent;
+  if (const auto* moved = std::get_if<CardMoved>(&event)) carry_subcards(turn, moved->to);
+  if (parent == 0) return;
+  if (is_one_of<CardParented, CardRestored>(event)) catch_up(turn);
+  if (const auto* delivered = std::get_if<WorkDelivered>(&event)) {
+    turn.on(parent, [&] { notice_tip(turn, delivered->landed); });
+  }
+}
+
+}  // namespace grid::rules

@@ -1,0 +1,194 @@
+#include "rules/board/firing.hpp"
+
+#include <fmt/core.h>
+
+#include "events/limits.hpp"
+#include "rules/board/blockers.hpp"
+#include "rules/board/schedule.hpp"
+#include "rules/card/acts.hpp"
+#include "rules/card/filing.hpp"
+#include "rules/commands.hpp"
+
+namespace grid::rules {
+namespace {
+
+// Runs cost money, so no definition may pile them up without end.
+constexpr std::size_t most_queued = 10;
+constexpr std::size_t most_open_runs = 20;
+
+std::vector<CardId> open_runs(Turn& turn) {
+  std::vector<CardId> open = turn.card().firings.runs;
+  std::erase_if(open, [&](CardId id) { return !turn.neighbour(id)->is_open(); });
+  return open;
+}
+
+Result<> file_run(Turn& turn, const Firing& firing, bool was_queued) {
+  const Card& definition = turn.card();
+  CardFiled filed{.project = definition.project,
+                  .title = definition.title,
+                  .type = definition.type,
+                  .difficulty = definition.difficulty,
+                  .options = definition.options,
+                  .text = definition.text,
+                  .difficulty_is_suggested = definition.difficulty_is_suggested,
+                  .run_of = definition.id,
+                  .depth = firing.depth};
+  const std::vector<Attachment> attachments = definition.attachments;
+  turn.emit(CardFired{firing, turn.next_number(), open_runs(turn), was_queued});
+  return turn.on(0, [&] {
+    file_card(turn, std::move(filed));
+    attach(turn, attachments);
+    return start(turn, {}, "its definition fired");
+  });
+}
+
+/// Empty if nothing stands in the way.
+std::string why_skip(Turn& turn, const Firing& firing) {
+  const Card& definition = turn.card();
+  const Overlap overlap = definition.schedule.on_overlap;
+  const std::vector<CardId> open = open_runs(turn);
+  if (firing.depth > limits::firing_depth) {
+    return fmt::format("a chain of triggers is at most {} cards deep", limits::firing_depth);
+  }
+  if (const auto blockers = open_blockers(turn); !blockers.empty())
+    return "it is blocked by " + name_cards(turn, blockers);
+  if (open.empty()) return {};
+  if (overlap == Overlap::skip) return fmt::format("its run card {} is still open", open.back());
+  if (overlap == Overlap::queue && definition.firings.queued.size() >= most_queued) {
+    return fmt::format("{} firings are queued already", most_queued);
+  }
+  return open.size() < most_open_runs
+             ? ""
+             : fmt::format("{} of its run cards are still open", most_open_runs);
+}
+
+/// Returns the run card, if one was filed.
+CardId fire(Turn& turn, const Firing& firing) {
+  std::string why = why_skip(turn, firing);
+  if (why.empty() && turn.card().schedule.on_overlap == Overlap::queue &&
+      !open_runs(turn).empty()) {
+    turn.emit(FiringQueued{firing});
+    return 0;
+  }
+  if (why.empty()) {
+    const CardId run = turn.next_number();
+    const Result<> filed =
+        turn.attempt([&] { return file_run(turn, firing, /*was_queued=*/false); });
+    if (filed) return run;
+    why = filed.error().message;
+  }
+  turn.emit(FiringSkipped{firing, {why}});
+  return 0;
+}
+
+void fire_queued(Turn& turn) {
+  const Card& definition = turn.card();
+  if (definition.firings.queued.empty() || !open_runs(turn).empty()) return;
+  const Firing firing = definition.firings.queued.front();
+  // Should that fail, it stays queued for the next run card that closes.
+  turn.attempt([&] { return file_run(turn, firing, /*was_queued=*/true); });
+}
+
+std::optional<Notification> notification_of(const Event& event) {
+  if (const auto* moved = std::get_if<CardMoved>(&event)) {
+    if (moved->resolution == Resolution::done) return Notification::complete;
+    if (moved->from == Stage::inbox && moved->to != Stage::closed) return Notification::start;
+  }
+  const auto* opened = std::get_if<CheckpointOpened>(&event);
+  if (opened == nullptr || opened->kind == CheckpointKind::stopped) return std::nullopt;
+  if (opened->kind == CheckpointKind::stale) return Notification::stall;
+  return opened->kind == CheckpointKind::failure ? Notification::error : Notification::checkpoint;
+}
+
+bool is_triggered(const Schedule& schedule, const Event& event) {
+  const auto* moved = std::get_if<CardMoved>(&event);
+  switch (schedule.trigger) {
+    case Trigger::created:
+      return is_one_of<CardFiled, CardPromoted>(event);
+    case Trigger::stage:
+      return moved != nullptr && moved->to == schedule.trigger_stage;
+    case Trigger::closed:
+      return moved != nullptr && moved->to == Stage::closed;
+    case Trigger::notif:
+      return notification_of(event) == schedule.trigger_notif;
+    case Trigger::none:
+      break;
+  }
+  return false;
+}
+
+void fire_triggers(Turn& turn, const Event& event) {
+  const Card& card = turn.card();
+  if (card.is_idea || card.is_definition()) return;
+  // A masterplan that was fired answers for its subcards.
+  const Card& head = card.parent == 0 ? card : *turn.neighbour(card.parent);
+  const Firing firing{.trigger = card.id, .depth = head.depth + 1};
+  const CardId source = head.run_of;
+  const std::vector<CardId> definitions = turn.project(card.project)->triggers;
+  for (const CardId id : definitions) {
+    const Card& definition = *turn.neighbour(id);
+    if (id == source || definition.is_deleted() || !is_triggered(definition.schedule, event))
+      continue;
+    turn.on(id, [&] { fire(turn, firing); });
+  }
+}
+
+}  // namespace
+
+void list_trigger(Turn& turn, bool listed) {
+  const Card& card = turn.card();
+  if (card.schedule.trigger == Trigger::none) return;
+  turn.emit({StreamKind::project, card.project}, TriggerListed{card.id, listed});
+}
+
+Result<> set_schedule(Turn& turn, const ScheduleChanges& changes) {
+  if (changes == ScheduleChanges{}) return {};
+  const Card& card = turn.card();
+  const Schedule schedule = GRID_TRY(change_schedule(card.schedule, changes));
+  if (schedule == card.schedule) return {};
+  if (card.stage != Stage::inbox || card.is_idea || card.run_of != 0) {
+    return refused(
+        "not_in_inbox",
+        fmt::format("card {} cannot fire: only a card in inbox can, and no idea or run card",
+                    card.id),
+        "file a new card with that cadence or trigger");
+  }
+  const bool had_a_trigger = card.schedule.trigger != Trigger::none;
+  if (schedule.trigger == Trigger::none) list_trigger(turn, /*listed=*/false);
+  turn.emit(ScheduleSet{schedule});
+  if (!had_a_trigger) list_trigger(turn, /*listed=*/true);
+  return {};
+}
+
+void set_off_definitions(Turn& turn, const Event& event) {
+  if (!is_one_of<CardFiled, CardPromoted, CardMoved, CardDeleted, CheckpointOpened>(event)) return;
+  if (const Card& card = turn.card(); card.run_of != 0 && !card.is_open()) {
+    turn.on(card.run_of, [&] { fire_queued(turn); });
+  }
+  fire_triggers(turn, event);
+}
+
+Result<> handle(Turn& turn, const FireCard& /*action*/) {
+  const Card& card = turn.card();
+  if (!card.is_definition()) {
+    return refused(
+        "not_a_definition", fmt::format("card {} has no cadence or trigger", card.id),
+        fmt::format("start it with `gridctl card move {} STAGE`, or give it a --cadence", card.id));
+  }
+  if (const CardId run = fire(turn, {.depth = 1})) turn.answer_with(run);
+  return {};
+}
+
+Result<> handle(Turn& turn, const KeepSchedule& action) {
+  const Card& card = turn.card();
+  const auto& armed = card.firings.armed;
+  const bool is_armed = armed && armed->zone == action.zone;
+  // The slot is the guard: once the schedule has moved past it, it cannot fire again.
+  if (card.schedule != action.schedule || action.slot != (is_armed ? armed->next : Time{}))
+    return {};
+  if (is_armed) fire(turn, {.slot = action.slot, .depth = 1});
+  turn.emit(ScheduleArmed{action.next, action.zone});
+  return {};
+}
+
+}  // namespace grid::rules

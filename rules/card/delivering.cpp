@@ -1,0 +1,61 @@
+// The steps of a delivery: land or push, follow the pull request, the deliverer, the deployment.
+
+#include <fmt/core.h>
+
+#include "rules/card/due.hpp"
+
+namespace grid::rules {
+namespace {
+
+/// Nothing may land under a card that works on the base itself.
+std::optional<Hold> hold_for_base(Turn& turn, const Card& card) {
+  if (card.parent != 0 && turn.neighbour(card.parent)->is_busy()) {
+    return Hold{"waiting until its masterplan's worktree is free"};
+  }
+  const auto& checkouts = turn.ledger().checkouts;
+  const auto held = checkouts.find(card.project);
+  if (held == checkouts.end() || held->second == card.id || card.parent != 0) return std::nullopt;
+  const Settings& holder = turn.neighbour(held->second)->settings();
+  const Delivery delivery = card.settings().delivery;
+  const bool merges_here = delivery == Delivery::merge || delivery == Delivery::merge_push;
+  if (!merges_here || holder.workspace_mode != WorkspaceMode::base ||
+      holder.base_ref != card.settings().base_ref) {
+    return std::nullopt;
+  }
+  return Hold{
+      fmt::format("waiting for card {}, which works on {} itself", held->second, holder.base_ref)};
+}
+
+Due hand_over(Turn& turn, const Card& card) {
+  if (auto hold = hold_for_base(turn, card)) return std::move(*hold);
+  const TestResult tests = card.progress.verification->tests;
+  StepStarted step = next_step(card, StepKind::deliver);
+  step.commit = card.progress.approval->commit;
+  step.accepts_red = tests == TestResult::failed || tests == TestResult::failed_on_base_too;
+  return step;
+}
+
+}  // namespace
+
+Due deliver(Turn& turn) {
+  const Card& card = turn.card();
+  const Progress& progress = card.progress;
+  if (progress.awaits_forge) {
+    StepStarted step = next_step(card, StepKind::follow);
+    step.commit = progress.verification->commit;
+    return step;
+  }
+  if (!progress.delivered) return hand_over(turn, card);
+  if (card.settings().deliver_instructions && !progress.instructions_followed) {
+    return admit(turn, Role::deliverer);
+  }
+  if (card.settings().deploy_command && reaches_base(progress.delivered->delivery) &&
+      progress.deployed.empty()) {
+    StepStarted step = next_step(card, StepKind::deploy);
+    step.commit = progress.delivered->landed;
+    return step;
+  }
+  return {};
+}
+
+}  // namespace grid::rules

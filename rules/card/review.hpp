@@ -1,0 +1,20 @@
+#pragma once
+// The reviewer's findings, and what a person makes of each.
+
+#include "rules/turn.hpp"
+
+namespace grid::rules {
+
+/// From Hard upwards a fresh agent reads the work before the review gate.
+bool awaits_reviewer(const Card& card);
+
+/// A critical finding starts on `fix`, and any other on `drop`.
+void take_findings(Turn& turn, std::vector<ReviewFinding> findings);
+
+std::vector<ReviewFinding> findings_on(const Card& card, Choice choice);
+
+/// Records the final choices, and files one follow-up card for all that are for later.
+Result<> decide_findings(Turn& turn, const std::vector<FindingChoice>& choices);
+Result<> refuse_while_fixes_are_due(const Card& card);
+
+}  // namespace grid::rules

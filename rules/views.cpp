@@ -1,0 +1,178 @@
+// A card as people and programs are shown it.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "events/text.hpp"
+#include "rules/card/acts.hpp"
+#include "rules/card/due.hpp"
+#include "rules/queries.hpp"
+
+namespace grid::rules {
+namespace {
+
+std::string describe_step(const Card& card) {
+  switch (card.step->intent.kind) {
+    case StepKind::ready:
+      return "setting up the worktree";
+    case StepKind::check:
+      return card.stage == Stage::verify ? "checking what was delivered" : "checking the work";
+    case StepKind::deliver:
+      return "delivering";
+    case StepKind::clean_up:
+      return "removing the worktree";
+    case StepKind::follow:
+      return "waiting for " + card.pull_request.value_or(PullRequest{}).url;
+    case StepKind::deploy:
+      return "deploying";
+  }
+  return {};
+}
+
+std::string activity_of(const World& world, const Card& card) {
+  if (card.stopping) return "stopping";
+  if (card.run) return fmt::format("the {} is at work", name_of(card.run->intent.role));
+  if (card.step) return describe_step(card);
+  if (!card.is_on_its_way() || card.checkpoint) return {};
+  Turn turn(world, card.id, world.time());
+  const Due what = due(turn);
+  const auto* hold = std::get_if<Hold>(&what);
+  return hold == nullptr ? "queued" : hold->reason;
+}
+
+std::vector<GapView> view_of(const std::vector<Finding>& findings, const BlobReader& read) {
+  std::vector<GapView> views;
+  views.reserve(findings.size());
+  for (const Finding& found : findings) {
+    views.push_back({found.kind, found.file, found.line, spell_out(found.reason, read)});
+  }
+  return views;
+}
+
+WaitingView view_of(CardId card, const CheckpointOpened& checkpoint, const BlobReader& read) {
+  WaitingView view{.kind = checkpoint.kind,
+                   .message = spell_out(checkpoint.message, read),
+                   .commit = checkpoint.commit,
+                   .commands = ways_on(card, checkpoint),
+                   .card = card};
+  for (const Note& option : checkpoint.options) view.options.push_back(spell_out(option, read));
+  return view;
+}
+
+void add_work(CardView& view, const Card& card, const BlobReader& read) {
+  const Progress& progress = card.progress;
+  view.branch = card.tree ? card.tree->place.branch : card.kept_branch;
+  if (card.tree) view.worktree = card.tree->place.path;
+  if (const auto& found = progress.verification) view.verification = rules::view_of(*found, read);
+  if (const auto& delivered = progress.delivered ? progress.delivered : progress.landed) {
+    view.delivered = {delivered->delivery, delivered->target, delivered->landed};
+  }
+  view.pull_request = card.pull_request;
+  view.deployed = progress.deployed;
+  if (!progress.review) return;
+  for (const ReviewFinding& found : progress.review->findings) {
+    view.findings.push_back({static_cast<std::uint32_t>(view.findings.size() + 1), found.severity,
+                             spell_out(found.title, read), found.file, found.line,
+                             spell_out(found.detail, read), found.choice});
+  }
+}
+
+/// Itself first, then its subcards.
+std::vector<const Card*> family_of(const World& world, const Card& card) {
+  std::vector<const Card*> family{&card};
+  for (const CardId id : card.subcards) {
+    if (!world.card(id)->is_deleted() || card.is_deleted()) family.push_back(world.card(id));
+  }
+  return family;
+}
+
+bool has_settled(const Card& card) {
+  const bool is_stale = card.checkpoint && card.checkpoint->subject == Subject::silence;
+  return is_stale || ((card.stage == Stage::closed || card.checkpoint) && !card.is_busy());
+}
+
+void add_family(CardView& view, const World& world, const Card& card, const BlobReader& read) {
+  std::vector<const Card*> family = family_of(world, card);
+  Money cost;
+  for (const Card* member : family) {
+    cost.micros += member->cost.micros;
+    view.cost_is_partial |= member->cost_is_partial;
+    view.running |= member->run.has_value();
+    if (member == &card) continue;
+    view.subcards.push_back(member->id);
+    view.open_subcards += member->is_open() ? 1 : 0;
+  }
+  if (!view.cost_is_partial || cost.micros > 0) view.cost_usd = cost;
+
+  std::erase_if(family, [](const Card* member) { return !member->checkpoint; });
+  std::sort(family.begin(), family.end(),
+            [](const Card* a, const Card* b) { return a->checkpoint_seq < b->checkpoint_seq; });
+  for (const Card* member : family)
+    view.checkpoints.push_back(view_of(member->id, *member->checkpoint, read));
+  if (family.empty()) return;
+  view.waiting = view.checkpoints.front();
+  view.settled = has_settled(*family.front());
+}
+
+void add_links(CardView& view, const World& world, const Card& card) {
+  view.parent = card.parent;
+  view.blocked_by = card.blocked_by;
+  view.blocked = std::any_of(card.blocked_by.begin(), card.blocked_by.end(),
+                             [&](CardId id) { return world.card(id)->is_open(); });
+  view.run_of = card.run_of;
+  view.follows = card.follows;
+  if (card.reverts) view.reverts = card.reverts->card;
+  if (!card.is_definition()) return;
+  const Firings& firings = card.firings;
+  view.fires = {card.schedule, firings.armed.value_or(ScheduleArmed{}).next, firings.count,
+                firings.last, static_cast<std::uint32_t>(firings.queued.size())};
+}
+
+std::string problem_of(const Card& card, const BlobReader& read) {
+  if (card.last_save && card.last_save->problem) return spell_out(*card.last_save->problem, read);
+  return card.cleanup_problem ? spell_out(*card.cleanup_problem, read) : "";
+}
+
+}  // namespace
+
+VerificationView view_of(const Verification& found, const BlobReader& read) {
+  return {found.status, found.confidence, view_of(found.gaps, read), view_of(found.warnings, read),
+          found.tests,  found.commit};
+}
+
+CardView view_of(const World& world, const Card& card, const std::string& cards_folder,
+                 const BlobReader& read) {
+  const std::vector<bool>& tasks = card.text.outline.tasks;
+  CardView view{
+      .id = card.id,
+      .title = card.title,
+      .stage = card.stage,
+      .type = card.type,
+      .difficulty = card.difficulty.value_or(Difficulty::normal),
+      .project = world.workspace().project(card.project).name,
+      .path = cards_folder + "/" + file_of(world, card),
+      .problem = problem_of(card, read),
+      .resolution = card.resolution,
+      .mission = card.mission,
+      .activity = activity_of(world, card),
+      .settled = has_settled(card),
+      .tasks_done = static_cast<std::uint32_t>(std::count(tasks.begin(), tasks.end(), true)),
+      .tasks_total = static_cast<std::uint32_t>(tasks.size()),
+      .origin = card.origin,
+      .deleted = card.is_deleted(),
+      .idea = card.is_idea,
+      .difficulty_is_suggested = card.difficulty_is_suggested,
+      .author = card.author};
+  if (card.options != CardOptions{}) view.overrides = card.options;
+  for (const Attachment& attachment : card.attachments) {
+    view.attachments.push_back(
+        fmt::format("{}/{}/{}", cards_folder, attachments_of(world, card), attachment.name));
+  }
+  add_work(view, card, read);
+  add_links(view, world, card);
+  add_family(view, world, card, read);
+  return view;
+}
+
+}  // namespace grid::rules
