@@ -18,6 +18,7 @@ add_subdirectory(replay)
 add_subdirectory(effects)
 add_subdirectory(actors)
 add_subdirectory(cli)
+add_subdirectory(bench)
 
 if(BUILD_TESTING)
   enable_testing()

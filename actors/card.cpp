@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "actors/deciding.hpp"
+#include "effects/work/slots.hpp"
 
 namespace grid::actors {
 namespace {
@@ -77,6 +78,24 @@ class Card final : public CardActor::base {
              // `next` goes by the log's time, so after the clock was set back it asks too early.
              if (services_.now() < world_.time()) wake_in(pause_after_fault);
            });
+  }
+
+  void pursue(const rules::AwaitSlot& wanted) {
+    const Time now = services_.now();
+    if (wanted.slot > now) return wake_in(std::min(wanted.slot - now, longest_timer));
+    KeepSchedule action{.slot = wanted.slot, .schedule = given_card().schedule};
+    action.zone = given_.workspace().settings.value_or(WorkspaceSettings{}).time_zone;
+    // From now, so that one firing catches up for any number of missed slots.
+    const auto next = rules::cron_of(action.schedule).and_then([&](const rules::Cron& cron) {
+      return grid::next_slot(cron, action.zone, std::max(now, given_card().firings.last));
+    });
+    if (!next) {
+      complain(fmt::format("card {}: {}", card_, next.error().message));
+      return wake_in(longest_timer);
+    }
+    action.next = *next;
+    submit(std::make_shared<const Submit>(from_engine(card_, given_card().last_seq, {action})),
+           [] {});
   }
 
   /// A world that was already on its way may show an intent whose outcome has been recorded since.

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include "actors/deciding.hpp"
@@ -6,6 +7,11 @@ namespace grid::actors {
 namespace {
 
 constexpr Duration pause_before_restart{1000};
+
+bool is_news_to_others(const Event& event) {
+  return is_one_of<CardMoved, CardDeleted, CardRestored, StepEnded, RunEnded, CheckpointResolved,
+                   BlockersSet, BlockerWaived>(event);
+}
 
 class Daemon final : public DaemonActor::base {
  public:
@@ -59,9 +65,18 @@ class Daemon final : public DaemonActor::base {
   void take(const Committed& committed) {
     catch_up(world_, committed.world);
     std::set<CardId> changed;
+    std::set<CardId> telling;
     for (const Record& record : *committed.records) {
-      if (record.stream.kind == StreamKind::workspace) changed.insert(held_.begin(), held_.end());
+      if (record.stream.kind == StreamKind::workspace) {
+        changed.insert(held_.begin(), held_.end());
+        for (const auto& [card, actor] : cards_) changed.insert(card);
+      }
       if (record.card != 0) changed.insert(record.card);
+      if (is_news_to_others(record.event)) telling.insert(record.card);
+    }
+    for (const CardId card : linked_) {
+      const auto hangs = [&](CardId other) { return rules::hangs_on(*world_.card(card), other); };
+      if (std::any_of(telling.begin(), telling.end(), hangs)) changed.insert(card);
     }
     for (const CardId card : changed) wake(card, rules::next(world_, card));
     fill_slots();
@@ -88,6 +103,12 @@ class Daemon final : public DaemonActor::base {
       held_.insert(card);
     } else {
       held_.erase(card);
+    }
+    const rules::Card& state = *world_.card(card);
+    if (state.is_on_its_way() && !state.is_busy() && rules::has_links(state)) {
+      linked_.insert(card);
+    } else {
+      linked_.erase(card);
     }
     const bool is_idle = awaits_room || std::holds_alternative<std::monostate>(wanted);
     if (!is_idle && !cards_.contains(card)) monitor(cards_[card] = new_card(card));
@@ -156,7 +177,8 @@ class Daemon final : public DaemonActor::base {
   ProjectionsActor projections_;
   std::map<ProjectId, RepositoryActor> repositories_;
   std::map<CardId, CardActor> cards_;
-  std::set<CardId> held_;  // They could go on, given room or time.
+  std::set<CardId> held_;    // They could go on, given room or time.
+  std::set<CardId> linked_;  // They are at rest, and may be waiting for other cards.
 };
 
 }  // namespace

@@ -43,7 +43,7 @@ class Decider {
  private:
   Result<Accepted> first_time(const Submit& command) const {
     const auto record = GRID_TRY(services_.log.find_command(command.id));
-    return Accepted{world_, record ? record->card : command.card};
+    return Accepted{world_, record && command.card == 0 ? record->card : command.card};
   }
 
   Self* self_;

@@ -44,7 +44,7 @@ class Projections final : public ProjectionsActor::base {
     for (const Record& record : *committed.records) {
       if (std::holds_alternative<ProjectRenamed>(record.event)) show_all();
       if (record.card == 0) continue;
-      cards.insert(record.card);
+      cards.insert({record.card, world_.card(record.card)->parent});
       if (world_.card(record.card)->file_seq == record.seq) show(record.card);
     }
     answer_if([&](const AwaitNews& wish) {
@@ -60,9 +60,13 @@ class Projections final : public ProjectionsActor::base {
       ++last_line_;
     }
     while (activity_.size() > activity_kept) activity_.pop_front();
-    answer_if([&](const AwaitNews& wish) {
-      return wish.activity_after && (wish.card == 0 || wish.card == card);
-    });
+    answer_if([&](const AwaitNews& wish) { return wish.activity_after && concerns(wish, card); });
+  }
+
+  /// Whoever follows a masterplan follows its subcards.
+  bool concerns(const AwaitNews& wish, CardId card) const {
+    const rules::Card* state = world_.card(card);
+    return wish.card == 0 || wish.card == card || (state != nullptr && state->parent == wish.card);
   }
 
   News news_for(const AwaitNews& wish) const {
@@ -71,7 +75,7 @@ class Projections final : public ProjectionsActor::base {
     const auto count = std::min<std::uint64_t>(last_line_ - *wish.activity_after, activity_.size());
     for (auto line = activity_.end() - static_cast<std::ptrdiff_t>(count); line != activity_.end();
          ++line) {
-      if (wish.card == 0 || line->card == wish.card) news.activity.push_back(*line);
+      if (concerns(wish, line->card)) news.activity.push_back(*line);
     }
     return news;
   }

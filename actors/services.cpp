@@ -1,17 +1,45 @@
 #include "actors/services.hpp"
 
+#include "effects/work/further_edits.hpp"
 #include "effects/work/site.hpp"
 #include "events/home.hpp"
 
 namespace grid::actors {
 namespace {
 
-Result<CardText> edited_text(const store::Log& log, const rules::Card& card, const TextEdit& edit,
+/// The text may be one that is still on its way to the store, or none at all.
+Result<std::string> content_of(const store::Log& log, const Blobs& blobs, const Blob& blob) {
+  for (const Blobs::Entry& entry : blobs.entries()) {
+    if (entry.id == blob.id) return entry.salted->substr(Blobs::salt_bytes);
+  }
+  return GRID_TRY(log.text(blob)).value_or("");
+}
+
+Result<CardText> edited_text(const store::Log& log, const CardText& text, const TextEdit& edit,
                              Blobs& blobs) {
-  const std::string before = GRID_TRY(log.text(card.text.file)).value_or("");
+  const std::string before = GRID_TRY(content_of(log, blobs, text.file));
   const std::string after = GRID_TRY(edit_text(before, edit));
-  if (after == before) return card.text;
+  if (after == before) return text;
   return CardText{blobs.add(after), markdown::outline_of(body_of(after))};
+}
+
+CardText text_after(const rules::World& world, const rules::Decision& decision, CardId id) {
+  CardText text = world.card(id) == nullptr ? CardText{} : world.card(id)->text;
+  for (const rules::Decided& decided : decision.events) {
+    const auto* written = std::get_if<CardWritten>(&decided.event);
+    if (written != nullptr && decided.card == id) text = written->text;
+  }
+  return text;
+}
+
+Result<std::vector<FurtherText>> further_texts(const store::Log& log, const rules::World& world,
+                                               replay::Batch& batch) {
+  std::vector<FurtherText> texts;
+  for (const auto& [card, edit] : further_edits(world, batch.decision, blob_reader(log))) {
+    const CardText before = text_after(world, batch.decision, card);
+    texts.push_back({card, GRID_TRY(edited_text(log, before, edit, batch.blobs))});
+  }
+  return texts;
 }
 
 }  // namespace
@@ -38,9 +66,14 @@ Result<replay::Batch> prepare(const Services& services, const rules::World& worl
                       .blobs = proposal.blobs};
   const rules::Card* card = world.card(command.card);
   if (proposal.edit && card != nullptr) {
-    batch.command.text = GRID_TRY(edited_text(services.log, *card, *proposal.edit, batch.blobs));
+    batch.command.text =
+        GRID_TRY(edited_text(services.log, card->text, *proposal.edit, batch.blobs));
   }
   batch.decision = GRID_TRY(rules::decide(world, batch.command, batch.author));
+  batch.command.further_texts = GRID_TRY(further_texts(services.log, world, batch));
+  if (!batch.command.further_texts.empty()) {
+    batch.decision = GRID_TRY(rules::decide(world, batch.command, batch.author));
+  }
   return batch;
 }
 

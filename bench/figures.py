@@ -8,11 +8,16 @@ from dataclasses import dataclass
 class Target:
     limit: float
     is_strict: bool = False
+    is_floor: bool = False
 
     def is_met_by(self, value: float) -> bool:
+        if self.is_floor:
+            return value >= self.limit
         return value < self.limit if self.is_strict else value <= self.limit
 
     def __str__(self) -> str:
+        if self.is_floor:
+            return f"at least {self.limit:g}"
         return f"{'under' if self.is_strict else 'at most'} {self.limit:g}"
 
 

@@ -68,7 +68,10 @@ class Checker {
   void take(const Record& record) {
     batch_.push_back(record);
     if (record.seq != record.batch_last) return;
-    const auto is_about_it = [&](const Record& part) { return part.card == card_; };
+    const auto is_about_it = [&](const Record& part) {
+      const rules::Card* card = world_.card(part.card);
+      return part.card == card_ || (card != nullptr && card->parent == card_);
+    };
     if (card_ == 0 || std::any_of(batch_.begin(), batch_.end(), is_about_it)) judge();
     for (Record& part : batch_) {
       if (supposition_) suppose(*supposition_, part.event);

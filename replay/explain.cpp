@@ -15,7 +15,8 @@ namespace {
 bool is_telling(const Event& event) {
   return is_one_of<CardFiled, CardMoved, CardDeleted, CheckpointOpened, CheckpointResolved,
                    RunStarted, RunEnded, WorkChecked, WorkApproved, WorkDelivered, WorkJudged,
-                   FeedbackGiven, RetryScheduled, AccountPaused, StopRequested>(event);
+                   FeedbackGiven, RetryScheduled, AccountPaused, StopRequested, CardFired,
+                   FiringSkipped, WorkReviewed, WorkDeployed, PullRequestSeen>(event);
 }
 
 Result<std::vector<Record>> causes_of(const store::Log& log, Seq seq) {
@@ -50,7 +51,7 @@ std::string say_placement(const Record& record, const CardView& card, const Blob
                      reason.empty() ? "" : ": ", reason, reason.ends_with('.') ? "" : ".");
 }
 
-void add_outlook(Explanation& why, const rules::Card& card) {
+void add_outlook(Explanation& why, const rules::World& world, const rules::Card& card) {
   const CardView& view = why.card;
   const auto command = [&](std::string_view pattern) {
     why.commands = {fmt::format(fmt::runtime(pattern), view.id)};
@@ -65,11 +66,20 @@ void add_outlook(Explanation& why, const rules::Card& card) {
   } else if (!view.activity.empty()) {
     why.sentences.push_back(fmt::format("It needs nobody: {}.", view.activity));
     command("gridctl watch {}");
+  } else if (view.fires) {
+    why.sentences.emplace_back(
+        "It is a definition: it stays here, and files a run card each time that it fires.");
+    command("gridctl card fire {}");
+  } else if (view.idea) {
+    why.sentences.emplace_back("It is an idea, in the backlog.");
+    command("gridctl card promote {}");
+  } else if (view.stage == Stage::inbox && view.blocked) {
+    why.sentences.emplace_back("It cannot start until its blockers have closed.");
+    command("gridctl card show {}");
   } else if (view.stage == Stage::inbox) {
     why.sentences.emplace_back("Nothing happens until someone starts it.");
-    const auto type = rules::find_type(card.type);
-    why.commands = {fmt::format("gridctl card move {} {}", view.id,
-                                name_of(type ? type->stages.at(1) : Stage::prepare))};
+    const auto type = rules::type_of(world.workspace(), card);
+    why.commands = {fmt::format("gridctl card move {} {}", view.id, name_of(type.stages.at(1)))};
   }
   if (view.delivered) {
     why.sentences.push_back(fmt::format("Its work is on {} at {}.", view.delivered->target,
@@ -77,7 +87,7 @@ void add_outlook(Explanation& why, const rules::Card& card) {
   }
   if (!view.problem.empty()) {
     why.sentences.push_back(view.problem);
-    command("gridctl retry {}");
+    if (card.cleanup_problem) command("gridctl retry {}");
   }
 }
 
@@ -95,6 +105,10 @@ std::string say_wanted(const rules::World& world, const rules::Card& card) {
                         [](const rules::ProceedAt& proceed) {
                           return proceed.at == Time{} ? "go on"
                                                       : "go on at " + format_time(proceed.at);
+                        },
+                        [](const rules::AwaitSlot& wanted) {
+                          return wanted.slot == Time{} ? "work out its next firing"
+                                                       : "fire at " + format_time(wanted.slot);
                         },
                         [](rules::AwaitRoom) -> std::string { return "go on once there is room"; },
                     },
@@ -120,7 +134,7 @@ Result<Explanation> explain(const store::Log& log, const rules::World& world, Ca
     why.sentences.push_back(fmt::format("It is a fork of card {} as of event {}.",
                                         card.origin->card, card.origin->seq));
   }
-  add_outlook(why, card);
+  add_outlook(why, world, card);
   why.causes.records = GRID_TRY(causes_of(log, latest));
   return why;
 }

@@ -5,6 +5,7 @@
 #include "events/files.hpp"
 #include "events/text.hpp"
 #include "replay/snapshot_codec.hpp"
+#include "rules/next.hpp"
 #include "store/snapshots.hpp"
 
 namespace grid::replay {
@@ -79,7 +80,19 @@ Result<Recovered> recover(const store::Log& log, Seq interval) {
 }
 
 Result<rules::World> world_at(const store::Log& log, Seq seq, std::optional<CardId> only) {
-  return fold_on(log, load(log, seq, only).value_or(rules::World()), seq);
+  rules::World world = GRID_TRY(fold_on(log, load(log, seq, only).value_or(rules::World()), seq));
+  const rules::Card* card = only ? world.card(*only) : nullptr;
+  // What is said of it then depends on other cards.
+  const bool needs_others =
+      card != nullptr && (rules::has_links(*card) || !world.ledger().checkouts.empty());
+  return needs_others ? world_at(log, seq) : world;
+}
+
+Result<> scan_family(const store::Log& log, const rules::Card& card, Seq after,
+                     const store::Log::Visitor& visit) {
+  std::vector<CardId> cards = card.subcards;
+  cards.push_back(card.id);
+  return log.scan_cards(cards, after, visit);
 }
 
 Result<rules::World> fold(const store::Log& log) {

@@ -36,9 +36,13 @@ struct Recovered {
 /// or are another build's, it makes them on the way.
 Result<Recovered> recover(const store::Log& log, Seq interval = Snapshotter::usual_interval);
 
-/// The state after `seq`, in a log that has been recovered. With `only`, no other card of the
-/// result may be looked at, and the time that it takes does not grow with their number.
+/// The state after `seq`, in a log that has been recovered. With `only`, the result answers for
+/// that card alone, and unless it has links the time taken does not grow with the number of cards.
 Result<rules::World> world_at(const store::Log& log, Seq seq, std::optional<CardId> only = {});
+
+/// The records of a card and of its subcards, in order.
+Result<> scan_family(const store::Log& log, const rules::Card& card, Seq after,
+                     const store::Log::Visitor& visit);
 
 /// The state after all of the log, from its first event and with no snapshot.
 Result<rules::World> fold(const store::Log& log);

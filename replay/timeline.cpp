@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "events/text.hpp"
+#include "replay/fold.hpp"
 
 namespace grid::replay {
 namespace {
@@ -74,64 +75,79 @@ std::optional<Span> span_of(const Card& card) {
 
 class Builder {
  public:
+  explicit Builder(CardId head) : head_(head) {}
+
   void take(const Record& record) {
-    if (record.seq == record.batch_first) {
-      frame_ = {.command = record.command
-                               ? std::string(Names<Action>::all[record.command->action.index()])
-                               : ""};
-      before_ = card_;
+    if (record.batch_first != batch_) end_batch();
+    batch_ = record.batch_first;
+    time_ = record.time;
+    Track& track = tracks_[record.card];
+    before_.try_emplace(record.card, track.card);
+    if (record.stream.kind == StreamKind::card) evolve(track.card, record);
+    if (const auto* ended = std::get_if<RunEnded>(&record.event); ended != nullptr && track.open) {
+      track.open->cost_usd = ended->usage.cost_usd;
     }
-    if (record.stream.kind == StreamKind::card) evolve(card_, record);
-    if (const auto* ended = std::get_if<RunEnded>(&record.event); ended != nullptr && open_) {
-      open_->cost_usd = ended->usage.cost_usd;
-    }
+    if (record.command) frame_.command = Names<Action>::all[record.command->action.index()];
     if (std::holds_alternative<RunHeartbeat>(record.event)) {
       ++heartbeats_;
     } else {
       frame_.records.push_back(record);
       frame_.records.back().command.reset();
     }
-    if (record.seq == record.batch_last) end_batch(record.time);
   }
 
   Timeline finish(Time end) && {
-    close_span(end);
+    end_batch();
+    for (auto& [id, track] : tracks_) close_span(track, end);
     return std::move(timeline_);
   }
 
  private:
-  void end_batch(Time time) {
-    if (frame_.records.empty()) return;
-    frame_.changes = changes_between(before_, card_);
-    frame_.heartbeats = std::exchange(heartbeats_, 0);
-    timeline_.frames.push_back(std::move(frame_));
+  struct Track {
+    Card card;
+    std::optional<Span> open;
+  };
 
-    std::optional<Span> next = span_of(card_);
-    if (next == span_of(before_) && card_.steps == before_.steps) return;
-    close_span(time);
-    if (next) next->start = time;
-    open_ = std::move(next);
+  void end_batch() {
+    Frame frame = std::exchange(frame_, {});
+    for (const auto& [id, before] : std::exchange(before_, {})) {
+      Track& track = tracks_.at(id);
+      for (Difference& change : changes_between(before, track.card)) {
+        if (id != head_) change.what = fmt::format("subcard {} {}", id, change.what);
+        frame.changes.push_back(std::move(change));
+      }
+      if (span_of(track.card) == span_of(before) && track.card.steps == before.steps) continue;
+      close_span(track, time_);
+      track.open = span_of(track.card);
+      if (track.open) track.open->start = time_;
+    }
+    if (frame.records.empty()) return;
+    if (frame.command.empty()) frame.command = "of another card";
+    frame.heartbeats = std::exchange(heartbeats_, 0);
+    timeline_.frames.push_back(std::move(frame));
   }
 
-  void close_span(Time time) {
-    if (!open_) return;
-    open_->took = time - open_->start;
-    timeline_.spans.push_back(*std::exchange(open_, std::nullopt));
+  void close_span(Track& track, Time time) {
+    if (!track.open) return;
+    track.open->took = time - track.open->start;
+    timeline_.spans.push_back(*std::exchange(track.open, std::nullopt));
   }
 
+  CardId head_;
   Timeline timeline_;
-  Card card_;
-  Card before_;
+  std::map<CardId, Track> tracks_;
+  std::map<CardId, Card> before_;  // Those that the batch has touched, as they were before it.
   Frame frame_;
-  std::optional<Span> open_;
+  Seq batch_ = 0;
+  Time time_{};
   std::uint32_t heartbeats_ = 0;
 };
 
 }  // namespace
 
 Result<Timeline> timeline_of(const store::Log& log, const rules::World& world, CardId card) {
-  Builder builder;
-  GRID_TRY(log.scan_card(card, 0, [&](const Record& record) {
+  Builder builder(card);
+  GRID_TRY(scan_family(log, *world.card(card), 0, [&](const Record& record) {
     if (record.seq <= world.seq()) builder.take(record);
     return record.seq < world.seq();
   }));

@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "events/digest.hpp"
 #include "events/references.hpp"
 #include "events/schema/record.codec.hpp"
@@ -174,15 +176,26 @@ Result<> Log::scan_stored(Seq after, const BytesVisitor& visit, Detail detail) c
 }
 
 Result<> Log::scan_card(CardId card, Seq after, const Visitor& visit) const {
+  return scan_cards({card}, after, visit);
+}
+
+Result<> Log::scan_cards(const std::vector<CardId>& cards, Seq after, const Visitor& visit) const {
   const auto db = GRID_TRY(database(Use::read));
-  const std::string prefix = keys::card(card);
   const std::unique_ptr<rocksdb::Iterator> at(db->NewIterator({}));
-  at->Seek(prefix + keys::number(after + 1));
-  for (; at->Valid() && at->key().starts_with(prefix); at->Next()) {
-    const Record record = GRID_TRY(read_record(*db, keys::last_number(at->key().ToStringView())));
-    if (!GRID_TRY(visit(record))) break;
+  std::vector<Seq> places;
+  for (const CardId card : cards) {
+    const std::string prefix = keys::card(card);
+    for (at->Seek(prefix + keys::number(after + 1)); at->Valid() && at->key().starts_with(prefix);
+         at->Next()) {
+      places.push_back(keys::last_number(at->key().ToStringView()));
+    }
+    GRID_TRY(check(at->status()));
   }
-  return check(at->status());
+  std::sort(places.begin(), places.end());
+  for (const Seq seq : places) {
+    if (!GRID_TRY(visit(GRID_TRY(read_record(*db, seq))))) break;
+  }
+  return {};
 }
 
 Result<Record> Log::record(Seq seq) const {

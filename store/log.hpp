@@ -54,6 +54,7 @@ class Log {
   Result<> scan_stored(Seq after, const BytesVisitor& visit, Detail detail = Detail::whole) const;
   /// Only those that are about one card.
   Result<> scan_card(CardId card, Seq after, const Visitor& visit) const;
+  Result<> scan_cards(const std::vector<CardId>& cards, Seq after, const Visitor& visit) const;
   Result<Record> record(Seq seq) const;
   /// The first record of the command with this id.
   Result<std::optional<Record>> find_command(const std::string& id) const;

@@ -35,14 +35,81 @@ Result<> check_base(const Visit& visit, ProjectId project, const CardChanges& ch
   return {};
 }
 
-Result<Outcome> file(Visit& visit, FileCard action, const SetBody& content) {
+Result<CardView> file(Visit& visit, FileCard action, const SetBody& content,
+                      Proposal proposal = {}) {
   const std::string body = GRID_TRY(set_body("", content));
   if (action.start) action.shell = GRID_TRY(shell_settings(visit.request.variables));
-  Proposal proposal;
   action.text = {proposal.blobs.add(card_text(body)), markdown::outline_of(body)};
   const ProjectId project = action.project;
   proposal.action = std::move(action);
   return visit.view(GRID_TRY(visit.submit(project, 0, std::move(proposal))).card);
+}
+
+Result<CardChanges> with_links(const Visit& visit, CardChanges changes, const Links& links) {
+  changes.project = 0;
+  changes.parent.reset();
+  changes.blocked_by.reset();
+  if (links.parent)
+    changes.parent = trim(*links.parent).empty() ? 0 : GRID_TRY(visit.card_named(*links.parent));
+  if (!links.blocked_by) return changes;
+  changes.blocked_by.emplace();
+  for (const std::string_view ref : split(*links.blocked_by, ',')) {
+    if (!trim(ref).empty())
+      changes.blocked_by->ids.push_back(GRID_TRY(rules::find_card(visit.world, ref)));
+  }
+  return changes;
+}
+
+Result<std::vector<Attachment>> attachments_of(const std::vector<Upload>& uploads, Blobs& blobs) {
+  constexpr std::size_t longest_name = 200;
+  std::vector<Attachment> attachments;
+  std::set<std::string> names;
+  for (const Upload& upload : uploads) {
+    const std::string& name = upload.name;
+    const bool is_plain = !name.empty() && name.size() <= longest_name && name == printable(name) &&
+                          name.find_first_of("/\n\t") == std::string::npos && name != "." &&
+                          name != "..";
+    if (!is_plain || !names.insert(name).second) {
+      return bad_input("bad_attachment",
+                       fmt::format("\"{}\" cannot name an attachment{}",
+                                   shorten(printable(name), 40), is_plain ? " twice" : ""),
+                       "rename the file");
+    }
+    if (upload.content.size() > limits::attachment_bytes) {
+      return bad_input("too_large",
+                       fmt::format("{} is over the limit of {} MiB for an attachment", name,
+                                   limits::attachment_bytes / limits::mib),
+                       "name its path in the card's text instead");
+    }
+    attachments.push_back({name, blobs.add(upload.content)});
+  }
+  return attachments;
+}
+
+Result<ProjectId> project_for(Visit& visit, const NewCardRequest& ask, CardId parent) {
+  if (ask.new_project) return new_project(visit);
+  if (parent != 0 && visit.request.project.empty()) return visit.world.card(parent)->project;
+  return visit.project();
+}
+
+void mention(Visit& visit, const CardView& card, const Suggestions& guesses) {
+  for (const SimilarCard& closed : guesses.duplicates) {
+    visit.warn(fmt::format("the closed card {} ({}) asked the same", closed.id, closed.title));
+  }
+  for (const SimilarCard& open : guesses.overlaps) {
+    if (contains(card.blocked_by, open.id) || card.parent == open.id) continue;
+    visit.warn(fmt::format(
+        "card {0} ({1}) touches {2} too; to wait for it: `gridctl card edit {3} --blocked-by {0}`",
+        open.id, open.title, join(open.files, ", "), card.id));
+  }
+}
+
+/// For an action that starts a card, which then takes the settings as they are.
+template <class Kind>
+Result<Outcome> start_by(Visit& visit, const std::string& ref) {
+  const CardId card = GRID_TRY(visit.card_named(ref));
+  GRID_TRY(visit.require_settings(visit.world.card(card)->project));
+  return visit.change(card, {Kind{GRID_TRY(shell_settings(visit.request.variables))}});
 }
 
 Result<std::string> commit_task(const Visit& visit, const rules::Card& card, std::uint32_t task) {
@@ -66,7 +133,7 @@ Result<Outcome> answer(Visit& visit, const RunRequest& ask) {
   return file(visit,
               {.project = project,
                .title = heading.title,
-               .changes = ask.changes,
+               .changes = GRID_TRY(with_links(visit, ask.changes, {})),
                .start = true,
                .is_mission = true},
               {.body = ask.goal});
@@ -74,13 +141,50 @@ Result<Outcome> answer(Visit& visit, const RunRequest& ask) {
 
 Result<Outcome> answer(Visit& visit, const NewCardRequest& ask) {
   const Heading heading = GRID_TRY(heading_of(ask.title, "the title"));
-  const ProjectId project = GRID_TRY(visit.project());
-  GRID_TRY(visit.require_settings(project));
-  GRID_TRY(check_base(visit, project, ask.changes));
-  return file(
-      visit,
-      {.project = project, .title = heading.title, .changes = ask.changes, .start = ask.start},
-      {heading.overflow, ask.body});
+  GRID_TRY(check_text(ask.body, "the card's body"));
+  Proposal proposal;
+  FileCard action{.title = heading.title,
+                  .changes = GRID_TRY(with_links(visit, ask.changes, ask.links)),
+                  .start = ask.start,
+                  .is_idea = ask.is_idea,
+                  .attachments = GRID_TRY(attachments_of(ask.attachments, proposal.blobs))};
+  action.project = GRID_TRY(project_for(visit, ask, action.changes.parent.value_or(0)));
+  GRID_TRY(visit.require_settings(action.project));
+  GRID_TRY(check_base(visit, action.project, ask.changes));
+  const Suggestions guesses = suggest(visit, action.project, ask.title, ask.body);
+  action.suggested_difficulty = guesses.difficulty;
+  const CardView card =
+      GRID_TRY(file(visit, action, {heading.overflow, ask.body}, std::move(proposal)));
+  mention(visit, card, guesses);
+  return card;
+}
+
+Result<Outcome> answer(Visit& visit, const FireRequest& ask) {
+  const CardId card = GRID_TRY(visit.card_named(ask.ref));
+  GRID_TRY(visit.require_settings(visit.world.card(card)->project));
+  const std::size_t queued = visit.world.card(card)->firings.queued.size();
+  const Accepted accepted =
+      GRID_TRY(visit.submit(visit.world.card(card)->project, card, {FireCard{}}));
+  if (accepted.card == card) {
+    const bool was_queued = visit.world.card(card)->firings.queued.size() > queued;
+    visit.warn(was_queued
+                   ? "a run card is still open, so this firing is queued"
+                   : fmt::format("this firing was skipped; `gridctl log {} --type firing` says why",
+                                 card));
+  }
+  return visit.view(accepted.card);
+}
+
+Result<Outcome> answer(Visit& visit, const PromoteRequest& ask) {
+  return visit.change(GRID_TRY(visit.card_named(ask.ref)), {PromoteCard{}});
+}
+
+Result<Outcome> answer(Visit& visit, const RefineRequest& ask) {
+  return start_by<RefineCard>(visit, ask.ref);
+}
+
+Result<Outcome> answer(Visit& visit, const RevertRequest& ask) {
+  return start_by<RevertCard>(visit, ask.ref);
 }
 
 Result<Outcome> answer(Visit& visit, const ForkRequest& ask) {
@@ -100,7 +204,8 @@ Result<Outcome> answer(Visit& visit, const ForkRequest& ask) {
   FileCard action{.project = origin.project,
                   .title = origin.title,
                   .changes = rules::inherit(origin, ask.changes),
-                  .origin = Origin{origin.id, then.seq(), origin.latest_commit()}};
+                  .origin = Origin{origin.id, then.seq(), origin.latest_commit()},
+                  .attachments = origin.attachments};
   if (origin.progress.planned) action.plan = origin.progress.plan;
   return file(visit, std::move(action), {.body = body});
 }
@@ -116,8 +221,15 @@ Result<Outcome> answer(Visit& visit, const RestoreRequest& ask) {
 Result<Outcome> answer(Visit& visit, const EditCardRequest& ask) {
   const CardId card = GRID_TRY(visit.card_named(ask.ref));
   const Heading heading = ask.title ? GRID_TRY(heading_of(*ask.title, "the title")) : Heading{};
-  GRID_TRY(check_base(visit, visit.world.card(card)->project, ask.changes));
-  Proposal proposal{EditCard{heading.title, ask.changes}};
+  CardChanges changes = GRID_TRY(with_links(visit, ask.changes, ask.links));
+  if (!ask.project.empty()) changes.project = GRID_TRY(visit.project_named(ask.project));
+  const ProjectId project =
+      changes.project != 0 ? changes.project : visit.world.card(card)->project;
+  GRID_TRY(visit.require_settings(project));
+  GRID_TRY(check_base(visit, project, changes));
+  Proposal proposal;
+  proposal.action =
+      EditCard{heading.title, changes, GRID_TRY(attachments_of(ask.attachments, proposal.blobs))};
   if (ask.body || !heading.overflow.empty()) proposal.edit = SetBody{heading.overflow, ask.body};
   return visit.change(card, std::move(proposal));
 }

@@ -16,10 +16,10 @@ bool reads_the_log(const Ask& ask) {
 }
 
 bool is_open_to_agents(const Ask& ask) {
-  // The rules check the last three themselves, since it matters whose card it is.
+  // The rules check the last four themselves, since it matters whose card it is.
   return (reads_the_log(ask) && !is_one_of<CheckoutRequest>(ask)) ||
-         is_one_of<BlameRequest, VerifyRequest, DoctorRequest, ServerStatusRequest, NoteRequest,
-                   HeartbeatRequest, TickRequest>(ask);
+         is_one_of<BlameRequest, VerifyRequest, DoctorRequest, ServerStatusRequest, SuggestRequest,
+                   NoteRequest, HeartbeatRequest, TickRequest, NewCardRequest>(ask);
 }
 
 /// The one card that a request is about, where its number is given.
@@ -55,6 +55,10 @@ Result<std::optional<CardView>> earlier_answer(Visit& visit) {
   const AwaitNews published{.after = earlier->batch_last - 1, .patience = std::chrono::seconds(10)};
   catch_up(visit.world, GRID_TRY(visit.desk.engine.await_news(published)).world);
   if (visit.world.card(earlier->card) == nullptr) return std::nullopt;
+  // These reply with the card that they filed, which is the batch's last.
+  if (is_one_of<RevertRequest, FireRequest>(visit.request.ask)) {
+    return visit.view(GRID_TRY(visit.desk.log.record(earlier->batch_last)).card);
+  }
   return visit.view(earlier->card);
 }
 
@@ -138,6 +142,10 @@ Result<Outcome> answer(Visit& visit, const ServerStopRequest& ask) {
 }
 
 Result<Outcome> answer(Visit& /*visit*/, const VerifyExportRequest& /*ask*/) {
+  return offline_only();
+}
+
+Result<Outcome> answer(Visit& /*visit*/, const CronRequest& /*ask*/) {
   return offline_only();
 }
 

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "actors/desk/text_index.hpp"
 #include "actors/engine.hpp"
 #include "effects/git/inspect.hpp"
 #include "effects/process/ancestry.hpp"
@@ -30,6 +31,7 @@ class Desk {
   const Engine& engine;
   const store::Log& log;
   const Site& site;
+  TextIndex texts;
   bool is_an_export = false;  // The log is a copy that has been read from one.
   std::atomic<bool> is_stopping = false;
 

@@ -26,7 +26,7 @@ Result<> check_type(const std::string& wanted) {
   if (std::any_of(types.begin(), types.end(), fits)) return {};
   return bad_input("unknown_value",
                    fmt::format("there is no event type \"{}\"", shorten(wanted, 40)),
-                   suggest(wanted, types));
+                   grid::suggest(wanted, types));
 }
 
 /// The records up to the visit's world, so that they and the card agree.
@@ -43,7 +43,8 @@ Result<> fill(LogPage& page, const Visit& visit, const LogRequest& ask, CardId c
     return true;
   };
   const store::Log& log = visit.desk.log;
-  GRID_TRY(card == 0 ? log.scan(ask.after, take) : log.scan_card(card, ask.after, take));
+  GRID_TRY(card == 0 ? log.scan(ask.after, take)
+                     : replay::scan_family(log, *visit.world.card(card), ask.after, take));
   if (page.more) page.after = page.records.back().seq;
   return {};
 }

@@ -33,9 +33,8 @@ Result<fs::path> root_for(const Visit& visit) {
 }
 
 /// Nothing is stored unless the repository and the settings can be used.
-Result<ProjectId> enrol(Visit& visit, const std::string& name, const ProjectFacts& given,
-                        bool is_init) {
-  const fs::path root = GRID_TRY(root_for(visit));
+Result<ProjectId> enrol(Visit& visit, const fs::path& root, const std::string& name,
+                        const ProjectFacts& given, bool is_init) {
   const rules::ProjectEntry* known = visit.world.workspace().project_at(root.native());
   ProjectPlace place = known != nullptr ? visit.place_of(known->id)
                                         : ProjectPlace{slug_of(root.filename().native())};
@@ -165,8 +164,22 @@ bool has_had_a_run(const rules::World& world, ProjectId project) {
 
 }  // namespace
 
+Result<ProjectId> new_project(Visit& visit) {
+  GRID_TRY(rules::refuse_agents(visit.author));
+  const fs::path root = GRID_TRY(git::find_root(visit.request.folder));
+  const std::string& name = visit.request.project;
+  const rules::ProjectEntry* known = visit.world.workspace().project_at(root.native());
+  if (known != nullptr && !name.empty() && known->name != name) {
+    return refused("project_exists",
+                   fmt::format("{} is the project {} already", root.string(), known->name),
+                   "leave out --new-project and --project");
+  }
+  return enrol(visit, root, name, {}, /*is_init=*/false);
+}
+
 Result<ProjectId> ready_for_mission(Visit& visit, const CardChanges& changes) {
-  const ProjectId project = GRID_TRY(enrol(visit, "", {}, /*is_init=*/false));
+  const ProjectId project =
+      GRID_TRY(enrol(visit, GRID_TRY(root_for(visit)), "", {}, /*is_init=*/false));
   const Settings settings = GRID_TRY(settings_for(visit, project, changes));
   const git::Repo repo = visit.place_of(project).repo;
   GRID_TRY(usable_account(visit, settings));
@@ -180,7 +193,9 @@ Result<Outcome> answer(Visit& visit, const InitRequest& ask) {
                      .setup_command = ask.setup_command,
                      .delivery = ask.delivery};
   if (!ask.base_ref.empty()) given.base_ref = ask.base_ref;
-  return brief(visit, GRID_TRY(enrol(visit, ask.name, given, /*is_init=*/true)), {},
+  return brief(visit,
+               GRID_TRY(enrol(visit, GRID_TRY(root_for(visit)), ask.name, given, /*is_init=*/true)),
+               {},
                /*is_first=*/true);
 }
 

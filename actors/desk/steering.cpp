@@ -28,6 +28,12 @@ Result<Outcome> change_at_tip(Visit& visit, CardId id, Kind action, Blobs blobs 
 
 }  // namespace
 
+Result<Outcome> answer(Visit& visit, const SayRequest& ask) {
+  Proposal proposal;
+  proposal.action = Say{GRID_TRY(quote_input(proposal.blobs, ask.text, "the message"))};
+  return visit.change(GRID_TRY(visit.card_named(ask.ref)), std::move(proposal));
+}
+
 Result<Outcome> answer(Visit& visit, const MoveRequest& ask) {
   const CardId card = GRID_TRY(visit.card_named(ask.ref));
   GRID_TRY(visit.require_settings(visit.world.card(card)->project));
@@ -39,13 +45,15 @@ Result<Outcome> answer(Visit& visit, const MoveRequest& ask) {
 }
 
 Result<Outcome> answer(Visit& visit, const ApproveRequest& ask) {
-  return change_at_tip(visit, GRID_TRY(visit.card_named(ask.ref)), Approve{ask.commit});
+  return change_at_tip(visit, GRID_TRY(visit.card_to_answer(ask.ref)),
+                       Approve{.commit = ask.commit, .choices = ask.choices});
 }
 
 Result<Outcome> answer(Visit& visit, const ChangesRequest& ask) {
   Proposal proposal;
-  proposal.action = RequestChanges{GRID_TRY(quote_input(proposal.blobs, ask.note, "the note"))};
-  return visit.change(GRID_TRY(visit.card_named(ask.ref)), std::move(proposal));
+  proposal.action =
+      RequestChanges{GRID_TRY(quote_input(proposal.blobs, ask.note, "the note")), ask.choices};
+  return visit.change(GRID_TRY(visit.card_to_answer(ask.ref)), std::move(proposal));
 }
 
 Result<Outcome> answer(Visit& visit, const RejectRequest& ask) {
@@ -56,7 +64,7 @@ Result<Outcome> answer(Visit& visit, const RejectRequest& ask) {
 }
 
 Result<Outcome> answer(Visit& visit, const AnswerRequest& ask) {
-  const CardId card = GRID_TRY(visit.card_named(ask.ref));
+  const CardId card = GRID_TRY(visit.card_to_answer(ask.ref));
   Proposal proposal;
   proposal.action = Answer{GRID_TRY(quote_input(proposal.blobs, ask.answer, "the answer"))};
   if (const auto& asked = visit.world.card(card)->checkpoint) {
@@ -70,7 +78,7 @@ Result<Outcome> answer(Visit& visit, const AnswerRequest& ask) {
 }
 
 Result<Outcome> answer(Visit& visit, const RetryRequest& ask) {
-  const CardId card = GRID_TRY(visit.card_named(ask.ref));
+  const CardId card = GRID_TRY(visit.card_to_answer(ask.ref));
   GRID_TRY(visit.require_settings(visit.world.card(card)->project));
   Proposal proposal;
   proposal.action = Retry{GRID_TRY(quote_if_any(proposal.blobs, ask.hint, "the hint")),

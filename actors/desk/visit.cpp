@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "effects/cards/drift.hpp"
 #include "events/references.hpp"
 #include "events/text.hpp"
 #include "rules/queries.hpp"
@@ -37,8 +38,7 @@ Result<Accepted> Visit::submit(ProjectId project, CardId card, Proposal proposal
 }
 
 Result<Outcome> Visit::change(CardId card, Proposal proposal) {
-  GRID_TRY(submit(world.card(card)->project, card, std::move(proposal)));
-  return view(card);
+  return view(GRID_TRY(submit(world.card(card)->project, card, std::move(proposal))).card);
 }
 
 Result<> Visit::submit_also(const Author& by, CardId card, Action action, Blobs blobs) {
@@ -55,7 +55,17 @@ Result<CardId> Visit::card_named(const std::string& ref) const {
 }
 
 CardView Visit::view(CardId card) const {
-  return rules::view_of(world, *world.card(card), desk.site.home.cards(), desk.site.read);
+  const rules::Card& state = *world.card(card);
+  CardView shown = rules::view_of(world, state, desk.site.home.cards(), desk.site.read);
+  if (const auto& approved = state.progress.approved_plan;
+      approved && state.stage == Stage::review) {
+    shown.drift = plan_drift(desk.site.read(*approved), desk.site.read(state.text.file));
+  }
+  return shown;
+}
+
+Result<CardId> Visit::card_to_answer(const std::string& ref) const {
+  return rules::find_waiting(world, GRID_TRY(card_named(ref)));
 }
 
 Result<Seq> Visit::seq_of(const Moment& moment) const {
@@ -86,13 +96,18 @@ Result<std::optional<ProjectId>> Visit::project_if_any() const {
     const rules::ProjectEntry* entry = root ? workspace.project_at(root->native()) : nullptr;
     return entry == nullptr ? std::optional<ProjectId>{} : entry->id;
   }
-  if (const rules::ProjectEntry* entry = workspace.project_named(request.project)) return entry->id;
+  return GRID_TRY(project_named(request.project));
+}
+
+Result<ProjectId> Visit::project_named(const std::string& name) const {
+  const rules::Workspace& workspace = world.workspace();
+  if (const rules::ProjectEntry* entry = workspace.project_named(name)) return entry->id;
   std::vector<std::string> names;
   names.reserve(workspace.projects.size());
   for (const rules::ProjectEntry& entry : workspace.projects) names.push_back(entry.name);
   return bad_input(
-      "unknown_project", fmt::format("there is no project \"{}\"", request.project),
-      names.empty() ? "run `gridctl init` in its repository" : suggest(request.project, names));
+      "unknown_project", fmt::format("there is no project \"{}\"", name),
+      names.empty() ? "run `gridctl init` in its repository" : grid::suggest(name, names));
 }
 
 Result<ProjectId> Visit::project() const {
@@ -142,10 +157,13 @@ Result<> Visit::read_project_settings(ProjectId project) {
       list_for_log(GRID_TRY(desk.site.settings.list(place_of(project), {})), known.listing, blobs);
   const Settings before = known.settings.value_or(Settings{});
   auto& [settings, commands] = loaded.settings;
-  settings.test_command =
-      command_for_log(commands.test, before.test_command, desk.site.read, blobs);
-  settings.setup_command =
-      command_for_log(commands.setup, before.setup_command, desk.site.read, blobs);
+  const auto keep = [&](std::optional<Blob> Settings::*field, const std::string& command) {
+    settings.*field = command_for_log(command, before.*field, desk.site.read, blobs);
+  };
+  keep(&Settings::test_command, commands.test);
+  keep(&Settings::setup_command, commands.setup);
+  keep(&Settings::deploy_command, commands.deploy);
+  keep(&Settings::deliver_instructions, commands.deliver_instructions);
   if (known.settings == settings && known.listing == listing) return {};
   return submit_also(settings_file(), 0, ConfigureProject{project, settings, listing}, blobs);
 }

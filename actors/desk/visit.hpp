@@ -18,6 +18,8 @@ class Visit {
   Result<> submit_also(const Author& by, CardId card, Action action, Blobs blobs = {});
 
   Result<CardId> card_named(const std::string& ref) const;
+  /// The same, but a masterplan stands for its one subcard that waits.
+  Result<CardId> card_to_answer(const std::string& ref) const;
   CardView view(CardId card) const;
   Result<Seq> seq_of(const Moment& moment) const;
   /// Adds the texts that the record's notes quote. Returns their size.
@@ -28,6 +30,7 @@ class Visit {
   /// The one that the caller names, or else is in. None if it is in none.
   Result<std::optional<ProjectId>> project_if_any() const;
   Result<ProjectId> project() const;
+  Result<ProjectId> project_named(const std::string& name) const;
   ProjectPlace place_of(ProjectId project) const;
   /// The caller's PATH.
   std::string path() const;
@@ -60,6 +63,8 @@ std::string keeping_last_good(const Error& error);
 // projects.cpp
 Result<Outcome> answer(Visit& visit, const InitRequest& ask);
 Result<Outcome> answer(Visit& visit, const BriefRequest& ask);
+/// Registers the caller's repository, under the name that the request gives, if any.
+Result<ProjectId> new_project(Visit& visit);
 /// Registers the caller's project if need be, and checks that a mission could start in it.
 Result<ProjectId> ready_for_mission(Visit& visit, const CardChanges& changes);
 
@@ -82,8 +87,20 @@ Result<Outcome> answer(Visit& visit, const HeartbeatRequest& ask);
 Result<Outcome> answer(Visit& visit, const ForkRequest& ask);
 Result<Outcome> answer(Visit& visit, const DeleteRequest& ask);
 Result<Outcome> answer(Visit& visit, const RestoreRequest& ask);
+Result<Outcome> answer(Visit& visit, const FireRequest& ask);
+Result<Outcome> answer(Visit& visit, const PromoteRequest& ask);
+Result<Outcome> answer(Visit& visit, const RefineRequest& ask);
+Result<Outcome> answer(Visit& visit, const RevertRequest& ask);
+
+// capture.cpp
+Result<Outcome> answer(Visit& visit, const SuggestRequest& ask);
+Suggestions suggest(Visit& visit, ProjectId project, std::string_view title, std::string_view body);
+
+// branches.cpp
+Result<Outcome> answer(Visit& visit, const BranchRequest& ask);
 
 // steering.cpp
+Result<Outcome> answer(Visit& visit, const SayRequest& ask);
 Result<Outcome> answer(Visit& visit, const MoveRequest& ask);
 Result<Outcome> answer(Visit& visit, const ApproveRequest& ask);
 Result<Outcome> answer(Visit& visit, const ChangesRequest& ask);
@@ -127,6 +144,7 @@ Result<Outcome> answer(Visit& visit, const DoctorRequest& ask);
 // desk.cpp
 Result<Outcome> answer(Visit& visit, const VerifyExportRequest& ask);
 Result<Outcome> answer(Visit& visit, const RepairRequest& ask);
+Result<Outcome> answer(Visit& visit, const CronRequest& ask);
 Result<Outcome> answer(Visit& visit, const ServerStatusRequest& ask);
 Result<Outcome> answer(Visit& visit, const ServerStopRequest& ask);
 Failure daemon_stopping();

@@ -8,6 +8,7 @@
 #include "actors/server/rpc_server.hpp"
 #include "actors/server/startup.hpp"
 #include "effects/work/leftovers.hpp"
+#include "effects/work/slots.hpp"
 #include "replay/audit/reading.hpp"
 #include "replay/repair.hpp"
 
@@ -26,6 +27,15 @@ Result<Outcome> repair(const Peer& peer, const Outlet& outlet) {
   const Fd lock = GRID_TRY(lock_workspace(home));
   return GRID_TRY(
       replay::repair(home.log(), author, std::bind_front(set_leftovers_aside, home), outlet));
+}
+
+Result<Outcome> cron(CronRequest ask) {
+  if (ask.from == Time{}) ask.from = now();
+  if (ask.zone.empty()) {
+    SettingsFiles settings(GRID_TRY(Home::from_environment()), "/");
+    ask.zone = GRID_TRY(settings.workspace()).settings.time_zone;
+  }
+  return GRID_TRY(list_slots(ask));
 }
 
 /// An export, read into a temporary log when it is first asked about.
@@ -74,6 +84,7 @@ void serve_offline(const fs::path& export_file) {
   Exhibit exhibit(export_file);
   const Serve serve = [&](const Request& request, const Peer& peer, const Outlet& outlet) {
     if (is_one_of<RepairRequest>(request.ask)) return reply_with(repair(peer, outlet));
+    if (const auto* ask = std::get_if<CronRequest>(&request.ask)) return reply_with(cron(*ask));
     if (const auto* ask = std::get_if<VerifyExportRequest>(&request.ask)) {
       return reply_with(replay::audit::verify_export(*ask, outlet));
     }

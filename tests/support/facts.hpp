@@ -61,6 +61,12 @@ inline EndStep success_of(const StepStarted& step, const std::string& tip) {
     case StepKind::deliver:
       ended.delivered = {Delivery::merge, "trunk", step.commit, "base", step.commit};
       break;
+    case StepKind::follow:
+      ended.delivered = {Delivery::pr, "trunk", step.commit, "base", "merge"};
+      break;
+    case StepKind::deploy:
+      ended.deployed = step.commit;
+      break;
     case StepKind::clean_up:
       ended.removed = {tip, step.keep_branch};
       break;

@@ -23,6 +23,7 @@ struct Tracer {
   void operator()(const CardFiled& filed) {
     change.filed = happened(filed);
     change.title = filed.title;
+    change.project = filed.project;
     change.options = filed.options;
   }
 
@@ -48,16 +49,34 @@ struct Tracer {
   }
 
   void operator()(const WorkApproved& approved) {
-    if (is_before()) change.approval = happened(approved);
+    if (!is_before()) return;
+    change.approval = happened(approved);
+    change.judged.reset();
+  }
+
+  void operator()(const CardRehomed& rehomed) { change.project = rehomed.project; }
+
+  void operator()(const FindingsDecided& decided) {
+    change.accepted_criticals = 0;
+    for (const ReviewFinding& finding : decided.findings) {
+      if (finding.severity == Severity::critical && finding.choice != Choice::fix)
+        ++change.accepted_criticals;
+    }
+  }
+
+  void operator()(const PullRequestSeen& seen) {
+    if (is_before()) change.pull_request = seen.pull_request;
+  }
+
+  void operator()(const WorkDeployed& deployed) {
+    if (!is_before()) change.deployed = happened(deployed);
   }
 
   void operator()(const WorkDelivered& delivered) {
     if (record.seq == delivery) change.delivered = happened(delivered);
   }
 
-  void operator()(const WorkJudged& judged) {
-    if (!is_before()) change.judged = happened(judged);
-  }
+  void operator()(const WorkJudged& judged) { change.judged = happened(judged); }
 
   void operator()(const CardMoved& moved) {
     if (moved.to == Stage::inbox && is_before()) change.plan.reset();
@@ -86,6 +105,15 @@ void add_approval_overrides(const Change& change, std::vector<std::string>& foun
     found.push_back(fmt::format("{} accepted failing tests, which fail without this change too.",
                                 name_in_words(approval->author)));
   }
+  if (change.accepted_criticals > 0) {
+    found.push_back(
+        fmt::format("It was approved with {} of the reviewer's critical findings unfixed.",
+                    change.accepted_criticals));
+  }
+  if (const auto& deployed = change.deployed; deployed && deployed->event.is_override) {
+    found.push_back(fmt::format("{} declared it deployed although the command had not succeeded.",
+                                name_in_words(deployed->author)));
+  }
   if (const auto& judged = change.judged; judged && judged->event.is_override) {
     found.push_back(
         fmt::format("{} accepted the delivered work although its verification had not "
@@ -98,6 +126,7 @@ void add_setting_overrides(const Change& change, std::vector<std::string>& found
   if (change.options.skip_plan_approval)
     found.emplace_back("The card waived approval of its plan.");
   if (change.options.skip_human_review) found.emplace_back("The card waived review by a person.");
+  if (change.options.waives_contract) found.emplace_back("The card waived its required sections.");
   const ShellSettings& shell = change.configured.event.shell;
   const auto from_shell = [&](bool is_set, std::string_view what) {
     if (is_set) found.push_back(fmt::format("An environment variable overrode {}.", what));

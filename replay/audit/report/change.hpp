@@ -27,6 +27,9 @@ struct Change {
 
   // As they stood at the delivery.
   std::string title;
+  ProjectId project = 0;
+  std::optional<PullRequest> pull_request;
+  std::size_t accepted_criticals = 0;
   CardOptions options;
   Happened<CardConfigured> configured;
   std::optional<Happened<PlanApproved>> plan;
@@ -34,7 +37,8 @@ struct Change {
   std::optional<Verification> verification;  // On which it was approved.
 
   // Afterwards.
-  std::optional<Happened<WorkJudged>> judged;
+  std::optional<Happened<WorkJudged>> judged;  // Or before, where Verify comes first.
+  std::optional<Happened<WorkDeployed>> deployed;
   std::optional<Happened<CardMoved>> outcome;  // The card was closed, or was sent back.
 
   std::vector<RunEvents> runs;

@@ -30,6 +30,8 @@ void put_request(Page& page, const Change& change) {
   if (filed.event.mission) {
     page.put("<p>It was started as a mission, which runs unattended while its checks pass.</p>");
   }
+  if (filed.event.run_of != 0) page.put("<p>Card {} fired, and filed it.</p>", filed.event.run_of);
+  if (filed.event.reverts) page.put("<p>It undoes card {}.</p>", filed.event.reverts->card);
   if (const auto& origin = filed.event.origin) {
     page.put("<p>It began as a copy of card {} at event {}.</p>", origin->card, origin->seq);
   }
@@ -196,21 +198,27 @@ void put_overrides(Page& page, const Change& change) {
 
 void put_delivery(Page& page, const Change& change) {
   const WorkDelivered& delivered = change.delivered.event;
-  if (delivered.delivery == Delivery::merge) {
-    page.put("<dt>Landed</dt><dd><p>Merged into the branch <code>{}</code>", delivered.target);
+  const bool was_pushed =
+      delivered.delivery != Delivery::merge && delivered.delivery != Delivery::branch;
+  if (rules::reaches_base(delivered.delivery)) {
+    page.put("<dt>Landed</dt><dd><p>Merged into the branch <code>{}</code>{}", delivered.target,
+             was_pushed ? ", on the remote" : "");
   } else {
-    page.put("<dt>Landed</dt><dd><p>Left on the branch <code>{}</code>, and not merged",
-             delivered.target);
+    page.put("<dt>Landed</dt><dd><p>{} the branch <code>{}</code>, and not merged",
+             was_pushed ? "Pushed as" : "Left on", delivered.target);
   }
   put_when(page, change.delivered);
   page.put("</p><p>Commit <code>{}</code>, on top of <code>{}</code>.</p>", delivered.landed,
            short_commit(delivered.base));
-  if (delivered.landed != delivered.approved) {
+  if (const auto& request = change.pull_request; request && !request->merged_by.empty()) {
+    page.put("<p>{} merged it through {}, whose checks were: {}. Approved there by {}.</p>",
+             request->merged_by, request->url, name_of(request->checks),
+             request->approved_by.empty() ? "nobody" : join(request->approved_by, ", "));
+  } else if (delivered.landed != delivered.approved) {
     page.put("<p>It merges the approved commit with what the branch had gained meanwhile.</p>");
   }
   if (const auto& judged = change.judged; judged && !judged->event.is_override) {
-    page.put("<p>A verifying agent then gave the verdict “{}”.</p>",
-             name_of(judged->event.verdict));
+    page.put("<p>A verifying agent gave the verdict “{}”.</p>", name_of(judged->event.verdict));
   }
   if (!change.outcome) {
     page.put("<p>The card was still open at the end of this report's period.</p>");
@@ -219,7 +227,18 @@ void put_delivery(Page& page, const Change& change) {
   } else {
     page.put("<p>The card was then sent back for more work.</p>");
   }
-  page.put("</dd>\n<dt>Deployed</dt><dd>No deployment is recorded.</dd>\n");
+  page.put("</dd>\n");
+}
+
+void put_deployment(Page& page, const Change& change) {
+  page.put("<dt>Deployed</dt><dd>");
+  if (const auto& deployed = change.deployed) {
+    page.put("Commit <code>{}</code>", deployed->event.commit);
+    put_when(page, *deployed);
+  } else {
+    page.put("No deployment is recorded.");
+  }
+  page.put("</dd>\n");
 }
 
 void put_settings(Page& page, const Change& change) {
@@ -242,6 +261,7 @@ void put_settings(Page& page, const Change& change) {
       yes_or_no(settings.auto_decisions));
   row("Command that runs the tests", "test_command", command(settings.test_command));
   row("Command that sets the project up", "setup_command", command(settings.setup_command));
+  row("Command that deploys", "deploy_command", command(settings.deploy_command));
   row("Branch that work starts from", "base_ref", settings.base_ref);
   row("How work is delivered", "delivery", name_of(settings.delivery));
   row("Agent", "default_account", settings.account);
@@ -275,8 +295,7 @@ Result<> put_history(Page& page, const Change& change) {
 }  // namespace
 
 Result<> put_change(Page& page, const Change& change) {
-  const rules::ProjectEntry& project =
-      page.job.world.workspace().project(change.filed.event.project);
+  const rules::ProjectEntry& project = page.job.world.workspace().project(change.project);
   page.put(
       R"(<section id="event-{}"><h2>{}</h2><p class="quiet">Card {} of the project {}</p><dl>)",
       change.delivered.seq, change.title, change.card, project.name);
@@ -284,6 +303,7 @@ Result<> put_change(Page& page, const Change& change) {
   put_approval(page, change);
   put_overrides(page, change);
   put_delivery(page, change);
+  put_deployment(page, change);
   put_plan(page, change);
   GRID_TRY(put_runs(page, change));
   GRID_TRY(put_checks(page, change));

@@ -76,6 +76,42 @@ struct Teller {
         fmt::format("Delivered commit {} to {}", short_commit(delivered.landed), delivered.target)};
   }
 
+  Told operator()(const MessageLeft& left) const { return Step{"Told the agent", {left.note}}; }
+
+  Told operator()(const BlockerWaived& waived) const {
+    return Step{fmt::format("Let it go on although card {} was not done", waived.blocker)};
+  }
+
+  Told operator()(const WorkReviewed& review) const {
+    return Step{fmt::format("Received the review of commit {}, with {} findings",
+                            short_commit(review.commit), review.findings.size())};
+  }
+
+  Told operator()(const FindingsDecided& decided) const {
+    Step step{"Decided on the reviewer's findings"};
+    for (const ReviewFinding& finding : decided.findings) {
+      step.notes.push_back(
+          {fmt::format("{} ({}):", name_of(finding.choice), name_of(finding.severity)),
+           finding.title.quote});
+    }
+    return step;
+  }
+
+  Told operator()(const PullRequestSeen& seen) const {
+    const PullRequest& request = seen.pull_request;
+    std::string words = fmt::format("Saw {} {}; checks: {}", request.url, name_of(request.state),
+                                    name_of(request.checks));
+    if (!request.approved_by.empty()) words += "; approved by " + join(request.approved_by, ", ");
+    if (!request.merged_by.empty()) words += "; merged by " + request.merged_by;
+    return Step{words};
+  }
+
+  Told operator()(const WorkDeployed& deployed) const {
+    return Step{fmt::format("{} commit {}",
+                            deployed.is_override ? "Declared as deployed" : "Deployed",
+                            short_commit(deployed.commit))};
+  }
+
   Told operator()(const WorkJudged& judged) const {
     if (judged.is_override) return Step{"Accepted the delivered work, overriding its verification"};
     return Step{
@@ -114,7 +150,11 @@ std::string_view in_words(Role role) {
     case Role::executor:
       return "Writing the change";
     case Role::verifier:
-      return "Verifying it after delivery";
+      return "Verifying it";
+    case Role::reviewer:
+      return "Reviewing it";
+    case Role::deliverer:
+      return "Following the delivery instructions";
   }
   return name_of(role);
 }
@@ -142,6 +182,8 @@ std::string_view in_words(Purpose purpose) {
       return "Planned check";
     case Purpose::base_tests:
       return "Tests without the change";
+    case Purpose::deploy:
+      return "Deployment";
   }
   return name_of(purpose);
 }

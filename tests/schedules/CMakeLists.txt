@@ -1,0 +1,1 @@
+grid_test(schedules effects_work date::date)
