@@ -10,16 +10,20 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from board import board
 from figures import Figure, table
 from hardware import describe_hardware
 from idling import idle
 from latency import card_new
+from long_log import history
 from workspace import PROGRAMS, SOURCE_TREE, BenchError, Workspace, scratch_workspace
 
 # Each gets a workspace of its own.
 BENCHMARKS: dict[str, Callable[[Workspace], list[Figure]]] = {
     "card-new": card_new,
     "idle": idle,
+    "history": history,
+    "board": board,
 }
 
 

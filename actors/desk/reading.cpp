@@ -12,18 +12,29 @@ std::string body_text(const Visit& visit, const rules::Card& card) {
   return std::string(body_of(text));
 }
 
-bool fits(const ListRequest& ask, const rules::Card& card) {
-  if (card.is_deleted) return false;
-  if (ask.stage ? card.stage != *ask.stage : card.stage == Stage::closed && !ask.all) return false;
-  if (ask.ready && card.stage != Stage::inbox) return false;
-  return !ask.waiting || card.checkpoint;
+bool is_ready(const rules::World& world, const rules::Card& card) {
+  const auto is_open = [&](CardId blocker) { return world.card(blocker)->is_open(); };
+  return card.stage == Stage::inbox && !card.is_idea && !card.is_definition() &&
+         std::none_of(card.blocked_by.begin(), card.blocked_by.end(), is_open);
 }
 
-bool mentions(const Visit& visit, const rules::Card& card, const std::string& words) {
-  const auto has_them = [&](std::string_view text) {
-    return fold_case(text).find(words) != std::string::npos;
-  };
-  return words.empty() || has_them(card.title) || has_them(body_text(visit, card));
+bool is_waiting(const rules::World& world, const rules::Card& card) {
+  const auto waits = [&](CardId subcard) { return world.card(subcard)->checkpoint.has_value(); };
+  return card.checkpoint || std::any_of(card.subcards.begin(), card.subcards.end(), waits);
+}
+
+bool fits(const ListRequest& ask, const rules::World& world, const rules::Card& card) {
+  if (card.is_deleted()) return false;
+  if (ask.ideas ? !card.is_idea : card.is_idea && !ask.all) return false;
+  if (ask.stage ? card.stage != *ask.stage : card.stage == Stage::closed && !ask.all) return false;
+  return (!ask.ready || is_ready(world, card)) && (!ask.waiting || is_waiting(world, card));
+}
+
+std::vector<std::string> words_to_find(std::string_view search) {
+  const std::string folded = fold_case(one_line(search));
+  if (folded.empty()) return {};
+  const std::vector<std::string_view> words = split(folded, ' ');
+  return {words.begin(), words.end()};
 }
 
 /// What was last merged in, or else where it was forked. No branch is asked, since branches move.
@@ -40,7 +51,7 @@ Result<std::string> base_of_unchecked(const git::Repo& repo, const rules::Tree& 
 
 Result<Outcome> answer(Visit& visit, const ShowRequest& ask) {
   const CardId card = GRID_TRY(visit.card_named(ask.ref));
-  if (visit.world.card(card)->is_deleted) return rules::deleted_card(card);
+  if (visit.world.card(card)->is_deleted()) return rules::deleted_card(card);
   CardView view = visit.view(card);
   if (ask.with_body) view.body = body_text(visit, *visit.world.card(card));
   return view;
@@ -49,14 +60,24 @@ Result<Outcome> answer(Visit& visit, const ShowRequest& ask) {
 Result<Outcome> answer(Visit& visit, const ListRequest& ask) {
   const auto project = GRID_TRY(visit.project_if_any());
   if (project) GRID_TRY(visit.require_settings(*project));
-  const std::string type = ask.type.empty() ? "" : GRID_TRY(rules::find_type(ask.type)).name;
-  const std::string words = fold_case(ask.search);
-  CardList list;
-  for (CardId id = 1; id <= visit.world.last_card(); ++id) {
-    const rules::Card& card = *visit.world.card(id);
+  const rules::World& world = visit.world;
+  const std::string type =
+      ask.type.empty() ? "" : GRID_TRY(rules::find_type(world.workspace(), ask.type)).name;
+  const std::vector<std::string> words = words_to_find(ask.search);
+  TextIndex empty;  // What is kept of the present says nothing about the past.
+  TextIndex& texts = visit.is_present ? visit.desk.texts : empty;
+  if (visit.is_present && !words.empty()) texts.catch_up(world);
+
+  std::vector<CardId> fitting;
+  for (CardId id = 1; id <= world.last_card(); ++id) {
+    const rules::Card& card = *world.card(id);
     if ((project && card.project != *project) || (!type.empty() && card.type != type)) continue;
-    if (fits(ask, card) && mentions(visit, card, words)) list.cards.push_back(visit.view(id));
+    if (!fits(ask, world, card)) continue;
+    if (words.empty() || texts.mentions(card, words, visit.desk.site.read)) fitting.push_back(id);
   }
+  CardList list;
+  list.cards.reserve(fitting.size());  // Views are large, and growing would hold them twice.
+  for (const CardId id : fitting) list.cards.push_back(visit.view(id));
   return list;
 }
 

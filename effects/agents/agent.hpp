@@ -16,9 +16,15 @@ struct AgentAccount {
   Environment env;
 };
 
+enum class Access {
+  act,  // Change files and run any command.
+  read,
+  research,  // Read, and search the web.
+};
+
 struct AgentOrder {
-  Role role = Role::executor;  // All but the executor are read-only; the planner researches.
-  std::string model;           // Empty leaves the agent on its default.
+  Access access = Access::act;
+  std::string model;  // Empty leaves the agent on its default.
   Effort effort = Effort::medium;
   std::string resumes;  // The agent's own id for a conversation to continue.
   std::optional<Money> cap;

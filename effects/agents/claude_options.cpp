@@ -13,7 +13,7 @@ constexpr const char* without_network =
 
 /// Tools are named one by one: the default set can also schedule work and leave the worktree.
 void add_tools(Program& program, const Account& account, const AgentOrder& order) {
-  const bool executes = order.role == Role::executor;
+  const bool executes = order.access == Access::act;
   const bool searches = may_search_web(account, order);
   std::string tools = "Read,Glob,Grep";
   if (executes) tools += ",Edit,Write,NotebookEdit,Agent,Skill";

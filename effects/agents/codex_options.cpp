@@ -19,7 +19,7 @@ void set(Program& program, std::string_view key, std::string_view value) {
 /// No sandbox here can write a git folder. codex counts gridctl's socket as network, so "no
 /// network" is its proxy with no host allowed.
 void add_sandbox(Program& program, const Account& account, const AgentOrder& order) {
-  const bool executes = order.role == Role::executor;
+  const bool executes = order.access == Access::act;
   if (executes && account.network) {
     add_arguments(program, {"--sandbox", "workspace-write"});
     set(program, "sandbox_workspace_write.network_access", "true");

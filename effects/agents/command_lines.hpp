@@ -18,7 +18,7 @@ inline bool has_file(const fs::path& folder, std::string_view name) {
 }
 
 inline bool may_search_web(const Account& account, const AgentOrder& order) {
-  return account.web_search && order.role == Role::planner;
+  return account.web_search && order.access == Access::research;
 }
 
 }  // namespace grid

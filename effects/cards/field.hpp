@@ -33,6 +33,11 @@ class Field {
   Result<std::string> path() const;
   /// Where the value stands in `names`.
   Result<std::size_t> choice(const std::vector<std::string>& names) const;
+  template <class Enum>
+  Result<Enum> one_of() const {
+    return static_cast<Enum>(
+        GRID_TRY(choice({std::begin(Names<Enum>::all), std::end(Names<Enum>::all)})));
+  }
 
   /// The items that are not empty. A lone text or mapping is a list of one.
   Result<std::vector<Field>> list() const;

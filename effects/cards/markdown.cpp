@@ -47,11 +47,26 @@ Part part_of(std::string_view body, const Span& span) {
   return {std::string(span.title), std::string(body.substr(span.begin, span.end - span.begin))};
 }
 
+std::vector<Checkbox> checkboxes_under(const Blocks& blocks, std::size_t size,
+                                       std::string_view title) {
+  const auto span = last_span(blocks, size, title);
+  std::vector<Checkbox> boxes = blocks.checkboxes;
+  std::erase_if(boxes, [&](const Checkbox& box) { return !span || !span->holds(box.mark); });
+  return boxes;
+}
+
 std::vector<Checkbox> tasks_of(const Blocks& blocks, std::size_t size) {
-  const auto span = last_span(blocks, size, "Tasks");
-  std::vector<Checkbox> tasks = blocks.checkboxes;
-  std::erase_if(tasks, [&](const Checkbox& box) { return !span || !span->holds(box.mark); });
+  std::vector<Checkbox> tasks = checkboxes_under(blocks, size, "Tasks");
+  std::vector<Checkbox> steps = checkboxes_under(blocks, size, "Steps");
+  // Steps without boxes, such as those that reproduce a bug, hide no tasks.
+  if (tasks.empty() || (!steps.empty() && steps.front().mark > tasks.front().mark)) return steps;
   return tasks;
+}
+
+/// The first tag counts, wherever it stands.
+bool is_tagged_you(const Checkbox& step) {
+  const std::string title = lower_ascii(step.title);
+  return title.find("(you)") < title.find("(grid)");
 }
 
 /// What is added to a body ends its lines as the body does.
@@ -102,7 +117,11 @@ Outline outline_of(std::string_view body) {
     outline.sections.push_back(found->second);
     known.erase(found);
   }
-  for (const Checkbox& task : tasks_of(blocks, body.size())) outline.tasks.push_back(task.ticked);
+  for (const Checkbox& task : tasks_of(blocks, body.size())) {
+    outline.tasks.push_back(task.ticked);
+    if (is_tagged_you(task))
+      outline.yours.push_back(static_cast<std::uint32_t>(outline.tasks.size()));
+  }
   return outline;
 }
 
@@ -166,9 +185,11 @@ std::string replace_sections(std::string_view body, const std::vector<Part>& par
 Result<std::string> tick(std::string_view body, std::uint32_t task) {
   const std::vector<Checkbox> tasks = tasks_of(blocks_of(body), body.size());
   if (task == 0 || task > tasks.size()) {
-    return bad_input("unknown_task", fmt::format("the card has no task {}", task),
-                     tasks.empty() ? "tasks are the checkboxes under \"## Tasks\", and it has none"
-                                   : fmt::format("choose from 1 to {}", tasks.size()));
+    return bad_input(
+        "unknown_task", fmt::format("the card has no task {}", task),
+        tasks.empty()
+            ? "tasks are the checkboxes under \"## Tasks\" or \"## Steps\", and it has none"
+            : fmt::format("choose from 1 to {}", tasks.size()));
   }
   std::string text(body);
   if (!tasks[task - 1].ticked) text[tasks[task - 1].mark] = 'x';

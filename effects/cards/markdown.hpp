@@ -22,7 +22,8 @@ std::string append_sections(std::string_view body, const std::vector<Part>& part
 /// Each takes the place of the last section with its heading, or else is appended.
 std::string replace_sections(std::string_view body, const std::vector<Part>& parts);
 
-/// Ticks the task of that number, from 1, in the last "## Tasks". One character changes.
+/// Ticks the task of that number, from 1, in the last "## Tasks" or "## Steps". One character
+/// changes.
 Result<std::string> tick(std::string_view body, std::uint32_t task);
 /// The first line of each of those tasks, without its box.
 std::vector<std::string> task_titles(std::string_view body);

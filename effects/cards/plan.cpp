@@ -122,6 +122,20 @@ Result<CheckpointKind> read_checkpoint(const Field& field) {
   return kinds[GRID_TRY(field.choice(names))];
 }
 
+Result<std::optional<Difficulty>> read_difficulty(const Field& field) {
+  if (field.empty()) return std::nullopt;
+  if (normal_name(field.value().text) == "medium") return Difficulty::normal;
+  return GRID_TRY(field.one_of<Difficulty>());
+}
+
+std::string with_tasks(const std::string& prose, const std::vector<PlannedTask>& tasks) {
+  if (tasks.empty() || !markdown::task_titles(prose).empty()) return prose;
+  const auto written = markdown::last_section(prose, "Tasks");
+  std::string text = written ? markdown::append_sections("", {*written}) + "\n" : "## Tasks\n";
+  for (const PlannedTask& task : tasks) text += fmt::format("- [ ] {}\n", task.title);
+  return markdown::replace_sections(prose, {{"Tasks", text}});
+}
+
 Result<Plan> read_plan(const Field& block) {
   Plan plan;
   GRID_TRY(block.refuse_slips({"must_haves"}));

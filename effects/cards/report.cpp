@@ -8,7 +8,9 @@
 #include <cmath>
 
 #include "effects/cards/blocks.hpp"
+#include "effects/cards/findings.hpp"
 #include "effects/cards/plan.hpp"
+#include "effects/cards/subcards.hpp"
 #include "events/limits.hpp"
 #include "events/text.hpp"
 
@@ -36,7 +38,7 @@ bool is_tagged_grid(const Fence& fence) {
 /// A block that was meant to count and does not would leave the work with no checks.
 Result<> refuse_lost_block(std::string_view text, const std::vector<Fence>& fences) {
   static const RE2 opening(R"((?im)^ {0,3}(`{3,}|~{3,}) *grid\s*$)");
-  static const RE2 checks(R"((?m)^\{?\s*"?must_haves"?\s*:)");
+  static const RE2 checks(R"((?m)^\{?\s*"?(?:must_haves|findings|subcards)["]?\s*:)");
   static const RE2 in_last_item(R"((?i)\n[ \t]+(?:```|~~~) *grid\s*\n(?:[ \t].*\n|\r?\n)*.*\s*$)");
   const std::size_t after_fences = fences.empty() ? 0 : fences.back().end;
   if (RE2::PartialMatch(text.substr(after_fences), in_last_item)) {
@@ -49,10 +51,12 @@ Result<> refuse_lost_block(std::string_view text, const std::vector<Fence>& fenc
     return malformed(fmt::format("the code fence {}{} is not closed before the grid block",
                                  shorten(fence.marker, 20), shorten(one_line(fence.info), 20)));
   }
+  std::string key;
   if (!fences.empty() && trim(text.substr(after_fences)).empty() &&
-      RE2::PartialMatch(fences.back().content, checks) &&
+      RE2::PartialMatch(fences.back().content, checks, &key) &&
       !RE2::PartialMatch(fences.back().content, opening)) {
-    return malformed("the block with must_haves is not tagged grid; open it with ```grid");
+    return malformed(
+        fmt::format("the block with {} is not tagged grid; open it with ```grid", key));
   }
   return {};
 }
@@ -71,18 +75,6 @@ Result<std::optional<Fence>> find_block(std::string_view text) {
   return *block;
 }
 
-template <class Enum>
-Result<Enum> read_enum(const Field& field) {
-  return static_cast<Enum>(
-      GRID_TRY(field.choice({std::begin(Names<Enum>::all), std::end(Names<Enum>::all)})));
-}
-
-Result<std::optional<Difficulty>> read_difficulty(const Field& field) {
-  if (field.empty()) return std::nullopt;
-  if (normal_name(field.value().text) == "medium") return Difficulty::normal;
-  return GRID_TRY(read_enum<Difficulty>(field));
-}
-
 Result<Verdict> read_verdict(const Field& field) {
   if (field.empty()) return Verdict::none;
   const std::string word = normal_name(field.value().text);
@@ -98,7 +90,7 @@ Result<std::optional<Asked>> read_ask(const Field& field) {
   if (ask.question.empty() || field.says_yes()) return field.wrong("needs a question");
   if (!field["kind"].empty()) ask.kind = GRID_TRY(data::read_checkpoint(field["kind"]));
   if (!field["class"].empty()) {
-    ask.decision_class = GRID_TRY(read_enum<DecisionClass>(field["class"]));
+    ask.decision_class = GRID_TRY(field["class"].one_of<DecisionClass>());
   }
   ask.options = GRID_TRY(field["options"].sentences());
   ask.fallback = GRID_TRY(field["default"].sentence());
@@ -153,7 +145,7 @@ Result<Report> read_block(const Value& root) {
   if (!block.empty() && !block.is_map()) return block.wrong("must be a mapping of keys to values");
   Report report;
   report.type = lower_ascii(GRID_TRY(block["type"].text()));
-  report.difficulty = GRID_TRY(read_difficulty(block["difficulty"]));
+  report.difficulty = GRID_TRY(data::read_difficulty(block["difficulty"]));
   report.plan = GRID_TRY(data::read_plan(block));
   report.ask = GRID_TRY(read_ask(block["ask"]));
   report.verdict = GRID_TRY(read_verdict(block["verdict"]));
@@ -162,16 +154,10 @@ Result<Report> read_block(const Value& root) {
   report.failure = read_notes(block["failure"]);
   report.lessons = read_notes(block.any_of({"lessons_learned", "lessons"}));
   report.cost = GRID_TRY(read_cost(block["cost_usd"]));
+  GRID_TRY(block.refuse_slips({"findings", "subcards"}));
+  report.findings = GRID_TRY(data::read_findings(block["findings"]));
+  report.subcards = GRID_TRY(data::read_subcards(block["subcards"]));
   return report;
-}
-
-/// `prose`, with a checkbox for each task if it has none.
-std::string with_tasks(const std::string& prose, const std::vector<PlannedTask>& tasks) {
-  if (tasks.empty() || !markdown::task_titles(prose).empty()) return prose;
-  const auto written = markdown::last_section(prose, "Tasks");
-  std::string text = written ? markdown::append_sections("", {*written}) + "\n" : "## Tasks\n";
-  for (const PlannedTask& task : tasks) text += fmt::format("- [ ] {}\n", task.title);
-  return markdown::replace_sections(prose, {{"Tasks", text}});
 }
 
 }  // namespace
@@ -188,7 +174,7 @@ Result<Report> parse_report(std::string_view text) {
   }
   if (prose.size() > limits::text_bytes) return malformed(std::string(too_long));
   std::erase(prose, '\0');  // A card's text may not hold one.
-  report.sections = markdown::sections_of(with_tasks(prose, report.plan.tasks));
+  report.sections = markdown::sections_of(data::with_tasks(prose, report.plan.tasks));
   return report;
 }
 

@@ -43,6 +43,23 @@ struct Asked {
   std::string fallback;  // Its `default`, or else its first option.
 };
 
+struct ReportedFinding {
+  Severity severity = Severity::major;
+  std::string title;
+  std::string file;
+  std::uint32_t line = 0;
+  std::string detail;  // Its requirement, evidence, impact and fix, each on a new line.
+};
+
+struct ReportedSubcard {
+  std::string title;
+  std::string body;  // With its tasks.
+  std::optional<Difficulty> difficulty;
+  std::vector<std::uint32_t> blocked_by;  // Earlier places in the same list.
+  Plan plan;
+  std::string report;  // From which `parse_report` reads that plan again.
+};
+
 struct Report {
   /// Without the block. If only the block lists tasks, a "## Tasks" section is made from them.
   std::vector<markdown::Part> sections;
@@ -56,6 +73,8 @@ struct Report {
   std::string failure;  // These two are rendered as Markdown lists, for later prompts.
   std::string lessons;
   std::optional<Money> cost;
+  std::vector<ReportedFinding> findings;
+  std::vector<ReportedSubcard> subcards;
 };
 
 /// The error's message goes back to the agent: it names the key or line, and what is wanted there.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "effects/cards/card_file.hpp"
+#include "effects/prompts/assignment.hpp"
 #include "effects/prompts/templates.hpp"
 #include "events/text.hpp"
 
@@ -24,19 +25,32 @@ std::string_view label_of(FeedbackKind kind) {
   return {};
 }
 
+std::string place_of(const std::string& file, std::uint32_t line) {
+  if (file.empty()) return {};
+  return line == 0 ? fmt::format(" in `{}`", file) : fmt::format(" in `{}:{}`", file, line);
+}
+
 class Composer {
  public:
-  Composer(const rules::Card& card, const Plan& plan, const BlobReader& read)
-      : card_(card), plan_(plan), read_(read), role_(card.run->intent.role) {}
+  Composer(const rules::Card& card, const Plan& plan, const Circumstances& around,
+           const BlobReader& read)
+      : card_(card), plan_(plan), around_(around), read_(read), role_(card.run->intent.role) {}
 
   std::string compose() const {
     const bool has_review = card_.walks(Stage::review);
     return fill_template(
-        name_of(role_),
+        template_for(card_),
         {{"id", std::to_string(card_.id)},
          {"situation", situation()},
-         {"feedback", feedback()},
-         {"card", card()},
+         {"feedback", feedback() + messages()},
+         {"card", card() + attachments() + type_prompt()},
+         {"type", card_.type == "bug" || card_.type == "chore" ? card_.type : "feature"},
+         {"assignment", assignment_of(card_, around_, read_)},
+         {"related", related_cards(card_, around_)},
+         {"family", earlier_subcards(around_)},
+         {"declaring", fill_template("declaring")},
+         {"delivery", delivery()},
+         {"instructions", instructions()},
          {"plan", declarations()},
          {"notes", notes()},
          {"stop", stop()},
@@ -53,11 +67,13 @@ class Composer {
 
   std::string situation() const {
     const auto& tests = card_.settings().test_command;
-    return fill_template("situation", {{"worktree", card_.tree->place.path},
-                                       {"branch", card_.tree->place.branch},
-                                       {"base", card_.settings().base_ref},
-                                       {"tests", tests ? "`" + read_(*tests) + "`"
-                                                       : "the project has no test command"}});
+    const bool is_its_own = card_.tree->place.mode == WorkspaceMode::worktree;
+    return fill_template(
+        is_its_own ? "situation" : "situation_checkout",
+        {{"worktree", card_.tree->place.path},
+         {"branch", card_.tree->place.branch},
+         {"base", card_.settings().base_ref},
+         {"tests", tests ? "`" + read_(*tests) + "`" : "the project has no test command"}});
   }
 
   std::string quoted(const Note& note) const {
@@ -70,9 +86,13 @@ class Composer {
   std::string item(const FeedbackGiven& given) const {
     std::string text = fmt::format("**{}.** {}\n", label_of(given.kind), quoted(given.message));
     for (const Finding& gap : given.details) {
-      const std::string line = gap.line == 0 ? "" : fmt::format(":{}", gap.line);
-      const std::string place = gap.file.empty() ? "" : fmt::format(" in `{}{}`", gap.file, line);
-      text += fmt::format("Gap{}: {}\n", place, quoted(gap.reason));
+      text += fmt::format("Gap{}: {}\n", place_of(gap.file, gap.line), quoted(gap.reason));
+    }
+    for (const ReviewFinding& found : given.findings) {
+      const std::string words =
+          spell_out(found.title, read_) + "\n" + spell_out(found.detail, read_);
+      text += fmt::format("Fix this {} finding of the reviewer's{}:\n{}\n", name_of(found.severity),
+                          place_of(found.file, found.line), markdown::fenced(words));
     }
     if (given.merge_base) {
       text += fmt::format(
@@ -111,31 +131,61 @@ class Composer {
     return text;
   }
 
-  /// The goal, which is all that comes before the plan, then only the sections that bind the work.
-  static std::string essentials_of(std::string_view body) {
-    const auto plan = markdown::last_section(body, "Plan");
-    if (!plan) return std::string(body);
-    const std::size_t goal_end = body.rfind(plan->text);
-    std::string text(body.substr(0, goal_end));
-    std::vector<std::string> left_out;
-    for (const markdown::Part& part : markdown::sections_of(body.substr(text.size()))) {
-      const std::string heading = lower_ascii(part.heading);
-      if (heading == "plan" || heading == "tasks" || heading == "decision") {
-        text += part.text;
-      } else {
-        left_out.push_back(part.heading);
-      }
+  std::string messages() const {
+    if (card_.progress.messages.empty()) return {};
+    std::string text =
+        "# Messages from people\n\nThey were left on this card, the latest last. Where one differs "
+        "from the card or the plan, go by the message.\n\n";
+    for (const Note& message : card_.progress.messages) {
+      text += markdown::fenced(spell_out(message, read_)) + "\n";
     }
-    if (left_out.empty()) return text;
-    return fmt::format("{}\n(Left out to save room: {}.)\n", text, join(left_out, ", "));
+    return text;
   }
 
   std::string card() const {
     const std::string text = read_(card_.text.file);
     const std::string body =
         is_compressed() ? essentials_of(body_of(text)) : std::string(body_of(text));
-    return fmt::format("# The card\n\nCard {}: {}\n\n{}", card_.id, card_.title,
-                       trim(body).empty() ? "" : markdown::fenced(body, "markdown"));
+    return fmt::format("# The card\n\nCard {}: {}\n{}", card_.id, card_.title,
+                       trim(body).empty() ? "" : "\n" + markdown::fenced(body, "markdown"));
+  }
+
+  std::string attachments() const {
+    if (around_.attachments.empty()) return {};
+    std::string text =
+        "\nThese files are attached to it. Look at them, and leave them as they are:\n\n";
+    for (const std::string& path : around_.attachments) text += fmt::format("- `{}`\n", path);
+    return text;
+  }
+
+  /// For the first agent that the card has.
+  std::string type_prompt() const {
+    const bool had_a_planner = card_.progress.plan && !card_.is_planned;
+    const bool is_first = role_ == Role::planner || (role_ == Role::executor && !had_a_planner);
+    if (!is_first || around_.type_prompt.empty()) return {};
+    return fmt::format("\n# For every card of the type \"{}\"\n\n{}\n", card_.type,
+                       around_.type_prompt);
+  }
+
+  std::string instructions() const {
+    const auto& given = card_.settings().deliver_instructions;
+    return given && role_ == Role::deliverer ? markdown::fenced(read_(*given)) : "";
+  }
+
+  std::string delivery() const {
+    const auto& done = card_.progress.delivered;
+    if (!done) return {};
+    std::string text = fmt::format(
+        "The delivery was `{}`, and the work is on `{}` at commit {}. See it with `git diff {} "
+        "{}`.",
+        name_of(done->delivery), done->target, done->landed, short_commit(done->base),
+        short_commit(done->landed));
+    if (card_.pull_request)
+      text += fmt::format(" Its pull request is {}.", card_.pull_request->url);
+    if (card_.settings().deploy_command && rules::reaches_base(done->delivery)) {
+      text += " Grid runs the project's deployment command after you.";
+    }
+    return text;
   }
 
   std::string declarations() const {
@@ -196,14 +246,16 @@ class Composer {
 
   const rules::Card& card_;
   const Plan& plan_;
+  const Circumstances& around_;
   const BlobReader& read_;
   Role role_;
 };
 
 }  // namespace
 
-std::string prompt_for(const rules::Card& card, const Plan& plan, const BlobReader& read) {
-  return Composer(card, plan, read).compose();
+std::string prompt_for(const rules::Card& card, const Plan& plan, const Circumstances& around,
+                       const BlobReader& read) {
+  return Composer(card, plan, around, read).compose();
 }
 
 }  // namespace grid

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "effects/cards/report.hpp"
+#include "effects/prompts/circumstances.hpp"
 #include "events/note.hpp"
-#include "rules/card/card.hpp"
 
 namespace grid {
 
 /// The prompt of the card's live run. It is self-contained, also where a conversation goes on.
-std::string prompt_for(const rules::Card& card, const Plan& plan, const BlobReader& read);
+std::string prompt_for(const rules::Card& card, const Plan& plan, const Circumstances& around,
+                       const BlobReader& read);
 
 }  // namespace grid

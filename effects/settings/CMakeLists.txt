@@ -1,2 +1,2 @@
 grid_library(effects_settings PUBLIC events effects_git
-             PRIVATE digest deps::re2 fmt::fmt nlohmann_json::nlohmann_json)
+             PRIVATE date::date-tz digest deps::re2 fmt::fmt nlohmann_json::nlohmann_json)

@@ -96,6 +96,12 @@ struct SettingsFiles::State {
 
   Result<FilePointer> workspace_file() { return files.read(home.config(), FileKind::workspace); }
 
+  Result<FilePointer> last_good_workspace_file() {
+    Result<FilePointer> current = workspace_file();
+    const FilePointer earlier = current ? nullptr : files.last_good(home.config());
+    return earlier ? earlier : current;
+  }
+
   Result<> add_project_file(Stack& stack, const ProjectPlace& place, const ProjectFile& which) {
     const FilePointer file = GRID_TRY(files.read(place.repo.root / which.name, which.kind));
     const Layer& layer = file->reading->top;
@@ -212,9 +218,7 @@ Result<ProjectFacts> SettingsFiles::chosen(const ProjectPlace& place) {
 
 Result<AgentAccount> SettingsFiles::account(const std::string& name) {
   const fs::path path = state_->home.config();
-  const Result<FilePointer> current = state_->workspace_file();
-  const FilePointer file = current ? *current : state_->files.last_good(path);
-  if (!file) return Failure(current.error());
+  const FilePointer file = GRID_TRY(state_->last_good_workspace_file());
   GRID_TRY(require_account(*file->reading, name));
 
   AgentAccount agent = file->alone.accounts.at(name);
@@ -227,6 +231,13 @@ Result<AgentAccount> SettingsFiles::account(const std::string& name) {
   const fs::path nearby = state_->home.folder() / fs::path(program).lexically_normal();
   if (!program.starts_with('/') && contains(program, '/') && is_there(nearby)) program = nearby;
   return agent;
+}
+
+Result<std::string> SettingsFiles::type_prompt(const std::string& type) {
+  const FilePointer file = GRID_TRY(state_->last_good_workspace_file());
+  const Layer& layer = file->reading->top;
+  const auto entry = layer.find({"card_types", type, "prompt"});
+  return entry == layer.end() ? "" : std::get<std::string>(entry->second.value);
 }
 
 Result<SettingList> SettingsFiles::list(const std::optional<ProjectPlace>& place,

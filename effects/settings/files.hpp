@@ -26,6 +26,8 @@ struct Loaded {
 struct ProjectCommands {
   std::string test;
   std::string setup;
+  std::string deploy;
+  std::string deliver_instructions;
 };
 
 struct ProjectSettings {
@@ -60,6 +62,8 @@ class SettingsFiles {
   Result<ProjectFacts> chosen(const ProjectPlace& place);
   /// From the last good reading of the workspace's file, if it is broken now.
   Result<AgentAccount> account(const std::string& name);
+  /// The same. Empty if the type has none.
+  Result<std::string> type_prompt(const std::string& type);
 
   /// Every key with its value and source. Without a project, those of the workspace.
   Result<SettingList> list(const std::optional<ProjectPlace>& place,

@@ -30,6 +30,7 @@ Part& part_of(Resolved& all, const Path& path) {
   if constexpr (std::is_same_v<Part, WorkspaceSettings>) return all.workspace;
   if constexpr (std::is_same_v<Part, AgentAccount>) return all.accounts[path[1]];
   if constexpr (std::is_same_v<Part, Account>) return all.accounts[path[1]].account;
+  if constexpr (std::is_same_v<Part, TypeSettings>) return all.card_types[path[1]];
   if constexpr (std::is_same_v<Part, Settings>) return all.project;
   if constexpr (std::is_same_v<Part, ProjectCommands>) return all.commands;
   if constexpr (std::is_same_v<Part, RunLimits>) return all.project.runs;
@@ -54,6 +55,17 @@ void to_env(Resolved& all, const Path& path, const Value& value) {
 
 void to_models(Resolved& all, const Path& path, const Value& value) {
   part_of<Account>(all, path).models.push_back({path.back(), std::get<std::string>(value)});
+}
+
+void to_stages(Resolved& all, const Path& path, const Value& value) {
+  for (const std::string& name : std::get<Words>(value)) {
+    assign(part_of<TypeSettings>(all, path).stages.emplace_back(), name);
+  }
+}
+
+/// The log gets the type, and its prompt stays in the file.
+void to_type_alone(Resolved& all, const Path& path, const Value& /*value*/) {
+  all.card_types.try_emplace(path[1]);
 }
 
 void to_routing_table(Resolved& all, const Path& path, const Value& value) {
@@ -81,6 +93,11 @@ std::vector<Key> workspace_keys() {
       {"max_runs_per_day", {Form::count}, 500U, here, to<&W::max_runs_per_day>},
       {"max_awaiting_review", {Form::count}, 20U, here, to<&W::max_awaiting_review>},
       {"daemon.heartbeat_interval_seconds", {Form::seconds}, 30s, here, to<&W::heartbeat_interval>},
+      {"time_zone", {Form::zone}, {}, here, to<&W::time_zone>},
+      {"card_types.*.stages", {Form::stages}, {}, here, to_stages},
+      {"card_types.*.role", one_of<TypeRole>(), {}, here, to<&TypeSettings::role>},
+      {"card_types.*.asks", {Form::flag}, {}, here, to<&TypeSettings::asks>},
+      {"card_types.*.prompt", {Form::prose}, {}, here, to_type_alone},
       {"accounts.*.kind", one_of<AccountKind>({"acp"}), {}, here, to<&Account::kind>},
       {"accounts.*.command", {Form::argv}, {}, here, to<&AgentAccount::command>},
       {"accounts.*.env.*", {Form::secret}, {}, here, to_env},
@@ -99,7 +116,7 @@ std::vector<Key> project_keys() {
   using S = Settings;
   using Shell = ShellSettings;
   constexpr Reach trusted = Reach::trusted;
-  const Type delivery = one_of<Delivery>({"merge-push", "push", "pr", "draft-pr"});
+  const Type delivery = one_of<Delivery>();
   // clang-format off
   return {
       {"default_account", {Form::name}, {}, trusted, to<&S::account>},
@@ -112,6 +129,14 @@ std::vector<Key> project_keys() {
       {"git_timeout_seconds", {Form::seconds}, 600s, trusted, to<&S::git_timeout>},
       {"pass_env", {Form::variables}, Words{}, Reach::workspace_project, to<&S::pass_env>},
       {"delivery", delivery, "merge", trusted, to<&S::delivery>},
+      {"deliver_at", one_of<DeliverAt>(), "after-review", trusted, to<&S::deliver_at>},
+      {"workspace_mode", one_of<WorkspaceMode>(), "worktree", trusted, to<&S::workspace_mode>},
+      {"remote", {Form::name}, {}, trusted, to<&S::remote>},
+      {"forge_poll_seconds", {Form::seconds}, 60s, trusted, to<&S::forge_poll>},
+      {"deploy_command", {Form::command}, {}, trusted, to<&ProjectCommands::deploy>},
+      {"deploy_timeout_seconds", {Form::seconds}, 1800s, trusted, to<&S::deploy_timeout>},
+      {"deliver_instructions", {Form::prose}, {}, trusted,
+       to<&ProjectCommands::deliver_instructions>},
       {"require_human_approval", {Form::flag}, false, trusted, to<&S::require_human_approval>},
       {"auto_approve", {Form::flag}, true, trusted, to<&S::auto_approve>,
        "GRID_AUTO_APPROVE", to<&Shell::auto_approve>},
@@ -158,8 +183,8 @@ std::vector<Key> routing_keys() {
 
 std::vector<Key> later_keys() {
   constexpr std::string_view names =
-      "deploy_command deliver_instructions deliver_at dev_server workspace_mode card_types "
-      "time_zone notify_on auto_verify auto_refine daemon_mode daemon.max_runtime_hours "
+      "dev_server "
+      "notify_on auto_verify auto_refine daemon_mode daemon.max_runtime_hours "
       "daemon.max_active daemon.default_mode daemon.notifications daemon.notify_on route preset "
       "mode scout commit review reasoning capability_recovery ux_gate handoff kanban output_dir "
       "confirm verbose autopilot full_auto parallel eager";
@@ -210,8 +235,14 @@ std::vector<const Key*> keys_below(const Path& path) {
 }
 
 std::string usual_spelling(const Path& parent, std::string_view name) {
-  const bool in_table = !parent.empty() && parent.front() == "routing_table";
-  return in_table ? normal_name(name) : std::string(name);
+  std::string plain = normal_name(trim(name));
+  if (parent == Path{"card_types"}) return plain;
+  if (parent.empty() && plain == "projects") return plain;
+  for (const Key* key : keys_below(parent)) {
+    const std::string& part = key->pattern[parent.size()];
+    if (normal_name(part) == plain) return part;
+  }
+  return std::string(name);
 }
 
 std::string suggest_key(const Path& path) {

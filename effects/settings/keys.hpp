@@ -24,6 +24,7 @@ enum class Reach {
 struct Resolved {
   WorkspaceSettings workspace;
   std::map<std::string, AgentAccount> accounts;
+  std::map<std::string, TypeSettings> card_types;
   Settings project;
   ProjectCommands commands;
   ShellSettings shell;
@@ -49,7 +50,8 @@ const Key* find_key(const Path& path);
 /// The keys that an object at `path` may hold, at any depth.
 std::vector<const Key*> keys_below(const Path& path);
 
-/// The table's spelling of `name` within `parent`: tiers and difficulties are read leniently.
+/// The table's spelling of `name` within `parent`, whatever its letter case and stray spaces.
+/// A name that the user chooses stays as it is, unless it is a type's.
 std::string usual_spelling(const Path& parent, std::string_view name);
 /// The keys that `path` could be a slip for, as a hint. Empty if none is near.
 std::string suggest_key(const Path& path);

@@ -15,7 +15,8 @@ constexpr std::size_t most_entries = 5000;
 std::string snake_case(std::string_view camel) {
   std::string snake;
   for (const char letter : camel) {
-    if (letter >= 'A' && letter <= 'Z' && !snake.empty()) snake += '_';
+    const bool follows_lower_case = !snake.empty() && snake.back() >= 'a' && snake.back() <= 'z';
+    if (letter >= 'A' && letter <= 'Z' && follows_lower_case) snake += '_';
     snake += letter;
   }
   return lower_ascii(snake);
@@ -108,15 +109,15 @@ class Reader {
       return warn_misplaced(section, path, node);
     }
     GRID_TRY(read_object(section, path, node));
-    const bool is_account = path.size() == 2 && path[0] == "accounts";
-    if (is_account && node.kind == Node::Kind::object) return finish_account(path, node);
-    return {};
+    if (path.size() != 2 || node.kind != Node::Kind::object) return {};
+    if (path[0] == "accounts") return finish_account(path, node);
+    return path[0] == "card_types" ? finish_type(path, node) : Result<>{};
   }
 
   Result<> read_key(const Section& section, const Path& path, const Key& key, const Node& node) {
     const Form form = key.type.form;
     if (form == Form::later && is_blank(node)) return {};
-    if (node.kind == Node::Kind::null && form != Form::command) return {};
+    if (node.kind == Node::Kind::null && form != Form::command && form != Form::prose) return {};
     const std::string name = section.name_of(path);
     if (key.reach == Reach::shell) {
       return warn(node, name + " does not apply in a file", "set " + key.variable + " instead");
@@ -165,6 +166,29 @@ class Reader {
       return warn(node, key + " has no command, so it cannot run", "set " + key + ".command");
     }
     return {};
+  }
+
+  Result<> finish_type(const Path& path, const Node& node) {
+    const std::string key = quotable_key(path);
+    if (slug_of(path[1]) != path[1]) {
+      return error(node, key + " is no usable name for a type",
+                   R"(use a few letters, digits and "-")");
+    }
+    // A type may be added with no key at all.
+    const Path prompt = within(path, "prompt");
+    if (node.children.empty())
+      reading_.top.try_emplace(prompt, Entry{find_key(prompt), "", file_, node.line});
+
+    const auto entry = reading_.top.find(within(path, "stages"));
+    if (entry == reading_.top.end()) return {};
+    Words& given = std::get<Words>(entry->second.value);
+    Words stages(std::begin(Names<Stage>::all), std::end(Names<Stage>::all));
+    std::erase_if(stages, [&](const std::string& stage) {
+      return !contains(given, stage) && !contains(Words{"inbox", "doing", "closed"}, stage);
+    });
+    if (stages == std::exchange(given, stages)) return {};
+    return warn(node, "no type skips inbox, doing or closed, and neither does " + key,
+                "add them to its stages");
   }
 
   Result<> warn_misplaced(const Section& section, const Path& path, const Node& node) {

@@ -74,13 +74,17 @@ Result<> add_project_defaults(Layer& layer, const Reading& workspace,
   if (!layer.contains({"delivery"}) && surroundings.has_remote()) {
     add_default(layer, {"delivery"}, "branch");
   }
-  if (layer.contains({"deploy_command"})) add_default(layer, {"require_human_approval"}, true);
+  if (const auto deploy = layer.find({"deploy_command"}); deploy != layer.end()) {
+    const auto* command = std::get_if<std::string>(&deploy->second.value);
+    if (command != nullptr && !command->empty())
+      add_default(layer, {"require_human_approval"}, true);
+  }
   return {};
 }
 
 Layer with_defaults(Layer layer, const Reading& workspace) {
   for (const Key& key : all_keys()) {
-    if (key.type.form == Form::later || key.pattern.front() == "accounts") continue;
+    if (key.type.form == Form::later || contains(key.pattern, "*")) continue;
     add_default(layer, key.pattern, &key, key.fallback);
   }
   for (const std::string& name : account_names(workspace)) add_account_defaults(layer, name);
@@ -96,6 +100,10 @@ Resolved resolve(const Layer& layer) {
   for (auto& [name, agent] : all.accounts) {
     agent.account.name = name;
     all.workspace.accounts.push_back(agent.account);
+  }
+  for (auto& [name, type] : all.card_types) {
+    type.name = name;
+    all.workspace.card_types.push_back(type);
   }
   return all;
 }

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "effects/settings/mask.hpp"
+#include "effects/settings/zones.hpp"
 #include "events/json.hpp"
 #include "events/text.hpp"
 
@@ -40,7 +41,8 @@ bool is_text(const Node& node) {
 }
 
 bool is_variable_name(const Node& node) {
-  return is_text(node) && !node.text.empty() && node.text.find_first_of("= $") == std::string::npos;
+  const std::string_view name = trim(node.text);
+  return is_text(node) && !name.empty() && name.find_first_of("= $") == std::string_view::npos;
 }
 
 std::optional<Words> list_of(const Node& node, bool (*is_fit)(const Node&)) {
@@ -89,7 +91,7 @@ Result<Value> read_dollars(const Node& node) {
 }
 
 Result<Value> read_choice(const Type& type, const Node& node) {
-  const std::string name = is_text(node) ? normal_name(node.text) : "";
+  const std::string name = is_text(node) ? normal_name(trim(node.text)) : "";
   if (contains(type.choices, name)) return Value(name);
   if (contains(type.lacking, name)) {
     return bad_input("bad_settings", fmt::format("is \"{}\", which this version lacks", name),
@@ -100,7 +102,7 @@ Result<Value> read_choice(const Type& type, const Node& node) {
 
 /// Names become arguments of git and of agents, so none may pass for a flag.
 Result<Value> read_name(const Node& node) {
-  const std::string& name = node.text;
+  const std::string name(trim(node.text));
   if (!is_text(node) || name.empty() || name.size() > longest_name || name.starts_with('-') ||
       name != one_line(name)) {
     return must_be("a name", "write it in quotes, on one line, and with no \"-\" in front");
@@ -115,6 +117,36 @@ Result<Value> read_command(const Node& node) {
   return Value(std::string(trim(node.text)));
 }
 
+Result<Value> read_prose(const Node& node) {
+  if (node.kind != Node::Kind::null && !is_text(node)) {
+    return must_be("one text", R"(put it in double quotes, with \n for a new line)");
+  }
+  return Value(std::string(trim(node.text)));
+}
+
+/// In the board's order, however they are written.
+Result<Value> read_stages(const Node& node) {
+  const Words all(std::begin(Names<Stage>::all), std::end(Names<Stage>::all));
+  auto typed = list_of(node, is_text);
+  if (!typed)
+    return must_be("a list of stages", R"(write it like ["inbox", "doing", "review", "closed"])");
+  for (std::string& name : *typed) {
+    name = normal_name(trim(name));
+    if (!contains(all, name)) return must_be("a list of stages", suggest(name, all));
+  }
+  Words stages = all;
+  std::erase_if(stages, [&](const std::string& name) { return !contains(*typed, name); });
+  return Value(std::move(stages));
+}
+
+Result<Value> read_zone(const Node& node) {
+  if (!is_text(node)) return must_be("a time zone's name", R"(write it like "Europe/Riga")");
+  const std::string name(trim(node.text));
+  const auto zone = find_zone(name);
+  if (!zone) return must_be("a time zone that this machine knows", zone.error().hint);
+  return Value(name);
+}
+
 Result<Value> read_secret(const Node& node) {
   if (!is_text(node)) return must_be("text", "put it in double quotes");
   return Value(node.text);
@@ -123,6 +155,7 @@ Result<Value> read_secret(const Node& node) {
 Result<Value> read_variables(const Node& node) {
   auto names = list_of(node, is_variable_name);
   if (!names) return must_be("a list of variables' names", R"(write it like ["DATABASE_URL"])");
+  for (std::string& name : *names) name = std::string(trim(name));
   return Value(std::move(*names));
 }
 
@@ -136,7 +169,9 @@ Result<Value> read_argv(const Node& node) {
 }
 
 bool takes_text(Form form) {
-  return contains(std::array{Form::choice, Form::name, Form::command, Form::secret}, form);
+  return contains(
+      std::array{Form::choice, Form::name, Form::command, Form::prose, Form::secret, Form::zone},
+      form);
 }
 
 std::string show_words(Words words) {
@@ -146,7 +181,7 @@ std::string show_words(Words words) {
 
 std::string show_text(Form form, const std::string& text) {
   if (form == Form::secret) return json_string(masked);
-  return json_string(form == Form::command ? mask_secrets(text) : text);
+  return json_string(form == Form::command || form == Form::prose ? mask_secrets(text) : text);
 }
 
 std::string show_number(std::int64_t parts, double parts_per_unit) {
@@ -171,6 +206,12 @@ Result<Value> read_value(const Type& type, const Node& node) {
       return read_name(node);
     case Form::command:
       return read_command(node);
+    case Form::prose:
+      return read_prose(node);
+    case Form::stages:
+      return read_stages(node);
+    case Form::zone:
+      return read_zone(node);
     case Form::secret:
       return read_secret(node);
     case Form::variables:

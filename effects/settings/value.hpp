@@ -17,9 +17,12 @@ enum class Form {
   choice,
   name,       // Of an account, a branch or a model.
   command,    // For `sh -c`; empty or null is none.
+  prose,      // For an agent to read; empty or null is none.
   secret,     // Text that is never shown.
   variables,  // Their names.
   argv,
+  stages,
+  zone,
   later,  // Belongs to a feature that this version lacks.
 };
 

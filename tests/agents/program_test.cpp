@@ -63,15 +63,18 @@ BOOST_AUTO_TEST_CASE(claude_gets_the_order) {
   BOOST_TEST(option("--max-budget-usd") == "0.000001");
 }
 
-BOOST_AUTO_TEST_CASE(claudes_tools_follow_the_role_and_the_account) {
+BOOST_AUTO_TEST_CASE(claudes_tools_follow_the_order_and_the_account) {
   BOOST_TEST(has(option("--allowedTools"), "Edit,Write"));
   BOOST_TEST(option("--allowedTools").ends_with("WebFetch,Bash"));
-  order.role = Role::planner;
+  order.access = Access::research;
   BOOST_TEST(option("--allowedTools") == "Read,Glob,Grep,WebSearch,WebFetch,Bash(gridctl *)");
+  order.access = Access::read;
+  BOOST_TEST(option("--tools") == "Read,Glob,Grep,Bash");
+  order.access = Access::research;
   account.account.web_search = false;
   BOOST_TEST(option("--tools") == "Read,Glob,Grep,Bash");
 
-  order.role = Role::executor;
+  order.access = Access::act;
   BOOST_TEST(option("--settings") == "");
   account.account.network = false;
   BOOST_TEST(has(option("--settings"), R"("failIfUnavailable":true)"));
@@ -99,14 +102,14 @@ BOOST_AUTO_TEST_CASE(codex_is_told_everything_again_when_it_resumes) {
   BOOST_TEST(option("--add-dir") == "");
 }
 
-BOOST_AUTO_TEST_CASE(codexs_sandbox_follows_the_role_and_the_account) {
+BOOST_AUTO_TEST_CASE(codexs_sandbox_follows_the_order_and_the_account) {
   account.account.kind = AccountKind::codex;
-  order.role = Role::planner;
+  order.access = Access::research;
   BOOST_TEST(has(line(), R"(extends=":read-only")"));
   BOOST_TEST(has(line(), R"(web_search="live")"));
   BOOST_TEST(option("--sandbox") == "");
 
-  order.role = Role::executor;
+  order.access = Access::act;
   account.account.network = false;
   BOOST_TEST(has(line(), R"(extends=":workspace")"));
   BOOST_TEST(has(line(), "features.network_proxy=true"));

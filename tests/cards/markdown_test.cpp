@@ -101,6 +101,17 @@ BOOST_AUTO_TEST_CASE(the_largest_bodies_are_read_whatever_they_repeat) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(steps_are_tasks_and_know_whose_they_are) {
+  const std::string body =
+      "## Tasks\n- [ ] Old\n## Steps\n- [x] **(You)** Sign in\n- [ ] (grid) Tell (you)\n- [ ] Pay "
+      "(you)\n";
+  const Outline outline = markdown::outline_of(body);
+  BOOST_TEST((outline.tasks == std::vector{true, false, false}));
+  BOOST_TEST((outline.yours == std::vector{1U, 3U}));
+  BOOST_TEST(has(must(markdown::tick(body, 2)), "- [x] (grid)"));
+  BOOST_TEST(markdown::task_titles("## Tasks\n- [ ] Fix\n## Steps\n1. Click\n").size() == 1U);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace grid::test

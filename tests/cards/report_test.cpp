@@ -159,12 +159,89 @@ BOOST_AUTO_TEST_CASE(a_block_that_cannot_be_read_is_refused_with_the_reason) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(findings_are_read_as_reviewers_write_them) {
+  const auto findings = read(R"(findings:
+  - {severity: BLOCKER, title: Overflow, file: "`src/cart.py:12-14`", evidence: [a, b], fix: clamp}
+  - {severity: nit, title: Odd name, file: a.py, line: L7-9}
+  - {title: Unrated})")
+                            .findings;
+  BOOST_REQUIRE(findings.size() == 3U);
+  BOOST_TEST(findings[0].severity == Severity::critical);
+  BOOST_TEST(findings[0].file == "src/cart.py");
+  BOOST_TEST(findings[0].line == 12U);
+  BOOST_TEST(findings[0].detail == "Evidence: a; b\nFix: clamp");
+  BOOST_TEST(findings[1].severity == Severity::minor);
+  BOOST_TEST(findings[1].line == 7U);
+  BOOST_TEST(findings[2].severity == Severity::major);
+  BOOST_TEST(read("findings: none").findings.empty());
+}
+
+BOOST_AUTO_TEST_CASE(subcards_come_after_their_blockers_with_a_plan_of_their_own) {
+  const std::string long_title =
+      "Take orders over HTTP, and refuse each one whose cart is still empty";
+  const auto subcards = read(R"(subcards:
+  - {key: api, blocked_by: [DB, db], title: ")" +
+                             long_title + R"("}
+  - key: db
+    title: Store
+    body: Keep them.
+    difficulty: hard
+    verdict: fail
+    tasks: [{title: Save, verify: "echo '```'", checkpoint: true}, Load]
+    must_haves: {artifacts: [{path: db.py, min_lines: 3}], key_links: [{from: a.py, pattern: 'db\.x'}]})")
+                            .subcards;
+  BOOST_REQUIRE(subcards.size() == 2U);
+  BOOST_TEST(subcards[0].body == "Keep them.\n\n## Tasks\n- [ ] Save\n- [ ] Load\n");
+  BOOST_TEST((subcards[0].difficulty == Difficulty::hard));
+  BOOST_TEST(subcards[1].blocked_by == std::vector{0U});
+  BOOST_TEST(count_characters(subcards[1].title) <= 60U);
+  BOOST_TEST(subcards[1].body == long_title + "\n");
+
+  const Report own = must(parse_report(subcards[0].report));
+  BOOST_TEST(own.plan.tasks.at(0).verify == "echo '```'");
+  BOOST_TEST(own.plan.tasks.at(0).checkpoint.has_value());
+  BOOST_TEST(own.plan.artifacts.at(0).min_lines == 3U);
+  BOOST_TEST(own.plan.key_links.at(0).pattern == "db\\.x");
+  BOOST_TEST(own.verdict == Verdict::none);
+  BOOST_TEST(must(parse_report(subcards[1].report)).plan.tasks.empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_chain_of_subcards_may_be_as_long_as_the_limit) {
+  std::string block = "subcards:\n";
+  for (std::size_t i = 1; i < limits::subcards; ++i) {
+    block += "- {title: t, key: k" + std::to_string(i) + ", blocked_by: k" + std::to_string(i + 1) +
+             "}\n";
+  }
+  block += "- {title: first, key: k1000}\n";
+  BOOST_TEST(read(block).subcards.front().title == "first");
+  BOOST_TEST(
+      has(error_of(parse_report(with_block(block + "- {title: t}"))).message, "at most 1000"));
+}
+
+BOOST_AUTO_TEST_CASE(no_finding_or_subcard_is_passed_over) {
+  const std::pair<std::string_view, std::string_view> cases[] = {
+      {"findings: [{severity: dire, title: a}]", "findings[0].severity must be one of critical"},
+      {"findings: [{severty: critical, title: a}]", "did you mean severity?"},
+      {"findings: [It overflows]", "must be a mapping"},
+      {"finding: [{title: a}]", "did you mean findings?"},
+      {"subcards: [{key: a}]", "subcards[0] needs a title"},
+      {"subcards: [{title: a, blocked_by: [b]}]", R"(names "b", which is no subcard's key)"},
+      {"subcards: [{title: a, key: k}, {title: b, key: K}]", "as another subcard's is"},
+      {"subcards: [{title: a, key: a, blocked_by: b}, {title: b, key: b, blocked_by: a}]",
+       "cycle: a waits for b waits for a"},
+  };
+  for (const auto& [block, reason] : cases) {
+    BOOST_TEST(has(error_of(parse_report(with_block(block))).message, reason));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_misplaced_block_never_means_no_checks) {
   const std::pair<std::string, std::string_view> cases[] = {
       {"```grid\nverdict: pass\n", "never closed"},
       {"```sh\nmake\n" + with_block("verdict: pass"), "```sh is not closed"},
       {"- task\n  ```grid\n  verdict: pass\n  ```\n", "left margin"},
       {"```yaml\nmust_haves: {truths: [a]}\n```\n", "not tagged grid"},
+      {"```yaml\nfindings: [{title: a}]\n```\n", "with findings is not tagged"},
       {"## Plan\n" + std::string(limits::text_bytes, 'a'), "1 MiB"},
   };
   for (const auto& [text, reason] : cases) {

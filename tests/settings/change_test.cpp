@@ -54,7 +54,7 @@ BOOST_AUTO_TEST_CASE(a_refused_change_writes_nothing) {
       {"runs", "", "must be a JSON object"},
       {"runs", R"({"max_second": 1})", "unknown key runs.max_second"},
       {"projects.shop.max_agents", "1", "does not apply here"},
-      {"deploy_command", "make deploy", "does not act on"},
+      {"dev_server", "make serve", "does not act on"},
       {"default_account", "nobody", "no account"},
       {"test_command", "caf\xE9", "UTF-8"},
   };

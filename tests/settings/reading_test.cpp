@@ -79,6 +79,43 @@ BOOST_AUTO_TEST_CASE(files_are_read_as_people_save_them) {
   BOOST_TEST(settings().routing_table.size() == 12U);
 }
 
+BOOST_AUTO_TEST_CASE(letter_case_and_stray_spaces_do_not_matter_but_in_names) {
+  configure(R"({" Max_Agents ": 7, "TIME_ZONE": " utc ", "Projects": {"shop": {
+      "Base-Ref": " Trunk ", "DELIVERY": "Draft PR ", "pass_env": [" Db "]}}})");
+  BOOST_TEST(must(files.workspace()).warnings.empty());
+  BOOST_TEST(must(files.workspace()).settings.max_agents == 7U);
+  BOOST_TEST(settings().base_ref == "Trunk");
+  BOOST_TEST(settings().delivery == Delivery::draft_pr);
+  BOOST_TEST(join(settings().pass_env, ",") == "Db");
+}
+
+BOOST_AUTO_TEST_CASE(card_types_are_edited_and_added) {
+  using enum Stage;
+  configure(R"({"card_types": {"chore": {"asks": true}, "plain": {}, " Hot Fix": {"role": "Master",
+      "stages": ["Closed", "review", "doing", "inbox", "review"], "prompt": "Be quick.\n"}}})");
+  const auto loaded = must(files.workspace());
+  const std::vector<TypeSettings> types{
+      {.name = "chore", .asks = true},
+      {"hot-fix", {inbox, doing, review, closed}, TypeRole::master},
+      {.name = "plain"}};
+  BOOST_TEST((loaded.settings.card_types == types));
+  BOOST_TEST(loaded.warnings.empty());
+  configure("{");
+  BOOST_TEST(must(files.type_prompt("hot-fix")) == "Be quick.");
+  BOOST_TEST(must(files.type_prompt("chore")) == "");
+}
+
+BOOST_AUTO_TEST_CASE(no_type_skips_inbox_doing_or_closed) {
+  using enum Stage;
+  configure(R"({"card_types": {"spike": {"stages": ["prepare"]}}})");
+  const auto loaded = must(files.workspace());
+  BOOST_TEST(
+      (loaded.settings.card_types.at(0).stages == std::vector{inbox, prepare, doing, closed}));
+  BOOST_TEST(has(loaded.warnings.at(0), "no type skips"));
+  BOOST_TEST(has(error_of(files.set(place, "card_types.spike.stages", R"(["doing"])")).message,
+                 "no type skips"));
+}
+
 BOOST_AUTO_TEST_CASE(a_broken_file_is_reported_with_its_place) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"{\n\"max_agents\": 1,\n\n}", "line 2: JSON allows no trailing comma"},
@@ -98,7 +135,11 @@ BOOST_AUTO_TEST_CASE(a_broken_file_is_reported_with_its_place) {
       {R"({"base_ref": "--force"})", "base_ref must be a name"},
       {R"({"model_tier": "qualty"})", "did you mean quality?"},
       {R"({"projects": {"a": {"auto_approve": 0}}})", "projects.a.auto_approve must be true or"},
-      {R"({"delivery": "pr"})", "which this version lacks"},
+      {R"({"time_zone": "Europe/Rigga"})", "did you mean Europe/Riga?"},
+      {R"({"card_types": {"a": {"stages": ["reveiw"]}}})", "did you mean review?"},
+      {R"({"card_types": {"a": {"role": "boss"}}})", "must be plain or master or sub"},
+      {R"({"card_types": {"a/b": {}}})", "no usable name for a type"},
+      {R"({"card_types": {"a": {"asks": true}, "A": {"asks": false}}})", "appears twice"},
       {R"({"accounts": {"a": {"kind": "ACP"}}})", "\"acp\", which this version lacks"},
       {R"({"accounts": {"codex": {"sandbox": "bubblewrap"}}})", "which this version lacks"},
       {R"({"accounts": {"work": {}}})", "accounts.work has no kind"},

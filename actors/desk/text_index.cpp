@@ -1,0 +1,122 @@
+#include "actors/desk/text_index.hpp"
+
+#include "effects/cards/card_file.hpp"
+#include "effects/cards/report.hpp"
+#include "events/limits.hpp"
+#include "events/text.hpp"
+
+namespace grid::actors {
+namespace {
+
+constexpr std::size_t most_offered = 3;
+constexpr std::size_t most_folded_bytes = 16 * limits::mib;
+constexpr std::size_t longest_folded = 64 * limits::kib;
+
+std::string whole_text(const rules::Card& card, const BlobReader& read) {
+  return card.title + "\n" + std::string(body_of(read(card.text.file)));
+}
+
+bool has_same_text(const rules::Card* one, const rules::Card& other) {
+  return one != nullptr && one->text.file == other.text.file && one->title == other.title;
+}
+
+std::vector<rules::NamedFile> files_of(const rules::Card& card, const BlobReader& read) {
+  std::vector<rules::NamedFile> files = rules::files_in(whole_text(card, read));
+  if (!card.progress.plan) return files;
+  Plan plan = parse_report(read(card.progress.plan->report)).value_or(Report{}).plan;
+  plan.files.resize(std::min(plan.files.size(), rules::most_named_files));
+  for (std::string& path : plan.files) files.emplace_back(std::move(path));
+  return files;
+}
+
+bool holds_all(const std::string& text, const std::vector<std::string>& words) {
+  return std::all_of(words.begin(), words.end(),
+                     [&](const std::string& word) { return text.find(word) != std::string::npos; });
+}
+
+}  // namespace
+
+void TextIndex::refresh(Entry& entry, const rules::Card* before, const rules::Card& card) {
+  if (!has_same_text(before, card)) {
+    folded_bytes_ -= entry.folded.size();
+    std::string().swap(entry.folded);  // An assignment would keep its memory.
+    entry = {.terms = rules::terms_of(card.title)};
+  }
+  entry.project = card.project;
+  entry.is_closed = card.stage == Stage::closed && !card.is_deleted();
+  entry.may_block = card.is_open() && !card.is_idea && !card.is_definition();
+  if (!entry.may_block || before == nullptr || before->progress.plan != card.progress.plan) {
+    entry.files.reset();
+  }
+}
+
+void TextIndex::catch_up(const rules::World& world) {
+  const std::lock_guard lock(mutex_);
+  if (world.seq() <= world_.seq()) return;
+  entries_.resize(world.last_card());
+  for (CardId id = 1; id <= world.last_card(); ++id) {
+    // Two worlds share each card that no event has touched between them.
+    const rules::Card* before = world_.card(id);
+    if (before != world.card(id)) refresh(entries_[id - 1], before, *world.card(id));
+  }
+  world_ = world;
+}
+
+void TextIndex::forget() {
+  const std::lock_guard lock(mutex_);
+  world_ = {};
+  entries_.clear();
+  folded_bytes_ = 0;
+}
+
+std::vector<SimilarCard> TextIndex::duplicates(const rules::World& world, ProjectId project,
+                                               const rules::Terms& terms) {
+  catch_up(world);
+  const std::lock_guard lock(mutex_);
+  std::vector<SimilarCard> found;
+  for (CardId id = entries_.size(); id > 0 && found.size() < most_offered; --id) {
+    const Entry& entry = entries_[id - 1];
+    if (entry.is_closed && entry.project == project && rules::ask_the_same(terms, entry.terms)) {
+      found.push_back({id, world_.card(id)->title});
+    }
+  }
+  return found;
+}
+
+std::vector<SimilarCard> TextIndex::overlaps(const rules::World& world, ProjectId project,
+                                             const std::vector<rules::NamedFile>& files,
+                                             const BlobReader& read) {
+  if (files.empty()) return {};
+  catch_up(world);
+  const std::lock_guard lock(mutex_);
+  std::vector<SimilarCard> found;
+  for (CardId id = entries_.size(); id > 0 && found.size() < most_offered; --id) {
+    Entry& entry = entries_[id - 1];
+    if (!entry.may_block || entry.project != project) continue;
+    if (!entry.files) entry.files = files_of(*world_.card(id), read);
+    std::vector<std::string> shared;
+    for (const rules::NamedFile& file : files) {
+      const auto is_it = [&](const rules::NamedFile& other) { return file.may_be(other); };
+      if (std::any_of(entry.files->begin(), entry.files->end(), is_it)) shared.push_back(file.path);
+    }
+    if (!shared.empty()) found.push_back({id, world_.card(id)->title, std::move(shared)});
+  }
+  return found;
+}
+
+bool TextIndex::mentions(const rules::Card& card, const std::vector<std::string>& words,
+                         const BlobReader& read) {
+  const std::lock_guard lock(mutex_);
+  Entry* entry = has_same_text(world_.card(card.id), card) ? &entries_[card.id - 1] : nullptr;
+  if (entry != nullptr && !entry->folded.empty()) return holds_all(entry->folded, words);
+  const std::string folded = fold_case(whole_text(card, read));
+  const bool fits =
+      folded.size() <= longest_folded && folded_bytes_ + folded.size() <= most_folded_bytes;
+  if (entry != nullptr && fits) {
+    entry->folded = folded;
+    folded_bytes_ += folded.size();
+  }
+  return holds_all(folded, words);
+}
+
+}  // namespace grid::actors

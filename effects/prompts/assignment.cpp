@@ -1,0 +1,144 @@
+#include "effects/prompts/assignment.hpp"
+
+#include <fmt/core.h>
+
+#include "effects/cards/card_file.hpp"
+#include "effects/prompts/templates.hpp"
+#include "events/text.hpp"
+#include "rules/card/due.hpp"
+#include "rules/card/types.hpp"
+
+namespace grid {
+namespace {
+
+std::string line_for(const rules::Card& card, std::string_view remark = {}) {
+  const std::string_view state = card.resolution ? name_of(*card.resolution) : name_of(card.stage);
+  return fmt::format("- Card {} ({}{}): {}\n", card.id, state, remark, card.title);
+}
+
+std::string list_of(const std::vector<const rules::Card*>& subcards) {
+  constexpr std::size_t most_listed = 100;
+  std::string text;
+  for (std::size_t i = 0; i < std::min(subcards.size(), most_listed); ++i) {
+    text += line_for(*subcards[i]);
+  }
+  if (subcards.size() <= most_listed) return text;
+  return fmt::format("{}- And {} more: see `gridctl card list --all`.\n", text,
+                     subcards.size() - most_listed);
+}
+
+std::string for_subcard(const Circumstances& around, const BlobReader& read) {
+  const rules::Card& master = *around.masterplan;
+  const std::string body = essentials_of(body_of(read(master.text.file)));
+  std::string family = fmt::format("The masterplan is card {}: {}\n\n", master.id, master.title);
+  if (!trim(body).empty()) family += markdown::fenced(body, "markdown") + "\n";
+  for (const Note& message : master.progress.messages) {
+    family +=
+        "A person said of the masterplan:\n" + markdown::fenced(spell_out(message, read)) + "\n";
+  }
+  if (!around.subcards.empty()) family += "Its other subcards:\n\n" + list_of(around.subcards);
+  return fill_template("doing_subcard", {{"family", family}});
+}
+
+/// The open steps up to the next that is the person's.
+std::string turn_on(const rules::Card& card, const BlobReader& read) {
+  const Outline& outline = card.text.outline;
+  const std::vector<std::string> titles = markdown::task_titles(body_of(read(card.text.file)));
+  std::string steps;
+  for (std::uint32_t step = rules::open_step(card); step != 0 && step <= outline.tasks.size();
+       ++step) {
+    if (outline.tasks[step - 1]) continue;
+    if (contains(outline.yours, step)) break;
+    steps += fmt::format("- Step {}: {}\n", step, step <= titles.size() ? titles[step - 1] : "");
+  }
+  if (steps.empty()) return "No step of yours is open, so deal only with what you are told above.";
+  return "Do these now, and then report:\n\n" + steps;
+}
+
+std::string for_executor(const rules::Card& card, const Circumstances& around,
+                         const BlobReader& read) {
+  if (card.fixed.manner == Manner::guided) {
+    return fill_template("doing_guided", {{"turn", turn_on(card, read)}});
+  }
+  if (around.masterplan != nullptr) return for_subcard(around, read);
+  if (!around.subcards.empty()) {
+    return fill_template("doing_masterplan", {{"base", card.settings().base_ref},
+                                              {"family", list_of(around.subcards)}});
+  }
+  if (const auto& undone = card.reverts) {
+    return fill_template("doing_revert", {{"reverted", std::to_string(undone->card)},
+                                          {"reverted_range", short_commit(undone->base) + " " +
+                                                                 short_commit(undone->landed)}});
+  }
+  if (card.run_of == 0) return {};
+  return fill_template("doing_fired", {{"definition", std::to_string(card.run_of)}});
+}
+
+}  // namespace
+
+std::string_view template_for(const rules::Card& card) {
+  const Role role = card.run->intent.role;
+  const Manner manner = card.fixed.manner;
+  if (role == Role::executor && manner == Manner::research) return "executor_research";
+  if (role != Role::planner) return name_of(role);
+  if (manner == Manner::research) return "planner_research";
+  if (manner == Manner::guided) return "planner_guided";
+  return card.fixed.role == TypeRole::master ? "planner_masterplan" : "planner";
+}
+
+std::string assignment_of(const rules::Card& card, const Circumstances& around,
+                          const BlobReader& read) {
+  const Role role = card.run->intent.role;
+  if (role == Role::executor) return for_executor(card, around, read);
+  const bool may_be_a_bug = card.type == "bug" || card.type == rules::undecided_type;
+  return role == Role::planner && may_be_a_bug ? fill_template("planning_bug") : "";
+}
+
+std::string related_cards(const rules::Card& card, const Circumstances& around) {
+  std::string lines;
+  for (const rules::Card* other : around.related) {
+    std::string remark;
+    if (contains(card.blocked_by, other->id)) remark += ", blocks this card";
+    if (contains(other->blocked_by, card.id)) remark += ", waits for this card";
+    if (card.follows == other->id) remark += ", which this card follows up";
+    lines += line_for(*other, remark);
+  }
+  return lines.empty() ? lines : fill_template("related", {{"cards", lines}});
+}
+
+std::string earlier_subcards(const Circumstances& around) {
+  std::vector<const rules::Card*> kept = around.subcards;
+  const auto gives_way = [](const rules::Card* subcard) {
+    return subcard->is_planned && subcard->steps == 0;
+  };
+  const bool was_planned = std::erase_if(kept, gives_way) > 0;
+  std::string text;
+  if (!kept.empty())
+    text += "These stay as they are, so do not plan them again:\n\n" + list_of(kept) + "\n";
+  if (was_planned) {
+    text +=
+        "If your block has `subcards`, they replace all of the earlier plan's that have not begun, "
+        "so give the whole list.\n";
+  }
+  return text.empty() ? text : "# The subcards so far\n\n" + text;
+}
+
+std::string essentials_of(std::string_view body) {
+  const auto plan = markdown::last_section(body, "Plan");
+  if (!plan) return std::string(body);
+  const std::size_t goal_end = body.rfind(plan->text);
+  std::string text(body.substr(0, goal_end));
+  std::vector<std::string> left_out;
+  for (const markdown::Part& part : markdown::sections_of(body.substr(text.size()))) {
+    const std::string heading = lower_ascii(part.heading);
+    if (heading == "plan" || heading == "tasks" || heading == "decision") {
+      text += part.text;
+    } else {
+      left_out.push_back(part.heading);
+    }
+  }
+  if (left_out.empty()) return text;
+  return fmt::format("{}\n(Left out to save room: {}.)\n", text, join(left_out, ", "));
+}
+
+}  // namespace grid
