@@ -80,6 +80,20 @@ std::size_t Console::columns(Channel channel) const {
   return known ? size.ws_col : 80;
 }
 
+std::size_t Console::rows() const {
+  winsize size{};
+  return ::ioctl(output_.fd, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 ? size.ws_row : 24;
+}
+
+void Console::show_screen(const std::vector<std::string_view>& lines) {
+  constexpr std::string_view go_home_unwrapped = "\x1B[H\x1B[?7l";
+  constexpr std::string_view erase_below_and_wrap = "\x1B[J\x1B[?7h";
+  // No mode outlasts the one write, so the terminal is in order however the process ends.
+  std::string screen(go_home_unwrapped);
+  for (const std::string_view line : lines) screen.append(erase_rest_of_line).append(line) += '\n';
+  print(screen.append(erase_below_and_wrap));
+}
+
 Layout Console::layout() const {
   return {style(), output_.is_terminal ? columns(Channel::output) : Layout::endless};
 }

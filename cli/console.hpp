@@ -22,8 +22,11 @@ class Console {
   Style error_style() const { return errors_.style; }
   bool is_terminal(Channel channel) const { return stream(channel).is_terminal; }
   std::size_t columns(Channel channel) const;
-  /// Of standard output.
+  /// Of standard output, as are the next two.
+  std::size_t rows() const;
   Layout layout() const;
+  /// Replaces all that the terminal shows. What is too wide is cut off.
+  void show_screen(const std::vector<std::string_view>& lines);
 
   /// Replaces the status line, which must fit the width. Whatever is printed next removes it.
   void show_status(Channel channel, std::string_view line);

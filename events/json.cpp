@@ -1,8 +1,6 @@
 #include "events/json.hpp"
 
-#include <capnp/dynamic.h>
-#include <kj/debug.h>
-
+#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -15,128 +13,151 @@ namespace grid {
 namespace {
 
 using namespace reflection;
-using Value = capnp::DynamicValue;
 
-/// These are not shown themselves, but spelled out in the records beside them.
-constexpr const char* quotations_field = "quotations";
+/// What the schema says of a field, and its C++ type does not.
+struct Field {
+  std::string key;  // Quoted, and with its colon.
+  bool is_nullable = false;
+  bool is_bytes = false;
+};
 
-std::string number(double value) {
-  std::array<char, 400> text{};
-  const auto written = std::to_chars(text.begin(), text.end(), value, std::chars_format::fixed);
-  return {text.data(), written.ptr};
+std::vector<Field> fields_of(const capnp::StructSchema& schema) {
+  std::vector<Field> fields;
+  for (const auto& field : schema.getFields()) {
+    capnp::Type type = (is_unset_or_value(field) ? value_of(field) : field).getType();
+    if (type.isList()) type = type.asList().getElementType();
+    const std::string unit = has(field, Mark::duration) ? "_seconds" : "";
+    const std::string key = split_words(field.getProto().getName().cStr(), '_') + unit;
+    fields.push_back({json_string(key) + ":", has(field, Mark::nullable), type.isData()});
+  }
+  return fields;
 }
 
-template <class T>
-bool holds(const capnp::DynamicStruct::Reader& message) {
-  return message.getSchema() == capnp::Schema::from<typename WireOf<T>::Type>();
+bool needs_no_escape(std::string_view text) {
+  return std::all_of(text.begin(), text.end(), [](unsigned char byte) {
+    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+  });
 }
 
-template <class T>
-T value_in(const capnp::DynamicStruct::Reader& message) {
-  T value;
-  unpack(message.as<typename WireOf<T>::Type>(), value);
-  return value;
-}
-
-bool is_blank(const Value::Reader& value) {
-  return value.getType() == Value::TEXT ? value.as<capnp::Text>().size() == 0
-                                        : value.as<std::uint64_t>() == 0;
-}
-
-class Renderer {
+class Writer {
  public:
-  explicit Renderer(BlobReader read = {}) : read_(std::move(read)) {}
+  explicit Writer(BlobReader read = {}) : read_(std::move(read)) {}
 
   template <class T>
-  std::string render(const T& value) const {
-    capnp::MallocMessageBuilder message;
-    auto root = message.initRoot<typename WireOf<T>::Type>();
-    pack(root, value);
-    return object(root.asReader());
+  std::string render(const T& value) {
+    put(value, {});
+    return std::exchange(json_, {});
   }
 
  private:
-  std::string any(const Value::Reader& value) const {
-    switch (value.getType()) {
-      case Value::BOOL:
-        return value.as<bool>() ? "true" : "false";
-      case Value::INT:
-        return std::to_string(value.as<std::int64_t>());
-      case Value::UINT:
-        return std::to_string(value.as<std::uint64_t>());
-      case Value::FLOAT:
-        return number(value.as<double>());
-      case Value::TEXT:
-        return json_string(string_of(value.as<capnp::Text>()));
-      case Value::DATA:
-        return json_string(hex(string_of(value.as<capnp::Data>())));
-      case Value::ENUM:
-        return json_string(
-            spelling(KJ_ASSERT_NONNULL(value.as<capnp::DynamicEnum>().getEnumerant())));
-      case Value::LIST:
-        return list(value.as<capnp::DynamicList>());
-      case Value::STRUCT:
-        return object(value.as<capnp::DynamicStruct>());
-      default:
-        return "null";
+  void put(bool value, const Field& /*field*/) { json_ += value ? "true" : "false"; }
+
+  void put(double value, const Field& /*field*/) {
+    std::array<char, 400> text{};
+    json_.append(text.data(),
+                 std::to_chars(text.begin(), text.end(), value, std::chars_format::fixed).ptr);
+  }
+
+  void put(const std::string& text, const Field& field) {
+    if (field.is_nullable && text.empty()) return put_null();
+    if (field.is_bytes) return put_text(hex(text));
+    put_text(text);
+  }
+
+  void put(Time time, const Field& /*field*/) {
+    time == Time{} ? put_null() : put_text(format_time(time));
+  }
+
+  void put(Duration took, const Field& field) {
+    put(std::chrono::duration<double>(took).count(), field);
+  }
+
+  void put(const Money& money, const Field& field) {
+    put(static_cast<double>(money.micros) / 1e6, field);
+  }
+
+  void put(const Note& note, const Field& /*field*/) { put_text(spell_out(note, read_)); }
+  void put(const Record& record, const Field& /*field*/) { json_ += to_json(record, read_); }
+
+  void put(const LogPage& page, const Field& /*field*/) {
+    json_ += Writer(reader_of(page.quotations)).render(page.records);
+  }
+
+  template <class T>
+  void put(const std::optional<T>& value, const Field& field) {
+    value ? put(*value, field) : put_null();
+  }
+
+  /// A union stands for whichever member it holds.
+  template <class... Members>
+  void put(const std::variant<Members...>& value, const Field& field) {
+    std::visit([&](const auto& member) { put(member, field); }, value);
+  }
+
+  template <class T>
+  void put(const std::vector<T>& elements, const Field& field) {
+    json_ += '[';
+    for (const T& element : elements) {
+      put(element, field);
+      json_ += ',';
+    }
+    close(']');
+  }
+
+  template <class T>
+  void put(const T& value, const Field& field) {
+    if constexpr (std::is_enum_v<T>) {
+      put_text(name_of(value));
+    } else if constexpr (std::is_integral_v<T>) {
+      json_ += field.is_nullable && value == 0 ? "null" : std::to_string(value);
+    } else if constexpr (requires { value.quotations; }) {
+      Writer quoting(reader_of(value.quotations));
+      quoting.put_object(value);
+      json_ += quoting.json_;
+    } else {
+      put_object(value);
     }
   }
 
-  static std::string string_of(const auto& reader) {
-    std::string text;
-    unpack(reader, text);
-    return text;
+  template <class T>
+  void put_object(const T& value) {
+    // Asking the schema takes far longer than writing, so it is asked once.
+    static const std::vector<Field> fields =
+        fields_of(capnp::Schema::from<typename WireOf<T>::Type>());
+    [[maybe_unused]] std::size_t index = 0;
+    auto put_all = [&](const auto&... members) { (put_member(members, fields[index++]), ...); };
+    json_ += '{';
+    const_cast<T&>(value).serialize(put_all);  // It only hands out the members.
+    close('}');
   }
 
-  std::string list(const capnp::DynamicList::Reader& elements) const {
-    std::vector<std::string> parts;
-    for (const auto& element : elements) parts.push_back(any(element));
-    return "[" + join(parts, ",") + "]";
+  template <class T>
+  void put_member(const T& value, const Field& field) {
+    json_ += field.key;
+    put(value, field);
+    json_ += ',';
   }
 
-  std::string object(const capnp::DynamicStruct::Reader& message) const {
-    if (holds<Note>(message)) return json_string(spell_out(value_in<Note>(message), read_));
-    if (holds<Money>(message)) {
-      return number(static_cast<double>(value_in<Money>(message).micros) / 1e6);
+  /// These are not shown themselves, but spelled out in the records beside them.
+  void put_member(const std::vector<Quotation>& /*quotations*/, const Field& /*field*/) {}
+
+  void put_null() { json_ += "null"; }
+
+  void put_text(std::string_view text) {
+    if (needs_no_escape(text)) {
+      json_.append(1, '"').append(text).append(1, '"');
+    } else {
+      json_ += json_string(text);
     }
-    if (holds<Record>(message)) return to_json(value_in<Record>(message), read_);
-    // A union stands for whichever member it holds.
-    KJ_IF_MAYBE (chosen, message.which()) {
-      return any(message.get(*chosen));
-    }
-    KJ_IF_MAYBE (field, message.getSchema().findFieldByName(quotations_field)) {
-      std::vector<Quotation> quotations;
-      unpack(message.get(*field).as<capnp::List<wire::Quotation>>(), quotations);
-      const Renderer quoting(reader_of(quotations));
-      return holds<LogPage>(message) ? quoting.any(message.get("records"))
-                                     : quoting.fields(message);
-    }
-    return fields(message);
   }
 
-  std::string fields(const capnp::DynamicStruct::Reader& message) const {
-    std::vector<std::string> members;
-    for (const auto& field : message.getSchema().getFields()) {
-      if (field.getProto().getName() == quotations_field) continue;
-      const std::string unit = has(field, Mark::duration) ? "_seconds" : "";
-      const std::string key = split_words(field.getProto().getName().cStr(), '_') + unit;
-      members.push_back(json_string(key) + ":" + member(message, field));
-    }
-    return "{" + join(members, ",") + "}";
-  }
-
-  std::string member(const capnp::DynamicStruct::Reader& message,
-                     const capnp::StructSchema::Field& field) const {
-    if (has(field, Mark::optional) && !message.has(field)) return "null";
-    const Value::Reader value = message.get(field);
-    if (has(field, Mark::nullable) && is_blank(value)) return "null";
-    if (has(field, Mark::duration)) return number(value.as<double>() / 1000);
-    if (!has(field, Mark::time)) return any(value);
-    const Time time{Duration{value.as<std::int64_t>()}};
-    return time == Time{} ? "null" : json_string(format_time(time));
+  void close(char bracket) {
+    if (json_.back() == ',') json_.pop_back();
+    json_ += bracket;
   }
 
   BlobReader read_;
+  std::string json_;
 };
 
 std::string dotted(std::string_view member) {
@@ -170,12 +191,13 @@ std::string json_string(std::string_view text) {
 
 template <class T>
 std::string to_json(const T& value) {
-  return Renderer().render(value);
+  return Writer().render(value);
 }
 
 template std::string to_json(const Author&);
 template std::string to_json(const Backup&);
 template std::string to_json(const Blame&);
+template std::string to_json(const BranchView&);
 template std::string to_json(const Briefing&);
 template std::string to_json(const CardView&);
 template std::string to_json(const CheckResult&);
@@ -190,11 +212,15 @@ template std::string to_json(const Repair&);
 template std::string to_json(const Seal&);
 template std::string to_json(const ServerStatus&);
 template std::string to_json(const Settings&);
+template std::string to_json(const Suggestions&);
 template std::string to_json(const Timeline&);
 template std::string to_json(const Verified&);
+template std::string to_json(const std::vector<BranchView>&);
+template std::string to_json(const std::vector<CardView>&);
+template std::string to_json(const std::vector<std::string>&);
 
 std::string to_json(const Event& event, const BlobReader& read) {
-  return Renderer(read).render(event);
+  return Writer(read).render(event);
 }
 
 std::string to_json(const Error& error) {
@@ -203,15 +229,15 @@ std::string to_json(const Error& error) {
 }
 
 std::string to_json(const Record& record, const BlobReader& read) {
-  const Renderer renderer(read);
+  Writer writer(read);
   const auto or_null = [](std::uint64_t id) { return id == 0 ? "null" : std::to_string(id); };
   return R"({"seq":)" + std::to_string(record.seq) +              //
          R"(,"time":)" + json_string(format_time(record.time)) +  //
          R"(,"card":)" + or_null(record.card) +                   //
          R"(,"type":)" + json_string(type_of(record.event)) +     //
-         R"(,"actor":)" + renderer.render(record.author) +        //
+         R"(,"actor":)" + writer.render(record.author) +          //
          R"(,"cause":)" + or_null(record.cause) +                 //
-         R"(,"data":)" + renderer.render(record.event) + "}";
+         R"(,"data":)" + writer.render(record.event) + "}";
 }
 
 std::string type_of(const Event& event) {

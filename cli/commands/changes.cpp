@@ -1,21 +1,21 @@
-// The commands that change one card and return at once.
+#include "cli/commands/changes.hpp"
+
+#include <fmt/core.h>
 
 #include <limits>
 
 #include "cli/commands/commands.hpp"
-#include "cli/context.hpp"
 #include "cli/render/cards.hpp"
+#include "cli/render/feed.hpp"
 #include "cli/syntax/values.hpp"
+#include "events/home.hpp"
 #include "events/json.hpp"
 
 namespace grid::cli {
 namespace {
 
 Result<Exit> change(Context& context, std::string_view done, Ask ask) {
-  const auto card = GRID_TRY(context.client.call<CardView>(std::move(ask)));
-  context.console.print(context.json ? to_json(card) + "\n"
-                                     : render_change(done, card, context.console.style()));
-  return Exit::done;
+  return report_change(context, done, GRID_TRY(context.client.call<CardView>(std::move(ask))));
 }
 
 /// For what agents call: they have no use for advice on following their own card.
@@ -26,45 +26,98 @@ Result<Exit> acknowledge(Context& context, std::string_view done, Ask ask) {
   return Exit::done;
 }
 
-Result<bool> starts_at_once(const Arguments& arguments) {
-  const Stage stage = GRID_TRY(enum_of<Stage>(arguments, "stage")).value_or(Stage::inbox);
-  if (stage == Stage::inbox || stage == Stage::prepare) return stage == Stage::prepare;
-  return bad_input("unknown_value", "a card cannot be filed in " + std::string(name_of(stage)),
-                   "choose from inbox, prepare");
-}
-
 Result<> confirm_deletion(Context& context, const CardView& card) {
+  const std::string others =
+      card.subcards.empty() ? "" : " and its " + counted(card.subcards.size(), "subcard");
   if (context.json || !context.console.can_ask()) {
-    return bad_input("needs_confirmation", "there is nobody to ask before deleting the card",
-                     "confirm it with: gridctl card delete " + std::to_string(card.id) + " --yes");
+    return bad_input("needs_confirmation",
+                     "there is nobody to ask before deleting the card" + others,
+                     fmt::format("confirm it with: gridctl card delete {} --yes", card.id));
   }
-  const std::string question = "Delete " + headline(card, context.console.style()) + "? [y/N] ";
-  const std::string answer = lower_ascii(context.console.ask(question).value_or(""));
-  if (answer == "y" || answer == "yes") return {};
+  if (confirms(context.console, "Delete " + headline(card, context.console.style()) + others + "?"))
+    return {};
   return failed("not_confirmed", "the card was not deleted", "answer y to delete it");
 }
 
 }  // namespace
 
-Result<Exit> new_card(Context& context) {
-  const Arguments& arguments = context.arguments;
-  NewCardRequest request{.title = arguments.operand(0)};
-  request.changes = GRID_TRY(card_changes_of(arguments));
-  request.start = GRID_TRY(starts_at_once(arguments));
-  request.body = GRID_TRY(body_of(arguments)).value_or("");
-  return change(context, "Filed", std::move(request));
+Exit report_change(Context& context, std::string_view done, const CardView& card) {
+  context.console.print(context.json ? to_json(card) + "\n"
+                                     : render_change(done, card, context.console.style()));
+  return Exit::done;
+}
+
+bool confirms(Console& console, const std::string& question) {
+  const std::string answer = lower_ascii(console.ask(question + " [y/N] ").value_or(""));
+  return answer == "y" || answer == "yes";
+}
+
+Result<CardView> leave_inbox(Client& client, CardId card) {
+  // Types are the workspace's to define. Each walks Doing, and only Prepare can come before it.
+  const std::string ref = std::to_string(card);
+  Result<CardView> moved = client.call<CardView>(MoveRequest{ref, Stage::prepare});
+  if (moved || moved.error().code != "stage_skipped") return moved;
+  return client.call<CardView>(MoveRequest{ref, Stage::doing});
 }
 
 Result<Exit> edit_card(Context& context) {
   const Arguments& arguments = context.arguments;
-  EditCardRequest request{.ref = arguments.operand(0), .title = arguments.value("title")};
+  EditCardRequest request{.ref = arguments.operand(0),
+                          .title = arguments.value("title"),
+                          .links = links_of(arguments),
+                          .project = arguments.text("project")};
   request.changes = GRID_TRY(card_changes_of(arguments));
   request.body = GRID_TRY(body_of(arguments));
-  if (!request.title && !request.body && request.changes == CardChanges{}) {
+  request.attachments = GRID_TRY(uploads_of(arguments));
+  if (request == EditCardRequest{.ref = request.ref}) {
     return bad_input("missing_flag", "card edit was given nothing to change",
                      "see its flags with: gridctl card edit --help");
   }
   return change(context, "Changed", std::move(request));
+}
+
+Result<Exit> start_card(Context& context) {
+  const auto card =
+      GRID_TRY(context.client.call<CardView>(ShowRequest{context.arguments.operand(0)}));
+  if (card.stage != Stage::inbox) {
+    return refused("not_in_inbox",
+                   fmt::format("card {} is in {}, and only a card in inbox can be started", card.id,
+                               name_of(card.stage)),
+                   fmt::format("see where it stands with: gridctl status {}", card.id));
+  }
+  return report_change(context, "Started", GRID_TRY(leave_inbox(context.client, card.id)));
+}
+
+Result<Exit> promote_card(Context& context) {
+  return change(context, "Promoted", PromoteRequest{context.arguments.operand(0)});
+}
+
+Result<Exit> refine_card(Context& context) {
+  return change(context, "Refining", RefineRequest{context.arguments.operand(0)});
+}
+
+Result<Exit> fire_card(Context& context) {
+  const Time asked = now();
+  const auto card =
+      GRID_TRY(context.client.call<CardView>(FireRequest{context.arguments.operand(0)}));
+  if (!card.fires || context.json) return report_change(context, "Fired as", card);
+  // No run card was filed, and the log says why.
+  const LogRequest since{.ref = std::to_string(card.id), .since = asked, .type = "firing"};
+  const auto page = GRID_TRY(context.client.call<LogPage>(since));
+  const Style style = context.console.style();
+  context.console.print(headline(card, style) + " filed no run card.\n" +
+                        render_feed(page, {style, false, Layout::endless}));
+  return Exit::done;
+}
+
+Result<Exit> revert_card(Context& context) {
+  return change(context, "Filed", RevertRequest{context.arguments.operand(0)});
+}
+
+Result<Exit> leave_message(Context& context) {
+  const Arguments& arguments = context.arguments;
+  return acknowledge(context, "Left for the agent's next turn on",
+                     SayRequest{arguments.operand(0), arguments.operand(1)});
 }
 
 Result<Exit> move_card(Context& context) {
@@ -108,14 +161,16 @@ Result<Exit> tick_task(Context& context) {
 
 Result<Exit> approve_card(Context& context) {
   const Arguments& arguments = context.arguments;
+  const auto choices = GRID_TRY(choices_of(arguments));
   return change(context, "Approved",
-                ApproveRequest{arguments.operand(0), arguments.text("commit")});
+                ApproveRequest{arguments.operand(0), arguments.text("commit"), choices});
 }
 
 Result<Exit> request_changes(Context& context) {
   const Arguments& arguments = context.arguments;
+  const auto choices = GRID_TRY(choices_of(arguments));
   return change(context, "Sent back",
-                ChangesRequest{arguments.operand(0), arguments.text("message")});
+                ChangesRequest{arguments.operand(0), arguments.text("message"), choices});
 }
 
 Result<Exit> answer_question(Context& context) {

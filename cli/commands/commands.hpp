@@ -15,8 +15,17 @@ Result<Exit> wait_for_card(Context& context);
 Result<Exit> watch_feed(Context& context);
 Result<Exit> stop_card(Context& context);
 
-// changes.cpp
+// capture.cpp
 Result<Exit> new_card(Context& context);
+Result<Exit> suggest_card(Context& context);
+
+// changes.cpp
+Result<Exit> start_card(Context& context);
+Result<Exit> promote_card(Context& context);
+Result<Exit> refine_card(Context& context);
+Result<Exit> fire_card(Context& context);
+Result<Exit> revert_card(Context& context);
+Result<Exit> leave_message(Context& context);
 Result<Exit> edit_card(Context& context);
 Result<Exit> move_card(Context& context);
 Result<Exit> delete_card(Context& context);
@@ -31,8 +40,21 @@ Result<Exit> reject_card(Context& context);
 Result<Exit> add_note(Context& context);
 Result<Exit> send_heartbeat(Context& context);
 
+// board.cpp
+Result<Exit> show_board(Context& context);
+Result<Exit> keep_board_live(Context& context);
+
+// branches.cpp
+Result<Exit> list_branches(Context& context);
+Result<Exit> show_branch(Context& context);
+Result<Exit> show_worktree(Context& context);
+Result<Exit> sync_branch(Context& context);
+Result<Exit> open_pull_request(Context& context);
+Result<Exit> clean_up_branches(Context& context);
+
 // queries.cpp
 Result<Exit> show_status(Context& context);
+Result<Exit> show_slots(Context& context);
 Result<Exit> list_cards(Context& context);
 Result<Exit> show_card(Context& context);
 Result<Exit> show_diff(Context& context);

@@ -33,6 +33,7 @@ Result<FollowEnd> Follower::follow(const Reader& read, std::optional<Duration> l
     if (interrupted) return false;
     context_.console.end_if_unread();
     show_progress();
+    if (while_waiting) while_waiting();
     return Clock::now() - reply_grace < deadline;
   }};
 

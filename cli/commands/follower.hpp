@@ -27,6 +27,9 @@ class Follower {
   /// Under --json only a terminal is told how the work goes.
   bool has_audience() const { return !context_.json || context_.console.is_terminal(channel()); }
 
+  /// Called several times a second while there is no news.
+  std::function<void()> while_waiting;
+
  private:
   void advance(const LogPage& page);
   std::string activity() const;

@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
+
 #include "cli/commands/commands.hpp"
 #include "cli/commands/follower.hpp"
 #include "cli/render/cards.hpp"
 #include "cli/render/feed.hpp"
 #include "cli/render/reports.hpp"
 #include "cli/syntax/values.hpp"
+#include "events/home.hpp"
 #include "events/json.hpp"
 
 namespace grid::cli {
@@ -20,15 +23,23 @@ Result<Exit> print_card(Context& context, const ShowRequest& request) {
   return Exit::done;
 }
 
-std::string board_json(const std::vector<CardView>& cards) {
-  std::vector<CardView> waiting;
-  std::vector<CardView> running;
-  for (const CardView& card : cards) {
-    if (card.waiting) waiting.push_back(card);
-    if (is_under_way(card)) running.push_back(card);
+Result<Time> start_of_slots(const Arguments& arguments) {
+  if (const auto zone = arguments.value("zone")) {
+    ::setenv("TZ", zone->c_str(), 1);  // A time without an offset is one of that zone.
   }
-  return fmt::format(R"({{"waiting":{},"running":{},"cards":{}}})", json_list(waiting),
-                     json_list(running), json_list(cards));
+  const auto from = GRID_TRY(moment_of(arguments, "from"));
+  if (!from) return now();
+  if (!from->seq) return from->time;
+  return bad_input("bad_time", "cannot read the time " + in_quotes(arguments.text("from")),
+                   "give 2026-12-25, \"2026-12-25 14:30\" or 2026-12-25T14:30:00Z");
+}
+
+Result<std::uint32_t> count_of_slots(const Arguments& arguments) {
+  constexpr std::uint64_t most = 1000;
+  const auto count = parse_count(arguments.value("count").value_or("5"));
+  if (count && *count > 0 && *count <= most) return static_cast<std::uint32_t>(*count);
+  return bad_input("bad_count", "cannot list " + in_quotes(arguments.text("count")) + " times",
+                   fmt::format("give --count a number from 1 to {}", most));
 }
 
 Result<LogRequest> log_request_of(const Arguments& arguments) {
@@ -59,10 +70,17 @@ Result<Exit> show_output(Context& context) {
 
 Result<Exit> show_status(Context& context) {
   const std::string ref = context.arguments.operand(0);
-  if (!ref.empty()) return print_card(context, {.ref = ref});
-  const auto list = GRID_TRY(context.client.call<CardList>(ListRequest{}));
-  context.console.print(context.json ? board_json(list.cards) + "\n"
-                                     : render_board(list.cards, context.console.style()));
+  return ref.empty() ? show_board(context) : print_card(context, {.ref = ref});
+}
+
+Result<Exit> show_slots(Context& context) {
+  const Arguments& arguments = context.arguments;
+  CronRequest request{.expression = arguments.operand(0), .zone = arguments.text("zone")};
+  request.from = GRID_TRY(start_of_slots(arguments));
+  request.count = GRID_TRY(count_of_slots(arguments));
+  GRID_TRY(context.client.go_offline());
+  const auto slots = GRID_TRY(context.client.call<Slots>(request));
+  context.console.print((context.json ? to_json(slots.times) : join(slots.times, "\n")) + "\n");
   return Exit::done;
 }
 
@@ -74,9 +92,10 @@ Result<Exit> list_cards(Context& context) {
                             .ready = arguments.is_on("ready"),
                             .waiting = arguments.is_on("waiting"),
                             .search = arguments.text("search"),
-                            .all = arguments.is_on("all") || stage == Stage::closed};
+                            .all = arguments.is_on("all") || stage == Stage::closed,
+                            .ideas = arguments.is_on("ideas")};
   const auto list = GRID_TRY(context.client.call<CardList>(request));
-  context.console.print(context.json ? json_list(list.cards) + "\n"
+  context.console.print(context.json ? to_json(list.cards) + "\n"
                                      : render_card_list(list.cards, context.console.style()));
   return Exit::done;
 }

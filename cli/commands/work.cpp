@@ -7,6 +7,7 @@
 #include "cli/commands/interrupt.hpp"
 #include "cli/render/cards.hpp"
 #include "cli/render/feed.hpp"
+#include "cli/render/phrases.hpp"
 #include "cli/render/reports.hpp"
 #include "cli/syntax/values.hpp"
 #include "events/json.hpp"
@@ -19,16 +20,22 @@ constexpr Duration stop_limit = std::chrono::seconds(45);
 
 /// Nothing if the input ends first. Enter alone takes the choice that changes none of the base.
 std::optional<Delivery> ask_for_delivery(Console& console, const Briefing& briefing) {
-  console.print(
-      fmt::format("This repository has a remote. What should Grid do with finished work?\n"
-                  "  merge   merge it into {} here, and push nothing\n"
-                  "  branch  leave it on a branch of its own\n",
-                  safe_line(briefing.base_ref)));
-  while (const auto typed = console.ask("merge or branch [branch]: ")) {
-    const std::string answer = lower_ascii(*typed);
-    for (const Delivery delivery : {Delivery::branch, Delivery::merge}) {
-      if (name_of(delivery).starts_with(answer)) return delivery;
+  using enum Delivery;
+  std::vector<Row> rows;
+  for (const Delivery delivery : {branch, merge, merge_push, push, pr, draft_pr}) {
+    rows.push_back({{std::string(name_of(delivery)), Tone::accent},
+                    {delivery_promise(delivery, briefing.base_ref)}});
+  }
+  console.print("This repository has a remote. What should Grid do with finished work?\n" +
+                indented(render_table(rows, console.style()), "  "));
+  while (const auto typed = console.ask("Delivery [branch]: ")) {
+    // A letter is enough only for those that push nothing.
+    for (const Delivery delivery : {branch, merge}) {
+      if (name_of(delivery).starts_with(lower_ascii(*typed))) return delivery;
     }
+    const Result<Delivery> chosen = parse_enum<Delivery>(*typed, "delivery");
+    if (chosen) return *chosen;
+    console.print("  " + safe_line(chosen.error().hint) + "\n");
   }
   return std::nullopt;
 }
@@ -56,6 +63,8 @@ void show_feed(Context& context, const Follower& follower, const LogPage& page, 
   const std::size_t columns = console.is_terminal(follower.channel())
                                   ? console.columns(follower.channel())
                                   : columns_in_a_pipe;
+  // A masterplan's feed has its subcards' events too.
+  names_cards = names_cards || (follower.card() && !follower.card()->subcards.empty());
   context.tell(render_feed(page, {context.telling_style(), names_cards, columns}));
 }
 
@@ -167,6 +176,8 @@ Result<Exit> wait_for_card(Context& context) {
 
 Result<Exit> watch_feed(Context& context) {
   const std::string ref = context.arguments.operand(0);
+  if (ref.empty() && !context.json && context.console.style().colour)
+    return keep_board_live(context);
   const InterruptCatcher catcher;
   Follower follower(context, {.ref = ref, .from_now = ref.empty(), .with_activity = !context.json},
                     context.json ? Progress::hidden : Progress::shown);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "cli/render/phrases.hpp"
 #include "cli/render/table.hpp"
@@ -17,7 +16,175 @@ std::string number_of(const CardView& card) {
   return fmt::format("#{}", card.id);
 }
 
-/// Where it stands within its stage.
+std::string link_to(CardId card) {
+  return card == 0 ? "" : fmt::format("#{}", card);
+}
+
+bool has_fixes_due(const CardView& card) {
+  return std::any_of(card.findings.begin(), card.findings.end(),
+                     [](const FindingView& found) { return found.choice == Choice::fix; });
+}
+
+void add_kind(Facts& facts, const CardView& card) {
+  facts.add("Project", card.project);
+  facts.add("Type", card.type);
+  facts.add("Difficulty", fmt::format("{}{}", name_of(card.difficulty),
+                                      card.difficulty_is_suggested ? " (suggested)" : ""));
+  if (card.overrides) facts.add("Overrides", options_phrase(*card.overrides));
+  if (card.mission) facts.add("Mission", card.mission->id);
+}
+
+void add_links(Facts& facts, const CardView& card) {
+  facts.add("Masterplan", link_to(card.parent));
+  if (!card.subcards.empty()) {
+    facts.add("Subcards",
+              fmt::format("{} ({} open)", cards_phrase(card.subcards), card.open_subcards));
+  }
+  facts.add(card.blocked ? "Blocked by" : "Came after", cards_phrase(card.blocked_by));
+  facts.add("Run of", link_to(card.run_of));
+  facts.add("Follows up", link_to(card.follows));
+  facts.add("Reverts", link_to(card.reverts));
+  if (const auto& origin = card.origin) {
+    facts.add("Fork of", fmt::format("#{} as of event {}", origin->card, origin->seq));
+  }
+}
+
+void add_schedule(Facts& facts, const ScheduleView& fires) {
+  facts.add("Fires", schedule_phrase(fires.schedule));
+  if (fires.next_at != Time{}) facts.add("Next", local_time(fires.next_at));
+  facts.add("On overlap", std::string(name_of(fires.schedule.on_overlap)));
+  if (fires.queued > 0) facts.add("Queued", counted(fires.queued, "firing"));
+  if (fires.run_count == 0) return;
+  facts.add("Runs",
+            fmt::format("{}, the last at {}", fires.run_count, local_time(fires.last_run_at)));
+}
+
+void add_outcome(Facts& facts, const CardView& card) {
+  if (const auto& landed = card.delivered) {
+    facts.add("Delivery", delivery_phrase(landed->delivery, landed->target, landed->commit));
+  } else {
+    facts.add("Branch", card.branch);
+  }
+  if (card.pull_request) facts.add("Pull request", pull_request_phrase(*card.pull_request));
+  facts.add("Deployed", short_commit(card.deployed));
+  if (const auto& found = card.verification) {
+    facts.add("Checks", verification_phrase(found->status, found->confidence, found->tests));
+  }
+  const bool is_partial = card.cost_usd && card.cost_is_partial;
+  facts.add("Cost", cost_phrase(card.cost_usd) + (is_partial ? ", plus runs of unknown cost" : ""));
+}
+
+std::string gaps_section(std::string_view heading, const std::vector<GapView>& gaps, Style style) {
+  if (gaps.empty()) return "";
+  std::string text = "\n" + style.paint(Tone::strong, heading) + "\n";
+  for (const GapView& gap : gaps) {
+    const std::string finding = printable(finding_phrase(gap.file, gap.line, gap.reason));
+    text += "  - " + std::string(trim(indented(finding, "    "))) + "\n";
+  }
+  return text;
+}
+
+std::string findings_section(const CardView& card, Style style) {
+  if (card.findings.empty()) return "";
+  std::string text = "\n" + style.paint(Tone::strong, "Findings") + "\n";
+  for (const FindingView& found : card.findings) {
+    const Tone tone = found.choice == Choice::fix ? Tone::attention : Tone::faint;
+    text += fmt::format("  {:>2}  {}  {}  {}\n", found.number,
+                        style.paint(tone, padded(name_of(found.choice), 5)),
+                        style.paint(found.severity == Severity::critical ? Tone::bad : Tone::plain,
+                                    padded(name_of(found.severity), 8)),
+                        safe_line(finding_phrase(found.file, found.line, found.title)));
+    text += indented(printable(trim(found.detail)), "        ");
+  }
+  if (card.stage != Stage::review) return text;
+  return text +
+         "  Choose otherwise with --finding N=fix|later|drop, on approve or request-changes.\n";
+}
+
+std::string drift_section(const CardView& card, Style style) {
+  if (card.drift.empty()) return "";
+  std::string text = "\n" + style.paint(Tone::strong, "Drift from the approved plan") + "\n";
+  for (const std::string& line : card.drift) {
+    text +=
+        "  " + style.paint(line.starts_with('+') ? Tone::good : Tone::bad, safe_line(line)) + "\n";
+  }
+  return text;
+}
+
+std::string checkpoint_section(const CardView& card, const WaitingView& waiting, Style style) {
+  const bool is_a_subcards = contains(card.subcards, waiting.card);
+  const std::string whose = is_a_subcards ? " on subcard " + link_to(waiting.card) : "";
+  const std::string heading =
+      fmt::format("Waiting for you{}: {}", whose, checkpoint_phrase(waiting.kind));
+  std::string text = "\n" + style.paint(Tone::attention, heading) + "\n" +
+                     indented(printable(trim(waiting.message)), "  ");
+  for (const std::string& option : waiting.options) text += "    - " + safe_line(option) + "\n";
+  for (const std::string& command : ways_on(card, waiting)) {
+    text += "    " + style.paint(Tone::accent, safe_line(command)) + "\n";
+  }
+  return text;
+}
+
+std::string waiting_section(const CardView& card, Style style) {
+  constexpr std::size_t most = 5;
+  if (!card.waiting) return "";
+  std::string text = checkpoint_section(card, *card.waiting, style);
+  for (std::size_t i = 1; i < std::min(card.checkpoints.size(), most); ++i) {
+    text += checkpoint_section(card, card.checkpoints[i], style);
+  }
+  if (card.checkpoints.size() <= most) return text;
+  return text + fmt::format("\n{} more wait: gridctl card list --waiting\n",
+                            card.checkpoints.size() - most);
+}
+
+struct Advice {
+  std::string words;
+  std::string command;  // After "gridctl".
+};
+
+Advice advice_in_inbox(const CardView& card) {
+  const auto on_it = [&](std::string_view verb) { return fmt::format("{} {}", verb, card.id); };
+  if (card.idea) return {"It is in the backlog. Put it on the board with", on_it("card promote")};
+  if (const auto& fires = card.fires) {
+    return {fmt::format("It fires {}. Fire it now with", schedule_phrase(fires->schedule)),
+            on_it("card fire")};
+  }
+  if (card.parent != 0) {
+    return {"It is in Inbox, and starts with its masterplan",
+            fmt::format("card start {}", card.parent)};
+  }
+  if (card.blocked) {
+    return {fmt::format("It is in Inbox, blocked by {}. See the board with",
+                        cards_phrase(card.blocked_by)),
+            "status"};
+  }
+  return {"It is in Inbox. Start it with", on_it("card start")};
+}
+
+Advice advice_for(const CardView& card) {
+  if (card.deleted) {
+    const std::string others =
+        card.subcards.empty() ? "" : counted(card.subcards.size(), "subcard") + " went with it. ";
+    return {others + "Its history stays. Bring it back with",
+            fmt::format("card restore {}", card.id)};
+  }
+  if (card.stage == Stage::inbox) return advice_in_inbox(card);
+  const std::string blockers = card.blocked ? ", blocked by " + cards_phrase(card.blocked_by) : "";
+  return {fmt::format("It is in {}{}. Follow it with", stage_name(card.stage), blockers),
+          fmt::format("watch {}", card.id)};
+}
+
+}  // namespace
+
+std::string headline(CardId card, std::string_view title, Style style) {
+  return style.paint(Tone::accent, fmt::format("#{}", card)) + " " +
+         style.paint(Tone::strong, safe_line(title));
+}
+
+std::string headline(const CardView& card, Style style) {
+  return headline(card.id, card.title, style);
+}
+
 Cell state_of(const CardView& card) {
   if (card.deleted) return {"deleted", Tone::faint};
   if (card.resolution) {
@@ -28,99 +195,18 @@ Cell state_of(const CardView& card) {
     return {fmt::format("needs you ({})", name_of(card.waiting->kind)), Tone::attention};
   }
   if (!card.problem.empty()) return {"has a problem", Tone::bad};
+  if (card.fires) return {"fires " + schedule_phrase(card.fires->schedule), Tone::faint};
+  if (card.blocked && !card.running)
+    return {"blocked by " + cards_phrase(card.blocked_by), Tone::faint};
   return {card.activity.empty() && card.running ? "running" : card.activity, Tone::faint};
 }
 
-void add_outcome(Facts& facts, const CardView& card) {
-  if (const auto& landed = card.delivered) {
-    facts.add("Delivery", delivery_phrase(landed->delivery, landed->target, landed->commit));
-  } else {
-    facts.add("Branch", card.branch);
+std::vector<std::string> ways_on(const CardView& card, const WaitingView& waiting) {
+  std::vector<std::string> commands = waiting.commands;
+  if (waiting.kind == CheckpointKind::review && has_fixes_due(card)) {
+    std::erase(commands, fmt::format("gridctl approve {}", card.id));
   }
-  if (const auto& found = card.verification) {
-    facts.add("Checks", verification_phrase(found->status, found->confidence, found->tests));
-  }
-  const bool is_partial = card.cost_usd && card.cost_is_partial;
-  facts.add("Cost", cost_phrase(card.cost_usd) + (is_partial ? ", plus runs of unknown cost" : ""));
-}
-
-std::string findings(std::string_view heading, const std::vector<GapView>& gaps, Style style) {
-  if (gaps.empty()) return "";
-  std::string text = "\n" + style.paint(Tone::strong, heading) + "\n";
-  for (const GapView& gap : gaps) {
-    const std::string finding = printable(finding_phrase(gap.file, gap.line, gap.reason));
-    text += "  - " + std::string(trim(indented(finding, "    "))) + "\n";
-  }
-  return text;
-}
-
-std::string question_of(const WaitingView& waiting) {
-  std::string text = indented(printable(trim(waiting.message)), "  ");
-  for (const std::string& option : waiting.options) text += "    - " + safe_line(option) + "\n";
-  return text;
-}
-
-std::string ways_on(const WaitingView& waiting, Style style) {
-  std::string text;
-  for (const std::string& command : waiting.commands) {
-    text += "    " + style.paint(Tone::accent, safe_line(command)) + "\n";
-  }
-  return text;
-}
-
-std::string waiting_section(const WaitingView& waiting, Style style) {
-  const std::string heading = fmt::format("Waiting for you: {}", checkpoint_phrase(waiting.kind));
-  return "\n" + style.paint(Tone::attention, heading) + "\n" + question_of(waiting) +
-         ways_on(waiting, style);
-}
-
-std::string needs_section(const std::vector<CardView>& cards, Style style) {
-  std::string text;
-  for (const CardView& card : cards) {
-    if (!card.waiting && card.problem.empty()) continue;
-    std::string entry = headline(card, style);
-    if (card.waiting) {
-      constexpr std::size_t longest_message = 400;  // The card's own status has all of it.
-      WaitingView waiting = *card.waiting;
-      waiting.message = shorten(waiting.message, longest_message);
-      entry += fmt::format(" · {}\n", checkpoint_phrase(waiting.kind)) + question_of(waiting) +
-               ways_on(waiting, style);
-    } else {
-      entry += "\n" + indented(printable(card.problem), "  ");
-    }
-    text += indented(entry, "  ") + "\n";
-  }
-  return text.empty() ? "" : style.paint(Tone::attention, "Needs you") + "\n" + text;
-}
-
-std::string under_way_section(const std::vector<CardView>& cards, Style style) {
-  std::vector<Row> rows;
-  for (const CardView& card : cards) {
-    if (!is_under_way(card)) continue;
-    rows.push_back(
-        {{number_of(card), Tone::accent}, {card.title}, {stage_name(card.stage)}, state_of(card)});
-  }
-  if (rows.empty()) return "";
-  return style.paint(Tone::strong, "Under way") + "\n" + indented(render_table(rows, style), "  ") +
-         "\n";
-}
-
-std::string counts_line(const std::vector<CardView>& cards) {
-  std::map<Stage, std::size_t> counts;
-  for (const CardView& card : cards) ++counts[card.stage];
-  std::vector<std::string> parts;
-  parts.reserve(counts.size());
-  for (const auto& [stage, count] : counts) {
-    parts.push_back(fmt::format("{} in {}", count, stage_name(stage)));
-  }
-  return fmt::format("{}: {}\n", counted(cards.size(), "open card"), join(parts, ", "));
-}
-
-}  // namespace
-
-std::string headline(const CardView& card, Style style) {
-  return style.paint(Tone::accent, number_of(card)) + " " +
-         style.paint(Tone::strong, safe_line(card.title));
+  return commands;
 }
 
 bool is_under_way(const CardView& card) {
@@ -129,32 +215,32 @@ bool is_under_way(const CardView& card) {
 
 std::string render_card(const CardView& card, Style style) {
   Facts facts;
-  facts.add("Stage", stage_name(card.stage));
-  const Cell state = state_of(card);
-  facts.add("State", state.text, state.tone == Tone::faint ? Tone::plain : state.tone);
+  facts.add("Stage", card.idea ? "Backlog" : stage_name(card.stage));
+  if (card.resolution || card.deleted || card.waiting || is_under_way(card)) {
+    const Cell state = state_of(card);
+    facts.add("State", state.text, state.tone == Tone::faint ? Tone::plain : state.tone);
+  }
   facts.add("Problem", card.problem, Tone::bad);
-  facts.add("Project", card.project);
-  facts.add("Type", card.type);
-  facts.add("Difficulty", std::string(name_of(card.difficulty)));
-  if (card.mission) facts.add("Mission", card.mission->id);
-  if (const auto& origin = card.origin) {
-    facts.add("Fork of", fmt::format("#{} as of event {}", origin->card, origin->seq));
-  }
+  add_kind(facts, card);
+  add_links(facts, card);
+  if (card.fires) add_schedule(facts, *card.fires);
   if (card.tasks_total > 0) {
-    facts.add("Tasks", fmt::format("{} of {} ticked", card.tasks_done, card.tasks_total));
+    facts.add(card.type == "guided" ? "Steps" : "Tasks",
+              fmt::format("{} of {} ticked", card.tasks_done, card.tasks_total));
   }
-  if (card.stage != Stage::inbox || card.cost_usd) add_outcome(facts, card);
+  if (card.stage != Stage::inbox || card.cost_usd != Money{}) add_outcome(facts, card);
   facts.add("Worktree", card.worktree);
   facts.add("File", card.path);
+  for (const std::string& path : card.attachments) facts.add("Attached", path);
 
   std::string text = headline(card, style) + "\n" + facts.render(style);
   if (card.body && !trim(*card.body).empty()) text += "\n" + printable(trim(*card.body)) + "\n";
   if (card.verification) {
-    text += findings("Gaps", card.verification->gaps, style);
-    text += findings("Warnings", card.verification->warnings, style);
+    text += gaps_section("Gaps", card.verification->gaps, style);
+    text += gaps_section("Warnings", card.verification->warnings, style);
   }
-  if (card.waiting) text += waiting_section(*card.waiting, style);
-  return text;
+  return text + drift_section(card, style) + findings_section(card, style) +
+         waiting_section(card, style);
 }
 
 std::string render_card_list(const std::vector<CardView>& cards, Style style) {
@@ -167,7 +253,7 @@ std::string render_card_list(const std::vector<CardView>& cards, Style style) {
   for (const CardView& card : cards) {
     rows.push_back({{number_of(card), Tone::accent},
                     {spans_projects ? card.project : ""},
-                    {stage_name(card.stage)},
+                    {card.idea ? "Backlog" : stage_name(card.stage)},
                     {card.type, Tone::faint},
                     {card.title},
                     state_of(card)});
@@ -175,26 +261,14 @@ std::string render_card_list(const std::vector<CardView>& cards, Style style) {
   return render_table(std::move(rows), style);
 }
 
-std::string render_board(const std::vector<CardView>& cards, Style style) {
-  if (cards.empty()) return "No open cards. Start something with: gridctl run \"GOAL\"\n";
-  return needs_section(cards, style) + under_way_section(cards, style) + counts_line(cards);
-}
-
 std::string render_change(std::string_view done, const CardView& card, Style style) {
   const std::string text =
       fmt::format("{} {} {}\n", style.paint(Tone::good, "✓"), done, headline(card, style));
-  if (card.deleted) {
-    const std::string undo = fmt::format("gridctl card restore {}", card.id);
-    return text + "  Its history stays. Bring it back with: " + style.paint(Tone::accent, undo) +
-           "\n";
-  }
   if (card.resolution) return text + fmt::format("  Closed as {}.\n", name_of(*card.resolution));
-  if (card.waiting) return text + waiting_section(*card.waiting, style);
-  const bool is_idle = card.stage == Stage::inbox;
-  const std::string command = is_idle ? fmt::format("gridctl card move {} prepare", card.id)
-                                      : fmt::format("gridctl watch {}", card.id);
-  return text + fmt::format("  It is in {}. {} it with: {}\n", stage_name(card.stage),
-                            is_idle ? "Start" : "Follow", style.paint(Tone::accent, command));
+  if (card.waiting) return text + waiting_section(card, style);
+  const Advice advice = advice_for(card);
+  return text + fmt::format("  {}: {}\n", safe_line(advice.words),
+                            style.paint(Tone::accent, "gridctl " + advice.command));
 }
 
 std::string render_summary(const CardView& card, Style style) {
@@ -210,14 +284,9 @@ std::string render_summary(const CardView& card, Style style) {
   add_outcome(facts, card);
   const std::string text = style.paint(result.tone, result.text) + " " + headline(card, style) +
                            "\n" + facts.render(style);
-  return card.waiting ? text + waiting_section(*card.waiting, style) : text;
-}
-
-std::string json_list(const std::vector<CardView>& cards) {
-  std::vector<std::string> documents;
-  documents.reserve(cards.size());
-  for (const CardView& card : cards) documents.push_back(to_json(card));
-  return "[" + join(documents, ",") + "]";
+  if (!card.waiting) return text;
+  return text + drift_section(card, style) + findings_section(card, style) +
+         waiting_section(card, style);
 }
 
 std::string with_member(std::string object, std::string_view key, std::string_view value) {

@@ -1,28 +1,28 @@
 #pragma once
 // Cards as people read them.
 
-#include "cli/render/style.hpp"
+#include "cli/render/table.hpp"
 #include "events/schema/rpc.hpp"
 
 namespace grid::cli {
 
 /// "#12 Its title"
 std::string headline(const CardView& card, Style style);
+std::string headline(CardId card, std::string_view title, Style style);
+/// Where it stands within its stage.
+Cell state_of(const CardView& card);
+/// The commands that go on from one of its checkpoints.
+std::vector<std::string> ways_on(const CardView& card, const WaitingView& waiting);
 /// Whether something is being done for it, or is queued.
 bool is_under_way(const CardView& card);
 
 /// All that is known of it, with its body if it came with one.
 std::string render_card(const CardView& card, Style style);
 std::string render_card_list(const std::vector<CardView>& cards, Style style);
-/// What needs a person, what is under way, and how many cards each stage holds.
-std::string render_board(const std::vector<CardView>& cards, Style style);
 /// After a command changed it: `done` ("Approved"), the card, and what comes next.
 std::string render_change(std::string_view done, const CardView& card, Style style);
 /// How it closed, or what it waits for and the commands that go on.
 std::string render_summary(const CardView& card, Style style);
-
-/// "[...]"
-std::string json_list(const std::vector<CardView>& cards);
 
 /// A JSON object with one more member, whose value is JSON too.
 std::string with_member(std::string object, std::string_view key, std::string_view value);

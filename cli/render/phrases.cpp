@@ -68,10 +68,108 @@ std::string_view checkpoint_phrase(CheckpointKind kind) {
 }
 
 std::string delivery_phrase(Delivery delivery, std::string_view target, std::string_view commit) {
-  if (delivery == Delivery::branch) {
-    return fmt::format("Left on branch {} at {}", target, short_commit(commit));
+  const std::string id = short_commit(commit);
+  switch (delivery) {
+    case Delivery::branch:
+      return fmt::format("Left on branch {} at {}", target, id);
+    case Delivery::push:
+      return fmt::format("Pushed branch {} at {}", target, id);
+    case Delivery::merge_push:
+      return fmt::format("Landed on {} as {}, and pushed", target, id);
+    case Delivery::pr:
+    case Delivery::draft_pr:
+      return fmt::format("Landed on {} as {}, by its pull request", target, id);
+    case Delivery::merge:
+      break;
   }
-  return fmt::format("Landed on {} as {}", target, short_commit(commit));
+  return fmt::format("Landed on {} as {}", target, id);
+}
+
+std::string delivery_promise(Delivery delivery, std::string_view base) {
+  switch (delivery) {
+    case Delivery::branch:
+      return "leave it on a branch of its own";
+    case Delivery::push:
+      return "push its branch, and merge nothing";
+    case Delivery::merge_push:
+      return fmt::format("merge it into {0}, and push {0}", base);
+    case Delivery::pr:
+      return fmt::format("open a pull request to {}, and follow it", base);
+    case Delivery::draft_pr:
+      return fmt::format("open a draft pull request to {}, and follow it", base);
+    case Delivery::merge:
+      break;
+  }
+  return fmt::format("merge it into {} here, and push nothing", base);
+}
+
+std::string pull_request_phrase(const PullRequest& request) {
+  std::string text = fmt::format("{} is {}", request.url, name_of(request.state));
+  if (!request.merged_by.empty()) text += " by " + request.merged_by;
+  if (request.state != PullRequestState::open) return text;
+  if (request.checks != ChecksState::none)
+    text += fmt::format("; checks {}", name_of(request.checks));
+  if (!request.failed_checks.empty()) text += " (" + join(request.failed_checks, ", ") + ")";
+  if (!request.approved_by.empty()) text += "; approved by " + join(request.approved_by, ", ");
+  if (!request.changes_requested_by.empty()) {
+    text += "; changes requested by " + join(request.changes_requested_by, ", ");
+  }
+  return text;
+}
+
+std::string options_phrase(const CardOptions& options) {
+  std::vector<std::string> parts;
+  if (!options.account.empty()) parts.push_back("account " + options.account);
+  if (!options.base_ref.empty()) parts.push_back("base " + options.base_ref);
+  if (options.delivery) parts.push_back(fmt::format("delivery {}", name_of(*options.delivery)));
+  if (options.workspace_mode) {
+    parts.push_back(fmt::format("workspace mode {}", name_of(*options.workspace_mode)));
+  }
+  if (options.skip_plan_approval) parts.emplace_back("no plan approval");
+  if (options.skip_human_review) parts.emplace_back("no human review");
+  if (options.waives_contract) parts.emplace_back("contract off");
+  for (const Pin& pin : options.pins) {
+    parts.push_back(fmt::format("pin {}={}:{}", name_of(pin.stage), pin.model,
+                                pin.effort ? name_of(*pin.effort) : ""));
+  }
+  return parts.empty() ? "none" : join(parts, ", ");
+}
+
+std::string schedule_phrase(const Schedule& schedule) {
+  std::vector<std::string> parts;
+  if (schedule.cadence == Cadence::cron) {
+    parts.push_back("by cron " + schedule.cadence_cron);
+  } else if (schedule.cadence != Cadence::none) {
+    const std::string hour = schedule.cadence_at.empty() ? "" : " at " + schedule.cadence_at;
+    parts.push_back(fmt::format("every {}{}", name_of(schedule.cadence), hour));
+  }
+  if (schedule.trigger == Trigger::created) parts.emplace_back("when a card is filed");
+  if (schedule.trigger == Trigger::closed) parts.emplace_back("when a card closes");
+  if (schedule.trigger == Trigger::stage && schedule.trigger_stage) {
+    parts.push_back("when a card enters " + stage_name(*schedule.trigger_stage));
+  }
+  if (schedule.trigger == Trigger::notif && schedule.trigger_notif) {
+    parts.push_back(fmt::format("on each {} notification", name_of(*schedule.trigger_notif)));
+  }
+  return join(parts, ", and ");
+}
+
+std::string due_phrase(Time due, Time now) {
+  using namespace std::chrono;
+  if (due <= now) return "now";
+  const minutes left = ceil<minutes>(due - now);
+  if (left < 48h) return "in " + format_duration(left);
+  return "in " + counted(static_cast<std::size_t>(round<days>(left).count()), "day");
+}
+
+std::string cards_phrase(const std::vector<CardId>& cards) {
+  constexpr std::size_t most = 12;
+  std::vector<std::string> numbers;
+  for (std::size_t i = 0; i < cards.size() && i < most; ++i) {
+    numbers.push_back(fmt::format("#{}", cards[i]));
+  }
+  const std::string text = join(numbers, ", ");
+  return cards.size() > most ? fmt::format("{} and {} more", text, cards.size() - most) : text;
 }
 
 std::string_view ending_phrase(Ending ending) {
@@ -128,6 +226,8 @@ std::string_view obstacle_phrase(Obstacle obstacle) {
       return "found the base's history rewritten";
     case Obstacle::disk_full:
       return "found the disk full";
+    case Obstacle::remote_refused:
+      return "did not get through to the remote";
     case Obstacle::fault:
       break;
   }
@@ -142,6 +242,10 @@ std::string_view step_phrase(StepKind kind) {
       return "Checking the work";
     case StepKind::deliver:
       return "Delivering the work";
+    case StepKind::follow:
+      return "Following the pull request";
+    case StepKind::deploy:
+      return "Deploying";
     case StepKind::clean_up:
       break;
   }
@@ -156,6 +260,10 @@ std::string_view finished_phrase(StepKind kind) {
       return "Check finished";
     case StepKind::deliver:
       return "Delivery finished";
+    case StepKind::follow:
+      return "The pull request has news";
+    case StepKind::deploy:
+      return "Deployment finished";
     case StepKind::clean_up:
       break;
   }
@@ -170,6 +278,8 @@ std::string_view purpose_phrase(Purpose purpose) {
       return "A task's check";
     case Purpose::base_tests:
       return "Tests of the bare base";
+    case Purpose::deploy:
+      return "The deploy command";
     case Purpose::tests:
       break;
   }

@@ -19,6 +19,18 @@ std::string finding_phrase(std::string_view file, std::uint32_t line, std::strin
 std::string_view checkpoint_phrase(CheckpointKind kind);
 /// "Landed on main as 1a2b3c4d5e"
 std::string delivery_phrase(Delivery delivery, std::string_view target, std::string_view commit);
+/// What will be done with finished work: "push its branch, and merge nothing"
+std::string delivery_promise(Delivery delivery, std::string_view base);
+/// "https://… is open; checks passed"
+std::string pull_request_phrase(const PullRequest& request);
+/// "account work, no plan approval", or "none"
+std::string options_phrase(const CardOptions& options);
+/// After "fires": "every day at 03:00". Empty if it never does.
+std::string schedule_phrase(const Schedule& schedule);
+/// "in 2h 10m"
+std::string due_phrase(Time due, Time now);
+/// "#3, #5", of a bounded length.
+std::string cards_phrase(const std::vector<CardId>& cards);
 /// After the role: "ran out of time"
 std::string_view ending_phrase(Ending ending);
 /// After the step: "met a merge conflict"

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "cli/render/cards.hpp"
+#include "cli/render/phrases.hpp"
 #include "cli/render/table.hpp"
 #include "events/text.hpp"
 
@@ -9,8 +11,8 @@ namespace grid::cli {
 namespace {
 
 std::string delivery_plan(const Briefing& briefing) {
-  if (briefing.delivery == Delivery::branch) return "branch (you merge it yourself)";
-  return fmt::format("merge (into {}; nothing is pushed)", briefing.base_ref);
+  return fmt::format("{} ({})", name_of(briefing.delivery),
+                     delivery_promise(briefing.delivery, briefing.base_ref));
 }
 
 std::string account_of(const Briefing& briefing) {
@@ -28,7 +30,62 @@ Tone tone_in_diff(std::string_view line) {
   return line.starts_with('-') ? Tone::bad : Tone::plain;
 }
 
+std::string standing_of(const BranchView& branch) {
+  std::vector<std::string> parts;
+  if (branch.merged) parts.push_back("merged into " + branch.base);
+  if (branch.ahead > 0) parts.push_back(fmt::format("{} ahead", branch.ahead));
+  if (branch.behind > 0) parts.push_back(fmt::format("{} behind {}", branch.behind, branch.base));
+  if (parts.empty()) parts.push_back("level with " + branch.base);
+  if (branch.dirty) parts.emplace_back("uncommitted changes");
+  return join(parts, ", ");
+}
+
 }  // namespace
+
+std::string render_branches(const std::vector<BranchView>& branches, Style style) {
+  std::vector<Row> rows;
+  rows.reserve(branches.size());
+  for (const BranchView& branch : branches) {
+    rows.push_back({{fmt::format("#{}", branch.card), Tone::accent},
+                    {stage_name(branch.stage)},
+                    {branch.branch},
+                    {standing_of(branch), Tone::faint},
+                    {branch.pull_request}});
+  }
+  return render_table(std::move(rows), style);
+}
+
+std::string render_branch(const BranchView& branch, Style style) {
+  Facts facts;
+  facts.add("Stage", stage_name(branch.stage));
+  facts.add("Branch", branch.branch);
+  facts.add("Base", branch.base);
+  facts.add("State", standing_of(branch));
+  facts.add("Worktree", branch.worktree);
+  facts.add("Pull request", branch.pull_request);
+  return headline(branch.card, branch.title, style) + "\n" + facts.render(style);
+}
+
+std::string overlap_phrase(const SimilarCard& card) {
+  return card.files.empty() ? "the same files" : shorten(safe_line(join(card.files, ", ")), 120);
+}
+
+std::string render_suggestions(const Suggestions& guesses, Style style) {
+  Facts facts;
+  facts.add("Project", guesses.project);
+  facts.add("Type", guesses.type);
+  if (guesses.difficulty) facts.add("Difficulty", std::string(name_of(*guesses.difficulty)));
+  if (guesses.start_now) facts.add("Start", *guesses.start_now ? "now" : "later");
+  for (const SimilarCard& card : guesses.duplicates) {
+    facts.add("Asked before", fmt::format("#{} {}", card.id, card.title));
+  }
+  for (const SimilarCard& card : guesses.overlaps) {
+    facts.add("Overlaps", fmt::format("#{} {} ({})", card.id, card.title, overlap_phrase(card)));
+  }
+  const std::string text = facts.render(style);
+  if (text.empty()) return "That text suggests nothing.\n";
+  return style.paint(Tone::strong, "Suggested") + "\n" + text;
+}
 
 std::string render_briefing(const Briefing& briefing, Style style) {
   std::vector<Row> rows;

@@ -12,5 +12,10 @@ std::string render_server(const ServerStatus& status);
 std::string render_settings(const std::vector<SettingView>& settings, Style style);
 /// For a terminal: safe, with added and removed lines in colour.
 std::string render_diff(std::string_view diff, Style style);
+std::string render_branches(const std::vector<BranchView>& branches, Style style);
+std::string render_branch(const BranchView& branch, Style style);
+/// The files that it has in common with another card.
+std::string overlap_phrase(const SimilarCard& card);
+std::string render_suggestions(const Suggestions& guesses, Style style);
 
 }  // namespace grid::cli

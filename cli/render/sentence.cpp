@@ -64,12 +64,33 @@ class Describer {
   // The card itself.
 
   Sentence operator()(const CardFiled& event) const {
-    if (!event.origin) return {Mood::neutral, "Filed", event.title};
-    return {Mood::neutral,
-            fmt::format("Forked from #{} as of event {}", event.origin->card, event.origin->seq),
-            event.title};
+    std::string text = event.is_idea ? "Filed as an idea" : "Filed";
+    if (event.run_of != 0) text = fmt::format("Filed as a run of #{}", event.run_of);
+    if (event.follows != 0) text = fmt::format("Filed to follow up #{}", event.follows);
+    if (event.reverts) text = fmt::format("Filed to revert #{}", event.reverts->card);
+    if (const auto& origin = event.origin) {
+      text = fmt::format("Forked from #{} as of event {}", origin->card, origin->seq);
+    }
+    return {Mood::neutral, text, event.title};
   }
-  Sentence operator()(const CardDeleted&) const { return {Mood::attention, "Deleted"}; }
+  Sentence operator()(const CardDeleted& event) const {
+    return {Mood::attention, event.with_masterplan ? "Deleted with its masterplan" : "Deleted"};
+  }
+  Sentence operator()(const CardPromoted&) const { return {Mood::neutral, "Put on the board"}; }
+  Sentence operator()(const CardRehomed&) const {
+    return {Mood::neutral, "Moved to another project"};
+  }
+  Sentence operator()(const FileAttached& event) const {
+    return {Mood::neutral, "Attached " + event.attachment.name};
+  }
+  Sentence operator()(const FileRead& event) const {
+    if (!event.problem) return {Mood::bookkeeping, "Its file was read"};
+    return {Mood::attention, event.is_broken ? "Its file cannot be read" : "Its file has a problem",
+            say(*event.problem)};
+  }
+  Sentence operator()(const MessageLeft& event) const {
+    return {Mood::neutral, "Message left for the agent", say(event.note)};
+  }
   Sentence operator()(const CardRestored&) const { return {Mood::neutral, "Restored"}; }
   Sentence operator()(const CardRetitled& event) const {
     return {Mood::neutral, "Retitled", event.title};
@@ -93,6 +114,53 @@ class Describer {
             ? fmt::format("Closed as {}", name_of(*event.resolution))
             : fmt::format("Moved from {} to {}", stage_name(event.from), stage_name(event.to));
     return {Mood::neutral, text, say(event.reason)};
+  }
+
+  // Links between cards.
+
+  Sentence operator()(const CardParented& event) const {
+    if (event.parent == 0) return {Mood::neutral, "Taken out of its masterplan"};
+    return {Mood::neutral, fmt::format("Made a subcard of #{}", event.parent)};
+  }
+  Sentence operator()(const SubcardAdded& event) const {
+    return {Mood::bookkeeping, fmt::format("Subcard #{} added", event.subcard)};
+  }
+  Sentence operator()(const SubcardRemoved& event) const {
+    return {Mood::bookkeeping, fmt::format("Subcard #{} taken out", event.subcard)};
+  }
+  Sentence operator()(const BlockersSet& event) const {
+    if (event.blockers.empty()) return {Mood::neutral, "No longer blocked"};
+    return {Mood::neutral, "Blocked by " + cards_phrase(event.blockers)};
+  }
+  Sentence operator()(const BlockerWaived& event) const {
+    return {Mood::neutral, fmt::format("Goes on although #{} was not done", event.blocker)};
+  }
+
+  // Cards that fire.
+
+  Sentence operator()(const TriggerListed& event) const {
+    return {Mood::bookkeeping, fmt::format("#{} {} the project", event.card,
+                                           event.listed ? "watches" : "no longer watches")};
+  }
+  Sentence operator()(const ScheduleSet& event) const {
+    const std::string when = schedule_phrase(event.schedule);
+    return {Mood::neutral, when.empty() ? "No longer fires" : "Set to fire " + when};
+  }
+  Sentence operator()(const ScheduleArmed& event) const {
+    return {Mood::bookkeeping, "Next firing set for " + local_time(event.next)};
+  }
+  Sentence operator()(const CardFired& event) const {
+    return {Mood::starting,
+            fmt::format("Fired #{} ({}{})", event.run_card, occasion_of(event.firing),
+                        event.was_queued ? ", from the queue" : "")};
+  }
+  Sentence operator()(const FiringQueued& event) const {
+    return {Mood::neutral,
+            fmt::format("Firing queued behind the open run card ({})", occasion_of(event.firing))};
+  }
+  Sentence operator()(const FiringSkipped& event) const {
+    return {Mood::attention, fmt::format("Firing skipped ({})", occasion_of(event.firing)),
+            say(event.reason)};
   }
 
   // The plan and the work.
@@ -129,6 +197,23 @@ class Describer {
     }
     return sentence;
   }
+  Sentence operator()(const WorkReviewed& event) const {
+    Sentence sentence{event.findings.empty() ? Mood::good : Mood::attention,
+                      fmt::format("Reviewed {}: {}", short_commit(event.commit),
+                                  counted(event.findings.size(), "finding"))};
+    for (const ReviewFinding& found : event.findings) {
+      sentence.points.push_back(fmt::format("{}: {}", name_of(found.severity), say(found)));
+    }
+    return sentence;
+  }
+  Sentence operator()(const FindingsDecided& event) const {
+    Sentence sentence{Mood::neutral, "Findings decided"};
+    if (event.follow_up != 0) sentence.detail = fmt::format("#{} follows up", event.follow_up);
+    for (const ReviewFinding& found : event.findings) {
+      sentence.points.push_back(fmt::format("{}: {}", name_of(found.choice), say(found)));
+    }
+    return sentence;
+  }
   Sentence operator()(const WorkApproved& event) const {
     std::string text = "Work approved at " + short_commit(event.commit);
     if (event.is_override) text += ", overriding the checks";
@@ -137,6 +222,21 @@ class Describer {
   }
   Sentence operator()(const WorkDelivered& event) const {
     return {Mood::good, delivery_phrase(event.delivery, event.target, event.landed)};
+  }
+  Sentence operator()(const PullRequestSeen& event) const {
+    const PullRequest& request = event.pull_request;
+    const bool is_in_trouble = request.state == PullRequestState::closed ||
+                               request.checks == ChecksState::failed ||
+                               !request.changes_requested_by.empty();
+    return {is_in_trouble ? Mood::attention : Mood::neutral,
+            "Pull request " + pull_request_phrase(request)};
+  }
+  Sentence operator()(const InstructionsFollowed&) const {
+    return {Mood::good, "Delivery instructions followed"};
+  }
+  Sentence operator()(const WorkDeployed& event) const {
+    return {Mood::good, fmt::format("Deployed {}{}", short_commit(event.commit),
+                                    event.is_override ? ", on a person's word" : "")};
   }
   Sentence operator()(const WorkJudged& event) const {
     if (event.is_override) return {Mood::good, "Result accepted, overriding the verdict"};
@@ -211,6 +311,12 @@ class Describer {
     return {Mood::neutral,
             fmt::format("Working on {}, from {}", event.branch, short_commit(event.base))};
   }
+  Sentence operator()(const SyncRequested&) const {
+    return {Mood::neutral, "The base is to be merged into its branch"};
+  }
+  Sentence operator()(const BranchRemoved& event) const {
+    return {Mood::neutral, fmt::format("Branch {} removed", event.branch)};
+  }
   Sentence operator()(const WorktreeRemoved& event) const {
     std::string text = event.branch_kept ? "Worktree removed, branch kept" : "Worktree removed";
     if (!event.saved.empty()) text += "; its content is saved as " + short_commit(event.saved);
@@ -256,23 +362,17 @@ class Describer {
     return fmt::format("base {}, delivery {}", settings.base_ref, name_of(settings.delivery));
   }
 
-  static std::string options_phrase(const CardOptions& options) {
-    std::vector<std::string> parts;
-    if (!options.account.empty()) parts.push_back("account " + options.account);
-    if (!options.base_ref.empty()) parts.push_back("base " + options.base_ref);
-    if (options.delivery) parts.push_back(fmt::format("delivery {}", name_of(*options.delivery)));
-    if (options.skip_plan_approval) parts.emplace_back("no plan approval");
-    if (options.skip_human_review) parts.emplace_back("no human review");
-    for (const Pin& pin : options.pins) {
-      parts.push_back(fmt::format("pin {}={}:{}", name_of(pin.stage), pin.model,
-                                  pin.effort ? name_of(*pin.effort) : ""));
-    }
-    return parts.empty() ? "none" : join(parts, ", ");
+  static std::string occasion_of(const Firing& firing) {
+    if (firing.trigger != 0) return fmt::format("set off by #{}", firing.trigger);
+    return firing.slot == Time{} ? "by hand" : "due at " + local_time(firing.slot);
   }
 
   std::string say(const Note& note) const { return spell_out(note, read_); }
   std::string say(const Finding& finding) const {
     return finding_phrase(finding.file, finding.line, say(finding.reason));
+  }
+  std::string say(const ReviewFinding& finding) const {
+    return finding_phrase(finding.file, finding.line, say(finding.title));
   }
 
   const BlobReader& read_;

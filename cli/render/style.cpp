@@ -77,7 +77,13 @@ std::string counted(std::size_t count, std::string_view noun) {
   return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
 }
 
+bool is_plain(std::string_view text) {
+  return std::all_of(text.begin(), text.end(),
+                     [](char byte) { return byte >= ' ' && byte <= '~'; });
+}
+
 std::size_t width_of(std::string_view line) {
+  if (is_plain(line)) return line.size();
   std::size_t width = 0;
   while (!line.empty()) width += take_width(line);
   return width;

@@ -31,6 +31,8 @@ std::string capitalised(std::string_view text);
 /// "1 gap", "2 gaps"
 std::string counted(std::size_t count, std::string_view noun);
 
+/// Printable ASCII, which is safe as it is and takes a column for each byte.
+bool is_plain(std::string_view text);
 /// How many columns of a terminal a line without colours takes.
 std::size_t width_of(std::string_view line);
 /// At most `columns` wide, and ending in "…" if it was cut.

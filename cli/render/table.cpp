@@ -36,7 +36,7 @@ std::string render_table(std::vector<Row> rows, Style style) {
   for (Row& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
     for (std::size_t i = 0; i < row.size(); ++i) {
-      row[i].text = safe_cell(row[i].text);
+      if (!is_plain(row[i].text)) row[i].text = safe_cell(row[i].text);
       widths[i] = std::max(widths[i], std::min(width_of(row[i].text), widest_column));
     }
   }

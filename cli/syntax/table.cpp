@@ -9,10 +9,13 @@ namespace {
 constexpr std::string_view working = "Get work done";
 constexpr std::string_view deciding = "Answer a checkpoint";
 constexpr std::string_view cards = "Cards";
+constexpr std::string_view branches = "Branches";
 constexpr std::string_view for_agents = "For a running agent";
 constexpr std::string_view history = "Look back";
 constexpr std::string_view audit = "Audit";
 constexpr std::string_view upkeep = "Upkeep";
+
+constexpr std::string_view in_a_worktree = "Without REF, it is the card whose worktree you are in.";
 
 constexpr Operand ref{"REF"};
 constexpr Operand optional_ref{"REF", Count::optional};
@@ -22,7 +25,8 @@ constexpr Flag at{"at", "WHEN", "As it was then: an event's number, a time, or \
 constexpr Flag difficulty{"difficulty", "LEVEL",
                           "easy, normal, hard or very-hard; chooses model and effort"};
 constexpr Flag account{"account", "NAME", "The account that runs its agents"};
-constexpr Flag delivery{"delivery", "MODE", "merge into the base, or leave the work on a branch"};
+constexpr Flag delivery{"delivery", "MODE", "merge, merge-push, branch, push, pr or draft-pr"};
+constexpr Flag finding{"finding", "N=CHOICE", "fix, later or drop for a finding; may be repeated"};
 constexpr Flag own_card{"card", "REF", "The card, if the caller is not its agent"};
 constexpr Flag body{.name = "body",
                     .value = "TEXT",
@@ -42,14 +46,41 @@ constexpr Flag message(std::string_view value, std::string_view help, bool is_re
 std::vector<Flag> with_card_flags(std::vector<Flag> flags) {
   flags.insert(
       flags.end(),
-      {{"type", "TYPE", "The kind of work, which sets its stages, such as feature or bug"},
+      {{"type", "TYPE", "auto, feature, bug, chore, research, agent, guided, master or sub"},
        difficulty,
        account,
        {"base", "BRANCH", "The branch to start from and deliver to"},
        delivery,
+       {"workspace-mode", "MODE", "Work in a worktree, on a branch of the checkout, or on main"},
+       {"contract", "on|off", "Whether its agents must write the usual sections"},
        {"skip-plan-approval", "", "Do not wait for a person at the plan"},
        {"skip-human-review", "", "Do not wait for a person at the review"},
        {"pin", "STAGE=MODEL:EFFORT", "Fix a stage's model, effort or both; may be repeated"}});
+  return flags;
+}
+
+/// What `card new` and `card edit` take beyond `run`.
+std::vector<Flag> with_board_flags(std::vector<Flag> flags) {
+  flags = with_card_flags(std::move(flags));
+  flags.insert(
+      flags.end(),
+      {{.name = "blocked-by",
+        .value = "REF,REF",
+        .help = "The cards that must close first",
+        .may_be_empty = true},
+       {.name = "parent",
+        .value = "REF",
+        .help = "The masterplan that it is a subcard of",
+        .may_be_empty = true},
+       {"attach", "FILE", "Keep a file of up to 25 MiB beside it; may be repeated"},
+       {"cadence", "CADENCE", "Fire every day, weekday, week or month, by cron, or none"},
+       {"cadence-at", "HH:MM", "The time of day at which it fires"},
+       {"cadence-cron", "EXPR", "Five fields, such as \"30 2 * * 1-5\""},
+       {"trigger", "TRIGGER",
+        "Fire on another card's event: created, stage, notif, closed, or none"},
+       {"trigger-stage", "STAGE", "The stage whose newcomers fire it"},
+       {"trigger-notif", "EVENT", "start, checkpoint, complete, error or stall"},
+       {"on-overlap", "WHAT", "While a run card is open: skip (the default), queue or parallel"}});
   return flags;
 }
 
@@ -88,7 +119,7 @@ const std::vector<Command> table = {
      .handler = run_goal},
     {.name = "status",
      .topic = working,
-     .summary = "Show what needs you and what is running",
+     .summary = "Draw the board, with what needs you first",
      .operands = {optional_ref},
      .flags = {at},
      .details = "With a card, shows where that card stands.",
@@ -96,10 +127,10 @@ const std::vector<Command> table = {
      .handler = show_status},
     {.name = "watch",
      .topic = working,
-     .summary = "Show the live feed of one card, or of all",
+     .summary = "Keep the board live, or follow one card",
      .operands = {optional_ref},
-     .details = "A card is shown from its start until it closes. Ctrl+C only leaves.\n"
-                "With --json, prints one event on each line.",
+     .details = "A card is shown, with its subcards, from its start until it closes. Ctrl+C only\n"
+                "leaves. In a pipe it prints plain lines, and with --json one event on each.",
      .example = "gridctl watch 12",
      .handler = watch_feed},
     {.name = "wait",
@@ -118,19 +149,37 @@ const std::vector<Command> table = {
      .details = "Returns once the agent has gone. `gridctl retry` goes on from there.",
      .example = "gridctl stop 12",
      .handler = stop_card},
+    {.name = "say",
+     .topic = working,
+     .summary = "Leave a message for a card's agent",
+     .operands = {ref, {"TEXT"}},
+     .details = "The agent reads it at its next turn.",
+     .example = "gridctl say 12 \"keep the old endpoint working\"",
+     .handler = leave_message},
+    {.name = "revert",
+     .topic = working,
+     .summary = "File and start a card that undoes a delivery",
+     .operands = {ref},
+     .details = "The undoing is checked and delivered like any other work.",
+     .example = "gridctl revert 12",
+     .handler = revert_card},
 
     {.name = "approve",
      .topic = deciding,
      .summary = "Approve the plan or the work that a card waits with",
      .operands = {ref},
-     .flags = {{"commit", "SHA", "Approve only if the work is still at this commit"}},
+     .flags = {{"commit", "SHA", "Approve only if the work is still at this commit"}, finding},
+     .details = "It is refused while any of the reviewer's findings is on fix.",
      .example = "gridctl approve 12",
      .handler = approve_card},
     {.name = "request-changes",
      .topic = deciding,
      .summary = "Send the plan or the work back with a note",
      .operands = {ref},
-     .flags = {message("NOTE", "What should be different", true)},
+     .flags = {message("NOTE", "What should be different", true), finding},
+     .details =
+         "A finding on fix becomes a task, those on later go to one follow-up card, and one\n"
+         "on drop is accepted. A critical finding starts on fix, and the others on drop.",
      .example = "gridctl request-changes 12 -m \"handle an empty cart too\"",
      .handler = request_changes},
     {.name = "answer",
@@ -160,10 +209,23 @@ const std::vector<Command> table = {
      .topic = cards,
      .summary = "File a card",
      .operands = {{"TITLE"}},
-     .flags = with_card_flags(
-         {body, body_file, {"stage", "STAGE", "inbox (the default), or prepare to start it now"}}),
+     .flags = with_board_flags(
+         {body,
+          body_file,
+          {"stage", "STAGE", "inbox (the default), or prepare to start it now"},
+          {"idea", "", "Keep it in the backlog, off the board"},
+          {"new-project", "", "Register this repository first, under the name in --project"}}),
+     .details = "A terminal is first offered a closed card that asked the same, and as a blocker\n"
+                "an open card that touches the same files.",
      .example = "gridctl card new \"Add a cart\" --body-file cart.md --stage prepare",
      .handler = new_card},
+    {.name = "card suggest",
+     .topic = cards,
+     .summary = "Show what Grid reads out of a text, and file nothing",
+     .operands = {{"TEXT", Count::many}},
+     .details = "It guesses the project, type, difficulty and start, and looks for similar cards.",
+     .example = "gridctl card suggest \"fix the crash in src/cart.py\"",
+     .handler = suggest_card},
     {.name = "card list",
      .topic = cards,
      .summary = "List the open cards",
@@ -172,7 +234,8 @@ const std::vector<Command> table = {
                {"ready", "", "Only those in Inbox that are free to start"},
                {"waiting", "", "Only those that need a person"},
                {"search", "TEXT", "Only those that mention this"},
-               {"all", "", "Closed cards too"},
+               {"ideas", "", "The backlog, in place of the board"},
+               {"all", "", "Closed cards and ideas too"},
                at},
      .example = "gridctl card list --waiting",
      .handler = list_cards},
@@ -185,13 +248,25 @@ const std::vector<Command> table = {
      .handler = show_card},
     {.name = "card edit",
      .topic = cards,
-     .summary = "Change a card's title, body or options",
+     .summary = "Change a card's text, options, links or schedule",
      .operands = {ref},
-     .flags = with_card_flags({{"title", "TITLE", "The new title"}, body, body_file}),
+     .flags =
+         with_board_flags({{"title", "TITLE", "The new title"},
+                           body,
+                           body_file,
+                           {"reset", "OVERRIDE",
+                            "Undo account, base, delivery, workspace-mode, gates, pins, or all"}}),
      .details =
-         "What is not given stays. Turn a switch off with =false: --skip-human-review=false.",
+         "What is not given stays. Turn a switch off with =false, and clear a link with \"\".\n"
+         "Here --project moves a card that is in Inbox to that project.",
      .example = "gridctl card edit 12 --difficulty hard --pin doing=opus:high",
      .handler = edit_card},
+    {.name = "card start",
+     .topic = cards,
+     .summary = "Move a card from Inbox to the first stage of its type",
+     .operands = {ref},
+     .example = "gridctl card start 12",
+     .handler = start_card},
     {.name = "card move",
      .topic = cards,
      .summary = "Move a card to another stage",
@@ -209,17 +284,38 @@ const std::vector<Command> table = {
      .handler = show_diff},
     {.name = "card tick",
      .topic = cards,
-     .summary = "Tick a task, and commit the work so far",
+     .summary = "Tick a task or a guided step",
      .operands = {ref, {"N"}},
-     .details = "Tasks count from 1.",
+     .details = "They count from 1. An agent's work so far is committed.",
      .example = "gridctl card tick 12 1",
      .handler = tick_task},
+    {.name = "card promote",
+     .topic = cards,
+     .summary = "Put an idea on the board",
+     .operands = {ref},
+     .details = "`gridctl card list --ideas` shows the backlog.",
+     .example = "gridctl card promote 12",
+     .handler = promote_card},
+    {.name = "card refine",
+     .topic = cards,
+     .summary = "Have a planner turn an idea into a masterplan",
+     .operands = {ref},
+     .example = "gridctl card refine 12",
+     .handler = refine_card},
+    {.name = "card fire",
+     .topic = cards,
+     .summary = "Fire a card that has a cadence or a trigger, now",
+     .operands = {ref},
+     .details = "It files a run card, unless its --on-overlap has the firing skipped or queued.",
+     .example = "gridctl card fire 12",
+     .handler = fire_card},
     {.name = "card delete",
      .topic = cards,
      .summary = "Take a card in Inbox off the board",
      .operands = {ref},
      .flags = {{.name = "yes", .help = "Do not ask first; needed in a script", .letter = 'y'}},
-     .details = "Its history stays in the log, and `gridctl card restore` brings it back.",
+     .details = "A masterplan takes its subcards with it. The history stays in the log, and\n"
+                "`gridctl card restore` brings them back.",
      .example = "gridctl card delete 12 --yes",
      .handler = delete_card},
     {.name = "card restore",
@@ -229,6 +325,56 @@ const std::vector<Command> table = {
      .details = "`gridctl log --type card.deleted` lists the cards that were deleted.",
      .example = "gridctl card restore 12",
      .handler = restore_card},
+    {.name = "cron next",
+     .topic = cards,
+     .summary = "List the times at which a cron expression fires",
+     .operands = {{"EXPR"}},
+     .flags = {{"from", "TIME", "Start after this time, and not now"},
+               {"zone", "ZONE", "Such as Europe/Berlin; by default the workspace's"},
+               {"count", "N", "How many to list; 5 by default"}},
+     .details = "EXPR has five fields: minute, hour, day of the month, month and day of the week.",
+     .example = "gridctl cron next \"30 2 * * 1-5\" --zone Europe/Berlin",
+     .handler = show_slots},
+
+    {.name = "branch list",
+     .topic = branches,
+     .summary = "List the cards' branches",
+     .example = "gridctl branch list",
+     .handler = list_branches},
+    {.name = "branch status",
+     .topic = branches,
+     .summary = "Show how a card's branch stands to its base",
+     .operands = {optional_ref},
+     .details = in_a_worktree,
+     .example = "gridctl branch status 12",
+     .handler = show_branch},
+    {.name = "branch switch",
+     .topic = branches,
+     .summary = "Print the folder in which a card's branch is checked out",
+     .operands = {ref},
+     .details = "Go there with: cd \"$(gridctl branch switch 12)\"",
+     .example = "gridctl branch switch 12",
+     .handler = show_worktree},
+    {.name = "branch sync",
+     .topic = branches,
+     .summary = "Merge the base into a card's branch",
+     .operands = {optional_ref},
+     .details = in_a_worktree,
+     .example = "gridctl branch sync 12",
+     .handler = sync_branch},
+    {.name = "branch pr",
+     .topic = branches,
+     .summary = "Push a card's branch, and open its pull request",
+     .operands = {optional_ref},
+     .details = in_a_worktree,
+     .example = "gridctl branch pr 12",
+     .handler = open_pull_request},
+    {.name = "branch cleanup",
+     .topic = branches,
+     .summary = "Remove the branches whose work is delivered",
+     .flags = {{"dry-run", "", "Only list what would go"}},
+     .example = "gridctl branch cleanup --dry-run",
+     .handler = clean_up_branches},
 
     {.name = "note",
      .topic = for_agents,

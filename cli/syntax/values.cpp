@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <limits>
 
 #include "cli/render/style.hpp"
 #include "cli/syntax/moment.hpp"
@@ -51,6 +52,64 @@ Result<std::string> read_text(const std::string& path, std::string_view flag) {
   return bytes;
 }
 
+/// "none" clears it.
+std::optional<std::string> clearable(const Arguments& arguments, std::string_view flag) {
+  const auto typed = arguments.value(flag);
+  return typed && normal_name(trim(*typed)) == "none" ? "" : typed;
+}
+
+Result<ScheduleChanges> schedule_changes_of(const Arguments& arguments) {
+  ScheduleChanges changes{.cadence_at = clearable(arguments, "cadence-at"),
+                          .cadence_cron = clearable(arguments, "cadence-cron")};
+  changes.cadence = GRID_TRY(enum_of<Cadence>(arguments, "cadence"));
+  changes.trigger = GRID_TRY(enum_of<Trigger>(arguments, "trigger"));
+  changes.trigger_stage = GRID_TRY(enum_of<Stage>(arguments, "trigger-stage"));
+  changes.trigger_notif = GRID_TRY(enum_of<Notification>(arguments, "trigger-notif"));
+  changes.on_overlap = GRID_TRY(enum_of<Overlap>(arguments, "on-overlap"));
+  return changes;
+}
+
+Result<std::vector<Override>> resets_of(const Arguments& arguments) {
+  std::vector<std::string> names(std::begin(Names<Override>::all), std::end(Names<Override>::all));
+  const std::size_t all = names.size();
+  names.emplace_back("all");
+  std::vector<Override> resets;
+  for (const std::string& typed : arguments.values("reset")) {
+    const std::size_t chosen = GRID_TRY(find_name(typed, names, "override"));
+    for (std::size_t i = 0; i < all; ++i) {
+      if (chosen == i || chosen == all) resets.push_back(static_cast<Override>(i));
+    }
+  }
+  return resets;
+}
+
+Failure too_much_attached(const std::string& what, std::size_t limit, std::string hint) {
+  return bad_input("too_large",
+                   fmt::format("{} over the limit of {} MiB", what, limit / limits::mib),
+                   std::move(hint));
+}
+
+/// Looks before it reads: the file may be huge, or a pipe that never ends.
+Result<Upload> upload_of(const std::string& typed) {
+  const auto unreadable = [&](const std::string& why) {
+    return bad_input("unreadable_file", why, "give --attach a file that you can read");
+  };
+  std::error_code problem;
+  const std::uintmax_t size = fs::file_size(typed, problem);
+  if (problem) {
+    return unreadable(fmt::format(
+        "cannot attach {}: {}", typed,
+        fs::exists(typed, problem) ? "it is not a plain file" : "there is no such file"));
+  }
+  if (size > limits::attachment_bytes) {
+    return too_much_attached(typed + " is", limits::attachment_bytes,
+                             "attach a smaller file, or name its path in the card's text");
+  }
+  Result<std::string> content = read_file(typed, limits::attachment_bytes + 1);
+  if (!content) return unreadable(content.error().message);
+  return Upload{fs::path(typed).filename(), std::move(*content)};
+}
+
 }  // namespace
 
 Result<Pin> parse_pin(std::string_view typed) {
@@ -86,7 +145,51 @@ Result<CardChanges> card_changes_of(const Arguments& arguments) {
   for (const std::string& pin : arguments.values("pin")) {
     changes.pins.push_back(GRID_TRY(parse_pin(pin)));
   }
+  changes.workspace_mode = GRID_TRY(enum_of<WorkspaceMode>(arguments, "workspace-mode"));
+  if (const auto contract = arguments.value("contract")) {
+    const std::vector<std::string> positions = {"off", "on"};
+    changes.contract = GRID_TRY(find_name(*contract, positions, "--contract value")) == 1;
+  }
+  changes.resets = GRID_TRY(resets_of(arguments));
+  changes.schedule = GRID_TRY(schedule_changes_of(arguments));
   return changes;
+}
+
+Links links_of(const Arguments& arguments) {
+  Links links{.parent = arguments.value("parent")};
+  if (arguments.has("blocked-by")) links.blocked_by = join(arguments.values("blocked-by"), ",");
+  return links;
+}
+
+Result<std::vector<Upload>> uploads_of(const Arguments& arguments) {
+  constexpr std::size_t most_at_once = 4 * limits::attachment_bytes;  // They travel in one message.
+  std::vector<Upload> uploads;
+  std::size_t bytes = 0;
+  for (const std::string& typed : arguments.values("attach")) {
+    uploads.push_back(GRID_TRY(upload_of(typed)));
+    bytes += uploads.back().content.size();
+    if (bytes > most_at_once) {
+      return too_much_attached("together the attachments are", most_at_once,
+                               "add some of them later: gridctl card edit REF --attach FILE");
+    }
+  }
+  return uploads;
+}
+
+Result<std::vector<FindingChoice>> choices_of(const Arguments& arguments) {
+  std::vector<FindingChoice> choices;
+  for (const std::string& typed : arguments.values("finding")) {
+    const auto parts = split(typed, '=');
+    const auto number = parts.size() == 2 ? parse_count(trim(parts[0])) : std::nullopt;
+    if (!number || *number == 0 || *number > std::numeric_limits<std::uint32_t>::max()) {
+      return bad_input(
+          "bad_finding", "cannot read the choice " + in_quotes(typed),
+          "write the finding's number, from 1, and fix, later or drop: --finding 2=later");
+    }
+    const Choice choice = GRID_TRY(parse_enum<Choice>(parts[1], "choice"));
+    choices.push_back({static_cast<std::uint32_t>(*number), choice});
+  }
+  return choices;
 }
 
 Result<std::optional<std::string>> body_of(const Arguments& arguments) {

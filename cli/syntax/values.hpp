@@ -19,6 +19,11 @@ Result<std::optional<Enum>> enum_of(const Arguments& arguments, std::string_view
 /// STAGE=MODEL:EFFORT, where the model or the effort may be left out.
 Result<Pin> parse_pin(std::string_view typed);
 Result<CardChanges> card_changes_of(const Arguments& arguments);
+Links links_of(const Arguments& arguments);
+/// The files of --attach.
+Result<std::vector<Upload>> uploads_of(const Arguments& arguments);
+/// From each --finding N=CHOICE.
+Result<std::vector<FindingChoice>> choices_of(const Arguments& arguments);
 /// From --body or --body-file.
 Result<std::optional<std::string>> body_of(const Arguments& arguments);
 Result<std::optional<Duration>> timeout_of(const Arguments& arguments);

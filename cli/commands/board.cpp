@@ -1,0 +1,145 @@
+// The board in the terminal: once, or live.
+
+#include "cli/render/board.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <thread>
+
+#include "cli/commands/commands.hpp"
+#include "cli/commands/follower.hpp"
+#include "cli/commands/interrupt.hpp"
+#include "cli/render/cards.hpp"
+#include "cli/render/feed.hpp"
+#include "events/home.hpp"
+#include "events/json.hpp"
+#include "events/text.hpp"
+
+namespace grid::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+Result<Board> fetch_board(Client& client) {
+  Board board{.cards = GRID_TRY(client.call<CardList>(ListRequest{})).cards};
+  board.ideas = GRID_TRY(client.call<CardList>(ListRequest{.ideas = true})).cards.size();
+  return board;
+}
+
+std::string board_json(const std::vector<CardView>& cards) {
+  std::vector<CardView> waiting;
+  std::vector<CardView> running;
+  for (const CardView& card : cards) {
+    if (card.waiting) waiting.push_back(card);
+    if (is_under_way(card)) running.push_back(card);
+  }
+  return fmt::format(R"({{"waiting":{},"running":{},"cards":{}}})", to_json(waiting),
+                     to_json(running), to_json(cards));
+}
+
+/// The board, and under it as much of the feed as there is room for.
+class Screen {
+ public:
+  explicit Screen(Console& console) : console_(console) {}
+
+  void add_news(const LogPage& page) {
+    constexpr std::size_t most_lines = 100;
+    const std::string text = render_feed(page, {console_.style(), true, console_.layout().columns});
+    for (const std::string_view line : lines_of(text)) news_.emplace_back(line);
+    while (news_.size() > most_lines) news_.pop_front();
+  }
+
+  void set_board(Board board) { board_ = std::move(board); }
+
+  void draw() {
+    if (!board_) return;
+    // What the terminal showed goes into its scrollback.
+    if (!drawn_) console_.print(std::string(console_.rows() - 1, '\n'));
+    drawn_ = circumstances();
+    const Layout layout = console_.layout();
+    const std::size_t rows = std::max<std::size_t>(drawn_->rows, 4) - 1;  // One is the cursor's.
+    const std::size_t for_board = rows - 2 - std::min(news_.size(), rows / 5);
+    const std::string board = fitted_board(layout, for_board);
+    std::vector<std::string_view> lines = lines_of(board);
+    lines.resize(std::min(lines.size(), for_board));
+
+    const std::string heading = layout.style.paint(Tone::faint, "Live. Ctrl+C only leaves.");
+    lines.insert(lines.end(), {"", heading});
+    const auto shown = static_cast<std::ptrdiff_t>(std::min(news_.size(), rows - lines.size()));
+    lines.insert(lines.end(), news_.end() - shown, news_.end());
+    console_.show_screen(lines);
+  }
+
+  void draw_if_outdated() {
+    if (drawn_ != circumstances()) draw();
+  }
+
+ private:
+  struct Circumstances {
+    std::size_t columns;
+    std::size_t rows;
+    Time minute;  // Firings are counted down.
+
+    bool operator==(const Circumstances&) const = default;
+  };
+
+  Circumstances circumstances() const {
+    return {console_.layout().columns, console_.rows(),
+            std::chrono::floor<std::chrono::minutes>(now())};
+  }
+
+  std::string fitted_board(const Layout& layout, std::size_t rows) const {
+    for (std::size_t depth = usual_depth;; --depth) {
+      std::string board = render_board(*board_, {layout, now(), depth});
+      if (depth == 1 || lines_of(board).size() <= rows) return board;
+    }
+  }
+
+  Console& console_;
+  std::optional<Board> board_;
+  std::deque<std::string> news_;
+  std::optional<Circumstances> drawn_;
+};
+
+}  // namespace
+
+Result<Exit> show_board(Context& context) {
+  if (context.json) {
+    const auto list = GRID_TRY(context.client.call<CardList>(ListRequest{}));
+    context.console.print(board_json(list.cards) + "\n");
+  } else {
+    const Board board = GRID_TRY(fetch_board(context.client));
+    context.console.print(render_board(board, {context.console.layout(), now()}));
+  }
+  return Exit::done;
+}
+
+Result<Exit> keep_board_live(Context& context) {
+  constexpr Duration between_frames = 150ms;  // Lets a burst of events become one drawing.
+  const InterruptCatcher catcher;
+  Screen screen(context.console);
+  Follower follower(context, {.from_now = true, .with_activity = true}, Progress::hidden);
+  follower.while_waiting = [&] { screen.draw_if_outdated(); };
+  bool is_stale = true;
+  std::optional<Error> problem;
+  GRID_TRY(follower.follow([&](const LogPage& page) {
+    screen.add_news(page);
+    is_stale = is_stale || !page.records.empty();
+    if (page.more) return false;
+    if (std::exchange(is_stale, false)) {
+      Result<Board> board = fetch_board(context.client);
+      if (!board) problem = board.error();
+      if (!board) return true;
+      screen.set_board(std::move(*board));
+    }
+    screen.draw();
+    std::this_thread::sleep_for(between_frames);
+    return false;
+  }));
+  if (problem) return Failure(*problem);
+  return Exit::interrupted;
+}
+
+}  // namespace grid::cli

@@ -1,0 +1,130 @@
+// Filing a card, after a look at what the board already has.
+
+#include <fmt/core.h>
+
+#include "cli/commands/changes.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/render/cards.hpp"
+#include "cli/render/reports.hpp"
+#include "cli/syntax/values.hpp"
+#include "events/json.hpp"
+
+namespace grid::cli {
+namespace {
+
+Result<bool> starts_at_once(const Arguments& arguments) {
+  const Stage stage = GRID_TRY(enum_of<Stage>(arguments, "stage")).value_or(Stage::inbox);
+  if (stage == Stage::inbox || stage == Stage::prepare) return stage == Stage::prepare;
+  return bad_input("unknown_value", "a card cannot be filed in " + std::string(name_of(stage)),
+                   "choose from inbox, prepare");
+}
+
+Result<NewCardRequest> request_of(const Arguments& arguments) {
+  GRID_TRY(check_apart(arguments, "idea", {"stage"}));
+  NewCardRequest request{.title = arguments.operand(0),
+                         .links = links_of(arguments),
+                         .is_idea = arguments.is_on("idea"),
+                         .new_project = arguments.is_on("new-project")};
+  request.changes = GRID_TRY(card_changes_of(arguments));
+  request.start = GRID_TRY(starts_at_once(arguments));
+  request.body = GRID_TRY(body_of(arguments)).value_or("");
+  request.attachments = GRID_TRY(uploads_of(arguments));
+  return request;
+}
+
+/// The old card gets the flags, and what was typed is kept as the reason for its return.
+Result<Exit> reopen(Context& context, CardId id, const NewCardRequest& request) {
+  Client& client = context.client;
+  const std::string ref = std::to_string(id);
+  const std::string why(
+      trim(fmt::format("asked for again: {}\n\n{}", request.title, request.body)));
+  auto card = GRID_TRY(client.call<CardView>(MoveRequest{ref, Stage::inbox, why}));
+  const EditCardRequest edit{.ref = ref,
+                             .changes = request.changes,
+                             .links = request.links,
+                             .attachments = request.attachments};
+  if (edit != EditCardRequest{.ref = ref}) card = GRID_TRY(client.call<CardView>(edit));
+  if (request.start) card = GRID_TRY(leave_inbox(client, id));
+  return report_change(context, "Reopened", card);
+}
+
+void offer_blockers(Console& console, const std::vector<SimilarCard>& overlaps, Links& links) {
+  std::vector<std::string> blockers;
+  for (const SimilarCard& open : overlaps) {
+    console.print(fmt::format("{} is open, and touches {} too.\n",
+                              headline(open.id, open.title, console.style()),
+                              overlap_phrase(open)));
+    if (confirms(console, "Wait for it?")) blockers.push_back(std::to_string(open.id));
+  }
+  if (!blockers.empty()) links.blocked_by = join(blockers, ",");
+}
+
+/// Without the daemon's notices about the cards that the person has just been asked about.
+Result<CardView> file_after_asking(Context& context, NewCardRequest request,
+                                   const std::vector<SimilarCard>& offered) {
+  Client client(context.arguments.text("project"), [&](const std::string& notice) {
+    for (const SimilarCard& card : offered) {
+      if (notice.find(fmt::format("card {} ({})", card.id, card.title)) != notice.npos) return;
+    }
+    context.console.warn(notice);
+  });
+  return client.call<CardView>(std::move(request));
+}
+
+void print_guesses(Console& console, const CardView& card, const Suggestions& guesses) {
+  const auto offer = [&](const std::string& guess, const std::string& flag) {
+    const std::string command = fmt::format("gridctl card edit {} {}", card.id, flag);
+    console.print(fmt::format("  {}: {}\n", guess, console.style().paint(Tone::accent, command)));
+  };
+  if (card.difficulty_is_suggested && card.difficulty != Difficulty::normal) {
+    offer(fmt::format("Its difficulty is guessed as {}. Change it with", name_of(card.difficulty)),
+          "--difficulty LEVEL");
+  }
+  if (card.stage == Stage::inbox && !guesses.project.empty() && guesses.project != card.project) {
+    offer("It reads like another project's. Move it with",
+          "--project " + safe_line(guesses.project));
+  }
+}
+
+}  // namespace
+
+Result<Exit> new_card(Context& context) {
+  NewCardRequest request = GRID_TRY(request_of(context.arguments));
+  Console& console = context.console;
+  const bool is_plain_card = !request.is_idea && !request.links.parent && !request.new_project &&
+                             request.changes.schedule == ScheduleChanges{};
+  if (context.json || !console.can_ask() || !is_plain_card) {
+    const auto card = GRID_TRY(context.client.call<CardView>(std::move(request)));
+    return report_change(context, "Filed", card);
+  }
+
+  // Whatever is wrong with the text or the project, filing says it better.
+  const Suggestions guesses =
+      context.client.call<Suggestions>(SuggestRequest{request.title, request.body})
+          .value_or(Suggestions{});
+  constexpr std::size_t most_blockers = 3;  // Any further ones are left to notices.
+  std::vector<SimilarCard> offered = guesses.overlaps;
+  offered.resize(request.links.blocked_by ? 0 : std::min(offered.size(), most_blockers));
+  if (!guesses.duplicates.empty()) {
+    const SimilarCard& closed = guesses.duplicates.front();
+    console.print(headline(closed.id, closed.title, console.style()) +
+                  " asked the same, and is closed.\n");
+    if (confirms(console, "Reopen it instead?")) return reopen(context, closed.id, request);
+  }
+  offer_blockers(console, offered, request.links);
+  if (!guesses.duplicates.empty()) offered.push_back(guesses.duplicates.front());
+  const auto card = GRID_TRY(file_after_asking(context, std::move(request), offered));
+  report_change(context, "Filed", card);
+  print_guesses(console, card, guesses);
+  return Exit::done;
+}
+
+Result<Exit> suggest_card(Context& context) {
+  const SuggestRequest request{.title = join(context.arguments.operands, " ")};
+  const auto guesses = GRID_TRY(context.client.call<Suggestions>(request));
+  context.console.print(context.json ? to_json(guesses) + "\n"
+                                     : render_suggestions(guesses, context.console.style()));
+  return Exit::done;
+}
+
+}  // namespace grid::cli

@@ -1,0 +1,15 @@
+#pragma once
+// What the commands that change one card and return at once have in common.
+
+#include "cli/context.hpp"
+
+namespace grid::cli {
+
+/// Prints the card, or `done` ("Approved") and what comes next.
+Exit report_change(Context& context, std::string_view done, const CardView& card);
+/// Anything but a yes is a no.
+bool confirms(Console& console, const std::string& question);
+/// Moves it to the first stage of its type.
+Result<CardView> leave_inbox(Client& client, CardId card);
+
+}  // namespace grid::cli
