@@ -7,12 +7,17 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 INCLUDE = re.compile(rb'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
+PRIVATE_BLOCK = re.compile(r"^namespace \{$(.*?)^\}  // namespace$", re.MULTILINE | re.DOTALL)
+DECLARED = re.compile(r"^\w[^({=\n]*?(\w+)(?: final| : [^{]*)? ?[({=\[]", re.MULTILINE)
+FINDING = re.compile(r"^(\S+):\d+:\d+: error:", re.MULTILINE)
+BATCH = 16
 # Clang cannot read GCC's precompiled headers, and warnings are the compiler's business.
 GCC_ONLY = {"-fpch-preprocess", "-Winvalid-pch", "-Werror", "-c"}
 
@@ -60,7 +65,7 @@ def include_folders(source: Source) -> list[Path]:
 def inputs_of(source: Source) -> dict[Path, bytes]:
     """The source, its settings, and each project or generated header that it may include."""
     folders = include_folders(source)
-    pending = [source.path, *(folder / ".clang-tidy" for folder in source.path.parents)]
+    pending = [source.path, ROOT / ".clang-tidy"]
     found: dict[Path, bytes] = {}
     while pending:
         path = pending.pop().resolve()
@@ -83,22 +88,67 @@ def fingerprint(source: Source, version: str) -> str:
     return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()
 
 
-def check(source: Source, version: str, cache: Path) -> str:
-    """Returns "cached", "passed" or "failed"."""
-    before = fingerprint(source, version)
-    if (cache / before).exists():
-        return "cached"
-    done = subprocess.run(
-        ["clang-tidy", "--quiet", str(source.path), "--", *source.flags],
-        cwd=source.folder, capture_output=True, text=True, errors="replace", check=False)
-    name = source.path.relative_to(ROOT)
-    if done.returncode != 0:
-        print(f"failed {name}\n{done.stdout}{done.stderr}", flush=True)
-        return "failed"
-    if fingerprint(source, version) == before:  # Nobody saved a file meanwhile.
-        (cache / before).touch()
-    print(f"passed {name}", flush=True)
-    return "passed"
+def private_names(source: Source) -> set[str]:
+    blocks = PRIVATE_BLOCK.findall(source.path.read_text())
+    return {name for block in blocks for name in DECLARED.findall(block)}
+
+
+def into_batches(sources: list[Source]) -> list[list[Source]]:
+    """Sources with the same flags, whose unnamed namespaces seem to declare no name twice."""
+    batches: list[tuple[list[Source], set[str]]] = []
+    for source in sources:
+        names = private_names(source)
+        for members, taken in batches:
+            if members[0].flags == source.flags and len(members) < BATCH and not names & taken:
+                members.append(source)
+                taken |= names
+                break
+        else:
+            batches.append(([source], names))
+    return [members for members, _ in batches]
+
+
+def run_tidy(batch: list[Source]) -> str:
+    """Returns the complaints. Most of the time goes on headers, so a batch is read as one file."""
+    places = [(source.path, number, line) for source in batch
+              for number, line in enumerate(source.path.read_text().split("\n"), start=1)]
+    with tempfile.NamedTemporaryFile("w", suffix=".cpp", prefix="tidy-") as joined:
+        joined.write("\n".join(line for _, _, line in places))
+        joined.flush()
+        done = subprocess.run(
+            ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", joined.name, "--",
+             *batch[0].flags],
+            cwd=batch[0].folder, capture_output=True, text=True, errors="replace", check=False)
+
+    def true_place(match: re.Match[str]) -> str:
+        path, number, _ = places[int(match[1]) - 1]
+        return f"{path}:{number}"
+
+    if done.returncode == 0:
+        return ""
+    complaints = done.stdout or done.stderr or f"clang-tidy exited with {done.returncode}"
+    return re.sub(re.escape(joined.name) + r":(\d+)", true_place, complaints)
+
+
+def check(batch: list[Source], version: str, cache: Path) -> bool:
+    before = [fingerprint(source, version) for source in batch]
+    complaints = run_tidy(batch)
+    if "clang-diagnostic-error" in complaints and len(batch) > 1:
+        # They may only clash with each other, so the one that is blamed is read by itself.
+        first = next(line for line in complaints.splitlines() if "clang-diagnostic-error" in line)
+        blamed = next((source for source in batch if f"{source.path}:" in first), batch[-1])
+        parts = [[blamed], [source for source in batch if source != blamed]]
+        return all([check(part, version, cache) for part in parts])
+
+    blamed_files = set(FINDING.findall(complaints))
+    is_explained = bool(blamed_files) and blamed_files <= {str(source.path) for source in batch}
+    for source, mark in zip(batch, before):
+        has_passed = not complaints or (is_explained and str(source.path) not in blamed_files)
+        if has_passed and fingerprint(source, version) == mark:  # Nobody saved it meanwhile.
+            (cache / mark).touch()
+    names = " ".join(str(source.path.relative_to(ROOT)) for source in batch)
+    print(f"failed {names}\n{complaints}" if complaints else f"passed {names}", flush=True)
+    return not complaints
 
 
 def tool_version() -> str:
@@ -124,10 +174,11 @@ def main() -> int:
 
     options.cache.mkdir(parents=True, exist_ok=True)
     version = tool_version()
+    due = [one for one in sources if not (options.cache / fingerprint(one, version)).exists()]
+    print(f"{len(sources) - len(due)} of {len(sources)} sources have passed before", flush=True)
     with ThreadPoolExecutor(options.jobs) as pool:
-        verdicts = list(pool.map(lambda source: check(source, version, options.cache), sources))
-    print(", ".join(f"{verdicts.count(kind)} {kind}" for kind in ("passed", "cached", "failed")))
-    return 1 if "failed" in verdicts else 0
+        passes = pool.map(lambda batch: check(batch, version, options.cache), into_batches(due))
+        return 0 if all(list(passes)) else 1
 
 
 if __name__ == "__main__":

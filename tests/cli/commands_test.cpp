@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/app.hpp"
+#include "events/limits.hpp"
 #include "events/text.hpp"
 #include "tests/cli/scripted_daemon.hpp"
 #include "tests/support/check.hpp"
@@ -116,10 +117,38 @@ BOOST_AUTO_TEST_CASE(an_error_is_not_also_a_warning) {
   BOOST_TEST(err() == "error: line 3 is bad\n");
 }
 
-BOOST_AUTO_TEST_CASE(a_card_sent_to_inbox_is_not_there_to_be_watched) {
-  const CardView winding_down{.id = 7, .stage = Stage::inbox, .activity = "cleaning up"};
-  BOOST_TEST(run({"card", "move", "7", "inbox"}, {Reply{winding_down}}) == 0);
-  BOOST_TEST(has(out(), "gridctl card move 7 prepare"));
+BOOST_AUTO_TEST_CASE(an_edit_tells_what_is_cleared_from_what_is_left_alone) {
+  BOOST_TEST(run({"card", "edit", "7", "--blocked-by=", "--cadence-at=None", "--reset=pins",
+                  "--project=blog"},
+                 {Reply{working}}) == 0);
+  const EditCardRequest wanted{
+      .ref = "7",
+      .changes = {.resets = {Override::pins}, .schedule = {.cadence_at = ""}},
+      .links = {.blocked_by = ""},
+      .project = "blog"};
+  BOOST_TEST((std::get<EditCardRequest>(requests.at(0).ask) == wanted));
+}
+
+BOOST_AUTO_TEST_CASE(bad_attachments_choices_and_counts_never_reach_a_daemon) {
+  const fs::path huge = scratch / "huge.bin";
+  write_file(huge, "");
+  fs::resize_file(huge, limits::attachment_bytes + 1);
+  BOOST_TEST(run({"card", "new", "x", "--attach", huge}) == 2);
+  BOOST_TEST(has(err(), "25 MiB"));
+  BOOST_TEST(run({"card", "new", "x", "--attach", scratch.path()}) == 2);
+  BOOST_TEST(run({"card", "new", "x", "--attach", scratch / "absent"}) == 2);
+  for (const char* choice : {"fix", "0=fix", "1=soon", "1=fix=drop"}) {
+    BOOST_TEST(run({"approve", "7", "--finding", choice}) == 2, choice);
+  }
+  BOOST_TEST(run({"cron", "next", "* * * * *", "--count=0"}) == 2);
+  BOOST_TEST(run({"cron", "next", "* * * * *", "--from=57"}) == 2);
+  BOOST_TEST(!is_there(scratch / "default"));
+}
+
+BOOST_AUTO_TEST_CASE(branch_switch_prints_only_the_path) {
+  const Reply reply{BranchList{{{.card = 7, .worktree = "/a b/c"}}}, {"a warning"}};
+  BOOST_TEST(run({"branch", "switch", "7"}, {reply}) == 0);
+  BOOST_TEST(out() == "/a b/c\n");
 }
 
 BOOST_AUTO_TEST_CASE(an_export_that_is_cut_off_leaves_the_old_file_and_no_draft) {

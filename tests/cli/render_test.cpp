@@ -1,6 +1,7 @@
 #include <cstdlib>
 #include <ctime>
 
+#include "cli/render/board.hpp"
 #include "cli/render/cards.hpp"
 #include "cli/render/feed.hpp"
 #include "cli/render/reports.hpp"
@@ -33,10 +34,25 @@ CardView waiting_card() {
   return {.id = 7,
           .title = "Add a cart",
           .stage = Stage::review,
+          .type = "bug",
           .branch = "grid/7-add-a-cart",
           .waiting = WaitingView{.kind = CheckpointKind::review,
                                  .message = "Look at the diff",
-                                 .commands = {"gridctl approve 7"}}};
+                                 .commands = {"gridctl approve 7"},
+                                 .card = 7}};
+}
+
+Board busy_board() {
+  CardView waiting = waiting_card();
+  waiting.checkpoints = {*waiting.waiting};
+  const ScheduleView nightly{{.cadence = Cadence::day, .cadence_at = "03:00"}, Time{3h}};
+  return {
+      {{.id = 1, .title = "Later", .type = "auto", .blocked_by = {2}, .blocked = true},
+       {.id = 2, .title = "Migrate", .stage = Stage::doing, .subcards = {3, 4}, .open_subcards = 1},
+       {.id = 3, .title = "Move the data", .stage = Stage::doing, .parent = 2, .running = true},
+       {.id = 5, .title = "Sweep", .fires = nightly},
+       waiting},
+      2};
 }
 
 }  // namespace
@@ -103,11 +119,20 @@ BOOST_AUTO_TEST_CASE(control_characters_reach_no_view) {
       .waiting = WaitingView{.message = text, .options = {text}, .commands = {text}},
       .problem = text,
       .verification = VerificationView{.gaps = {{.reason = text}}},
-      .activity = text};
+      .activity = text,
+      .checkpoints = {{.message = text, .options = {text}, .commands = {text}}},
+      .findings = {{.title = text, .file = text, .detail = text}},
+      .drift = {text},
+      .attachments = {text},
+      .pull_request = PullRequest{.url = text}};
   for (const std::string& view :
        {render_log(page, {}), render_feed(page, plain), render_card(card, {}),
-        render_card_list({card}, {}), render_board({card}, {}), render_summary(card, {}),
-        render_change("Filed", card, {}), render_spinner(text, 0s, 80, {}), render_diff(text, {}),
+        render_card_list({card}, {}), render_board({{card}}, {}),
+        render_board({{card}}, {{.columns = 200}}),
+        render_branch({.title = text, .branch = text, .worktree = text}, {}),
+        render_suggestions({.overlaps = {{.title = text, .files = {text}}}}, {}),
+        render_summary(card, {}), render_change("Filed", card, {}),
+        render_spinner(text, 0s, 80, {}), render_diff(text, {}),
         render_briefing({.project = text, .notices = {text}}, {})}) {
     BOOST_TEST(view.find_first_of("\x1B\r\x07") == std::string::npos, view);
     BOOST_TEST(has(view, "a␛[2Jb"));
@@ -148,16 +173,59 @@ BOOST_AUTO_TEST_CASE(a_summary_gives_the_result_or_the_way_on) {
 }
 
 BOOST_AUTO_TEST_CASE(the_board_starts_with_what_needs_a_person) {
-  const CardView idle{.id = 1, .title = "Later"};
-  const CardView busy{.id = 2, .title = "Search", .stage = Stage::doing, .activity = "testing"};
-  BOOST_TEST(render_board({idle, busy, waiting_card()}, {}) ==
+  BOOST_TEST(render_board(busy_board(), {{}, Time{1h}}) ==
              "Needs you\n"
              "  #7 Add a cart · its work needs review\n"
              "    Look at the diff\n"
-             "      gridctl approve 7\n\n"
-             "Under way\n"
-             "  #2  Search  Doing  testing\n\n"
-             "3 open cards: 1 in Inbox, 1 in Doing, 1 in Review\n");
+             "    gridctl approve 7\n\n"
+             "Inbox 1\n"
+             "  #1 Later  blocked by #2\n\n"
+             "Doing 1\n"
+             "  #2 Migrate          2 subcards, 1 open\n"
+             "    #3 Move the data  ◐ running\n\n"
+             "Review 1\n"
+             "  #7 Add a cart  ! needs you (review) · bug\n\n"
+             "Schedules 1\n"
+             "  #5 Sweep  fires in 2h · every day at 03:00\n\n"
+             "5 open cards. 2 ideas in the backlog: gridctl card list --ideas\n");
+}
+
+BOOST_AUTO_TEST_CASE(the_board_has_columns_where_they_fit_and_is_never_too_wide) {
+  Board board = busy_board();
+  board.cards[0].title = "日本語のカードを書いています日本語のカードを書いています and so on";
+  BOOST_TEST(has(one_line(render_board(board, {{.columns = 120}})),
+                 "Inbox 1 Prepare Doing 1 Review 1 Deliver Verify"));
+  BOOST_TEST(has(render_board(board, {{.columns = 80}}), "Inbox 1\n"));
+  for (std::size_t columns = 24; columns < 220; ++columns) {
+    const std::string text = render_board(board, {{.columns = columns}});
+    for (const std::string_view line : lines_of(text))
+      BOOST_TEST_REQUIRE(width_of(line) <= columns, line);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_huge_board_counts_what_it_does_not_show) {
+  Board board;
+  for (CardId id = 1; id <= 10'000; ++id) {
+    board.cards.push_back({.id = id, .title = "A card"});
+    if (id % 10 == 0) board.cards.back().checkpoints = {{.card = id}};
+  }
+  for (const std::size_t columns : {60U, 200U}) {
+    const std::string text = render_board(board, {{.columns = columns}});
+    BOOST_TEST(lines_of(text).size() < 30U);
+    for (const char* part : {"#10000", "… 9992 more", "… 995 more"}) BOOST_TEST(has(text, part));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_hint_after_a_change_fits_the_card) {
+  const std::vector<std::pair<CardView, std::string>> hints = {
+      {{.id = 7, .activity = "cleaning up"}, "gridctl card start 7"},
+      {{.id = 7, .idea = true}, "gridctl card promote 7"},
+      {{.id = 7, .fires = ScheduleView{}}, "gridctl card fire 7"},
+      {{.id = 7, .parent = 3}, "gridctl card start 3"},
+      {{.id = 7, .blocked_by = {3}, .blocked = true}, "blocked by #3"},
+      {{.id = 7, .deleted = true}, "gridctl card restore 7"},
+      {{.id = 7, .stage = Stage::doing}, "gridctl watch 7"}};
+  for (const auto& [card, hint] : hints) BOOST_TEST(has(render_change("Changed", card, {}), hint));
 }
 
 BOOST_AUTO_TEST_CASE(columns_line_up_under_wide_characters) {

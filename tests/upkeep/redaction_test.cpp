@@ -101,7 +101,7 @@ BOOST_FIXTURE_TEST_CASE(an_event_goes_with_its_versions_prompts_transcripts_and_
     BOOST_TEST(has(body_of(rewritten), "## Plan\nAdd a module."));
   }
   BOOST_TEST(body_of(other) == "Nothing to hide");
-  BOOST_TEST(has(join(places_with("A thought of my own."), " "), ".edited-"));
+  BOOST_TEST(has(body_of(number), "A thought of my own."));
 
   BOOST_TEST(json({"audit", "redact", filed, "-m", secret})["seq"] == done["seq"]);
   is_gone("hunter2");
