@@ -20,6 +20,10 @@ Diagnosis examine_log(const Visit& visit) {
     const Verified found =
         GRID_TRY(replay::audit::verify_log(log, visit.world.seq(), visit.outlet));
     GRID_TRY(store::check_tables(log));
+    // The daemon could not start again without it.
+    if (!GRID_TRY(store::read_head(visit.desk.site.home.log() / "head"))) {
+      return store::log_damage("its head file is gone");
+    }
     return found;
   }();
   if (!verified) return diagnosis_of("log", verified.error(), "try again");

@@ -65,6 +65,17 @@ Reply reply_with(Result<Outcome> outcome) {
   return {outcome ? std::move(*outcome) : Outcome{outcome.error()}};
 }
 
+Reply with_next_steps(Reply reply) {
+  const auto* repair = std::get_if<Repair>(&reply.outcome);
+  if (repair == nullptr || !repair->repaired) return reply;
+  reply.warnings.push_back("card files that may have text which the log has lost are now in " +
+                           fs::path(repair->aside).parent_path().string());
+  if (repair->lost_events != Seq{0}) {
+    reply.warnings.emplace_back("any card that was on its way is stopped; see `gridctl status`");
+  }
+  return reply;
+}
+
 }  // namespace
 
 void serve_offline(const fs::path& export_file) {
@@ -73,7 +84,8 @@ void serve_offline(const fs::path& export_file) {
   std::signal(SIGPIPE, SIG_IGN);
   Exhibit exhibit(export_file);
   const Serve serve = [&](const Request& request, const Peer& peer, const Outlet& outlet) {
-    if (is_one_of<RepairRequest>(request.ask)) return reply_with(repair(peer, outlet));
+    if (is_one_of<RepairRequest>(request.ask))
+      return with_next_steps(reply_with(repair(peer, outlet)));
     if (const auto* ask = std::get_if<VerifyExportRequest>(&request.ask)) {
       return reply_with(replay::audit::verify_export(*ask, outlet));
     }

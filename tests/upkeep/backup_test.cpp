@@ -129,6 +129,11 @@ BOOST_FIXTURE_TEST_CASE(the_doctor_finds_each_fault_and_gives_a_next_step, Patie
   environment["PATH"] = (stage() / "bin").string() + ":" + path;
   BOOST_TEST(diagnosis("git", 1)["health"] == "failed");
   environment["PATH"] = path;
+
+  fs::remove(folder() / "log/head");
+  BOOST_TEST(diagnosis("log", 5)["health"] == "damaged");
+  ctl({"doctor", "--repair"});
+  BOOST_TEST(diagnosis("log", 0)["health"] == "ok");
 }
 
 }  // namespace grid::test
