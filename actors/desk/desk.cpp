@@ -78,7 +78,12 @@ Result<Outcome> dispatch(Visit& visit) {
     const Result<> read = visit.read_workspace_settings();
     if (!read && visit.world.workspace().settings) visit.warn(keeping_last_good(read.error()));
   }
-  return std::visit([&](const auto& request) { return answer(visit, request); }, ask);
+  auto outcome = std::visit([&](const auto& request) { return answer(visit, request); }, ask);
+  const bool looks_back = visit.request.at || is_one_of<ForkRequest>(ask);
+  if (looks_back && !outcome && outcome.error().code == "unknown_card") {
+    outcome.error().message += " at that point of the log";
+  }
+  return outcome;
 }
 
 Failure offline_only() {

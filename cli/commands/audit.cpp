@@ -43,7 +43,7 @@ Result<Exit> export_to_file(Context& context, const ExportRequest& request,
   const std::string summary =
       context.json ? to_json(*exported) + "\n"
                    : fmt::format("Exported {} to {}{}.\n", counted(exported->events, "event"),
-                                 safe_line(path), exported->partial ? ", a part of the log" : "");
+                                 safe_line(path), exported->partial ? " (a part of the log)" : "");
   context.console.print(summary);
   return Exit::done;
 }

@@ -44,7 +44,7 @@ class Debugger {
                   "\n\n" + show_frame());
     while (!is_over_) {
       const std::string prompt = fmt::format("step {}/{}>", place_ + 1, timeline_.frames.size());
-      const auto typed = console.ask(style().paint(Tone::attention, prompt) + " ");
+      const auto typed = console.ask("\n" + style().paint(Tone::attention, prompt) + " ");
       if (!typed) return;
       if (!console.can_ask()) console.print(safe_line(*typed) + "\n");
       const Shown shown = obey(typed->empty() ? repeated_ : safe_line(*typed));
@@ -143,7 +143,7 @@ class Debugger {
   // Looking around.
 
   Shown list() {
-    constexpr std::size_t around = 3;
+    constexpr std::size_t around = 2;
     const Chronicle chronicle(timeline_, {style(), context_.console.layout().columns - 2});
     const std::size_t last = place_ + std::min(around, room(Way::forward));
     std::string text;

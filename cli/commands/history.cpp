@@ -106,7 +106,7 @@ Result<Exit> show_blame(Context& context) {
   const auto blame =
       GRID_TRY(context.client.call<Blame>(BlameRequest{context.arguments.operand(0)}));
   context.console.print(context.json ? to_json(blame) + "\n"
-                                     : render_blame(blame, context.console.style()));
+                                     : render_blame(blame, context.console.layout()));
   return Exit::done;
 }
 
@@ -119,7 +119,7 @@ Result<Exit> show_disc(Context& context) {
   }
   const auto disc = GRID_TRY(context.client.call<Disc>(DiscRequest{*run}));
   context.console.print(context.json ? to_json(disc) + "\n"
-                                     : render_disc(disc, context.console.style()));
+                                     : render_disc(disc, context.console.layout()));
   return Exit::done;
 }
 

@@ -48,7 +48,7 @@ std::string render_verified(const Verified& verified, const Layout& layout) {
   std::string text =
       marked(Mood::good, is_export ? "The export is as it was signed." : "The log is whole.",
              layout) +
-      facts.render(layout.style);
+      facts.render(layout);
   if (!is_export || verified.signer_checked) return text;
   return text + marked(Mood::attention,
                        "The signer was not checked, and anyone can sign with a key of their own. "
@@ -102,7 +102,7 @@ std::string render_repair(const Repair& repair, Style style) {
       repair.lost_events ? counted(*repair.lost_events, "event") : "an unknown number of events";
   facts.add("Lost", events + " and " + counted(repair.lost_texts, "text"), Tone::attention);
   facts.add("Damaged copy", repair.aside);
-  return style.paint(Tone::good, "✓") + " The log is repaired.\n" + facts.render(style);
+  return style.paint(Tone::good, "✓") + " The log is repaired.\n" + facts.render({style});
 }
 
 }  // namespace grid::cli

@@ -147,7 +147,7 @@ std::string render_card(const CardView& card, Style style) {
   facts.add("Worktree", card.worktree);
   facts.add("File", card.path);
 
-  std::string text = headline(card, style) + "\n" + facts.render(style);
+  std::string text = headline(card, style) + "\n" + facts.render({style});
   if (card.body && !trim(*card.body).empty()) text += "\n" + printable(trim(*card.body)) + "\n";
   if (card.verification) {
     text += findings("Gaps", card.verification->gaps, style);
@@ -209,7 +209,7 @@ std::string render_summary(const CardView& card, Style style) {
   Facts facts;
   add_outcome(facts, card);
   const std::string text = style.paint(result.tone, result.text) + " " + headline(card, style) +
-                           "\n" + facts.render(style);
+                           "\n" + facts.render({style});
   return card.waiting ? text + waiting_section(*card.waiting, style) : text;
 }
 

@@ -40,7 +40,8 @@ std::string model_phrase(const std::string& model) {
   return model.empty() ? "default model" : model;
 }
 
-std::string render_attribution(const Attribution& found, Style style) {
+std::string render_attribution(const Attribution& found, const Layout& layout) {
+  const Style style = layout.style;
   const std::string head = style.paint(Tone::attention, safe_line(short_commit(found.commit))) +
                            " " + style.paint(Tone::strong, safe_line(found.subject)) + "\n";
   if (found.card == 0) return head + style.paint(Tone::faint, "  No card made it.") + "\n";
@@ -54,7 +55,7 @@ std::string render_attribution(const Attribution& found, Style style) {
   facts.add("Checked", check_phrase(found.verification));
   facts.add("Approved", approval_phrase(found), found.is_override ? Tone::attention : Tone::plain);
   facts.add("Delivered", found.landed.empty() ? "no" : "in " + short_commit(found.landed));
-  return head + facts.render(style);
+  return head + facts.render(layout);
 }
 
 Facts facts_of(const Disc& disc) {
@@ -133,10 +134,10 @@ std::string render_state(const Explanation& why, Style style) {
          " " + safe_line(why.wanted) + "\n";
 }
 
-std::string render_blame(const Blame& blame, Style style) {
+std::string render_blame(const Blame& blame, const Layout& layout) {
   std::vector<std::string> entries;
   for (const Attribution& found : blame.commits)
-    entries.push_back(render_attribution(found, style));
+    entries.push_back(render_attribution(found, layout));
   return join(entries, "\n");
 }
 
@@ -146,10 +147,11 @@ std::string render_section(std::string_view heading, std::string_view text, Styl
          indented(printable(text), "");
 }
 
-std::string render_disc(const Disc& disc, Style style) {
+std::string render_disc(const Disc& disc, const Layout& layout) {
+  const Style style = layout.style;
   const std::string title =
       fmt::format("Run {}: the {} of #{}", disc.run, name_of(disc.role), disc.card);
-  return style.paint(Tone::strong, title) + "\n" + facts_of(disc).render(style) +
+  return style.paint(Tone::strong, title) + "\n" + facts_of(disc).render(layout) +
          render_section("Prompt", disc.prompt, style) +
          render_section("Transcript", disc.transcript, style) +
          render_section("Standard error", disc.errors, style) +

@@ -1,6 +1,7 @@
 #include "cli/render/table.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "events/text.hpp"
 
@@ -49,8 +50,18 @@ void Facts::add(std::string label, std::string value, Tone tone) {
   if (!value.empty()) rows_.push_back({{std::move(label), Tone::faint}, {std::move(value), tone}});
 }
 
-std::string Facts::render(Style style) const {
-  return indented(render_table(rows_, style), "  ");
+std::string Facts::render(const Layout& layout) const {
+  std::size_t margin = 0;
+  for (const Row& row : rows_) margin = std::max(margin, 2 + width_of(row[0].text) + 2);
+  const std::size_t room = layout.columns - std::min(layout.columns, margin);
+  std::vector<Row> lines;
+  for (const Row& row : rows_) {
+    Cell label = row[0];
+    for (std::string& line : wrapped(safe_cell(row[1].text), room)) {
+      lines.push_back({std::exchange(label, {}), {std::move(line), row[1].tone}});
+    }
+  }
+  return indented(render_table(std::move(lines), layout.style), "  ");
 }
 
 }  // namespace grid::cli

@@ -18,7 +18,8 @@ std::string render_table(std::vector<Row> rows, Style style);
 class Facts {
  public:
   void add(std::string label, std::string value, Tone tone = Tone::plain);
-  std::string render(Style style) const;
+  /// A long value is wrapped in its column.
+  std::string render(const Layout& layout) const;
 
  private:
   std::vector<Row> rows_;

@@ -236,7 +236,7 @@ std::string render_records(const LogPage& page, const Layout& layout) {
 }
 
 std::string render_spending(const std::vector<Span>& spans, const Layout& layout) {
-  constexpr std::size_t columns_for_bars = 90;
+  constexpr std::size_t columns_for_bars = 86;
   if (spans.empty()) return "No time or money has gone into it.\n";
   std::vector<Share> shares;
   Share total{"Total"};
@@ -253,11 +253,11 @@ std::string render_spending(const std::vector<Span>& spans, const Layout& layout
   std::vector<Row> rows;
   const auto add_row = [&](const Share& share, Tone tone, const std::string& percent,
                            const std::string& bar) {
-    rows.push_back({{share.label, tone},
+    const std::string runs = share.runs == 0 ? "" : ", " + counted(share.runs, "run");
+    rows.push_back({{share.label + runs, tone},
                     {format_duration(share.took), tone},
                     {percent, Tone::faint},
                     {layout.columns >= columns_for_bars ? bar : "", Tone::accent},
-                    {share.runs == 0 ? "" : counted(share.runs, "run"), tone},
                     {share.money(), tone}});
   };
   const Duration whole = std::max(total.took, Duration{1});

@@ -163,7 +163,8 @@ BOOST_AUTO_TEST_CASE(a_timeline_folds_heartbeats_and_adds_up_time_and_money) {
                 {.kind = SpanKind::person, .name = "review", .took = 1min},
                 {.name = "executor", .took = 1min}}};
   BOOST_TEST(run({"replay", "7"}, {Reply{timeline}}) == 0);
-  for (const char* part : {"40 heartbeats", "3m 75%", "2 runs $0.25 + unknown", "Total 4m"}) {
+  for (const char* part :
+       {"40 heartbeats", "Executor, 2 runs 3m 75%", "2 runs 4m $0.25 + unknown"}) {
     BOOST_TEST(has(one_line(out()), part));
   }
 }

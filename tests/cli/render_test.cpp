@@ -5,6 +5,7 @@
 #include "cli/render/feed.hpp"
 #include "cli/render/reports.hpp"
 #include "cli/render/sentence.hpp"
+#include "cli/render/timeline.hpp"
 #include "events/text.hpp"
 #include "tests/support/check.hpp"
 
@@ -166,6 +167,23 @@ BOOST_AUTO_TEST_CASE(columns_line_up_under_wide_characters) {
   BOOST_TEST(render_card_list({wide, narrow}, {}) ==
              "#1   Inbox  bug  日本語  queued\n"
              "#10  Inbox  bug  abc     queued\n");
+}
+
+BOOST_AUTO_TEST_CASE(a_timeline_fits_any_width_and_keeps_every_word) {
+  const std::string title =
+      "a title that goes on for \x1B[2J rather longer than a narrow window is wide";
+  const Author ada{.kind = AuthorKind::person, .name = "Ada"};
+  const Timeline timeline{
+      .frames = {{.command = "edit_card",
+                  .records = {{.seq = 7, .author = ada, .event = CardRetitled{title}}},
+                  .changes = {{"title", "old", title}}}}};
+  for (const std::size_t columns : {30U, 60U, 80U, 100U}) {
+    const std::string text = Chronicle(timeline, {.columns = columns}).render_all();
+    for (const std::string_view line : lines_of(text)) BOOST_TEST(width_of(line) <= columns, line);
+    BOOST_TEST(has(one_line(text), "Ada edit-card"));
+    BOOST_TEST(has(one_line(text), "Retitled: " + safe_line(title)));
+    BOOST_TEST(!has(text, "\x1B"));
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

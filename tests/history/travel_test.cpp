@@ -66,7 +66,7 @@ BOOST_AUTO_TEST_CASE(a_moment_is_a_number_or_a_time) {
   BOOST_TEST(field(json({"card", "show", "1", "--at", filed}), "title") == "First name");
   BOOST_TEST(field(json({"card", "show", "1", "--at", "0s ago"}), "title") == "Second name");
   for (const std::string& early : Words{before, "0", "2h ago", "2001-02-03", "2001-02-03 14:30"}) {
-    BOOST_TEST(has(turned_down({"card", "show", "1", "--at", early}), "no card"));
+    BOOST_TEST(has(turned_down({"card", "show", "1", "--at", early}), "no card 1 at that point"));
     BOOST_TEST(listed({"--at", early}).empty());
   }
 }
