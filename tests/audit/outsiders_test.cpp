@@ -164,6 +164,26 @@ BOOST_AUTO_TEST_CASE(the_report_names_who_approved_which_commit_even_before_its_
   BOOST_TEST((has(later, "No change was delivered") && !has(later, "Add a cart")));
 }
 
+BOOST_AUTO_TEST_CASE(the_report_shows_the_plan_as_it_was_approved_until_that_is_erased) {
+  const std::string id = file_card("Add a cart", {"--stage", "prepare", "--difficulty", "normal"});
+  wait_at(id, "plan");
+  ctl({"card", "edit", id, "--body", "## Plan\nMY_OWN_PLAN\n## Tasks\n- [ ] It\n## Related\n"});
+  const std::string edited = events("card.written").back()["seq"].dump();
+  ctl({"approve", id});
+  wait_at(id, "review");
+  ctl({"approve", id});
+  wait_done(id);
+  const std::string page = exported("html");
+  BOOST_TEST((has(page, "MY_OWN_PLAN") && !has(page, "Add a module.")));
+  BOOST_TEST(has(page, "Ada Tester</td><td>Edited the card's text"));
+  BOOST_TEST(page.find("Edited the card") == page.rfind("Edited the card"));
+
+  ctl({"audit", "redact", edited, "-m", "MY_REASON"});
+  const std::string later = exported("html", {"--with-content"});
+  BOOST_TEST(!has(later, "MY_OWN_PLAN"));
+  BOOST_TEST((has(later, "<pre>[erased]</pre>") && has(later, "MY_REASON")));
+}
+
 BOOST_AUTO_TEST_CASE(the_report_tells_automatic_approval_from_an_override) {
   run();
   script("executor", {"work; touch broken; review"});

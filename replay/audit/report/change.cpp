@@ -113,10 +113,14 @@ void add_setting_overrides(const Change& change, std::vector<std::string>& found
 
 Result<Change> trace_change(const store::Log& log, CardId card, Seq delivery, Seq until) {
   Change change{.card = card};
+  bool is_an_edit = false;
   GRID_TRY(log.scan_card(card, 0, [&](const Record& record) {
     if (record.seq > until) return false;
     std::visit(Tracer{change, delivery, record}, record.event);
-    if (step_in_history(record)) change.history.push_back(record.seq);
+    // Answers, ticks and reports are written into the card too, but nobody has edited it then.
+    if (record.command) is_an_edit = is_one_of<EditCard>(record.command->action);
+    const bool is_by_product = is_one_of<CardWritten>(record.event) && !is_an_edit;
+    if (!is_by_product && step_in_history(record)) change.history.push_back(record.seq);
     return !change.outcome;
   }));
   return change;

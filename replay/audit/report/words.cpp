@@ -11,7 +11,6 @@ struct Teller {
   using Told = std::optional<Step>;
 
   bool by_engine = false;
-  bool by_agent = false;
 
   Told operator()(const auto& /*event*/) const { return std::nullopt; }
 
@@ -29,10 +28,7 @@ struct Teller {
   Told operator()(const NoteAdded& added) const { return Step{"Noted", {added.note}}; }
   Told operator()(const WarningRaised& raised) const { return Step{"Warned", {raised.message}}; }
 
-  Told operator()(const CardWritten& /*event*/) const {
-    if (by_engine || by_agent) return std::nullopt;
-    return Step{"Changed the card's text"};
-  }
+  Told operator()(const CardWritten& /*event*/) const { return Step{"Edited the card's text"}; }
 
   Told operator()(const CardMoved& moved) const {
     if (moved.resolution) {
@@ -177,8 +173,7 @@ std::string_view in_words(TestResult tests) {
 }
 
 std::optional<Step> step_in_history(const Record& record) {
-  const AuthorKind kind = record.author.kind;
-  return std::visit(Teller{kind == AuthorKind::engine, kind == AuthorKind::agent}, record.event);
+  return std::visit(Teller{record.author.kind == AuthorKind::engine}, record.event);
 }
 
 }  // namespace grid::replay::audit
