@@ -32,7 +32,6 @@ Result<> await_removal(rocksdb::DB& db, std::set<fs::path> earlier) {
   std::vector<rocksdb::LiveFileMetaData> tables;
   db.GetLiveFilesMetaData(&tables);
   for (const auto& table : tables) earlier.erase(table.relative_filename);
-  // A flush keeps the write-ahead log if nothing had been written to it.
   std::unique_ptr<rocksdb::LogFile> current;
   if (db.GetCurrentWalFile(&current).ok()) earlier.erase(fs::path(current->PathName()).filename());
 
@@ -76,6 +75,9 @@ Result<std::vector<Blob>> stored_texts(const Log& log) {
 
 Result<> purge_erased_texts(const Log& log) {
   const auto db = GRID_TRY(log.database(Log::Use::write));
+  // With nothing to write, a flush would leave the write-ahead logs of earlier starts. No blob has
+  // this key.
+  GRID_TRY(check(db->Delete({}, first_blob)));
   GRID_TRY(check(db->Flush({})));
   std::set<fs::path> earlier = data_files(*db);
   rocksdb::CompactRangeOptions options;
@@ -84,6 +86,9 @@ Result<> purge_erased_texts(const Log& log) {
   const rocksdb::Slice from(first_blob);
   const rocksdb::Slice to(after_blobs);
   GRID_TRY(check(db->CompactRange(options, &from, &to)));
+  // Those write-ahead logs go only when RocksDB searches its folder, as it does on this occasion.
+  GRID_TRY(check(db->DisableFileDeletions()));
+  GRID_TRY(check(db->EnableFileDeletions(/*force=*/false)));
   return await_removal(*db, std::move(earlier));
 }
 

@@ -173,6 +173,8 @@ BOOST_FIXTURE_TEST_CASE(running_it_again_purges_what_a_crash_left, Leak) {
     must(recorder.commit());
   }
   BOOST_TEST_REQUIRE(!places_with(secret).empty());
+  ctl({"server", "start"});
+  kill_daemon();  // It leaves an empty write-ahead log.
   ctl({"audit", "redact", filed, "-m", "again"});
   is_gone(secret);
 }
