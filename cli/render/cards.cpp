@@ -233,7 +233,7 @@ std::string render_card(const CardView& card, Style style) {
   facts.add("File", card.path);
   for (const std::string& path : card.attachments) facts.add("Attached", path);
 
-  std::string text = headline(card, style) + "\n" + facts.render(style);
+  std::string text = headline(card, style) + "\n" + facts.render({style});
   if (card.body && !trim(*card.body).empty()) text += "\n" + printable(trim(*card.body)) + "\n";
   if (card.verification) {
     text += gaps_section("Gaps", card.verification->gaps, style);
@@ -283,7 +283,7 @@ std::string render_summary(const CardView& card, Style style) {
   Facts facts;
   add_outcome(facts, card);
   const std::string text = style.paint(result.tone, result.text) + " " + headline(card, style) +
-                           "\n" + facts.render(style);
+                           "\n" + facts.render({style});
   if (!card.waiting) return text;
   return text + drift_section(card, style) + findings_section(card, style) +
          waiting_section(card, style);
