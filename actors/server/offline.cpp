@@ -56,6 +56,10 @@ class Exhibit {
     GRID_TRY(replay::audit::import_export(file_, home.log(), outlet));
     backend_ = GRID_TRY(Backend::open(home));
     backend_->desk.is_an_export = true;
+    backend_->site.read = [read = backend_->site.read](const Blob& blob) {
+      const std::string text = read(blob);
+      return text == erased_text ? "[erased, or exported without --with-content]" : text;
+    };
     return &backend_->desk;
   }
 

@@ -63,7 +63,7 @@ std::string render_branch(const BranchView& branch, Style style) {
   facts.add("State", standing_of(branch));
   facts.add("Worktree", branch.worktree);
   facts.add("Pull request", branch.pull_request);
-  return headline(branch.card, branch.title, style) + "\n" + facts.render(style);
+  return headline(branch.card, branch.title, style) + "\n" + facts.render({style});
 }
 
 std::string overlap_phrase(const SimilarCard& card) {
@@ -82,7 +82,7 @@ std::string render_suggestions(const Suggestions& guesses, Style style) {
   for (const SimilarCard& card : guesses.overlaps) {
     facts.add("Overlaps", fmt::format("#{} {} ({})", card.id, card.title, overlap_phrase(card)));
   }
-  const std::string text = facts.render(style);
+  const std::string text = facts.render({style});
   if (text.empty()) return "That text suggests nothing.\n";
   return style.paint(Tone::strong, "Suggested") + "\n" + text;
 }
