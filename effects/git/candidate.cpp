@@ -46,6 +46,7 @@ Result<Candidate> make_candidate(const Repo& repo, const MergeOrder& order) {
 
   Candidate candidate{commit_of(refs, record + "base"), commit_of(refs, record + "commit")};
   if (candidate.commit.empty()) {
+    if (candidate.base.empty()) candidate.base = order.onto;
     if (candidate.base.empty()) candidate.base = GRID_TRY(find_branch(refs, order.target)).commit;
     candidate = GRID_TRY(work_out(repo, order, candidate.base, approved));
     Transaction transaction;

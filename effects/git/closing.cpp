@@ -8,7 +8,7 @@
 #include "effects/git/parts/nested.hpp"
 #include "effects/git/parts/refs.hpp"
 #include "effects/git/parts/staging.hpp"
-#include "effects/git/worktree.hpp"
+#include "effects/git/visiting.hpp"
 
 namespace grid::git {
 namespace {
@@ -76,27 +76,43 @@ Result<bool> give_up_branch(const Repo& repo, const Owner& owner, const Holdings
   return stays;
 }
 
+/// Returns the commit that holds what was in it.
+Result<std::string> remove_worktree(const Repo& repo, const Worktree& tree,
+                                    const Holdings& holdings) {
+  const Site site = GRID_TRY(survey(repo, tree.path));
+  const bool is_ours = is_owners(repo, site, tree.owner, holdings);
+  if (is_ours && site.sound) return save_and_demolish(repo, site, tree.owner, holdings.tip);
+
+  std::string saved = GRID_TRY(save_remains(repo, tree.owner, holdings));
+  if (is_ours) {
+    GRID_TRY(require_submodule_commits_elsewhere(repo, site));
+    GRID_TRY(pin_stranded_head(repo, site, tree.owner));
+    GRID_TRY(vacate(repo, site));
+  }
+  clear_rubble(site.path);
+  return saved;
+}
+
 }  // namespace
 
+Result<bool> remove_branch(const Repo& repo, const Owner& owner, const std::string& branch,
+                           const std::string& tip) {
+  if (!GRID_TRY(uses_of(repo, branch)).empty()) return false;
+  GRID_TRY(Transaction().pin(owner, tip).remove(branch_ref(branch), tip).apply(repo));
+  return true;
+}
+
 Result<Closed> close_worktree(const Repo& repo, const Worktree& tree, bool keep_branch) {
-  const Site site = GRID_TRY(survey(repo, tree.path));
+  await_guarded(repo.lock);
+  if (tree.is_users()) GRID_TRY(leave_checkout(repo, tree));
   const Refs refs = GRID_TRY(list_refs(repo, {"refs/heads", refs_of(tree.owner)}));
   const Holdings holdings = holdings_in(refs, tree.owner);
-  const bool is_ours = is_owners(repo, site, tree.owner, holdings);
-
-  Closed closed;
-  if (is_ours && site.sound) {
-    closed.saved = GRID_TRY(save_and_demolish(repo, site, tree.owner, holdings.tip));
-  } else {
-    closed.saved = GRID_TRY(save_remains(repo, tree.owner, holdings));
-    if (is_ours) {
-      GRID_TRY(require_submodule_commits_elsewhere(repo, site));
-      GRID_TRY(pin_stranded_head(repo, site, tree.owner));
-      GRID_TRY(vacate(repo, site));
-    }
-    clear_rubble(site.path);
+  Closed closed{GRID_TRY(tree.is_users() ? save_remains(repo, tree.owner, holdings)
+                                         : remove_worktree(repo, tree, holdings))};
+  if (tree.mode == WorkspaceMode::base) {  // The branch is the user's.
+    GRID_TRY(Transaction().remove(refs_of(tree.owner) + "tip").apply(repo));
+    return closed;
   }
-
   if (holdings.branch.empty()) {  // Given up already.
     closed.branch_kept = !closed.saved.empty() && !commit_of(refs, branch_ref(tree.branch)).empty();
   } else {

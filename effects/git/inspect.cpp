@@ -112,6 +112,13 @@ Result<std::string> merge_base(const Repo& repo, const std::string& a, const std
                 "see whether the base branch was replaced, or the clone is too shallow");
 }
 
+Result<std::uint32_t> count_beyond(const Repo& repo, const std::string& tip,
+                                   const std::string& other) {
+  const std::string count = GRID_TRY(read_line(
+      repo, repo.root, {"rev-list", "--count", "--end-of-options", other + ".." + tip, "--"}));
+  return static_cast<std::uint32_t>(parse_count(count).value_or(0));
+}
+
 bool has_remote(const Repo& repo) {
   return !read_line(repo, repo.root, {"remote"}).value_or("").empty();
 }

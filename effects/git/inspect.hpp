@@ -21,6 +21,9 @@ Result<std::string> branch_tip(const Repo& repo, const std::string& branch);
 Result<std::string> merge_base(const Repo& repo, const std::string& a, const std::string& b);
 /// Whether `commit` is `tip` or one of its ancestors.
 Result<bool> holds(const Repo& repo, const std::string& tip, const std::string& commit);
+/// How many commits `tip` holds that `other` does not.
+Result<std::uint32_t> count_beyond(const Repo& repo, const std::string& tip,
+                                   const std::string& other);
 bool has_remote(const Repo& repo);
 bool is_tracked(const Repo& repo, const fs::path& file);
 

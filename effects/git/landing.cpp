@@ -170,4 +170,13 @@ Result<Landing> land(const Repo& repo, const std::string& target, const Candidat
   return advance(repo, branch.name, uses.empty() ? fs::path() : uses[0].checkout.path, candidate);
 }
 
+Result<Landing> catch_up(const Repo& repo, const std::string& target, const std::string& commit) {
+  await_guarded(repo.lock);
+  const std::string tip = GRID_TRY(branch_tip(repo, target));
+  if (GRID_TRY(holds(repo, commit, tip)) || GRID_TRY(holds(repo, tip, commit))) {
+    return land(repo, target, {tip, commit});
+  }
+  return Landing{Landing::How::base_moved, fmt::format("{} has new commits of its own", target)};
+}
+
 }  // namespace grid::git

@@ -12,6 +12,7 @@ struct MergeOrder {
   std::string approved;
   std::string subject;  // Of a merge commit.
   fs::path scratch;     // Where one is made, and left for the caller to test and close.
+  std::string onto;     // Taken for the target's tip, if set.
 };
 
 struct Candidate {
@@ -40,5 +41,7 @@ struct Landing {
 /// stashed. A rebase, bisect, merge or the like of the target, in any worktree, is left
 /// undisturbed.
 Result<Landing> land(const Repo& repo, const std::string& target, const Candidate& candidate);
+/// The same, from wherever the target is. It has "moved" if `commit` does not hold it.
+Result<Landing> catch_up(const Repo& repo, const std::string& target, const std::string& commit);
 
 }  // namespace grid::git

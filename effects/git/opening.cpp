@@ -34,8 +34,19 @@ std::string free_name(const Refs& branches, std::string wanted) {
   return name;
 }
 
+/// A name that a remote is known to have is taken too: pushing to it would need force.
+Result<Refs> with_remote_branches(const Repo& repo, Refs branches) {
+  for (const Ref& ref : refs_under(GRID_TRY(list_refs(repo, {"refs/remotes"})), "refs/remotes/")) {
+    branches.push_back({ref.name.substr(ref.name.find('/') + 1)});
+  }
+  return branches;
+}
+
+}  // namespace
+
 /// Adopts the owner's branch, or makes one together with the mark that it is the owner's.
-Result<Opened> claim_branch(const Repo& repo, const Worktree& tree, const std::string& base) {
+Result<Opened> claim_branch(const Repo& repo, const Worktree& tree, const std::string& base,
+                            const std::string& start) {
   const std::string own = refs_of(tree.owner);
   const Refs refs = GRID_TRY(list_refs(repo, {"refs/heads", own + "branch", own + "tip"}));
   const Refs branches = refs_under(refs, branch_ref(""));
@@ -45,7 +56,8 @@ Result<Opened> claim_branch(const Repo& repo, const Worktree& tree, const std::s
   Transaction transaction;
   if (marks.empty()) {
     if (branches.empty()) GRID_TRY(require_commit(repo));
-    opened = {free_name(branches, tree.branch), GRID_TRY(find_branch(refs, base)).commit};
+    opened = {free_name(GRID_TRY(with_remote_branches(repo, branches)), tree.branch),
+              start.empty() ? GRID_TRY(find_branch(refs, base)).commit : start};
     transaction.create(own + "branch/" + opened.branch, opened.base);
   } else {
     opened = {marks[0].name, marks[0].commit, commit_of(branches, marks[0].name)};
@@ -60,11 +72,10 @@ Result<Opened> claim_branch(const Repo& repo, const Worktree& tree, const std::s
   return opened;
 }
 
-}  // namespace
-
-Result<Opened> open_worktree(const Repo& repo, const Worktree& tree, const std::string& base) {
+Result<Opened> open_worktree(const Repo& repo, const Worktree& tree, const std::string& base,
+                             const std::string& start) {
   Site site = GRID_TRY(survey(repo, tree.path));
-  Opened opened = GRID_TRY(claim_branch(repo, tree, base));
+  Opened opened = GRID_TRY(claim_branch(repo, tree, base, start));
   const Claim claim{refs_of(tree.owner), opened.branch};
   if (site.sound && !site.claim && head_branch(repo, site.git_folder) == opened.branch) {
     GRID_TRY(record_claim(site, claim));  // The last try ended just before this.

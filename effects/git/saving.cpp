@@ -5,11 +5,12 @@
 #include <algorithm>
 
 #include "effects/git/parts/head.hpp"
+#include "effects/git/parts/layout.hpp"
 #include "effects/git/parts/merge.hpp"
 #include "effects/git/parts/nested.hpp"
 #include "effects/git/parts/refs.hpp"
 #include "effects/git/parts/staging.hpp"
-#include "effects/git/worktree.hpp"
+#include "effects/git/visiting.hpp"
 #include "events/text.hpp"
 
 namespace grid::git {
@@ -80,21 +81,33 @@ Failure rescue(const Repo& repo, const Site& site, const Owner& owner, Error err
 
 Result<std::string> save_site(const Repo& repo, const Site& site, const Owner& owner,
                               const std::string& subject) {
-  const auto tip = return_to_branch(repo, site, owner).and_then([&](const Status& status) {
-    return commit_work(repo, site, status, commit_message(owner, subject));
+  return commit_site(repo, site, return_to_branch(repo, site, owner), owner, subject);
+}
+
+}  // namespace
+
+Result<std::string> commit_site(const Repo& repo, const Site& site, const Result<Status>& status,
+                                const Owner& owner, const std::string& subject) {
+  const auto tip = status.and_then([&](const Status& found) {
+    return commit_work(repo, site, found, commit_message(owner, subject));
   });
   if (!tip) return rescue(repo, site, owner, tip.error());
   GRID_TRY(record_tip(repo, site, owner, *tip));
   return *tip;
 }
 
-}  // namespace
+Result<bool> has_changes(const Repo& repo, const Worktree& tree) {
+  const Site site{tree.path, git_folder_of(tree.path)};
+  return GRID_TRY(plan_staging(repo, site, GRID_TRY(status_of(repo, site.path)))).has_work;
+}
 
 Result<std::string> save_work(const Repo& repo, const Worktree& tree, const std::string& subject) {
+  if (tree.is_users()) return save_in_checkout(repo, tree, subject);
   return save_site(repo, GRID_TRY(enter_branch(repo, tree.path)), tree.owner, subject);
 }
 
 Result<Merged> merge_into(const Repo& repo, const Worktree& tree, const std::string& commit) {
+  if (tree.is_users()) return merge_in_checkout(repo, tree, commit);
   const Site site = GRID_TRY(enter_branch(repo, tree.path));
   const std::string incoming = GRID_TRY(resolve(repo, repo.root, commit));
   Merged merged;

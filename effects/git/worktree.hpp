@@ -2,8 +2,10 @@
 // A card's worktree and branch. Every function may be repeated, also after being killed half way,
 // and every commit that one returns is pinned under the owner's refs. Callers serialise them.
 // Those that need an open worktree fail with the code "worktree_lost" if it is gone or damaged.
+// Saving, merging and closing also serve a card that works in the user's checkout (visiting.hpp).
 
 #include "effects/git/git.hpp"
+#include "events/schema/settings.hpp"
 
 namespace grid::git {
 
@@ -11,6 +13,9 @@ struct Worktree {
   Owner owner;
   fs::path path;
   std::string branch;
+  WorkspaceMode mode = WorkspaceMode::worktree;
+
+  bool is_users() const { return mode != WorkspaceMode::worktree; }
 };
 
 struct Opened {
@@ -21,9 +26,14 @@ struct Opened {
 
 /// Makes sure that `tree.path` is a sound worktree of the owner's branch, with its submodules and
 /// the ignored files that .worktreeinclude names. A branch that the owner made before is adopted.
-/// Otherwise `tree.branch` is made from the local branch `base`, with a suffix if the name is
-/// taken. A deleted worktree is made again. Whatever else lies at the path is moved aside.
-Result<Opened> open_worktree(const Repo& repo, const Worktree& tree, const std::string& base);
+/// Otherwise `tree.branch` is made at the commit `start`, or else from the local branch `base`,
+/// with a suffix if the name is taken. A deleted worktree is made again. Whatever else lies at the
+/// path is moved aside.
+Result<Opened> open_worktree(const Repo& repo, const Worktree& tree, const std::string& base,
+                             const std::string& start = {});
+/// The branch alone.
+Result<Opened> claim_branch(const Repo& repo, const Worktree& tree, const std::string& base,
+                            const std::string& start);
 
 /// The files that open_worktree and open_scratch copy in, relative to the root.
 Result<std::vector<std::string>> included_files(const Repo& repo);
@@ -37,6 +47,8 @@ Result<> keep_out(const Repo& repo, const fs::path& worktree,
 /// A folder for Grid's notes on a worktree, which is outside it and goes when it does.
 Result<fs::path> notes_folder(const Repo& repo, const fs::path& worktree);
 
+/// Whether save_work would find anything to commit.
+Result<bool> has_changes(const Repo& repo, const Worktree& tree);
 /// Commits all that is there, with the trailers Grid-Card and Grid-Workspace, and returns the tip.
 /// Concludes a merge. Copes with an agent that left HEAD detached or on another branch. Hooks and
 /// signing apply; if either fails the work is saved under the owner's refs and stays in place. The
@@ -73,6 +85,11 @@ struct Closed {
 /// unless it is to be kept or someone has it checked out. If saving fails nothing is removed. The
 /// owner gives up the branch: a later open_worktree starts afresh.
 Result<Closed> close_worktree(const Repo& repo, const Worktree& tree, bool keep_branch);
+
+/// Deletes a branch that is still at `tip`, which stays pinned. False if someone has it checked
+/// out.
+Result<bool> remove_branch(const Repo& repo, const Owner& owner, const std::string& branch,
+                           const std::string& tip);
 
 /// A detached worktree at `commit`, for tests, with submodules and copied files like any other.
 /// One that is already there at that commit is left as it is: a job may be running in it.

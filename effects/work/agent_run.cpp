@@ -67,8 +67,24 @@ class AgentRun final : public LiveRun {
   void launch_is_recorded() override { launch_is_known_ = true; }
 
  private:
+  Access access() const {
+    if (run_.role == Role::deliverer || bench_.card().is_written_by(run_.role)) return Access::act;
+    const bool researches = run_.role == Role::planner || run_.role == Role::executor;
+    return researches ? Access::research : Access::read;
+  }
+
+  Result<std::string> prompt() const {
+    const Site& site = bench_.site();
+    const rules::Card& card = bench_.card();
+    if (run_.role == Role::deliverer)
+      GRID_TRY(bench_.command(card.settings().deliver_instructions));
+    Circumstances around = circumstances_of(bench_.world(), card, site.home.cards());
+    around.type_prompt = GRID_TRY(site.settings.type_prompt(card.type));
+    return prompt_for(card, bench_.plan().value_or(Plan{}), around, site.read);
+  }
+
   AgentOrder order() const {
-    return {run_.role, run_.model, run_.effort, run_.resumes, run_.cap_usd, bench_.worktree().path};
+    return {access(), run_.model, run_.effort, run_.resumes, run_.cap_usd, bench_.worktree().path};
   }
 
   Program program_for(const AgentAccount& account) const {
@@ -86,14 +102,14 @@ class AgentRun final : public LiveRun {
     variables["GRID_CONVERSATION"] = std::to_string(run_.conversation);
     variables["GRID_MODEL"] = run_.model;
     variables["GRID_EFFORT"] = name_of(run_.effort);
-    program.input = prompt_for(bench_.card(), bench_.plan().value_or(Plan{}), bench_.site().read);
     program.deadline = bench_.settings().runs.max;
     return program;
   }
 
   Result<> launch() {
     const AgentAccount account = GRID_TRY(bench_.site().settings.account(run_.account));
-    const Program program = program_for(account);
+    Program program = program_for(account);
+    program.input = GRID_TRY(prompt());
     GRID_TRY(locate_agent(account, program.environment.at("PATH")));
     // An adopter reads the output by this, whatever has become of the account by then.
     GRID_TRY(bench_.once("kind", [&] { return std::string(name_of(account.account.kind)); }));
@@ -211,25 +227,26 @@ class AgentRun final : public LiveRun {
     return account != nullptr && account->kind == AccountKind::command;
   }
 
-  /// Commits what an executor leaves, and puts aside what any other role does.
+  /// Commits what a writing role leaves, and puts aside what any other does.
   Result<> settle_worktree(EndRun& ended) const {
     const git::Repo& repo = bench_.repo();
     const git::Worktree tree = bench_.worktree();
     const rules::Card& card = bench_.card();
     await_guarded(repo.lock);
-    if (run_.role == Role::executor) {
+    if (card.is_written_by(run_.role)) {
       ended.commit =
           GRID_TRY(bench_.writing([&] { return git::save_work(repo, tree, card.title); }));
       return {};
     }
+    if (tree.is_users()) return {};  // The watch on the checkout has reported any change.
     const std::string label = fmt::format("run-{}", run_.run);
     const auto discarded = GRID_TRY(
         bench_.writing([&] { return git::discard_changes(repo, tree, card.tree->tip, label); }));
     if (!discarded) return {};
-    ended.warnings.push_back(
-        {fmt::format("The {} may only read, but changed {}. That was discarded, and is kept in {}.",
-                     name_of(run_.role), shorten(join(discarded->paths, ", "), 300),
-                     short_commit(discarded->saved))});
+    ended.warnings.push_back({fmt::format(
+        "The {} {}, but changed {}. That was discarded, and is kept in {}.", name_of(run_.role),
+        run_.role == Role::deliverer ? "may not edit the work" : "may only read",
+        shorten(join(discarded->paths, ", "), 300), short_commit(discarded->saved))});
     return {};
   }
 

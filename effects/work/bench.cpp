@@ -27,14 +27,31 @@ Bench::Bench(const Site& site, rules::World world, CardId card, GitTurn git_turn
       token_(token_of(*world_.card(card))) {}
 
 git::Worktree worktree_of(const Site& site, const rules::Card& card) {
-  return {{site.workspace_id, card.id}, card.tree->place.path, card.tree->place.branch};
+  const WorktreeReady& place = card.tree->place;
+  return {{site.workspace_id, card.id}, place.path, place.branch, place.mode};
+}
+
+const std::string& target_of(const rules::Card& card) {
+  const bool is_logged = card.tree && !card.tree->place.target.empty();
+  return is_logged ? card.tree->place.target : card.settings().base_ref;
+}
+
+std::string usual_branch(const rules::Card& card) {
+  return fmt::format("grid/{}-{}", card.id, card.slug);
+}
+
+const std::string& Bench::target() const {
+  return target_of(card());
 }
 
 git::Worktree Bench::worktree() const {
   if (card().tree) return worktree_of(site_, card());
-  return {{site_.workspace_id, card_},
-          site_.home.worktrees() / std::to_string(card_),
-          fmt::format("grid/{}-{}", card_, card().slug)};
+  const WorkspaceMode mode = settings().workspace_mode;
+  return {
+      {site_.workspace_id, card_},
+      mode == WorkspaceMode::worktree ? site_.home.worktrees() / std::to_string(card_) : repo_.root,
+      mode == WorkspaceMode::base ? target() : usual_branch(card()),
+      mode};
 }
 
 fs::path Bench::scratch(std::string_view purpose) const {

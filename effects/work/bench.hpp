@@ -22,6 +22,8 @@ class Bench {
 
   /// Where it is, or else is to be.
   git::Worktree worktree() const;
+  /// The branch that the work is for.
+  const std::string& target() const;
   /// A place for a temporary worktree.
   fs::path scratch(std::string_view purpose) const;
   /// For the project's own commands, and under an agent's.
@@ -64,5 +66,8 @@ class Bench {
 
 /// The worktree that the card has.
 git::Worktree worktree_of(const Site& site, const rules::Card& card);
+const std::string& target_of(const rules::Card& card);
+/// What its branch is called, unless that is taken.
+std::string usual_branch(const rules::Card& card);
 
 }  // namespace grid

@@ -29,13 +29,22 @@ bool was_landed_by_grid(const git::Repo& repo, std::string_view commit) {
   return !git::read(repo, repo.root, pins).value_or("").empty();
 }
 
+/// Not while this run, or another card, is meant to change it.
+bool is_watched(const Bench& bench) {
+  const rules::Card& card = bench.card();
+  if (bench.worktree().is_users()) return !card.is_being_executed();
+  return !bench.world().ledger().checkouts.contains(card.project);
+}
+
 }  // namespace
 
 void remember_checkout(const Bench& bench) {
+  if (!is_watched(bench)) return;
   checkout_before(bench);  // Failing that, there will be nothing to compare with.
 }
 
 std::optional<Note> checkout_warning(const Bench& bench) {
+  if (!is_watched(bench)) return std::nullopt;
   const auto before = checkout_before(bench);
   const auto after = describe_checkout(bench.repo());
   if (!before || !after || *before == *after) return std::nullopt;
@@ -51,10 +60,11 @@ std::optional<Note> checkout_warning(const Bench& bench) {
     if (!known.contains(*change)) changed.emplace_back(change->substr(0, change->find('\t')));
   }
   if (changed.empty()) return std::nullopt;
-  return Note{
-      fmt::format("Your checkout {} changed during the run: {}. If that was not you, the agent "
-                  "left its worktree.",
-                  bench.repo().root.string(), shorten(join(changed, ", "), 300))};
+  return Note{fmt::format(
+      "Your checkout {} changed during the run: {}. If that was not you, the agent "
+      "{}.",
+      bench.repo().root.string(), shorten(join(changed, ", "), 300),
+      bench.worktree().is_users() ? "did it, though it may only read" : "left its worktree")};
 }
 
 }  // namespace grid

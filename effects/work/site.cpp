@@ -11,6 +11,15 @@ namespace {
 
 constexpr std::string_view card_prefix = "card-";
 
+/// Whether git, gh or glab could need it to reach a remote.
+bool opens_a_remote(std::string_view name) {
+  for (const char* prefix : {"GH_", "GITHUB_", "GITLAB_", "GLAB_", "GCM_", "GIT_SSH", "GIT_SSL_",
+                             "GIT_CONFIG_COUNT", "GIT_CONFIG_KEY_", "GIT_CONFIG_VALUE_"}) {
+    if (name.starts_with(prefix)) return true;
+  }
+  return name == "OAUTH_TOKEN" || lower_ascii(name).ends_with("_proxy");
+}
+
 }  // namespace
 
 Environment Site::environment_for(const std::string& path,
@@ -38,6 +47,14 @@ git::Repo Site::repo_at(const fs::path& root, const std::string& path,
 git::Repo Site::repo_of(const rules::World& world, const rules::Card& card) const {
   return repo_at(world.workspace().project(card.project).root, world.project(card.project)->path,
                  card.settings());
+}
+
+git::Repo Site::signed_in(git::Repo repo) const {
+  for (const auto& [name, value] : environment) {
+    if (opens_a_remote(name)) repo.environment[name] = value;
+  }
+  repo.lock.replace_extension("remote.lock");  // A slow network must hold up no commit.
+  return repo;
 }
 
 fs::path Site::card_folder(CardId card) const {

@@ -23,6 +23,9 @@ struct Site {
   git::Repo repo_at(const fs::path& root, const std::string& path, const Settings& project) const;
   git::Repo repo_of(const rules::World& world, const rules::Card& card) const;
 
+  /// The same, with the user's credentials for forges: for fetching, pushing, gh and glab alone.
+  git::Repo signed_in(git::Repo repo) const;
+
   /// Holds the notes and jobs of the card's latest run or step.
   fs::path card_folder(CardId card) const;
   fs::path run_folder(RunId run) const;

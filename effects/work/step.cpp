@@ -1,8 +1,5 @@
 #include "effects/work/step.hpp"
 
-#include "effects/git/inspect.hpp"
-#include "effects/work/leftovers.hpp"
-
 namespace grid {
 namespace {
 
@@ -12,6 +9,10 @@ std::pair<Obstacle, std::string> obstacle_of(const Error& error) {
     return {Obstacle::setup_failed, "Setting up the worktree failed:"};
   if (error.code == "hook_refused")
     return {Obstacle::hook_refused, "A commit hook refused the work:"};
+  if (error.code == "checkout_busy")
+    return {Obstacle::checkout_busy, "Your checkout is in the way:"};
+  if (error.code == "remote_refused" || error.code == "forge_unreachable")
+    return {Obstacle::remote_refused, "Grid cannot go on with the remote:"};
   return {Obstacle::fault, "Grid could not go on, and has kept the work:"};
 }
 
@@ -34,7 +35,8 @@ Proposal Step::perform() {
   const bool went_badly =
       outcome_.obstacle || (outcome_.evidence && !outcome_.evidence->findings.empty());
   const bool was_refused_room = !done && done.error().code == "disk_full";
-  if (went_badly && !outcome_.delivered &&
+  const bool may_be_redone = !outcome_.delivered && intent().kind != StepKind::deploy;
+  if (went_badly && may_be_redone &&
       (bench_.has_met_a_full_disk([&] { return stop_.stop_requested(); }) || was_refused_room)) {
     report(Obstacle::disk_full, {"The disk was full."});
   }
@@ -53,6 +55,10 @@ Result<> Step::perform_kind() {
       return deliver();
     case StepKind::clean_up:
       return clean_up();
+    case StepKind::follow:
+      return follow();
+    case StepKind::deploy:
+      return deploy();
   }
   return {};
 }
@@ -62,43 +68,21 @@ void Step::report(Obstacle obstacle, Note detail) {
   outcome_.detail = std::move(detail);
 }
 
-Result<git::Worktree> Step::open_worktree() {
-  git::Worktree tree = bench_.worktree();
-  GRID_TRY(make_folder(tree.path.parent_path()));
-  if (intent().step == 1) GRID_TRY(start_afresh(bench_));
-  git::Opened opened = GRID_TRY(bench_.writing(
-      [&] { return git::open_worktree(bench_.repo(), tree, bench_.settings().base_ref); }));
-  tree.branch = opened.branch;
-  const auto& known = bench_.card().tree;
-  if (const auto& origin = bench_.card().origin; !known && origin && !origin->commit.empty()) {
-    GRID_TRY(bench_.writing(
-        [&] { return git::discard_changes(bench_.repo(), tree, origin->commit, "fork"); }));
-    opened.base = GRID_TRY(git::merge_base(bench_.repo(), opened.base, origin->commit));
-    opened.tip = origin->commit;
+void Step::warn(const std::string& words, std::string_view quotation) {
+  Note& detail = outcome_.detail;
+  if (detail.text.find(words) != std::string::npos) return;
+  const std::string gap = detail.text.empty() ? "" : " ";
+  if (quotation.empty()) {  // In front, since the last words may introduce a quotation.
+    detail.text = words + gap + detail.text;
+  } else {
+    detail = blobs_.quote(detail.text + gap + words, quotation);
   }
-  outcome_.worktree = {opened.branch, tree.path, known ? known->place.base : opened.base};
-  outcome_.tip = opened.tip;
-  return tree;
 }
 
-Result<> Step::make_ready() {
-  const git::Worktree tree = GRID_TRY(open_worktree());
-  if (intent().merge_base) {
-    // Merging a second time would first commit the conflicts that the agent is meant to find.
-    outcome_.tip = GRID_TRY(bench_.once("merged", [&]() -> Result<std::string> {
-      const std::string base = GRID_TRY(git::branch_tip(bench_.repo(), bench_.settings().base_ref));
-      return GRID_TRY(bench_.writing([&] { return git::merge_into(bench_.repo(), tree, base); }))
-          .tip;
-    }));
-  }
-  return set_up({"work", tree.path, outcome_.tip});
-}
-
-Result<> Step::clean_up() {
-  const git::Closed closed = GRID_TRY(bench_.writing(
-      [&] { return git::close_worktree(bench_.repo(), bench_.worktree(), intent().keep_branch); }));
-  outcome_.removed = {closed.saved, closed.branch_kept};
-  return {};
+void Step::close_scratch(const fs::path& folder) {
+  const Result<> closed = bench_.writing([&] { return git::close_scratch(bench_.repo(), folder); });
+  if (!closed && !outcome_.obstacle)
+    warn("A scratch worktree was left behind:", closed.error().message);
 }
 
 }  // namespace grid

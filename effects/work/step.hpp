@@ -1,7 +1,9 @@
 #pragma once
 
+#include "effects/git/landing.hpp"
 #include "effects/process/job.hpp"
 #include "effects/work/bench.hpp"
+#include "effects/work/publishing.hpp"
 
 namespace grid {
 
@@ -23,27 +25,60 @@ class Step {
 
   // step.cpp
   Result<> perform_kind();
+  void report(Obstacle obstacle, Note detail);
+  void warn(const std::string& words, std::string_view quotation = {});
+  /// Only warns if it cannot.
+  void close_scratch(const fs::path& folder);
+
+  // step_tree.cpp
   Result<> make_ready();
   Result<git::Worktree> open_worktree();
+  Result<git::Opened> open_first(const git::Worktree& tree);
+  /// As last fetched.
+  Result<git::Bases> bases() const;
+  /// Fetches first. If that fails it only warns: work need not wait for the network.
+  Result<git::Bases> fresh_bases();
+  Result<> merge_the_base(const git::Worktree& tree);
+  Result<> make_reversal(const git::Worktree& tree);
+  /// Brings the tree to what was delivered, as far as that can be done there.
+  Result<> move_to_landed(const git::Worktree& tree, const std::string& landed);
   Result<> clean_up();
-  void report(Obstacle obstacle, Note detail);
+  Result<> undo_on_base(const git::Worktree& tree);
 
   // step_check.cpp
   Result<> check();
   Result<std::string> commit_to_check(const git::Worktree& tree);
-  Result<> run_checks(const git::Worktree& tree, const Plan& plan, Evidence& evidence);
+  Result<std::string> base_of(const git::Worktree& tree, const std::string& commit) const;
+  Result<> check_in_worktree(const git::Worktree& tree, const Plan& plan, Evidence& evidence);
+  Result<> check_in_scratch(const git::Worktree& tree, const Plan& plan, Evidence& evidence);
+  Result<> run_checks(const Place& place, const Plan& plan, Evidence& evidence);
   Result<> discard_changes(const git::Worktree& tree, const std::string& commit,
                            std::string_view when);
   Result<bool> is_base_red(const std::string& base);
 
   // step_delivery.cpp
   Result<> deliver();
-  Result<> merge();
+  Result<> merge(const std::optional<git::Remote>& remote);
+  Result<bool> land(const git::Candidate& candidate);
+  Result<bool> push_and_land(const git::Remote& remote, const git::Candidate& candidate,
+                             const Place& place);
+  /// Whether it may land: it passes the tests, and the approval still stands.
+  Result<bool> is_fit_to_land(const Place& place);
   Result<bool> test_merge(const Place& place);
   Result<bool> branch_has_moved();
   Result<bool> base_was_rewritten();
 
+  // step_forge.cpp
+  Result<> push_branch();
+  Result<> follow();
+  /// Reports the pull request, and the delivery too if it is merged.
+  Result<> take_in(const git::Remote& remote, const PullRequest& request);
+  void warn_of_unpushed(const git::Remote& remote, const git::Bases& bases,
+                        const std::string& commit);
+
   // step_commands.cpp
+  Result<> deploy();
+  Result<> run_deployment(const Place& place);
   struct Ran {
     bool passed = false;
     std::string ending;  // "exit 1", "no end within 30m"

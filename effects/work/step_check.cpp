@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "effects/git/inspect.hpp"
+#include "effects/git/visiting.hpp"
 #include "effects/recognizer/probes.hpp"
 #include "effects/work/step.hpp"
 #include "events/text.hpp"
@@ -16,12 +17,10 @@ Result<> Step::discard_changes(const git::Worktree& tree, const std::string& com
   const auto discarded = GRID_TRY(
       bench_.writing([&] { return git::discard_changes(bench_.repo(), tree, commit, label); }));
   if (!discarded) return {};
-  std::string& warning = outcome_.detail.text;
-  warning += fmt::format(
-      "{}The worktree had changes {} the checks that are no part of the work: {}. They were "
+  warn(fmt::format(
+      "The worktree had changes {} the checks that are no part of the work: {}. They were "
       "taken out, and are kept in {}.",
-      warning.empty() ? "" : " ", when, shorten(join(discarded->paths, ", "), 300),
-      short_commit(discarded->saved));
+      when, shorten(join(discarded->paths, ", "), 300), short_commit(discarded->saved)));
   return {};
 }
 
@@ -29,12 +28,23 @@ Result<std::string> Step::commit_to_check(const git::Worktree& tree) {
   // A repetition must not commit, or clear away, what the tests of the first attempt are writing.
   return bench_.once("commit", [&]() -> Result<std::string> {
     const git::Repo& repo = bench_.repo();
-    if (intent().commit.empty()) {
-      return bench_.writing([&] { return git::save_work(repo, tree, bench_.card().title); });
+    if (!intent().commit.empty()) {
+      GRID_TRY(move_to_landed(tree, intent().commit));
+      return intent().commit;
     }
-    GRID_TRY(discard_changes(tree, intent().commit, "before"));
-    return intent().commit;
+    // What has changed in the user's checkout since the run is the user's.
+    if (tree.is_users() && !git::has_unsaved_work(repo)) return outcome_.tip;
+    return bench_.writing([&] { return git::save_work(repo, tree, bench_.card().title); });
   });
+}
+
+/// Where the card's own work begins.
+Result<std::string> Step::base_of(const git::Worktree& tree, const std::string& commit) const {
+  const git::Repo& repo = bench_.repo();
+  if (!intent().base.empty()) return git::merge_base(repo, intent().base, commit);
+  git::Bases known = GRID_TRY(bases());
+  if (tree.mode == WorkspaceMode::base) known.local = outcome_.worktree->base;
+  return git::fork_point(repo, known, commit);
 }
 
 Result<bool> Step::is_base_red(const std::string& base) {
@@ -49,8 +59,7 @@ Result<bool> Step::is_base_red(const std::string& base) {
   return !GRID_TRY(ran).passed;
 }
 
-Result<> Step::run_checks(const git::Worktree& tree, const Plan& plan, Evidence& evidence) {
-  const Place place{"work", tree.path, evidence.commit};
+Result<> Step::run_checks(const Place& place, const Plan& plan, Evidence& evidence) {
   const std::string test_command = GRID_TRY(bench_.command(bench_.settings().test_command));
   GRID_TRY(set_up(place));
   for (std::size_t number = 1; number <= plan.tasks.size(); ++number) {
@@ -77,15 +86,32 @@ Result<> Step::run_checks(const git::Worktree& tree, const Plan& plan, Evidence&
   return {};
 }
 
+Result<> Step::check_in_worktree(const git::Worktree& tree, const Plan& plan, Evidence& evidence) {
+  Result<> ran = run_checks({"work", tree.path, evidence.commit}, plan, evidence);
+  // A commit made meanwhile stays. What the checks leave behind must not end up in the next one.
+  outcome_.tip = intent().commit.empty() ? GRID_TRY(git::branch_tip(bench_.repo(), tree.branch))
+                                         : evidence.commit;
+  GRID_TRY(discard_changes(tree, outcome_.tip, "after"));
+  return ran;
+}
+
+/// Nothing is cleared away in the user's checkout, so nothing is run there.
+Result<> Step::check_in_scratch(const git::Worktree& tree, const Plan& plan, Evidence& evidence) {
+  const git::Repo& repo = bench_.repo();
+  const Place place{"work", bench_.scratch("check"), evidence.commit};
+  Result<> ran = bench_.writing([&] { return git::open_scratch(repo, place.folder, place.commit); })
+                     .and_then([&] { return run_checks(place, plan, evidence); });
+  close_scratch(place.folder);
+  outcome_.tip = GRID_TRY(git::branch_tip(repo, tree.branch));
+  return ran;
+}
+
 Result<> Step::check() {
   const git::Repo& repo = bench_.repo();
   const git::Worktree tree = GRID_TRY(open_worktree());
   Evidence evidence{.commit = GRID_TRY(commit_to_check(tree))};
-  outcome_.tip = evidence.commit;
-  const std::string base = intent().base.empty()
-                               ? GRID_TRY(git::branch_tip(repo, bench_.settings().base_ref))
-                               : intent().base;
-  evidence.base = GRID_TRY(git::merge_base(repo, base, evidence.commit));
+  if (intent().commit.empty() || !tree.is_users()) outcome_.tip = evidence.commit;
+  evidence.base = GRID_TRY(base_of(tree, evidence.commit));
 
   const Result<Plan> plan = bench_.plan();
   if (!plan) {
@@ -104,12 +130,9 @@ Result<> Step::check() {
         {seen.kind, seen.file, seen.line, blobs_.quote(seen.reason, seen.quote)});
   }
 
-  const Result<> ran = run_checks(tree, subject.plan, evidence);
-  // A commit made meanwhile stays. What the checks leave behind must not end up in the next one.
-  if (intent().commit.empty()) outcome_.tip = GRID_TRY(git::branch_tip(repo, tree.branch));
-  GRID_TRY(discard_changes(tree, outcome_.tip, "after"));
-  GRID_TRY(ran);
-  if (outcome_.tip != evidence.commit) {
+  GRID_TRY(tree.is_users() ? check_in_scratch(tree, subject.plan, evidence)
+                           : check_in_worktree(tree, subject.plan, evidence));
+  if (intent().commit.empty() && outcome_.tip != evidence.commit) {
     report(Obstacle::branch_moved,
            {fmt::format("{} moved while it was checked. {}", tree.branch, outcome_.detail.text)});
     return {};

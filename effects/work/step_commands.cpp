@@ -1,4 +1,4 @@
-// The project's own commands: set-up, tests and the checks of tasks.
+// The project's own commands: set-up, tests, the checks of tasks and the deployment.
 
 #include <fmt/core.h>
 
@@ -21,6 +21,7 @@ Failure cancelled() {
 }
 
 Duration deadline_for(const Settings& settings, Purpose purpose) {
+  if (purpose == Purpose::deploy) return settings.deploy_timeout;
   return purpose == Purpose::setup ? settings.setup_timeout : settings.test_timeout;
 }
 
@@ -38,7 +39,9 @@ JobSpec spec_for(const Bench& bench, const fs::path& folder, Purpose purpose,
                            .deadline = deadline_for(settings, purpose)},
                .merge_output = true};
   spec.program.environment["CI"] = "true";
-  if (purpose != Purpose::setup && !settings.parallel_tests) {
+  if (purpose == Purpose::deploy) {
+    spec.turn = bench.site().home.daemon() / fmt::format("deploy-{}.lock", bench.card().project);
+  } else if (purpose != Purpose::setup && !settings.parallel_tests) {
     spec.turn = bench.site().home.daemon() / fmt::format("tests-{}.lock", bench.card().project);
   }
   return spec;
@@ -144,6 +147,46 @@ Result<Step::Tested> Step::run_tests(const Place& place) {
   if (first.passed) return Tested{TestResult::passed, first};
   const Ran second = GRID_TRY(run_command(place, "tests-again", Purpose::tests, command));
   return Tested{second.passed ? TestResult::flaky : TestResult::failed, second};
+}
+
+/// One job, whatever becomes of it: nobody can tell whether a second would do harm.
+Result<> Step::run_deployment(const Place& place) {
+  const std::string command = GRID_TRY(bench_.command(bench_.settings().deploy_command));
+  const Job job = job_for(place, "deploy", 1);
+  if (job.was_started()) {
+    GRID_TRY(recall_commands(place));
+  } else {
+    GRID_TRY(bench_.writing(
+        [&] { return git::open_scratch(bench_.repo(), place.folder, place.commit); }));
+    GRID_TRY(set_up(place));
+    GRID_TRY(make_folder(bench_.folder()));
+  }
+  const Result<JobExit> exit =
+      see_through(job, spec_for(bench_, place.folder, Purpose::deploy, command), stop_);
+  if (!exit && (exit.error().code != "cancelled" || !job.was_started()))
+    return Failure(exit.error());
+
+  const JobExit cut_short{.how = JobExit::How::stopped, .status = -1};
+  const bool has_ended = exit && has_a_result(*exit);
+  const Ran ran = record(place, Purpose::deploy, command, job, has_ended ? *exit : cut_short);
+  if (ran.passed) {
+    outcome_.deployed = place.commit;
+    return {};
+  }
+  const std::string what = has_ended ? fmt::format("failed ({})", ran.ending)
+                                     : "was cut short, and nobody knows how it ended";
+  const std::string words =
+      fmt::format("The deployment of {} {}. Retry to run it again, or approve if it is deployed:",
+                  short_commit(place.commit), what);
+  report(exit ? Obstacle::fault : Obstacle::cancelled, blobs_.quote(words, ran.tail));
+  return {};
+}
+
+Result<> Step::deploy() {
+  const Place place{"landed", bench_.scratch("deploy"), intent().commit};
+  Result<> ran = run_deployment(place);
+  close_scratch(place.folder);
+  return ran;
 }
 
 }  // namespace grid

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "effects/git/inspect.hpp"
-#include "effects/git/landing.hpp"
 #include "effects/work/step.hpp"
 #include "events/text.hpp"
 
@@ -11,7 +10,7 @@ namespace grid {
 
 Result<bool> Step::branch_has_moved() {
   const git::Worktree tree = GRID_TRY(open_worktree());
-  GRID_TRY(git::require_self_contained(bench_.repo(), tree.path));
+  if (!tree.is_users()) GRID_TRY(git::require_self_contained(bench_.repo(), tree.path));
   if (outcome_.tip == intent().commit) return false;
   report(Obstacle::branch_moved, {fmt::format("{} has moved since it was approved.", tree.branch)});
   return true;
@@ -21,10 +20,10 @@ Result<bool> Step::branch_has_moved() {
 Result<bool> Step::base_was_rewritten() {
   const git::Repo& repo = bench_.repo();
   const rules::Card& card = bench_.card();
-  const std::string& target = bench_.settings().base_ref;
-  const std::string tip = GRID_TRY(git::branch_tip(repo, target));
+  const std::string& target = bench_.target();
+  const git::Bases known = GRID_TRY(bases());
   for (const std::string& base : {card.progress.verification->base, card.tree->place.base}) {
-    if (GRID_TRY(git::holds(repo, tip, base))) continue;
+    if (GRID_TRY(git::either_holds(repo, known, base))) continue;
     if (!GRID_TRY(git::holds(repo, intent().commit, base))) continue;  // It has been rebased.
     if (GRID_TRY(branch_has_moved())) return true;
     report(Obstacle::base_rewritten,
@@ -47,22 +46,75 @@ Result<bool> Step::test_merge(const Place& place) {
   const std::string where =
       place.commit == intent().commit
           ? "in a fresh checkout of the work, which has none of the files that git ignores"
-          : fmt::format("once the work is merged with {}, which has moved on",
-                        bench_.settings().base_ref);
+          : fmt::format("once the work is merged with {}, which has moved on", bench_.target());
   const std::string words = fmt::format("The tests fail {} ({}):", where, tested.last.ending);
   report(Obstacle::merged_tests_failed, blobs_.quote(words, tested.last.tail));
   return false;
 }
 
-Result<> Step::merge() {
-  if (GRID_TRY(base_was_rewritten())) return {};
+Result<bool> Step::is_fit_to_land(const Place& place) {
+  if (!GRID_TRY(test_merge(place)) || GRID_TRY(branch_has_moved())) return false;
+  if (stop_.stop_requested()) return failed("cancelled", "");
+  return true;
+}
+
+Result<bool> Step::land(const git::Candidate& candidate) {
+  const git::Landing landing = GRID_TRY(
+      bench_.writing([&] { return git::land(bench_.repo(), bench_.target(), candidate); }));
+  if (landing.how == git::Landing::How::landed) return true;
+  const bool has_moved = landing.how == git::Landing::How::base_moved;
+  report(has_moved ? Obstacle::base_moved : Obstacle::checkout_busy,
+         blobs_.quote(landing.why, landing.complaint));
+  return false;
+}
+
+/// The remote goes first, so that a refusal leaves the local base where it was.
+Result<bool> Step::push_and_land(const git::Remote& remote, const git::Candidate& candidate,
+                                 const Place& place) {
   const git::Repo& repo = bench_.repo();
-  const git::MergeOrder order{.owner = bench_.worktree().owner,
-                              .step = intent().step,
-                              .target = bench_.settings().base_ref,
-                              .approved = intent().commit,
-                              .subject = "Merge: " + bench_.card().title,
-                              .scratch = bench_.scratch("merge")};
+  const std::string& target = bench_.target();
+  const auto is_in = [&](const std::string& tip, const std::string& commit) -> Result<bool> {
+    return !tip.empty() && GRID_TRY(git::holds(repo, tip, commit));
+  };
+  const git::Bases before = GRID_TRY(bases());
+  if (GRID_TRY(is_in(before.remote, candidate.commit))) {
+    GRID_TRY(recall_commands(place));
+  } else {
+    if (!GRID_TRY(is_fit_to_land(place))) return false;
+    const bool has_moved_here = GRID_TRY(git::branch_tip(repo, target)) != before.local;
+    if (has_moved_here ||
+        GRID_TRY(git::push(remote, candidate.commit, target)) == git::Pushed::behind) {
+      report(Obstacle::base_moved, {fmt::format("{} moved before the push.", target)});
+      return false;
+    }
+    warn_of_unpushed(remote, before, candidate.commit);
+  }
+
+  // It is delivered now, whatever becomes of the local branch.
+  const Result<git::Landing> landing =
+      bench_.writing([&] { return git::catch_up(repo, target, candidate.commit); });
+  if (!landing || landing->how != git::Landing::How::landed) {
+    warn(fmt::format("The work is pushed, but your {} is left behind until you pull:", target),
+         landing ? landing->why + " " + landing->complaint : landing.error().message);
+  }
+  return true;
+}
+
+Result<> Step::merge(const std::optional<git::Remote>& remote) {
+  const git::Repo& repo = bench_.repo();
+  git::MergeOrder order{.owner = bench_.worktree().owner,
+                        .step = intent().step,
+                        .target = bench_.target(),
+                        .approved = intent().commit,
+                        .subject = "Merge: " + bench_.card().title,
+                        .scratch = bench_.scratch("merge")};
+  if (remote) {
+    GRID_TRY(git::fetch(*remote, order.target));
+    order.onto = GRID_TRY(bench_.once("onto", [&]() -> Result<std::string> {
+      return git::base_to_push_on(*remote, order.target, GRID_TRY(bases()), order.approved);
+    }));
+  }
+  if (GRID_TRY(base_was_rewritten())) return {};
   const git::Candidate candidate =
       GRID_TRY(bench_.writing([&] { return git::make_candidate(repo, order); }));
   if (candidate.commit.empty()) {
@@ -71,39 +123,41 @@ Result<> Step::merge() {
     return {};
   }
   const Place place{"merged", order.scratch, candidate.commit};
-  if (GRID_TRY(git::has_landed(repo, order.target, candidate))) {
+  if (remote) {
+    if (!GRID_TRY(push_and_land(*remote, candidate, place))) return {};
+  } else if (GRID_TRY(git::has_landed(repo, order.target, candidate))) {
     GRID_TRY(recall_commands(place));
-  } else {
-    if (!GRID_TRY(test_merge(place))) return {};
-    if (GRID_TRY(branch_has_moved())) return {};
-    if (stop_.stop_requested()) return failed("cancelled", "");
-    const git::Landing landing =
-        GRID_TRY(bench_.writing([&] { return git::land(repo, order.target, candidate); }));
-    if (landing.how != git::Landing::How::landed) {
-      const bool has_moved = landing.how == git::Landing::How::base_moved;
-      report(has_moved ? Obstacle::base_moved : Obstacle::checkout_busy,
-             blobs_.quote(landing.why, landing.complaint));
-      return {};
-    }
+  } else if (!GRID_TRY(is_fit_to_land(place)) || !GRID_TRY(land(candidate))) {
+    return {};
   }
-  outcome_.delivered = {Delivery::merge, order.target, order.approved, candidate.base,
+  // Work that the base held already begins where the checks found it to.
+  const bool was_there = GRID_TRY(git::holds(repo, candidate.base, candidate.commit));
+  outcome_.delivered = {bench_.settings().delivery, order.target, order.approved,
+                        was_there ? bench_.card().progress.verification->base : candidate.base,
                         candidate.commit};
   return {};
 }
 
 Result<> Step::deliver() {
-  if (bench_.settings().delivery == Delivery::branch) {
-    if (GRID_TRY(branch_has_moved())) return {};
-    outcome_.delivered = {Delivery::branch, outcome_.worktree->branch, intent().commit,
-                          bench_.card().progress.verification->base, intent().commit};
-    return {};
+  std::optional<git::Remote> remote;
+  switch (bench_.settings().delivery) {
+    case Delivery::branch:
+      if (GRID_TRY(branch_has_moved())) return {};
+      outcome_.delivered = {Delivery::branch, outcome_.worktree->branch, intent().commit,
+                            bench_.card().progress.verification->base, intent().commit};
+      return {};
+    case Delivery::push:
+    case Delivery::pr:
+    case Delivery::draft_pr:
+      return push_branch();
+    case Delivery::merge_push:
+      remote = GRID_TRY(remote_of(bench_.site(), bench_.repo(), bench_.card()));
+      break;
+    case Delivery::merge:
+      break;
   }
-  const Result<> merged = merge();
-  const Result<> closed =
-      bench_.writing([&] { return git::close_scratch(bench_.repo(), bench_.scratch("merge")); });
-  if (!closed && !outcome_.obstacle) {
-    outcome_.detail = blobs_.quote("A scratch worktree was left behind:", closed.error().message);
-  }
+  Result<> merged = merge(remote);
+  close_scratch(bench_.scratch("merge"));
   return merged;
 }
 

@@ -87,6 +87,10 @@ Result<> KeptOut::extend(const Site& site, const Paths& paths) {
   return write_note(site, list_note, join_with_nul({kept.paths_.begin(), kept.paths_.end()}));
 }
 
+void KeptOut::forget(const Site& site) {
+  drop_note(site, list_note);
+}
+
 bool KeptOut::covers(std::string_view path) const {
   while (!paths_.contains(path)) {
     const auto slash = path.rfind('/');

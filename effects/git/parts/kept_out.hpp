@@ -13,6 +13,8 @@ class KeptOut {
   /// Takes files and folders, relative to the worktree.
   static Result<> extend(const Site& site, const Paths& paths);
 
+  static void forget(const Site& site);
+
   bool empty() const { return paths_.empty(); }
   /// Whether it is one of the paths, or lies in one.
   bool covers(std::string_view path) const;

@@ -102,11 +102,16 @@ Result<std::string> snapshot(const Repo& repo, const Site& site, const Status& s
   if (!staging.has_work && parents == std::vector{status.head}) return status.head;
 
   const std::string tree = GRID_TRY(write_tree(repo, site, staging, earlier));
-  Call call{site.path, {"commit-tree", "--no-gpg-sign", tree}};
+  return commit_tree(repo, tree, parents, commit_message(owner, "Save what was in the worktree"));
+}
+
+Result<std::string> commit_tree(const Repo& repo, const std::string& tree,
+                                const std::vector<std::string>& parents,
+                                const std::string& message) {
+  Call call{repo.root, {"commit-tree", "--no-gpg-sign", tree}, message};
   for (const std::string& parent : parents) {
     call.arguments.insert(call.arguments.end(), {"-p", parent});
   }
-  call.input = commit_message(owner, "Save what was in the worktree");
   call.variables = {{"GIT_AUTHOR_NAME", "Grid"},
                     {"GIT_AUTHOR_EMAIL", "grid@localhost"},
                     {"GIT_COMMITTER_NAME", "Grid"},

@@ -28,6 +28,16 @@ Result<std::string> snapshot(const Repo& repo, const Site& site, const Status& s
                              const Owner& owner, const std::string& tip = {},
                              const std::string& earlier = {});
 
+/// A commit for Grid's own use, which is on no branch.
+Result<std::string> commit_tree(const Repo& repo, const std::string& tree,
+                                const std::vector<std::string>& parents,
+                                const std::string& message);
+
+/// Commits the work on the branch that is checked out, and records the tip. If that fails, or
+/// `status` is an error, the work is saved in a snapshot instead.
+Result<std::string> commit_site(const Repo& repo, const Site& site, const Result<Status>& status,
+                                const Owner& owner, const std::string& subject);
+
 /// With the owner's trailers.
 std::string commit_message(const Owner& owner, std::string_view subject);
 /// Why `git commit` or `git merge` made no commit, given whether a hook could be the cause.

@@ -1,0 +1,182 @@
+// The branches that cards have, or have left behind.
+
+#include <fmt/core.h>
+
+#include "actors/desk/visit.hpp"
+#include "effects/git/parts/layout.hpp"
+#include "effects/work/bench.hpp"
+#include "effects/work/publishing.hpp"
+#include "events/text.hpp"
+#include "rules/card/acts.hpp"
+
+namespace grid::actors {
+namespace {
+
+const std::string& branch_of(const rules::Card& card) {
+  return card.tree ? card.tree->place.branch : card.kept_branch;
+}
+
+/// The remote's as last fetched, whatever the delivery: people push and merge by hand too.
+git::Bases bases_of(const Visit& visit, const git::Repo& repo, const rules::Card& card) {
+  git::Bases bases{git::branch_tip(repo, target_of(card)).value_or("")};
+  if (const auto remote = remote_of(visit.desk.site, repo, card)) {
+    bases.remote = git::last_fetched(*remote, target_of(card));
+  }
+  return bases;
+}
+
+/// What git cannot say, as of a branch that someone has deleted, is left at its default.
+BranchView view_of(const Visit& visit, const rules::Card& card) {
+  BranchView view{.card = card.id,
+                  .title = card.title,
+                  .stage = card.stage,
+                  .branch = branch_of(card),
+                  .base = target_of(card),
+                  .worktree = card.tree ? card.tree->place.path : "",
+                  .pull_request = card.pull_request ? card.pull_request->url : ""};
+  const git::Repo repo = visit.repo_of(card);
+  if (card.tree && !visit.desk.is_an_export) {
+    view.dirty = git::has_changes(repo, worktree_of(visit.desk.site, card)).value_or(false);
+  }
+  const Result<std::string> tip = git::branch_tip(repo, view.branch);
+  if (!tip) return view;
+  const git::Bases bases = bases_of(visit, repo, card);
+  const std::string base = git::newest_base(repo, bases, "").value_or(bases.local);
+  view.ahead = git::count_beyond(repo, *tip, base).value_or(0);
+  view.behind = git::count_beyond(repo, base, *tip).value_or(0);
+  const bool has_work = !card.tree || *tip != card.tree->place.base;
+  view.merged = has_work && git::either_holds(repo, bases, *tip).value_or(false);
+  return view;
+}
+
+Result<std::vector<CardId>> cards_with_branches(const Visit& visit) {
+  const auto project = GRID_TRY(visit.project_if_any());
+  std::vector<CardId> cards;
+  for (CardId id = 1; id <= visit.world.last_card(); ++id) {
+    const rules::Card& card = *visit.world.card(id);
+    if (!branch_of(card).empty() && (!project || card.project == *project)) cards.push_back(id);
+  }
+  return cards;
+}
+
+/// The one that is named, or else the one in whose worktree the caller is.
+Result<CardId> card_meant(const Visit& visit, const std::string& ref) {
+  if (ref.empty()) {
+    for (const CardId id : GRID_TRY(cards_with_branches(visit))) {
+      const auto& tree = visit.world.card(id)->tree;
+      if (tree &&
+          git::is_within(git::real_path(visit.request.folder), git::real_path(tree->place.path)))
+        return id;
+    }
+    if (visit.author.card == 0) {
+      return bad_input("no_card", "no card was named, and this is no card's worktree",
+                       "name one of those in `gridctl branch list`");
+    }
+  }
+  const CardId id = GRID_TRY(visit.card_named(ref));
+  if (!branch_of(*visit.world.card(id)).empty()) return id;
+  return refused("no_branch", fmt::format("card {} has no branch", id),
+                 "see those that have with `gridctl branch list`");
+}
+
+Result<> open_pull_request(Visit& visit, const rules::Card& card) {
+  GRID_TRY(rules::refuse_while_delivering(card));
+  if (card.parent != 0) {
+    return refused("is_a_subcard", "a subcard's work leaves with its masterplan's",
+                   fmt::format("run `gridctl branch pr {}`", card.parent));
+  }
+  if (card.progress.awaits_forge) return {};  // Only approved work may go into that one.
+  const Verification checked = card.progress.verification.value_or(Verification{});
+  for (const Finding& gap : checked.gaps) {
+    if (gap.kind != FindingKind::secret || card.progress.approval) continue;
+    return refused("holds_a_secret", fmt::format("a commit of card {} holds a secret", card.id),
+                   fmt::format("see `gridctl card show {}`", card.id));
+  }
+  const git::Repo repo = visit.repo_of(card);
+  if (card.tree && card.tree->place.mode == WorkspaceMode::worktree) {
+    GRID_TRY(git::require_self_contained(repo, card.tree->place.path));
+  }
+  const git::Remote remote = GRID_TRY(remote_of(visit.desk.site, repo, card));
+  const forge::Forge forge = GRID_TRY(forge::forge_of(remote));
+  const forge::Offer offer =
+      offer_of(visit.desk.site, card, GRID_TRY(git::branch_tip(repo, branch_of(card))));
+  if (card.tree && offer.commit == card.tree->place.base) {
+    return refused("no_work", fmt::format("card {} has committed nothing yet", card.id),
+                   fmt::format("wait for it with `gridctl wait {}`", card.id));
+  }
+  GRID_TRY(git::fetch(remote, offer.target));
+  const std::string warning =
+      unpushed_warning(remote, card, bases_of(visit, repo, card), offer.commit);
+  const PullRequest request = GRID_TRY(forge::publish(forge, offer));
+  if (!warning.empty()) visit.warn(warning);
+  GRID_TRY(visit.submit(card.project, card.id, {RecordBranch{.pull_request = request}}));
+  return {};
+}
+
+/// Whether the card's branch is gone now, or in a dry run would be.
+Result<bool> remove_if_delivered(Visit& visit, const rules::Card& card, bool is_merged,
+                                 bool dry_run) {
+  const git::Repo repo = visit.repo_of(card);
+  const std::string& branch = card.kept_branch;
+  const Result<std::string> tip = git::branch_tip(repo, branch);
+  if (!tip && tip.error().code != "unknown_branch") return Failure(tip.error());
+  if (tip) {
+    // Another branch may have been given the name since.
+    if (!is_merged || !git::holds(repo, *tip, card.last_tip).value_or(false)) return false;
+    const bool is_free = dry_run
+                             ? GRID_TRY(git::uses_of(repo, branch)).empty()
+                             : GRID_TRY(git::remove_branch(
+                                   repo, {visit.desk.site.workspace_id, card.id}, branch, *tip));
+    if (!is_free) {
+      visit.warn(fmt::format("{} stays, since it is checked out", branch));
+      return false;
+    }
+  }
+  // One request makes many commands, so none of them bears its id.
+  if (!dry_run) GRID_TRY(visit.submit_also(visit.author, card.id, RecordBranch{.removed = branch}));
+  return true;
+}
+
+Result<Outcome> clean_up(Visit& visit, const std::vector<CardId>& cards, bool dry_run) {
+  const rules::World before = visit.world;
+  BranchList list;
+  for (const CardId id : cards) {
+    const rules::Card& card = *before.card(id);
+    if (card.stage != Stage::closed) continue;
+    if (card.cleanup_problem) {
+      visit.warn(fmt::format(
+          "the worktree of card {0} could not be removed; see `gridctl card show {0}`", id));
+    }
+    if (card.tree) continue;
+    BranchView view = view_of(visit, card);
+    view.removed = GRID_TRY(remove_if_delivered(visit, card, view.merged, dry_run));
+    if (view.removed) list.branches.push_back(std::move(view));
+  }
+  return list;
+}
+
+}  // namespace
+
+Result<Outcome> answer(Visit& visit, const BranchRequest& ask) {
+  if (ask.verb == BranchVerb::list || ask.verb == BranchVerb::cleanup) {
+    const std::vector<CardId> cards = ask.ref.empty()
+                                          ? GRID_TRY(cards_with_branches(visit))
+                                          : std::vector{GRID_TRY(card_meant(visit, ask.ref))};
+    if (ask.verb == BranchVerb::cleanup) return clean_up(visit, cards, ask.dry_run);
+    BranchList list;
+    for (const CardId id : cards) list.branches.push_back(view_of(visit, *visit.world.card(id)));
+    return list;
+  }
+
+  const rules::World before = visit.world;
+  const rules::Card& card = *before.card(GRID_TRY(card_meant(visit, ask.ref)));
+  if (ask.verb == BranchVerb::enter && !card.tree) {
+    return refused("no_worktree", fmt::format("card {} has no worktree any more", card.id),
+                   fmt::format("check its branch out with `git switch {}`", card.kept_branch));
+  }
+  if (ask.verb == BranchVerb::sync) GRID_TRY(visit.submit(card.project, card.id, {SyncBranch{}}));
+  if (ask.verb == BranchVerb::pr) GRID_TRY(open_pull_request(visit, card));
+  return BranchList{{view_of(visit, *visit.world.card(card.id))}};
+}
+
+}  // namespace grid::actors

@@ -1,0 +1,19 @@
+#pragma once
+// A card, as its remote and its forge are to see it.
+
+#include "effects/forge/forge.hpp"
+#include "effects/work/site.hpp"
+
+namespace grid {
+
+bool uses_a_remote(Delivery delivery);
+Result<git::Remote> remote_of(const Site& site, const git::Repo& repo, const rules::Card& card);
+
+/// With the card's last Review block as its body.
+forge::Offer offer_of(const Site& site, const rules::Card& card, std::string commit);
+
+/// A warning if publishing `commit` takes along commits of the local base. Otherwise empty.
+std::string unpushed_warning(const git::Remote& remote, const rules::Card& card, git::Bases bases,
+                             const std::string& commit);
+
+}  // namespace grid

@@ -1,0 +1,163 @@
+// Work that leaves on its own branch: the push, the pull request, and the wait for its end.
+
+#include <fmt/core.h>
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "effects/git/inspect.hpp"
+#include "effects/work/step.hpp"
+#include "events/text.hpp"
+
+namespace grid {
+namespace {
+
+constexpr int most_fetches = 5;
+
+/// Waits, then looks. Another thread asks the forge, so that a stop need not wait for the network.
+Result<PullRequest> look_after(Duration pause, const forge::Forge& forge, std::uint64_t number,
+                               const std::stop_token& stop) {
+  struct Meeting {
+    std::mutex mutex;
+    std::condition_variable_any changed;
+    std::optional<Result<PullRequest>> answer;
+  };
+  const auto meeting = std::make_shared<Meeting>();
+  const auto is_answered = [&] { return meeting->answer.has_value(); };
+  std::unique_lock lock(meeting->mutex);
+  meeting->changed.wait_for(lock, stop, pause, is_answered);
+  if (stop.stop_requested()) return failed("cancelled", "");
+
+  std::thread([meeting, forge, number] {
+    Result<PullRequest> answer;
+    try {
+      answer = forge::look_at(forge, number);
+    } catch (const std::exception& bug) {
+      answer = failed("internal", bug.what());
+    }
+    const std::lock_guard answering(meeting->mutex);
+    meeting->answer = std::move(answer);
+    meeting->changed.notify_all();
+  }).detach();
+  if (!meeting->changed.wait(lock, stop, is_answered)) return failed("cancelled", "");
+  return *meeting->answer;
+}
+
+}  // namespace
+
+bool uses_a_remote(Delivery delivery) {
+  return delivery != Delivery::merge && delivery != Delivery::branch;
+}
+
+Result<git::Remote> remote_of(const Site& site, const git::Repo& repo, const rules::Card& card) {
+  return git::find_remote(site.signed_in(repo), card.settings().remote, target_of(card));
+}
+
+forge::Offer offer_of(const Site& site, const rules::Card& card, std::string commit) {
+  const std::string text = site.read(card.text.file);
+  auto section = markdown::last_section(body_of(text), "Review");
+  if (!section) section = markdown::last_section(body_of(text), "Summary");
+  std::string body;
+  if (section) body = fmt::format("{}\n\n", trim(section->text));
+  body += fmt::format("Grid-Card: {}\n", card.id);
+
+  std::string branch = card.tree ? card.tree->place.branch : card.kept_branch;
+  if (branch == target_of(card)) branch = usual_branch(card);
+  return {std::move(branch), std::move(commit), target_of(card),
+          card.title,        std::move(body),   card.settings().delivery == Delivery::draft_pr};
+}
+
+std::string unpushed_warning(const git::Remote& remote, const rules::Card& card, git::Bases bases,
+                             const std::string& commit) {
+  if (bases.remote.empty()) return "";
+  if (card.tree && card.tree->place.mode == WorkspaceMode::base)
+    bases.local = card.tree->place.base;
+  const auto count =
+      git::merge_base(remote.repo, bases.local, commit).and_then([&](const std::string& fork) {
+        return git::count_beyond(remote.repo, fork, bases.remote);
+      });
+  if (count.value_or(0) == 0) return "";
+  return fmt::format("This also publishes {} commit{} of your {} that {} did not have.", *count,
+                     *count == 1 ? "" : "s", target_of(card), remote.name);
+}
+
+void Step::warn_of_unpushed(const git::Remote& remote, const git::Bases& bases,
+                            const std::string& commit) {
+  const std::string warning = unpushed_warning(remote, bench_.card(), bases, commit);
+  if (!warning.empty()) warn(warning);
+}
+
+Result<> Step::take_in(const git::Remote& remote, const PullRequest& request) {
+  if (request.state != PullRequestState::merged) {
+    outcome_.pull_request = request;
+    return {};
+  }
+  const git::Repo& repo = bench_.repo();
+  const std::string& target = bench_.target();
+  const std::string& approved = intent().commit;
+  const std::string& landed = request.merge_commit;
+  if (!git::holds(repo, GRID_TRY(git::fetch(remote, target)), landed).value_or(false)) {
+    return failed(
+        "remote_refused",
+        fmt::format("{} is merged, but {}/{} does not hold it", request.url, remote.name, target),
+        "retry once it does");
+  }
+  GRID_TRY(bench_.writing([&] { return git::pin(repo, bench_.worktree().owner, landed); }));
+
+  std::vector<std::string> heads{approved};
+  if (request.head != approved) {
+    warn(fmt::format("What was merged is {}, not the approved commit {}.",
+                     short_commit(request.head), short_commit(approved)));
+    const std::string ref = forge::head_ref(GRID_TRY(forge::forge_of(remote)).kind, request.number);
+    if (git::fetch_commit(remote, request.head, ref)) heads.push_back(request.head);
+  }
+  const bool was_fast_forwarded =
+      landed == request.head && GRID_TRY(git::holds(repo, landed, approved));
+  const std::string base = was_fast_forwarded ? bench_.card().progress.verification->base
+                                              : GRID_TRY(git::base_before(repo, landed, heads));
+  // The project's delivery may have been changed while the pull request was open.
+  const bool is_draft = bench_.settings().delivery == Delivery::draft_pr;
+  outcome_.pull_request = request;
+  outcome_.delivered = {is_draft ? Delivery::draft_pr : Delivery::pr, target, approved, base,
+                        landed};
+  return {};
+}
+
+Result<> Step::push_branch() {
+  const git::Remote remote = GRID_TRY(remote_of(bench_.site(), bench_.repo(), bench_.card()));
+  // Once it may be out, a repetition has to say so, whatever has happened here since.
+  if (!is_there(bench_.folder() / "leaving")) {
+    if (stop_.stop_requested()) return failed("cancelled", "");
+    GRID_TRY(git::fetch(remote, bench_.target()));
+    if (GRID_TRY(base_was_rewritten()) || GRID_TRY(branch_has_moved())) return {};
+    if (stop_.stop_requested()) return failed("cancelled", "");
+    GRID_TRY(bench_.once("leaving", [] { return std::string(); }));
+  }
+  const forge::Offer offer = offer_of(bench_.site(), bench_.card(), intent().commit);
+  warn_of_unpushed(remote, GRID_TRY(bases()), offer.commit);
+  if (bench_.settings().delivery != Delivery::push) {
+    return take_in(remote, GRID_TRY(forge::publish(GRID_TRY(forge::forge_of(remote)), offer)));
+  }
+  GRID_TRY(forge::push_branch(remote, offer.branch, offer.commit));
+  outcome_.delivered = {Delivery::push, offer.branch, offer.commit,
+                        bench_.card().progress.verification->base, offer.commit};
+  return {};
+}
+
+Result<> Step::follow() {
+  const git::Remote remote = GRID_TRY(remote_of(bench_.site(), bench_.repo(), bench_.card()));
+  const forge::Forge forge = GRID_TRY(forge::forge_of(remote));
+  const PullRequest& known = *bench_.card().pull_request;
+  int fetches = 0;
+  for (Duration pause{};; pause = bench_.settings().forge_poll) {
+    const Result<PullRequest> seen = look_after(pause, forge, known.number, stop_);
+    if (!seen && seen.error().code != "forge_unreachable") return Failure(seen.error());
+    if (!seen || *seen == known) continue;
+    // git does not say whether a fault will pass.
+    Result<> taken = take_in(remote, *seen);
+    if (taken || ++fetches == most_fetches) return taken;
+  }
+}
+
+}  // namespace grid
