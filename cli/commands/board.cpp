@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <thread>
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/follower.hpp"
@@ -19,8 +18,6 @@
 
 namespace grid::cli {
 namespace {
-
-using namespace std::chrono_literals;
 
 Result<Board> fetch_board(Client& client) {
   Board board{.cards = GRID_TRY(client.call<CardList>(ListRequest{})).cards};
@@ -117,7 +114,6 @@ Result<Exit> show_board(Context& context) {
 }
 
 Result<Exit> keep_board_live(Context& context) {
-  constexpr Duration between_frames = 150ms;  // Lets a burst of events become one drawing.
   const InterruptCatcher catcher;
   Screen screen(context.console);
   Follower follower(context, {.from_now = true, .with_activity = true}, Progress::hidden);
@@ -135,7 +131,6 @@ Result<Exit> keep_board_live(Context& context) {
       screen.set_board(std::move(*board));
     }
     screen.draw();
-    std::this_thread::sleep_for(between_frames);
     return false;
   }));
   if (problem) return Failure(*problem);

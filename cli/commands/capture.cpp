@@ -62,6 +62,7 @@ void offer_blockers(Console& console, const std::vector<SimilarCard>& overlaps, 
 /// Without the daemon's notices about the cards that the person has just been asked about.
 Result<CardView> file_after_asking(Context& context, NewCardRequest request,
                                    const std::vector<SimilarCard>& offered) {
+  context.client.go_online();  // Hangs up: a thread can hold only one connection.
   Client client(context.arguments.text("project"), [&](const std::string& notice) {
     for (const SimilarCard& card : offered) {
       if (notice.find(fmt::format("card {} ({})", card.id, card.title)) != notice.npos) return;

@@ -141,7 +141,10 @@ std::string schedule_phrase(const Schedule& schedule) {
     parts.push_back("by cron " + schedule.cadence_cron);
   } else if (schedule.cadence != Cadence::none) {
     const std::string hour = schedule.cadence_at.empty() ? "" : " at " + schedule.cadence_at;
-    parts.push_back(fmt::format("every {}{}", name_of(schedule.cadence), hour));
+    std::string days = fmt::format("every {}", name_of(schedule.cadence));
+    if (schedule.cadence == Cadence::week) days = "every Monday";
+    if (schedule.cadence == Cadence::month) days = "on the first of each month";
+    parts.push_back(days + hour);
   }
   if (schedule.trigger == Trigger::created) parts.emplace_back("when a card is filed");
   if (schedule.trigger == Trigger::closed) parts.emplace_back("when a card closes");
