@@ -38,7 +38,7 @@ bool is_tagged_grid(const Fence& fence) {
 /// A block that was meant to count and does not would leave the work with no checks.
 Result<> refuse_lost_block(std::string_view text, const std::vector<Fence>& fences) {
   static const RE2 opening(R"((?im)^ {0,3}(`{3,}|~{3,}) *grid\s*$)");
-  static const RE2 checks(R"((?m)^\{?\s*"?(?:must_haves|findings|subcards)["]?\s*:)");
+  static const RE2 checks(R"((?m)^\{?\s*"?(must_haves|findings|subcards)["]?\s*:)");
   static const RE2 in_last_item(R"((?i)\n[ \t]+(?:```|~~~) *grid\s*\n(?:[ \t].*\n|\r?\n)*.*\s*$)");
   const std::size_t after_fences = fences.empty() ? 0 : fences.back().end;
   if (RE2::PartialMatch(text.substr(after_fences), in_last_item)) {
