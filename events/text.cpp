@@ -82,6 +82,9 @@ std::string lower_ascii(std::string_view text) {
 }
 
 std::string fold_case(std::string_view text) {
+  // Search folds every card's text, and most of those are plain.
+  const auto is_ascii = [](char byte) { return static_cast<unsigned char>(byte) < 0x80; };
+  if (std::all_of(text.begin(), text.end(), is_ascii)) return lower_ascii(text);
   std::string folded;
   while (!text.empty()) {
     const Character character = take_character(text);
