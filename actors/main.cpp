@@ -5,6 +5,7 @@
 
 #include <csignal>
 
+#include "actors/desk/files.hpp"
 #include "actors/server/backend.hpp"
 #include "actors/server/offline.hpp"
 #include "actors/server/rpc_server.hpp"
@@ -41,6 +42,7 @@ Example:
   Fd listener = startup.require(listen_as_daemon(home));
   backend->desk.read_settings();  // Before any run starts under limits that have changed since.
   backend->engine.begin();
+  backend->files.keep(door_for_files(backend->desk));
   startup.serving();
   serve_rpc(std::move(listener), std::bind_front(&Desk::serve, &backend->desk));
 }

@@ -1,3 +1,3 @@
-foreach(subject process agents git cards recognizer settings prompts work)
+foreach(subject process agents git forge cards recognizer settings prompts folder work)
   add_subdirectory(${subject})
 endforeach()

@@ -9,7 +9,7 @@ namespace {
 
 std::string body_text(const Visit& visit, const rules::Card& card) {
   const std::string text = visit.desk.site.read(card.text.file);
-  return std::string(body_of(text));
+  return plain_body_of(text);
 }
 
 bool is_ready(const rules::World& world, const rules::Card& card) {

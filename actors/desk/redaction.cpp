@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "actors/desk/visit.hpp"
+#include "effects/cards/front_matter.hpp"
 #include "effects/work/traces.hpp"
 #include "events/text.hpp"
 #include "replay/redaction/search.hpp"
@@ -24,30 +25,19 @@ Unwanted unwanted_by(const Search& search) {
           [&](CardId card) { return search.covers(card); }};
 }
 
-/// A version of the card that someone else wrote after `seen`, and the command `own` then replaced.
-Result<std::optional<Blob>> overwritten(const Visit& visit, CardId card, Seq seen,
-                                        const std::string& own) {
-  std::optional<Blob> text;
-  GRID_TRY(visit.desk.log.scan_card(card, seen, [&](const Record& record) {
-    if (record.command_id == own) return false;
-    if (const auto* written = std::get_if<CardWritten>(&record.event)) text = written->text.file;
-    return true;
-  }));
-  return text;
-}
-
 Result<> write_without(Visit& visit, CardId card, const Passages& passages) {
-  for (std::optional<Blob> source = visit.world.card(card)->text.file; source;) {
-    const Seq seen = visit.world.seq();
-    const auto text = GRID_TRY(visit.desk.log.text(*source));
-    if (!text) break;
-    const SetBody edit{.body = passages.erased_from(body_of(*text))};
+  const auto erase = [&](std::string_view text) { return passages.erased_from(text); };
+  while (true) {
+    const auto text = GRID_TRY(visit.desk.log.text(visit.world.card(card)->text.file));
+    if (!text) return {};
+    const ReplaceText edit{*text, erased_from_card(*text, erase)};
     Submit command = from_engine(card, 0, {.action = EditCard{}, .edit = edit});
     command.author = visit.author;
-    catch_up(visit.world, GRID_TRY(visit.desk.engine.submit(command)).world);
-    source = GRID_TRY(overwritten(visit, card, seen, command.id));
+    const Result<Accepted> written = visit.desk.engine.submit(std::move(command));
+    if (!written && written.error().code != text_moved) return Failure(written.error());
+    catch_up(visit.world, written ? written->world : GRID_TRY(visit.desk.engine.look()));
+    if (written) return {};
   }
-  return {};
 }
 
 /// Returns the cards whose present text held it.
@@ -56,7 +46,7 @@ Result<std::set<CardId>> rewrite_cards(Visit& visit, const Search& search) {
   for (const CardId id : search.cards) {
     const rules::Card* card = visit.world.card(id);
     if (card == nullptr || !search.has_found(card->text.file)) continue;
-    const bool is_deleted = card->is_deleted;
+    const bool is_deleted = card->is_deleted();
     if (is_deleted) GRID_TRY(visit.submit_also(visit.author, id, RestoreCard{}));
     const Result<> written = write_without(visit, id, search.passages());
     if (is_deleted) GRID_TRY(visit.submit_also(visit.author, id, DeleteCard{}));
@@ -152,6 +142,7 @@ Result<Outcome> redact(Visit& visit, Search search, const RedactRequest& ask) {
   action.redaction.reason = reason;
   proposal.action = action;
   GRID_TRY(visit.submit(0, 0, std::move(proposal)));
+  visit.desk.texts.forget();
   GRID_TRY(store::purge_erased_texts(visit.desk.log));
 
   if (search.texts.empty()) visit.warn("no text in the log holds that");
@@ -182,7 +173,7 @@ Result<Outcome> answer(Visit& visit, const RedactRequest& ask) {
     return redact(visit, GRID_TRY(Search::for_text(visit.desk.log, ask.match)), ask);
 
   GRID_TRY(visit.seq_of({.seq = ask.event}));
-  auto search = GRID_TRY(Search::for_event(visit.desk.log, ask.event));
+  auto search = GRID_TRY(Search::for_event(visit.desk.log, ask.event, without_keys));
   return search ? redact(visit, std::move(*search), ask) : finish_earlier(visit, ask.event);
 }
 

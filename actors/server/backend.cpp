@@ -29,7 +29,8 @@ Backend::Backend(const Home& home, std::unique_ptr<store::Log> opened, replay::R
       recorder(*log, std::move(recovered)),
       settings(home, user_home()),
       site{home, log->workspace_id(), own_environment(), settings, blob_reader(*log)},
-      outside(make_outside(site)),
+      files(home.cards()),
+      outside(make_outside(site, files)),
       services{*log, recorder, *outside, now, on_a_new_thread},
       engine(services),
       desk(engine, *log, site) {}

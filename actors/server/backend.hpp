@@ -1,6 +1,7 @@
 #pragma once
 
 #include "actors/desk/desk.hpp"
+#include "effects/folder/card_folder.hpp"
 
 namespace grid::actors {
 
@@ -14,6 +15,7 @@ struct Backend {
   replay::Recorder recorder;
   SettingsFiles settings;
   Site site;
+  CardFolder files;
   std::unique_ptr<Outside> outside;
   Services services;
   Engine engine;

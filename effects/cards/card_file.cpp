@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "effects/cards/front_matter.hpp"
+#include "effects/cards/lines.hpp"
 #include "events/limits.hpp"
 #include "events/text.hpp"
 
@@ -19,6 +21,20 @@ std::string add_sections(std::string_view body, const AddSections& edit) {
   return markdown::replace_sections(body, edit.parts);
 }
 
+std::string tick_through(std::string_view body, std::uint32_t last) {
+  std::string ticked(body);
+  for (std::uint32_t task = 1; task <= last; ++task)
+    ticked = markdown::tick(ticked, task).value_or(ticked);
+  return ticked;
+}
+
+std::string add_tasks(std::string_view body, const AddTasks& edit) {
+  const auto present = markdown::last_section(body, "Tasks");
+  std::string text = present ? markdown::append_sections("", {*present}) : "## Tasks\n";
+  for (const std::string& title : edit.titles) text += fmt::format("- [ ] {}\n", one_line(title));
+  return markdown::replace_sections(body, {{"Tasks", text}});
+}
+
 std::string block_quote(std::string_view text) {
   std::string quoted;
   for (const std::string_view line : lines_of(trim(text))) quoted += fmt::format("> {}\n", line);
@@ -32,15 +48,11 @@ std::string card_text(std::string_view body) {
 }
 
 std::string_view body_of(std::string_view text) {
-  const auto end = text.find(fmt::format("\n{}", fence));
-  if (!text.starts_with(fence) || end == std::string_view::npos) return text;
-  return text.substr(end + 1 + fence.size());
+  return frame_of(text).body;
 }
 
-std::string card_file(std::string_view text, const std::vector<FrontMatterKey>& keys) {
-  std::string file(fence);
-  for (const FrontMatterKey& key : keys) file += fmt::format("{}: {}\n", key.name, key.value);
-  return file.append(fence).append(body_of(text));
+std::string plain_body_of(std::string_view text) {
+  return with_line_ends(body_of(text), "\n");
 }
 
 Result<std::string> set_body(std::string_view present, const SetBody& edit) {
@@ -51,17 +63,26 @@ Result<std::string> set_body(std::string_view present, const SetBody& edit) {
 }
 
 Result<std::string> edit_text(std::string_view text, const TextEdit& edit) {
-  const std::string_view body = body_of(text);
+  if (const auto* whole = std::get_if<ReplaceText>(&edit)) {
+    if (text == whole->before) return whole->after;
+    return refused(std::string(text_moved), "the card's text has changed meanwhile", "try again");
+  }
+  const std::string file = framed(text);
+  const std::string_view body = body_of(file);
   using Edited = Result<std::string>;
   const std::string edited = GRID_TRY(std::visit(
       Match{
           [&](const SetBody& change) -> Edited { return set_body(body, change); },
           [&](const TickBox& change) -> Edited { return markdown::tick(body, change.task); },
+          [&](const TickBoxes& change) -> Edited { return tick_through(body, change.through); },
+          [&](const AddTasks& change) -> Edited { return add_tasks(body, change); },
           [&](const AddSections& change) -> Edited { return add_sections(body, change); },
+          [&](const ReplaceText& /*whole*/) -> Edited { return {}; },
       },
       edit));
-  const std::string_view front_matter = text.substr(0, text.size() - body.size());
-  return front_matter.empty() ? card_text(edited) : std::string(front_matter) + edited;
+  const std::string front_matter = file.substr(0, file.size() - body.size());
+  const bool is_all_crlf = line_end_in(file) == "\r\n" && with_line_ends(body, "\r\n") == body;
+  return front_matter + (is_all_crlf ? with_line_ends(edited, "\r\n") : edited);
 }
 
 AddSections delivery_section(const WorkDelivered& delivered) {
@@ -69,6 +90,8 @@ AddSections delivery_section(const WorkDelivered& delivered) {
   const std::string sentence =
       delivered.delivery == Delivery::branch
           ? fmt::format("Commit {} is left on the branch `{}`.", commit, delivered.target)
+      : delivered.delivery == Delivery::push
+          ? fmt::format("Commit {} is pushed to the branch `{}`.", commit, delivered.target)
           : fmt::format("Commit {} landed on `{}` as {}.", commit, delivered.target,
                         short_commit(delivered.landed));
   return {{{"Delivery", fmt::format("## Delivery\n{}\n", sentence)}}};

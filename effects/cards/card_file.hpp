@@ -9,15 +9,10 @@ namespace grid {
 
 /// The text of a card that has no keys of its own.
 std::string card_text(std::string_view body);
+/// With the line ends that its file has.
 std::string_view body_of(std::string_view text);
-
-struct FrontMatterKey {
-  std::string name;
-  std::string value;  // As YAML.
-};
-
-/// The file that shows `text`.
-std::string card_file(std::string_view text, const std::vector<FrontMatterKey>& keys);
+/// The same however the file was saved: its lines end in LF.
+std::string plain_body_of(std::string_view text);
 
 // Changes to the body. They are applied to whatever it is when the command is decided.
 
@@ -30,12 +25,30 @@ struct TickBox {
   std::uint32_t task = 0;
 };
 
+/// Ticks all tasks up to this one.
+struct TickBoxes {
+  std::uint32_t through = 0;
+};
+
+struct AddTasks {
+  std::vector<std::string> titles;
+};
+
 struct AddSections {
   std::vector<markdown::Part> parts;
   bool replace = false;
 };
 
-using TextEdit = std::variant<SetBody, TickBox, AddSections>;
+/// A whole text, front matter too, that is only valid for the one that it was made from.
+struct ReplaceText {
+  std::string before;
+  std::string after;
+};
+
+/// The code of the refusal that it gets if the card's text is another by then.
+inline constexpr std::string_view text_moved = "text_moved";
+
+using TextEdit = std::variant<SetBody, TickBox, TickBoxes, AddTasks, AddSections, ReplaceText>;
 
 /// The body that `edit` describes, for a card with none yet too. Enforces the limit on it.
 Result<std::string> set_body(std::string_view present, const SetBody& edit);

@@ -19,12 +19,6 @@ namespace {
 
 using Kind = Value::Kind;
 
-/// Stops a parser, whose callbacks have no other way to. It does not leave this file.
-struct Fault {
-  std::string reason;
-  int line = -1;  // From 0, where it is known.
-};
-
 /// Grows a tree from the events of either parser.
 class Builder {
  public:
@@ -248,6 +242,14 @@ Result<Value> parse(std::string_view text) {
     return parse_yaml(std::string(text));
   } catch (const Fault& fault) {
     return explain(fault, text);
+  }
+}
+
+tl::expected<Value, Fault> parse_plain_yaml(std::string text) {
+  try {
+    return parse_yaml(std::move(text));
+  } catch (const Fault& fault) {
+    return tl::unexpected(fault);
   }
 }
 

@@ -26,6 +26,15 @@ std::string plain_key(std::string_view key);
 /// Enforces the limits on a block, and refuses aliases, tags and a key that comes twice.
 Result<Value> parse(std::string_view text);
 
+/// Within data.cpp it is thrown, to stop a parser whose callbacks have no other way to.
+struct Fault {
+  std::string reason;
+  int line = -1;  // From 0, where it is known.
+};
+
+/// With the same refusals, for YAML that is no grid block.
+tl::expected<Value, Fault> parse_plain_yaml(std::string text);
+
 /// Every fault of a report has this code.
 Failure malformed(std::string message);
 

@@ -1,9 +1,7 @@
 #include "effects/work/outside.hpp"
 
-#include <fmt/core.h>
-
+#include "effects/folder/card_folder.hpp"
 #include "effects/work/agent_run.hpp"
-#include "effects/work/card_view.hpp"
 #include "effects/work/step.hpp"
 
 namespace grid {
@@ -11,7 +9,7 @@ namespace {
 
 class RealOutside final : public Outside {
  public:
-  explicit RealOutside(const Site& site) : site_(site) {}
+  RealOutside(const Site& site, CardFolder& folder) : site_(site), folder_(folder) {}
 
   std::shared_ptr<LiveRun> open_run(const rules::World& world, CardId card,
                                     GitTurn git_turn) override {
@@ -23,20 +21,17 @@ class RealOutside final : public Outside {
     return Step(Bench(site_, world, card, std::move(git_turn)), std::move(stop)).perform();
   }
 
-  void show(const rules::World& world, CardId card) override {
-    // The file is only a view, and the next change or start writes it again.
-    const Result<> shown = write_card_file(site_, world, *world.card(card));
-    if (!shown) complain(fmt::format("card {}: {}", card, shown.error().message));
-  }
+  void show(const rules::World& world, CardId card) override { folder_.show(world, card); }
 
  private:
   const Site& site_;
+  CardFolder& folder_;
 };
 
 }  // namespace
 
-std::unique_ptr<Outside> make_outside(const Site& site) {
-  return std::make_unique<RealOutside>(site);
+std::unique_ptr<Outside> make_outside(const Site& site, CardFolder& folder) {
+  return std::make_unique<RealOutside>(site, folder);
 }
 
 }  // namespace grid

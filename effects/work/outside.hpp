@@ -60,13 +60,14 @@ class Outside {
   virtual Proposal perform(const rules::World& world, CardId card, GitTurn git_turn,
                            std::stop_token stop) = 0;
 
-  /// Brings the card's file up to date. Blocks.
+  /// Has the card's file brought up to date. Quick.
   virtual void show(const rules::World& world, CardId card) = 0;
 };
 
 struct Site;
+class CardFolder;
 
-/// The real one. `site` must outlive it.
-std::unique_ptr<Outside> make_outside(const Site& site);
+/// The real one. Both must outlive it.
+std::unique_ptr<Outside> make_outside(const Site& site, CardFolder& folder);
 
 }  // namespace grid

@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <thread>
 
-#include "effects/cards/card_file.hpp"
+#include "effects/cards/lines.hpp"
+#include "effects/folder/save.hpp"
+#include "effects/folder/written.hpp"
 #include "effects/git/parts/layout.hpp"
 #include "events/text.hpp"
 #include "rules/queries.hpp"
@@ -14,13 +16,19 @@
 namespace grid {
 namespace {
 
+/// A card's file may be in UTF-16.
+std::string text_in(std::string bytes) {
+  return encoding_of(bytes) == Encoding::utf8 ? std::move(bytes)
+                                              : decode_text(bytes).value_or(bytes);
+}
+
 /// At any depth. Links are not followed.
 void add_files(const fs::path& path, const Unwanted& unwanted, std::vector<fs::path>& found) {
   const fs::file_type type = git::type_of(path);
   if (type == fs::file_type::directory) {
     for (const fs::path& entry : git::entries_of(path)) add_files(entry, unwanted, found);
-  } else if (type == fs::file_type::regular && unwanted.is_in(read_file(path).value_or(""))) {
-    found.push_back(path);
+  } else if (type == fs::file_type::regular) {
+    if (unwanted.is_in(text_in(read_file(path).value_or("")))) found.push_back(path);
   }
 }
 
@@ -30,14 +38,10 @@ std::vector<fs::path> files_under(const fs::path& path, const Unwanted& unwanted
   return found;
 }
 
-bool file_is_current(const Site& site, const rules::World& world, const rules::Card& card) {
-  const auto file = read_file(site.home.cards() / rules::file_of(world, card));
-  if (card.is_deleted || !file) return card.is_deleted && !file;
-  constexpr std::string_view key = "rev: ";
-  for (const std::string_view line : lines_of(*file)) {
-    if (line.starts_with(key)) return parse_count(line.substr(key.size())) >= card.file_seq;
-  }
-  return false;
+bool file_is_current(const Site& site, const rules::Card& card) {
+  const auto written = read_written(site.home.cards(), card);
+  if (card.is_deleted() || !written) return card.is_deleted() && !written;
+  return written->rev >= card.file_seq || (card.last_save && card.last_save->is_broken);
 }
 
 /// Writing a card's file may set an edited one aside, which has to be there to be found.
@@ -45,28 +49,38 @@ void await_files(const Site& site, const rules::World& world, const std::set<Car
   using namespace std::chrono_literals;
   const auto deadline = std::chrono::steady_clock::now() + 10s;
   for (const CardId card : cards) {
-    while (!file_is_current(site, world, *world.card(card)) &&
+    while (!file_is_current(site, *world.card(card)) &&
            std::chrono::steady_clock::now() < deadline) {
       std::this_thread::sleep_for(5ms);
     }
   }
 }
 
+Result<> erase_from_file(const fs::path& path, const Unwanted& unwanted) {
+  const std::string bytes = GRID_TRY(read_file(path));
+  const std::string text = text_in(bytes);
+  const std::string rest =
+      encode_text(unwanted.erase_from(text), text == bytes ? Encoding::utf8 : encoding_of(bytes));
+  return replace_file(path, rest, Durability::synced);
+}
+
 Result<> erase_from_card_files(const Site& site, const rules::World& world,
                                const Unwanted& unwanted) {
-  std::set<std::string> of_other_cards;
-  for (CardId card = 1; card <= world.last_card(); ++card) {
-    if (!unwanted.concerns(card)) of_other_cards.insert(world.card(card)->stem);
+  const fs::path cards = site.home.cards();
+  std::map<fs::path, CardId> owners;
+  for (CardId id = 1; id <= world.last_card(); ++id) {
+    owners[cards / rules::file_of(world, *world.card(id))] = id;
+    owners[cards / rules::attachments_of(world, *world.card(id))] = id;
   }
-  for (const fs::path& path : files_under(site.home.cards(), unwanted)) {
-    const std::string name = path.filename();
-    if (path.parent_path().filename() == ".written") continue;
-    if (of_other_cards.contains(name.substr(0, name.find('.')))) continue;
-    const std::string text = read_file(path).value_or("");
-    // The title in the front matter would be written again.
-    const std::string_view part = name.ends_with(".md") ? body_of(text) : text;
-    const std::string rest = text.substr(0, text.size() - part.size()) + unwanted.erase_from(part);
-    if (rest != text) GRID_TRY(replace_file(path, rest, Durability::synced));
+  for (const fs::path& path : files_under(cards, unwanted)) {
+    if (path.parent_path().filename() == written_folder) continue;
+    auto owner = owners.find(path);
+    // One that can be read shows its card, and a change to it would pass for a person's edit.
+    if (owner != owners.end() && read_save(read_file(path).value_or(""))) continue;
+    if (owner == owners.end()) owner = owners.find(path.parent_path());
+    if (owner == owners.end()) owner = owners.find(fs::path(path).replace_extension());
+    if (owner == owners.end() || unwanted.concerns(owner->second))
+      GRID_TRY(erase_from_file(path, unwanted));
   }
   return {};
 }

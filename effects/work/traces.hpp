@@ -17,8 +17,9 @@ struct Unwanted {
 std::vector<CardId> cards_at_work_with(const Site& site, const rules::World& world,
                                        const Unwanted& unwanted);
 
-/// Takes it out of card files, the copies of edited ones and the daemon's messages, and removes
-/// what ended runs and steps have left. The files of `rewritten` cards are waited for first.
+/// Takes it out of broken card files, the copies of edited ones, attachments and the daemon's
+/// messages, and removes what ended runs and steps have left. The files of `rewritten` cards are
+/// waited for first.
 Result<> erase_traces(const Site& site, const rules::World& world,
                       const std::set<CardId>& rewritten, const Unwanted& unwanted);
 

@@ -30,15 +30,17 @@ Result<Search> Search::for_text(const store::Log& log, std::string_view text) {
   return Search(log, GRID_TRY(Passages::whole(text)));
 }
 
-Result<std::optional<Search>> Search::for_event(const store::Log& log, Seq seq) {
+Result<std::optional<Search>> Search::for_event(const store::Log& log, Seq seq,
+                                                std::string (*typed)(std::string_view file)) {
   const Record record = GRID_TRY(log.record(seq));
   const std::vector<Reference> references = texts_of(record.event);
   if (references.empty()) return no_text(seq);
   std::vector<Blob> present;
   std::string said;
   for (const Reference& reference : references) {
-    const auto text = GRID_TRY(log.text(reference.blob));
+    auto text = GRID_TRY(log.text(reference.blob));
     if (!text) continue;
+    if (is_one_of<CardWritten, FileRead>(record.event) && !reference.is_quoted) text = typed(*text);
     present.push_back(reference.blob);
     // Only the end of long output is ever passed on.
     said +=

@@ -12,8 +12,10 @@ class Search {
   static Result<Search> for_text(const store::Log& log, std::string_view text);
   /// The event's texts, and the later ones of its card and that card's forks which repeat what it
   /// brought. An agent may repeat that in any form, so all that it printed after a prompt with it
-  /// counts too. Nothing if the event's texts have all been erased.
-  static Result<std::optional<Search>> for_event(const store::Log& log, Seq seq);
+  /// counts too. Nothing if the event's texts have all been erased. Of a card's file, only
+  /// what `typed` leaves is looked for.
+  static Result<std::optional<Search>> for_event(const store::Log& log, Seq seq,
+                                                 std::string (*typed)(std::string_view file));
 
   /// Goes on from where it last ended to the end of the log.
   Result<> catch_up();

@@ -83,14 +83,12 @@ Result<> rehome(Turn& turn, ProjectId project) {
     return refused("card_busy", fmt::format("the work on card {} is still being put away", card.id),
                    "try again in a moment");
   }
-  CardRehomed rehomed{project, slug_of(card.title), card.stem};
-  // The number keeps it apart from any file that is in that project's folder.
+  CardRehomed rehomed{project, slug_of(card.title)};
+  // The number keeps it apart from any file in that project's folder, even a copy of its own.
   const std::string stamp = card.stem.substr(0, card.stem.find('_'));
   const bool is_stamped =
       stamp != card.stem && stamp.find_first_not_of("0123456789-") == std::string::npos;
-  if (rehomed.slug != card.slug || !is_stamped) {
-    rehomed.stem = fmt::format("{}{}-{}", is_stamped ? stamp + "_" : "", rehomed.slug, card.id);
-  }
+  rehomed.stem = fmt::format("{}{}-{}", is_stamped ? stamp + "_" : "", rehomed.slug, card.id);
   list_trigger(turn, /*listed=*/false);
   turn.emit(std::move(rehomed));
   list_trigger(turn, /*listed=*/true);

@@ -47,7 +47,7 @@ struct FakeOutside : Outside {
     return {success_of(world.card(card)->step->intent, "base")};
   }
   void show(const rules::World& world, CardId card) override {
-    shown[card] = world.card(card)->stage;
+    if (card != 0) shown[card] = world.card(card)->stage;
   }
 
   Ending ending = Ending::reported;

@@ -1,0 +1,56 @@
+#include "effects/folder/attachments.hpp"
+
+#include <unistd.h>
+
+#include "effects/folder/disk.hpp"
+
+namespace grid {
+namespace {
+
+bool is_grids(const Written& written, std::string_view bytes) {
+  const std::string digest = digest_of(bytes);
+  return std::any_of(written.attachments.begin(), written.attachments.end(),
+                     [&](const std::string& noted) { return noted.ends_with(digest); });
+}
+
+Result<> write_attachment(const fs::path& path, const std::string& bytes, const Written& written) {
+  if (is_there(path)) {
+    const std::string present = GRID_TRY(read_file(path));
+    if (present == bytes) return {};
+    if (!is_grids(written, present)) GRID_TRY(keep_beside(path, present));
+  }
+  GRID_TRY(make_folder(path.parent_path()));
+  return replace_file(path, bytes);
+}
+
+}  // namespace
+
+Result<> write_attachments(const fs::path& folder, CardLog& log, const rules::Card& card,
+                           Written& written) {
+  std::vector<std::string> notes;
+  for (const Attachment& attachment : card.attachments) {
+    const std::string name = digest_of(attachment.content.id);
+    const auto noted =
+        std::find_if(written.attachments.begin(), written.attachments.end(),
+                     [&](const std::string& note) { return note.starts_with(name); });
+    if (noted != written.attachments.end() && is_there(folder / attachment.name)) {
+      notes.push_back(*noted);
+    } else if (const auto bytes = GRID_TRY(log.text(attachment.content))) {
+      GRID_TRY(write_attachment(folder / attachment.name, *bytes, written));
+      notes.push_back(name + " " + digest_of(*bytes));
+    }
+  }
+  written.attachments = std::move(notes);
+  return {};
+}
+
+void remove_attachments(const fs::path& folder, const rules::Card& card, const Written& written) {
+  for (const Attachment& attachment : card.attachments) {
+    const fs::path path = folder / attachment.name;
+    const auto bytes = read_file(path);
+    if (bytes && is_grids(written, *bytes)) ::unlink(path.c_str());
+  }
+  ::rmdir(folder.c_str());
+}
+
+}  // namespace grid

@@ -1,0 +1,189 @@
+#include "effects/folder/card_folder.hpp"
+
+#include <fmt/core.h>
+
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include "effects/folder/mirror.hpp"
+#include "effects/folder/watch.hpp"
+#include "rules/queries.hpp"
+
+namespace grid {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Instant = Clock::time_point;
+
+/// The steps of one save follow each other more closely than this.
+constexpr Duration quiet_time{40};
+/// A file that is missing or empty for this long is not being saved.
+constexpr Duration save_time{400};
+constexpr Duration pause_after_fault{2000};
+/// A person's edit waits for no more than this many other files.
+constexpr int cards_per_round = 32;
+
+/// Things to do, each at its time.
+template <class Thing>
+class Agenda {
+ public:
+  void put_off(const Thing& thing, Duration delay) { times_[thing] = Clock::now() + delay; }
+  /// Unless it has a time already.
+  void add(const Thing& thing, Duration delay) { times_.emplace(thing, Clock::now() + delay); }
+
+  std::vector<Thing> take_due() {
+    std::vector<Thing> due;
+    const Instant now = Clock::now();
+    std::erase_if(times_, [&](const auto& entry) {
+      if (entry.second <= now) due.push_back(entry.first);
+      return entry.second <= now;
+    });
+    return due;
+  }
+
+  Instant first() const {
+    Instant first = Instant::max();
+    for (const auto& entry : times_) first = std::min(first, entry.second);
+    return first;
+  }
+
+ private:
+  std::map<Thing, Instant> times_;
+};
+
+enum class Scan { for_new_files, of_every_card };
+
+}  // namespace
+
+class CardFolder::Keeper {
+ public:
+  explicit Keeper(const fs::path& cards) : cards_(cards), watch_(cards) {}
+
+  void show(const rules::World& world, CardId card) {
+    const std::scoped_lock lock(mutex_);
+    if (shown_.empty()) watch_.wake();
+    shown_.insert(card);
+    if (!newest_ || world.seq() > newest_->seq()) newest_ = world;
+  }
+
+  [[noreturn]] void keep(CardLog& log) {
+    scans_.add(Scan::for_new_files, {});  // The engine shows every card when it begins.
+    while (true) {
+      const FolderWatch::News news = watch_.await(patience());
+      for (const std::string& file : news.files) files_.put_off(file, quiet_time);
+      if (news.has_new_folder) scans_.add(Scan::for_new_files, {});
+      if (news.has_gaps) scans_.add(Scan::of_every_card, save_time);
+      if (patience() != Duration{}) continue;
+      if (auto world = log.look()) {
+        Mirror mirror{cards_, log, std::move(*world)};
+        work(mirror);
+      } else {
+        std::this_thread::sleep_for(pause_after_fault);
+      }
+    }
+  }
+
+ private:
+  /// None is for ever.
+  std::optional<Duration> patience() {
+    const std::scoped_lock lock(mutex_);
+    if (!shown_.empty()) return Duration{};
+    const Instant first = std::min({files_.first(), awaited_.first(), scans_.first()});
+    if (first == Instant::max()) return std::nullopt;
+    return std::max(std::chrono::ceil<Duration>(first - Clock::now()), Duration{});
+  }
+
+  std::vector<CardId> take_shown(rules::World& world) {
+    const std::scoped_lock lock(mutex_);
+    if (newest_ && newest_->seq() > world.seq()) world = *newest_;
+    std::vector<CardId> cards;
+    while (!shown_.empty() && cards.size() < cards_per_round)
+      cards.push_back(shown_.extract(shown_.begin()).value());
+    if (shown_.empty()) newest_.reset();
+    return cards;
+  }
+
+  void work(Mirror& mirror) {
+    const std::vector<CardId> shown = take_shown(mirror.world);
+    if (contains(shown, CardId{0})) scans_.add(Scan::for_new_files, {});
+    for (const Scan kind : scans_.take_due()) scan(mirror, kind);
+    for (const std::string& file : files_.take_due()) examine(mirror, file);
+    for (const CardId card : awaited_.take_due()) reflect(mirror, card, /*has_waited=*/true);
+    for (const CardId card : shown) {
+      if (card != 0) reflect(mirror, card, /*has_waited=*/false);
+    }
+  }
+
+  void scan(const Mirror& mirror, Scan kind) {
+    const rules::World& world = mirror.world;
+    make_folder(cards_);
+    for (const rules::ProjectEntry& project : world.workspace().projects)
+      make_folder(cards_ / project.name);
+    const std::vector<std::string> found = watch_.scan();
+    std::set<std::string_view> unknown(found.begin(), found.end());
+    for (CardId id = 1; id <= world.last_card(); ++id) {
+      const rules::Card& card = *world.card(id);
+      if (!card.is_deleted()) unknown.erase(rules::file_of(world, card));
+      if (kind == Scan::of_every_card) show(world, id);
+    }
+    for (const std::string_view file : unknown) {
+      // Those of a project that has a new name are about to follow their cards.
+      if (world.workspace().project_named(file.substr(0, file.find('/'))) != nullptr)
+        files_.add(std::string(file), quiet_time);
+    }
+    if (watch_.is_whole()) return;
+    report("the folder of cards",
+           "the system has no watches left, so edits are looked for every 2 seconds; raise the "
+           "limits in /proc/sys/fs/inotify");
+    scans_.add(Scan::of_every_card, pause_after_fault);
+  }
+
+  void examine(Mirror& mirror, const std::string& file) {
+    const CardId owner = mirror.owner_of(file);
+    const Result<CardId> card = owner != 0 ? owner : mirror.adopt(file);
+    if (card && *card != 0) reflect(mirror, *card, /*has_waited=*/false);
+    if (card) return;
+    report(file, card.error().message);
+    if (card.error().kind == ErrorKind::storage) files_.add(file, pause_after_fault);
+  }
+
+  void reflect(Mirror& mirror, CardId card, bool has_waited) {
+    const Result<Mirror::Next> next = mirror.reflect(card, has_waited);
+    if (next == Mirror::Next::await_save) awaited_.put_off(card, save_time);
+    if (next == Mirror::Next::again) show(mirror.world, card);
+    if (next) return;
+    report(fmt::format("card {}", card), next.error().message);
+    // Any other fault lasts until someone changes the card or its file.
+    if (next.error().kind == ErrorKind::storage) awaited_.add(card, pause_after_fault);
+  }
+
+  /// Once, however often it is met in a row.
+  void report(const std::string& subject, const std::string& fault) {
+    if (faults_[subject] != fault) complain(fmt::format("{}: {}", subject, fault));
+    faults_[subject] = fault;
+  }
+
+  const fs::path cards_;
+  FolderWatch watch_;
+  Agenda<std::string> files_;
+  Agenda<CardId> awaited_;
+  Agenda<Scan> scans_;
+  std::map<std::string, std::string> faults_;
+
+  std::mutex mutex_;                        // Guards the rest.
+  std::set<CardId, std::greater<>> shown_;  // The newest first.
+  std::optional<rules::World> newest_;
+};
+
+CardFolder::CardFolder(const fs::path& cards) : keeper_(std::make_shared<Keeper>(cards)) {}
+
+void CardFolder::keep(std::shared_ptr<CardLog> log) {
+  std::thread([keeper = keeper_, log = std::move(log)] { keeper->keep(*log); }).detach();
+}
+
+void CardFolder::show(const rules::World& world, CardId card) {
+  keeper_->show(world, card);
+}
+
+}  // namespace grid
