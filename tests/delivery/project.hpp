@@ -49,6 +49,18 @@ class Project : public Workspace {
     BOOST_TEST(calls("executor").size() == runs);
   }
 
+  /// The latest delivery.
+  Json delivered() const {
+    const std::vector<Json> all = events("work.delivered");
+    return all.empty() ? Json::object() : all.back()["data"];
+  }
+
+  std::string warnings() const {
+    std::string all;
+    for (const Json& warning : events("warning.raised")) all += warning["data"].dump();
+    return all;
+  }
+
   /// Every path in every commit that a ref leads to, Grid's own included.
   std::string ever_committed() const { return git({"log", "--all", "--name-only", "--format="}); }
 

@@ -22,7 +22,7 @@ struct Approved : Project {
     const std::string before = tip("trunk") + git({"status", "--porcelain", "--ignored"});
     const git::Landing landing = land();
     BOOST_CHECK(landing.how == How::checkout_busy);
-    BOOST_TEST(has(landing.why, reason));
+    BOOST_TEST(has(landing.why + landing.complaint, reason));
     BOOST_TEST(has(landing.why, root().string()));
     BOOST_TEST(tip("trunk") + git({"status", "--porcelain", "--ignored"}) == before);
     BOOST_TEST(git({"stash", "list"}) == "");
