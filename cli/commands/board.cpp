@@ -57,7 +57,7 @@ class Screen {
     drawn_ = circumstances();
     const Layout layout = console_.layout();
     const std::size_t rows = std::max<std::size_t>(drawn_->rows, 4) - 1;  // One is the cursor's.
-    const std::size_t for_board = rows - 2 - std::min(news_.size(), rows / 5);
+    const std::size_t for_board = rows - 2 - std::min(news_.size(), rows / 8);
     const std::string board = fitted_board(layout, for_board);
     std::vector<std::string_view> lines = lines_of(board);
     lines.resize(std::min(lines.size(), for_board));
@@ -134,6 +134,7 @@ Result<Exit> keep_board_live(Context& context) {
     return false;
   }));
   if (problem) return Failure(*problem);
+  context.console.print("\r");  // The prompt takes the place of the "^C".
   return Exit::interrupted;
 }
 

@@ -59,17 +59,13 @@ void offer_blockers(Console& console, const std::vector<SimilarCard>& overlaps, 
   if (!blockers.empty()) links.blocked_by = join(blockers, ",");
 }
 
-/// Without the daemon's notices about the cards that the person has just been asked about.
-Result<CardView> file_after_asking(Context& context, NewCardRequest request,
-                                   const std::vector<SimilarCard>& offered) {
-  context.client.go_online();  // Hangs up: a thread can hold only one connection.
-  Client client(context.arguments.text("project"), [&](const std::string& notice) {
-    for (const SimilarCard& card : offered) {
-      if (notice.find(fmt::format("card {} ({})", card.id, card.title)) != notice.npos) return;
-    }
-    context.console.warn(notice);
-  });
-  return client.call<CardView>(std::move(request));
+/// As the daemon's notices name them.
+std::vector<std::string> mentions_of(const std::vector<SimilarCard>& cards) {
+  std::vector<std::string> mentions;
+  mentions.reserve(cards.size());
+  for (const SimilarCard& card : cards)
+    mentions.push_back(fmt::format("card {} ({})", card.id, card.title));
+  return mentions;
 }
 
 void print_guesses(Console& console, const CardView& card, const Suggestions& guesses) {
@@ -114,7 +110,8 @@ Result<Exit> new_card(Context& context) {
   }
   offer_blockers(console, offered, request.links);
   if (!guesses.duplicates.empty()) offered.push_back(guesses.duplicates.front());
-  const auto card = GRID_TRY(file_after_asking(context, std::move(request), offered));
+  const auto card =
+      GRID_TRY(call_without_notices(context, std::move(request), mentions_of(offered)));
   report_change(context, "Filed", card);
   print_guesses(console, card, guesses);
   return Exit::done;

@@ -52,6 +52,18 @@ bool confirms(Console& console, const std::string& question) {
   return answer == "y" || answer == "yes";
 }
 
+Result<CardView> call_without_notices(Context& context, Ask ask,
+                                      const std::vector<std::string>& known) {
+  context.client.go_online();  // Hangs up: a thread can hold only one connection.
+  Client client(context.arguments.text("project"), [&](const std::string& notice) {
+    for (const std::string& words : known) {
+      if (notice.find(words) != std::string::npos) return;
+    }
+    context.console.warn(notice);
+  });
+  return client.call<CardView>(std::move(ask));
+}
+
 Result<CardView> leave_inbox(Client& client, CardId card) {
   // Types are the workspace's to define. Each walks Doing, and only Prepare can come before it.
   const std::string ref = std::to_string(card);
@@ -97,10 +109,11 @@ Result<Exit> refine_card(Context& context) {
 }
 
 Result<Exit> fire_card(Context& context) {
+  const FireRequest request{context.arguments.operand(0)};
+  if (context.json) return change(context, "Fired as", request);
   const Time asked = now();
-  const auto card =
-      GRID_TRY(context.client.call<CardView>(FireRequest{context.arguments.operand(0)}));
-  if (!card.fires || context.json) return report_change(context, "Fired as", card);
+  const auto card = GRID_TRY(call_without_notices(context, request, {"this firing "}));
+  if (!card.fires) return report_change(context, "Fired as", card);
   // No run card was filed, and the log says why.
   const LogRequest since{.ref = std::to_string(card.id), .since = asked, .type = "firing"};
   const auto page = GRID_TRY(context.client.call<LogPage>(since));

@@ -96,6 +96,8 @@ std::string number_of(const CardView& card) {
 Cell marked_state(const CardView& card) {
   Cell state = state_of(card);
   state.text = safe_line(state.text);
+  // The subcards that a masterplan waits for stand right under it.
+  if (card.open_subcards > 0) state.text = state.text.substr(0, state.text.find(':'));
   if (state.tone != Tone::faint) return {"! " + state.text, state.tone};
   if (card.running) return {"◐ " + state.text, Tone::good};
   return state;
@@ -143,7 +145,7 @@ class Painter {
 
   void add_need(const CardView& card) {
     const WaitingView* waiting = own_checkpoint(card);
-    std::string why(waiting == nullptr ? "it has a problem" : checkpoint_phrase(waiting->kind));
+    std::string why(waiting == nullptr ? "it has a problem" : waiting_phrase(*waiting));
     if (card.parent != 0) why += fmt::format(" (part of #{})", card.parent);
     add({{"  " + number_of(card) + " ", Tone::accent},
          {safe_line(card.title), Tone::strong},
@@ -317,8 +319,13 @@ class Painter {
       }
     }
     add_entries(entries);
-    add_the_rest(cards, layout_.depth,
-                 fmt::format("gridctl card list --stage {}", name_of(static_cast<Stage>(stage))));
+    end_list(cards, static_cast<Stage>(stage));
+  }
+
+  /// Where rows are scarce, the count in the heading has to do.
+  void end_list(const Cards& cards, Stage stage) {
+    if (layout_.depth <= usual_depth / 2) return;
+    add_the_rest(cards, layout_.depth, fmt::format("gridctl card list --stage {}", name_of(stage)));
     add({});
   }
 
@@ -336,8 +343,7 @@ class Painter {
       entries.push_back({"  " + number_of(*card) + " ", safe_line(card->title), {next}, facts});
     }
     add_entries(entries);
-    add_the_rest(parts_.definitions, layout_.depth, "gridctl card list --stage inbox");
-    add({});
+    end_list(parts_.definitions, Stage::inbox);
   }
 
   Parts parts_;

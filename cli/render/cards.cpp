@@ -20,6 +20,11 @@ std::string link_to(CardId card) {
   return card == 0 ? "" : fmt::format("#{}", card);
 }
 
+/// Of a guided card, and the person's to take.
+bool is_a_step(const WaitingView& waiting) {
+  return !waiting.commands.empty() && waiting.commands.front().starts_with("gridctl card tick ");
+}
+
 bool has_fixes_due(const CardView& card) {
   return std::any_of(card.findings.begin(), card.findings.end(),
                      [](const FindingView& found) { return found.choice == Choice::fix; });
@@ -114,8 +119,7 @@ std::string drift_section(const CardView& card, Style style) {
 std::string checkpoint_section(const CardView& card, const WaitingView& waiting, Style style) {
   const bool is_a_subcards = contains(card.subcards, waiting.card);
   const std::string whose = is_a_subcards ? " on subcard " + link_to(waiting.card) : "";
-  const std::string heading =
-      fmt::format("Waiting for you{}: {}", whose, checkpoint_phrase(waiting.kind));
+  const std::string heading = fmt::format("Waiting for you{}: {}", whose, waiting_phrase(waiting));
   std::string text = "\n" + style.paint(Tone::attention, heading) + "\n" +
                      indented(printable(trim(waiting.message)), "  ");
   for (const std::string& option : waiting.options) text += "    - " + safe_line(option) + "\n";
@@ -191,6 +195,7 @@ Cell state_of(const CardView& card) {
     const bool is_done = card.resolution == Resolution::done;
     return {std::string(name_of(*card.resolution)), is_done ? Tone::good : Tone::faint};
   }
+  if (card.waiting && is_a_step(*card.waiting)) return {"your turn", Tone::attention};
   if (card.waiting) {
     return {fmt::format("needs you ({})", name_of(card.waiting->kind)), Tone::attention};
   }
@@ -201,8 +206,15 @@ Cell state_of(const CardView& card) {
   return {card.activity.empty() && card.running ? "running" : card.activity, Tone::faint};
 }
 
+std::string_view waiting_phrase(const WaitingView& waiting) {
+  return is_a_step(waiting) ? "the next step is yours" : checkpoint_phrase(waiting.kind);
+}
+
 std::vector<std::string> ways_on(const CardView& card, const WaitingView& waiting) {
   std::vector<std::string> commands = waiting.commands;
+  if (is_a_step(waiting) && !card.body) {
+    commands.insert(commands.begin(), fmt::format("gridctl card show {}", waiting.card));
+  }
   if (waiting.kind == CheckpointKind::review && has_fixes_due(card)) {
     std::erase(commands, fmt::format("gridctl approve {}", card.id));
   }

@@ -11,6 +11,8 @@ std::string headline(const CardView& card, Style style);
 std::string headline(CardId card, std::string_view title, Style style);
 /// Where it stands within its stage.
 Cell state_of(const CardView& card);
+/// "its plan needs approval"
+std::string_view waiting_phrase(const WaitingView& waiting);
 /// The commands that go on from one of its checkpoints.
 std::vector<std::string> ways_on(const CardView& card, const WaitingView& waiting);
 /// Whether something is being done for it, or is queued.
