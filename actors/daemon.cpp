@@ -10,7 +10,7 @@ constexpr Duration pause_before_restart{1000};
 
 bool is_news_to_others(const Event& event) {
   return is_one_of<CardMoved, CardDeleted, CardRestored, StepEnded, RunEnded, CheckpointResolved,
-                   BlockersSet, BlockerWaived>(event);
+                   BlockersSet, BlockerWaived, ScheduleSet>(event);
 }
 
 class Daemon final : public DaemonActor::base {

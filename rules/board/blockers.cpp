@@ -10,6 +10,10 @@
 namespace grid::rules {
 namespace {
 
+bool may_yet_close(const Card& blocker) {
+  return blocker.is_open() && !blocker.is_definition();
+}
+
 std::vector<CardId> blockers_where(Turn& turn, const std::function<bool(const Card&)>& is_so) {
   std::vector<CardId> found = turn.card().blocked_by;
   std::erase_if(found, [&](CardId id) { return !is_so(*turn.neighbour(id)); });
@@ -91,12 +95,12 @@ Result<> set_blockers(Turn& turn, const std::vector<CardId>& blockers) {
 }
 
 std::vector<CardId> open_blockers(Turn& turn) {
-  return blockers_where(turn, [](const Card& blocker) { return blocker.is_open(); });
+  return blockers_where(turn, [](const Card& blocker) { return may_yet_close(blocker); });
 }
 
 std::vector<CardId> undone_blockers(Turn& turn) {
   return blockers_where(turn, [&](const Card& blocker) {
-    return !blocker.is_open() && blocker.resolution != Resolution::done &&
+    return !may_yet_close(blocker) && blocker.resolution != Resolution::done &&
            !contains(turn.card().progress.waived_blockers, blocker.id);
   });
 }
@@ -117,15 +121,23 @@ Result<> refuse_while_blocked(Turn& turn) {
 
 Due wait_for_blockers(Turn& turn) {
   if (const auto undone = undone_blockers(turn); !undone.empty()) {
-    const std::string text = fmt::format(
-        "It was waiting for {}, which ended without being done. Approve to go on all the same.",
-        name_cards(turn, undone));
+    const std::string text =
+        fmt::format("It was waiting for {}, which will not be done. Approve to go on all the same.",
+                    name_cards(turn, undone));
     return numbered(
         turn.card(),
         {.kind = CheckpointKind::human_action, .subject = Subject::blocker, .message = {text}});
   }
   const std::vector<CardId> open = open_blockers(turn);
-  return open.empty() ? Due{} : Hold{"blocked by " + name_cards(turn, open)};
+  if (open.empty()) return {};
+  const Card& card = turn.card();
+  if (!card.tree || card.tree->place.mode == WorkspaceMode::worktree)
+    return Hold{"blocked by " + name_cards(turn, open)};
+  const std::string text = fmt::format(
+      "It waits for {} while it holds the main checkout, which that may need. Take the link away "
+      "and retry, or move it to inbox.",
+      name_cards(turn, open));
+  return numbered(card, {.kind = CheckpointKind::conflict, .message = {text}});
 }
 
 }  // namespace grid::rules

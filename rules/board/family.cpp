@@ -38,19 +38,20 @@ void catch_up(Turn& turn) {
   relocate(turn, {.to = to, .reason = {"it follows its masterplan"}});
 }
 
-void take_along(Turn& turn, Stage to) {
-  if (turn.card().stage == to) return;
-  CardMoved moved{.to = to,
-                  .reason = {fmt::format("its masterplan went to {}", name_of(to))},
+void take_along(Turn& turn, const CardMoved& master) {
+  if (turn.card().stage == master.to) return;
+  CardMoved moved{.to = master.to,
+                  .reason = {fmt::format("its masterplan went to {}", name_of(master.to))},
+                  .keep_branch = master.keep_branch,
                   .with_masterplan = true};
-  if (to == Stage::closed) moved.resolution = Resolution::with_masterplan;
+  if (master.to == Stage::closed) moved.resolution = Resolution::with_masterplan;
   relocate(turn, std::move(moved));
 }
 
-void carry_subcards(Turn& turn, Stage to) {
-  const bool rests = to == Stage::inbox || to == Stage::closed;
+void carry_subcards(Turn& turn, const CardMoved& master) {
+  const bool rests = master.to == Stage::inbox || master.to == Stage::closed;
   for (const CardId id : open_subcards(turn)) {
-    turn.on(id, [&] { rests ? take_along(turn, to) : catch_up(turn); });
+    turn.on(id, [&] { rests ? take_along(turn, master) : catch_up(turn); });
   }
 }
 
@@ -73,7 +74,7 @@ Due wait_for_masterplan(Turn& turn, const Card& subcard) {
 void drop_unbegun_subcards(Turn& turn) {
   for (const CardId id : open_subcards(turn)) {
     const Card& subcard = *turn.neighbour(id);
-    if (!subcard.is_planned || subcard.steps > 0) continue;
+    if (!subcard.is_planned || (subcard.tree && !subcard.tree_is_spent)) continue;
     turn.on(id, [&] {
       relocate(turn, {.to = Stage::closed,
                       .reason = {"its masterplan has a new plan"},
@@ -172,6 +173,11 @@ Result<> check_family_move(Turn& turn, Stage to) {
   }
   if (card.parent == 0 || to == Stage::closed) return {};
   GRID_TRY(check_master(turn, card.parent));
+  if (turn.neighbour(card.parent)->project != card.project) {
+    return refused("bad_family",
+                   fmt::format("masterplan {} has moved to another project", card.parent),
+                   "file a new subcard there");
+  }
   const Stage ahead = turn.neighbour(card.parent)->stage;
   if (to >= ahead) return {};
   return refused("behind_masterplan",
@@ -217,7 +223,7 @@ Due wait_for_family(Turn& turn) {
 
 void keep_family_together(Turn& turn, const Event& event) {
   const CardId parent = turn.card().parent;
-  if (const auto* moved = std::get_if<CardMoved>(&event)) carry_subcards(turn, moved->to);
+  if (const auto* moved = std::get_if<CardMoved>(&event)) carry_subcards(turn, *moved);
   if (parent == 0) return;
   if (is_one_of<CardParented, CardRestored>(event)) catch_up(turn);
   if (const auto* delivered = std::get_if<WorkDelivered>(&event)) {

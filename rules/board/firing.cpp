@@ -42,6 +42,15 @@ Result<> file_run(Turn& turn, const Firing& firing, bool was_queued) {
   });
 }
 
+std::string why_blocked(Turn& turn) {
+  if (const auto open = open_blockers(turn); !open.empty())
+    return "it is blocked by " + name_cards(turn, open);
+  const auto undone = undone_blockers(turn);
+  if (undone.empty()) return {};
+  return fmt::format("it waits for {}, which was not done; take that link away",
+                     name_cards(turn, undone));
+}
+
 /// Empty if nothing stands in the way.
 std::string why_skip(Turn& turn, const Firing& firing) {
   const Card& definition = turn.card();
@@ -50,8 +59,7 @@ std::string why_skip(Turn& turn, const Firing& firing) {
   if (firing.depth > limits::firing_depth) {
     return fmt::format("a chain of triggers is at most {} cards deep", limits::firing_depth);
   }
-  if (const auto blockers = open_blockers(turn); !blockers.empty())
-    return "it is blocked by " + name_cards(turn, blockers);
+  if (std::string why = why_blocked(turn); !why.empty()) return why;
   if (open.empty()) return {};
   if (overlap == Overlap::skip) return fmt::format("its run card {} is still open", open.back());
   if (overlap == Overlap::queue && definition.firings.queued.size() >= most_queued) {
@@ -84,6 +92,7 @@ CardId fire(Turn& turn, const Firing& firing) {
 void fire_queued(Turn& turn) {
   const Card& definition = turn.card();
   if (definition.firings.queued.empty() || !open_runs(turn).empty()) return;
+  if (!why_blocked(turn).empty()) return;
   const Firing firing = definition.firings.queued.front();
   // Should that fail, it stays queued for the next run card that closes.
   turn.attempt([&] { return file_run(turn, firing, /*was_queued=*/true); });

@@ -63,7 +63,9 @@ Due in_review(Turn& turn, const Card& card) {
 Due take_steps(Turn& turn, const Card& card) {
   const Outline& outline = card.text.outline;
   const std::uint32_t step = open_step(card);
-  if (step == 0 && !card.progress.with(Role::executor).conversation) {
+  const bool has_work = card.tree && card.tree->tip != card.tree->place.base;
+  if (step == 0 && !has_work && !card.progress.reported &&
+      !card.progress.with(Role::executor).conversation) {
     return closing_as_done(card, {"all steps are done"});
   }
   if (step == 0) return {};

@@ -100,7 +100,8 @@ Result<> set_project(Turn& turn, ProjectId project) {
   if (turn.project(project) == nullptr)
     return bad_input("unknown_project", "there is no such project");
   GRID_TRY(rehome(turn, project));
-  for (const CardId subcard : open_subcards(turn)) {
+  for (const CardId subcard : std::vector(turn.card().subcards)) {
+    if (turn.neighbour(subcard)->stage == Stage::closed) continue;
     GRID_TRY(turn.on(subcard, [&] { return rehome(turn, project); }));
   }
   return {};
@@ -157,8 +158,9 @@ Result<> handle(Turn& turn, const ReadFile& action, const NewText& text) {
     const Result<> edited = turn.attempt(edit);
     if (edited) return;
     const Error& why = edited.error();
-    refusals.push_back(fmt::format("`{}` was put back: {}{}.", key, why.message,
-                                   why.hint.empty() ? "" : "; " + why.hint));
+    refusals.push_back(fmt::format("`{}` was put back: {}{}{}", key, why.message,
+                                   why.hint.empty() ? "" : "; " + why.hint,
+                                   why.hint.ends_with('?') ? "" : "."));
   };
   write(turn, text);
   if (action.title) try_key("title", [&] { return set_title(turn, *action.title); });

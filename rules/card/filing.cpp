@@ -90,7 +90,9 @@ Result<> handle(Turn& turn, const FileCard& action) {
   if (!action.start) return {};
 
   GRID_TRY(refuse_to_start(turn.card()));
-  return start(turn, action.shell, "filed to start");
+  // An agent's variables would lift its own budget.
+  const bool is_by_an_agent = turn.author().kind == AuthorKind::agent;
+  return start(turn, is_by_an_agent ? ShellSettings{} : action.shell, "filed to start");
 }
 
 Result<> handle(Turn& turn, const RevertCard& action) {

@@ -76,6 +76,23 @@ Result<> cross_gates(Turn& turn, const MoveCard& action) {
   return {};
 }
 
+/// Whether closing it now would say that its work is done.
+bool has_its_result(const Card& card) {
+  const bool is_researched = card.fixed.manner == Manner::research && card.progress.reported;
+  return card.progress.delivered || is_researched;
+}
+
+/// Closing, reopening and going back can get round a gate too.
+Result<> cross_gates_sideways(Turn& turn, Stage to) {
+  const Card& card = turn.card();
+  if (card.stage == Stage::closed && to == Stage::doing && card.walks(Stage::prepare)) {
+    return cross_plan_gate(turn, to);
+  }
+  if (to == Stage::deliver) return require_a_person(turn, "a second delivery");
+  if (to == Stage::closed && has_its_result(card)) return require_a_person(turn, "the work");
+  return {};
+}
+
 Result<> check_move(Turn& turn, Stage to) {
   const Card& card = turn.card();
   const std::vector<Stage> stages = type_of(turn.workspace(), card).stages;
@@ -108,16 +125,15 @@ void hold_after_going_back(Turn& turn, const Note& why) {
   }
 }
 
-CardMoved closing_by_hand(const Card& card, Note reason) {
-  const Progress& progress = card.progress;
-  const bool has_its_result = card.fixed.manner == Manner::research && progress.reported;
-  if (progress.delivered || has_its_result) return closing_as_done(card, std::move(reason));
-  // What has landed on the base is not taken back by closing.
+CardMoved move_by_hand(const Card& card, Stage to, Note reason) {
+  if (to == Stage::closed && has_its_result(card)) return closing_as_done(card, std::move(reason));
+  CardMoved moved{.to = to, .reason = std::move(reason)};
+  if (to == Stage::closed) moved.resolution = Resolution::dropped;
+  // What has been delivered on the base itself is taken back only by a revert.
   const bool works_on_base = card.tree && card.tree->place.mode == WorkspaceMode::base;
-  return {.to = Stage::closed,
-          .reason = std::move(reason),
-          .resolution = Resolution::dropped,
-          .keep_branch = works_on_base && progress.landed};
+  const bool is_spent = card.tree && card.tree_is_spent;
+  moved.keep_branch = is_spent ? card.keep_branch : works_on_base && card.progress.landed;
+  return moved;
 }
 
 /// Grid closes nothing on a forge: people may have written there.
@@ -187,12 +203,11 @@ Result<> handle(Turn& turn, const MoveCard& action) {
   const bool is_forward = !is_back && !rests;
   if (is_forward) GRID_TRY(refuse_while_blocked(turn));
   if (is_forward) GRID_TRY(cross_gates(turn, action));
+  if (!is_forward) GRID_TRY(cross_gates_sideways(turn, action.to));
   if (rests) warn_of_pull_request(turn);
 
   const Note reason = action.why.value_or(Note{"moved by a person"});
-  relocate(turn,
-           action.to == Stage::closed ? closing_by_hand(turn.card(), reason)
-                                      : CardMoved{.to = action.to, .reason = reason},
+  relocate(turn, move_by_hand(turn.card(), action.to, reason),
            is_forward ? Settlement::approved : Settlement::superseded);
   if (is_back)
     hold_after_going_back(turn, action.why.value_or(Note{"A person moved the card back."}));

@@ -179,6 +179,31 @@ BOOST_AUTO_TEST_CASE(a_blocker_that_was_not_done_has_a_person_asked) {
   BOOST_TEST(card().is_busy());
 }
 
+BOOST_AUTO_TEST_CASE(no_card_waits_in_silence_for_one_that_cannot_close) {
+  const CardId first = file();
+  const CardId second = file(blocked_by(first), /*start=*/true);
+  on(first).when(EditCard{.changes = {.schedule = {.cadence = Cadence::day}}});
+  on(second).proceed();
+  BOOST_TEST(waits_at(CheckpointKind::human_action));
+
+  const CardId third = file();
+  file({.workspace_mode = WorkspaceMode::branch}, /*start=*/true);
+  when(EditCard{.changes = blocked_by(third)});
+  when(EndStep{.step = 1,
+               .worktree = WorktreeReady{"grid/4", "/shop", "base", WorkspaceMode::branch}},
+       rules::engine());
+  BOOST_TEST(waits_at(CheckpointKind::conflict));
+}
+
+BOOST_AUTO_TEST_CASE(a_definition_whose_blocker_was_rejected_does_not_fire) {
+  const CardId blocker = file();
+  when(Reject{});
+  file({.schedule = {.cadence = Cadence::day}, .blocked_by = CardIds{{blocker}}});
+  when(FireCard{});
+  BOOST_TEST(all<CardFired>().empty());
+  BOOST_TEST(all<FiringSkipped>().size() == 1U);
+}
+
 BOOST_AUTO_TEST_CASE(a_cycle_is_refused_and_printed) {
   const CardId first = file();
   const CardId last = file(blocked_by(file(blocked_by(first))));
@@ -279,8 +304,37 @@ BOOST_AUTO_TEST_CASE(an_agent_files_subcards_on_its_own_card_alone) {
   BOOST_TEST(refusal(filing({.parent = other}), agent) == "agent_not_allowed");
   BOOST_TEST(refusal(filing({.account = "codex", .parent = agent.card}), agent) ==
              "agent_not_allowed");
-  when(filing({.parent = agent.card}), agent);
+  when(FileCard{.project = 1,
+                .title = "A",
+                .changes = {.parent = agent.card},
+                .start = true,
+                .shell = {.budget_limit = Money{500}}},
+       agent);
+  BOOST_TEST(card().settings().budget_limit.micros == 0);
   BOOST_TEST((card().stage == prepare));
+}
+
+BOOST_AUTO_TEST_CASE(rejecting_it_with_its_branch_kept_keeps_theirs) {
+  const CardId master = file({.type = "master"});
+  const CardId subcard = file({.parent = master});
+  on(master).when(Reject{.keep_branch = true});
+  BOOST_TEST(world.card(subcard)->keep_branch);
+}
+
+BOOST_AUTO_TEST_CASE(a_new_plan_after_inbox_replaces_the_subcards_of_the_old) {
+  given_mission({.type = "master"});
+  const CardId master = id;
+  ReportFacts report = good_report();
+  report.subcards = {{.title = "Schema", .text = {{"a"}}}};
+  play_until_run(Role::planner);
+  run_reports(report);
+  on(master + 1).proceed();
+  play_until_run(Role::executor);
+  on(master).when(MoveCard{.to = inbox});
+  when(MoveCard{.to = prepare});
+  play_until_run(Role::planner);
+  run_reports(report);
+  BOOST_TEST((stage_of(master + 1) == closed && stage_of(master + 2) == doing));
 }
 
 BOOST_AUTO_TEST_CASE(deleting_takes_its_subcards_and_leaves_linked_cards) {
@@ -344,6 +398,38 @@ BOOST_AUTO_TEST_CASE(each_key_is_taken_or_put_back_on_its_own) {
 
   file_is_saved({.stage = inbox});
   BOOST_TEST((card().stage == inbox && view().problem.empty()));
+}
+
+BOOST_AUTO_TEST_CASE(closing_and_reopening_is_no_way_round_the_plan_gate) {
+  given_card();
+  play_on();
+  file_is_saved({.stage = closed});
+  file_is_saved({.stage = doing});
+  BOOST_TEST((card().stage == closed));
+  BOOST_TEST(all<PlanApproved>().empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_save_neither_delivers_again_nor_calls_the_work_done) {
+  given_mission();
+  play_until_run(Role::verifier);
+  for (const Stage to : {deliver, closed}) {
+    file_is_saved({.stage = to});
+    BOOST_TEST((card().stage == verify));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(going_to_inbox_leaves_what_was_delivered_on_the_base_itself) {
+  given_mission({.workspace_mode = WorkspaceMode::base});
+  const WorktreeReady place{"trunk", "/shop", "base", WorkspaceMode::base};
+  when(EndStep{.step = 1, .worktree = place}, rules::engine());
+  while (card().stage != verify) {
+    if (card().run) run_reports();
+    EndStep ended = success_of(card().step.value().intent, card().tree->tip);
+    ended.worktree = place;
+    when(ended, rules::engine());
+  }
+  file_is_saved({.stage = inbox});
+  BOOST_TEST(card().keep_branch);
 }
 
 BOOST_AUTO_TEST_CASE(a_save_never_approves_work) {
