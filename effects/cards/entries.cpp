@@ -16,6 +16,8 @@ namespace {
 constexpr auto npos = std::string_view::npos;
 /// YAML lets no value start with "@", so this stands in for it while it parses.
 constexpr char at_sign = '\x1C';
+/// As in text that is copied from a web page.
+constexpr std::string_view no_break_space = "\xC2\xA0";
 
 std::optional<FileKey> key_named(std::string_view name) {
   static const auto known = [] {
@@ -183,8 +185,10 @@ std::vector<Entry> entries_of(std::string_view keys) {
       entry.lines = {entry.lines.begin(), line.end()};
       entry.value = {entry.value.begin(), line.end()};
     } else if (const std::size_t colon = colon_in(line); colon != npos) {
-      entries.push_back({line, line.substr(0, colon + 1), line.substr(colon + 1),
-                         key_named(line.substr(0, colon))});
+      std::string_view value = line.substr(colon + 1);
+      while (trim(value).starts_with(no_break_space))
+        value.remove_prefix(value.find(no_break_space) + no_break_space.size());
+      entries.push_back({line, line.substr(0, colon + 1), value, key_named(line.substr(0, colon))});
     } else {
       entries.push_back({.lines = line});
     }

@@ -80,10 +80,14 @@ Result<std::string> decode_text(std::string_view bytes) {
   auto [text, is_whole] = convert(std::string(bytes), encoding_of(bytes), Encoding::utf8);
   const std::string valid = valid_utf8(text);
   const auto differs = std::mismatch(text.begin(), text.end(), valid.begin(), valid.end()).first;
-  const std::size_t good = std::min<std::size_t>(differs - text.begin(), text.find('\0'));
+  const auto good = static_cast<std::size_t>(differs - text.begin());
   if (!is_whole || good < text.size() || valid.size() != text.size()) {
     return not_text(std::string_view(text).substr(0, good),
                     "its encoding is not UTF-8 or UTF-16; save it as UTF-8");
+  }
+  if (const auto nul = text.find('\0'); nul != std::string::npos) {
+    return not_text(std::string_view(text).substr(0, nul),
+                    "it holds a NUL character; take that out, and save it as UTF-8");
   }
   if (text.find('\n') > text.find('\r') && text.find('\n') != text.find('\r') + 1) {
     return not_text("", "it ends in CR alone; save the file with LF or CRLF line endings");

@@ -21,35 +21,41 @@ constexpr Duration quiet_time{40};
 /// A file that is missing or empty for this long is not being saved.
 constexpr Duration save_time{400};
 constexpr Duration pause_after_fault{2000};
-/// A person's edit waits for no more than this many other files.
-constexpr int cards_per_round = 32;
+/// Of each kind of work, before the thread looks for news again.
+constexpr std::size_t most_per_round = 16;
 
 /// Things to do, each at its time.
 template <class Thing>
 class Agenda {
  public:
-  void put_off(const Thing& thing, Duration delay) { times_[thing] = Clock::now() + delay; }
-  /// Unless it has a time already.
-  void add(const Thing& thing, Duration delay) { times_.emplace(thing, Clock::now() + delay); }
+  void put_off(const Thing& thing, Duration delay) {
+    if (auto earlier = times_.extract(thing)) by_time_.erase(earlier.mapped());
+    add(thing, delay);
+  }
 
+  /// Unless it has a time already.
+  void add(const Thing& thing, Duration delay) {
+    if (!times_.contains(thing)) times_[thing] = by_time_.emplace(Clock::now() + delay, thing);
+  }
+
+  /// A round's worth. The latest come first, so that an edit does not wait behind a heap of files.
   std::vector<Thing> take_due() {
     std::vector<Thing> due;
     const Instant now = Clock::now();
-    std::erase_if(times_, [&](const auto& entry) {
-      if (entry.second <= now) due.push_back(entry.first);
-      return entry.second <= now;
-    });
+    for (auto entry = by_time_.upper_bound(now);
+         entry != by_time_.begin() && due.size() < most_per_round;) {
+      due.push_back((--entry)->second);
+      times_.erase(entry->second);
+      entry = by_time_.erase(entry);
+    }
     return due;
   }
 
-  Instant first() const {
-    Instant first = Instant::max();
-    for (const auto& entry : times_) first = std::min(first, entry.second);
-    return first;
-  }
+  Instant first() const { return by_time_.empty() ? Instant::max() : by_time_.begin()->first; }
 
  private:
-  std::map<Thing, Instant> times_;
+  std::multimap<Instant, Thing> by_time_;
+  std::map<Thing, typename std::multimap<Instant, Thing>::iterator> times_;
 };
 
 enum class Scan { for_new_files, of_every_card };
@@ -98,7 +104,7 @@ class CardFolder::Keeper {
     const std::scoped_lock lock(mutex_);
     if (newest_ && newest_->seq() > world.seq()) world = *newest_;
     std::vector<CardId> cards;
-    while (!shown_.empty() && cards.size() < cards_per_round)
+    while (!shown_.empty() && cards.size() < most_per_round)
       cards.push_back(shown_.extract(shown_.begin()).value());
     if (shown_.empty()) newest_.reset();
     return cards;

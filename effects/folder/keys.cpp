@@ -89,8 +89,9 @@ class Asking {
     edit.key = join(names, ", ");
     if (!understood) {
       const Error& why = understood.error();
-      asked.refusals.push_back(fmt::format("`{}` was put back: {}{}.", edit.key, why.message,
-                                           why.hint.empty() ? "" : "; " + why.hint));
+      asked.refusals.push_back(fmt::format("`{}` was put back: {}{}{}", edit.key, why.message,
+                                           why.hint.empty() ? "" : "; " + why.hint,
+                                           why.hint.ends_with('?') ? "" : "."));
     } else if (edit.changes != CardChanges{}) {
       asked.action.keys.push_back(std::move(edit));
     }
@@ -191,7 +192,10 @@ KeyRequests ask_for(const FileKeys& edits, const rules::World& world, const rule
                     const BaseCheck& check_base) {
   Asking asking(world, card, check_base);
   asking.take(edits, {project});
-  asking.take(edits, {type, parent_card});
+  // A subcard may not have all options, so it drops them before it joins, and leaves before it
+  // takes any.
+  const bool joins = edits.contains(parent_card) && !edits.at(parent_card).empty();
+  if (!joins) asking.take(edits, {type, parent_card});
   // A new difficulty drops the pins, so those of the same save come after it.
   for (const FileKey key : {title, difficulty, stage_models, blocked_by, base_ref, target, contract,
                             status, id, author, run_of, run_count, last_run_at}) {
@@ -199,6 +203,7 @@ KeyRequests ask_for(const FileKeys& edits, const rules::World& world, const rule
   }
   asking.take(edits, {cadence, cadence_at, cadence_cron, trigger, trigger_stage, trigger_notif,
                       on_overlap});
+  if (joins) asking.take(edits, {type, parent_card});
   return std::move(asking.asked);
 }
 

@@ -414,6 +414,22 @@ BOOST_AUTO_TEST_CASE(a_deleted_cards_file_goes_without_a_persons_text) {
   BOOST_TEST((has(shown("id: 1"), "Goal.") && has(shown("id: 2", "2"), "# Another")));
 }
 
+BOOST_AUTO_TEST_CASE(files_that_are_newer_than_a_restored_log_lose_nothing) {
+  ctl({"backup", stage() / "copy"});
+  const std::string newer = save(original + "Newer.\n");
+  file_card("Later", {"--body", "Filed later.\n", "--stage", "prepare"});
+  shown("status: prepare", "2");
+  stop_daemon(*this);
+  fs::remove_all(folder() / "log");
+  fs::copy(stage() / "copy/log", folder() / "log", fs::copy_options::recursive);
+
+  await_problem(".md.edited-");
+  BOOST_TEST(kept_beside() == newer);
+  BOOST_TEST_REQUIRE(eventually([&] { return json({"card", "list"}).size() == 2; }));
+  BOOST_TEST(shown("status: inbox", "2").ends_with("Filed later.\n"));
+  BOOST_TEST(field("body", "2") == "Filed later.\n");
+}
+
 BOOST_AUTO_TEST_CASE(a_redaction_reaches_what_was_typed_and_is_no_edit) {
   save(encode_text(with_lines(original, "token: hunter2hunter2\n") + "Use hunter2hunter2 here\n",
                    Encoding::utf16_le));

@@ -170,8 +170,8 @@ BOOST_AUTO_TEST_CASE(titles_are_taken_as_typed) {
 
 BOOST_AUTO_TEST_CASE(values_are_read_as_people_type_them) {
   for (const std::string line :
-       {"status: prepare", "Status:Prepare", "STATUS :  'PREPARE'  ", "\"status\":\tprepare # soon",
-        "title: A\n  status: prepare", "status:\n  prepare"}) {
+       {"status: prepare", "Status:Prepare", "status:\u00A0'prepare'", "STATUS :  'PREPARE'  ",
+        "\"status\":\tprepare # soon", "title: A\n  status: prepare", "status:\n  prepare"}) {
     BOOST_TEST(value_in(line, status) == "prepare");
   }
   for (const std::string list : {"[3, 4]", "3,4", "3 4", "#3, #4", "[#3, \"#4\"] # both",
