@@ -20,8 +20,8 @@ const Words secret_endings = {"token",      "secret",      "secrets", "password"
                               "privatekey", "credentials", "sshpass"};
 const Words key_prefixes = {"sk-ant-",     "sk-proj-", "ghp_", "gho_",
                             "github_pat_", "glpat-",   "xoxb-"};
-/// They sound secret but only say where something is. Signing a commit needs the first.
-const Words harmless_names = {"SSH_AUTH_SOCK", "PWD", "PASSWORD_STORE_DIR"};
+/// They sound secret but only say where something is.
+const Words harmless_names = {"PWD", "PASSWORD_STORE_DIR"};
 
 const Words shell_variables = {"PWD", "OLDPWD", "SHLVL", "_"};
 const Words repository_variables = {"GIT_DIR",

@@ -140,12 +140,13 @@ BOOST_AUTO_TEST_CASE(a_socket_names_its_peer) {
 }
 
 BOOST_AUTO_TEST_CASE(credentials_are_told_by_name_or_value) {
-  for (const char* name : {"ANTHROPIC_API_KEY", "GH_TOKEN", "PGPASSWORD", "MYSQL_PWD",
-                           "AWS_ACCESS_KEY_ID", "npm_config__authToken", "CLIENT_SECRET2"}) {
+  for (const char* name :
+       {"ANTHROPIC_API_KEY", "GH_TOKEN", "PGPASSWORD", "MYSQL_PWD", "AWS_ACCESS_KEY_ID",
+        "npm_config__authToken", "CLIENT_SECRET2", "SSH_AUTH_SOCK"}) {
     BOOST_TEST(looks_like_credential(name, "x"), name);
   }
   for (const char* name : {"PATH", "GIT_AUTHOR_NAME", "MONKEY", "MAX_THINKING_TOKENS",
-                           "TOKENIZERS_PARALLELISM", "SSH_AUTH_SOCK", "GIT_CONFIG_KEY_0"}) {
+                           "TOKENIZERS_PARALLELISM", "GIT_CONFIG_KEY_0"}) {
     BOOST_TEST(!looks_like_credential(name, "x"), name);
   }
   BOOST_TEST(looks_like_credential("DATABASE_URL", "postgres://me:hunter2@db/shop"));
