@@ -134,10 +134,12 @@ def check(batch: list[Source], version: str, cache: Path) -> bool:
     before = [fingerprint(source, version) for source in batch]
     complaints = run_tidy(batch)
     if "clang-diagnostic-error" in complaints and len(batch) > 1:
-        # They may only clash with each other, so the one that is blamed is read by itself.
-        first = next(line for line in complaints.splitlines() if "clang-diagnostic-error" in line)
-        blamed = next((source for source in batch if f"{source.path}:" in first), batch[-1])
-        parts = [[blamed], [source for source in batch if source != blamed]]
+        # They may only clash with each other, so those that are blamed are read apart.
+        errors = "".join(line for line in complaints.splitlines() if "clang-diagnostic" in line)
+        blamed = [source for source in batch if f"{source.path}:" in errors]
+        if len(blamed) in (0, len(batch)):
+            blamed = batch[::2]
+        parts = [blamed, [source for source in batch if source not in blamed]]
         return all([check(part, version, cache) for part in parts])
 
     blamed_files = set(FINDING.findall(complaints))

@@ -119,12 +119,12 @@ std::string readable(std::string_view keys) {
 std::string usual_spelling(FileKey key, std::string_view value) {
   using enum FileKey;
   const std::string line = one_line(value);
-  if (contains(std::initializer_list{id, parent_card, blocked_by, run_of}, key))
+  if (contains(std::initializer_list<FileKey>{id, parent_card, blocked_by, run_of}, key))
     return usual_references(line);
   if (key == stage_models) return usual_pins(line);
   const bool is_a_name =
-      contains(std::initializer_list{status, type, difficulty, cadence, trigger, trigger_stage,
-                                     trigger_notif, on_overlap, contract},
+      contains(std::initializer_list<FileKey>{status, type, difficulty, cadence, trigger,
+                                              trigger_stage, trigger_notif, on_overlap, contract},
                key);
   return is_a_name ? usual_name(key, line) : line;
 }

@@ -1,5 +1,6 @@
 #!/bin/sh
 # A scripted `command` agent. Usage: agent.sh FOLDER
+# shellcheck disable=SC2119,SC2120 # The scripts that it runs pass the arguments.
 #
 # The nth run of a role on a card runs FOLDER/script/ROLE.n, or else the last such file, or else
 # does the role's job properly. Scripts have $T (FOLDER) and the functions below. Each run leaves

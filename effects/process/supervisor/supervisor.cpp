@@ -167,7 +167,7 @@ class Supervisor {
     while (const std::optional<int> signal = os::next_signal(signals_)) {
       if (signal == SIGCHLD) child_ended = true;
       if (signal == stop_signal) cut_short_ = How::stopped;
-      if (signal == SIGTERM || signal == SIGINT) cut_short_ = cut_short_.value_or(How::lost);
+      if (*signal == SIGTERM || *signal == SIGINT) cut_short_ = cut_short_.value_or(How::lost);
     }
     if (child_ended && program_ != 0) reap_children();
   }
