@@ -12,7 +12,7 @@ class Repository final : public RepositoryActor::base {
 
   behavior_type make_behavior() override {
     return {
-        [this](Perform& perform) { return accept(std::move(perform)); },
+        [this](const Perform& perform) { return accept(perform); },
         [this](Cancel cancel) { stop(cancel.card); },
         [this](TakeTurn) { return queue_writer(); },
         [this](EndTurn) {
@@ -37,7 +37,7 @@ class Repository final : public RepositoryActor::base {
     caf::typed_response_promise<Concluded> reply;
   };
 
-  caf::typed_response_promise<Concluded> accept(Perform perform) {
+  caf::typed_response_promise<Concluded> accept(const Perform& perform) {
     const rules::Card& card = *perform.world.card(perform.card);
     const auto [found, is_new] = steps_.try_emplace(card.id);
     Step& step = found->second;

@@ -156,7 +156,8 @@ Result<> Visit::read_project_settings(ProjectId project) {
   const Listing listing =
       list_for_log(GRID_TRY(desk.site.settings.list(place_of(project), {})), known.listing, blobs);
   const Settings before = known.settings.value_or(Settings{});
-  auto& [settings, commands] = loaded.settings;
+  Settings& settings = loaded.settings.rest;
+  const ProjectCommands& commands = loaded.settings.commands;
   const auto keep = [&](std::optional<Blob> Settings::*field, const std::string& command) {
     settings.*field = command_for_log(command, before.*field, desk.site.read, blobs);
   };

@@ -106,8 +106,9 @@ Result<std::string> describe_repository(const git::Repo& repo, const rules::Proj
 }  // namespace
 
 Diagnosis diagnosis_of(std::string subject, const Error& error, std::string hint) {
+  if (!error.hint.empty()) hint = error.hint;
   return {std::move(subject), error.kind == ErrorKind::damaged ? Health::damaged : Health::failed,
-          error.message, error.hint.empty() ? std::move(hint) : error.hint};
+          error.message, std::move(hint)};
 }
 
 std::vector<Diagnosis> examine_machine(const Site& site, const rules::World& world,
