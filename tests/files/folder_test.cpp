@@ -1,6 +1,7 @@
 // Card files under a real daemon.
 
 #include <fcntl.h>
+#include <fmt/core.h>
 
 #include <set>
 
@@ -115,14 +116,15 @@ BOOST_AUTO_TEST_CASE(every_way_of_saving_gives_the_same_card_and_survives) {
   const std::string clean =
       "---\ntitle: Größe: 日本 #1\ntype: bug\nblocked_by: 1\n---\nText 😀\n\n## Tasks\n- [ ] One\n";
   const std::string marked = std::string(byte_order_mark) + with_line_ends(clean, "\r\n");
-  const Words variants{clean,
-                       marked,
-                       with_line_ends(clean, "\r\n"),
-                       encode_text(marked, Encoding::utf16_le),
-                       encode_text(marked, Encoding::utf16_be),
-                       encode_text(clean, Encoding::utf16_le),
-                       "\n--- \n  TITLE : Größe: 日本 #1 \n  Type:Bug\n  Blocked By: [ #1 ]\n---  "
-                       "\nText 😀\n\n## Tasks\n- [ ] One\n"};
+  const Words variants{
+      clean,
+      marked,
+      with_line_ends(clean, "\r\n"),
+      encode_text(marked, Encoding::utf16_le),
+      encode_text(marked, Encoding::utf16_be),
+      encode_text(clean, Encoding::utf16_le),
+      std::string("\n--- \n  TITLE : Größe: 日本 #1 \n  Type:Bug\n  Blocked By: [ #1 ]\n---  ") +
+          "\nText 😀\n\n## Tasks\n- [ ] One\n"};
   int id = 1;
   for (const std::string& variant : variants) {
     const std::string number = std::to_string(++id);

@@ -1,5 +1,6 @@
 // Reading, patching and merging a card's text, with no daemon.
 
+#include <fmt/core.h>
 #include <rapidcheck.h>
 
 #include "effects/cards/lines.hpp"
@@ -53,7 +54,7 @@ std::string any_value(FileKey key) {
     return any_of({"", "doing=opus:high", "doing=:low, review=llama3:8b:", "prepare=a@b"});
   if (key == contract) return any_of({"", "off"});
   const bool is_a_number =
-      contains(std::initializer_list{id, parent_card, run_of, run_count, rev}, key);
+      contains(std::initializer_list<FileKey>{id, parent_card, run_of, run_count, rev}, key);
   return is_a_number ? any_of({"", "7", "120"}) : usual_spelling(key, any_words());
 }
 
