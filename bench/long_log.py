@@ -13,20 +13,27 @@ from workspace import BenchError, Workspace
 
 EVENTS = 1_000_000
 POINTS = 40
+SETTLING_SECONDS = 12  # RocksDB is still compacting what was written so fast.
 
 
 def stop(workspace: Workspace) -> None:
     workspace.ctl("server", "stop")
 
 
-def grow(workspace: Workspace) -> Figure:
-    """Returns the rate of a fold from zero."""
+def log_tool(workspace: Workspace, verb: str, *arguments: str) -> str:
     tool = str(Path(workspace.gridctl).with_name("grid-bench-log"))
-    log = str(workspace.folder / "log")
+    return workspace.run(tool, verb, str(workspace.folder / "log"), *arguments)
+
+
+def grow(workspace: Workspace) -> None:
     workspace.ctl("config", "set", "max_runs_per_day", str(EVENTS))
     stop(workspace)
-    workspace.run(tool, "grow", log, str(EVENTS))
-    folds = [workspace.run(tool, "fold", log).split() for _ in range(3)]
+    log_tool(workspace, "grow", str(EVENTS))
+
+
+def fold(workspace: Workspace) -> Figure:
+    stop(workspace)
+    folds = [log_tool(workspace, "fold").split() for _ in range(3)]
     rate = statistics.median(int(events) / float(seconds) for events, seconds in folds)
     return Figure("fold from zero, events a second", rate, target=Target(500_000, is_floor=True))
 
@@ -97,7 +104,8 @@ def export(workspace: Workspace) -> list[Figure]:
 
 
 def history(workspace: Workspace) -> list[Figure]:
-    fold = grow(workspace)
+    grow(workspace)
     cards = await_card_files(workspace)
-    return [Figure("cards", cards), fold, restart(workspace), *travel(workspace, cards),
-            *export(workspace)]
+    time.sleep(SETTLING_SECONDS)
+    return [Figure("cards", cards), fold(workspace), restart(workspace),
+            *travel(workspace, cards), *export(workspace)]

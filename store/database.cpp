@@ -1,6 +1,7 @@
 #include "store/database.hpp"
 
 #include <fmt/core.h>
+#include <rocksdb/cache.h>
 #include <rocksdb/env.h>
 #include <rocksdb/filter_policy.h>
 #include <rocksdb/table.h>
@@ -118,6 +119,8 @@ rocksdb::Options options_for(rocksdb::Env* env) {
   options.info_log = std::make_shared<SilentLogger>();
   options.max_file_opening_threads = 1;
   rocksdb::BlockBasedTableOptions table;
+  table.block_cache =
+      rocksdb::NewLRUCache(limits::mib, /*num_shard_bits=*/0);  // The kernel has one too.
   // Every new command looks up an id that is not there.
   table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));

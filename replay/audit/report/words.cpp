@@ -152,7 +152,7 @@ std::string_view in_words(Role role) {
     case Role::deliverer:
       return "Following the delivery instructions";
   }
-  return name_of(role);
+  return {};
 }
 
 std::string_view in_words(Ending ending) {
@@ -181,7 +181,7 @@ std::string_view in_words(Purpose purpose) {
     case Purpose::deploy:
       return "Deployment";
   }
-  return name_of(purpose);
+  return {};
 }
 
 std::string_view in_words(Status status) {
@@ -195,7 +195,7 @@ std::string_view in_words(Status status) {
     case Status::critical_anomaly:
       return "serious problem";
   }
-  return name_of(status);
+  return {};
 }
 
 std::string_view in_words(TestResult tests) {
@@ -211,7 +211,7 @@ std::string_view in_words(TestResult tests) {
     case TestResult::failed_on_base_too:
       return "tests failed, as they do without the change";
   }
-  return name_of(tests);
+  return {};
 }
 
 std::optional<Step> step_in_history(const Record& record) {
