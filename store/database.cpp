@@ -25,22 +25,21 @@ class SilentLogger final : public rocksdb::Logger {
 };
 
 /// Leaves out what only says who asked for what, which is most of a record.
-Record decode_for_folding(std::string_view bytes) {
+void decode_for_folding(std::string_view bytes, Record& record) {
   thread_local kj::Array<capnp::word> buffer;
   const std::size_t size = bytes.size() / sizeof(capnp::word);
   if (buffer.size() < size) buffer = kj::heapArray<capnp::word>(2 * size);
   std::memcpy(buffer.asBytes().begin(), bytes.data(), size * sizeof(capnp::word));
   capnp::FlatArrayMessageReader message(buffer.slice(0, size), reader_options());
   const auto in = message.getRoot<wire::Record>();
-  Record record{.seq = in.getSeq(),
-                .card = in.getCard(),
-                .batch_first = in.getBatchFirst(),
-                .batch_last = in.getBatchLast()};
+  record.seq = in.getSeq();
+  record.card = in.getCard();
+  record.batch_first = in.getBatchFirst();
+  record.batch_last = in.getBatchLast();
   unpack(in.getTime(), record.time);
   unpack(in.getStream(), record.stream);
   unpack(in.getEvent(), record.event);
   unpack(in.getPrevious(), record.previous);
-  return record;
 }
 
 Result<Head> last_record(rocksdb::DB& db) {
@@ -121,6 +120,7 @@ rocksdb::Options options_for(rocksdb::Env* env) {
   rocksdb::BlockBasedTableOptions table;
   table.block_cache =
       rocksdb::NewLRUCache(limits::mib, /*num_shard_bits=*/0);  // The kernel has one too.
+  table.block_size = 32 * limits::kib;  // Most reading is in order, and indexes stay small.
   // Every new command looks up an id that is not there.
   table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
@@ -153,9 +153,19 @@ Result<> write(rocksdb::DB& db, rocksdb::WriteBatch& batch) {
 }
 
 Result<Record> decode_record(Seq seq, std::string_view bytes, Detail detail) {
+  Record record;
+  GRID_TRY(decode_into(record, seq, bytes, detail));
+  return record;
+}
+
+Result<> decode_into(Record& record, Seq seq, std::string_view bytes, Detail detail) {
   try {
-    Record record = detail == Detail::whole ? decode<Record>(bytes) : decode_for_folding(bytes);
-    if (record.seq == seq) return record;
+    if (detail == Detail::whole) {
+      record = decode<Record>(bytes);
+    } else {
+      decode_for_folding(bytes, record);
+    }
+    if (record.seq == seq) return {};
   } catch (const std::runtime_error& unknown) {
     return failed("newer_format", fmt::format("cannot read event {}: {}", seq, unknown.what()),
                   "use the newer Grid that wrote it; nothing was changed");

@@ -162,13 +162,13 @@ Result<> Log::scan_stored(Seq after, const BytesVisitor& visit, Detail detail) c
   std::optional<std::string> previous;
   if (after == 0) previous = Head{}.hash;
   Seq seq = after + 1;
+  Record record;
   for (at->Seek(keys::record(seq)); at->Valid() && at->key().starts_with(keys::records);
        at->Next()) {
     if (at->key() != keys::record(seq)) return log_damage(fmt::format("event {} is missing", seq));
-    const Result<Record> record = decode_record(seq, at->value().ToStringView(), detail);
-    if (!record) return Failure(record.error());
-    if (previous && record->previous != *previous) return broken_chain(seq);
-    if (!GRID_TRY(visit(*record, at->value().ToStringView()))) break;
+    GRID_TRY(decode_into(record, seq, at->value().ToStringView(), detail));
+    if (previous && record.previous != *previous) return broken_chain(seq);
+    if (!GRID_TRY(visit(record, at->value().ToStringView()))) break;
     previous = leaf_hash(at->value().ToStringView());
     ++seq;
   }

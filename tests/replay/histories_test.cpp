@@ -77,7 +77,7 @@ class History {
   }
 
   Action what_a_person_does(const rules::Card& card) {
-    const std::string tip = card.latest_commit();
+    const std::string& tip = card.latest_commit();
     const std::vector<Action> actions{Approve{.tip = tip},
                                       Approve{.tip = tip, .choices = {{1, any<Choice>()}}},
                                       Retry{},
