@@ -120,9 +120,9 @@ rocksdb::Options options_for(rocksdb::Env* env) {
   rocksdb::BlockBasedTableOptions table;
   table.block_cache =
       rocksdb::NewLRUCache(limits::mib, /*num_shard_bits=*/0);  // The kernel has one too.
-  table.block_size = 32 * limits::kib;  // Most reading is in order, and indexes stay small.
+  // Blocks keep their small default size: a flipped bit costs all that shares its block.
   // Every new command looks up an id that is not there.
-  table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
+  table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(6));
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
   return options;
 }

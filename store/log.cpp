@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "events/digest.hpp"
+#include "events/limits.hpp"
 #include "events/references.hpp"
 #include "events/schema/record.codec.hpp"
 #include "events/text.hpp"
@@ -158,6 +159,7 @@ Result<> Log::scan_stored(Seq after, const BytesVisitor& visit, Detail detail) c
   const auto db = GRID_TRY(database(Use::read));
   rocksdb::ReadOptions options;
   options.fill_cache = false;
+  options.readahead_size = 64 * limits::kib;
   const std::unique_ptr<rocksdb::Iterator> at(db->NewIterator(options));
   std::optional<std::string> previous;
   if (after == 0) previous = Head{}.hash;
