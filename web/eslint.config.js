@@ -1,0 +1,28 @@
+import js from "@eslint/js";
+import typescript from "typescript-eslint";
+
+const nodeGlobals = ["process", "console", "URL", "btoa", "window", "document"].map((name) => [
+  name,
+  "readonly",
+]);
+
+export default typescript.config(
+  { ignores: ["dist"] },
+  js.configs.recommended,
+  { files: ["**/*.mjs"], languageOptions: { globals: Object.fromEntries(nodeGlobals) } },
+  {
+    files: ["src/**/*.{ts,tsx}"],
+    extends: [typescript.configs.strict],
+    rules: {
+      eqeqeq: ["error", "smart"],
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector:
+            "JSXAttribute[name.name='dangerouslySetInnerHTML'], Identifier[name='innerHTML']",
+          message: "Text from cards and agents must stay text.",
+        },
+      ],
+    },
+  },
+);

@@ -1,0 +1,59 @@
+import { computed } from "@preact/signals";
+import { Columns3, FolderGit2, Plus, SearchX } from "lucide-preact";
+
+import { openCapture } from "../capture/Capture";
+import { catalog } from "../state/live";
+import { inPast } from "../state/route";
+import { isRewinding } from "../state/shown";
+import { Button } from "../ui/controls";
+import { Empty } from "../ui/parts";
+import { BlockerLinks } from "./BlockerLinks";
+import { BacklogRail, Column } from "./Column";
+import { clearFilter, isFiltered } from "./filter";
+import { lanes, rowsByLane, showsBacklog } from "./lanes";
+
+const isEmpty = computed(() => [...rowsByLane.value.values()].every((rows) => rows.length === 0));
+
+function NoCards() {
+  if (isFiltered.value) {
+    return (
+      <Empty icon={SearchX} title="No card matches">
+        <Button onClick={clearFilter}>Show all cards</Button>
+      </Empty>
+    );
+  }
+  if (inPast.value) return <Empty icon={Columns3} title="The board was empty then" />;
+  if (catalog.value.projects.length === 0) {
+    return (
+      <Empty icon={FolderGit2} title="No project yet">
+        <p>
+          Run <code>gridctl init</code> in a git repository, and it appears here.
+        </p>
+      </Empty>
+    );
+  }
+  return (
+    <Empty icon={Columns3} title="The board is empty">
+      <p>Describe a piece of work, and an agent takes it from there.</p>
+      <Button icon={Plus} onClick={() => openCapture()}>
+        Write the first card
+      </Button>
+    </Empty>
+  );
+}
+
+export function Board({ isCovered }: { isCovered: boolean }) {
+  return (
+    <div class="board" inert={isCovered} aria-busy={isRewinding}>
+      {lanes.map((lane) =>
+        lane === "backlog" && !showsBacklog.value ? (
+          <BacklogRail />
+        ) : (
+          <Column key={lane} lane={lane} />
+        ),
+      )}
+      {isEmpty.value && <NoCards />}
+      {!isCovered && <BlockerLinks />}
+    </div>
+  );
+}

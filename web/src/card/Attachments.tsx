@@ -1,0 +1,49 @@
+import { Download } from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
+
+import { refTo } from "../api/asks";
+import type { Card } from "../api/card";
+import { problemOf, request } from "../api/client";
+import { download, imageTypeOf, uploadOf } from "../api/files";
+import { command } from "../state/command";
+import { complain } from "../state/notices";
+import { inPast } from "../state/route";
+import { Button } from "../ui/controls";
+import { FilePicker } from "../ui/FilePicker";
+import { Thumbnail } from "../ui/Thumbnail";
+
+const report = (error: unknown) => complain(problemOf(error));
+
+function Attachment({ card, name }: { card: number; name: string }) {
+  const path = `attachments/${card}/${encodeURIComponent(name)}`;
+  const [picture, setPicture] = useState<Blob>();
+  useEffect(() => {
+    if (!imageTypeOf(name)) return;
+    request(path)
+      .then((response) => response.blob())
+      .then(setPicture, report);
+  }, [path, name]);
+  return (
+    <div class="attachment">
+      {picture && <Thumbnail file={picture} name={name} />}
+      <Button icon={Download} onClick={() => download(name, path).catch(report)}>
+        {name}
+      </Button>
+    </div>
+  );
+}
+
+export function Attachments({ card }: { card: Card }) {
+  const attach = async (files: File[]) => {
+    const attachments = await Promise.all(files.map(uploadOf));
+    await command("edit-card", { ...refTo(card.id), attachments });
+  };
+  return (
+    <div class="attachments" role="group" aria-label="Attachments">
+      {card.attachments?.map((path) => (
+        <Attachment key={path} card={card.id} name={path.slice(path.lastIndexOf("/") + 1)} />
+      ))}
+      {!inPast.value && <FilePicker onFiles={(files) => void attach(files).catch(report)} />}
+    </div>
+  );
+}

@@ -1,0 +1,67 @@
+import { refTo } from "../api/asks";
+import type { Card, Waiting } from "../api/card";
+import { command } from "../state/command";
+import { kept } from "../state/kept";
+import { inPast } from "../state/route";
+import { toneOf, wantOf } from "../text/format";
+import { Markdown } from "../text/Markdown";
+import { Button, DraftArea, submitOnModEnter } from "../ui/controls";
+import { CardLink } from "../ui/parts";
+import { Answers, stepOf, takes } from "./Answers";
+
+function Question({ waiting }: { waiting: Waiting }) {
+  const draft = kept(`answer.${waiting.card}`, "");
+  const send = async (answer: string) => {
+    if (await command("answer", { ...refTo(waiting.card), answer })) draft.clear();
+  };
+  const submit = (event: Event) => {
+    event.preventDefault();
+    void send(draft.value);
+  };
+  return (
+    <form onSubmit={submit} onKeyDown={submitOnModEnter}>
+      <fieldset class="stack" disabled={inPast.value}>
+        {waiting.options?.map((option) => (
+          <Button class="button choice" onClick={() => send(option)}>
+            {option}
+          </Button>
+        ))}
+        <div class="row">
+          <DraftArea
+            label="Your answer"
+            placeholder="Answer in your own words"
+            rows={1}
+            required
+            draft={draft}
+          />
+          <Button type="submit" tone="primary">
+            Answer
+          </Button>
+        </div>
+      </fieldset>
+    </form>
+  );
+}
+
+/** Something that waits for a person: on this card, or on one of its subcards. */
+export function Checkpoint({ card, waiting }: { card: Card; waiting: Waiting }) {
+  const isOwn = waiting.card === card.id;
+  const step = stepOf(waiting);
+  return (
+    <section
+      class={`checkpoint ${toneOf(waiting)}`}
+      aria-label={isOwn ? wantOf(waiting) : `${wantOf(waiting)} on #${waiting.card}`}
+    >
+      <div class="row">
+        <h3>
+          {wantOf(waiting)}
+          {step !== undefined && isOwn && ` · step ${step} of ${card.tasks_total}`}
+        </h3>
+        {!isOwn && <CardLink id={waiting.card} />}
+      </div>
+      <Markdown text={waiting.message ?? ""} />
+      {takes(waiting, "answer") && <Question waiting={waiting} />}
+      <Answers card={card} waiting={waiting} offersDiff />
+    </section>
+  );
+}

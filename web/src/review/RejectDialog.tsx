@@ -1,0 +1,35 @@
+import { useState } from "preact/hooks";
+
+import { refTo } from "../api/asks";
+import type { Card } from "../api/card";
+import { command } from "../state/command";
+import { closeDialog } from "../state/dialog";
+import { kept } from "../state/kept";
+import { Button, Check, DraftArea } from "../ui/controls";
+import { Modal } from "../ui/Modal";
+import { forgetReview } from "./draft";
+
+export function RejectDialog({ card }: { card: Card }) {
+  const why = kept(`reject.${card.id}`, "");
+  const [undoes, setUndoes] = useState(true);
+  const reject = async () => {
+    if (!(await command("reject", { ...refTo(card.id), why: why.value, keep_branch: !undoes })))
+      return;
+    why.clear();
+    forgetReview(card.id);
+    closeDialog();
+  };
+  const actions = (
+    <Button type="submit" tone="danger">
+      Reject and close
+    </Button>
+  );
+  return (
+    <Modal title={`Reject #${card.id}`} actions={actions} onSubmit={reject}>
+      <DraftArea label="Reason" placeholder="Why, for the record" rows={3} autofocus draft={why} />
+      <Check checked={undoes} onToggle={setUndoes}>
+        Undo the work. Otherwise its branch is kept.
+      </Check>
+    </Modal>
+  );
+}

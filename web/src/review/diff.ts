@@ -1,0 +1,144 @@
+// A unified diff, as files of numbered and coloured lines.
+
+import { diffWordsWithSpace } from "diff";
+import parser, { type Change } from "gitdiff-parser";
+
+import { highlight, type Piece } from "../text/highlight";
+
+export interface Line {
+  kind: "insert" | "delete" | "normal";
+  text: string;
+  before?: number;
+  after?: number;
+}
+
+export interface Hunk {
+  header: string;
+  lines: Line[];
+}
+
+export interface FileDiff {
+  path: string;
+  /** What happened to it, beyond its lines. */
+  notes: string[];
+  hunks: Hunk[];
+  added: number;
+  removed: number;
+  /** Changes when the file's content does. */
+  revision: string;
+}
+
+function lineOf(change: Change): Line {
+  const { type: kind, content: text } = change;
+  if (change.type === "normal")
+    return { kind, text, before: change.oldLineNumber, after: change.newLineNumber };
+  return kind === "insert"
+    ? { kind, text, after: change.lineNumber }
+    : { kind, text, before: change.lineNumber };
+}
+
+export function parseDiff(text: string): FileDiff[] {
+  return parser.parse(text).map((file) => {
+    const hunks = file.hunks.map(({ content, changes }) => ({
+      header: content,
+      lines: changes.map(lineOf),
+    }));
+    const total = (kind: Line["kind"]) =>
+      hunks.flatMap(({ lines }) => lines).filter((line) => line.kind === kind).length;
+    const notes = [
+      file.type === "add" && "new",
+      file.type === "delete" && "deleted",
+      file.type === "rename" && `was ${file.oldPath}`,
+      file.oldMode && file.newMode && file.oldMode !== file.newMode && `mode ${file.newMode}`,
+    ];
+    return {
+      path: file.type === "delete" ? file.oldPath : file.newPath,
+      notes: notes.filter((note) => typeof note === "string"),
+      hunks,
+      added: total("insert"),
+      removed: total("delete"),
+      revision: file.newRevision,
+    };
+  });
+}
+
+export type Pair = [before: Line | undefined, after: Line | undefined];
+
+/** Side by side: each run of removed lines stands beside the added ones that follow it. */
+export function pairsOf(lines: Line[]): Pair[] {
+  const pairs: Pair[] = [];
+  let unmatched: Pair[] = [];
+  for (const line of lines) {
+    const partner = line.kind === "insert" ? unmatched.shift() : undefined;
+    if (partner) {
+      partner[1] = line;
+      continue;
+    }
+    const pair: Pair = [
+      line.kind === "insert" ? undefined : line,
+      line.kind === "delete" ? undefined : line,
+    ];
+    pairs.push(pair);
+    if (line.kind === "delete") unmatched.push(pair);
+    else unmatched = [];
+  }
+  return pairs;
+}
+
+/** Cuts the pieces where the parts begin and end, and marks those in a changed part. */
+function marked(
+  pieces: Piece[],
+  parts: { value: string; added: boolean; removed: boolean }[],
+): Piece[] {
+  const rest = pieces.map((piece) => ({ ...piece }));
+  return parts.flatMap((part) => {
+    const cut: Piece[] = [];
+    for (let wanted = part.value.length; wanted > 0 && rest[0];) {
+      const text = rest[0].text.slice(0, wanted);
+      cut.push({ text, class: rest[0].class + (part.added || part.removed ? " changed" : "") });
+      rest[0].text = rest[0].text.slice(wanted);
+      if (!rest[0].text) rest.shift();
+      wanted -= text.length;
+    }
+    return cut;
+  });
+}
+
+function markWords(before: Line, after: Line, pieces: Map<Line, Piece[]>): void {
+  const parts = diffWordsWithSpace(before.text, after.text, { maxEditLength: 30 }) ?? [];
+  const shared = parts
+    .filter((part) => !part.added && !part.removed)
+    .map((part) => part.value.trim());
+  // Where little is shared, the line was replaced rather than edited.
+  if (shared.join("").length * 3 < Math.max(before.text.trim().length, after.text.trim().length, 1))
+    return;
+  pieces.set(
+    before,
+    marked(
+      pieces.get(before) ?? [],
+      parts.filter((part) => !part.added),
+    ),
+  );
+  pieces.set(
+    after,
+    marked(
+      pieces.get(after) ?? [],
+      parts.filter((part) => !part.removed),
+    ),
+  );
+}
+
+/** Each side is highlighted whole, so that strings and comments may span lines. */
+export function colour({ lines }: Hunk, path: string): Map<Line, Piece[]> {
+  const language = path.split(/[./]/).at(-1) ?? "";
+  const pieces = new Map<Line, Piece[]>();
+  for (const otherSide of ["insert", "delete"]) {
+    const side = lines.filter((line) => line.kind !== otherSide);
+    const coloured = highlight(side.map((line) => line.text).join("\n"), language);
+    side.forEach((line, index) => pieces.set(line, coloured[index] ?? []));
+  }
+  for (const [before, after] of pairsOf(lines)) {
+    if (before && after && before !== after) markWords(before, after, pieces);
+  }
+  return pieces;
+}

@@ -1,0 +1,74 @@
+import { useState } from "preact/hooks";
+
+import type { Account } from "../api/replies";
+import { catalog } from "../state/live";
+import { Check, Select } from "../ui/controls";
+import { setKey, useConfig } from "./config";
+import { AddByName, Table } from "./fields";
+
+function AccountRow({ account, isDefault }: { account: Account; isDefault: boolean }) {
+  const { name } = account;
+  return (
+    <tr>
+      <th scope="row">{name}</th>
+      <td>{account.kind}</td>
+      <td>
+        <input
+          type="radio"
+          name="default"
+          aria-label={`${name} is the default`}
+          checked={isDefault}
+          onChange={() => setKey("default_account", name)}
+        />
+      </td>
+      <td>
+        <Check
+          label={`${name} may use the network`}
+          checked={account.network}
+          onToggle={(on) => setKey(`accounts.${name}.network`, on)}
+        />
+      </td>
+      <td>
+        <Check
+          label={`${name} may search the web`}
+          checked={account.web_search}
+          onToggle={(on) => setKey(`accounts.${name}.web_search`, on)}
+        />
+      </td>
+      <td>
+        {account.models.map((alias) => `${alias.name} → ${alias.model}`).join(", ") || "Its own"}
+      </td>
+    </tr>
+  );
+}
+
+export function Accounts() {
+  const [kind, setKind] = useState("claude");
+  const usual = useConfig()?.text("default_account");
+  return (
+    <>
+      <p class="muted">
+        An account runs agents and pays for them. Its command and credentials stay in the
+        workspace's <code>config.json</code>. Once you add or change one, Grid no longer looks for{" "}
+        <code>claude</code> and <code>codex</code> by itself.
+      </p>
+      <Table
+        label="Accounts"
+        heads={["Account", "Kind", "Default", "Network", "Web search", "Model names"]}
+      >
+        {catalog.value.accounts.map((account) => (
+          <AccountRow key={account.name} account={account} isDefault={account.name === usual} />
+        ))}
+      </Table>
+      <AddByName noun="account" onAdd={(name) => setKey(`accounts.${name}.kind`, kind)}>
+        <Select
+          label="Kind"
+          options={["claude", "codex"]}
+          nameOf={String}
+          value={kind}
+          onPick={(to) => setKind(to ?? kind)}
+        />
+      </AddByName>
+    </>
+  );
+}

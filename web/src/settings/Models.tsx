@@ -1,0 +1,77 @@
+import { useState } from "preact/hooks";
+
+import { difficulties } from "../api/card";
+import { usualEffort } from "../capture/expected";
+import { catalog } from "../state/live";
+import { label } from "../text/format";
+import { Check, Radios, Select } from "../ui/controls";
+import { Pending } from "../ui/parts";
+import { setKey, useConfig } from "./config";
+import { Table, TextSetting } from "./fields";
+
+const tiers = ["quality", "balanced", "budget"];
+
+export function Models() {
+  const [project, setProject] = useState<string>();
+  const config = useConfig(project);
+  if (!config) return <Pending />;
+  const tier = config.text("model_tier");
+  const cell = (tier: string, difficulty: string) => {
+    const key = `routing_table.${tier}.${difficulty}`;
+    return (
+      <td title={config.source(key)}>
+        <TextSetting
+          label={`Model for ${difficulty} cards in the ${tier} tier`}
+          value={config.text(key)}
+          onSave={(model) => setKey(key, model || null, project)}
+        />
+      </td>
+    );
+  };
+  return (
+    <>
+      <p class="muted">
+        A card's difficulty and the tier choose its model. An emptied cell goes back to its default.
+      </p>
+      <div class="row wrap">
+        <Select
+          label="Applies to"
+          none="Every project"
+          options={catalog.value.projects.map(({ name }) => name)}
+          nameOf={String}
+          value={project}
+          onPick={setProject}
+        />
+        <Radios
+          label="Tier"
+          look="segments"
+          options={tiers}
+          value={tier}
+          onPick={(to) => setKey("model_tier", to, project)}
+        />
+        <Check
+          checked={config.text("dynamic_routing") === "true"}
+          onToggle={(on) => setKey("dynamic_routing", on, project)}
+        >
+          Difficulty chooses the model
+        </Check>
+      </div>
+      <Table
+        label="Model table"
+        heads={[
+          "Difficulty",
+          ...tiers.map((one) => (one === tier ? `${label(one)} (in use)` : label(one))),
+          "Effort",
+        ]}
+      >
+        {difficulties.map((difficulty) => (
+          <tr>
+            <th scope="row">{label(difficulty)}</th>
+            {tiers.map((one) => cell(one, difficulty))}
+            <td>{usualEffort[difficulty]}</td>
+          </tr>
+        ))}
+      </Table>
+    </>
+  );
+}

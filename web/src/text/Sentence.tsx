@@ -1,0 +1,7 @@
+import { capital } from "./format";
+
+/** One of the daemon's messages, with what it puts in backticks set as code. */
+export function Sentence({ text }: { text: string }) {
+  const parts = capital(text).split("`");
+  return <>{parts.map((part, index) => (index % 2 === 1 ? <code>{part}</code> : part))}</>;
+}

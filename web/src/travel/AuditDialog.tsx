@@ -1,0 +1,52 @@
+import { useState } from "preact/hooks";
+
+import { problemOf } from "../api/client";
+import { download } from "../api/files";
+import { closeDialog } from "../state/dialog";
+import { complain } from "../state/notices";
+import { Button, Radios } from "../ui/controls";
+import { Modal } from "../ui/Modal";
+
+const formats = {
+  html: ["Report", "To read in a browser"],
+  csv: ["CSV", "For a spreadsheet"],
+  jsonl: ["JSON Lines", "The full record"],
+};
+type Format = keyof typeof formats;
+
+/** Of one card, or of the whole workspace. */
+export function AuditDialog({ card }: { card: number | null }) {
+  const [format, setFormat] = useState<Format>("html");
+  const save = () =>
+    download(`grid-audit${card === null ? "" : `-${card}`}.${format}`, "audit", {
+      format,
+      ref: String(card ?? ""),
+    }).then(closeDialog, (error: unknown) => complain(problemOf(error)));
+  const draw = (one: Format) => (
+    <>
+      <strong>{formats[one][0]}</strong>
+      <small>{formats[one][1]}</small>
+    </>
+  );
+  const actions = (
+    <Button type="submit" tone="primary">
+      Download
+    </Button>
+  );
+  return (
+    <Modal
+      title={card === null ? "Audit of the workspace" : `Audit of #${card}`}
+      actions={actions}
+      onSubmit={save}
+    >
+      <Radios
+        label="Format"
+        look="tiles"
+        options={Object.keys(formats) as Format[]}
+        value={format}
+        draw={draw}
+        onPick={setFormat}
+      />
+    </Modal>
+  );
+}
