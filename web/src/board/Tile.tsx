@@ -39,11 +39,7 @@ function Status({ card }: { card: Card }) {
       </span>
     );
   }
-  if (card.stage === "closed") {
-    return card.resolution === "done" ? null : (
-      <span class="chip">{label(card.resolution ?? "closed")}</span>
-    );
-  }
+  if (card.stage === "closed") return null;
   if (card.blocked) {
     return (
       <p class="tile-note">
@@ -63,14 +59,19 @@ function Status({ card }: { card: Card }) {
   return card.running || card.activity ? <Working card={card} /> : null;
 }
 
+/** A masterplan's progress is that of its subcards. */
 function Progress({ card }: { card: Card }) {
-  const { tasks_done: done = 0, tasks_total: total = 0 } = card;
-  const showsTasks = total > 0 && card.stage !== "closed";
-  if (!showsTasks && !card.cost_usd) return null;
+  const subcards = card.subcards?.length ?? 0;
+  const total = subcards || (card.tasks_total ?? 0);
+  const done = subcards ? subcards - (card.open_subcards ?? 0) : (card.tasks_done ?? 0);
+  const isClosed = card.stage === "closed";
+  if (!isClosed && total === 0 && !card.cost_usd) return null;
   return (
     <div class="tile-foot">
-      {showsTasks && <Meter label="Tasks done" value={done} max={total} />}
-      <span class="grow">{showsTasks && `${done}/${total}`}</span>
+      {!isClosed && total > 0 && <Meter label="Progress" value={done} max={total} />}
+      <span class="grow">
+        {isClosed ? label(card.resolution ?? "closed") : total > 0 ? `${done}/${total}` : "Spent"}
+      </span>
       <span>{costOf(card)}</span>
     </div>
   );

@@ -79,7 +79,7 @@ export function Ladder({
     <>
       <strong>{label(rung)}</strong>
       <small>
-        {usualModel(settings, rung)} at {usualEffort[rung]} effort
+        {usualModel(settings, rung)}, {usualEffort[rung]} effort
       </small>
     </>
   );

@@ -74,7 +74,7 @@ export function Answers({ card: shown, waiting, offersDiff }: Props) {
           icon={Check}
           onClick={() => approve(card, waiting)}
         >
-          Approve
+          {sendsBack ? "Approve, and drop the comments" : "Approve"}
         </Button>
       )}
       {(takes(waiting, "request-changes") || sendsBack) && (
@@ -98,7 +98,7 @@ export function Answers({ card: shown, waiting, offersDiff }: Props) {
       )}
       {takes(waiting, "reject") && (
         <Button tone="quiet" onClick={() => openDialog(<RejectDialog card={card} />)}>
-          Reject
+          Reject card
         </Button>
       )}
     </div>

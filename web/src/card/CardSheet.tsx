@@ -49,7 +49,8 @@ function Head({ id, card, tab }: { id: number; card?: Card; tab: string }) {
 }
 
 function Tab({ card, tab }: { card: Card; tab: string }) {
-  if (tab === "review") return <ReviewTab card={card} />;
+  // Anew for each commit, so that one commit's diff never stands above another's approval.
+  if (tab === "review") return <ReviewTab key={card.verification?.commit} card={card} />;
   return tab === "mission" ? <MissionTab card={card} /> : <CardTab card={card} />;
 }
 

@@ -1,9 +1,9 @@
 import type { Span } from "../api/replies";
 import { openDialog } from "../state/dialog";
+import { kept } from "../state/kept";
 import { dollars, duration, label } from "../text/format";
 import { Check } from "../ui/controls";
 import { CardLink, Section } from "../ui/parts";
-import { kept } from "../state/kept";
 import { RunDialog } from "./RunDialog";
 import { scaleOf } from "./scale";
 

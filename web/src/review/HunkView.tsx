@@ -40,7 +40,7 @@ function LineView({ card, path, line, numbers, pieces, isTabStop }: LineProps) {
         onClick={comment}
       >
         {numbers.map((number) => (
-          <span>{number}</span>
+          <span data-number={number} />
         ))}
       </button>
       <span class="sign">{signs[line.kind]}</span>

@@ -92,7 +92,7 @@ export function ReviewTab({ card }: { card: Card }) {
           {data ? <Changes card={card} files={files} /> : <Pending problem={problem} />}
         </div>
       </div>
-      <Verdict card={card} />
+      {data && <Verdict card={card} />}
     </>
   );
 }

@@ -1,7 +1,7 @@
 // A unified diff, as files of numbered and coloured lines.
 
 import { diffWordsWithSpace } from "diff";
-import parser, { type Change } from "gitdiff-parser";
+import parse, { type Change, type File } from "parse-diff";
 
 import { highlight, type Piece } from "../text/highlight";
 
@@ -29,37 +29,36 @@ export interface FileDiff {
 }
 
 function lineOf(change: Change): Line {
-  const { type: kind, content: text } = change;
+  const text = change.content.slice(1);
   if (change.type === "normal")
-    return { kind, text, before: change.oldLineNumber, after: change.newLineNumber };
-  return kind === "insert"
-    ? { kind, text, after: change.lineNumber }
-    : { kind, text, before: change.lineNumber };
+    return { kind: "normal", text, before: change.ln1, after: change.ln2 };
+  return change.type === "add"
+    ? { kind: "insert", text, after: change.ln }
+    : { kind: "delete", text, before: change.ln };
+}
+
+function notesOn(file: File): string[] {
+  if (file.new) return ["new"];
+  if (file.deleted) return ["deleted"];
+  return [
+    ...(file.from === file.to ? [] : [`was ${file.from}`]),
+    ...(file.oldMode === file.newMode ? [] : [`mode ${file.newMode}`]),
+  ];
 }
 
 export function parseDiff(text: string): FileDiff[] {
-  return parser.parse(text).map((file) => {
-    const hunks = file.hunks.map(({ content, changes }) => ({
+  const isLine = ({ content }: Change) => !content.startsWith("\\ No newline");
+  return parse(text).map((file) => ({
+    path: (file.deleted ? file.from : file.to) ?? "",
+    notes: notesOn(file),
+    hunks: file.chunks.map(({ content, changes }) => ({
       header: content,
-      lines: changes.map(lineOf),
-    }));
-    const total = (kind: Line["kind"]) =>
-      hunks.flatMap(({ lines }) => lines).filter((line) => line.kind === kind).length;
-    const notes = [
-      file.type === "add" && "new",
-      file.type === "delete" && "deleted",
-      file.type === "rename" && `was ${file.oldPath}`,
-      file.oldMode && file.newMode && file.oldMode !== file.newMode && `mode ${file.newMode}`,
-    ];
-    return {
-      path: file.type === "delete" ? file.oldPath : file.newPath,
-      notes: notes.filter((note) => typeof note === "string"),
-      hunks,
-      added: total("insert"),
-      removed: total("delete"),
-      revision: file.newRevision,
-    };
-  });
+      lines: changes.filter(isLine).map(lineOf),
+    })),
+    added: file.additions,
+    removed: file.deletions,
+    revision: file.index?.[0] ?? "unchanged",
+  }));
 }
 
 export type Pair = [before: Line | undefined, after: Line | undefined];

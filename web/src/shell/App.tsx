@@ -1,3 +1,4 @@
+import { computed } from "@preact/signals";
 import { KeyRound } from "lucide-preact";
 import { useErrorBoundary } from "preact/hooks";
 
@@ -15,7 +16,6 @@ import { Notices } from "../ui/Notices";
 import { Empty, Pending } from "../ui/parts";
 import { TopBar } from "./TopBar";
 import { showsWaiting, WaitingList } from "./WaitingList";
-import { computed } from "@preact/signals";
 
 const isLoaded = computed(() => liveCards.value !== null);
 

@@ -79,6 +79,7 @@ export function TimeBar() {
           min={1}
           max={length}
           value={position}
+          style={{ "--share": `${(100 * (position - 1)) / Math.max(1, length - 1)}%` }}
           onInput={({ currentTarget }) => stepTo(currentTarget.valueAsNumber)}
         />
         <IconButton icon={ChevronRight} label="Step forward" onClick={() => stepTo(position + 1)} />

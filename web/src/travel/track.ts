@@ -1,4 +1,4 @@
-import { useRef } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 
 import type { Frame, LogEvent } from "../api/replies";
 import { useTimeline } from "../card/timeline";
@@ -26,16 +26,14 @@ export function frameAt(frames: Frame[], seq: number): number {
 }
 
 function useEventAt(seq: number | null): LogEvent | undefined {
-  const start = useRef(0);
-  const known = useRef<LogEvent[]>([]);
-  const find = () => known.current.find((event) => event.seq === seq);
-  if (seq !== null && !find()) {
+  const [after, setAfter] = useState(Infinity);
+  const page = useQuery("log", seq === null || after === Infinity ? null : { after }).data;
+  const event = page?.find((one) => one.seq === seq);
+  useEffect(() => {
     // A page holds only so much, so one that fell short is followed by one that starts right here.
-    const fellShort = seq > (known.current.at(-1)?.seq ?? Infinity);
-    start.current = Math.max(0, seq - (fellShort ? 1 : leadIn));
-  }
-  known.current = useQuery("log", seq === null ? null : { after: start.current }).data ?? [];
-  return find();
+    if (seq !== null && !event) setAfter(Math.max(0, seq - (seq > after ? 1 : leadIn)));
+  }, [seq, page]);
+  return event;
 }
 
 /** For the board, every event. For a card, each command that touched it. */
