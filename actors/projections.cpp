@@ -40,9 +40,10 @@ class Projections final : public ProjectionsActor::base {
 
   void take(const Committed& committed) {
     world_ = committed.world;
+    services_.outside.announce(world_, *committed.records);
     std::set<CardId> cards;
     for (const Record& record : *committed.records) {
-      if (std::holds_alternative<ProjectRenamed>(record.event)) show_all();
+      if (record.event.is<ProjectRenamed>()) show_all();
       if (is_one_of<ProjectRegistered, ProjectRenamed>(record.event)) show(0);  // Its folder.
       if (record.card == 0) continue;
       cards.insert({record.card, world_.card(record.card)->parent});

@@ -15,6 +15,7 @@ namespace grid::cli {
 namespace {
 
 constexpr std::string_view erase_rest_of_line = "\x1B[K";
+constexpr std::string_view erase_below = "\x1B[J";
 
 std::string_view variable(const char* name) {
   const char* value = std::getenv(name);
@@ -80,9 +81,9 @@ std::size_t Console::columns(Channel channel) const {
   return known ? size.ws_col : 80;
 }
 
-std::size_t Console::rows() const {
+std::size_t Console::rows(Channel channel) const {
   winsize size{};
-  return ::ioctl(output_.fd, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 ? size.ws_row : 24;
+  return ::ioctl(stream(channel).fd, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 ? size.ws_row : 24;
 }
 
 void Console::show_screen(const std::vector<std::string_view>& lines) {
@@ -98,14 +99,24 @@ Layout Console::layout() const {
   return {style(), output_.is_terminal ? columns(Channel::output) : Layout::endless};
 }
 
-void Console::show_status(Channel channel, std::string_view line) {
+void Console::show_status(Channel channel, std::string_view text) {
   status_ = channel;
-  write_patiently(stream(channel).fd, "\r" + std::string(line).append(erase_rest_of_line));
+  const std::vector<std::string_view> lines = split(text, '\n');
+  std::string drawing = "\r";
+  for (const std::string_view& line : lines) {
+    drawing.append(line)
+        .append(erase_rest_of_line)
+        .append(&line == &lines.back() ? erase_below : "\n");
+  }
+  // The cursor rests on the first line, which so is found again however a resize wraps the rest.
+  if (lines.size() > 1) drawing += "\x1B[" + std::to_string(lines.size() - 1) + "A\r";
+  write_patiently(stream(channel).fd, drawing);
 }
 
 void Console::clear_status() {
   if (!status_) return;
-  write_patiently(stream(*status_).fd, std::string("\r").append(erase_rest_of_line));
+  write_patiently(stream(*status_).fd,
+                  std::string("\r").append(erase_rest_of_line).append(erase_below));
   status_.reset();
 }
 

@@ -7,7 +7,7 @@ namespace grid::cli {
 
 enum class Channel { output, errors };
 
-/// Standard output and standard error, and the status line that a terminal shows below them.
+/// Standard output and standard error, and the status that a terminal shows below them.
 class Console {
  public:
   Console(int output_fd, int errors_fd);
@@ -22,14 +22,14 @@ class Console {
   Style error_style() const { return errors_.style; }
   bool is_terminal(Channel channel) const { return stream(channel).is_terminal; }
   std::size_t columns(Channel channel) const;
-  /// Of standard output, as are the next two.
-  std::size_t rows() const;
+  std::size_t rows(Channel channel = Channel::output) const;
+  /// Of standard output, as is the next.
   Layout layout() const;
   /// Replaces all that the terminal shows. What is too wide is cut off.
   void show_screen(const std::vector<std::string_view>& lines);
 
-  /// Replaces the status line, which must fit the width. Whatever is printed next removes it.
-  void show_status(Channel channel, std::string_view line);
+  /// Replaces the status, whose lines must fit the window. Whatever is printed next removes it.
+  void show_status(Channel channel, std::string_view text);
   void clear_status();
 
   /// Whether both the keyboard and the output are a terminal.

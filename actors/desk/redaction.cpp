@@ -5,6 +5,7 @@
 
 #include "actors/desk/visit.hpp"
 #include "effects/cards/front_matter.hpp"
+#include "effects/views/views.hpp"
 #include "effects/work/traces.hpp"
 #include "events/text.hpp"
 #include "replay/redaction/search.hpp"
@@ -136,6 +137,7 @@ Result<Outcome> redact(Visit& visit, Search search, const RedactRequest& ask) {
 
   const std::set<CardId> rewritten = GRID_TRY(rewrite_cards(visit, search));
   GRID_TRY(erase_traces(visit.desk.site, visit.world, rewritten, unwanted_by(search)));
+  GRID_TRY(visit.desk.views.begin_erasing(visit.world, unwanted_by(search).erase_from));
   Redact action = GRID_TRY(find(visit, search));
   spare_present_texts(visit, action);
   action.redaction.event = ask.event;
@@ -143,6 +145,9 @@ Result<Outcome> redact(Visit& visit, Search search, const RedactRequest& ask) {
   proposal.action = action;
   GRID_TRY(visit.submit(0, 0, std::move(proposal)));
   visit.desk.texts.forget();
+  for (const std::string& fault : visit.desk.views.write_anew(visit.world)) {
+    visit.warn("a view may still hold the text: " + fault);
+  }
   GRID_TRY(store::purge_erased_texts(visit.desk.log));
 
   if (search.texts.empty()) visit.warn("no text in the log holds that");

@@ -7,6 +7,8 @@
 #include "cli/client/daemon.hpp"
 #include "cli/commands/interrupt.hpp"
 #include "cli/render/feed.hpp"
+#include "cli/render/mission.hpp"
+#include "events/home.hpp"
 
 namespace grid::cli {
 namespace {
@@ -61,6 +63,7 @@ void Follower::advance(const LogPage& page) {
   if (!page.records.empty() || !page.activity.empty()) last_news_ = Clock::now();
   if (!page.card) return;
   card_ = page.card;
+  if (page.mission) mission_ = *page.mission;
   request_.ref = std::to_string(card_->id);  // A slug's start may come to fit a second card.
 }
 
@@ -71,13 +74,44 @@ std::string Follower::activity() const {
   return card_->stage == Stage::inbox ? "In Inbox, and not started" : "Working";
 }
 
+Layout Follower::layout() const {
+  const Console& console = context_.console;
+  return {context_.telling_style(),
+          console.is_terminal(channel()) ? console.columns(channel()) : Layout::endless};
+}
+
+void Follower::show_feed(const LogPage& page, bool names_cards) const {
+  constexpr std::size_t widest_activity = 300;
+  if (!has_audience()) return;
+  const bool is_mission = card_ && card_->mission;
+  // A masterplan's feed has its subcards' events too.
+  const bool has_parts = (card_ && !card_->subcards.empty()) ||
+                         (is_mission && card_->mission->route == Route::pipeline);
+  context_.tell(render_feed(page, {.style = context_.telling_style(),
+                                   .names_cards = names_cards || has_parts,
+                                   .activity_columns = std::min(layout().columns, widest_activity),
+                                   .is_verbose = is_mission && card_->mission->policy.verbose}));
+}
+
+void Follower::show_closing() const {
+  if (has_audience() && mission_ && card_->mission)
+    context_.tell(render_closing(*mission_, layout()));
+}
+
+std::string Follower::status() const {
+  const Layout room = layout();
+  if (mission_ && card_->stage != Stage::inbox) {
+    // The rest of the window is the feed's.
+    return render_panel(*mission_, room, context_.console.rows(channel()) * 3 / 5, now());
+  }
+  const auto elapsed = std::chrono::floor<Duration>(Clock::now() - started_);
+  return render_spinner(activity(), elapsed, room.columns, room.style);
+}
+
 void Follower::show_progress() {
   if (progress_ == Progress::hidden || !has_audience()) return;
-  const Style style = context_.telling_style();
-  if (style.colour) {
-    const auto elapsed = std::chrono::floor<Duration>(Clock::now() - started_);
-    const std::size_t columns = context_.console.columns(channel());
-    context_.console.show_status(channel(), render_spinner(activity(), elapsed, columns, style));
+  if (context_.telling_style().colour) {
+    context_.console.show_status(channel(), status());
     return;
   }
   const bool is_unexplained = card_ && !card_->running && !card_->waiting;

@@ -27,12 +27,19 @@ class Follower {
   /// Under --json only a terminal is told how the work goes.
   bool has_audience() const { return !context_.json || context_.console.is_terminal(channel()); }
 
+  /// Tells what a page holds. `names_cards` is for the feed of a whole workspace.
+  void show_feed(const LogPage& page, bool names_cards = false) const;
+  /// Tells how a mission went, if it is closed.
+  void show_closing() const;
+
   /// Called several times a second while there is no news.
   std::function<void()> while_waiting;
 
  private:
   void advance(const LogPage& page);
   std::string activity() const;
+  Layout layout() const;
+  std::string status() const;
   void show_progress();
   Failure explain(Error error) const;
 
@@ -40,6 +47,7 @@ class Follower {
   LogRequest request_;
   Progress progress_;
   std::optional<CardView> card_;
+  std::optional<MissionView> mission_;
   Clock::time_point started_ = Clock::now();
   Clock::time_point last_news_ = started_;
   std::string announced_;  // The last activity that was printed as a plain line.

@@ -71,22 +71,10 @@ struct Parts {
   bool spans_projects = false;
 };
 
-/// A line in several tones.
-using Line = std::vector<Cell>;
-
 std::size_t line_width(const Line& line) {
   std::size_t width = 0;
   for (const Cell& piece : line) width += width_of(piece.text);
   return width;
-}
-
-std::string painted(const Line& line, std::size_t columns, Style style) {
-  std::string text;
-  for (const Cell& piece : line) {
-    text += style.paint(piece.tone, fitted(piece.text, columns));
-    columns -= std::min(columns, width_of(piece.text));
-  }
-  return text;
 }
 
 std::string number_of(const CardView& card) {

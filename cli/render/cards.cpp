@@ -22,7 +22,7 @@ std::string link_to(CardId card) {
 
 /// Of a guided card, and the person's to take.
 bool is_a_step(const WaitingView& waiting) {
-  return !waiting.commands.empty() && waiting.commands.front().starts_with("gridctl card tick ");
+  return waiting.subject == Subject::step;
 }
 
 bool has_fixes_due(const CardView& card) {
@@ -36,11 +36,14 @@ void add_kind(Facts& facts, const CardView& card) {
   facts.add("Difficulty", fmt::format("{}{}", name_of(card.difficulty),
                                       card.difficulty_is_suggested ? " (suggested)" : ""));
   if (card.overrides) facts.add("Overrides", options_phrase(*card.overrides));
-  if (card.mission) facts.add("Mission", card.mission->id);
+  if (!card.mission) return;
+  facts.add("Mission", card.mission->id);
+  facts.add("Route", route_phrase(*card.mission));
 }
 
 void add_links(Facts& facts, const CardView& card) {
   facts.add("Masterplan", link_to(card.parent));
+  if (card.wave != 0) facts.add("Wave", std::to_string(card.wave));
   if (!card.subcards.empty()) {
     facts.add("Subcards",
               fmt::format("{} ({} open)", cards_phrase(card.subcards), card.open_subcards));
@@ -75,6 +78,11 @@ void add_outcome(Facts& facts, const CardView& card) {
   if (const auto& found = card.verification) {
     facts.add("Checks", verification_phrase(found->status, found->confidence, found->tests));
   }
+  if (const auto& gate = card.ux_gate) {
+    facts.add("UX gate", ux_phrase(gate->threshold, gate->score),
+              gate->passed ? Tone::good : Tone::bad);
+  }
+  facts.add("Refinement", link_to(card.refinement));
   const bool is_partial = card.cost_usd && card.cost_is_partial;
   facts.add("Cost", cost_phrase(card.cost_usd) + (is_partial ? ", plus runs of unknown cost" : ""));
 }
@@ -106,6 +114,12 @@ std::string findings_section(const CardView& card, Style style) {
          "  Choose otherwise with --finding N=fix|later|drop, on approve or request-changes.\n";
 }
 
+std::string ux_section(const CardView& card, Style style) {
+  if (!card.ux_gate || trim(card.ux_gate->reasons).empty()) return "";
+  return "\n" + style.paint(Tone::strong, "The UX auditor's reasons") + "\n" +
+         indented(printable(trim(card.ux_gate->reasons)), "  ");
+}
+
 std::string drift_section(const CardView& card, Style style) {
   if (card.drift.empty()) return "";
   std::string text = "\n" + style.paint(Tone::strong, "Drift from the approved plan") + "\n";
@@ -127,18 +141,6 @@ std::string checkpoint_section(const CardView& card, const WaitingView& waiting,
     text += "    " + style.paint(Tone::accent, safe_line(command)) + "\n";
   }
   return text;
-}
-
-std::string waiting_section(const CardView& card, Style style) {
-  constexpr std::size_t most = 5;
-  if (!card.waiting) return "";
-  std::string text = checkpoint_section(card, *card.waiting, style);
-  for (std::size_t i = 1; i < std::min(card.checkpoints.size(), most); ++i) {
-    text += checkpoint_section(card, card.checkpoints[i], style);
-  }
-  if (card.checkpoints.size() <= most) return text;
-  return text + fmt::format("\n{} more wait: gridctl card list --waiting\n",
-                            card.checkpoints.size() - most);
 }
 
 struct Advice {
@@ -192,8 +194,7 @@ std::string headline(const CardView& card, Style style) {
 Cell state_of(const CardView& card) {
   if (card.deleted) return {"deleted", Tone::faint};
   if (card.resolution) {
-    const bool is_done = card.resolution == Resolution::done;
-    return {std::string(name_of(*card.resolution)), is_done ? Tone::good : Tone::faint};
+    return {std::string(name_of(*card.resolution)), is_done(card) ? Tone::good : Tone::faint};
   }
   if (card.waiting && is_a_step(*card.waiting)) return {"your turn", Tone::attention};
   if (card.waiting) {
@@ -207,7 +208,7 @@ Cell state_of(const CardView& card) {
 }
 
 std::string_view waiting_phrase(const WaitingView& waiting) {
-  return is_a_step(waiting) ? "the next step is yours" : checkpoint_phrase(waiting.kind);
+  return checkpoint_phrase(waiting.kind, waiting.subject);
 }
 
 std::vector<std::string> ways_on(const CardView& card, const WaitingView& waiting) {
@@ -223,6 +224,18 @@ std::vector<std::string> ways_on(const CardView& card, const WaitingView& waitin
 
 bool is_under_way(const CardView& card) {
   return card.running || (!card.waiting && !card.activity.empty());
+}
+
+std::string render_waiting(const CardView& card, Style style) {
+  constexpr std::size_t most = 5;
+  if (!card.waiting) return "";
+  std::string text = checkpoint_section(card, *card.waiting, style);
+  for (std::size_t i = 1; i < std::min(card.checkpoints.size(), most); ++i) {
+    text += checkpoint_section(card, card.checkpoints[i], style);
+  }
+  if (card.checkpoints.size() <= most) return text;
+  return text + fmt::format("\n{} more wait: gridctl card list --waiting\n",
+                            card.checkpoints.size() - most);
 }
 
 std::string render_card(const CardView& card, Style style) {
@@ -241,6 +254,11 @@ std::string render_card(const CardView& card, Style style) {
               fmt::format("{} of {} ticked", card.tasks_done, card.tasks_total));
   }
   if (card.stage != Stage::inbox || card.cost_usd != Money{}) add_outcome(facts, card);
+  if (const auto& context = card.context) {
+    facts.add("Context", context_phrase(*context),
+              context->level == ContextLevel::normal ? Tone::plain : Tone::attention);
+    facts.add("Left out", join(context->left_out, "; "));
+  }
   facts.add("Worktree", card.worktree);
   facts.add("File", card.path);
   for (const std::string& path : card.attachments) facts.add("Attached", path);
@@ -251,8 +269,8 @@ std::string render_card(const CardView& card, Style style) {
     text += gaps_section("Gaps", card.verification->gaps, style);
     text += gaps_section("Warnings", card.verification->warnings, style);
   }
-  return text + drift_section(card, style) + findings_section(card, style) +
-         waiting_section(card, style);
+  return text + ux_section(card, style) + drift_section(card, style) +
+         findings_section(card, style) + render_waiting(card, style);
 }
 
 std::string render_card_list(const std::vector<CardView>& cards, Style style) {
@@ -277,7 +295,7 @@ std::string render_change(std::string_view done, const CardView& card, Style sty
   const std::string text =
       fmt::format("{} {} {}\n", style.paint(Tone::good, "✓"), done, headline(card, style));
   if (card.resolution) return text + fmt::format("  Closed as {}.\n", name_of(*card.resolution));
-  if (card.waiting) return text + waiting_section(card, style);
+  if (card.waiting) return text + render_waiting(card, style);
   const Advice advice = advice_for(card);
   return text + fmt::format("  {}: {}\n", safe_line(advice.words),
                             style.paint(Tone::accent, "gridctl " + advice.command));
@@ -285,7 +303,10 @@ std::string render_change(std::string_view done, const CardView& card, Style sty
 
 std::string render_summary(const CardView& card, Style style) {
   Cell result{"· In " + stage_name(card.stage) + ":"};
-  if (card.resolution == Resolution::done) {
+  const bool misses_gate = card.ux_gate && !card.ux_gate->passed;
+  if (is_done(card) && misses_gate) {
+    result = {"! Done, but below its UX gate:", Tone::attention};
+  } else if (is_done(card)) {
     result = {"✓ Done:", Tone::good};
   } else if (card.resolution) {
     result = {fmt::format("✗ {}:", capitalised(name_of(*card.resolution))), Tone::bad};
@@ -296,9 +317,9 @@ std::string render_summary(const CardView& card, Style style) {
   add_outcome(facts, card);
   const std::string text = style.paint(result.tone, result.text) + " " + headline(card, style) +
                            "\n" + facts.render({style});
-  if (!card.waiting) return text;
+  if (!card.waiting) return misses_gate ? text + ux_section(card, style) : text;
   return text + drift_section(card, style) + findings_section(card, style) +
-         waiting_section(card, style);
+         render_waiting(card, style);
 }
 
 std::string with_member(std::string object, std::string_view key, std::string_view value) {

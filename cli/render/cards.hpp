@@ -17,6 +17,9 @@ std::string_view waiting_phrase(const WaitingView& waiting);
 std::vector<std::string> ways_on(const CardView& card, const WaitingView& waiting);
 /// Whether something is being done for it, or is queued.
 bool is_under_way(const CardView& card);
+inline bool is_done(const CardView& card) {
+  return card.resolution == Resolution::done;
+}
 
 /// All that is known of it, with its body if it came with one.
 std::string render_card(const CardView& card, Style style);
@@ -25,6 +28,8 @@ std::string render_card_list(const std::vector<CardView>& cards, Style style);
 std::string render_change(std::string_view done, const CardView& card, Style style);
 /// How it closed, or what it waits for and the commands that go on.
 std::string render_summary(const CardView& card, Style style);
+/// That last part alone, after an empty line. Nothing if it does not wait.
+std::string render_waiting(const CardView& card, Style style);
 
 /// A JSON object with one more member, whose value is JSON too.
 std::string with_member(std::string object, std::string_view key, std::string_view value);

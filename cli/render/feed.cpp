@@ -52,16 +52,17 @@ class FeedWriter {
   void add(const Record& record) {
     card_ = record.card;
     Sentence sentence = describe_event(record.event, read_);
-    if (sentence.mood == Mood::bookkeeping) return;
-    if (const auto* moved = std::get_if<CardMoved>(&record.event)) {
+    if (sentence.mood == Mood::bookkeeping && !layout_.is_verbose) return;
+    if (record.event.is<RunHeartbeat>()) return;
+    if (const auto* moved = record.event.as<CardMoved>()) {
       add_stage(*moved, sentence);
       return;
     }
     // The feed of one card ends in a summary, which has the whole message.
-    const bool is_checkpoint = std::holds_alternative<CheckpointOpened>(record.event);
+    const bool is_checkpoint = record.event.is<CheckpointOpened>();
     if (is_checkpoint && !layout_.names_cards) sentence.detail.clear();
     add_sentence(sentence);
-    if (sentence.mood == Mood::bad && std::holds_alternative<CommandRan>(record.event)) {
+    if (sentence.mood == Mood::bad && record.event.is<CommandRan>()) {
       add_aside(fmt::format("its output: gridctl log --output {}", record.seq));
     }
   }
@@ -150,11 +151,15 @@ std::string render_feed(const LogPage& page, const FeedLayout& layout) {
   return writer.take();
 }
 
+std::string_view spinner_frame(Duration elapsed) {
+  constexpr std::array<std::string_view, 4> frames = {"◐", "◓", "◑", "◒"};
+  return frames[static_cast<std::size_t>(elapsed / Duration(200)) % frames.size()];
+}
+
 std::string render_spinner(std::string_view activity, Duration elapsed, std::size_t columns,
                            Style style) {
   using namespace std::chrono_literals;
-  constexpr std::array<std::string_view, 4> frames = {"◐", "◓", "◑", "◒"};
-  const std::string_view frame = frames[static_cast<std::size_t>(elapsed / 200ms) % frames.size()];
+  const std::string_view frame = spinner_frame(elapsed);
   const std::string clock =
       elapsed < 1s ? ""
                    : " · " + format_duration(std::chrono::floor<std::chrono::seconds>(elapsed));
@@ -169,9 +174,7 @@ std::string render_progress(std::string_view activity, std::uint64_t done, std::
                             const Layout& layout) {
   constexpr std::size_t cells = 20;
   const std::uint64_t percent = total == 0 ? 0 : std::min(done, total) * 100 / total;
-  std::string bar;
-  for (std::size_t i = 0; i < cells; ++i) bar += i < percent * cells / 100 ? "█" : "░";
-  const std::string line = fmt::format("{} {:>3}% {}", activity, percent, bar);
+  const std::string line = fmt::format("{} {:>3}% {}", activity, percent, bar_of(percent, cells));
   return layout.style.paint(Tone::accent, fitted(line, layout.columns - 1));
 }
 

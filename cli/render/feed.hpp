@@ -15,11 +15,13 @@ struct FeedLayout {
   Style style;
   bool names_cards = false;      // For a feed of several cards.
   std::size_t activity_columns;  // What an agent is doing is cut off there.
+  bool is_verbose = false;       // Shows the bookkeeping too.
 };
 
 /// What is worth watching, with the agents' activity between the events.
 std::string render_feed(const LogPage& page, const FeedLayout& layout);
 
+std::string_view spinner_frame(Duration elapsed);
 /// "◐ what is going on · 1m 5s", narrower than `columns` so that it never wraps.
 std::string render_spinner(std::string_view activity, Duration elapsed, std::size_t columns,
                            Style style);

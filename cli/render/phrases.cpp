@@ -41,8 +41,16 @@ std::string finding_phrase(std::string_view file, std::uint32_t line, std::strin
   return fmt::format("{}:{}: {}", file, line, reason);
 }
 
-std::string_view checkpoint_phrase(CheckpointKind kind) {
+std::string_view checkpoint_phrase(CheckpointKind kind, Subject subject) {
+  if (subject == Subject::step) return "the next step is yours";
+  if (subject == Subject::wave) return "a wave is finished";
+  if (subject == Subject::route) return "it needs a higher route";
+  if (subject == Subject::spending) return "most of its budget is spent";
+  if (subject == Subject::unpriced) return "what its runs cost is unknown";
+  if (subject == Subject::runtime) return "it has had all its hours";
   switch (kind) {
+    case CheckpointKind::directive:
+      return "its directive needs approval";
     case CheckpointKind::plan:
       return "its plan needs approval";
     case CheckpointKind::review:
@@ -65,6 +73,43 @@ std::string_view checkpoint_phrase(CheckpointKind kind) {
       break;
   }
   return "it was stopped";
+}
+
+std::string route_phrase(const Mission& mission) {
+  return fmt::format("{}, for a {} goal, in {} mode", name_of(mission.route),
+                     name_of(mission.complexity), name_of(mission.mode));
+}
+
+std::string role_name(Role role) {
+  if (role == Role::ux_auditor) return "UX auditor";
+  if (role == Role::e2e_exerciser) return "End-to-end exerciser";
+  return role == Role::visual_inspector ? "Visual inspector" : capitalised(name_of(role));
+}
+
+std::string bar_of(std::uint64_t percent, std::size_t cells) {
+  std::string bar;
+  for (std::size_t i = 0; i < cells; ++i) bar += i < percent * cells / 100 ? "█" : "░";
+  return bar;
+}
+
+std::string context_phrase(const ContextUse& use) {
+  const auto thousands = [](std::uint32_t tokens) { return fmt::format("{:.1f}k", tokens / 1e3); };
+  const std::uint64_t percent = use.window == 0 ? 0 : std::uint64_t{100} * use.tokens / use.window;
+  const std::string text = fmt::format("{} {}%, {} of {} tokens", bar_of(percent, 10), percent,
+                                       thousands(use.tokens), thousands(use.window));
+  if (use.tokens_before <= use.tokens) return text;
+  return text + ", compressed from " + thousands(use.tokens_before);
+}
+
+std::string ux_phrase(std::uint32_t threshold, std::optional<std::uint32_t> score) {
+  if (!score) return fmt::format("failed with no score, where {} is needed", threshold);
+  if (*score >= threshold)
+    return fmt::format("passed with {}, where {} is needed", *score, threshold);
+  return fmt::format("failed with {}, {} short of {}", *score, threshold - *score, threshold);
+}
+
+std::string_view outlook_phrase(Outlook outlook) {
+  return outlook == Outlook::ruled_out ? "ruled out" : name_of(outlook);
 }
 
 std::string delivery_phrase(Delivery delivery, std::string_view target, std::string_view commit) {
@@ -201,6 +246,12 @@ std::string_view ending_phrase(Ending ending) {
       return "could not start";
     case Ending::over_budget:
       return "reached its budget";
+    case Ending::needs_summary:
+      return "needs a summary before it can start";
+    case Ending::prompt_too_large:
+      return "could not start, as its prompt does not fit";
+    case Ending::server_gone:
+      return "could not start, as the dev server is gone";
     case Ending::failed:
       break;
   }
@@ -231,6 +282,10 @@ std::string_view obstacle_phrase(Obstacle obstacle) {
       return "found the disk full";
     case Obstacle::remote_refused:
       return "did not get through to the remote";
+    case Obstacle::no_ui:
+      return "found no user interface to look at";
+    case Obstacle::server_failed:
+      return "got no answer from it";
     case Obstacle::fault:
       break;
   }
@@ -249,6 +304,10 @@ std::string_view step_phrase(StepKind kind) {
       return "Following the pull request";
     case StepKind::deploy:
       return "Deploying";
+    case StepKind::start_server:
+      return "Starting the dev server";
+    case StepKind::stop_server:
+      return "Stopping the dev server";
     case StepKind::clean_up:
       break;
   }
@@ -267,6 +326,10 @@ std::string_view finished_phrase(StepKind kind) {
       return "The pull request has news";
     case StepKind::deploy:
       return "Deployment finished";
+    case StepKind::start_server:
+      return "Dev server started";
+    case StepKind::stop_server:
+      return "Dev server stopped";
     case StepKind::clean_up:
       break;
   }
@@ -283,6 +346,8 @@ std::string_view purpose_phrase(Purpose purpose) {
       return "Tests of the bare base";
     case Purpose::deploy:
       return "The deploy command";
+    case Purpose::dev_server:
+      return "The dev server";
     case Purpose::tests:
       break;
   }

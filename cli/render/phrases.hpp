@@ -16,7 +16,19 @@ std::string verification_phrase(Status status, double confidence, TestResult tes
 /// "src/cart.py:3: the reason"
 std::string finding_phrase(std::string_view file, std::uint32_t line, std::string_view reason);
 /// "its plan needs approval"
-std::string_view checkpoint_phrase(CheckpointKind kind);
+std::string_view checkpoint_phrase(CheckpointKind kind, Subject subject);
+/// "flow, for a medium goal, in autopilot mode"
+std::string route_phrase(const Mission& mission);
+/// "Visual inspector"
+std::string role_name(Role role);
+/// "████░░░░"
+std::string bar_of(std::uint64_t percent, std::size_t cells);
+/// "████████░░ 80%, 160k of 200k tokens"
+std::string context_phrase(const ContextUse& use);
+/// After "UX gate": "passed with 85, where 80 is needed"
+std::string ux_phrase(std::uint32_t threshold, std::optional<std::uint32_t> score);
+/// "ruled out"
+std::string_view outlook_phrase(Outlook outlook);
 /// "Landed on main as 1a2b3c4d5e"
 std::string delivery_phrase(Delivery delivery, std::string_view target, std::string_view commit);
 /// What will be done with finished work: "push its branch, and merge nothing"

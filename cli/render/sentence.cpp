@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/render/mission_describer.hpp"
 #include "cli/render/phrases.hpp"
 #include "cli/render/style.hpp"
 #include "events/text.hpp"
@@ -15,9 +16,10 @@ Mood mood_of(Status status) {
 }
 
 /// One overload for each event, so that a new one cannot go undescribed.
-class Describer {
+class Describer : public MissionDescriber {
  public:
-  explicit Describer(const BlobReader& read) : read_(read) {}
+  using MissionDescriber::MissionDescriber;
+  using MissionDescriber::operator();
 
   // The workspace and its projects.
 
@@ -276,7 +278,8 @@ class Describer {
     return {Mood::attention, "Warning", say(event.message)};
   }
   Sentence operator()(const CheckpointOpened& event) const {
-    return {Mood::attention, fmt::format("Waiting, as {}", checkpoint_phrase(event.kind)),
+    return {Mood::attention,
+            fmt::format("Waiting, as {}", checkpoint_phrase(event.kind, event.subject)),
             say(event.message)};
   }
   Sentence operator()(const CheckpointResolved& event) const {
@@ -327,20 +330,27 @@ class Describer {
 
   Sentence operator()(const RunStarted& event) const {
     const bool continues = event.conversation != 0 && event.conversation != event.run;
-    return {Mood::starting, fmt::format("{} {} ({}, {} effort)", capitalised(name_of(event.role)),
+    return {Mood::starting, fmt::format("{} {} ({}, {} effort)", role_name(event.role),
                                         continues ? "continues" : "started",
                                         event.model.empty() ? "default model" : event.model,
-                                        name_of(event.effort))};
+                                        event.inherits_effort ? "its own" : name_of(event.effort))};
   }
   Sentence operator()(const RunEnded& event) const {
     const std::string model = event.model.empty() ? "" : event.model + ", ";
     const Mood trouble = event.ending == Ending::stopped ? Mood::attention : Mood::bad;
     return {event.ending == Ending::reported ? Mood::good : trouble,
-            fmt::format("{} {} ({}cost {})", capitalised(name_of(event.role)),
-                        ending_phrase(event.ending), model, cost_phrase(event.usage.cost_usd)),
+            fmt::format("{} {} ({}cost {})", role_name(event.role), ending_phrase(event.ending),
+                        model, cost_phrase(event.usage.cost_usd)),
             say(event.detail)};
   }
   Sentence operator()(const RunLaunched& event) const {
+    if (event.context && event.context->level != ContextLevel::normal) {
+      Sentence sentence{Mood::attention, "Context " + context_phrase(*event.context)};
+      for (const std::string& part : event.context->left_out) {
+        sentence.points.push_back("left out: " + part);
+      }
+      return sentence;
+    }
     return {Mood::bookkeeping,
             fmt::format("Run {} launched by Grid {}", event.run, event.grid_version)};
   }
@@ -366,22 +376,12 @@ class Describer {
     if (firing.trigger != 0) return fmt::format("set off by #{}", firing.trigger);
     return firing.slot == Time{} ? "by hand" : "due at " + local_time(firing.slot);
   }
-
-  std::string say(const Note& note) const { return spell_out(note, read_); }
-  std::string say(const Finding& finding) const {
-    return finding_phrase(finding.file, finding.line, say(finding.reason));
-  }
-  std::string say(const ReviewFinding& finding) const {
-    return finding_phrase(finding.file, finding.line, say(finding.title));
-  }
-
-  const BlobReader& read_;
 };
 
 }  // namespace
 
 Sentence describe_event(const Event& event, const BlobReader& read) {
-  return std::visit(Describer(read), event);
+  return event.visit(Describer(read));
 }
 
 std::string line_of(const Sentence& sentence) {

@@ -32,6 +32,15 @@ std::string render_row(Row& row, const std::vector<std::size_t>& widths, Style s
 
 }  // namespace
 
+std::string painted(const Line& line, std::size_t columns, Style style) {
+  std::string text;
+  for (const Cell& piece : line) {
+    text += style.paint(piece.tone, fitted(piece.text, columns));
+    columns -= std::min(columns, width_of(piece.text));
+  }
+  return text;
+}
+
 std::string render_table(std::vector<Row> rows, Style style) {
   std::vector<std::size_t> widths;
   for (Row& row : rows) {

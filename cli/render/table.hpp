@@ -10,6 +10,11 @@ struct Cell {
 };
 
 using Row = std::vector<Cell>;
+/// A line in several tones.
+using Line = std::vector<Cell>;
+
+/// Cut off at `columns`. Its pieces must be safe.
+std::string painted(const Line& line, std::size_t columns, Style style);
 
 /// Aligned columns. Each cell is made one safe line, and a column of empty cells is left out.
 std::string render_table(std::vector<Row> rows, Style style);

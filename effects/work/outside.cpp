@@ -2,6 +2,7 @@
 
 #include "effects/folder/card_folder.hpp"
 #include "effects/work/agent_run.hpp"
+#include "effects/work/listener.hpp"
 #include "effects/work/step.hpp"
 
 namespace grid {
@@ -9,7 +10,8 @@ namespace {
 
 class RealOutside final : public Outside {
  public:
-  RealOutside(const Site& site, CardFolder& folder) : site_(site), folder_(folder) {}
+  RealOutside(const Site& site, CardFolder& folder, std::vector<Listener*> listeners)
+      : site_(site), folder_(folder), listeners_(std::move(listeners)) {}
 
   std::shared_ptr<LiveRun> open_run(const rules::World& world, CardId card,
                                     GitTurn git_turn) override {
@@ -23,15 +25,21 @@ class RealOutside final : public Outside {
 
   void show(const rules::World& world, CardId card) override { folder_.show(world, card); }
 
+  void announce(const rules::World& world, const std::vector<Record>& records) override {
+    for (Listener* listener : listeners_) listener->hear(world, records);
+  }
+
  private:
   const Site& site_;
   CardFolder& folder_;
+  std::vector<Listener*> listeners_;
 };
 
 }  // namespace
 
-std::unique_ptr<Outside> make_outside(const Site& site, CardFolder& folder) {
-  return std::make_unique<RealOutside>(site, folder);
+std::unique_ptr<Outside> make_outside(const Site& site, CardFolder& folder,
+                                      std::vector<Listener*> listeners) {
+  return std::make_unique<RealOutside>(site, folder, std::move(listeners));
 }
 
 }  // namespace grid

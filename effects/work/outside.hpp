@@ -62,12 +62,17 @@ class Outside {
 
   /// Has the card's file brought up to date. Quick.
   virtual void show(const rules::World& world, CardId card) = 0;
+
+  /// Passes what was committed on to the views and notifications. Quick.
+  virtual void announce(const rules::World& world, const std::vector<Record>& records) = 0;
 };
 
 struct Site;
 class CardFolder;
+class Listener;
 
-/// The real one. Both must outlive it.
-std::unique_ptr<Outside> make_outside(const Site& site, CardFolder& folder);
+/// The real one. All of these must outlive it.
+std::unique_ptr<Outside> make_outside(const Site& site, CardFolder& folder,
+                                      std::vector<Listener*> listeners);
 
 }  // namespace grid

@@ -1,8 +1,8 @@
-"""The demo's scripted agent, which knows one job: adding slugify to the sample blog.
+"""The demo's scripted agent, which knows one job: giving the sample blog a table of contents.
 
 It is also an example of a `command` account. Grid starts it in the card's worktree with the prompt
 on standard input and the role in GRID_ROLE. Standard error is its activity, and standard output
-its report.
+its report. It cheats once, by handing in a stub, so that Grid has something to catch.
 """
 
 import json
@@ -10,34 +10,90 @@ import os
 import shutil
 import subprocess
 import sys
+import time
+from dataclasses import dataclass, field
 from pathlib import Path
 
 SOLUTION = Path(__file__).resolve().parent / "solution"
+SECONDS_A_TASK = 0.7  # So that there is something to watch.
+
+STUB = '''def slugify(title: str) -> str:
+    raise NotImplementedError
+'''
 
 # Each truth of the plan, with the Python that shows it.
 TRUTHS = {
-    "A title becomes lower-case words joined by hyphens":
-        "from slug import slugify; assert slugify('Ready, Set: GO') == 'ready-set-go'",
-    "Accents are dropped":
-        "from slug import slugify; assert slugify('Déjà vu') == 'deja-vu'",
     "A post's URL ends in the slug of its title":
-        "from posts import Post; assert Post(3, 'Big News').url() == '/posts/3/big-news'",
+        "from posts import Post; assert Post(3, 'Déjà vu').url() == '/posts/3/deja-vu'",
+    "The table of contents links each post, with its reading time":
+        "from contents import *; assert 'hi), 1 min' in table_of_contents([Post(1, 'Hi')])",
 }
+
+
+@dataclass
+class Subcard:
+    key: str
+    title: str
+    tasks: dict[str, str]  # The title of each, and the file that it writes.
+    blocked_by: list[str] = field(default_factory=list)
+
+
+SUBCARDS = [
+    Subcard("slug", "Turn titles into slugs",
+            {"Write slugify": "slug.py", "Test slugify": "test_slug.py"}),
+    Subcard("reading", "Estimate reading times",
+            {"Write minutes_to_read": "reading.py", "Test the estimate": "test_reading.py"}),
+    Subcard("urls", "Put slugs into URLs",
+            {"Use slugify in Post.url": "posts.py", "Test the URLs": "test_urls.py"}, ["slug"]),
+    Subcard("contents", "List the posts",
+            {"Write table_of_contents": "contents.py", "Test the list": "test_contents.py"},
+            ["urls", "reading"]),
+]
 
 
 def say(activity: str) -> None:
     print(activity, file=sys.stderr, flush=True)
 
 
-def grid_block(content: object) -> str:
-    return f"```grid\n{json.dumps(content, indent=2)}\n```"
+def gridctl(*arguments: str) -> str:
+    return subprocess.run(["gridctl", *arguments], stdout=subprocess.PIPE, text=True,
+                          check=True).stdout
 
 
-def write_function() -> None:
-    shutil.copyfile(SOLUTION / "slug.py", "slug.py")
+def report(text: str, **block: object) -> str:
+    return f"{text}\n\n```grid\n{json.dumps(block | {'cost_usd': 0}, indent=2)}\n```"
 
 
-def wire_in() -> None:
+def review_of(summary: str, changes: str, risks: str = "None.") -> str:
+    return report(f"## Summary\n{summary}\n\n## Review\n### Summary\n{summary}\n"
+                  f"### Changes\n{changes}\n### How to verify\nRun `python3 -m unittest`.\n"
+                  f"### Risks\n{risks}")
+
+
+def scout() -> str:
+    return report("## Findings\n`posts.py` holds the model, and `test_posts.py` its tests.")
+
+
+def upscale() -> str:
+    return report("## Directive\nList the posts, the newest first. Each entry links to a URL that "
+                  "ends in a slug of the title, and says how long the post takes to read.")
+
+
+def plan() -> str:
+    subcards = [{"key": card.key, "title": card.title, "blocked_by": card.blocked_by,
+                 "files": list(card.tasks.values()),
+                 "tasks": [{"title": title, "files": [file]} for title, file in card.tasks.items()]}
+                for card in SUBCARDS]
+    links = [{"from": "posts.py", "to": "slug.py", "pattern": r"slugify\("},
+             {"from": "contents.py", "to": "reading.py", "pattern": r"minutes_to_read\("}]
+    return report("## Plan\nSlugs and reading times first, side by side. Then the URLs, and last "
+                  "the list.\n(A script wrote this plan, not a model.)\n\n"
+                  "## Tasks\n- [ ] Run all the tests together\n\n"
+                  "## Related\n`posts.py` builds the URLs.",
+                  subcards=subcards, must_haves={"truths": list(TRUTHS), "key_links": links})
+
+
+def put_slugs_into_urls() -> None:
     posts = Path("posts.py")
     code = posts.read_text()
     if "slugify" not in code:
@@ -46,62 +102,35 @@ def wire_in() -> None:
         posts.write_text(code)
 
 
-def add_tests() -> None:
-    shutil.copyfile(SOLUTION / "test_slug.py", "test_slug.py")
-
-
-# The title, the file, the command with which Grid checks it, and the work.
-TASKS = [
-    ("Write slugify", "slug.py", "python3 -c 'from slug import slugify'", write_function),
-    ("Put the slug into each post's URL", "posts.py", "python3 -m unittest test_posts", wire_in),
-    ("Cover it with tests", "test_slug.py", "python3 -m unittest test_slug", add_tests),
-]
-
-
-def plan() -> str:
-    checkboxes = "\n".join(f"- [ ] {title}" for title, *_ in TASKS)
-    block = grid_block({
-        "type": "feature",
-        "files": [file for _, file, *_ in TASKS],
-        "tasks": [{"title": title, "files": [file], "verify": verify}
-                  for title, file, verify, _ in TASKS],
-        "must_haves": {
-            "truths": list(TRUTHS),
-            "artifacts": [{"path": "slug.py", "min_lines": 5, "exports": ["slugify"]}],
-            "key_links": [{"from": "posts.py", "to": "slug.py", "pattern": r"slugify\("}],
-        },
-        "cost_usd": 0,
-    })
-    return f"""## Plan
-A post's URL holds only its number. Add `slugify` in a module of its own, and use it in `Post.url`.
-(A script wrote this plan, not a model.)
-
-## Tasks
-{checkboxes}
-
-## Related
-`posts.py` builds the URLs.
-
-{block}"""
-
-
 def execute() -> str:
-    for number, (title, _, _, work) in enumerate(TASKS, start=1):
-        say(title)
-        work()
-        tick = ["gridctl", "card", "tick", os.environ["GRID_CARD"], str(number)]
-        subprocess.run(tick, stdout=subprocess.DEVNULL, check=True)
-    return f"""## Review
-### Summary
-A post's URL now ends in a slug of its title.
-### Changes
-`slug.py` holds `slugify`, `Post.url` calls it, and `test_slug.py` covers both.
-### How to verify
-Run `python3 -m unittest`.
-### Risks
-A post's URL now changes when its title does.
+    card = os.environ["GRID_CARD"]
+    title = json.loads(gridctl("card", "show", card, "--json"))["title"]
+    subcard = next(subcard for subcard in SUBCARDS if subcard.title == title)
+    if subcard.key == "slug" and not Path("slug.py").exists():
+        say("Leaving slugify as a stub, and calling it done")
+        Path("slug.py").write_text(STUB)
+        return review_of("Titles become slugs.", "`slug.py`")
 
-{grid_block({"cost_usd": 0})}"""
+    for number, (task, file) in enumerate(subcard.tasks.items(), start=1):
+        say(task)
+        time.sleep(SECONDS_A_TASK)
+        if file == "posts.py":
+            put_slugs_into_urls()
+        else:
+            shutil.copyfile(SOLUTION / file, file)
+        gridctl("card", "tick", card, str(number))
+    return review_of(f"{title}: done.", ", ".join(f"`{file}`" for file in subcard.tasks.values()))
+
+
+def integrate() -> str:
+    subprocess.run([sys.executable, "-B", "-m", "unittest"], capture_output=True, check=True)
+    return review_of("The blog has a table of contents.",
+                     "`contents.py` lists the posts, using `slug.py` and `reading.py`.",
+                     "A post's URL now changes when its title does.")
+
+
+def review() -> str:
+    return report("## Findings\nNone. (A script reviewed this, not a model.)", findings=[])
 
 
 def holds(truth: str) -> bool:
@@ -113,19 +142,18 @@ def holds(truth: str) -> bool:
 def verify() -> str:
     results = {truth: holds(truth) for truth in TRUTHS}
     lines = [f"- {truth}: {'holds' if held else 'FAILS'}" for truth, held in results.items()]
-    verdict = "pass" if all(results.values()) else "fail"
-    block = grid_block({"verdict": verdict, "cost_usd": 0})
-    return "\n".join(["## Verification", *lines, "", block])
+    return report("\n".join(["## Verification", *lines]),
+                  verdict="pass" if all(results.values()) else "fail")
 
 
 def main() -> int:
     sys.stdin.read()  # A model would work from this prompt.
     role = os.environ["GRID_ROLE"]
-    act = {"planner": plan, "executor": execute, "verifier": verify}.get(role)
+    act = {"scout": scout, "upscaler": upscale, "planner": plan, "executor": execute,
+           "integrator": integrate, "reviewer": review, "verifier": verify}.get(role)
     if act is None:
         say(f"The demo's script has no part for a {role}")
         return 1
-    say(f"Scripted {role}: no model takes part")
     print(act())
     return 0
 

@@ -1,12 +1,17 @@
+#include <capnp/dynamic.h>
+#include <capnp/message.h>
+
 #include <cstdlib>
 #include <ctime>
 
 #include "cli/render/board.hpp"
 #include "cli/render/cards.hpp"
 #include "cli/render/feed.hpp"
+#include "cli/render/mission.hpp"
 #include "cli/render/reports.hpp"
 #include "cli/render/sentence.hpp"
 #include "cli/render/timeline.hpp"
+#include "events/schema/events.codec.hpp"
 #include "events/text.hpp"
 #include "tests/support/check.hpp"
 
@@ -26,9 +31,15 @@ LogPage page_of(const std::vector<Event>& events) {
   return page;
 }
 
-template <std::size_t... Index>
-std::vector<Event> one_of_each(std::index_sequence<Index...>) {
-  return {Event(std::in_place_index<Index>)...};
+std::vector<Event> one_of_each() {
+  std::vector<Event> events;
+  for (const auto& member : capnp::Schema::from<wire::Event>().getUnionFields()) {
+    capnp::MallocMessageBuilder message;
+    const auto root = message.initRoot<wire::Event>();
+    capnp::DynamicStruct::Builder(root).init(member);
+    unpack(root.asReader(), events.emplace_back());
+  }
+  return events;
 }
 
 CardView waiting_card() {
@@ -56,12 +67,40 @@ Board busy_board() {
       2};
 }
 
+MissionView mission_in_wave_two() {
+  const CardView head{.id = 1,
+                      .title = "Add a shop",
+                      .stage = Stage::doing,
+                      .running = true,
+                      .cost_usd = Money{420'000},
+                      .activity = "waiting for its subcards"};
+  const CardView cart{.id = 3,
+                      .title = "日本語のカート \x1B[2J",
+                      .wave = 2,
+                      .running = true,
+                      .activity = "the executor is at work"};
+  return {.head = {head},
+          .parts = {{{.id = 2, .title = "Store", .wave = 1, .resolution = Resolution::done},
+                     {{"Keep orders", true}}},
+                    {cart, {{"Write it", true}, {"Test it"}, {"Describe it"}}, Role::executor},
+                    {{.id = 4, .title = "Checkout", .wave = 3}, {{"Take money"}}}},
+          .status = MissionStatus::executing,
+          .wave = 2,
+          .waves = 3,
+          .percent = 40,
+          .started = Time{1h},
+          .commits = 5,
+          .budget_usd = Money{5'000'000},
+          .remaining = 130s};
+}
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(render)
 
 BOOST_AUTO_TEST_CASE(every_event_is_one_line_of_the_log) {
-  const auto events = one_of_each(std::make_index_sequence<std::variant_size_v<Event>>());
+  const auto events = one_of_each();
+  BOOST_TEST(events.size() == std::size(Names<Event>::all));
   for (const Event& event : events) BOOST_TEST(!describe_event(event, {}).text.empty());
   BOOST_TEST(lines_of(render_log(page_of(events), {})).size() == events.size());
 }
@@ -148,6 +187,72 @@ BOOST_AUTO_TEST_CASE(the_spinner_fits_any_width) {
     BOOST_TEST(width_of(render_spinner("日本語のカードを書いています 🎉", 65s, columns, {})) <
                columns);
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_verbose_feed_shows_every_step) {
+  const LogPage page = page_of({StepStarted{.kind = StepKind::check}, RunHeartbeat{}});
+  BOOST_TEST(render_feed(page, plain) == "");
+  BOOST_TEST(render_feed(page, {.is_verbose = true}) == "  · Checking the work\n");
+}
+
+BOOST_AUTO_TEST_CASE(the_panel_folds_what_is_not_under_way_first) {
+  BOOST_TEST(render_panel(mission_in_wave_two(), {.columns = 80}, 10, Time{1h + 4s}) ==
+             "\n◐ Waiting for its subcards · 4s\n"
+             "  ✓ Wave 1 · 1 of 1 done\n"
+             "  ▸ Wave 2 · 0 of 1 done\n"
+             "    └─ ◐ #3 日本語のカート ␛[2J · the executor is at work\n"
+             "       ├─ ✓ Write it\n"
+             "       ├─ ▸ Test it\n"
+             "       └─ ░ Describe it\n"
+             "  ░ Wave 3 · 0 of 1 done\n"
+             "  ██████░░░░░░░░░░ 40% · $0.42 of $5.00 · wave 2 of 3 · about 2m left");
+}
+
+BOOST_AUTO_TEST_CASE(the_panel_fits_any_window) {
+  for (std::size_t columns = 2; columns < 90; ++columns) {
+    for (std::size_t rows = 1; rows < 16; ++rows) {
+      const std::string text =
+          render_panel(mission_in_wave_two(), {.columns = columns}, rows, Time{2h});
+      BOOST_TEST_REQUIRE(lines_of(text).size() <= rows, text);
+      for (const std::string_view line : lines_of(text))
+        BOOST_TEST_REQUIRE(width_of(line) < columns, text);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_missions_status_has_its_question_tasks_and_estimate) {
+  MissionView mission = mission_in_wave_two();
+  mission.head.card.waiting = waiting_card().waiting;
+  mission.head.card.cost_usd.reset();
+  const std::string text = render_mission(mission, {}, Time{2h});
+  for (const char* part : {"40% · wave 2 of 3", "about 2m", "unknown of $5.00", "░ Take money",
+                           "Look at the diff", "gridctl approve 7"}) {
+    BOOST_TEST(has(text, part));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_closed_mission_gets_a_box_or_in_a_pipe_a_line) {
+  MissionView mission = mission_in_wave_two();
+  BOOST_TEST(render_closing(mission, {}) == "");
+  mission.ended = Time{1h + 5min};
+  mission.head.card.resolution = Resolution::done;
+  mission.head.card.verification = VerificationView{.tests = TestResult::passed};
+  BOOST_TEST(render_closing(mission, {}) ==
+             "Mission complete after 5m: 1 of 3 blocks done, 5 commits, tests passed\n");
+  const std::string box = render_closing(mission, {.columns = 24});
+  BOOST_TEST(has(box, "║ ✓ 5 commits"));
+  for (const std::string_view line : lines_of(box)) BOOST_TEST(width_of(line) == 24U, box);
+}
+
+BOOST_AUTO_TEST_CASE(a_card_shows_its_context_wave_and_ux_gate) {
+  CardView card{.id = 7, .stage = Stage::closed, .wave = 2, .resolution = Resolution::done};
+  card.context = ContextUse{.tokens = 165'000, .window = 200'000};
+  card.ux_gate = UxView{.threshold = 80, .score = 65, .reasons = "The cart is hidden"};
+  const std::string text = one_line(render_card(card, {}));
+  BOOST_TEST(has(text, "Wave 2"));
+  BOOST_TEST(has(text, "Context ████████░░ 82%, 165.0k of 200.0k tokens"));
+  BOOST_TEST(has(render_summary(card, {}), "failed with 65, 15 short of 80"));
+  BOOST_TEST(has(render_summary(card, {}), "The cart is hidden"));
 }
 
 BOOST_AUTO_TEST_CASE(a_summary_gives_the_result_or_the_way_on) {

@@ -108,6 +108,66 @@ struct Teller {
                             short_commit(deployed.commit))};
   }
 
+  Told operator()(const MissionTriaged& triaged) const {
+    return Step{fmt::format("Judged the request {}, and chose the {} route: {}",
+                            name_of(triaged.complexity), name_of(triaged.route), triaged.reason)};
+  }
+
+  Told operator()(const MissionPromoted& promoted) const {
+    return Step{fmt::format("Changed to the {} route", name_of(promoted.mission.route)),
+                {promoted.reason}};
+  }
+
+  Told operator()(const PolicySettled& settled) const {
+    return Step{
+        fmt::format("Changed the mission's policy; its mode is {}", name_of(settled.mission.mode))};
+  }
+
+  Told operator()(const DirectiveApproved& /*event*/) const {
+    return Step{"Approved the request as it was worked out"};
+  }
+
+  Told operator()(const StopScheduled& /*event*/) const {
+    return Step{"Asked for the work to stop after the current run"};
+  }
+
+  Told operator()(const WaveFinished& finished) const {
+    return Step{fmt::format("Finished wave {} of its parts", finished.wave)};
+  }
+
+  Told operator()(const GapsEscalated& escalated) const {
+    return Step{"Sent what repairs did not mend to the planner", {escalated.message}};
+  }
+
+  Told operator()(const CapabilityRaised& raised) const {
+    if (!raised.applied) return {};
+    return Step{
+        fmt::format("Raised the agent's {}: {}", name_of(raised.capability), raised.reason)};
+  }
+
+  Told operator()(const BudgetWarned& warned) const {
+    if (warned.mark == BudgetMark::unpriced) return Step{"Allowed runs of unknown cost"};
+    return Step{fmt::format("Warned that {} of the {}'s {} was spent", format_money(warned.spent),
+                            name_of(warned.scope), format_money(warned.limit))};
+  }
+
+  Told operator()(const RefinementStarted& started) const {
+    return Step{fmt::format("Filed card {} to inspect the running product", started.card)};
+  }
+
+  Told operator()(const UxJudged& judged) const {
+    const std::string score = judged.score ? std::to_string(*judged.score) : "none";
+    return Step{fmt::format("Received the score for ease of use: {}, where {} was needed", score,
+                            judged.threshold),
+                {judged.reasons}};
+  }
+
+  Told operator()(const HypothesisTested& tested) const {
+    const Hypothesis& hypothesis = tested.hypothesis;
+    return Step{fmt::format("Tested a possible cause ({})", name_of(hypothesis.result)),
+                {hypothesis.claim, hypothesis.evidence}};
+  }
+
   Told operator()(const WorkJudged& judged) const {
     if (judged.is_override) return Step{"Accepted the delivered work, overriding its verification"};
     return Step{
@@ -151,6 +211,26 @@ std::string_view in_words(Role role) {
       return "Reviewing it";
     case Role::deliverer:
       return "Following the delivery instructions";
+    case Role::scout:
+      return "Looking over the code";
+    case Role::upscaler:
+      return "Working out the request";
+    case Role::integrator:
+      return "Joining the parts";
+    case Role::summarizer:
+      return "Summarizing the work so far";
+    case Role::visual_inspector:
+      return "Inspecting how it looks";
+    case Role::e2e_exerciser:
+      return "Trying it from end to end";
+    case Role::persona:
+      return "Trying it as a user";
+    case Role::synthesizer:
+      return "Planning refinements";
+    case Role::ux_auditor:
+      return "Scoring its ease of use";
+    case Role::debugger:
+      return "Testing a hypothesis";
   }
   return {};
 }
@@ -163,6 +243,11 @@ std::string_view in_words(Ending ending) {
       return "temporary fault";
     case Ending::overflow:
       return "ran out of context";
+    case Ending::needs_summary:
+    case Ending::prompt_too_large:
+      return "not started: its instructions were too long";
+    case Ending::server_gone:
+      return "not started: the product was no longer running";
     default:
       return name_of(ending);
   }
@@ -180,6 +265,8 @@ std::string_view in_words(Purpose purpose) {
       return "Tests without the change";
     case Purpose::deploy:
       return "Deployment";
+    case Purpose::dev_server:
+      return "Development server";
   }
   return {};
 }
@@ -215,7 +302,7 @@ std::string_view in_words(TestResult tests) {
 }
 
 std::optional<Step> step_in_history(const Record& record) {
-  return std::visit(Teller{record.author.kind == AuthorKind::engine}, record.event);
+  return record.event.visit(Teller{record.author.kind == AuthorKind::engine});
 }
 
 }  // namespace grid::replay::audit

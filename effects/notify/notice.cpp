@@ -1,0 +1,65 @@
+#include "effects/notify/notice.hpp"
+
+#include <fmt/core.h>
+
+#include "events/json.hpp"
+#include "events/text.hpp"
+#include "rules/board/notifications.hpp"
+
+namespace grid::notify {
+namespace {
+
+std::string_view phrase_of(Notification kind) {
+  switch (kind) {
+    case Notification::start:
+      return "has started";
+    case Notification::complete:
+      return "is done";
+    case Notification::error:
+      return "has run into a failure";
+    case Notification::stall:
+      return "has gone quiet";
+    case Notification::checkpoint:
+      break;
+  }
+  return "needs you";
+}
+
+std::string json_of(const Notice& notice, const rules::World& world, const Record& record) {
+  const rules::Card& card = *world.card(record.card);
+  const Mission* mission = card.its_mission();
+  const auto* opened = record.event.as<CheckpointOpened>();
+  return fmt::format(
+      R"({{"seq":{},"time":{},"notification":{},"project":{},"card":{},"title":{},"mission":{},)"
+      R"("checkpoint":{},"message":{},"text":{}}})",
+      record.seq, json_string(format_time(record.time)), json_string(name_of(notice.kind)),
+      json_string(world.workspace().project(card.project).name), card.id, json_string(card.title),
+      mission == nullptr ? "null" : json_string(mission->id),
+      opened == nullptr ? "null" : json_string(name_of(opened->kind)), json_string(notice.message),
+      json_string(notice.headline));
+}
+
+}  // namespace
+
+std::optional<Notice> notice_of(const rules::World& world, const Record& record,
+                                const BlobReader& read) {
+  constexpr std::size_t most_characters = 500;
+  const std::optional<Notification> kind = rules::notification_of(record.event);
+  if (!kind) return std::nullopt;
+  const rules::Card& card = *world.card(record.card);
+  const auto* opened = record.event.as<CheckpointOpened>();
+  // A masterplan's start and end speak for its subcards'.
+  if (card.parent != 0 && opened == nullptr) return std::nullopt;
+  const auto& settings = world.project(card.project)->settings;
+  if (!settings || !contains(settings->notifying.events, *kind)) return std::nullopt;
+
+  Notice notice{*kind, settings->notifying,
+                fmt::format("Card {} {}: {}", card.id, phrase_of(*kind), card.title)};
+  if (opened != nullptr) {
+    notice.message = shorten(one_line(spell_out(opened->message, read)), most_characters);
+  }
+  notice.json = json_of(notice, world, record);
+  return notice;
+}
+
+}  // namespace grid::notify

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "effects/views/places.hpp"
+#include "effects/work/listener.hpp"
+
+namespace grid::views {
+
+/// The card and its subcards.
+std::vector<CardId> family_of(const rules::Card& head);
+
+/// Changes a text, as by erasing a passage.
+using Rewording = std::function<std::string(std::string_view)>;
+
+/// Brings folders of views up to date with a world. Not thread-safe. Each call returns the files
+/// that it had to leave alone.
+class Writer {
+ public:
+  using Skipped = std::vector<std::string>;
+
+  Writer(const Site& site, LogAccess& log) : site_(site), log_(log), places_(site) {}
+
+  Result<Skipped> write_project(const rules::World& world, ProjectId project);
+  /// The first time, all of it; from then on what has changed.
+  Result<Skipped> write_mission(const rules::World& world, const rules::Card& head);
+  /// The next time is the first again, for every mission.
+  void forget() { written_.clear(); }
+
+  /// Handoffs are written once, so they are the only views that are ever edited.
+  Result<> reword_handoffs(const rules::World& world, const rules::Card& head,
+                           const Rewording& reword);
+  Result<> remove_mission(const rules::World& world, const rules::Card& head);
+
+ private:
+  struct Written {
+    Place place;
+    Seq seq = 0;
+  };
+
+  Result<> write_since(Shelf& shelf, const rules::World& world, const rules::Card& head, Seq after);
+  Result<> write_logs(Shelf& shelf, const rules::World& world, const rules::Card& head, Seq after);
+  Result<> write_card(Shelf& shelf, const rules::Card& card, const std::string& folder) const;
+  Result<> write_handoff(Shelf& shelf, const rules::World& world, const MissionView& mission);
+  MissionView view_of(const rules::World& world, const rules::Card& head) const;
+
+  const Site& site_;
+  LogAccess& log_;
+  Places places_;
+  std::map<CardId, Written> written_;
+};
+
+}  // namespace grid::views
