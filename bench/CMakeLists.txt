@@ -1,2 +1,5 @@
 add_executable(grid-bench-log history/main.cpp)
 target_link_libraries(grid-bench-log PRIVATE replay fmt::fmt)
+
+add_executable(grid-bench-learnings learnings/main.cpp)
+target_link_libraries(grid-bench-learnings PRIVATE effects_memory fmt::fmt)

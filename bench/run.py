@@ -16,6 +16,8 @@ from hardware import describe_hardware
 from idling import idle
 from latency import card_new
 from long_log import history
+from web import web
+from recall import learnings
 from workspace import PROGRAMS, SOURCE_TREE, BenchError, Workspace, scratch_workspace
 
 # Each gets a workspace of its own.
@@ -24,6 +26,8 @@ BENCHMARKS: dict[str, Callable[[Workspace], list[Figure]]] = {
     "idle": idle,
     "history": history,
     "board": board,
+    "learnings": learnings,
+    "web": web,
 }
 
 

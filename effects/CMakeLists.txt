@@ -1,3 +1,4 @@
-foreach(subject process agents git forge cards recognizer settings prompts folder work)
+foreach(subject process agents sandbox git forge cards recognizer settings memory prompts folder import work
+                views notify)
   add_subdirectory(${subject})
 endforeach()

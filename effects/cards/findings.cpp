@@ -48,12 +48,17 @@ Result<ReportedFinding> read_finding(const Field& field) {
   finding.title = one_line(GRID_TRY(field.any_of({"title", "summary", "issue"}).sentence()));
   if (finding.title.empty()) return field.wrong("needs a title");
   GRID_TRY(read_place(field, finding));
+  constexpr std::string_view needed[] = {"Requirement", "Evidence", "Impact", "Fix"};
+  finding.is_complete = true;
   std::vector<std::string> parts;
-  for (const char* label : {"Requirement", "Evidence", "Impact", "Fix", "Detail", "Description"}) {
+  for (const std::string_view label :
+       {"Requirement", "Evidence", "Impact", "Fix", "Detail", "Description"}) {
     const Field part = field[lower_ascii(label)];
     const std::string text =
         part.value().items.empty() ? GRID_TRY(part.text()) : join(GRID_TRY(part.sentences()), "; ");
     if (!text.empty()) parts.push_back(fmt::format("{}: {}", label, valid_utf8(text)));
+    if (label == "Fix") finding.fix = text;
+    if (contains(needed, label) && (text.empty() || part.says_no())) finding.is_complete = false;
   }
   finding.detail = join(parts, "\n");
   std::erase(finding.detail, '\0');

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
+#include <set>
+
 #include "events/text.hpp"
 
 namespace grid::data {
@@ -148,3 +150,13 @@ Result<Plan> read_plan(const Field& block) {
 }
 
 }  // namespace grid::data
+
+namespace grid {
+
+std::vector<std::string> files_of(const Plan& plan) {
+  std::set<std::string> files(plan.files.begin(), plan.files.end());
+  for (const PlannedTask& task : plan.tasks) files.insert(task.files.begin(), task.files.end());
+  return {files.begin(), files.end()};
+}
+
+}  // namespace grid

@@ -9,6 +9,7 @@
 
 #include "effects/cards/blocks.hpp"
 #include "effects/cards/findings.hpp"
+#include "effects/cards/lessons.hpp"
 #include "effects/cards/plan.hpp"
 #include "effects/cards/subcards.hpp"
 #include "events/limits.hpp"
@@ -119,6 +120,23 @@ Result<std::optional<Money>> read_cost(const Field& field) {
   return Money{.micros = std::llround(dollars * 1e6)};
 }
 
+/// Whatever is not a plain no counts, since a hazard that is missed skips the plan gate.
+Hazard read_hazard(const Field& field) {
+  if (field.says_no()) return Hazard::none;
+  const std::vector<Value>& items = field.value().items;
+  const std::string words = lower_ascii(items.empty() ? field.value().text : items.front().text);
+  if (words.find("history") != std::string::npos) return Hazard::rewrites_history;
+  if (words.find("live") != std::string::npos) return Hazard::touches_live_system;
+  return Hazard::destroys_data;
+}
+
+std::optional<std::uint32_t> read_score(const Field& field) {
+  static const RE2 form(R"((\d{1,3}(?:\.\d+)?) *(?:%|/ *100)?)");
+  double score = 0;
+  if (!RE2::FullMatch(trim(field.value().text), form, &score) || score > 100) return std::nullopt;
+  return static_cast<std::uint32_t>(score);
+}
+
 /// Any shape will do: only people and later prompts read it.
 std::string as_list(const Value& value, std::size_t depth = 0) {
   std::string label = one_line(value.key);
@@ -139,6 +157,20 @@ std::string read_notes(const Field& field) {
   return as_list(unlabelled);
 }
 
+std::string read_prose(const Field& field) {
+  return field.value().items.empty() ? std::string(trim(field.value().text)) : read_notes(field);
+}
+
+Result<std::optional<ReportedHypothesis>> read_hypothesis(const Field& field) {
+  if (!field.is_map() || field.empty()) return std::nullopt;
+  ReportedHypothesis hypothesis{.claim = one_line(GRID_TRY(field["claim"].sentence())),
+                                .test = read_prose(field["test"]),
+                                .evidence = read_prose(field["evidence"])};
+  if (hypothesis.claim.empty()) return field.wrong("needs a claim");
+  hypothesis.result = GRID_TRY(field["result"].one_of<Outlook>());
+  return hypothesis;
+}
+
 Result<Report> read_block(const Value& root) {
   const bool wrapped = root.items.size() == 1 && root["grid"].kind == Value::Kind::map;
   const Field block(wrapped ? root["grid"] : root);
@@ -152,9 +184,14 @@ Result<Report> read_block(const Value& root) {
   report.no_change = GRID_TRY(read_reason(block["no_change"]));
   report.escalate = GRID_TRY(read_reason(block["escalate"]));
   report.failure = read_notes(block["failure"]);
-  report.lessons = read_notes(block.any_of({"lessons_learned", "lessons"}));
+  const Field lessons = block.any_of({"lessons_learned", "lessons"});
+  report.lessons = read_notes(lessons);
+  report.lesson_list = data::read_lessons(lessons);
+  report.hazard = read_hazard(block["destructive"]);
+  report.score = read_score(block["score"]);
+  report.hypothesis = GRID_TRY(read_hypothesis(block["hypothesis"]));
   report.cost = GRID_TRY(read_cost(block["cost_usd"]));
-  GRID_TRY(block.refuse_slips({"findings", "subcards"}));
+  GRID_TRY(block.refuse_slips({"findings", "subcards", "destructive"}));
   report.findings = GRID_TRY(data::read_findings(block["findings"]));
   report.subcards = GRID_TRY(data::read_subcards(block["subcards"]));
   return report;

@@ -35,6 +35,9 @@ struct Plan {
   std::vector<KeyLink> key_links;
 };
 
+/// Those of the plan and of its tasks, each once.
+std::vector<std::string> files_of(const Plan& plan);
+
 struct Asked {
   CheckpointKind kind = CheckpointKind::decision;  // Or human_verify, or human_action.
   DecisionClass decision_class = DecisionClass::architectural;
@@ -49,6 +52,22 @@ struct ReportedFinding {
   std::string file;
   std::uint32_t line = 0;
   std::string detail;  // Its requirement, evidence, impact and fix, each on a new line.
+  std::string fix;
+  bool is_complete = false;  // It has all four.
+};
+
+struct ReportedLesson {
+  LearningGroup group = LearningGroup::codebase_patterns;
+  std::string text;
+  std::vector<std::string> tags;
+  std::vector<std::string> files;
+};
+
+struct ReportedHypothesis {
+  std::string claim;
+  std::string test;
+  std::string evidence;
+  Outlook result = Outlook::inconclusive;
 };
 
 struct ReportedSubcard {
@@ -75,10 +94,17 @@ struct Report {
   std::optional<Money> cost;
   std::vector<ReportedFinding> findings;
   std::vector<ReportedSubcard> subcards;
+  std::vector<ReportedLesson> lesson_list;  // The first fifty of `lessons`.
+  Hazard hazard = Hazard::none;             // What `destructive` owns up to.
+  std::optional<std::uint32_t> score;       // Unset unless it is a number from 0 to 100.
+  std::optional<ReportedHypothesis> hypothesis;
 };
 
 /// The error's message goes back to the agent: it names the key or line, and what is wanted there.
 /// Keys that this version has no use for are passed over. Enforces the limits on the block.
 Result<Report> parse_report(std::string_view text);
+
+/// A subcard of one task, which holds all that is known of the finding.
+ReportedSubcard fix_for(const ReportedFinding& finding);
 
 }  // namespace grid

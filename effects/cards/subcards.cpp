@@ -24,14 +24,6 @@ std::string json_of(const Value& value) {
   return is_map ? "{" + join(items, ",") + "}" : "[" + join(items, ",") + "]";
 }
 
-std::string report_of_plan(const Value& subcard) {
-  Value plan{.kind = Value::Kind::map};
-  for (const char* key : {"files", "tasks", "must_haves", "truths", "artifacts", "key_links"}) {
-    if (!subcard[key].empty()) plan.items.push_back(subcard[key]);
-  }
-  return markdown::fenced(json_of(plan), "grid");
-}
-
 Result<ReportedSubcard> read_subcard(const Field& field) {
   if (!field.is_map()) return field.wrong("must be a mapping with key, title and body");
   GRID_TRY(field.refuse_slips({"blocked_by", "difficulty"}));
@@ -109,6 +101,14 @@ class Sorter {
 
 }  // namespace
 
+std::string report_of_plan(const Value& subcard) {
+  Value plan{.kind = Value::Kind::map};
+  for (const char* key : {"files", "tasks", "must_haves", "truths", "artifacts", "key_links"}) {
+    if (!subcard[key].empty()) plan.items.push_back(subcard[key]);
+  }
+  return markdown::fenced(json_of(plan), "grid");
+}
+
 Result<std::vector<ReportedSubcard>> read_subcards(const Field& field) {
   const std::vector<Field> items = GRID_TRY(field.list());
   if (items.size() > limits::subcards) {
@@ -119,3 +119,24 @@ Result<std::vector<ReportedSubcard>> read_subcards(const Field& field) {
 }
 
 }  // namespace grid::data
+
+namespace grid {
+
+ReportedSubcard fix_for(const ReportedFinding& finding) {
+  std::string title = valid_utf8(finding.title);
+  std::erase(title, '\0');
+  const std::string task = "Fix it, and check that the steps above now give the right result";
+  std::string body = fmt::format("An inspection of the running product found: {}\n\n", title);
+  if (!finding.file.empty()) {
+    const std::string line = finding.line == 0 ? "" : fmt::format(":{}", finding.line);
+    body += fmt::format("Look first at `{}{}`.\n\n", finding.file, line);
+  }
+  for (const std::string_view line : lines_of(finding.detail)) body += fmt::format("> {}\n", line);
+  ReportedSubcard fix{.title = shorten("Fix: " + title, limits::title_characters)};
+  fix.plan.tasks = {{.title = task}};
+  fix.body = data::with_tasks(body, fix.plan.tasks);
+  fix.report = markdown::fenced(fmt::format(R"({{"tasks":[{}]}})", json_string(task)), "grid");
+  return fix;
+}
+
+}  // namespace grid

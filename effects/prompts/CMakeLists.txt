@@ -9,5 +9,5 @@ foreach(template IN LISTS templates)
 endforeach()
 configure_file(embedded.cpp.in embedded.cpp @ONLY)
 
-grid_library(effects_prompts PUBLIC rules effects_cards PRIVATE fmt::fmt)
+grid_library(effects_prompts PUBLIC rules effects_cards effects_memory PRIVATE fmt::fmt)
 target_sources(effects_prompts PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include "effects/cards/card_file.hpp"
+#include "effects/prompts/background.hpp"
+#include "effects/prompts/card_sections.hpp"
+#include "effects/prompts/history.hpp"
 #include "effects/prompts/templates.hpp"
 #include "events/text.hpp"
 #include "rules/card/due.hpp"
@@ -27,17 +30,37 @@ std::string list_of(const std::vector<const rules::Card*>& subcards) {
                      subcards.size() - most_listed);
 }
 
-std::string for_subcard(const Circumstances& around, const BlobReader& read) {
+Chapters for_subcard(const Circumstances& around, const BlobReader& read) {
   const rules::Card& master = *around.masterplan;
-  const std::string body = essentials_of(body_of(read(master.text.file)));
-  std::string family = fmt::format("The masterplan is card {}: {}\n\n", master.id, master.title);
-  if (!trim(body).empty()) family += markdown::fenced(body, "markdown") + "\n";
-  for (const Note& message : master.progress.messages) {
-    family +=
-        "A person said of the masterplan:\n" + markdown::fenced(spell_out(message, read)) + "\n";
-  }
-  if (!around.subcards.empty()) family += "Its other subcards:\n\n" + list_of(around.subcards);
-  return fill_template("doing_subcard", {{"family", family}});
+  const std::string name = fmt::format("card {}: {}", master.id, master.title);
+  return {essential(fill_template("doing_subcard", {{"masterplan", name}})),
+          binding_chapter(master, read),
+          messages_on(master, "People have said of the masterplan:\n\n", read),
+          {"Its other subcards:\n\n",
+           {{Priority::progress, "the list of subcards", "", list_of(around.subcards)}}}};
+}
+
+Chapters for_gaps(const rules::Card& card, const Circumstances& around, const BlobReader& read) {
+  const rules::Card& stuck = *around.stuck;
+  const bool is_its_own = stuck.id == card.id;
+  Chapters chapters{essential(
+      fill_template(is_its_own ? "gaps_of_masterplan" : "gaps_of_subcard",
+                    {{"round", std::to_string(card.progress.waves.gaps->round)},
+                     {"family", list_of(around.subcards)},
+                     {"subcard", fmt::format("card {}: {}", stuck.id, stuck.title)},
+                     {"attempt", stuck.latest_commit().empty()
+                                     ? ""
+                                     : fmt::format("See what it did with `git diff HEAD...{}`.",
+                                                   short_commit(stuck.latest_commit()))}}))};
+  if (!is_its_own) chapters.push_back(body_chapter(stuck, read));
+  return chapters + failure_report(stuck, read);
+}
+
+std::string depth_of_directive(const rules::Card& card) {
+  const Upscaling depth = card.mission ? card.mission->course.upscaling : Upscaling::standard;
+  if (depth == Upscaling::light) return fill_template("upscaling_light");
+  return fill_template("upscaling_standard") +
+         (depth == Upscaling::research ? "\n" + fill_template("upscaling_research") : "");
 }
 
 /// The open steps up to the next that is the person's.
@@ -57,10 +80,9 @@ std::string turn_on(const rules::Card& card, const BlobReader& read) {
 
 std::string for_executor(const rules::Card& card, const Circumstances& around,
                          const BlobReader& read) {
-  if (card.fixed.manner == Manner::guided) {
+  if (card.fixed->manner == Manner::guided) {
     return fill_template("doing_guided", {{"turn", turn_on(card, read)}});
   }
-  if (around.masterplan != nullptr) return for_subcard(around, read);
   if (!around.subcards.empty()) {
     return fill_template("doing_masterplan", {{"base", card.settings().base_ref},
                                               {"family", list_of(around.subcards)}});
@@ -78,20 +100,31 @@ std::string for_executor(const rules::Card& card, const Circumstances& around,
 
 std::string_view template_for(const rules::Card& card) {
   const Role role = card.run->intent.role;
-  const Manner manner = card.fixed.manner;
+  const Manner manner = card.fixed->manner;
   if (role == Role::executor && manner == Manner::research) return "executor_research";
+  if (role == Role::integrator) return "executor";
   if (role != Role::planner) return name_of(role);
+  if (card.progress.waves.gaps) return "planner_gaps";
   if (manner == Manner::research) return "planner_research";
   if (manner == Manner::guided) return "planner_guided";
-  return card.fixed.role == TypeRole::master ? "planner_masterplan" : "planner";
+  return card.fixed->role == TypeRole::master ? "planner_masterplan" : "planner";
 }
 
-std::string assignment_of(const rules::Card& card, const Circumstances& around,
-                          const BlobReader& read) {
+Chapters assignment_of(const rules::Card& card, const Circumstances& around,
+                       const BlobReader& read) {
   const Role role = card.run->intent.role;
-  if (role == Role::executor) return for_executor(card, around, read);
+  if (rules::seat_of(role) == Role::executor) {
+    if (around.masterplan != nullptr && card.fixed->manner != Manner::guided) {
+      return for_subcard(around, read);
+    }
+    return {essential(for_executor(card, around, read))};
+  }
+  if (role == Role::upscaler) return {essential(depth_of_directive(card))};
+  if (role == Role::synthesizer) return {inspections_of(around, read)};
+  if (role != Role::planner) return {};
+  if (around.stuck != nullptr) return for_gaps(card, around, read);
   const bool may_be_a_bug = card.type == "bug" || card.type == rules::undecided_type;
-  return role == Role::planner && may_be_a_bug ? fill_template("planning_bug") : "";
+  return {essential(may_be_a_bug ? fill_template("planning_bug") : "")};
 }
 
 std::string related_cards(const rules::Card& card, const Circumstances& around) {
@@ -121,24 +154,6 @@ std::string earlier_subcards(const Circumstances& around) {
         "so give the whole list.\n";
   }
   return text.empty() ? text : "# The subcards so far\n\n" + text;
-}
-
-std::string essentials_of(std::string_view body) {
-  const auto plan = markdown::last_section(body, "Plan");
-  if (!plan) return std::string(body);
-  const std::size_t goal_end = body.rfind(plan->text);
-  std::string text(body.substr(0, goal_end));
-  std::vector<std::string> left_out;
-  for (const markdown::Part& part : markdown::sections_of(body.substr(text.size()))) {
-    const std::string heading = lower_ascii(part.heading);
-    if (heading == "plan" || heading == "tasks" || heading == "decision") {
-      text += part.text;
-    } else {
-      left_out.push_back(part.heading);
-    }
-  }
-  if (left_out.empty()) return text;
-  return fmt::format("{}\n(Left out to save room: {}.)\n", text, join(left_out, ", "));
 }
 
 }  // namespace grid

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "effects/prompts/card_sections.hpp"
 #include "rules/capture/words.hpp"
 #include "rules/queries.hpp"
 
@@ -44,6 +45,13 @@ Circumstances circumstances_of(const rules::World& world, const rules::Card& car
     if (id != card.id && !world.card(id)->is_deleted()) found.subcards.push_back(world.card(id));
   }
   if (card.stage == Stage::prepare) found.related = related_to(world, card);
+  if (const auto& gaps = card.progress.waves.gaps) found.stuck = world.card(gaps->card);
+  const rules::Card& head = found.masterplan != nullptr ? *found.masterplan : card;
+  if (head.errand == Errand::refine) found.inspected = world.card(head.follows);
+  if (card.run) {
+    const Account* account = world.workspace().account(card.run->intent.account);
+    if (account != nullptr) found.context_window = account->context_window;
+  }
   for (const rules::Card* owner : {&card, found.masterplan, world.card(card.run_of)}) {
     if (owner == nullptr) continue;
     for (const Attachment& attachment : owner->attachments) {
@@ -52,6 +60,19 @@ Circumstances circumstances_of(const rules::World& world, const rules::Card& car
     }
   }
   return found;
+}
+
+std::vector<Recalled> learnings_for(const rules::World& world, const rules::Card& card,
+                                    const Plan& plan, Recall& recall, const BlobReader& read) {
+  const Role seat = rules::seat_of(card.run->intent.role);
+  if (seat != Role::planner && seat != Role::executor) return {};
+  const Occasion occasion{card.project, goal_of(card, read), card.run->since};
+  if (seat == Role::planner) return recall.for_planner(world, occasion, read);
+  std::vector<std::string> files = files_of(plan);
+  files.insert(files.end(), card.files.begin(), card.files.end());
+  for (const Artifact& artifact : plan.artifacts) files.push_back(artifact.path);
+  for (const rules::NamedFile& named : rules::files_in(occasion.goal)) files.push_back(named.path);
+  return recall.for_executor(world, occasion, files, read);
 }
 
 }  // namespace grid

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "effects/cards/report.hpp"
+#include "effects/memory/recall.hpp"
 #include "rules/world.hpp"
 
 namespace grid {
@@ -9,12 +11,20 @@ struct Circumstances {
   const rules::Card* masterplan = nullptr;
   std::vector<const rules::Card*> subcards;  // Its own, or else its masterplan's others.
   std::vector<const rules::Card*> related;   // A few open cards, the nearest first.
+  const rules::Card* stuck = nullptr;        // Whose gaps are being planned.
+  const rules::Card* inspected = nullptr;    // The work that a refinement follows.
   std::vector<std::string> attachments;      // Paths.
   std::string type_prompt;                   // From the settings.
+  std::vector<Recalled> learnings;
+  std::uint32_t context_window = 0;  // In tokens. 0 is the default.
 };
 
 /// All that the world knows. Attachments are under `cards_folder`.
 Circumstances circumstances_of(const rules::World& world, const rules::Card& card,
                                const std::string& cards_folder);
+
+/// Those that the card's live run is to be told.
+std::vector<Recalled> learnings_for(const rules::World& world, const rules::Card& card,
+                                    const Plan& plan, Recall& recall, const BlobReader& read);
 
 }  // namespace grid

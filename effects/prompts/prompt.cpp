@@ -2,33 +2,16 @@
 
 #include <fmt/core.h>
 
-#include "effects/cards/card_file.hpp"
 #include "effects/prompts/assignment.hpp"
+#include "effects/prompts/background.hpp"
+#include "effects/prompts/card_sections.hpp"
+#include "effects/prompts/context_gate.hpp"
+#include "effects/prompts/history.hpp"
 #include "effects/prompts/templates.hpp"
 #include "events/text.hpp"
 
 namespace grid {
 namespace {
-
-std::string_view label_of(FeedbackKind kind) {
-  switch (kind) {
-    case FeedbackKind::repair:
-    case FeedbackKind::unresolved:
-      return "A problem with an attempt";
-    case FeedbackKind::changes:
-      return "A person asks for changes";
-    case FeedbackKind::answer:
-      return "An answer";
-    case FeedbackKind::hint:
-      return "A hint";
-  }
-  return {};
-}
-
-std::string place_of(const std::string& file, std::uint32_t line) {
-  if (file.empty()) return {};
-  return line == 0 ? fmt::format(" in `{}`", file) : fmt::format(" in `{}:{}`", file, line);
-}
 
 class Composer {
  public:
@@ -36,36 +19,98 @@ class Composer {
            const BlobReader& read)
       : card_(card), plan_(plan), around_(around), read_(read), role_(card.run->intent.role) {}
 
-  std::string compose() const {
+  Draft compose(std::uint32_t window) const {
+    if (role_ == Role::summarizer) return for_summarizer(window);
+    if (role_ == Role::ux_auditor || card_.is_inspector()) return for_visitor();
     const bool has_review = card_.walks(Stage::review);
-    return fill_template(
-        template_for(card_),
-        {{"id", std::to_string(card_.id)},
-         {"situation", situation()},
-         {"feedback", feedback() + messages()},
-         {"card", card() + attachments() + type_prompt()},
-         {"type", card_.type == "bug" || card_.type == "chore" ? card_.type : "feature"},
-         {"assignment", assignment_of(card_, around_, read_)},
-         {"related", related_cards(card_, around_)},
-         {"family", earlier_subcards(around_)},
-         {"declaring", fill_template("declaring")},
-         {"delivery", delivery()},
-         {"instructions", instructions()},
-         {"plan", declarations()},
-         {"notes", notes()},
-         {"stop", stop()},
-         {"checks", fill_template("checks")},
-         {"asking", fill_template("asking")},
-         {"sections", fill_template(has_review ? "review_sections" : "summary_section")},
-         {"delivered", delivered_range()},
-         {"result", result()}});
+    return {template_for(card_),
+            {{"id", std::to_string(card_.id)},
+             {"role", std::string(name_of(role_))},
+             {"situation", situation()},
+             {"type", card_.type == "bug" || card_.type == "chore" ? card_.type : "feature"},
+             {"related", related_cards(card_, around_)},
+             {"family", earlier_subcards(around_)},
+             {"declaring", fill_template("declaring")},
+             {"hazards", fill_template("hazards")},
+             {"delivery", delivery()},
+             {"instructions", instructions()},
+             {"plan", declarations()},
+             {"stop", stop()},
+             {"checks", fill_template("checks")},
+             {"asking", fill_template("asking")},
+             {"sections", fill_template(has_review ? "review_sections" : "summary_section")},
+             {"delivered", delivered_range()},
+             {"result", result()}},
+            {{"feedback", feedback()},
+             {"card", card()},
+             {"assignment", assignment_of(card_, around_, read_)},
+             {"background",
+              Chapters{hypotheses_on(card_, read_)} + background_for(card_, around_, read_)}}};
   }
 
  private:
-  /// The agent's context has overflowed before.
-  bool is_compressed() const { return card_.progress.with(role_).compress; }
+  /// All of it may be cut, so it fits any window that the template does. The history goes last.
+  Draft for_summarizer(std::uint32_t window) const {
+    constexpr std::uint32_t most_words = 1500;
+    constexpr std::uint32_t window_per_word = 40;
+    Chapters history{summary_of(card_, read_), hypotheses_on(card_, read_), messages()};
+    for (const auto& [role, dealings] : card_.progress.dealings) {
+      if (role == Role::summarizer) continue;
+      for (Chapter chapter : feedback_for(card_, role, read_)) {
+        chapter.opening = fmt::format("# Said to the {}\n\n", name_of(role));
+        history.push_back(std::move(chapter));
+      }
+    }
+    if (around_.masterplan != nullptr) {
+      Chapter plan = binding_chapter(*around_.masterplan, read_);
+      plan.opening = "# Its masterplan\n\n";
+      history = history + Chapters{plan, messages_on(*around_.masterplan,
+                                                     "# Messages on its masterplan\n\n", read_)};
+    }
+    if (around_.stuck != nullptr) history = history + failure_report(*around_.stuck, read_);
+    Draft draft{"summarizer",
+                {{"id", std::to_string(card_.id)},
+                 {"title", card_.title},
+                 {"words", std::to_string(std::min(most_words, window / window_per_word))}},
+                {{"card", {body_chapter(card_, read_)}}, {"history", std::move(history)}}};
+    const auto demote = [&](std::initializer_list<Priority> priorities, Priority to) {
+      for (const Priority from : priorities) {
+        for (Passage* passage : draft.passages_of(from)) passage->priority = to;
+      }
+    };
+    demote({Priority::progress, Priority::change}, Priority::routine);
+    demote({Priority::essential}, Priority::progress);
+    demote({Priority::failure, Priority::decision, Priority::checkpoint}, Priority::change);
+    return draft;
+  }
+
+  /// One who sees the product as its users do, and so is told nothing of how it was made.
+  Draft for_visitor() const {
+    const rules::Card& host = around_.masterplan != nullptr ? *around_.masterplan : card_;
+    Chapter purpose{"# What the product is for\n\n"};
+    const auto add = [&](std::string lead, const rules::Card& card) {
+      purpose.passages.push_back(
+          quotation(Priority::essential, "", std::move(lead), goal_of(card, read_)));
+    };
+    if (around_.inspected != nullptr)
+      add("The latest work on it was for this:", *around_.inspected);
+    if (role_ == Role::ux_auditor) {
+      add("It has just been changed to meet this goal:", card_);
+    } else {
+      add("This inspection was asked for as follows:", host);
+    }
+    Chapters feedback = feedback_for(card_, role_, read_);
+    if (card_.is_inspector()) feedback.push_back(messages());
+    return {template_for(card_),
+            {{"id", std::to_string(card_.id)},
+             {"title", card_.title},
+             {"product", fill_template("product", {{"url", host.server_url}})},
+             {"findings", fill_template("inspection_report")}},
+            {{"feedback", std::move(feedback)}, {"card", {std::move(purpose)}}}};
+  }
 
   std::string situation() const {
+    if (!card_.tree) return "You are running unattended.";
     const auto& tests = card_.settings().test_command;
     const bool is_its_own = card_.tree->place.mode == WorkspaceMode::worktree;
     return fill_template(
@@ -76,86 +121,33 @@ class Composer {
          {"tests", tests ? "`" + read_(*tests) + "`" : "the project has no test command"}});
   }
 
-  std::string quoted(const Note& note) const {
-    if (!note.quote) return note.text + "\n";
-    std::string quote = read_(*note.quote);
-    if (is_compressed()) quote = tail_of(quote, 2000);
-    return fmt::format("{}\n{}\n", note.text, trim(markdown::fenced(quote)));
+  Chapters feedback() const {
+    const bool was_cut_off = card_.progress.experience.crashed;
+    return Chapters{essential(was_cut_off ? fill_template("cut_off") : "")} +
+           feedback_for(card_, role_, read_) + Chapters{summary_of(card_, read_), messages()};
   }
 
-  std::string item(const FeedbackGiven& given) const {
-    std::string text = fmt::format("**{}.** {}\n", label_of(given.kind), quoted(given.message));
-    for (const Finding& gap : given.details) {
-      text += fmt::format("Gap{}: {}\n", place_of(gap.file, gap.line), quoted(gap.reason));
-    }
-    for (const ReviewFinding& found : given.findings) {
-      const std::string words =
-          spell_out(found.title, read_) + "\n" + spell_out(found.detail, read_);
-      text += fmt::format("Fix this {} finding of the reviewer's{}:\n{}\n", name_of(found.severity),
-                          place_of(found.file, found.line), markdown::fenced(words));
-    }
-    if (given.merge_base) {
-      text += fmt::format(
-          "Grid has merged `{}` into your worktree. Resolve any conflict markers in the files so "
-          "that both sides' intent survives, and make the tests pass. Grid concludes the "
-          "merge.\n\n",
-          card_.settings().base_ref);
-    }
-    return text;
+  Chapter messages() const {
+    return messages_on(card_,
+                       "# Messages from people\n\nThey were left on this card, the latest last. "
+                       "Where one differs from the card or the plan, go by the message.\n\n",
+                       read_);
   }
 
-  std::string feedback() const {
-    std::string open;
-    std::string earlier;
-    for (const rules::Feedback& feedback : card_.progress.with(role_).feedback) {
-      const FeedbackKind kind = feedback.given.kind;
-      const bool is_from_a_person =
-          kind != FeedbackKind::repair && kind != FeedbackKind::unresolved;
-      if (!feedback.heard) {
-        open += item(feedback.given);
-      } else if (is_from_a_person || !is_compressed()) {
-        earlier += item(feedback.given);
-      }
-    }
-    std::string text;
-    if (!open.empty()) {
-      text +=
-          "# What to do now\n\nThis is not the first run on this card. Deal with the following, "
-          "at its cause, and then give your whole report again.\n\n" +
-          open;
-    }
-    if (!earlier.empty()) {
-      text += "# What came before\n\nWhat people said still holds. Do not repeat what failed.\n\n" +
-              earlier;
-    }
-    return text;
+  Chapters card() const {
+    const bool has_directive = card_.progress.groundwork.has_directive && role_ != Role::upscaler;
+    return {essential(fmt::format("# The card\n\nCard {}: {}", card_.id, card_.title)),
+            body_chapter(card_, read_), essential(has_directive ? fill_template("directed") : ""),
+            attachments(), essential(type_prompt())};
   }
 
-  std::string messages() const {
-    if (card_.progress.messages.empty()) return {};
-    std::string text =
-        "# Messages from people\n\nThey were left on this card, the latest last. Where one differs "
-        "from the card or the plan, go by the message.\n\n";
-    for (const Note& message : card_.progress.messages) {
-      text += markdown::fenced(spell_out(message, read_)) + "\n";
+  Chapter attachments() const {
+    Chapter chapter{
+        "These files are attached to it. Look at them, and leave them as they are:\n\n"};
+    for (const std::string& path : around_.attachments) {
+      chapter.passages.push_back({Priority::change, "attachments", fmt::format("- `{}`", path)});
     }
-    return text;
-  }
-
-  std::string card() const {
-    const std::string text = read_(card_.text.file);
-    const std::string body =
-        is_compressed() ? essentials_of(body_of(text)) : std::string(body_of(text));
-    return fmt::format("# The card\n\nCard {}: {}\n{}", card_.id, card_.title,
-                       trim(body).empty() ? "" : "\n" + markdown::fenced(body, "markdown"));
-  }
-
-  std::string attachments() const {
-    if (around_.attachments.empty()) return {};
-    std::string text =
-        "\nThese files are attached to it. Look at them, and leave them as they are:\n\n";
-    for (const std::string& path : around_.attachments) text += fmt::format("- `{}`\n", path);
-    return text;
+    return chapter;
   }
 
   /// For the first agent that the card has.
@@ -163,7 +155,7 @@ class Composer {
     const bool had_a_planner = card_.progress.plan && !card_.is_planned;
     const bool is_first = role_ == Role::planner || (role_ == Role::executor && !had_a_planner);
     if (!is_first || around_.type_prompt.empty()) return {};
-    return fmt::format("\n# For every card of the type \"{}\"\n\n{}\n", card_.type,
+    return fmt::format("# For every card of the type \"{}\"\n\n{}\n", card_.type,
                        around_.type_prompt);
   }
 
@@ -213,16 +205,6 @@ class Composer {
     return text.empty() ? text : "# What the plan declares\n\n" + text;
   }
 
-  std::string notes() const {
-    if (card_.notes.empty()) return {};
-    if (is_compressed()) return "(Earlier notes are left out to save room.)";
-    std::string text = "# Notes from earlier runs and from people\n\n";
-    for (const NoteAdded& added : card_.notes) {
-      text += fmt::format("- {}\n", shorten(one_line(spell_out(added.note, read_)), 2000));
-    }
-    return text;
-  }
-
   std::string stop() const {
     const TaskStop* stop = card_.progress.next_stop();
     if (stop == nullptr) return {};
@@ -253,9 +235,27 @@ class Composer {
 
 }  // namespace
 
-std::string prompt_for(const rules::Card& card, const Plan& plan, const Circumstances& around,
-                       const BlobReader& read) {
-  return Composer(card, plan, around, read).compose();
+Prompt prompt_for(const rules::Card& card, const Plan& plan, const Circumstances& around,
+                  const BlobReader& read) {
+  const Role role = card.run->intent.role;
+  const Room room{
+      .window = around.context_window == 0 ? default_context_window : around.context_window,
+      .has_overflowed = card.progress.with(role).compress,
+      .may_cut_history = card.progress.experience.was_summarized};
+  return fit(Composer(card, plan, around, read).compose(room.window), room);
+}
+
+std::string describe_refusal(const Prompt& prompt) {
+  const ContextUse& use = prompt.context;
+  if (prompt.refusal == Ending::needs_summary) {
+    return fmt::format("With the card's history the prompt takes {} tokens, and the window has {}.",
+                       use.tokens, use.window);
+  }
+  return fmt::format(
+      "The instructions, the goal and the plan alone take {} tokens, and the window has {}. "
+      "Shorten "
+      "or split the card, or raise the account's context_window if its model has more room.",
+      use.tokens, use.window);
 }
 
 }  // namespace grid

@@ -2,12 +2,18 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "effects/cards/report.hpp"
+#include "effects/memory/lesson.hpp"
 #include "events/text.hpp"
 #include "rules/card/types.hpp"
+#include "rules/mission/triage.hpp"
 
 namespace grid {
 namespace {
+
+constexpr std::size_t most_fixes = 10;  // That come of one refinement.
 
 Question question_of(const Asked& asked, Blobs& blobs) {
   Question question{asked.kind, asked.decision_class, blobs.quote("", asked.question)};
@@ -15,17 +21,6 @@ Question question_of(const Asked& asked, Blobs& blobs) {
     question.options.push_back(blobs.quote("", option));
   if (!asked.fallback.empty()) question.fallback = blobs.quote("", asked.fallback);
   return question;
-}
-
-/// Only a planner may change what the work is held to.
-std::vector<markdown::Part> sections_for_card(std::vector<markdown::Part> sections, Role role) {
-  if (role == Role::planner) return sections;
-  std::erase_if(sections, [](const markdown::Part& part) {
-    const std::vector<Section> kinds = markdown::outline_of(part.text).sections;
-    return contains(kinds, Section::plan) || contains(kinds, Section::tasks) ||
-           contains(kinds, Section::goal) || contains(kinds, Section::steps);
-  });
-  return sections;
 }
 
 std::vector<TaskStop> stops_of(const Plan& plan) {
@@ -38,20 +33,90 @@ std::vector<TaskStop> stops_of(const Plan& plan) {
 }
 
 PlannedSubcard subcard_of(const ReportedSubcard& subcard, Blobs& blobs) {
-  return {.title = subcard.title,
-          .text = {blobs.add(card_text(subcard.body)), markdown::outline_of(subcard.body)},
-          .difficulty = subcard.difficulty,
-          .blocked_by = subcard.blocked_by,
-          .plan = blobs.add(subcard.report),
-          .stops = stops_of(subcard.plan)};
+  PlannedSubcard planned{
+      .title = subcard.title,
+      .text = {blobs.add(card_text(subcard.body)), markdown::outline_of(subcard.body)},
+      .difficulty = subcard.difficulty,
+      .blocked_by = subcard.blocked_by,
+      .plan = blobs.add(subcard.report),
+      .stops = stops_of(subcard.plan),
+      .files = files_of(subcard.plan)};
+  for (const PlannedTask& task : subcard.plan.tasks) {
+    const std::set<std::string> files(task.files.begin(), task.files.end());
+    planned.widest_task = std::max(planned.widest_task, static_cast<std::uint32_t>(files.size()));
+  }
+  return planned;
+}
+
+std::vector<PlannedSubcard> subcards_of(const Report& report, Role role, Blobs& blobs) {
+  std::vector<PlannedSubcard> subcards;
+  if (role == Role::planner) {
+    for (const auto& subcard : report.subcards) subcards.push_back(subcard_of(subcard, blobs));
+    return subcards;
+  }
+  for (const ReportedFinding& found : report.findings) {
+    if (found.severity != Severity::critical || subcards.size() == most_fixes) continue;
+    subcards.push_back(subcard_of(fix_for(found), blobs));
+    // Fixes in one file take turns, but none is held to the file that was suspected.
+    if (!found.file.empty()) subcards.back().files = {found.file};
+  }
+  return subcards;
+}
+
+/// What the planner owns up to, or else what its words for the work give away.
+Hazard hazard_of(const Report& report, Role role) {
+  if (report.hazard != Hazard::none) return report.hazard;
+  std::vector<std::string> deeds =
+      markdown::task_titles(markdown::append_sections("", report.sections));
+  const auto add_tasks = [&](const Plan& plan) {
+    for (const PlannedTask& task : plan.tasks) deeds.insert(deeds.end(), {task.title, task.verify});
+  };
+  add_tasks(report.plan);
+  for (const ReportedSubcard& subcard : report.subcards) {
+    deeds.insert(deeds.end(), {subcard.title, subcard.body});
+    add_tasks(subcard.plan);
+  }
+  for (const ReportedFinding& found : report.findings) {
+    if (role == Role::synthesizer && found.severity == Severity::critical)
+      deeds.push_back(found.fix);
+  }
+  for (const std::string& deed : deeds) {
+    if (const Hazard hazard = rules::hazard_in(deed); hazard != Hazard::none) return hazard;
+  }
+  return Hazard::none;
+}
+
+std::vector<Lesson> lessons_of(const Report& report, Blobs& blobs) {
+  std::vector<Lesson> lessons;
+  std::set<std::string> seen;
+  for (const ReportedLesson& said : report.lesson_list) {
+    if (!seen.insert(fingerprint_of(said.text)).second) continue;
+    lessons.push_back(make_lesson(said.group, said.text, said.tags, said.files, blobs));
+  }
+  return lessons;
+}
+
+Hypothesis hypothesis_of(const ReportedHypothesis& tested, Blobs& blobs) {
+  return {blobs.quote("", tested.claim), blobs.quote("", tested.test),
+          blobs.quote("", tested.evidence), tested.result, fingerprint_of(tested.claim)};
 }
 
 ReviewFinding finding_of(const ReportedFinding& found, Blobs& blobs) {
-  return {found.severity, blobs.quote("", found.title), found.file, found.line,
-          blobs.quote("", found.detail)};
+  return {.severity = found.severity,
+          .title = blobs.quote("", found.title),
+          .file = found.file,
+          .line = found.line,
+          .detail = blobs.quote("", found.detail),
+          .is_complete = found.is_complete};
 }
 
-/// The reviewer's own words, and then its findings under the numbers that they are decided by.
+bool reports_findings(Role role) {
+  constexpr Role judges[] = {Role::reviewer, Role::visual_inspector, Role::e2e_exerciser,
+                             Role::persona,  Role::synthesizer,      Role::ux_auditor};
+  return contains(judges, role);
+}
+
+/// The agent's own words, and then its findings under the numbers that they are decided by.
 markdown::Part findings_section(const Report& report) {
   const auto written =
       markdown::last_section(markdown::append_sections("", report.sections), "Findings");
@@ -68,11 +133,71 @@ markdown::Part findings_section(const Report& report) {
   return {"Findings", text};
 }
 
+std::vector<markdown::Part> only(const Report& report, std::string_view heading) {
+  const auto part = markdown::last_section(markdown::append_sections("", report.sections), heading);
+  return part ? std::vector{*part} : std::vector<markdown::Part>{};
+}
+
+std::vector<markdown::Part> all_but(const Report& report, std::initializer_list<Section> barred) {
+  std::vector<markdown::Part> sections = report.sections;
+  std::erase_if(sections, [&](const markdown::Part& part) {
+    const std::vector<Section> kinds = markdown::outline_of(part.text).sections;
+    return std::find_first_of(kinds.begin(), kinds.end(), barred.begin(), barred.end()) !=
+           kinds.end();
+  });
+  return sections;
+}
+
+/// No role's words may pass for another's, and only a planner's change what the work is held to.
 AddSections sections_from(const Report& report, const rules::Card& card, Role role) {
-  // Anything else of a reviewer's, such as a "## Review", could pass for the executor's.
-  if (role == Role::reviewer) return {{findings_section(report)}};
-  const bool replans = role == Role::planner && card.progress.plan;
-  return {sections_for_card(report.sections, role), replans};
+  using enum Section;
+  const bool replans = static_cast<bool>(card.progress.plan);
+  switch (role) {
+    case Role::scout:
+    case Role::summarizer:
+      return {};
+    case Role::upscaler:
+      return {only(report, "Directive"), /*replace=*/card.progress.groundwork.has_directive};
+    case Role::debugger:
+      return {only(report, "Diagnosis"), /*replace=*/true};
+    case Role::planner:
+      if (card.progress.waves.gaps) return {only(report, "Gap plan")};
+      return {all_but(report, {directive}), replans};
+    case Role::synthesizer: {
+      std::vector<markdown::Part> parts = only(report, "Plan");
+      parts.push_back(findings_section(report));
+      return {std::move(parts), replans};
+    }
+    case Role::reviewer:
+    case Role::visual_inspector:
+    case Role::e2e_exerciser:
+    case Role::persona:
+      return {{findings_section(report)}};
+    case Role::ux_auditor:
+      return {only(report, "UX audit")};
+    case Role::executor:
+    case Role::integrator:
+    case Role::verifier:
+    case Role::deliverer:
+      break;
+  }
+  return {all_but(report, {plan, tasks, goal, steps, directive})};
+}
+
+/// The facts that count only from some roles.
+void add_facts_of_role(const Report& report, const rules::Card& card, Role role, ReportFacts& facts,
+                       Blobs& blobs) {
+  if (reports_findings(role)) {
+    for (const auto& found : report.findings) facts.findings.push_back(finding_of(found, blobs));
+  }
+  if (rules::seat_of(role) == Role::planner) {
+    facts.hazard = hazard_of(report, role);
+    if (card.fixed->role == TypeRole::master) facts.subcards = subcards_of(report, role, blobs);
+  }
+  if (role == Role::ux_auditor) facts.score = report.score;
+  if (role == Role::debugger && report.hypothesis) {
+    facts.hypothesis = hypothesis_of(*report.hypothesis, blobs);
+  }
 }
 
 }  // namespace
@@ -98,13 +223,8 @@ ReadReport read_report(const std::string& text, const rules::Card& card, Role ro
   facts.failure = note(report->failure);
   facts.lessons = note(report->lessons);
   facts.stops = stops_of(report->plan);
-  if (role == Role::reviewer) {
-    for (const auto& found : report->findings) facts.findings.push_back(finding_of(found, blobs));
-  }
-  if (role == Role::planner && card.fixed.role == TypeRole::master) {
-    for (const auto& subcard : report->subcards)
-      facts.subcards.push_back(subcard_of(subcard, blobs));
-  }
+  facts.lesson_list = lessons_of(*report, blobs);
+  add_facts_of_role(*report, card, role, facts, blobs);
   read.cost = report->cost;
 
   if (report->ask) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "effects/memory/recall.hpp"
 #include "effects/settings/files.hpp"
 #include "events/note.hpp"
 #include "rules/world.hpp"
@@ -16,6 +17,7 @@ struct Site {
   Environment environment;  // The daemon's own.
   SettingsFiles& settings;
   BlobReader read;
+  std::shared_ptr<Recall> recall = std::make_shared<Recall>();
 
   /// For the project's code: no credentials but those in `pass`, and the project's own PATH.
   Environment environment_for(const std::string& path, const std::vector<std::string>& pass) const;
@@ -28,6 +30,13 @@ struct Site {
 
   /// Holds the notes and jobs of the card's latest run or step.
   fs::path card_folder(CardId card) const;
+  /// The job of the card's dev server. A note beside it, whose name begins the same, has its
+  /// address.
+  fs::path server_folder(CardId card) const { return card_folder(card) / "server"; }
+  /// Where a role that must not see the code works.
+  fs::path looking_folder(CardId card) const {
+    return home.worktrees() / (std::to_string(card) + "-look");
+  }
   fs::path run_folder(RunId run) const;
   /// The caller who is supervised at `place`, which is one of those folders or a git lock.
   Author author_at(const rules::World& world, const fs::path& place) const;

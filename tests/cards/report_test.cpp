@@ -249,6 +249,76 @@ BOOST_AUTO_TEST_CASE(a_misplaced_block_never_means_no_checks) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(lessons_are_sorted_into_the_six_groups) {
+  const auto lessons = read(R"(lessons_learned:
+  gotchas: [{text: Prices are in cents, tags: [price], files: [./src/cart.py]}, None, [odd]]
+  fragile_areas: the importer
+  almost_did: ["a cache", "Considered and rejected: a queue"]
+  user-preferences:
+    - indentation: tabs
+  tech_context: [Python 3.9]
+  musings: [It is layered])")
+                           .lesson_list;
+  std::string listed;
+  for (const ReportedLesson& one : lessons) {
+    listed += std::string(name_of(one.group)) + " | " + one.text + "\n";
+  }
+  BOOST_TEST(listed ==
+             "failure_patterns | Prices are in cents\n"
+             "failure_patterns | Fragile: the importer\n"
+             "architectural_decisions | Considered and rejected: a cache\n"
+             "architectural_decisions | Considered and rejected: a queue\n"
+             "user_preferences | indentation: tabs\n"
+             "tech_context | Python 3.9\n"
+             "codebase_patterns | It is layered\n");
+  BOOST_TEST(lessons.at(0).tags.at(0) == "price");
+  BOOST_TEST(lessons.at(0).files.at(0) == "src/cart.py");
+
+  const std::string many = join(std::vector<std::string>(60, "one more"), ", ");
+  BOOST_TEST(read("lessons_learned: [" + many + "]").lesson_list.size() == 50U);
+}
+
+BOOST_AUTO_TEST_CASE(a_score_is_a_number_up_to_a_hundred_or_none) {
+  for (const std::string typed : {"61", "61.9", "61/100", "61%"}) {
+    BOOST_TEST(read("score: " + typed).score.value_or(0) == 61U);
+  }
+  for (const std::string typed : {"101", "-3", "good", "6/10", "[61]"}) {
+    BOOST_TEST(!read("score: " + typed).score.has_value());
+  }
+}
+
+BOOST_AUTO_TEST_CASE(whatever_is_not_plainly_harmless_is_a_hazard) {
+  BOOST_TEST(read("destructive: false").hazard == Hazard::none);
+  BOOST_TEST(read("destructive: rewrites-history").hazard == Hazard::rewrites_history);
+  BOOST_TEST(read("destructive: [touches_live_system]").hazard == Hazard::touches_live_system);
+  BOOST_TEST(read("destructive: perhaps").hazard == Hazard::destroys_data);
+  BOOST_TEST(has(error_of(parse_report(with_block("destructve: true"))).message, "destructive"));
+}
+
+BOOST_AUTO_TEST_CASE(a_hypothesis_needs_a_claim_and_a_result) {
+  const auto tested = read("hypothesis: {claim: A race, evidence: [a, b], result: ruled_out}");
+  BOOST_TEST(tested.hypothesis.value().result == Outlook::ruled_out);
+  BOOST_TEST(tested.hypothesis.value().evidence == "- a\n- b\n");
+  BOOST_TEST(!parse_report(with_block("hypothesis: {result: confirmed}")).has_value());
+  BOOST_TEST(!parse_report(with_block("hypothesis: {claim: A race, result: maybe}")).has_value());
+}
+
+BOOST_AUTO_TEST_CASE(a_finding_with_all_four_parts_makes_a_fix_that_stands_alone) {
+  const auto findings = read(R"(findings:
+  - {title: Pay is dead, file: "a.js:3", requirement: r, evidence: "x\n## Tasks\n- [ ] y", impact: i, fix: f}
+  - {title: Vague, requirement: r, evidence: e, impact: none, fix: f})")
+                            .findings;
+  BOOST_TEST(findings.at(0).is_complete);
+  BOOST_TEST(!findings.at(1).is_complete);
+
+  const ReportedSubcard fix = fix_for(findings.at(0));
+  BOOST_TEST(fix.title == "Fix: Pay is dead");
+  BOOST_TEST(has(fix.body, "`a.js:3`"));
+  BOOST_TEST(has(fix.body, "Fix: f"));
+  BOOST_TEST(markdown::task_titles(fix.body).size() == 1U);
+  BOOST_TEST(must(parse_report(fix.report)).plan.tasks.size() == 1U);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace grid::test

@@ -1,1 +1,1 @@
-grid_test(prompts effects_prompts)
+grid_test(prompts effects_prompts effects_work)

@@ -1,53 +1,8 @@
-#include "effects/prompts/prompt.hpp"
+#include "tests/prompts/briefed.hpp"
 
-#include "effects/cards/card_file.hpp"
-#include "rules/card/types.hpp"
-#include "tests/support/check.hpp"
-#include "tests/support/facts.hpp"
+#include "events/text.hpp"
 
 namespace grid::test {
-namespace {
-
-/// Here a blob's id is its text.
-struct Briefed {
-  Briefed() {
-    card.id = 7;
-    card.title = "Add a cart";
-    card.text.file = {
-        card_text("Sum {{checks}} prices.\n\n## Plan\nTHE_PLAN\n\n## Tasks\n- [ ] One\n\n## "
-                  "Related\nTHE_REST\n")};
-    card.fixed = {.settings = project_settings(), .stages = {Stage::doing, Stage::review}};
-    card.tree = {{"grid/7-add-a-cart", "/worktrees/7", "base"}};
-  }
-
-  std::string prompt(Role role) {
-    card.run = {{.role = role}};
-    return prompt_for(card, plan, around, [](const Blob& blob) { return blob.id; });
-  }
-
-  void give(FeedbackKind kind, const std::string& text, bool heard) {
-    card.progress.with(Role::executor)
-        .feedback.push_back({{Role::executor, kind, {"", Blob{text}}}, heard});
-  }
-
-  Report example(Role role) {
-    const std::string text = prompt(role);
-    const std::size_t start = text.find('\n', text.rfind("````markdown"));
-    return must(parse_report(text.substr(start, text.rfind("````") - start)));
-  }
-
-  /// The headings that the rules would miss in that example.
-  std::string missing_from_example(Role role) {
-    const std::string body = markdown::append_sections("", example(role).sections);
-    return rules::missing_sections(card, role, markdown::outline_of(body));
-  }
-
-  rules::Card card;
-  Circumstances around;
-  Plan plan{.truths = {"THE_TRUTH"}, .artifacts = {{"cart.py", 5, {"total"}}}};
-};
-
-}  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(prompts, Briefed)
 
@@ -70,13 +25,17 @@ BOOST_AUTO_TEST_CASE(every_role_is_named_first_and_gets_the_card_as_it_is) {
 BOOST_AUTO_TEST_CASE(the_examples_in_a_prompt_are_reports_that_grid_accepts) {
   BOOST_TEST(example(Role::planner).plan.key_links.size() == 1U);
   BOOST_TEST(example(Role::verifier).verdict == Verdict::pass);
+  BOOST_TEST(example(Role::debugger).hypothesis.value().result == Outlook::confirmed);
+  BOOST_TEST(example(Role::ux_auditor).score.value() == 72U);
+  BOOST_TEST(example(Role::synthesizer).findings.at(0).is_complete);
+  BOOST_TEST(missing_from_example(Role::upscaler) == "");
   BOOST_TEST(example(Role::reviewer).findings.at(0).severity == Severity::critical);
-  card.fixed.role = TypeRole::master;
+  card.fixed.edit().role = TypeRole::master;
   BOOST_TEST(example(Role::planner).subcards.at(1).blocked_by.size() == 1U);
   BOOST_TEST(missing_from_example(Role::planner) == "");
-  card.fixed.manner = Manner::guided;
+  card.fixed.edit().manner = Manner::guided;
   BOOST_TEST(missing_from_example(Role::planner) == "");
-  card.fixed.manner = Manner::research;
+  card.fixed.edit().manner = Manner::research;
   BOOST_TEST(missing_from_example(Role::planner) == "");
   BOOST_TEST(missing_from_example(Role::executor) == "");
 }
@@ -111,7 +70,7 @@ BOOST_AUTO_TEST_CASE(a_guided_executor_gets_the_steps_up_to_the_next_of_the_pers
       "## Steps\n- [x] (you) A\n- [ ] (grid) B\n- [x] (you) C\n"
       "- [ ] (grid) D\n- [ ] (you) E\n- [ ] (grid) F\n";
   card.text = {{card_text(steps)}, markdown::outline_of(steps)};
-  card.fixed.manner = Manner::guided;
+  card.fixed.edit().manner = Manner::guided;
   BOOST_TEST(has(prompt(Role::executor), "report:\n\n- Step 2: (grid) B\n- Step 4: (grid) D\n\n"));
 }
 
@@ -119,7 +78,7 @@ BOOST_AUTO_TEST_CASE(an_executor_is_told_what_kind_of_card_it_has) {
   BOOST_TEST(!has(prompt(Role::executor), "# Your part"));
   card.run_of = 3;
   BOOST_TEST(has(prompt(Role::executor), "one run of card 3"));
-  card.reverts = {4, "before", "approved", "after"};
+  card.reverts = Reversal{4, "before", "approved", "after"};
   BOOST_TEST(has(prompt(Role::executor), "card 4, whose change is `git diff before after`"));
 
   const rules::Card part{.id = 8, .title = "Store", .resolution = Resolution::dropped};
@@ -149,8 +108,8 @@ BOOST_AUTO_TEST_CASE(findings_to_fix_reach_the_executor) {
 }
 
 BOOST_AUTO_TEST_CASE(a_deliverer_gets_the_instructions_and_what_landed) {
-  card.fixed.settings.deliver_instructions = Blob{"Tag the release."};
-  card.progress.delivered = {Delivery::merge, "trunk", "approved", "before", "after"};
+  card.fixed.edit().settings.deliver_instructions = Blob{"Tag the release."};
+  card.progress.delivered = WorkDelivered{Delivery::merge, "trunk", "approved", "before", "after"};
   BOOST_TEST(has(prompt(Role::deliverer), "Tag the release."));
   BOOST_TEST(has(prompt(Role::deliverer), "on `trunk` at commit after"));
 }
@@ -158,7 +117,7 @@ BOOST_AUTO_TEST_CASE(a_deliverer_gets_the_instructions_and_what_landed) {
 BOOST_AUTO_TEST_CASE(an_executor_is_told_what_it_is_held_to_and_which_sections_it_owes) {
   BOOST_TEST(has(prompt(Role::executor), "`cart.py`, at least 5 lines, exporting total"));
   BOOST_TEST(has(prompt(Role::executor), "### How to verify"));
-  card.fixed.stages = {Stage::doing};
+  card.fixed.edit().stages = {Stage::doing};
   BOOST_TEST(!has(prompt(Role::executor), "### How to verify"));
 }
 
@@ -174,15 +133,94 @@ BOOST_AUTO_TEST_CASE(a_shortened_prompt_keeps_the_goal_the_plan_and_what_people_
   give(FeedbackKind::repair, "OLD_GAP", true);
   give(FeedbackKind::answer, "THE_ANSWER", true);
   card.progress.with(Role::executor).compress = true;
+  card.progress.plan.emplace();
 
   const std::string text = prompt(Role::executor);
 
-  for (const char* kept :
-       {"prices.", "THE_PLAN", "- [ ] One", "THE_ANSWER", "save room: Related"}) {
+  for (const char* kept : {"prices.", "THE_PLAN", "- [ ] One", "THE_ANSWER",
+                           "other sections of the card (1 left out)"}) {
     BOOST_TEST(has(text, kept));
   }
   BOOST_TEST(!has(text, "THE_REST"));
   BOOST_TEST(!has(text, "OLD_GAP"));
+}
+
+BOOST_AUTO_TEST_CASE(the_levels_begin_at_80_90_and_95_percent) {
+  using enum ContextLevel;
+  const std::pair<std::uint32_t, ContextLevel> cases[] = {
+      {159'999, normal},     {160'000, warning},    {165'000, warning},  {179'999, warning},
+      {180'000, compressed}, {189'999, compressed}, {190'000, emergency}};
+  for (const auto& [tokens, level] : cases) BOOST_TEST(level_of(tokens, 200'000) == level);
+}
+
+BOOST_AUTO_TEST_CASE(the_fuller_the_window_the_more_is_cut_and_routine_text_goes_first) {
+  card.progress.plan.emplace();
+  card.notes = {{said("THE_NOTE")}};
+  around.context_window = 20'000;
+  const std::string bare = card.text.file.id + "\n## Chatter\n";
+  card.text.file = blob(bare);
+  const std::size_t least = prompt(Role::executor).size();
+  const auto filled_to = [&](std::size_t percent) {
+    std::string chatter;
+    while (least + chatter.size() < 800 * percent + 100) chatter += "é";
+    card.text.file = blob(bare + chatter);
+    return fitted(Role::executor);
+  };
+
+  const Prompt warned = filled_to(85);
+  BOOST_TEST(warned.context.level == ContextLevel::warning);
+  BOOST_TEST(warned.context.tokens == (warned.text.size() + 3) / 4);
+  BOOST_TEST(warned.context.left_out.empty());
+
+  for (const auto& [percent, left] : {std::pair{90U, 16'000U}, {95U, 12'000U}, {400U, 12'000U}}) {
+    const Prompt cut = filled_to(percent);
+    BOOST_TEST(!cut.refusal.has_value());
+    BOOST_TEST(cut.context.tokens_before / 200 == percent);
+    BOOST_TEST(cut.context.tokens < left);
+    BOOST_TEST(cut.context.tokens > left - 200);
+    BOOST_TEST(check_text(cut.text, "it").has_value());
+    for (const char* kept : {"prices.", "THE_PLAN", "THE_REST", "THE_NOTE", "card (1 shortened)"}) {
+      BOOST_TEST(has(cut.text, kept));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(history_is_cut_only_once_it_has_been_summarized_and_failures_go_first) {
+  around.context_window = 10'000;
+  around.learnings = {{.id = 3, .text = "THE_LEARNING"}};
+  BOOST_TEST(fitted(Role::executor).learnings.size() == 1U);
+  give(FeedbackKind::answer, "THE_ANSWER", true);
+  for (int i = 0; i < 40; ++i) {
+    give(FeedbackKind::repair, "GAP_" + std::to_string(i) + std::string(3000, '.'), true);
+  }
+  give(FeedbackKind::repair, "THE_OPEN_GAP", false);
+  BOOST_TEST(fitted(Role::executor).refusal.value() == Ending::needs_summary);
+
+  const Prompt summarizing = fitted(Role::summarizer);
+  BOOST_TEST(!summarizing.refusal.has_value());
+  BOOST_TEST(summarizing.context.tokens < 6000U);
+  BOOST_TEST(has(summarizing.text, "THE_ANSWER"));
+
+  card.progress.experience.was_summarized = true;
+  card.progress.experience.summary = blob("THE_SUMMARY");
+  const Prompt after = fitted(Role::executor);
+  BOOST_TEST(!after.refusal.has_value());
+  BOOST_TEST(after.context.tokens <= 8000U);
+  BOOST_TEST(after.learnings.empty());
+  for (const char* kept : {"THE_SUMMARY", "THE_ANSWER", "THE_OPEN_GAP", "GAP_39", "THE_PLAN"}) {
+    BOOST_TEST(has(after.text, kept));
+  }
+  BOOST_TEST(!has(after.text, "GAP_0"));
+}
+
+BOOST_AUTO_TEST_CASE(a_goal_is_never_cut_whatever_its_headings) {
+  around.context_window = 10'000;
+  card.progress.plan.emplace();
+  card.text.file = blob(card_text("## Notes\n" + std::string(40'000, 'a') + "\n## Plan\nDo it.\n"));
+  const Prompt refused = fitted(Role::executor);
+  BOOST_TEST(refused.refusal.value() == Ending::prompt_too_large);
+  BOOST_TEST(has(describe_refusal(refused), "context_window"));
+  BOOST_TEST(!fitted(Role::summarizer).refusal.has_value());
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,1 @@
+grid_library(effects_memory PUBLIC rules digest PRIVATE fmt::fmt)

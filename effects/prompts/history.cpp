@@ -1,0 +1,153 @@
+#include "effects/prompts/history.hpp"
+
+#include <fmt/core.h>
+
+#include "events/text.hpp"
+
+namespace grid {
+namespace {
+
+std::string_view label_of(FeedbackKind kind) {
+  switch (kind) {
+    case FeedbackKind::repair:
+    case FeedbackKind::unresolved:
+      return "A problem with an attempt";
+    case FeedbackKind::changes:
+      return "A person asks for changes";
+    case FeedbackKind::answer:
+      return "An answer";
+    case FeedbackKind::hint:
+      return "A hint";
+  }
+  return {};
+}
+
+bool is_from_a_person(const FeedbackGiven& given) {
+  return given.kind != FeedbackKind::repair && given.kind != FeedbackKind::unresolved;
+}
+
+std::string place_of(const std::string& file, std::uint32_t line) {
+  if (file.empty()) return {};
+  return line == 0 ? fmt::format(" in `{}`", file) : fmt::format(" in `{}:{}`", file, line);
+}
+
+/// Adds passages of one priority to a chapter.
+struct Teller {
+  void tell(std::string_view label, const Note& note) const {
+    const std::string lead(trim(fmt::format("{} {}", label, note.text)));
+    chapter.passages.push_back(
+        quotation(priority, kind, lead, note.quote ? read(*note.quote) : ""));
+  }
+
+  void tell(const std::vector<Finding>& gaps) const {
+    for (const Finding& gap : gaps) {
+      tell(fmt::format("Gap{}:", place_of(gap.file, gap.line)), gap.reason);
+    }
+  }
+
+  void tell(const FeedbackGiven& given) const {
+    tell(fmt::format("**{}.**", label_of(given.kind)), given.message);
+    tell(given.details);
+    for (const ReviewFinding& found : given.findings) {
+      const std::string lead =
+          fmt::format("Fix this {} finding of the reviewer's{}:", name_of(found.severity),
+                      place_of(found.file, found.line));
+      const std::string words = spell_out(found.title, read) + "\n" + spell_out(found.detail, read);
+      chapter.passages.push_back(quotation(priority, kind, lead, words));
+    }
+  }
+
+  Chapter& chapter;
+  Priority priority;
+  std::string_view kind;
+  const BlobReader& read;
+};
+
+Passage merge_notice(const rules::Card& card) {
+  return {.text = fmt::format(
+              "Grid has merged `{}` into your worktree. Resolve any conflict markers in the files "
+              "so that both sides' intent survives, and make the tests pass. Grid concludes the "
+              "merge.\n\n",
+              card.settings().base_ref)};
+}
+
+std::string describe(const Hypothesis& hypothesis, const BlobReader& read) {
+  return fmt::format("Claim: {}\nTest: {}\nEvidence: {}", spell_out(hypothesis.claim, read),
+                     spell_out(hypothesis.test, read), spell_out(hypothesis.evidence, read));
+}
+
+}  // namespace
+
+Chapters feedback_for(const rules::Card& card, Role role, const BlobReader& read) {
+  Chapter open{
+      "# What to do now\n\nThis is not the first run on this card. Deal with the following, at its "
+      "cause, and then give your whole report again.\n\n"};
+  Chapter earlier{
+      "# What came before\n\nWhat people said still holds. Do not repeat what failed.\n\n"};
+  const rules::Dealings& dealings = card.progress.with(role);
+  for (const rules::Feedback& feedback : dealings.feedback) {
+    Chapter& chapter = feedback.heard ? earlier : open;
+    if (is_from_a_person(feedback.given)) {
+      const Priority priority = feedback.heard ? Priority::decision : Priority::checkpoint;
+      Teller{chapter, priority, "what people said", read}.tell(feedback.given);
+    } else if (feedback.heard) {
+      const Priority priority = dealings.compress ? Priority::progress : Priority::failure;
+      Teller{chapter, priority, "earlier failures", read}.tell(feedback.given);
+    } else {
+      // Of all failures, the one to be mended now is the last to go.
+      const Priority priority = dealings.compress ? Priority::failure : Priority::decision;
+      Teller{chapter, priority, "the latest failure", read}.tell(feedback.given);
+    }
+    if (feedback.given.merge_base && !feedback.heard) open.passages.push_back(merge_notice(card));
+  }
+  return {std::move(open), std::move(earlier)};
+}
+
+Chapter messages_on(const rules::Card& card, std::string opening, const BlobReader& read) {
+  Chapter chapter{std::move(opening)};
+  for (const Note& message : card.progress.messages) {
+    chapter.passages.push_back(
+        {Priority::decision, "what people said", "", spell_out(message, read), /*is_quoted=*/true});
+  }
+  return chapter;
+}
+
+Chapter hypotheses_on(const rules::Card& card, const BlobReader& read) {
+  Chapter chapter{
+      "# Hypotheses so far\n\nA debugger has tested each of these. Build on what is confirmed, and "
+      "do not go back to what is ruled out.\n\n"};
+  for (const Hypothesis& hypothesis : card.progress.groundwork.hypotheses) {
+    const std::string lead = fmt::format("**Hypothesis {}: {}.**", chapter.passages.size() + 1,
+                                         name_of(hypothesis.result));
+    const bool is_the_cause = hypothesis.result == Outlook::confirmed;
+    chapter.passages.push_back(quotation(is_the_cause ? Priority::decision : Priority::failure,
+                                         "hypotheses", lead, describe(hypothesis, read)));
+  }
+  return chapter;
+}
+
+Chapter summary_of(const rules::Card& card, const BlobReader& read) {
+  const auto& summary = card.progress.experience.summary;
+  if (!summary) return {};
+  return {"# The history in short\n\n",
+          {quotation(Priority::checkpoint, "the summary",
+                     "An agent has summed up this card's long history. Where the two differ, go by "
+                     "what is quoted in full.",
+                     read(*summary))}};
+}
+
+Chapters failure_report(const rules::Card& stuck, const BlobReader& read) {
+  Chapter gaps{"# What is still wrong\n\n"};
+  if (const auto& escalated = stuck.progress.waves.escalated) {
+    const Teller teller{gaps, Priority::decision, "the gaps", read};
+    teller.tell("**The last attempt.**", escalated->message);
+    teller.tell(escalated->gaps);
+  }
+  Chapter attempts{"# The attempts before that\n\n"};
+  for (const rules::Feedback& feedback : stuck.progress.with(Role::executor).feedback) {
+    Teller{attempts, Priority::failure, "earlier failures", read}.tell(feedback.given);
+  }
+  return {std::move(gaps), std::move(attempts)};
+}
+
+}  // namespace grid
