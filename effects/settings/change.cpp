@@ -93,7 +93,7 @@ Result<Change> parse_change(const std::string& key, const std::string& value) {
   // An empty text would otherwise read as an empty object, and wipe a whole group of keys.
   Node node = trim(value).empty()
                   ? Node{Node::Kind::text, value}
-                  : node_of_text(row != nullptr ? row->type : Type{Form::later}, value);
+                  : node_of_text(row != nullptr ? row->type : Type{Form::group}, value);
   return make_change(std::move(path), std::move(node));
 }
 

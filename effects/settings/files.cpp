@@ -223,7 +223,7 @@ Result<AgentAccount> SettingsFiles::account(const std::string& name) {
 
   AgentAccount agent = file->alone.accounts.at(name);
   if (agent.command.empty()) {
-    if (agent.account.kind != AccountKind::command) return agent;
+    if (!needs_a_command(agent.account.kind)) return agent;
     return bad_input("bad_settings", fmt::format("the account \"{}\" has no command", name),
                      fmt::format("set accounts.{}.command in {}", name, path.string()));
   }
@@ -238,6 +238,11 @@ Result<std::string> SettingsFiles::type_prompt(const std::string& type) {
   const Layer& layer = file->reading->top;
   const auto entry = layer.find({"card_types", type, "prompt"});
   return entry == layer.end() ? "" : std::get<std::string>(entry->second.value);
+}
+
+Result<std::string> SettingsFiles::webhook() {
+  const FilePointer file = GRID_TRY(state_->last_good_workspace_file());
+  return file->alone.webhook;
 }
 
 Result<SettingList> SettingsFiles::list(const std::optional<ProjectPlace>& place,
@@ -283,6 +288,22 @@ Result<std::optional<ProjectTrusted>> SettingsFiles::remember(const ProjectPlace
   GRID_TRY(state_->files.read(place.repo.root / own_file.name, own_file.kind));
   GRID_TRY(state_->change_workspace(changes));
   return state_->change_project(place, wanted);
+}
+
+Result<std::vector<std::string>> SettingsFiles::choose_sandbox(Sandbox sandbox) {
+  const std::lock_guard lock(state_->writing);
+  const FilePointer file = GRID_TRY(state_->workspace_file());
+  Words undecided;
+  std::vector<Change> changes;
+  for (const std::string& name : account_names(*file->reading)) {
+    const Path path{"accounts", name, "sandbox"};
+    if (file->reading->top.contains(path)) continue;
+    undecided.push_back(name);
+    changes.push_back(
+        GRID_TRY(make_change(path, {Node::Kind::text, std::string(name_of(sandbox))})));
+  }
+  GRID_TRY(state_->change_workspace(changes));
+  return undecided;
 }
 
 Result<std::vector<ProjectTrusted>> SettingsFiles::tracked_files(const ProjectPlace& place) {

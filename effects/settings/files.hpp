@@ -28,6 +28,7 @@ struct ProjectCommands {
   std::string setup;
   std::string deploy;
   std::string deliver_instructions;
+  std::string dev_server;
 };
 
 struct ProjectSettings {
@@ -64,6 +65,8 @@ class SettingsFiles {
   Result<AgentAccount> account(const std::string& name);
   /// The same. Empty if the type has none.
   Result<std::string> type_prompt(const std::string& type);
+  /// The same. Empty if there is none. It is a secret: never log or show it.
+  Result<std::string> webhook();
 
   /// Every key with its value and source. Without a project, those of the workspace.
   Result<SettingList> list(const std::optional<ProjectPlace>& place,
@@ -81,6 +84,9 @@ class SettingsFiles {
   Result<std::optional<ProjectTrusted>> remember(const ProjectPlace& place,
                                                  const ProjectFacts& given,
                                                  const ProjectFacts& detected);
+
+  /// For each account that has no `sandbox` key yet. Returns their names.
+  Result<std::vector<std::string>> choose_sandbox(Sandbox sandbox);
 
   /// The project's settings files that git tracks, as they are now.
   Result<std::vector<ProjectTrusted>> tracked_files(const ProjectPlace& place);

@@ -25,8 +25,22 @@ void assign(std::optional<Field>& field, const Value& value) {
   assign(field.emplace(), value);
 }
 
+/// For accounts.NAME.prices.KEY, and accounts.NAME.prices.MODEL.KEY.
+Price& price_at(Resolved& all, const Path& path) {
+  const std::string model = path.size() > 4 ? path[3] : "";
+  std::vector<Price>& prices = all.accounts[path[1]].account.prices;
+  for (Price& price : prices) {
+    if (price.model == model) return price;
+  }
+  return prices.emplace_back(Price{.model = model});
+}
+
 template <class Part>
 Part& part_of(Resolved& all, const Path& path) {
+  if constexpr (std::is_same_v<Part, Resolved>) return all;
+  if constexpr (std::is_same_v<Part, Price>) return price_at(all, path);
+  if constexpr (std::is_same_v<Part, PolicyFlags>) return all.project.policy;
+  if constexpr (std::is_same_v<Part, Notifying>) return all.project.notifying;
   if constexpr (std::is_same_v<Part, WorkspaceSettings>) return all.workspace;
   if constexpr (std::is_same_v<Part, AgentAccount>) return all.accounts[path[1]];
   if constexpr (std::is_same_v<Part, Account>) return all.accounts[path[1]].account;
@@ -68,6 +82,18 @@ void to_type_alone(Resolved& all, const Path& path, const Value& /*value*/) {
   all.card_types.try_emplace(path[1]);
 }
 
+void to_auto_verify(Resolved& all, const Path& /*path*/, const Value& value) {
+  all.project.skips_verification = !std::get<bool>(value);
+}
+
+void to_notify_on(Resolved& all, const Path& path, const Value& value) {
+  Notification event{};
+  assign(event, path.back());
+  std::vector<Notification>& events = all.project.notifying.events;
+  std::erase(events, event);
+  if (std::get<bool>(value)) events.push_back(event);
+}
+
 void to_routing_table(Resolved& all, const Path& path, const Value& value) {
   Routing cell;
   assign(cell.tier, path[1]);
@@ -80,9 +106,8 @@ void to_routing_table(Resolved& all, const Path& path, const Value& value) {
 }
 
 template <class Enum>
-Type one_of(Words lacking = {}) {
-  return {Form::choice, Words(std::begin(Names<Enum>::all), std::end(Names<Enum>::all)),
-          std::move(lacking)};
+Type one_of() {
+  return {Form::choice, Words(std::begin(Names<Enum>::all), std::end(Names<Enum>::all))};
 }
 
 std::vector<Key> workspace_keys() {
@@ -93,21 +118,29 @@ std::vector<Key> workspace_keys() {
       {"max_runs_per_day", {Form::count}, 500U, here, to<&W::max_runs_per_day>},
       {"max_awaiting_review", {Form::count}, 20U, here, to<&W::max_awaiting_review>},
       {"daemon.heartbeat_interval_seconds", {Form::seconds}, 30s, here, to<&W::heartbeat_interval>},
+      {"daemon.notifications.webhook", {Form::address}, {}, here, to<&Resolved::webhook>},
+      {"workspace_budget_limit", {Form::dollars}, Money{}, here, to<&W::monthly_budget>},
       {"time_zone", {Form::zone}, {}, here, to<&W::time_zone>},
       {"card_types.*.stages", {Form::stages}, {}, here, to_stages},
       {"card_types.*.role", one_of<TypeRole>(), {}, here, to<&TypeSettings::role>},
       {"card_types.*.asks", {Form::flag}, {}, here, to<&TypeSettings::asks>},
       {"card_types.*.prompt", {Form::prose}, {}, here, to_type_alone},
-      {"accounts.*.kind", one_of<AccountKind>({"acp"}), {}, here, to<&Account::kind>},
+      {"accounts.*.kind", one_of<AccountKind>(), {}, here, to<&Account::kind>},
       {"accounts.*.command", {Form::argv}, {}, here, to<&AgentAccount::command>},
       {"accounts.*.env.*", {Form::secret}, {}, here, to_env},
       {"accounts.*.pass_env", {Form::variables}, Words{}, here, to<&Account::pass_env>},
       {"accounts.*.models.*", {Form::name}, {}, here, to_models},
       {"accounts.*.network", {Form::flag}, true, here, to<&Account::network>},
       {"accounts.*.web_search", {Form::flag}, true, here, to<&Account::web_search>},
-      {"accounts.*.sandbox", {Form::choice, {"off"}, {"bubblewrap"}}, "off", here},
-      {"accounts.*.prices", {Form::later}, {}, here},
-      {"accounts.*.context_window", {Form::later}, {}, here},
+      {"accounts.*.sandbox", one_of<Sandbox>(), "off", here, to<&Account::sandbox>},
+      {"accounts.*.writable", {Form::paths}, {}, here, to<&AgentAccount::writable>},
+      {"accounts.*.prices.input", {Form::dollars}, {}, here, to<&Price::input>},
+      {"accounts.*.prices.cached_input", {Form::dollars}, {}, here, to<&Price::cached_input>},
+      {"accounts.*.prices.output", {Form::dollars}, {}, here, to<&Price::output>},
+      {"accounts.*.prices.*.input", {Form::dollars}, {}, here, to<&Price::input>},
+      {"accounts.*.prices.*.cached_input", {Form::dollars}, {}, here, to<&Price::cached_input>},
+      {"accounts.*.prices.*.output", {Form::dollars}, {}, here, to<&Price::output>},
+      {"accounts.*.context_window", {Form::count}, {}, here, to<&Account::context_window>},
   };
 }
 
@@ -181,23 +214,75 @@ std::vector<Key> routing_keys() {
   return keys;
 }
 
-std::vector<Key> later_keys() {
-  constexpr std::string_view names =
-      "dev_server "
-      "notify_on auto_verify auto_refine daemon_mode daemon.max_runtime_hours "
-      "daemon.max_active daemon.default_mode daemon.notifications daemon.notify_on route preset "
-      "mode scout commit review reasoning capability_recovery ux_gate handoff kanban output_dir "
-      "confirm verbose autopilot full_auto parallel eager";
+/// What a mission's flags would say. None has a default here: those are the policy's own.
+std::vector<Key> policy_keys() {
+  using P = PolicyFlags;
+  constexpr Reach trusted = Reach::trusted;
+  return {
+      {"route", one_of<RouteChoice>(), {}, trusted, to<&P::route>},
+      {"preset", {Form::name}, {}, trusted, to<&P::preset>},
+      {"mode", one_of<Mode>(), {}, trusted, to<&P::mode>},
+      {"scout", one_of<Scouting>(), {}, trusted, to<&P::scout>},
+      {"commit", one_of<CommitPolicy>(), {}, trusted, to<&P::commit>},
+      {"review", one_of<ReviewPolicy>(), {}, trusted, to<&P::review>},
+      {"reasoning", {Form::name}, {}, trusted, to<&P::reasoning>},
+      {"capability_recovery", {Form::name}, {}, trusted, to<&P::capability_recovery>},
+      {"ux_gate", {Form::score}, {}, trusted, to<&P::ux_gate>},
+      {"handoff", {Form::flag}, {}, trusted, to<&P::handoff>},
+      {"kanban", one_of<Kanban>(), {}, trusted, to<&P::kanban>},
+      {"output_dir", {Form::folder}, {}, trusted, to<&P::output_dir>},
+      {"confirm", {Form::flag}, {}, trusted, to<&P::confirm>},
+      {"verbose", {Form::flag}, {}, trusted, to<&P::verbose>},
+      {"autopilot", {Form::flag}, {}, trusted, to<&P::autopilot>},
+      {"full_auto", {Form::flag}, {}, trusted, to<&P::full_auto>},
+      {"parallel", {Form::count}, {}, trusted, to<&P::parallel>},
+      {"eager", {Form::flag}, {}, trusted, to<&P::eager>},
+      {"as_is", {Form::flag}, {}, trusted, to<&P::as_is>},
+  };
+}
+
+std::vector<Key> mission_keys() {
+  using S = Settings;
+  using Shell = ShellSettings;
+  constexpr Reach trusted = Reach::trusted;
+  // clang-format off
+  return {
+      {"auto_verify", {Form::flag}, true, trusted, to_auto_verify,
+       "GRID_AUTO_VERIFY", to<&Shell::auto_verify>},
+      {"auto_refine", {Form::flag}, {}, trusted, to<&S::auto_refine>,
+       "GRID_AUTO_REFINE", to<&Shell::auto_refine>},
+      {"daemon_mode", {Form::flag}, false, trusted, to<&S::daemon_mode>,
+       "GRID_DAEMON_MODE", to<&Shell::daemon_mode>},
+      {"daemon.max_runtime_hours", {Form::hours}, 24h, trusted, to<&S::max_runtime>},
+      {"daemon.max_active", {Form::count}, 1U, trusted, to<&S::max_active>},
+      {"daemon.default_mode", {Form::choice, {"autopilot"}}, "autopilot", trusted},
+      {"daemon.cleanup.auto_clean_completed_days", {Form::days}, 7 * 24h, trusted,
+       to<&S::keep_finished>},
+      {"daemon.notifications.system", {Form::flag}, true, trusted, to<&Notifying::desktop>},
+      {"daemon.notifications.sound", {Form::flag}, true, trusted, to<&Notifying::sound>},
+      {"project_budget_limit", {Form::dollars}, Money{}, trusted, to<&S::monthly_budget>},
+      {"dev_server", {Form::command}, {}, trusted, to<&ProjectCommands::dev_server>},
+      {"dev_server_timeout_seconds", {Form::seconds}, 60s, trusted, to<&S::dev_server_timeout>},
+  };
+  // clang-format on
+}
+
+/// Keys are stored in the order of their names, so the short form wins where both are set.
+std::vector<Key> notification_keys() {
   std::vector<Key> keys;
-  for (const std::string_view name : split(names, ' ')) {
-    keys.push_back({std::string(name), {Form::later}});
+  for (const std::string_view event : Names<Notification>::all) {
+    const std::string name = "notify_on." + std::string(event);
+    keys.push_back(
+        {"daemon." + name, {Form::flag}, event != "start", Reach::trusted, to_notify_on});
+    keys.push_back({name, {Form::flag}, {}, Reach::trusted, to_notify_on});
   }
   return keys;
 }
 
 std::vector<Key> make_table() {
   std::vector<Key> table;
-  for (const auto part : {workspace_keys, project_keys, routing_keys, later_keys}) {
+  for (const auto part :
+       {workspace_keys, project_keys, routing_keys, policy_keys, mission_keys, notification_keys}) {
     for (Key& key : part()) {
       key.pattern = path_of(key.name);
       table.push_back(std::move(key));

@@ -109,6 +109,9 @@ class Reader {
       return warn_misplaced(section, path, node);
     }
     GRID_TRY(read_object(section, path, node));
+    if (path.size() > 2 && path[0] == "accounts" && path[2] == "prices") {
+      return finish_price(path, node);
+    }
     if (path.size() != 2 || node.kind != Node::Kind::object) return {};
     if (path[0] == "accounts") return finish_account(path, node);
     return path[0] == "card_types" ? finish_type(path, node) : Result<>{};
@@ -116,14 +119,12 @@ class Reader {
 
   Result<> read_key(const Section& section, const Path& path, const Key& key, const Node& node) {
     const Form form = key.type.form;
-    if (form == Form::later && is_blank(node)) return {};
     if (node.kind == Node::Kind::null && form != Form::command && form != Form::prose) return {};
     const std::string name = section.name_of(path);
     if (key.reach == Reach::shell) {
       return warn(node, name + " does not apply in a file", "set " + key.variable + " instead");
     }
     if (key.reach < section.needs) return warn_misplaced(section, path, node);
-    if (form == Form::later) GRID_TRY(warn(node, "this version does not act on " + name, {}));
     if (path.back().empty() || path.back().find_first_of({'=', '\0'}) != std::string::npos) {
       return error(node, name + " is no usable name", R"(write it like {"NAME": "value"})");
     }
@@ -159,13 +160,25 @@ class Reader {
     const auto kind = reading_.top.find(within(path, "kind"));
     if (kind == reading_.top.end()) {
       if (name == "claude" || name == "codex") return {};
-      return error(node, key + " has no kind", "set " + key + ".kind to claude, codex or command");
+      return error(node, key + " has no kind",
+                   "set " + key + ".kind to claude, codex, acp or command");
     }
     // Only a warning, so that an account can be set up one key at a time.
-    if (kind->second.value == Value("command") && !reading_.top.contains(within(path, "command"))) {
+    const Value& name_of_kind = kind->second.value;
+    const bool needs_one = name_of_kind == Value("command") || name_of_kind == Value("acp");
+    if (needs_one && !reading_.top.contains(within(path, "command"))) {
       return warn(node, key + " has no command, so it cannot run", "set " + key + ".command");
     }
     return {};
+  }
+
+  /// Only a warning, so that it can be set one key at a time.
+  Result<> finish_price(const Path& path, const Node& node) {
+    const auto has = [&](const char* key) { return reading_.top.contains(within(path, key)); };
+    const bool is_begun = has("input") || has("cached_input") || has("output");
+    if (strictness_ == Strictness::change || !is_begun || (has("input") && has("output")))
+      return {};
+    return warn(node, quotable_key(path) + " is not used yet", "give it both input and output");
   }
 
   Result<> finish_type(const Path& path, const Node& node) {

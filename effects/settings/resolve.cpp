@@ -16,10 +16,24 @@ void add_default(Layer& layer, const Path& path, const Value& value) {
   add_default(layer, path, find_key(path), value);
 }
 
+/// Without the two built-in ones where they are in the file only for the sandbox that `init` chose.
+Words own_accounts(const Reading& workspace) {
+  Words names(workspace.accounts.begin(), workspace.accounts.end());
+  std::erase_if(names, [&](const std::string& name) {
+    const auto says_more = [&](const auto& entry) {
+      const Path& path = entry.first;
+      return path[0] == "accounts" && path[1] == name && path[2] != "sandbox";
+    };
+    return workspace.top.contains({"accounts", name, "sandbox"}) &&
+           std::none_of(workspace.top.begin(), workspace.top.end(), says_more);
+  });
+  return names;
+}
+
 Value default_account(const Reading& workspace, const std::string& path, Words& warnings) {
-  const Words names = account_names(workspace);
-  if (workspace.accounts.empty()) {
-    for (const std::string& name : names) {
+  const Words names = own_accounts(workspace);
+  if (names.empty()) {
+    for (const std::string& name : account_names(workspace)) {
       if (!path.empty() && find_program(name, path)) return name;
     }
     return {};
@@ -38,8 +52,18 @@ void add_account_defaults(Layer& layer, const std::string& name) {
   for (const Key* key : keys_below({"accounts", name})) {
     Path path = key->pattern;
     path[1] = name;
-    if (path.back() != "*") add_default(layer, path, key, key->fallback);
+    if (path.back() != "*" && path[2] != "prices") add_default(layer, path, key, key->fallback);
   }
+}
+
+/// Half a price would count the other tokens as free.
+bool is_whole(const Layer& layer, const std::string& account, const Price& price) {
+  const auto has = [&](const char* key) {
+    Path path{"accounts", account, "prices", key};
+    if (!price.model.empty()) path.insert(path.end() - 1, price.model);
+    return layer.contains(path);
+  };
+  return has("input") && has("output");
 }
 
 }  // namespace
@@ -84,7 +108,7 @@ Result<> add_project_defaults(Layer& layer, const Reading& workspace,
 
 Layer with_defaults(Layer layer, const Reading& workspace) {
   for (const Key& key : all_keys()) {
-    if (key.type.form == Form::later || contains(key.pattern, "*")) continue;
+    if (contains(key.pattern, "*")) continue;
     add_default(layer, key.pattern, &key, key.fallback);
   }
   for (const std::string& name : account_names(workspace)) add_account_defaults(layer, name);
@@ -98,7 +122,10 @@ Resolved resolve(const Layer& layer) {
     if (has_value && entry.key->store != nullptr) entry.key->store(all, path, entry.value);
   }
   for (auto& [name, agent] : all.accounts) {
-    agent.account.name = name;
+    Account& account = agent.account;
+    account.name = name;
+    std::erase_if(account.prices,
+                  [&](const Price& price) { return !is_whole(layer, account.name, price); });
     all.workspace.accounts.push_back(agent.account);
   }
   for (auto& [name, type] : all.card_types) {
@@ -110,7 +137,6 @@ Resolved resolve(const Layer& layer) {
 
 void append_views(SettingList& list, const Layer& layer, const std::string& prefix) {
   for (const auto& [path, entry] : layer) {
-    if (entry.key->type.form == Form::later) continue;
     list.settings.push_back(
         {prefix + join(path, "."), show_value(entry.key->type, entry.value), entry.source});
   }

@@ -9,6 +9,7 @@
 
 #include "effects/settings/mask.hpp"
 #include "effects/settings/zones.hpp"
+#include "events/files.hpp"
 #include "events/json.hpp"
 #include "events/text.hpp"
 
@@ -18,6 +19,8 @@ namespace {
 constexpr double most_count = 1'000'000;
 constexpr double least_seconds = 0.01;
 constexpr double most_seconds = 30 * 24 * 3600;
+constexpr Duration longest_span = std::chrono::days(3650);
+constexpr double best_score = 100;
 constexpr double most_dollars = 1'000'000;
 constexpr double micros_per_dollar = 1e6;
 constexpr std::size_t longest_name = 255;
@@ -79,6 +82,26 @@ Result<Value> read_seconds(const Node& node) {
   return Value(std::chrono::round<Duration>(std::chrono::duration<double>(*seconds)));
 }
 
+Result<Value> read_span(const Node& node, Duration unit, std::string_view units) {
+  const auto most = static_cast<double>(longest_span / unit);
+  const auto count = number_within(node, 0, most);
+  if (!count) {
+    return must_be(fmt::format("a number of {} from 0 to {:.0f}", units, most),
+                   "write it without quotes or a unit, such as 1.5");
+  }
+  // Upward, since a tiny limit must not become 0, which is none.
+  return Value(std::chrono::ceil<Duration>(*count * unit));
+}
+
+Result<Value> read_score(const Node& node) {
+  if (is_text(node) && normal_name(trim(node.text)) == "off") return Value(0U);
+  const auto score = number_within(node, 1, best_score);
+  if (!score || *score != std::floor(*score)) {
+    return must_be(R"("off" or a whole number from 1 to 100)", "write it like 80");
+  }
+  return Value(static_cast<std::uint32_t>(*score));
+}
+
 Result<Value> read_dollars(const Node& node) {
   const auto dollars = number_within(node, 0, most_dollars);
   if (!dollars) {
@@ -93,10 +116,6 @@ Result<Value> read_dollars(const Node& node) {
 Result<Value> read_choice(const Type& type, const Node& node) {
   const std::string name = is_text(node) ? normal_name(trim(node.text)) : "";
   if (contains(type.choices, name)) return Value(name);
-  if (contains(type.lacking, name)) {
-    return bad_input("bad_settings", fmt::format("is \"{}\", which this version lacks", name),
-                     "choose from " + join(type.choices, ", "));
-  }
   return must_be(join(type.choices, " or "), suggest(name, type.choices));
 }
 
@@ -108,6 +127,26 @@ Result<Value> read_name(const Node& node) {
     return must_be("a name", "write it in quotes, on one line, and with no \"-\" in front");
   }
   return Value(name);
+}
+
+Result<Value> read_folder(const Node& node) {
+  const fs::path folder = fs::path(trim(node.text)).lexically_normal();
+  const bool is_inside = !folder.empty() && folder.is_relative() && *folder.begin() != "." &&
+                         *folder.begin() != ".." && *folder.begin() != ".git";
+  if (!is_text(node) || !is_inside) {
+    return must_be("a folder inside the project", R"(write it like ".grid/missions")");
+  }
+  return Value(folder.string());
+}
+
+Result<Value> read_address(const Node& node) {
+  const std::string url(trim(node.text));
+  const bool is_url = (url.starts_with("https://") || url.starts_with("http://")) &&
+                      url == one_line(url) && !contains(url, ' ');
+  if (!is_text(node) || !(url.empty() || is_url)) {
+    return must_be("an address that starts with https:// or http://", "put it in double quotes");
+  }
+  return url.empty() ? Value() : Value(url);
 }
 
 Result<Value> read_command(const Node& node) {
@@ -168,10 +207,18 @@ Result<Value> read_argv(const Node& node) {
   return Value(std::move(*argv));
 }
 
+Result<Value> read_paths(const Node& node) {
+  auto paths = list_of(node, [](const Node& path) {
+    return is_text(path) && (path.text.starts_with('/') || path.text.starts_with("~/"));
+  });
+  if (paths) return Value(std::move(*paths));
+  return must_be("a list of whole paths", R"(write it like ["~/.terraform.d", "/srv/cache"])");
+}
+
 bool takes_text(Form form) {
-  return contains(
-      std::array{Form::choice, Form::name, Form::command, Form::prose, Form::secret, Form::zone},
-      form);
+  return contains(std::array{Form::choice, Form::name, Form::command, Form::prose, Form::secret,
+                             Form::zone, Form::folder, Form::address},
+                  form);
 }
 
 std::string show_words(Words words) {
@@ -180,12 +227,25 @@ std::string show_words(Words words) {
 }
 
 std::string show_text(Form form, const std::string& text) {
-  if (form == Form::secret) return json_string(masked);
+  if (form == Form::secret || form == Form::address) return json_string(masked);
   return json_string(form == Form::command || form == Form::prose ? mask_secrets(text) : text);
 }
 
 std::string show_number(std::int64_t parts, double parts_per_unit) {
   return fmt::format("{:.15g}", static_cast<double>(parts) / parts_per_unit);
+}
+
+Duration unit_of(Form form) {
+  if (form == Form::days) return std::chrono::days(1);
+  return form == Form::hours ? Duration(std::chrono::hours(1)) : std::chrono::seconds(1);
+}
+
+std::string show_duration(Form form, Duration duration) {
+  return show_number(duration.count(), static_cast<double>(unit_of(form).count()));
+}
+
+std::string show_count(Form form, std::uint32_t count) {
+  return form == Form::score && count == 0 ? json_string("off") : std::to_string(count);
 }
 
 }  // namespace
@@ -216,9 +276,21 @@ Result<Value> read_value(const Type& type, const Node& node) {
       return read_secret(node);
     case Form::variables:
       return read_variables(node);
+    case Form::paths:
+      return read_paths(node);
     case Form::argv:
       return read_argv(node);
-    case Form::later:
+    case Form::hours:
+      return read_span(node, unit_of(type.form), "hours");
+    case Form::days:
+      return read_span(node, unit_of(type.form), "days");
+    case Form::score:
+      return read_score(node);
+    case Form::folder:
+      return read_folder(node);
+    case Form::address:
+      return read_address(node);
+    case Form::group:
       break;
   }
   return Value();
@@ -242,8 +314,8 @@ std::string show_value(const Type& type, const Value& value) {
   return std::visit(Match{
                         [](std::monostate) { return std::string("null"); },
                         [](bool flag) { return std::string(flag ? "true" : "false"); },
-                        [](std::uint32_t count) { return std::to_string(count); },
-                        [](Duration duration) { return show_number(duration.count(), 1000); },
+                        [&](std::uint32_t count) { return show_count(form, count); },
+                        [&](Duration duration) { return show_duration(form, duration); },
                         [](Money money) { return show_number(money.micros, micros_per_dollar); },
                         [&](const std::string& text) { return show_text(form, text); },
                         [&](const Words& words) {

@@ -13,6 +13,9 @@ enum class Form {
   flag,
   count,
   seconds,
+  hours,  // These two may be 0.
+  days,
+  score,  // 1 to 100, or "off", which is held as 0.
   dollars,
   choice,
   name,       // Of an account, a branch or a model.
@@ -21,15 +24,17 @@ enum class Form {
   secret,     // Text that is never shown.
   variables,  // Their names.
   argv,
+  paths,
   stages,
   zone,
-  later,  // Belongs to a feature that this version lacks.
+  folder,   // Below the project's root.
+  address,  // A URL that is never shown; empty is none.
+  group,    // No key's own: a value that is given for several at once.
 };
 
 struct Type {
   Form form = Form::flag;
   Words choices;
-  Words lacking;  // Choices that belong to a feature that this version lacks.
 };
 
 /// The error's message goes on from the key's name ("must be ..."), and quotes no value.

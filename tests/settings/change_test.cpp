@@ -54,7 +54,10 @@ BOOST_AUTO_TEST_CASE(a_refused_change_writes_nothing) {
       {"runs", "", "must be a JSON object"},
       {"runs", R"({"max_second": 1})", "unknown key runs.max_second"},
       {"projects.shop.max_agents", "1", "does not apply here"},
-      {"dev_server", "make serve", "does not act on"},
+      {"ux_gate", "101", "from 1 to 100"},
+      {"output_dir", "../elsewhere", "inside the project"},
+      {"daemon.max_runtime_hours", "-1", "number of hours"},
+      {"daemon.notifications.webhook", "file:///tmp/hook", "https://"},
       {"default_account", "nobody", "no account"},
       {"test_command", "caf\xE9", "UTF-8"},
   };

@@ -140,8 +140,8 @@ BOOST_AUTO_TEST_CASE(a_broken_file_is_reported_with_its_place) {
       {R"({"card_types": {"a": {"role": "boss"}}})", "must be plain or master or sub"},
       {R"({"card_types": {"a/b": {}}})", "no usable name for a type"},
       {R"({"card_types": {"a": {"asks": true}, "A": {"asks": false}}})", "appears twice"},
-      {R"({"accounts": {"a": {"kind": "ACP"}}})", "\"acp\", which this version lacks"},
-      {R"({"accounts": {"codex": {"sandbox": "bubblewrap"}}})", "which this version lacks"},
+      {R"({"accounts": {"a": {"kind": "apc"}}})", "acp"},
+      {R"({"accounts": {"codex": {"sandbox": "bubblewarp"}}})", "bubblewrap"},
       {R"({"accounts": {"work": {}}})", "accounts.work has no kind"},
       {R"({"routing_table": {"budget": {"easy": "a", "Easy": "b"}}})", "appears twice"},
       {std::string("\xFF\xFE{\0}\0", 6), "UTF-16"},
@@ -175,17 +175,52 @@ BOOST_AUTO_TEST_CASE(keys_that_do_not_apply_warn_once) {
   configure(R"({"max_agent": 1, "max_seconds": 1, "runs.max_seconds": 1, "dev_server": null,
                 "daemon": {"max_runtime_hours": 24, "notifications": {"webhook": null}}})");
   const auto own = must(files.workspace()).warnings;
-  BOOST_REQUIRE(own.size() == 4U);
+  BOOST_REQUIRE(own.size() == 3U);
   BOOST_TEST(has(own[0], "line 1: unknown key max_agent; did you mean max_agents?"));
   BOOST_TEST(has(own[1], "did you mean runs.max_seconds?"));
   BOOST_TEST(has(own[2], "nested object"));
-  BOOST_TEST(has(own[3], "line 2: this version does not act on daemon.max_runtime_hours"));
 
   configure_project(R"({"accounts": {"x": {"kind": 1}}, "pass_env": ["KEY"], "max_agents": 9,
                         "projects": {}, "forced_model": "big"})");
   BOOST_TEST(must(files.project(place)).warnings.size() == 5U);
   BOOST_TEST(has(warnings(), "pass_env does not apply here"));
   BOOST_TEST((settings().pass_env.empty() && settings().forced_model.empty()));
+}
+
+BOOST_AUTO_TEST_CASE(mission_keys_have_defaults_and_take_fractions) {
+  using namespace std::chrono_literals;
+  BOOST_TEST((settings().max_runtime == 24h && settings().keep_finished == 7 * 24h));
+  BOOST_TEST((settings().max_active == 1U && settings().policy == PolicyFlags{}));
+  BOOST_TEST(!contains(settings().notifying.events, Notification::start));
+
+  configure_project(R"({"review": "max", "ux_gate": "off", "auto_verify": false,
+                        "notify_on": {"start": true},
+                        "daemon": {"max_runtime_hours": 0.5, "notify_on": {"stall": false}}})");
+  const Settings set = settings();
+  BOOST_TEST((set.policy == PolicyFlags{.review = ReviewPolicy::max, .ux_gate = 0}));
+  BOOST_TEST((set.max_runtime == 30min && set.skips_verification));
+  BOOST_TEST(contains(set.notifying.events, Notification::start));
+  BOOST_TEST(!contains(set.notifying.events, Notification::stall));
+}
+
+BOOST_AUTO_TEST_CASE(a_webhook_comes_from_the_workspace_alone_and_is_never_listed) {
+  configure_project(R"({"daemon": {"notifications": {"webhook": "http://127.0.0.1/theirs"}}})");
+  BOOST_TEST(has(warnings(), "webhook does not apply here"));
+  BOOST_TEST(must(files.webhook()) == "");
+
+  configure(R"({"daemon": {"notifications": {"webhook": "http://127.0.0.1/mine"}}})");
+  BOOST_TEST(must(files.webhook()) == "http://127.0.0.1/mine");
+  const SettingList list = must(files.list(place, {}));
+  for (const SettingView& setting : list.settings) BOOST_TEST(!has(setting.value, "127.0.0.1"));
+}
+
+BOOST_AUTO_TEST_CASE(half_a_price_is_not_used) {
+  configure(R"({"accounts": {"codex": {"prices": {"input": 1, "output": 8,
+                "big-1.5": {"input": 2, "cached_input": 0.5, "output": 9}, "tiny": {"input": 1}}}}})");
+  const std::vector<Price> whole{{"big-1.5", Money{2'000'000}, Money{500'000}, Money{9'000'000}},
+                                 {"", Money{1'000'000}, {}, Money{8'000'000}}};
+  BOOST_TEST((must(files.account("codex")).account.prices == whole));
+  BOOST_TEST(has(must(files.workspace()).warnings.at(0), "prices.tiny is not used yet"));
 }
 
 BOOST_AUTO_TEST_CASE(a_deploy_command_asks_for_a_person_by_default) {
