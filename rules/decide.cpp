@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "rules/assistant.hpp"
 #include "rules/board/consequences.hpp"
 #include "rules/card/liveness.hpp"
 #include "rules/commands.hpp"
@@ -11,10 +12,11 @@ namespace {
 
 bool needs_a_card(const Action& action) {
   return !is_one_of<ConfigureWorkspace, RegisterProject, ConfigureProject, TrustFile, Redact,
-                    RecordRepair, FileCard>(action);
+                    RecordRepair, FileCard, ResetBudget, AddLearning, ForgetLearning, ImportCards>(
+      action);
 }
 
-/// An agent says what a subcard is and how hard, and not who pays or which gates it skips.
+/// An agent says what a card is and how hard, and not who pays or which gates it skips.
 Result<> refuse_overrides(const FileCard& filing) {
   const CardChanges& asked = filing.changes;
   const CardChanges allowed{.type = asked.type,
@@ -23,13 +25,18 @@ Result<> refuse_overrides(const FileCard& filing) {
                             .parent = asked.parent};
   if (asked == allowed) return {};
   return refused("agent_not_allowed",
-                 "an agent may give a subcard only a type, a difficulty and blockers",
+                 "an agent may give a card only a type, a difficulty and blockers",
                  "leave the other flags out");
 }
 
 Result<> permit(Turn& turn, const Command& command, const Author& author) {
   if (author.kind != AuthorKind::agent) return {};
-  const auto* filing = std::get_if<FileCard>(&command.action);
+  const auto* filing = command.action.as<FileCard>();
+  if (is_an_assistant(author)) {
+    if (filing == nullptr) return refuse_agents(author);
+    GRID_TRY(refuse_overrides(*filing));
+    return keep_gates(turn, *filing);
+  }
   const bool is_its_own =
       filing != nullptr
           ? filing->changes.parent == author.card && author.run != 0
@@ -43,6 +50,8 @@ Result<> permit(Turn& turn, const Command& command, const Author& author) {
 
 Result<> refuse_agents(const Author& author) {
   if (author.kind != AuthorKind::agent) return {};
+  if (is_an_assistant(author))
+    return not_for_assistants("an assistant may only read, file cards and start new missions");
   return refused(
       "agent_not_allowed",
       "a process that Grid started may only read, and note, tick and file subcards on its own card",
@@ -65,17 +74,16 @@ Result<Decision> decide(const World& world, const Command& command, const Author
       !is_one_of<RestoreCard>(command.action)) {
     return deleted_card(command.card);
   }
-  GRID_TRY(std::visit(
-      [&](const auto& action) {
-        if constexpr (requires { handle(turn, action, command.text); }) {
-          return handle(turn, action, command.text);
-        } else {
-          return handle(turn, action);
-        }
-      },
-      command.action));
+  GRID_TRY(command.action.visit([&](const auto& action) {
+    if constexpr (requires { handle(turn, action, command.text); }) {
+      return handle(turn, action, command.text);
+    } else {
+      return handle(turn, action);
+    }
+  }));
 
-  follow_through(turn);
+  // What is imported has happened elsewhere, and sets nothing off here.
+  if (!command.action.is<ImportCards>()) follow_through(turn);
   return std::move(turn).finish();
 }
 

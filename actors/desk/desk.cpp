@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "actors/desk/visit.hpp"
+#include "rules/assistant.hpp"
 #include "rules/queries.hpp"
 
 namespace grid::actors {
@@ -10,29 +11,44 @@ namespace {
 
 /// These are answered from the log and pinned commits alone, so they can be about any point of it.
 bool reads_the_log(const Ask& ask) {
-  return is_one_of<ShowRequest, ListRequest, DiffRequest, LogRequest, OutputRequest,
-                   ConfigListRequest, WhyRequest, DiscRequest, TimelineRequest, CheckRequest,
-                   CheckoutRequest>(ask);
+  if (const auto* memory = ask.as<LearningsRequest>()) {
+    return memory->add.empty() && memory->forget == 0;
+  }
+  if (const auto* budget = ask.as<BudgetRequest>()) return budget->verb != BudgetVerb::reset;
+  return is_one_of<ShowRequest, ListRequest, MissionsRequest, CatalogRequest, DiffRequest,
+                   LogRequest, OutputRequest, ConfigListRequest, WhyRequest, DiscRequest,
+                   TimelineRequest, CheckRequest, CheckoutRequest>(ask);
 }
 
 bool is_open_to_agents(const Ask& ask) {
   // The rules check the last four themselves, since it matters whose card it is.
   return (reads_the_log(ask) && !is_one_of<CheckoutRequest>(ask)) ||
-         is_one_of<BlameRequest, VerifyRequest, DoctorRequest, ServerStatusRequest, SuggestRequest,
-                   NoteRequest, HeartbeatRequest, TickRequest, NewCardRequest>(ask);
+         is_one_of<PreviewRequest, BlameRequest, VerifyRequest, DoctorRequest, ServerStatusRequest,
+                   SuggestRequest, NoteRequest, HeartbeatRequest, TickRequest, NewCardRequest>(ask);
+}
+
+/// The rules get a mission with its policy settled, and cannot tell who asked for which part.
+bool is_open_to_assistants(const Ask& ask) {
+  const auto* run = ask.as<RunRequest>();
+  return run != nullptr &&
+         *run == RunRequest{.goal = run->goal, .changes = {.difficulty = run->changes.difficulty}};
+}
+
+/// An agent's variables would lift its own budget and gates.
+Request without_settings(Request request) {
+  std::erase_if(request.variables, [](const Variable& one) { return one.name != "PATH"; });
+  return request;
 }
 
 /// The one card that a request is about, where its number is given.
 std::optional<CardId> sole_card(const Ask& ask) {
   if (is_one_of<ConfigListRequest, OutputRequest, DiscRequest>(ask)) return 0;
-  if (is_one_of<CheckRequest>(ask)) return std::nullopt;
-  return std::visit(
-      [](const auto& request) -> std::optional<CardId> {
-        if constexpr (requires { request.ref; })
-          return request.ref.empty() ? 0 : rules::number_in(request.ref);
-        return std::nullopt;
-      },
-      ask);
+  if (is_one_of<CheckRequest, MissionsRequest, BudgetRequest>(ask)) return std::nullopt;
+  return ask.visit([](const auto& request) -> std::optional<CardId> {
+    if constexpr (requires { request.ref; })
+      return request.ref.empty() ? 0 : rules::number_in(request.ref);
+    return std::nullopt;
+  });
 }
 
 Result<> travel(Visit& visit) {
@@ -62,27 +78,36 @@ Result<std::optional<CardView>> earlier_answer(Visit& visit) {
   return visit.view(earlier->card);
 }
 
-Result<Author> identify(const Site& site, const rules::World& world, const Peer& peer) {
+Result<Author> identify(const Site& site, const rules::World& world, const Peer& peer,
+                        bool as_agent) {
   const auto place = GRID_TRY(supervised_place(peer.pid, site.home.folder()));
   Author author = place ? site.author_at(world, *place)
                         : Author{.kind = AuthorKind::person, .name = peer.login};
   author.login = peer.login;
-  author.door = Door::cli;
+  author.door = peer.door;
+  // What is left of a run that has ended has no card, and must not pass for an assistant.
+  if (as_agent && (!place || author.card != 0)) author.door = Door::mcp;
+  if (as_agent && !place) {
+    author.kind = AuthorKind::agent;
+    author.name = "assistant";
+  }
   return author;
 }
 
 Result<Outcome> dispatch(Visit& visit) {
   const Ask& ask = visit.request.ask;
-  if (!is_open_to_agents(ask)) GRID_TRY(rules::refuse_agents(visit.author));
+  const bool is_open = is_open_to_agents(ask) ||
+                       (rules::is_an_assistant(visit.author) && is_open_to_assistants(ask));
+  if (!is_open) GRID_TRY(rules::refuse_agents(visit.author));
   if (visit.request.at || visit.desk.is_an_export) GRID_TRY(travel(visit));
   if (!reads_the_log(ask)) {
     if (auto card = GRID_TRY(earlier_answer(visit))) return std::move(*card);
   }
-  if (visit.is_present && !is_one_of<ServerStatusRequest, ServerStopRequest>(ask)) {
+  if (visit.is_present && !is_one_of<ServerStatusRequest, ServerStopRequest, PreviewRequest>(ask)) {
     const Result<> read = visit.read_workspace_settings();
     if (!read && visit.world.workspace().settings) visit.warn(keeping_last_good(read.error()));
   }
-  auto outcome = std::visit([&](const auto& request) { return answer(visit, request); }, ask);
+  auto outcome = ask.visit([&](const auto& request) { return answer(visit, request); });
   const bool looks_back = visit.request.at || is_one_of<ForkRequest>(ask);
   if (looks_back && !outcome && outcome.error().code == "unknown_card") {
     outcome.error().message += " at that point of the log";
@@ -164,7 +189,9 @@ Reply Desk::serve(const Request& request, const Peer& peer, const Outlet& outlet
     if (is_stopping && !is_one_of<ServerStatusRequest, ServerStopRequest>(request.ask))
       return daemon_stopping();
     const rules::World world = GRID_TRY(engine.look());
-    Visit visit(*this, request, world, GRID_TRY(identify(site, world, peer)));
+    const Request trimmed = request.as_agent ? without_settings(request) : Request{};
+    Visit visit(*this, request.as_agent ? trimmed : request, world,
+                GRID_TRY(identify(site, world, peer, request.as_agent)));
     visit.outlet = outlet;
     Result<Outcome> outcome = dispatch(visit);
     reply.warnings = std::move(visit.warnings);

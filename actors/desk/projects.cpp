@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "actors/desk/visit.hpp"
+#include "effects/sandbox/sandbox.hpp"
 #include "effects/settings/detect.hpp"
 #include "events/text.hpp"
 #include "rules/card/settings.hpp"
@@ -25,11 +26,6 @@ Result<ProjectFacts> detect(const git::Repo& repo, const ProjectFacts& chosen,
   if (!chosen.setup_command && !given.setup_command)
     found.setup_command = if_any(detect_setup_command(repo.root));
   return found;
-}
-
-Result<fs::path> root_for(const Visit& visit) {
-  if (visit.request.project.empty()) return git::find_root(visit.request.folder);
-  return visit.world.workspace().project(GRID_TRY(visit.project())).root;
 }
 
 /// Nothing is stored unless the repository and the settings can be used.
@@ -114,11 +110,18 @@ void add_account(Briefing& briefing, const Visit& visit, const Settings& setting
                                        changes.difficulty.value_or(Difficulty::normal),
                                        changes.pins, Stage::doing)
                        .model;
-  if (account->account.kind == AccountKind::command && !account->account.network) {
-    briefing.notices.emplace_back("A command account is not held to `network: false`.");
+  if (needs_a_command(account->account.kind) && !account->account.network) {
+    briefing.notices.emplace_back(
+        account->account.kind == AccountKind::acp
+            ? "The commands of an ACP agent are not held to `network: false`."
+            : "A command account is not held to `network: false`.");
   }
   if (!is_first) return;
-  briefing.notices.emplace_back("Agents run without a sandbox: one can run any command as you.");
+  if (account->account.sandbox == Sandbox::off) {
+    briefing.notices.emplace_back(
+        "Agents run without a sandbox: one can run any command as you. `gridctl doctor` says how "
+        "to turn it on.");
+  }
   if (const auto withheld = withheld_from(*account, environment); !withheld.empty()) {
     briefing.notices.push_back(fmt::format(
         "These variables are withheld from agents and tests, unless `pass_env` names them: {}.",
@@ -155,6 +158,15 @@ Result<Outcome> brief(Visit& visit, ProjectId project, const CardChanges& change
   return briefing;
 }
 
+/// Where it works. Returns the accounts that have it from now on.
+Result<std::vector<std::string>> turn_sandbox_on(Visit& visit) {
+  const Site& site = visit.desk.site;
+  if (!sandbox::check_machine(site.environment)) return std::vector<std::string>{};
+  auto accounts = GRID_TRY(site.settings.choose_sandbox(Sandbox::bubblewrap));
+  GRID_TRY(visit.read_workspace_settings());
+  return accounts;
+}
+
 bool has_had_a_run(const rules::World& world, ProjectId project) {
   for (CardId card = world.last_card(); card > 0; --card) {
     if (world.card(card)->project == project && world.card(card)->runs > 0) return true;
@@ -163,6 +175,11 @@ bool has_had_a_run(const rules::World& world, ProjectId project) {
 }
 
 }  // namespace
+
+Result<fs::path> root_for(const Visit& visit) {
+  if (visit.request.project.empty()) return git::find_root(visit.request.folder);
+  return visit.world.workspace().project(GRID_TRY(visit.project())).root;
+}
 
 Result<ProjectId> new_project(Visit& visit) {
   GRID_TRY(rules::refuse_agents(visit.author));
@@ -178,8 +195,12 @@ Result<ProjectId> new_project(Visit& visit) {
 }
 
 Result<ProjectId> ready_for_mission(Visit& visit, const CardChanges& changes) {
+  // Registering trusts settings and sets the project's PATH, which is a person's to do.
+  const bool is_an_agent = visit.author.kind == AuthorKind::agent;
   const ProjectId project =
-      GRID_TRY(enrol(visit, GRID_TRY(root_for(visit)), "", {}, /*is_init=*/false));
+      GRID_TRY(is_an_agent ? visit.project()
+                           : enrol(visit, GRID_TRY(root_for(visit)), "", {}, /*is_init=*/false));
+  if (is_an_agent) GRID_TRY(visit.require_settings(project));
   const Settings settings = GRID_TRY(settings_for(visit, project, changes));
   const git::Repo repo = visit.place_of(project).repo;
   GRID_TRY(usable_account(visit, settings));
@@ -193,10 +214,17 @@ Result<Outcome> answer(Visit& visit, const InitRequest& ask) {
                      .setup_command = ask.setup_command,
                      .delivery = ask.delivery};
   if (!ask.base_ref.empty()) given.base_ref = ask.base_ref;
-  return brief(visit,
-               GRID_TRY(enrol(visit, GRID_TRY(root_for(visit)), ask.name, given, /*is_init=*/true)),
-               {},
-               /*is_first=*/true);
+  const ProjectId project =
+      GRID_TRY(enrol(visit, GRID_TRY(root_for(visit)), ask.name, given, /*is_init=*/true));
+  const std::vector<std::string> confined = GRID_TRY(turn_sandbox_on(visit));
+  Outcome briefed = GRID_TRY(brief(visit, project, {}, /*is_first=*/true));
+  if (!confined.empty()) {
+    briefed.edit<Briefing>().notices.push_back(
+        fmt::format("The sandbox is now on for {}: agents and tests can write only to their "
+                    "worktree, /tmp, package caches and the agent's own settings.",
+                    join(confined, ", ")));
+  }
+  return briefed;
 }
 
 Result<Outcome> answer(Visit& visit, const BriefRequest& ask) {

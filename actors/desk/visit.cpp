@@ -23,12 +23,15 @@ std::optional<Blob> command_for_log(const std::string& command, const std::optio
 
 }  // namespace
 
+void Visit::sign_for(ProjectId project) {
+  if (author.kind != AuthorKind::person || project == 0) return;
+  const git::Identity identity = desk.identity_in(place_of(project).repo);
+  if (!identity.name.empty()) author.name = identity.name;
+  author.email = identity.email;
+}
+
 Result<Accepted> Visit::submit(ProjectId project, CardId card, Proposal proposal) {
-  if (author.kind == AuthorKind::person && project != 0) {
-    const git::Identity identity = desk.identity_in(place_of(project).repo);
-    if (!identity.name.empty()) author.name = identity.name;
-    author.email = identity.email;
-  }
+  sign_for(project);
   const rules::Card* about = world.card(card);
   const Seq cause = about != nullptr && about->checkpoint ? about->last_seq : 0;
   Accepted accepted =
@@ -165,6 +168,7 @@ Result<> Visit::read_project_settings(ProjectId project) {
   keep(&Settings::setup_command, commands.setup);
   keep(&Settings::deploy_command, commands.deploy);
   keep(&Settings::deliver_instructions, commands.deliver_instructions);
+  keep(&Settings::dev_server, commands.dev_server);
   if (known.settings == settings && known.listing == listing) return {};
   return submit_also(settings_file(), 0, ConfigureProject{project, settings, listing}, blobs);
 }

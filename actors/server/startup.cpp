@@ -7,6 +7,7 @@
 #include <array>
 
 #include "effects/process/ancestry.hpp"
+#include "effects/sandbox/sandbox.hpp"
 #include "events/limits.hpp"
 #include "events/schema/common.codec.hpp"
 
@@ -79,6 +80,7 @@ void Startup::claim(const Home& home) {
   if (!lock && lock.error().code == "already_running")
     fail(lock.error(), StartStatus::already_running);
   lock_ = require(std::move(lock));
+  replace_file(home.daemon() / "version", grid_version());  // For a newer gridctl to notice.
   if (starter_) keep_messages(home.daemon() / "messages.log");
 }
 
@@ -99,6 +101,7 @@ void Startup::fail(const Error& error, StartStatus status) {
 }
 
 bool is_part_of_a_run(const Home& home) {
+  if (sandbox::is_inside(home)) return true;
   const auto place = supervised_place(::getpid(), home.folder());
   return place && place->has_value();
 }

@@ -54,11 +54,36 @@ Result<> Client::connect(const CallOptions& options) {
   connection_.emplace(GRID_TRY(options.if_absent == IfAbsent::start
                                    ? reach_or_start_daemon(home, options.patience)
                                    : reach_daemon(home)));
+  if (is_daemon_older(home) && retire_daemon(options)) return connect(options);
   return {};
 }
 
+bool Client::retire_daemon(const CallOptions& options) {
+  if (offline_ || options.if_absent != IfAbsent::start) return false;
+  if (std::exchange(has_tried_retiring_, true)) return false;
+  const auto status_after = [&](Ask ask) -> std::optional<ServerStatus> {
+    const Request request{.id = random_bytes(id_bytes), .folder = "/", .ask = std::move(ask)};
+    const Delivered delivered = connection_->call(request, options.patience, nullptr);
+    const auto* reply = std::get_if<Reply>(&delivered);
+    if (reply == nullptr) return ServerStatus{};  // It has gone already.
+    const auto* status = reply->outcome.as<ServerStatus>();
+    return status == nullptr ? std::nullopt : std::optional(*status);
+  };
+  const auto before = status_after(ServerStatusRequest{});
+  if (!before) return false;
+  if (before->running) {
+    const ProcessWatch daemon(before->pid);
+    // An agent is refused.
+    if (!status_after(ServerStopRequest{})) return false;
+    daemon.await_end(daemon_stop_limit);
+    warn_("the daemon was an older Grid, and is restarted; its runs go on");
+  }
+  connection_.reset();
+  return true;
+}
+
 void Client::pass_on_warnings(const Reply& reply) const {
-  const auto* error = std::get_if<Error>(&reply.outcome);
+  const auto* error = reply.outcome.as<Error>();
   for (const std::string& warning : reply.warnings) {
     if (error == nullptr || !warning.starts_with(error->message)) warn_(warning);
   }
@@ -70,13 +95,16 @@ Result<Outcome> Client::exchange(Ask ask, const CallOptions& options) {
                   .project = project_,
                   .variables = shell_variables(),
                   .ask = std::move(ask),
-                  .at = options.at ? options.at : moment};
+                  .at = options.at ? options.at : moment,
+                  .as_agent = as_agent};
 
   for (int sent = 0; sent < most_sends; ++sent) {
     GRID_TRY(connect(options));
     Delivered delivered =
         connection_->call(request, options.patience, options.outlet ? &*options.outlet : nullptr);
     if (auto* reply = std::get_if<Reply>(&delivered)) {
+      const auto* error = reply->outcome.as<Error>();
+      if (error != nullptr && error->code == outdated_code && retire_daemon(options)) continue;
       pass_on_warnings(*reply);
       return std::move(reply->outcome);
     }
@@ -86,7 +114,7 @@ Result<Outcome> Client::exchange(Ask ask, const CallOptions& options) {
     // Asking again would write the first part twice.
     if (is_one_of<ExportRequest>(request.ask)) return cut_off();
     // The next daemon is to answer at once, so that crashes during quiet spells never add up.
-    if (auto* log = std::get_if<LogRequest>(&request.ask)) log->wait = {};
+    if (request.ask.is<LogRequest>()) request.ask.edit<LogRequest>().wait = {};
   }
   const Home home = GRID_TRY(Home::from_environment());
   return failed("daemon_lost", "the daemon keeps going away before it answers",
@@ -96,7 +124,7 @@ Result<Outcome> Client::exchange(Ask ask, const CallOptions& options) {
 }
 
 Failure Client::failure_in(const Outcome& outcome) {
-  if (const auto* error = std::get_if<Error>(&outcome)) return Failure(*error);
+  if (const auto* error = outcome.as<Error>()) return Failure(*error);
   return failed("bad_reply",
                 "the daemon gave an answer of the wrong kind: " +
                     std::string(Names<Outcome>::all[outcome.index()]),

@@ -25,9 +25,12 @@ class Client {
   template <class Wanted>
   Result<Wanted> call(Ask ask, const CallOptions& options = {}) {
     Outcome outcome = GRID_TRY(exchange(std::move(ask), options));
-    if (auto* wanted = std::get_if<Wanted>(&outcome)) return std::move(*wanted);
+    if (outcome.is<Wanted>()) return std::move(outcome.edit<Wanted>());
     return failure_in(outcome);
   }
+
+  /// Whatever the daemon answers, its errors too.
+  Result<Outcome> exchange(Ask ask, const CallOptions& options);
 
   /// From now on asks a `gridd --offline`, about `export_file` unless that is empty.
   Result<> go_offline(const fs::path& export_file = {});
@@ -35,15 +38,19 @@ class Client {
 
   /// The point of the log that calls are about, if it is not the present.
   std::optional<Moment> moment;
+  /// Has the daemon treat the caller as an agent, whoever started it.
+  bool as_agent = false;
 
  private:
   Result<> connect(const CallOptions& options);
   void pass_on_warnings(const Reply& reply) const;
-  Result<Outcome> exchange(Ask ask, const CallOptions& options);
+  /// Ends a daemon of an older Grid, once, so that the next call starts this one. Its runs go on.
+  bool retire_daemon(const CallOptions& options);
   static Failure failure_in(const Outcome& outcome);
 
   std::string project_;
   Warn warn_;
+  bool has_tried_retiring_ = false;
   std::optional<OfflineDaemon> offline_;  // Outlasts the connection.
   std::optional<Connection> connection_;
 };

@@ -11,6 +11,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstring>
 #include <thread>
 
 #include "events/schema/common.codec.hpp"
@@ -157,6 +158,15 @@ Result<Fd> reach_or_start_daemon(const Home& home, const Patience& patience) {
     socket = reach_within(home, launch_interval, patience);
   }
   return socket;
+}
+
+Result<Fd> await_daemon(const Home& home) {
+  return reach_within(home, start_limit, endless_patience);
+}
+
+bool is_daemon_older(const Home& home) {
+  const std::string release = read_file(home.daemon() / "version").value_or("");
+  return !release.empty() && ::strverscmp(release.c_str(), std::string(grid_version()).c_str()) < 0;
 }
 
 OfflineDaemon::~OfflineDaemon() {

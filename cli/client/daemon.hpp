@@ -9,13 +9,21 @@ namespace grid::cli {
 /// The codes of errors that callers act on.
 inline constexpr std::string_view not_running_code = "daemon_not_running";
 inline constexpr std::string_view stopping_code = "daemon_stopping";
+inline constexpr std::string_view outdated_code = "daemon_outdated";
 inline constexpr std::string_view abandoned_code = "abandoned";
+
+/// How long a daemon that was told to stop is waited for.
+inline constexpr Duration daemon_stop_limit = std::chrono::seconds(60);
 
 Failure abandoned();
 
 /// Fails with `not_running_code` if nobody listens.
 Result<Fd> reach_daemon(const Home& home);
 Result<Fd> reach_or_start_daemon(const Home& home, const Patience& patience);
+/// For one that something else is starting.
+Result<Fd> await_daemon(const Home& home);
+/// Whether the daemon that last served has left word of an earlier release than this one.
+bool is_daemon_older(const Home& home);
 
 /// A `gridd --offline` of this process's own. It ends when its socket is closed.
 class OfflineDaemon {

@@ -6,6 +6,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/render/cards.hpp"
 #include "cli/render/reports.hpp"
+#include "cli/setup/service.hpp"
 #include "cli/syntax/values.hpp"
 #include "events/json.hpp"
 
@@ -92,6 +93,7 @@ Result<Exit> new_card(Context& context) {
                              request.changes.schedule == ScheduleChanges{};
   if (context.json || !console.can_ask() || !is_plain_card) {
     const auto card = GRID_TRY(context.client.call<CardView>(std::move(request)));
+    if (card.fires) warn_unless_enabled(context);
     return report_change(context, "Filed", card);
   }
 

@@ -7,6 +7,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/render/cards.hpp"
 #include "cli/render/feed.hpp"
+#include "cli/setup/service.hpp"
 #include "cli/syntax/values.hpp"
 #include "events/home.hpp"
 #include "events/json.hpp"
@@ -85,7 +86,9 @@ Result<Exit> edit_card(Context& context) {
     return bad_input("missing_flag", "card edit was given nothing to change",
                      "see its flags with: gridctl card edit --help");
   }
-  return change(context, "Changed", std::move(request));
+  const auto card = GRID_TRY(context.client.call<CardView>(request));
+  if (card.fires && request.changes.schedule != ScheduleChanges{}) warn_unless_enabled(context);
+  return report_change(context, "Changed", card);
 }
 
 Result<Exit> start_card(Context& context) {

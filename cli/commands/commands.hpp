@@ -10,10 +10,35 @@ struct Context;
 
 // work.cpp
 Result<Exit> init_project(Context& context);
-Result<Exit> run_goal(Context& context);
 Result<Exit> wait_for_card(Context& context);
 Result<Exit> watch_feed(Context& context);
 Result<Exit> stop_card(Context& context);
+
+// missions.cpp
+Result<Exit> run_goal(Context& context);
+Result<Exit> run_quickly(Context& context);
+Result<Exit> resume_mission(Context& context);
+Result<Exit> start_in_background(Context& context);
+Result<Exit> refine_product(Context& context);
+Result<Exit> debug_symptom(Context& context);
+
+// background.cpp
+Result<Exit> show_missions(Context& context);
+Result<Exit> list_missions(Context& context);
+Result<Exit> tail_mission(Context& context);
+Result<Exit> stop_mission(Context& context);
+Result<Exit> answer_mission(Context& context);
+Result<Exit> resume_stopped(Context& context);
+Result<Exit> recover_missions(Context& context);
+Result<Exit> clean_missions(Context& context);
+
+// budget.cpp
+Result<Exit> show_budget(Context& context);
+Result<Exit> set_budget(Context& context);
+Result<Exit> lift_budget(Context& context);
+Result<Exit> estimate_cost(Context& context);
+Result<Exit> report_spending(Context& context);
+Result<Exit> reset_budget(Context& context);
 
 // capture.cpp
 Result<Exit> new_card(Context& context);
@@ -44,6 +69,9 @@ Result<Exit> send_heartbeat(Context& context);
 Result<Exit> show_board(Context& context);
 Result<Exit> keep_board_live(Context& context);
 
+// web.cpp
+Result<Exit> open_board(Context& context);
+
 // branches.cpp
 Result<Exit> list_branches(Context& context);
 Result<Exit> show_branch(Context& context);
@@ -59,6 +87,11 @@ Result<Exit> list_cards(Context& context);
 Result<Exit> show_card(Context& context);
 Result<Exit> show_diff(Context& context);
 Result<Exit> show_log(Context& context);
+
+// learnings.cpp
+Result<Exit> list_learnings(Context& context);
+Result<Exit> add_learning(Context& context);
+Result<Exit> forget_learning(Context& context);
 
 // history.cpp
 Result<Exit> show_history(Context& context);
@@ -85,11 +118,21 @@ Result<Exit> list_settings(Context& context);
 Result<Exit> get_setting(Context& context);
 Result<Exit> set_setting(Context& context);
 Result<Exit> trust_settings(Context& context);
+Result<Exit> choose_tier(Context& context);
 
 // server.cpp
 Result<Exit> start_server(Context& context);
 Result<Exit> show_server(Context& context);
 Result<Exit> stop_server(Context& context);
+
+// importing.cpp
+Result<Exit> import_cards(Context& context);
+
+// ../mcp/ and ../setup/
+Result<Exit> serve_mcp(Context& context);
+Result<Exit> enable_server(Context& context);
+Result<Exit> disable_server(Context& context);
+Result<Exit> complete_words(Context& context);
 
 // about.cpp
 Result<Exit> show_help(Context& context);

@@ -11,8 +11,6 @@
 namespace grid::cli {
 namespace {
 
-constexpr Duration stop_limit = std::chrono::seconds(60);
-
 /// A daemon that is absent is no failure here, and is not started.
 Result<ServerStatus> ask_if_running(Context& context, Ask ask) {
   auto status = context.client.call<ServerStatus>(std::move(ask), {.if_absent = IfAbsent::fail});
@@ -43,7 +41,7 @@ Result<ServerStatus> stop_daemon(Context& context, const ServerStopRequest& requ
   const ProcessWatch daemon(before.pid);
   const auto stopping = ask_if_running(context, request);
   if (!stopping && stopping.error().code != stopping_code) return Failure(stopping.error());
-  if (daemon.await_end(stop_limit)) return before;
+  if (daemon.await_end(daemon_stop_limit)) return before;
   return failed("daemon_stuck",
                 fmt::format("the daemon (pid {}) was told to stop and is still there", before.pid),
                 fmt::format("ending it loses nothing: kill -9 {}", before.pid));

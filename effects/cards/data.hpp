@@ -1,5 +1,5 @@
 #pragma once
-// The YAML or JSON of a grid block, as one kind of tree. Private to this folder.
+// The YAML or JSON of a grid block, as one kind of tree.
 
 #include "events/error.hpp"
 

@@ -1,0 +1,121 @@
+// Filing what another tool has kept. A link that would break a rule of the board is left out, so
+// that no card is lost over it.
+
+#include <fmt/core.h>
+
+#include <unordered_map>
+
+#include "events/limits.hpp"
+#include "events/text.hpp"
+#include "rules/board/blockers.hpp"
+#include "rules/card/filing.hpp"
+#include "rules/card/types.hpp"
+#include "rules/commands.hpp"
+
+namespace grid::rules {
+namespace {
+
+using CardsBySource = std::unordered_map<std::string, CardId>;
+
+CardsBySource imported_cards(const Turn& turn) {
+  CardsBySource cards;
+  for (CardId id = 1; id < turn.next_number(); ++id) {
+    if (!turn.source_of(id).empty()) cards.emplace(turn.source_of(id), id);
+  }
+  return cards;
+}
+
+/// Null if it was never imported, or has been deleted since.
+const Card* card_from(Turn& turn, const CardsBySource& cards, const std::string& source) {
+  const auto found = cards.find(source);
+  const Card* card = found == cards.end() ? nullptr : turn.neighbour(found->second);
+  return card == nullptr || card->is_deleted() ? nullptr : card;
+}
+
+/// A masterplan that is on its way would start the newcomer, and a closed one would close it.
+bool may_own(Turn& turn, const Card& master, ProjectId project, bool arrives_closed) {
+  return master.project == project && !master.is_definition() &&
+         type_of(turn.workspace(), master).role == TypeRole::master &&
+         master.subcards.size() < limits::subcards &&
+         (master.stage == Stage::inbox || (master.stage == Stage::closed && arrives_closed));
+}
+
+/// A subcard owns no cards, so its own go to its masterplan. 0 if the card can have none.
+CardId masterplan_for(Turn& turn, const CardsBySource& cards, ProjectId project,
+                      const ImportedCard& card) {
+  const Card* master = card_from(turn, cards, card.parent);
+  if (master != nullptr && master->parent != 0) master = turn.neighbour(master->parent);
+  if (master == nullptr) return 0;
+  return may_own(turn, *master, project, card.resolution.has_value()) ? master->id : 0;
+}
+
+std::string type_for(Turn& turn, const ImportedCard& card, CardId master) {
+  if (master != 0) return "sub";
+  if (card.type.empty()) return std::string(undecided_type);
+  const auto type = find_type(turn.workspace(), card.type);
+  return type && type->role != TypeRole::sub ? type->name : std::string(undecided_type);
+}
+
+/// Only its masterplan waits for a new card, so only a blocker outside its family can close a
+/// cycle.
+void link_blockers(Turn& turn, const CardsBySource& cards, const ImportedCard& card) {
+  const CardId master = turn.card().parent;
+  std::vector<CardId> safe;
+  std::vector<CardId> doubtful;
+  for (const std::string& source : card.blocked_by) {
+    const Card* blocker = card_from(turn, cards, source);
+    if (blocker == nullptr || blocker->is_definition() || contains(safe, blocker->id)) continue;
+    (master == 0 || blocker->parent == master ? safe : doubtful).push_back(blocker->id);
+  }
+  if (!safe.empty()) turn.emit(BlockersSet{std::move(safe)});
+  for (const CardId blocker : doubtful) {
+    std::vector<CardId> more = turn.card().blocked_by;
+    more.push_back(blocker);
+    turn.attempt([&] { return set_blockers(turn, more); });
+  }
+}
+
+CardId file_imported(Turn& turn, const CardsBySource& cards, ProjectId project,
+                     const ImportedCard& card) {
+  const CardId master = masterplan_for(turn, cards, project, card);
+  const CardId id = file_card(
+      turn, {.project = project,
+             .title = card.title,
+             .stem = fmt::format("imported_{}-{}", slug_of(card.title), turn.next_number()),
+             .type = type_for(turn, card, master),
+             .text = card.text,
+             .files = card.files,
+             .source = card.source});
+  if (master != 0) {
+    turn.emit(CardParented{master});
+    turn.on(master, [&] { turn.emit(SubcardAdded{id}); });
+  }
+  link_blockers(turn, cards, card);
+  if (card.plan) turn.emit(*card.plan);
+  if (card.resolution) {
+    turn.emit(CardMoved{.from = Stage::inbox,
+                        .to = Stage::closed,
+                        .reason = {"it was closed before it was imported"},
+                        .resolution = card.resolution});
+  }
+  return id;
+}
+
+}  // namespace
+
+Result<> handle(Turn& turn, const ImportCards& action) {
+  if (turn.project(action.project) == nullptr) {
+    return bad_input("unknown_project", "a card needs a project", "run `gridctl init` first");
+  }
+  CardsBySource cards = imported_cards(turn);
+  for (const ImportedCard& card : action.cards) {
+    if (card.source.empty()) return bad_input("no_source", "an imported card needs a source");
+    if (cards.contains(card.source)) continue;
+    GRID_TRY(check_title(card.title));
+    const CardId id = turn.on(0, [&] { return file_imported(turn, cards, action.project, card); });
+    cards.emplace(card.source, id);
+  }
+  return {};
+}
+
+}  // namespace grid::rules
