@@ -62,7 +62,7 @@ void Follower::advance(const LogPage& page) {
   request_.activity_after = page.activity_after;
   if (!page.records.empty() || !page.activity.empty()) last_news_ = Clock::now();
   if (!page.card) return;
-  card_ = page.card;
+  card_ = *page.card;
   if (page.mission) mission_ = *page.mission;
   request_.ref = std::to_string(card_->id);  // A slug's start may come to fit a second card.
 }

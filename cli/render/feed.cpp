@@ -47,12 +47,16 @@ std::vector<std::string> excerpt(std::string_view text) {
 class FeedWriter {
  public:
   FeedWriter(const LogPage& page, const FeedLayout& layout)
-      : read_(reader_of(page.quotations)), layout_(layout), style_(layout.style) {}
+      : followed_(page.card),
+        read_(reader_of(page.quotations)),
+        layout_(layout),
+        style_(layout.style) {}
 
   void add(const Record& record) {
     card_ = record.card;
     Sentence sentence = describe_event(record.event, read_);
-    if (sentence.mood == Mood::bookkeeping && !layout_.is_verbose) return;
+    const bool is_routine = sentence.mood == Mood::bookkeeping || is_carried_along(record);
+    if (is_routine && !layout_.is_verbose) return;
     if (record.event.is<RunHeartbeat>()) return;
     if (const auto* moved = record.event.as<CardMoved>()) {
       add_stage(*moved, sentence);
@@ -79,6 +83,14 @@ class FeedWriter {
   std::string take() { return std::move(text_); }
 
  private:
+  /// A subcard's joining its masterplan, and following it to Doing.
+  bool is_carried_along(const Record& record) const {
+    if (!followed_ || !contains(followed_->subcards, record.card)) return false;
+    const auto* moved = record.event.as<CardMoved>();
+    if (moved == nullptr) return record.event.is<CardParented>();
+    return moved->from < moved->to && moved->to <= Stage::doing;
+  }
+
   std::string label() const {
     if (!layout_.names_cards) return "";
     return padded(card_ == 0 ? "" : fmt::format("#{} ", card_), 5);
@@ -115,6 +127,7 @@ class FeedWriter {
     for (std::size_t i = 1; i < lines.size(); ++i) add_aside(lines[i]);
   }
 
+  const Box<CardView>& followed_;
   BlobReader read_;
   FeedLayout layout_;
   Style style_;

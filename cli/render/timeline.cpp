@@ -41,7 +41,7 @@ std::string changes_phrase(const std::vector<Difference>& changes) {
 /// Here a run also has its number, by which `disc` knows it.
 Sentence sentence_of(const Record& record, const BlobReader& read) {
   Sentence sentence = describe_event(record.event, read);
-  if (const auto* started = std::get_if<RunStarted>(&record.event)) {
+  if (const auto* started = record.event.as<RunStarted>()) {
     sentence.text += fmt::format(" as run {}", started->run);
   }
   return sentence;
@@ -177,6 +177,9 @@ std::string Chronicle::row(std::string_view seq, const std::string& head, const 
 std::string Chronicle::event_rows(const Record& record, const std::string& head) const {
   constexpr std::size_t most_points = 5;
   Sentence sentence = sentence_of(record, read_);
+  if (contains(timeline_.card.subcards, record.card)) {
+    sentence.text = fmt::format("#{} {}", record.card, sentence.text);
+  }
   std::vector<std::string> points = std::exchange(sentence.points, {});
   if (points.size() > most_points + 1) {
     points[most_points] = fmt::format("and {} more", points.size() - most_points);
@@ -274,8 +277,15 @@ std::string render_trace(const Timeline& timeline) {
   const CardView& card = timeline.card;
   std::vector<std::string> events = {
       trace_name("process_name", card.id, 0, fmt::format("#{} {}", card.id, card.title))};
-  for (const SpanKind kind : {SpanKind::run, SpanKind::step, SpanKind::person, SpanKind::queue}) {
-    events.push_back(trace_name("thread_name", card.id, track_of(kind), track_name(kind)));
+  const auto name_tracks = [&](CardId id) {
+    for (const SpanKind kind : {SpanKind::run, SpanKind::step, SpanKind::person, SpanKind::queue}) {
+      events.push_back(trace_name("thread_name", id, track_of(kind), track_name(kind)));
+    }
+  };
+  name_tracks(card.id);
+  for (const CardId id : card.subcards) {
+    events.push_back(trace_name("process_name", id, 0, fmt::format("Subcard #{}", id)));
+    name_tracks(id);
   }
   for (const Span& span : timeline.spans) events.push_back(trace_event(span));
   return "{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n" + join(events, ",\n") + "\n]}\n";

@@ -66,9 +66,9 @@ void Views::keep(const rules::World& world) {
   // A log that was repaired or restored has gone back, and the views show what it no longer holds.
   const bool is_stale = cursor_.seq > world.seq() || is_there(debt_file());
   catch_up(world);
-  std::thread([this, world, is_stale]() mutable {
-    if (is_stale) write_anew(world);
-    world = {};
+  std::thread([this, past = rules::World(world), is_stale]() mutable {
+    if (is_stale) write_anew(past);
+    past = {};
     work();
   }).detach();
 }

@@ -35,8 +35,8 @@ std::vector<Event> one_of_each() {
   std::vector<Event> events;
   for (const auto& member : capnp::Schema::from<wire::Event>().getUnionFields()) {
     capnp::MallocMessageBuilder message;
-    const auto root = message.initRoot<wire::Event>();
-    capnp::DynamicStruct::Builder(root).init(member);
+    auto root = message.initRoot<wire::Event>();
+    capnp::toDynamic(wire::Event::Builder(root)).init(member);
     unpack(root.asReader(), events.emplace_back());
   }
   return events;
@@ -267,8 +267,9 @@ BOOST_AUTO_TEST_CASE(a_summary_gives_the_result_or_the_way_on) {
   card.waiting.reset();
   card.resolution = Resolution::done;
   card.cost_usd = Money{420'000};
-  card.delivered = {Delivery::merge, "trunk", "0123456789abcdef"};
-  card.verification = {.status = Status::clear, .confidence = 1, .tests = TestResult::passed};
+  card.delivered = DeliveryView{Delivery::merge, "trunk", "0123456789abcdef"};
+  card.verification =
+      VerificationView{.status = Status::clear, .confidence = 1, .tests = TestResult::passed};
   BOOST_TEST(render_summary(card, {}) ==
              "✓ Done: #7 Add a cart\n"
              "  Delivery  Landed on trunk as 0123456789\n"

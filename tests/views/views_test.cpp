@@ -167,7 +167,8 @@ BOOST_AUTO_TEST_CASE(erased_text_leaves_every_view) {
   const fs::path folder = views_of(run(at_checkpoint, {"--handoff"}));
   answer_and_finish();
   BOOST_TEST(has(content_of(folder / "HANDOFF.md"), "hunter2"));
-  ctl({"audit", "redact", "--match", "hunter2hunter2", "-m", "A password"});
+  write_file(beside("secret"), "hunter2hunter2");
+  ctl({"audit", "redact", "--match-file", beside("secret"), "-m", "A password"});
   for (const auto& file : fs::recursive_directory_iterator(grid())) {
     if (file.is_regular_file()) BOOST_TEST(!has(content_of(file), "hunter2"), file.path());
   }
@@ -248,7 +249,7 @@ BOOST_AUTO_TEST_CASE(a_masterplan_speaks_for_its_subcards) {
   BOOST_TEST(kinds_of(hook.await_posts(2)) == "start complete");
   BOOST_TEST(comes_to_hold(grid() / "STATE.md", "### Wave 2\n\n- [x] Card 3: Cart"));
   BOOST_TEST(comes_to_hold(folder / "cards/3/PLAN.md", "Fill it"));
-  BOOST_TEST(has(ctl({"replay", "1"}), "#3"));
+  BOOST_TEST(has(ctl({"replay", "1"}), "#3 Executor started"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
