@@ -26,9 +26,7 @@ Environment environment_of(const AgentAccount& account, const Environment& daemo
 }
 
 std::vector<std::string> command_of(const AgentAccount& account) {
-  if (!account.command.empty() || account.account.kind == AccountKind::command) {
-    return account.command;
-  }
+  if (!account.command.empty() || needs_a_command(account.account.kind)) return account.command;
   return {std::string(name_of(account.account.kind))};
 }
 
@@ -54,7 +52,7 @@ std::string first_payer(const Environment& variables, std::initializer_list<Paye
 }
 
 std::string how_to_get(const AgentAccount& account) {
-  if (!account.command.empty() || account.account.kind == AccountKind::command) {
+  if (!account.command.empty() || needs_a_command(account.account.kind)) {
     return fmt::format(R"(check "command" of the account "{}" in the workspace's config.json)",
                        account.account.name);
   }
@@ -76,6 +74,9 @@ Program agent_program(const AgentAccount& account, const AgentOrder& order,
       break;
     case AccountKind::codex:
       add_codex_options(program, account.account, order);
+      break;
+    case AccountKind::acp:
+      add_acp_client(program, account.account, order);
       break;
     case AccountKind::command:
       break;
@@ -107,6 +108,7 @@ std::string who_pays(const AgentAccount& account, const Environment& daemon) {
                           {codex_subscription, "the ChatGPT subscription in"},
                           {"OPENAI_API_KEY", "the API key in"}},
                          "Codex", "CODEX_HOME");
+    case AccountKind::acp:
     case AccountKind::command:
       break;
   }
@@ -129,7 +131,11 @@ Result<fs::path> locate_agent(const AgentAccount& account, std::string_view path
 }
 
 std::string ask_version(const AgentAccount& account, const Program& program) {
-  if (account.account.kind != AccountKind::codex) return {};
+  return account.account.kind == AccountKind::codex ? installed_version(account, program) : "";
+}
+
+std::string installed_version(const AgentAccount& account, const Program& program) {
+  if (account.account.kind == AccountKind::command) return {};
   Program question{.argv = command_of(account),
                    .folder = program.folder,
                    .environment = program.environment,

@@ -14,6 +14,7 @@ struct AgentAccount {
   Account account;
   std::vector<std::string> command;  // Empty is the kind's own program.
   Environment env;
+  std::vector<std::string> writable;  // Further paths that its sandbox lets it write.
 };
 
 enum class Access {
@@ -24,8 +25,8 @@ enum class Access {
 
 struct AgentOrder {
   Access access = Access::act;
-  std::string model;  // Empty leaves the agent on its default.
-  Effort effort = Effort::medium;
+  std::string model;                              // Empty leaves the agent on its default.
+  std::optional<Effort> effort = Effort::medium;  // Unset does the same.
   std::string resumes;  // The agent's own id for a conversation to continue.
   std::optional<Money> cap;
   fs::path worktree;
@@ -46,7 +47,15 @@ std::string who_pays(const AgentAccount& account, const Environment& daemon);
 /// Where the account's program is on `path`. The error says how to get it.
 Result<fs::path> locate_agent(const AgentAccount& account, std::string_view path);
 
-/// Such as "0.177.3", for a kind whose output does not say; otherwise empty. May block briefly.
+/// Whether the kind has no program of its own, so that the account must name one.
+inline bool needs_a_command(AccountKind kind) {
+  return kind == AccountKind::command || kind == AccountKind::acp;
+}
+
+/// Such as "0.177.3", from the agent's `--version`. Empty if it does not say, and for a `command`
+/// account, whose program may take any start for a run. May block briefly.
+std::string installed_version(const AgentAccount& account, const Program& program);
+/// The same, but only for a kind whose output does not say.
 std::string ask_version(const AgentAccount& account, const Program& program);
 
 struct AgentResult {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "effects/agents/command_lines.hpp"
+#include "events/json.hpp"
 
 namespace grid {
 namespace {
@@ -21,8 +22,9 @@ void add_tools(Program& program, const Account& account, const AgentOrder& order
   if (account.network && (executes || searches)) tools += ",WebFetch";
 
   // This mode works as root too. It admits commands that only read, such as git log, unasked.
-  add_arguments(program, {"--permission-mode", "dontAsk", "--tools", tools + ",Bash",
-                          "--allowedTools", tools + (executes ? ",Bash" : ",Bash(gridctl *)")});
+  add_arguments(program,
+                {"--permission-mode", "dontAsk", "--tools", tools + ",Bash", "--allowedTools",
+                 "mcp__grid," + tools + (executes ? ",Bash" : ",Bash(gridctl *)")});
   if (executes && !account.network) add_arguments(program, {"--settings", without_network});
 }
 
@@ -42,9 +44,13 @@ void add_instructions(Program& program, const fs::path& worktree) {
 void add_claude_options(Program& program, const Account& account, const AgentOrder& order) {
   add_arguments(program, {"-p", "--output-format", "stream-json", "--verbose"});
   add_tools(program, account, order);
+  add_arguments(
+      program,
+      {"--mcp-config", fmt::format(R"({{"mcpServers":{{"grid":{{"command":{},"args":["mcp"]}}}}}})",
+                                   json_string(gridctl_path().native()))});
   add_instructions(program, order.worktree);
   if (!order.model.empty()) add_arguments(program, {"--model", order.model});
-  add_arguments(program, {"--effort", std::string(name_of(order.effort))});
+  if (order.effort) add_arguments(program, {"--effort", std::string(name_of(*order.effort))});
   if (!order.resumes.empty()) add_arguments(program, {"--resume", order.resumes});
   if (order.cap) {
     const std::int64_t micros = std::max<std::int64_t>(order.cap->micros, 1);  // It refuses 0.

@@ -2,20 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "effects/agents/event_reader.hpp"
 
 namespace grid {
 namespace {
-
-std::optional<Money> money_in(const Json& object, const char* key) {
-  constexpr double absurd = 1e6;
-  const Json& value = member(object, key);
-  const double dollars = value.is_number() ? value.get<double>() : -1;
-  if (dollars < 0 || dollars > absurd) return std::nullopt;
-  return Money{std::llround(dollars * 1e6)};
-}
 
 /// Claude counts input that it read from or wrote to its cache apart from the rest.
 void add_tokens(Tokens& tokens, std::uint64_t plain, std::uint64_t read, std::uint64_t written,

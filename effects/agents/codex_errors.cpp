@@ -10,11 +10,6 @@
 namespace grid {
 namespace {
 
-struct Phrase {
-  std::string_view words;
-  Ending ending;
-};
-
 /// These say more than the status that may come with them.
 constexpr std::array telling_phrases = {
     Phrase{"hit your usage limit", Ending::usage_limit},
@@ -45,14 +40,9 @@ constexpr std::array other_phrases = {
 };
 
 Ending ending_of(const std::string& lower) {
-  for (const Phrase& phrase : telling_phrases) {
-    if (lower.find(phrase.words) != std::string::npos) return phrase.ending;
-  }
+  if (const auto ending = ending_by_phrase(lower, telling_phrases)) return *ending;
   if (const std::uint64_t status = codex_http_status(lower)) return ending_of_http_status(status);
-  for (const Phrase& phrase : other_phrases) {
-    if (lower.find(phrase.words) != std::string::npos) return phrase.ending;
-  }
-  return Ending::failed;
+  return ending_by_phrase(lower, other_phrases).value_or(Ending::failed);
 }
 
 /// "try again at 4:20 pm", or "try again at dec 28th, 2026 4:10 pm".

@@ -2,14 +2,9 @@
 
 #include "effects/agents/command_lines.hpp"
 #include "events/json.hpp"
-#include "events/limits.hpp"
-#include "events/text.hpp"
 
 namespace grid {
 namespace {
-
-/// As much as codex itself reads of an AGENTS.md.
-constexpr std::size_t instruction_bytes = 32 * limits::kib;
 
 /// `value` is TOML, in which a JSON string is valid too.
 void set(Program& program, std::string_view key, std::string_view value) {
@@ -19,6 +14,11 @@ void set(Program& program, std::string_view key, std::string_view value) {
 /// No sandbox here can write a git folder. codex counts gridctl's socket as network, so "no
 /// network" is its proxy with no host allowed.
 void add_sandbox(Program& program, const Account& account, const AgentOrder& order) {
+  if (account.sandbox != Sandbox::off && account.network) {
+    // Grid's own holds it to the same, and not every system allows one sandbox inside another.
+    add_arguments(program, {"--sandbox", "danger-full-access"});
+    return;
+  }
   const bool executes = order.access == Access::act;
   if (executes && account.network) {
     add_arguments(program, {"--sandbox", "workspace-write"});
@@ -49,11 +49,18 @@ void add_instructions(Program& program, const fs::path& worktree) {
                   json_string((error ? worktree : real).native())));
   for (const char* name : {"AGENTS.override.md", "AGENTS.md", "CLAUDE.md"}) {
     if (!has_file(worktree, name)) continue;
-    const std::string text = read_file(worktree / name, instruction_bytes).value_or("");
-    set(program, "developer_instructions",
-        json_string(fmt::format("The project's {}:\n\n{}", name, printable(text))));
+    set(program, "developer_instructions", json_string(quote_instructions(worktree / name)));
     return;
   }
+}
+
+void add_grids_tools(Program& program) {
+  std::vector<std::string> names;
+  for (const std::string_view name : mcp_variables) names.push_back(json_string(name));
+  set(program, "mcp_servers.grid",
+      fmt::format(R"({{command={},args=["mcp"],env_vars=[{}],{}}})",
+                  json_string(gridctl_path().native()), join(names, ","),
+                  R"(default_tools_approval_mode="approve")"));
 }
 
 }  // namespace
@@ -61,8 +68,10 @@ void add_instructions(Program& program, const fs::path& worktree) {
 void add_codex_options(Program& program, const Account& account, const AgentOrder& order) {
   // A resumed thread forgets its model and effort, and would return to its first folder.
   add_arguments(program, {"exec", "--json", "--cd", order.worktree});
+  // A role that may not see the code works in a plain folder.
+  add_arguments(program, {"--skip-git-repo-check"});
   if (!order.model.empty()) add_arguments(program, {"--model", order.model});
-  set(program, "model_reasoning_effort", json_string(name_of(order.effort)));
+  if (order.effort) set(program, "model_reasoning_effort", json_string(name_of(*order.effort)));
 
   set(program, "approval_policy", R"("never")");
   set(program, "allow_login_shell", "false");  // A login shell resets PATH, and loses gridctl.
@@ -74,6 +83,7 @@ void add_codex_options(Program& program, const Account& account, const AgentOrde
   }
   add_sandbox(program, account, order);
   add_instructions(program, order.worktree);
+  add_grids_tools(program);
 
   if (!order.resumes.empty()) add_arguments(program, {"resume", order.resumes});
   add_arguments(program, {"-"});

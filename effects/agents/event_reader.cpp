@@ -22,30 +22,6 @@ Json parse(std::string_view line) {
 
 }  // namespace
 
-const Json& member(const Json& object, const char* key) {
-  static const Json missing;
-  const auto found = object.find(key);
-  return found == object.end() ? missing : *found;
-}
-
-const Json::array_t& list_in(const Json& object, const char* key) {
-  static const Json::array_t none;
-  const auto* list = member(object, key).get_ptr<const Json::array_t*>();
-  return list != nullptr ? *list : none;
-}
-
-std::string_view text_in(const Json& object, const char* key) {
-  const auto* text = member(object, key).get_ptr<const std::string*>();
-  return text != nullptr ? *text : std::string_view();
-}
-
-std::uint64_t count_in(const Json& object, const char* key) {
-  constexpr std::uint64_t absurd = 1'000'000'000'000;  // Below it, sums and times cannot overflow.
-  const Json& value = member(object, key);
-  const std::uint64_t count = value.is_number_unsigned() ? value.get<std::uint64_t>() : 0;
-  return count < absurd ? count : 0;
-}
-
 std::string name_in(const Json& object, const char* key) {
   static const RE2 plain("[[:alnum:]][[:graph:]]{0,199}");
   std::string name(text_in(object, key));

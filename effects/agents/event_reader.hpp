@@ -1,19 +1,11 @@
 #pragma once
 // For the CLIs that print one JSON event a line. No shape of event is taken on trust.
 
-#include <nlohmann/json.hpp>
-
+#include "effects/agents/json_fields.hpp"
 #include "effects/agents/reader.hpp"
 
 namespace grid {
 
-using Json = nlohmann::json;
-
-/// Each gives null, empty or 0 for a member that is missing or of another type.
-const Json& member(const Json& object, const char* key);
-const Json::array_t& list_in(const Json& object, const char* key);
-std::string_view text_in(const Json& object, const char* key);
-std::uint64_t count_in(const Json& object, const char* key);
 /// An id, a model or a version: empty unless it is fit for the log and a command line.
 std::string name_in(const Json& object, const char* key);
 

@@ -28,6 +28,8 @@ std::unique_ptr<AgentReader> AgentReader::make(AccountKind kind, const AgentOrde
       return make_claude_reader(order);
     case AccountKind::codex:
       return make_codex_reader(order, earlier);
+    case AccountKind::acp:
+      return make_acp_reader(order);
     case AccountKind::command:
       break;
   }
@@ -51,6 +53,13 @@ Ending ending_of_http_status(std::uint64_t status) {
   if (status == 413) return Ending::overflow;
   if (status == 408 || status == 429 || status >= 500) return Ending::passing_fault;
   return Ending::failed;
+}
+
+std::optional<Ending> ending_by_phrase(std::string_view lower, std::span<const Phrase> phrases) {
+  for (const Phrase& phrase : phrases) {
+    if (lower.find(phrase.words) != std::string_view::npos) return phrase.ending;
+  }
+  return std::nullopt;
 }
 
 std::vector<std::string> LineReader::feed(Channel channel, std::string_view bytes) {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <deque>
+#include <span>
 
 #include "effects/agents/agent.hpp"
 
@@ -10,6 +11,7 @@ namespace grid {
 
 std::unique_ptr<AgentReader> make_claude_reader(const AgentOrder& order);
 std::unique_ptr<AgentReader> make_codex_reader(const AgentOrder& order, const Tokens& earlier);
+std::unique_ptr<AgentReader> make_acp_reader(const AgentOrder& order);
 std::unique_ptr<AgentReader> make_command_reader();
 
 /// The last bytes of a stream.
@@ -34,6 +36,14 @@ struct Outcome {
 };
 
 Ending ending_of_http_status(std::uint64_t status);
+
+struct Phrase {
+  std::string_view words;  // In lower case.
+  Ending ending;
+};
+
+/// By the first of `phrases` that is in `lower`.
+std::optional<Ending> ending_by_phrase(std::string_view lower, std::span<const Phrase> phrases);
 
 class LineReader : public AgentReader {
  public:

@@ -1,7 +1,7 @@
 grid_library(process_core PUBLIC events)
 
 add_executable(grid-supervisor supervisor/main.cpp)
-target_link_libraries(grid-supervisor PRIVATE process_core)
+target_link_libraries(grid-supervisor PRIVATE process_core effects_agents)
 grid_link_statically(grid-supervisor)
 
 # Whatever starts jobs needs the supervisor built beside it.

@@ -1,6 +1,7 @@
 #include "effects/process/ancestry.hpp"
 
 #include <pwd.h>
+#include <unistd.h>
 
 #include <array>
 
@@ -72,6 +73,10 @@ Result<std::optional<fs::path>> supervised_place(pid_t pid, const fs::path& work
 Result<Peer> peer_of(int socket) {
   const os::Credentials peer = GRID_TRY(os::peer_credentials(socket));
   return Peer{peer.pid, login_of(peer.user)};
+}
+
+Peer own_process(Door door) {
+  return {::getpid(), login_of(::getuid()), door};
 }
 
 }  // namespace grid

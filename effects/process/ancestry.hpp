@@ -14,9 +14,13 @@ Result<std::optional<fs::path>> supervised_place(pid_t pid, const fs::path& work
 struct Peer {
   pid_t pid = 0;
   std::string login;
+  Door door = Door::cli;
 };
 
 /// The process at the other end of a Unix socket.
 Result<Peer> peer_of(int socket);
+
+/// This process, which stands for a caller that has shown it is the same user.
+Peer own_process(Door door);
 
 }  // namespace grid

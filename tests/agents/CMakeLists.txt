@@ -1,1 +1,1 @@
-grid_test(agents effects_agents)
+grid_test(agents effects_agents effects_process)

@@ -63,11 +63,19 @@ BOOST_AUTO_TEST_CASE(claude_gets_the_order) {
   BOOST_TEST(option("--max-budget-usd") == "0.000001");
 }
 
+BOOST_AUTO_TEST_CASE(no_effort_is_passed_when_the_run_inherits_it) {
+  order.effort.reset();
+  BOOST_TEST(!has(line(), "effort"));
+  account.account.kind = AccountKind::codex;
+  BOOST_TEST(!has(line(), "effort"));
+}
+
 BOOST_AUTO_TEST_CASE(claudes_tools_follow_the_order_and_the_account) {
   BOOST_TEST(has(option("--allowedTools"), "Edit,Write"));
   BOOST_TEST(option("--allowedTools").ends_with("WebFetch,Bash"));
   order.access = Access::research;
-  BOOST_TEST(option("--allowedTools") == "Read,Glob,Grep,WebSearch,WebFetch,Bash(gridctl *)");
+  BOOST_TEST(option("--allowedTools") ==
+             "mcp__grid,Read,Glob,Grep,WebSearch,WebFetch,Bash(gridctl *)");
   order.access = Access::read;
   BOOST_TEST(option("--tools") == "Read,Glob,Grep,Bash");
   order.access = Access::research;

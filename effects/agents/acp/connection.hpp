@@ -1,0 +1,38 @@
+#pragma once
+// JSON-RPC with a child, one message a line on its standard input and output.
+
+#include <deque>
+
+#include "effects/agents/json_fields.hpp"
+#include "effects/process/linux.hpp"
+
+namespace grid::acp {
+
+class Connection {
+ public:
+  /// The child shares this process's standard error.
+  static Result<Connection> open(const Program& program);
+
+  /// Never blocks: what does not fit in the pipe is written while `receive` waits.
+  void send(Json message);
+  /// A line that is not JSON gives a discarded value. Nothing once the child has gone.
+  std::optional<Json> receive();
+  /// Ends the child's input and waits a little. Returns its exit status, if it has ended.
+  std::optional<int> close();
+
+ private:
+  /// Waits until something can be written or read, and does so. False if nothing more will come.
+  bool exchange();
+  void write_some();
+  void keep(std::string_view bytes);
+
+  pid_t child_ = 0;
+  Fd child_end_;
+  Fd input_;
+  Fd output_;
+  std::string unsent_;
+  std::string unfinished_;
+  std::deque<std::string> lines_;
+};
+
+}  // namespace grid::acp

@@ -1,0 +1,1 @@
+grid_library(effects_sandbox PUBLIC effects_agents PRIVATE fmt::fmt)

@@ -1,0 +1,45 @@
+#include "effects/work/confinement.hpp"
+
+#include "effects/sandbox/places.hpp"
+
+namespace grid {
+namespace {
+
+sandbox::Bounds bounds_for(const Bench& bench, const AgentAccount& account,
+                           const Program& program) {
+  sandbox::Bounds bounds{.home = bench.site().home,
+                         .readable = {bench.repo().root, bench.working_folder()}};
+  sandbox::add_chosen_places(bounds, account, program.environment);
+  return bounds;
+}
+
+/// The card's own. If that is gone from the settings, any other with a sandbox speaks for it.
+AgentAccount account_of(const Bench& bench) {
+  if (auto own = bench.site().settings.account(bench.settings().account)) return *own;
+  const WorkspaceSettings settings =
+      bench.world().workspace().settings.value_or(WorkspaceSettings{});
+  for (const Account& account : settings.accounts) {
+    if (account.sandbox != Sandbox::off) return {account};
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Program> confine_agent(const Bench& bench, const AgentAccount& account, Access access,
+                              Program program) {
+  if (account.account.sandbox == Sandbox::off) return program;
+  sandbox::Bounds bounds = bounds_for(bench, account, program);
+  bounds.may_write_folder = access == Access::act;
+  sandbox::add_agents_places(bounds, account, program.environment);
+  return sandbox::confine(std::move(program), bounds, bench.site().environment);
+}
+
+Result<Program> confine_code(const Bench& bench, Program program) {
+  const AgentAccount account = account_of(bench);
+  if (account.account.sandbox == Sandbox::off) return program;
+  const sandbox::Bounds bounds = bounds_for(bench, account, program);
+  return sandbox::confine(std::move(program), bounds, bench.site().environment);
+}
+
+}  // namespace grid

@@ -1,0 +1,14 @@
+#pragma once
+// Putting a card's programs in the sandbox. Both leave the program as it is where that is off.
+
+#include "effects/work/bench.hpp"
+
+namespace grid {
+
+Result<Program> confine_agent(const Bench& bench, const AgentAccount& account, Access access,
+                              Program program);
+
+/// For the project's own commands, which run what the card's agents wrote.
+Result<Program> confine_code(const Bench& bench, Program program);
+
+}  // namespace grid
