@@ -95,7 +95,8 @@ export function Column({ lane }: { lane: Lane }) {
       ref={element}
       class="column"
       aria-label={label(lane)}
-      data-empty={rows.length === 0}
+      // Under the slider, columns that changed their width would make the whole board jump.
+      data-narrow={rows.length === 0 && !inPast.value}
       data-over={isOver}
       data-drop={move && (move.refusal ? "refused" : "allowed")}
     >

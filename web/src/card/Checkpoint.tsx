@@ -5,6 +5,7 @@ import { kept } from "../state/kept";
 import { inPast } from "../state/route";
 import { toneOf, wantOf } from "../text/format";
 import { Markdown } from "../text/Markdown";
+import { taskText } from "../text/markdown-tree";
 import { Button, DraftArea, submitOnModEnter } from "../ui/controls";
 import { CardLink } from "../ui/parts";
 import { Answers, stepOf, takes } from "./Answers";
@@ -47,6 +48,7 @@ function Question({ waiting }: { waiting: Waiting }) {
 export function Checkpoint({ card, waiting }: { card: Card; waiting: Waiting }) {
   const isOwn = waiting.card === card.id;
   const step = stepOf(waiting);
+  const stepText = isOwn && step !== undefined ? taskText(card.body ?? "", step) : undefined;
   return (
     <section
       class={`checkpoint ${toneOf(waiting)}`}
@@ -59,7 +61,7 @@ export function Checkpoint({ card, waiting }: { card: Card; waiting: Waiting }) 
         </h3>
         {!isOwn && <CardLink id={waiting.card} />}
       </div>
-      <Markdown text={waiting.message ?? ""} />
+      <Markdown text={stepText ?? waiting.message ?? ""} />
       {takes(waiting, "answer") && <Question waiting={waiting} />}
       <Answers card={card} waiting={waiting} offersDiff />
     </section>

@@ -41,37 +41,47 @@ function Message({ card }: { card: Card }) {
   );
 }
 
-/** An event, and after a run's start what its agent has said since the page was opened. */
-function Entry({ event }: { event: LogEvent }) {
-  const startsRun = event.type === "run.started" && !inPast.value;
-  const lines = startsRun ? activity.value.get(event.card ?? 0) : undefined;
+function Entry({ card, event }: { card: number; event: LogEvent }) {
   return (
     <div class="feed-entry">
       <time dateTime={event.time}>{clock(event.time)}</time>
       <div>
+        {event.card !== card && `#${event.card} `}
         {headlineOf(event)}
         <p class="muted clamped">{detailOf(event)}</p>
-        {lines
-          ?.filter(({ run }) => run === event.data.run)
-          .map(({ text }) => (
-            <p class="said">{text}</p>
-          ))}
       </div>
     </div>
   );
 }
 
-export function Feed({ card }: { card: Card }) {
-  const scroller = useRef<HTMLDivElement>(null);
-  const isAtEnd = useRef(true);
+/** The card's events, and between them what its agents have said since the page was opened. */
+function useEntries(card: Card) {
   const events = (useTimeline(card.id).data?.frames ?? [])
     .flatMap((frame) => frame.records)
     .filter(({ type, seq }) => newsworthy.test(type) && seq <= (at.value ?? Infinity))
-    .slice(-eventsShown);
+    .slice(-eventsShown)
+    .map((event) => ({
+      order: event.seq,
+      view: <Entry key={event.seq} card={card.id} event={event} />,
+    }));
+  const speakers = inPast.value ? [] : [card.id, ...(card.subcards ?? [])];
+  const lines = speakers.flatMap((id) =>
+    (activity.value.get(id) ?? []).map(({ text, after }) => ({
+      order: after,
+      view: <p class="said">{id === card.id ? text : `#${id} ${text}`}</p>,
+    })),
+  );
+  return [...events, ...lines].sort((a, b) => a.order - b.order).map(({ view }) => view);
+}
+
+export function Feed({ card }: { card: Card }) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const isAtEnd = useRef(true);
+  const entries = useEntries(card);
 
   useLayoutEffect(() => {
     if (isAtEnd.current) scroller.current?.scrollTo(0, scroller.current.scrollHeight);
-  }, [events, activity.value]);
+  }, [entries]);
   const notePlace = ({ scrollTop, clientHeight, scrollHeight }: HTMLElement) => {
     isAtEnd.current = scrollHeight - scrollTop - clientHeight < 24;
   };
@@ -80,7 +90,7 @@ export function Feed({ card }: { card: Card }) {
       <div class="row">
         <h3 class="grow">Agent feed</h3>
         {card.running && <span class="pulse" />}
-        <span class="muted small">{capital(card.activity ?? "")}</span>
+        <span class="muted small clipped">{capital(card.activity ?? "")}</span>
       </div>
       <div
         ref={scroller}
@@ -90,9 +100,7 @@ export function Feed({ card }: { card: Card }) {
         tabIndex={0}
         onScroll={(event) => notePlace(event.currentTarget)}
       >
-        {events.map((event) => (
-          <Entry key={event.seq} event={event} />
-        ))}
+        {entries}
       </div>
       {!inPast.value && card.stage !== "closed" && <Message card={card} />}
     </section>

@@ -31,6 +31,7 @@ export function FileView({ card, file, layout, startsOpen }: Props) {
   const isViewed = viewed.value[file.path] === file.revision;
   const [choice, setOpen] = useState<boolean>();
   const isOpen = choice ?? (startsOpen && !isViewed);
+  const hasOneSide = file.notes.includes("new") || file.notes.includes("deleted");
   const Chevron = isOpen ? ChevronDown : ChevronRight;
   const mark = (seen: boolean) => {
     viewed.set({ ...viewed.value, [file.path]: seen ? file.revision : "" });
@@ -64,7 +65,7 @@ export function FileView({ card, file, layout, startsOpen }: Props) {
             card={card}
             path={file.path}
             hunk={hunk}
-            layout={layout}
+            layout={hasOneSide ? "unified" : layout}
             isFirst={index === 0}
           />
         ))}

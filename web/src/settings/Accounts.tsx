@@ -45,6 +45,12 @@ function AccountRow({ account, isDefault }: { account: Account; isDefault: boole
 export function Accounts() {
   const [kind, setKind] = useState("claude");
   const usual = useConfig()?.text("default_account");
+  const add = async (name: string) => {
+    if (!(await setKey(`accounts.${name}.kind`, kind))) return false;
+    // Unless it is named, the default is the first by name, and a new account must not start paying.
+    const isStillThere = catalog.value.accounts.some((account) => account.name === usual);
+    return !usual || !isStillThere || setKey("default_account", usual);
+  };
   return (
     <>
       <p class="muted">
@@ -60,7 +66,7 @@ export function Accounts() {
           <AccountRow key={account.name} account={account} isDefault={account.name === usual} />
         ))}
       </Table>
-      <AddByName noun="account" onAdd={(name) => setKey(`accounts.${name}.kind`, kind)}>
+      <AddByName noun="account" onAdd={add}>
         <Select
           label="Kind"
           options={["claude", "codex"]}

@@ -77,7 +77,7 @@ function TypeRow({ type, prompt }: { type: CardType; prompt?: string }) {
       <td>
         <Button
           tone="quiet"
-          aria-label={`First prompt of ${type.name}`}
+          aria-label={`${prompt ? "Edit" : "Add"} the first prompt of ${type.name}`}
           disabled={prompt === undefined}
           onClick={() => openDialog(<PromptDialog type={type.name} saved={prompt ?? ""} />)}
         >

@@ -16,8 +16,8 @@ export const lastSeq = signal(0);
 export const catalog = signal<Catalog>({ projects: [], types: [], accounts: [] });
 /** Why the page is not up to date. */
 export const outage = signal<Problem | null>(null);
-/** The latest lines of each card's agents. */
-export const activity = signal<ReadonlyMap<number, Activity[]>>(new Map());
+/** The latest lines of each card's agents, each with the last event before it came. */
+export const activity = signal<ReadonlyMap<number, { text: string; after: number }[]>>(new Map());
 
 const linesKept = 300;
 const reconnectMs = 1000;
@@ -47,8 +47,9 @@ function changed(change: Change): void {
 
 function acted(lines: Activity[]): void {
   const all = new Map(activity.value);
-  for (const line of lines) {
-    all.set(line.card, [...(all.get(line.card) ?? []).slice(1 - linesKept), line]);
+  for (const { card, text } of lines) {
+    const earlier = (all.get(card) ?? []).slice(1 - linesKept);
+    all.set(card, [...earlier, { text, after: lastSeq.value }]);
   }
   activity.value = all;
 }

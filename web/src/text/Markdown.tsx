@@ -36,10 +36,9 @@ function CodeBlock({ code, language }: { code: string; language: string }) {
 }
 
 function Task({ item, ticking }: { item: Node; ticking: Ticking }) {
-  const { done = false, text = "" } = taskIn(item) ?? {};
+  const { done = false, text = "", owner } = taskIn(item) ?? {};
   const number = ticking.tasks.indexOf(item) + 1;
-  const owner = /\((you|grid)\)/i.exec(text);
-  const words = parseMarkdown(owner ? text.replace(owner[0], "") : text)[0]?.children ?? [];
+  const words = parseMarkdown(text)[0]?.children ?? [];
   const tick = (event: Event) => {
     event.preventDefault(); // The box shows what the daemon says.
     ticking.onTick?.(number);
@@ -54,7 +53,7 @@ function Task({ item, ticking }: { item: Node; ticking: Ticking }) {
           onClick={tick}
         />
         <span>{draw(words, ticking)}</span>
-        {owner && <span class={/you/i.test(owner[0]) ? "chip attention" : "chip"}>{owner[1]}</span>}
+        {owner && <span class={owner === "you" ? "chip attention" : "chip"}>{owner}</span>}
       </label>
       {draw(item.children.slice(1), ticking)}
     </li>

@@ -5,6 +5,15 @@ import { dollars, label, shortCommit } from "./format";
 
 type Read = (key: string) => string;
 
+const steps: Record<string, string> = {
+  ready: "Setting up the worktree",
+  check: "Checking the work",
+  deliver: "Delivering",
+  "clean-up": "Cleaning up",
+  follow: "Following the pull request",
+  deploy: "Deploying",
+};
+
 const headlines: Record<string, (field: Read) => string> = {
   "card.filed": () => "Filed",
   "card.moved": (field) => `Moved from ${label(field("from"))} to ${label(field("to"))}`,
@@ -16,11 +25,14 @@ const headlines: Record<string, (field: Read) => string> = {
   "feedback.given": (field) => `Sent back to the ${field("role")}`,
   "message.left": () => "Message to the agent",
   "run.started": (field) =>
-    `${label(field("role"))} started on ${field("model") || field("account")}`,
+    `${label(field("role"))} started (${field("model") || field("account")})`,
   "run.ended": (field) =>
     `${label(field("role"))} ${field("ending") === "reported" ? "finished" : `ended: ${field("ending")}`}`,
-  "step.started": (field) => `Step started: ${field("kind")}`,
-  "step.ended": (field) => `Step ended: ${field("obstacle") || field("kind")}`,
+  "step.started": (field) => steps[field("kind")] ?? label(field("kind")),
+  "step.ended": (field) =>
+    field("obstacle")
+      ? label(field("obstacle"))
+      : `Done ${(steps[field("kind")] ?? field("kind")).toLowerCase()}`,
   "task.ticked": (field) => `Task ${field("task")} ticked`,
   "work.saved": (field) => `Work saved as ${shortCommit(field("commit"))}`,
   "work.checked": (field) => `Checked: ${label(field("verification.status"))}`,

@@ -29,13 +29,23 @@ export function parseMarkdown(text: string): Node[] {
 }
 
 const checkbox = /^\[([ xX])\]\s+/;
+const ownerTag = /\((you|grid)\)/i;
 
-/** For a list item that starts with a checkbox: whether it is ticked, and the text after it. */
-export function taskIn(item: Node): { done: boolean; text: string } | undefined {
+interface Task {
+  done: boolean;
+  text: string;
+  /** Whose step it is, on a guided card. */
+  owner?: string;
+}
+
+/** Of a list item that starts with a checkbox. */
+export function taskIn(item: Node): Task | undefined {
   if (item.token.type !== "list_item_open") return undefined;
   const source = item.children[0]?.children[0]?.token.content ?? "";
   const mark = checkbox.exec(source);
-  return mark ? { done: mark[1] !== " ", text: source.slice(mark[0].length) } : undefined;
+  if (!mark) return undefined;
+  const text = source.slice(mark[0].length).replace(ownerTag, "").trim();
+  return { done: mark[1] !== " ", text, owner: ownerTag.exec(source)?.[1]?.toLowerCase() };
 }
 
 function tasksUnder(nodes: Node[]): Node[] {
@@ -56,4 +66,10 @@ export function countedTasks(nodes: Node[]): Node[] {
   const lists = ["tasks", "steps"].map((title) => tasksUnder(lastSection(nodes, title)));
   const firstLine = (tasks: Node[]) => tasks[0]?.token.map?.[0] ?? -1;
   return lists.reduce((a, b) => (firstLine(b) > firstLine(a) ? b : a));
+}
+
+/** Tasks count from 1. */
+export function taskText(body: string, task: number): string | undefined {
+  const item = countedTasks(parseMarkdown(body))[task - 1];
+  return item && taskIn(item)?.text;
 }

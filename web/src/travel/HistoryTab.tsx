@@ -34,7 +34,7 @@ function Step({ id, frame, isCurrent }: { id: number; frame: Frame; isCurrent: b
         {frame.records.map((event) => (
           <p class="clamped">
             {event.card !== id && event.card && `#${event.card} `}
-            {headlineOf(event)} <span class="muted">{detailOf(event)}</span>
+            {headlineOf(event)} {detailOf(event) && <span class="muted">· {detailOf(event)}</span>}
           </p>
         ))}
         <p class="row wrap">

@@ -49,7 +49,8 @@ export function TimeBar() {
       <div class="row">
         <span class="chip past">
           <History size={12} aria-hidden /> {open === null ? "Board" : `#${open}`} at event{" "}
-          {seq.toLocaleString("en")}, read-only
+          {seq.toLocaleString("en")}
+          <span class="wide-only">, read-only</span>
         </span>
         <UnderCursor event={event} />
         <Button
