@@ -61,7 +61,7 @@ export interface Account {
   kind: string;
   network: boolean;
   web_search: boolean;
-  pass_env: string[];
+  sandbox: "off" | "bubblewrap";
   models: { name: string; model: string }[];
 }
 

@@ -114,9 +114,12 @@ function Capture({ isIdea }: { isIdea: boolean }) {
   const [isFiling, setFiling] = useState(false);
   const title = useSettled(draft.value.title, 200);
   const body = useSettled(draft.value.body, 200);
-  const guesses = useQuery("suggest", title.trim() ? { title, body } : null).data;
+  const text = title.trim() ? { title, body } : null;
+  const guesses = useQuery("suggest", text).data;
   const choices = choicesOf(draft.value, guesses);
   const { project, start } = choices;
+  // Similar cards are looked for within a project, which the first answer may only just have named.
+  const similar = useQuery("suggest", isIdea ? null : text, { project: project.value }).data;
 
   const submit = async () => {
     if (isFiling) return;
@@ -152,7 +155,7 @@ function Capture({ isIdea }: { isIdea: boolean }) {
       onFiles={attach}
     >
       <Text />
-      {!isIdea && <SimilarCards guesses={guesses} onReopened={finish} />}
+      {!isIdea && <SimilarCards guesses={similar} onReopened={finish} />}
       <div class="row wrap">
         <h3>Project</h3>
         <Radios

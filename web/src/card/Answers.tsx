@@ -4,7 +4,7 @@ import { Check, FileDiff, RotateCw, Square, Undo2 } from "lucide-preact";
 
 import { refTo } from "../api/asks";
 import type { Card, Waiting } from "../api/card";
-import { choicesOf, forgetReview, reviewOf } from "../review/draft";
+import { choicesOf, commentsOf, forgetReview } from "../review/draft";
 import { RejectDialog } from "../review/RejectDialog";
 import { RequestChanges } from "../review/RequestChanges";
 import { command } from "../state/command";
@@ -49,7 +49,7 @@ export function Answers({ card: shown, waiting, offersDiff }: Props) {
   const step = stepOf(waiting);
   const isOfWork = waiting.subject === "work";
   const mustFix = isOfWork && choicesOf(card).some(({ choice }) => choice === "fix");
-  const sendsBack = mustFix || reviewOf(card.id).value.comments.length > 0;
+  const sendsBack = mustFix || commentsOf(card.id).length > 0;
   const retries = takes(waiting, "retry");
   return (
     <div class="row wrap answers">

@@ -10,18 +10,18 @@ import { Section } from "../ui/parts";
 import {
   choiceFor,
   choicesOf,
+  commentsOf,
   dropComment,
   forgetReview,
   fullNote,
   noteOf,
-  reviewOf,
   whereIs,
 } from "./draft";
 import { SeverityChip } from "./Findings";
 
 export function RequestChanges({ card }: { card: Card }) {
   const isOfWork = ownCheckpoint(card)?.subject === "work";
-  const comments = reviewOf(card.id).value.comments.filter(({ text }) => text.trim());
+  const comments = commentsOf(card.id);
   const fixes = (card.findings ?? []).filter(
     (finding) => isOfWork && choiceFor(card, finding) === "fix",
   );

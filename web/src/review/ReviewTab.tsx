@@ -11,7 +11,7 @@ import { count, shortCommit } from "../text/format";
 import { Radios } from "../ui/controls";
 import { Empty, Pending, Section } from "../ui/parts";
 import { type FileDiff, parseDiff } from "./diff";
-import { choicesOf, reviewOf } from "./draft";
+import { choicesOf, commentsOf } from "./draft";
 import { FileList, Stat } from "./FileList";
 import { FileView, type Layout } from "./FileView";
 import { Findings } from "./Findings";
@@ -63,7 +63,7 @@ function Changes({ card, files }: { card: Card; files: FileDiff[] }) {
 function Verdict({ card }: { card: Card }) {
   const waiting = ownCheckpoint(card);
   if (!waiting || inPast.value) return null;
-  const comments = reviewOf(card.id).value.comments.length;
+  const comments = commentsOf(card.id).length;
   const fixes = choicesOf(card).filter(({ choice }) => choice === "fix").length;
   const summary = [
     waiting.commit && `Commit ${shortCommit(waiting.commit)}`,

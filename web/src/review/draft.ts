@@ -22,6 +22,11 @@ export const reviewOf = (card: number) =>
   kept<Review>(`review.${card}`, { comments: [], choices: {} });
 export const noteOf = (card: number) => kept(`note.${card}`, "");
 
+/** Those that say something. */
+export function commentsOf(card: number): Comment[] {
+  return reviewOf(card).value.comments.filter(({ text }) => text.trim());
+}
+
 export function forgetReview(card: number): void {
   reviewOf(card).clear();
   noteOf(card).clear();
@@ -59,8 +64,7 @@ export function whereIs({ path, line }: Pick<Comment, "path" | "line">): string 
 
 /** What the agent is told: the note, then each comment under the line that it is about. */
 export function fullNote(card: number): string {
-  const comments = reviewOf(card).value.comments.filter(({ text }) => text.trim());
-  const quoted = comments.map(
+  const quoted = commentsOf(card).map(
     (one) => `${whereIs(one)}\n> ${one.line.text.trim()}\n\n${one.text.trim()}`,
   );
   return [noteOf(card).value.trim(), ...quoted].filter(Boolean).join("\n\n");

@@ -23,6 +23,14 @@ function AccountRow({ account, isDefault }: { account: Account; isDefault: boole
       </td>
       <td>
         <Check
+          label={`${name} runs in a sandbox`}
+          checked={account.sandbox !== "off"}
+          onToggle={(on) => setKey(`accounts.${name}.sandbox`, on ? "bubblewrap" : "off")}
+        />
+      </td>
+      <td>
+        {" "}
+        <Check
           label={`${name} may use the network`}
           checked={account.network}
           onToggle={(on) => setKey(`accounts.${name}.network`, on)}
@@ -60,7 +68,7 @@ export function Accounts() {
       </p>
       <Table
         label="Accounts"
-        heads={["Account", "Kind", "Default", "Network", "Web search", "Model names"]}
+        heads={["Account", "Kind", "Default", "Sandbox", "Network", "Web search", "Model names"]}
       >
         {catalog.value.accounts.map((account) => (
           <AccountRow key={account.name} account={account} isDefault={account.name === usual} />
