@@ -90,7 +90,8 @@ void Follower::show_feed(const LogPage& page, bool names_cards) const {
   context_.tell(render_feed(page, {.style = context_.telling_style(),
                                    .names_cards = names_cards || has_parts,
                                    .activity_columns = std::min(layout().columns, widest_activity),
-                                   .is_verbose = is_mission && card_->mission->policy.verbose}));
+                                   .is_verbose = is_mission && card_->mission->policy.verbose,
+                                   .columns = layout().columns}));
 }
 
 void Follower::show_closing() const {

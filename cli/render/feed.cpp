@@ -77,7 +77,7 @@ class FeedWriter {
     if (line.empty()) return;
     const std::size_t columns = layout_.activity_columns;
     const std::size_t room = columns - std::min(columns, label().size());
-    add_line(style_.paint(Tone::faint, fitted("    │ " + line, room)));
+    add_wrapped({}, fitted("    │ " + line, room), Tone::faint);
   }
 
   std::string take() { return std::move(text_); }
@@ -96,34 +96,40 @@ class FeedWriter {
     return padded(card_ == 0 ? "" : fmt::format("#{} ", card_), 5);
   }
 
-  void add_line(const std::string& line) {
-    text_ += style_.paint(Tone::accent, label()) + line + "\n";
+  /// What does not fit goes on below its start.
+  void add_wrapped(const Line& lead, std::string_view text, Tone tone = Tone::plain) {
+    constexpr std::size_t narrowest = 16;
+    const std::size_t margin = width_of(painted(lead, Layout::endless, {}));
+    const std::size_t taken = label().size() + margin;
+    std::string start = style_.paint(Tone::accent, label()) + painted(lead, margin, style_);
+    for (const std::string& line :
+         wrapped(text, std::max(layout_.columns, taken + narrowest) - taken)) {
+      text_ += std::exchange(start, std::string(taken, ' ')) + style_.paint(tone, line) + "\n";
+    }
   }
 
-  void add_aside(const std::string& line) { add_line("      " + style_.paint(Tone::faint, line)); }
+  void add_aside(const std::string& line) { add_wrapped({{"      "}}, line, Tone::faint); }
 
   void add_stage(const CardMoved& moved, const Sentence& sentence) {
-    std::string line =
-        style_.paint(Tone::strong, moved.resolution ? sentence.text : stage_name(moved.to));
-    if (!sentence.detail.empty()) line += style_.paint(Tone::faint, " · " + brief(sentence.detail));
-    add_line(line);
+    Line lead{{moved.resolution ? sentence.text : stage_name(moved.to), Tone::strong}};
+    if (!sentence.detail.empty()) lead.push_back({" · ", Tone::faint});
+    add_wrapped(lead, brief(sentence.detail), Tone::faint);
   }
 
   void add_sentence(const Sentence& sentence) {
-    const Cell mark = mark_of(sentence.mood);
-    const std::string head = "  " + style_.paint(mark.tone, mark.text) + " " + brief(sentence.text);
-    add_excerpt(trim(sentence.detail).empty() ? head : head + ": ", sentence.detail);
+    const std::string head = brief(sentence.text) + (trim(sentence.detail).empty() ? "" : ": ");
+    add_excerpt({{"  "}, mark_of(sentence.mood), {" "}}, head, sentence.detail);
     for (std::size_t i = 0; i < std::min(sentence.points.size(), most_points); ++i) {
-      add_excerpt("    - ", sentence.points[i]);
+      add_excerpt({{"    - "}}, "", sentence.points[i]);
     }
     if (sentence.points.size() > most_points) {
       add_aside(fmt::format("and {} more", sentence.points.size() - most_points));
     }
   }
 
-  void add_excerpt(const std::string& head, std::string_view text) {
+  void add_excerpt(const Line& lead, const std::string& head, std::string_view text) {
     const std::vector<std::string> lines = excerpt(text);
-    add_line(lines.empty() ? head : head + lines.front());
+    add_wrapped(lead, lines.empty() ? head : head + lines.front());
     for (std::size_t i = 1; i < lines.size(); ++i) add_aside(lines[i]);
   }
 

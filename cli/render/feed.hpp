@@ -13,9 +13,10 @@ std::string render_json_lines(const LogPage& page);
 
 struct FeedLayout {
   Style style;
-  bool names_cards = false;      // For a feed of several cards.
-  std::size_t activity_columns;  // What an agent is doing is cut off there.
-  bool is_verbose = false;       // Shows the bookkeeping too.
+  bool names_cards = false;               // For a feed of several cards.
+  std::size_t activity_columns;           // What an agent is doing is cut off there.
+  bool is_verbose = false;                // Shows the bookkeeping too.
+  std::size_t columns = Layout::endless;  // All else is wrapped there.
 };
 
 /// What is worth watching, with the agents' activity between the events.

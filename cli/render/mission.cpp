@@ -145,6 +145,8 @@ std::string render_panel(const MissionView& mission, const Layout& layout, std::
   const CardView& card = mission.head.card;
   const Duration elapsed = runtime_of(mission, now);
   std::string activity = card.activity.empty() ? "Working" : capitalised(card.activity);
+  // The subcards that a masterplan waits for stand right under it.
+  if (card.open_subcards > 0) activity = activity.substr(0, activity.find(':'));
   if (card.waiting && !card.running) activity = "Waiting for you";
   std::string spinner = render_spinner(activity, elapsed, layout.columns, layout.style);
   if (rows < fixed_rows || layout.columns < 12) return spinner;

@@ -189,6 +189,13 @@ BOOST_AUTO_TEST_CASE(the_spinner_fits_any_width) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_narrow_feed_wraps_between_words) {
+  const LogPage page = page_of({NoteAdded{.note = {"prices are kept in whole cents"}}});
+  BOOST_TEST(render_feed(page, {.names_cards = true, .columns = 30}) ==
+             "#7     · Note: prices are kept\n"
+             "         in whole cents\n");
+}
+
 BOOST_AUTO_TEST_CASE(a_verbose_feed_shows_every_step) {
   const LogPage page = page_of({StepStarted{.kind = StepKind::check}, RunHeartbeat{}});
   BOOST_TEST(render_feed(page, plain) == "");
