@@ -136,9 +136,8 @@ Chapter inspections_of(const Circumstances& around, const BlobReader& read) {
     std::string text = "It was closed before it had finished.";
     if (has_report) text = trim(read(*ended->report));
     if (!has_report && ended && ended->problem) text = spell_out(*ended->problem, read);
-    const std::string lead =
-        fmt::format("**Card {}, {}: {}**{}", subcard->id, name_of(subcard->errand), subcard->title,
-                    has_report ? "" : " gave no report:");
+    const std::string lead = fmt::format("**Card {}: {}**{}", subcard->id, subcard->title,
+                                         has_report ? "" : " gave no report:");
     chapter.passages.push_back(quotation(Priority::change, "inspectors' reports", lead, text));
   }
   return chapter;

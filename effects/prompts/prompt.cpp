@@ -49,17 +49,17 @@ class Composer {
   }
 
  private:
-  /// All of it may be cut, so it fits any window that the template does. The history goes last.
+  /// All of it may be cut, so it fits any window that the template does. People's words go last.
   Draft for_summarizer(std::uint32_t window) const {
     constexpr std::uint32_t most_words = 1500;
     constexpr std::uint32_t window_per_word = 40;
     Chapters history{summary_of(card_, read_), hypotheses_on(card_, read_), messages()};
     for (const auto& [role, dealings] : card_.progress.dealings) {
       if (role == Role::summarizer) continue;
-      for (Chapter chapter : feedback_for(card_, role, read_)) {
-        chapter.opening = fmt::format("# Said to the {}\n\n", name_of(role));
-        history.push_back(std::move(chapter));
-      }
+      Chapters told = feedback_for(card_, role, read_);
+      told.front().opening = fmt::format("# Still open, for the {}\n\n", name_of(role));
+      told.back().opening = fmt::format("# Said earlier to the {}\n\n", name_of(role));
+      history = history + told;
     }
     if (around_.masterplan != nullptr) {
       Chapter plan = binding_chapter(*around_.masterplan, read_);
@@ -78,9 +78,9 @@ class Composer {
         for (Passage* passage : draft.passages_of(from)) passage->priority = to;
       }
     };
-    demote({Priority::progress, Priority::change}, Priority::routine);
-    demote({Priority::essential}, Priority::progress);
-    demote({Priority::failure, Priority::decision, Priority::checkpoint}, Priority::change);
+    demote({Priority::progress, Priority::change, Priority::essential}, Priority::routine);
+    demote({Priority::failure}, Priority::progress);
+    demote({Priority::decision, Priority::checkpoint}, Priority::change);
     return draft;
   }
 

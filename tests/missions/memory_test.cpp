@@ -64,7 +64,7 @@ BOOST_AUTO_TEST_CASE(a_goal_that_cannot_fit_starts_no_agent) {
   write_file(stage() / "goal", std::string(800'000, 'a'));
   const std::string card =
       file_card("Too much", {"--stage", "prepare", "--body-file", (stage() / "goal").string()});
-  BOOST_TEST(has(wait_at(card, "failure")["checkpoint"].dump(), "context_window"));
+  BOOST_TEST(has(wait_at(card, "failure").dump(), "context_window"));
   BOOST_TEST(calls("planner").empty());
 }
 

@@ -25,7 +25,6 @@ inline std::string read_plainly(const Blob& blob) {
 struct Briefed {
   Briefed() {
     card.id = 7;
-    card.project = 1;
     card.title = "Add a cart";
     card.text.file = {
         card_text("Sum {{checks}} prices.\n\n## Plan\nTHE_PLAN\n\n## Tasks\n- [ ] One\n\n## "
