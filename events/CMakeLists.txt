@@ -6,7 +6,7 @@ set_target_properties(grid-codegen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_C
 set(generated_root ${PROJECT_BINARY_DIR}/generated)
 set(generated ${generated_root}/events/schema)
 file(MAKE_DIRECTORY ${generated})
-set(schemas common settings work events commands record rpc)
+set(schemas common mission settings work events commands record rpc)
 foreach(schema IN LISTS schemas)
   list(APPEND inputs ${CMAKE_CURRENT_SOURCE_DIR}/schema/${schema}.capnp)
   foreach(ending capnp.h capnp.c++ hpp codec.hpp codec.cpp)
@@ -27,9 +27,11 @@ list(FILTER sources EXCLUDE REGEX "/(digest|blobs)\\.cpp$")
 add_library(events STATIC ${sources} ${outputs})
 target_include_directories(events PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(events SYSTEM PUBLIC ${generated_root})
-target_link_libraries(events PUBLIC tl::expected deps::capnp PRIVATE deps::utf8proc)
+target_link_libraries(events PUBLIC tl::expected deps::capnp PRIVATE deps::utf8proc
+                             nlohmann_json::nlohmann_json)
 set_source_files_properties(home.cpp PROPERTIES COMPILE_DEFINITIONS GRID_VERSION="${PROJECT_VERSION}")
 
 # Apart from the rest, so that gridctl does not load libcrypto.
 add_library(digest STATIC digest.cpp blobs.cpp)
-target_link_libraries(digest PUBLIC events PRIVATE OpenSSL::Crypto)
+target_link_libraries(digest PUBLIC events PRIVATE fmt::fmt OpenSSL::Crypto)
+grid_precompile(digest)  # The libraries of the other folders use it too.

@@ -49,6 +49,18 @@ class Writer {
     return std::exchange(json_, {});
   }
 
+  std::string render_slim(const CardView& card) {
+    static const std::vector<Field> fields = fields_of(capnp::Schema::from<wire::CardView>());
+    std::size_t index = 0;
+    auto put_all = [&](const auto&... members) {
+      (put_unless_blank(members, fields[index++]), ...);
+    };
+    json_ += '{';
+    const_cast<CardView&>(card).serialize(put_all);
+    close('}');
+    return std::exchange(json_, {});
+  }
+
  private:
   void put(bool value, const Field& /*field*/) { json_ += value ? "true" : "false"; }
 
@@ -88,10 +100,9 @@ class Writer {
     value ? put(*value, field) : put_null();
   }
 
-  /// A union stands for whichever member it holds.
-  template <class... Members>
-  void put(const std::variant<Members...>& value, const Field& field) {
-    std::visit([&](const auto& member) { put(member, field); }, value);
+  template <class T>
+  void put(const Box<T>& value, const Field& field) {
+    value ? put(*value, field) : put_null();
   }
 
   template <class T>
@@ -110,6 +121,8 @@ class Writer {
       put_text(name_of(value));
     } else if constexpr (std::is_integral_v<T>) {
       json_ += field.is_nullable && value == 0 ? "null" : std::to_string(value);
+    } else if constexpr (std::is_base_of_v<Union<T>, T>) {
+      value.visit([&](const auto& member) { this->put(member, field); });
     } else if constexpr (requires { value.quotations; }) {
       Writer quoting(reader_of(value.quotations));
       quoting.put_object(value);
@@ -140,6 +153,15 @@ class Writer {
 
   /// These are not shown themselves, but spelled out in the records beside them.
   void put_member(const std::vector<Quotation>& /*quotations*/, const Field& /*field*/) {}
+
+  template <class T>
+  void put_unless_blank(const T& value, const Field& field) {
+    if (!std::is_enum_v<T> && value == T{}) return;
+    if constexpr (std::is_same_v<T, std::optional<Money>>) {
+      if (value == Money{}) return;
+    }
+    put_member(value, field);
+  }
 
   void put_null() { json_ += "null"; }
 
@@ -198,14 +220,21 @@ template std::string to_json(const Author&);
 template std::string to_json(const Backup&);
 template std::string to_json(const Blame&);
 template std::string to_json(const BranchView&);
+template std::string to_json(const BoardAddress&);
 template std::string to_json(const Briefing&);
+template std::string to_json(const BudgetView&);
 template std::string to_json(const CardView&);
 template std::string to_json(const CheckResult&);
 template std::string to_json(const Checkup&);
+template std::string to_json(const Cleaned&);
 template std::string to_json(const Disc&);
 template std::string to_json(const Explanation&);
 template std::string to_json(const Exported&);
+template std::string to_json(const Imported&);
 template std::string to_json(const LogPage&);
+template std::string to_json(const MissionView&);
+template std::string to_json(const Outcome&);
+template std::string to_json(const Preview&);
 template std::string to_json(const PublicKey&);
 template std::string to_json(const Redaction&);
 template std::string to_json(const Repair&);
@@ -217,10 +246,16 @@ template std::string to_json(const Timeline&);
 template std::string to_json(const Verified&);
 template std::string to_json(const std::vector<BranchView>&);
 template std::string to_json(const std::vector<CardView>&);
+template std::string to_json(const std::vector<LearningView>&);
+template std::string to_json(const std::vector<MissionView>&);
 template std::string to_json(const std::vector<std::string>&);
 
 std::string to_json(const Event& event, const BlobReader& read) {
   return Writer(read).render(event);
+}
+
+std::string to_slim_json(const CardView& card) {
+  return Writer().render_slim(card);
 }
 
 std::string to_json(const Error& error) {

@@ -20,6 +20,9 @@ std::string to_json(const Record& record, const BlobReader& read);
 /// Just its "data".
 std::string to_json(const Event& event, const BlobReader& read);
 
+/// Without those of its own fields that are null, false, 0 or empty.
+std::string to_slim_json(const CardView& card);
+
 /// "card.moved"
 std::string type_of(const Event& event);
 std::vector<std::string> event_types();
