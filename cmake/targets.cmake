@@ -1,19 +1,33 @@
-# Compiles `target` with a precompiled header made of the given system headers.
+# The headers that nearly every source needs, the values of the log among them.
+set(usual_headers algorithm array chrono filesystem functional map memory mutex set stop_token
+    thread variant vector fmt/core.h tl/expected.hpp events/schema/record.hpp)
+
+# Gives `target` a precompiled header of its own: the usual one, and the further headers given.
 function(grid_precompile target)
-  list(TRANSFORM ARGN REPLACE "(.+)" "<\\1>" OUTPUT_VARIABLE headers)
+  set(headers ${usual_headers} ${ARGN})
+  list(TRANSFORM headers REPLACE "(.+)" "<\\1>")
   target_precompile_headers(${target} PRIVATE ${headers})
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    target_compile_options(${target} PRIVATE -fpch-preprocess)  # ccache needs it.
-  endif()
 endfunction()
 
-# A static library of every source in this folder and below, but for any main.cpp.
+# Has `target` use the precompiled header of `owner`.
+function(grid_reuse_header target owner)
+  target_precompile_headers(${target} REUSE_FROM ${owner})
+  target_link_libraries(${target} PRIVATE fmt::fmt)  # Its definitions must be the same.
+endfunction()
+
+# A static library of every source in this folder and below, but for any main.cpp. HEADERS asks for
+# a precompiled header of its own.
 function(grid_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "PUBLIC;PRIVATE;HEADERS")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+  if(ARG_HEADERS)
+    grid_precompile(${name} ${ARG_HEADERS})
+  else()
+    grid_reuse_header(${name} digest)
+  endif()
 endfunction()
 
 # Links the C++ runtime in: loading it takes longer than all the rest of a short process.

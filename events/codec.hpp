@@ -5,7 +5,6 @@
 #include <capnp/serialize.h>
 
 #include <cstring>
-#include <stdexcept>
 
 #include "events/value.hpp"
 
@@ -14,10 +13,6 @@ namespace grid {
 /// `Type` is the Cap'n Proto struct behind a value.
 template <class T>
 struct WireOf;
-
-[[noreturn]] inline void throw_unknown_member() {
-  throw std::runtime_error("it holds a value that this version of Grid does not know");
-}
 
 inline capnp::Text::Reader as_text(const std::string& text) {
   return {text.c_str(), text.size()};

@@ -41,9 +41,17 @@ class Collector {
     for (const T& value : values) take(value);
   }
 
-  template <class... Ts>
-  void take(const std::variant<Ts...>& value) {
-    std::visit([this](const auto& member) { this->take(member); }, value);
+  template <class T>
+  void take(const Box<T>& value) {
+    if (value) take(*value);
+  }
+
+  void take(const Event& event) {
+    event.visit([this](const auto& member) { this->take(member); });
+  }
+
+  void take(const Action& action) {
+    action.visit([this](const auto& member) { this->take(member); });
   }
 
   template <class T>
@@ -69,8 +77,8 @@ std::vector<Reference> texts_of(const Record& record) {
 }
 
 std::vector<Blob> erased_by(const Event& event) {
-  if (const auto* redacted = std::get_if<TextRedacted>(&event)) return redacted->blobs;
-  if (const auto* repaired = std::get_if<LogRepaired>(&event)) return repaired->lost_texts;
+  if (const auto* redacted = event.as<TextRedacted>()) return redacted->blobs;
+  if (const auto* repaired = event.as<LogRepaired>()) return repaired->lost_texts;
   return {};
 }
 

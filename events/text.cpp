@@ -121,6 +121,16 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return joined;
 }
 
+std::string list_some(std::vector<std::string> items, std::string_view separator,
+                      std::size_t most) {
+  if (items.size() > most) {
+    const std::size_t more = items.size() - most;
+    items.resize(most);
+    items.push_back("and " + std::to_string(more) + " more");
+  }
+  return join(items, separator);
+}
+
 std::string hex(std::string_view bytes) {
   constexpr std::string_view digits = "0123456789abcdef";
   std::string text;

@@ -13,6 +13,9 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 /// Without their ends, LF or CRLF. A final line end starts no further line.
 std::vector<std::string_view> lines_of(std::string_view text);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
+/// The first few, and "and N more".
+std::string list_some(std::vector<std::string> items, std::string_view separator = ", ",
+                      std::size_t most = 3);
 std::string hex(std::string_view bytes);
 
 /// Refuses text from a caller that is too long or not UTF-8. `what` names it: "the goal".

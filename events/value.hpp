@@ -10,6 +10,9 @@
 #include <variant>
 #include <vector>
 
+#include "events/box.hpp"
+#include "events/union.hpp"
+
 namespace grid {
 
 using Duration = std::chrono::milliseconds;
@@ -21,7 +24,7 @@ using CardId = std::uint64_t;
 using ProjectId = std::uint64_t;
 using RunId = std::uint64_t;
 
-/// `all` holds the names of an enum's values, or of a variant's members, in order.
+/// `all` holds the names of an enum's values, or of a union's members, in order.
 template <class T>
 struct Names;
 
@@ -30,7 +33,7 @@ constexpr std::string_view name_of(Enum value) {
   return Names<Enum>::all[static_cast<std::size_t>(value)];
 }
 
-/// For std::visit.
+/// For visiting.
 template <class... Cases>
 struct Match : Cases... {
   using Cases::operator()...;
@@ -38,8 +41,8 @@ struct Match : Cases... {
 template <class... Cases>
 Match(Cases...) -> Match<Cases...>;
 
-template <class... Kinds, class Variant>
-bool is_one_of(const Variant& value) {
+template <class... Kinds, class... Members>
+bool is_one_of(const std::variant<Members...>& value) {
   return (std::holds_alternative<Kinds>(value) || ...);
 }
 

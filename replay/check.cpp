@@ -15,12 +15,10 @@ bool records_settings(const Record& record) {
 }
 
 void suppose(const Supposition& supposition, Event& event) {
-  if (auto* configured = std::get_if<WorkspaceConfigured>(&event))
-    supposition.workspace(configured->settings);
-  if (auto* configured = std::get_if<ProjectConfigured>(&event))
-    supposition.project(configured->settings);
-  if (auto* configured = std::get_if<CardConfigured>(&event))
-    supposition.project(configured->settings);
+  if (event.is<WorkspaceConfigured>())
+    supposition.workspace(event.edit<WorkspaceConfigured>().settings);
+  if (event.is<ProjectConfigured>()) supposition.project(event.edit<ProjectConfigured>().settings);
+  if (event.is<CardConfigured>()) supposition.project(event.edit<CardConfigured>().settings);
 }
 
 /// The records that `decision` would have been written as.
@@ -41,7 +39,7 @@ bool say_the_same(const Record& a, const Record& b) {
   return a.stream == b.stream && a.card == b.card && a.author == b.author && a.event == b.event;
 }
 
-std::string type_or_nothing(const std::optional<Record>& record) {
+std::string type_or_nothing(const Box<Record>& record) {
   return record ? type_of(record->event) : "nothing more";
 }
 
@@ -82,8 +80,8 @@ class Checker {
 
   void compare_state(const rules::World& live) {
     const auto differ = [&](const std::string& what) {
-      result.divergence = {.seq = live.seq(),
-                           .message = "a fold from zero differs from the live state of " + what};
+      result.divergence = Divergence{
+          .seq = live.seq(), .message = "a fold from zero differs from the live state of " + what};
     };
     if (card_ == 0 && world_.commons() != live.commons()) return differ("the workspace");
     const CardId last = card_ == 0 ? live.last_card() : card_;
@@ -107,9 +105,9 @@ class Checker {
     const auto decision = first.command ? rules::decide(world_, *first.command, first.author)
                                         : failed("no_command", "the batch has no command");
     if (!decision) {
-      result.divergence = {.seq = first.seq,
-                           .recorded = first,
-                           .message = "the rules refuse it: " + decision.error().message};
+      result.divergence = Divergence{.seq = first.seq,
+                                     .recorded = first,
+                                     .message = "the rules refuse it: " + decision.error().message};
       return;
     }
     std::vector<Record> replayed = records_of(*decision, first);

@@ -38,7 +38,7 @@ std::string who(const Author& author) {
 
 /// It names the event and not its time, since only the reader knows their time zone.
 std::string say_placement(const Record& record, const CardView& card, const BlobReader& read) {
-  const auto* moved = std::get_if<CardMoved>(&record.event);
+  const auto* moved = record.event.as<CardMoved>();
   if (moved == nullptr) {
     return fmt::format("Card {} is in inbox, where {} filed it at event {}.", card.id,
                        who(record.author), record.seq);

@@ -54,7 +54,9 @@ Result<rules::World> fold_on(
 }  // namespace
 
 void Snapshotter::note(const Record& record) {
-  if (record.stream.kind == StreamKind::card) changed_.insert(record.stream.id);
+  // A launch is on its run's stream, and leaves its prompt's size on the card.
+  if (record.stream.kind == StreamKind::card || record.event.is<RunLaunched>())
+    changed_.insert(record.card);
 }
 
 void Snapshotter::offer(const store::Log& log, const rules::World& world) {

@@ -32,7 +32,7 @@ struct Tracer {
 
   void take(const Record& record) {
     if (run_ends != 0 && record.seq > run_ends) run.reset();
-    std::visit([&](const auto& event) { see(event, record); }, record.event);
+    record.event.visit([&](const auto& event) { see(event, record); });
   }
 
   void see(const auto& /*event*/, const Record& /*record*/) {}
@@ -89,7 +89,7 @@ Result<Disc> disc_of(const store::Log& log, RunId run, Seq until, const BlobRead
     return bad_input("unknown_run", fmt::format("there is no run {}", run),
                      "see the runs with `gridctl log --type run.started`");
   }
-  const auto& started = std::get<RunStarted>(start->event);
+  const auto& started = start->event.get<RunStarted>();
   Disc disc{.run = run,
             .card = start->card,
             .role = started.role,
@@ -100,12 +100,10 @@ Result<Disc> disc_of(const store::Log& log, RunId run, Seq until, const BlobRead
             .conversation = started.conversation,
             .started = start->time};
   GRID_TRY(log.scan_card(start->card, start->seq, [&](const Record& record) {
-    if (record.seq > until || std::holds_alternative<RunStarted>(record.event)) return false;
-    if (const auto* launched = std::get_if<RunLaunched>(&record.event))
-      disc.prompt = read(launched->prompt);
-    if (const auto* saved = std::get_if<WorkSaved>(&record.event))
-      disc.commits.push_back(saved->commit);
-    if (const auto* ended = std::get_if<RunEnded>(&record.event)) {
+    if (record.seq > until || record.event.is<RunStarted>()) return false;
+    if (const auto* launched = record.event.as<RunLaunched>()) disc.prompt = read(launched->prompt);
+    if (const auto* saved = record.event.as<WorkSaved>()) disc.commits.push_back(saved->commit);
+    if (const auto* ended = record.event.as<RunEnded>()) {
       add_ending(disc, *ended, record.time, read);
       until = record.batch_last;
     }

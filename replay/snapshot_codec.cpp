@@ -9,7 +9,37 @@
 #include <cereal/types/vector.hpp>
 #include <sstream>
 
+namespace grid {
+
+template <class Archive, class T>
+void save(Archive& archive, const Box<T>& box) {
+  archive(box.has_value());
+  if (box) archive(*box);
+}
+
+template <class Archive, class T>
+void load(Archive& archive, Box<T>& box) {
+  bool has_value = false;
+  archive(has_value);
+  if (has_value) archive(box.emplace());
+}
+
+}  // namespace grid
+
 namespace grid::rules {
+
+template <class Archive, class T>
+void save(Archive& archive, const Shared<T>& shared) {
+  archive(shared.get() != nullptr);
+  if (shared.get() != nullptr) archive(*shared);
+}
+
+template <class Archive, class T>
+void load(Archive& archive, Shared<T>& shared) {
+  bool has_value = false;
+  archive(has_value);
+  if (has_value) archive(shared.edit());
+}
 
 template <class Archive, class Intent>
 void serialize(Archive& archive, Underway<Intent>& it) {
@@ -32,14 +62,37 @@ void serialize(Archive& archive, Dealings& it) {
 }
 
 template <class Archive>
+void serialize(Archive& archive, Groundwork& it) {
+  archive(it.scouted, it.scout_report, it.has_directive, it.directive_is_approved);
+  archive(it.hypotheses, it.open_hypotheses, it.diagnosed);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Waves& it) {
+  archive(it.released, it.escalated, it.finished, it.finished_unseen, it.gaps, it.gap_rounds);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Experience& it) {
+  archive(it.failure_signature, it.crashed, it.raised, it.budget_marks, it.lessons, it.questions);
+  archive(it.wants_summary, it.was_summarized, it.summary, it.context);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Inspection& it) {
+  archive(it.ended, it.was_served, it.ux, it.refinement);
+}
+
+template <class Archive>
 void serialize(Archive& archive, Progress& it) {
+  archive(it.clock, it.groundwork, it.waves, it.inspection, it.experience);
   archive(it.plan, it.planned, it.approved_plan, it.tasks_accepted);
   archive(it.reported, it.last_report, it.no_change, it.merge_base_first);
   archive(it.sync_is_wanted, it.messages, it.has_unheard_message, it.waived_blockers);
   archive(it.review, it.awaits_forge, it.instructions_followed, it.deployed);
   archive(it.verification, it.checked, it.approval, it.accepted_gaps, it.accepts_red_base);
   archive(it.declined, it.merges_outrun, it.delivered, it.landed, it.verdict);
-  archive(it.dealings, it.retries, it.retry_at, it.automatic_decisions, it.bounds_were_renewed);
+  archive(it.dealings, it.retries, it.retry_at, it.automatic_decisions);
 }
 
 template <class Archive>
@@ -64,6 +117,8 @@ void serialize(Archive& archive, Card& it) {
   archive(it.tree, it.tree_is_spent, it.keep_branch, it.kept_branch, it.last_tip,
           it.cleanup_problem);
   archive(it.run, it.step, it.stopping, it.checkpoint, it.checkpoint_seq, it.pull_request);
+  archive(it.goal, it.errand, it.is_autonomous, it.was_promoted, it.source, it.files);
+  archive(it.server_url, it.stop_at, it.checkpoint_at, it.closed_at, it.commits, it.run_time);
   archive(it.runs, it.steps, it.checkpoints, it.cost, it.cost_is_partial);
 }
 
@@ -73,14 +128,24 @@ void serialize(Archive& archive, ProjectEntry& it) {
 }
 
 template <class Archive>
+void serialize(Archive& archive, Pause& it) {
+  archive(it.account, it.from, it.until);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Learning& it) {
+  archive(it.id, it.project, it.lesson, it.card, it.evidence, it.last_used, it.is_forgotten);
+}
+
+template <class Archive>
 void serialize(Archive& archive, Workspace& it) {
-  archive(it.version, it.settings, it.listing, it.projects, it.paused_until);
+  archive(it.version, it.settings, it.listing, it.projects, it.paused_until, it.pauses);
 }
 
 template <class Archive>
 void serialize(Archive& archive, Ledger& it) {
   archive(it.version, it.slots_taken, it.awaiting_review, it.last_run, it.day, it.runs_that_day);
-  archive(it.checkouts);
+  archive(it.checkouts, it.background, it.month, it.spent);
 }
 
 template <class Archive>
@@ -91,11 +156,13 @@ void serialize(Archive& archive, Project& it) {
 template <class Archive>
 void serialize(Archive& archive, Run& it) {
   archive(it.version, it.card, it.launched, it.session, it.last_activity, it.last_beat, it.quiet);
+  archive(it.project, it.cap);
 }
 
 template <class Archive>
 void serialize(Archive& archive, Commons& it) {
-  archive(it.seq, it.time, it.workspace, it.ledger, it.projects, it.runs, it.last_card);
+  archive(it.seq, it.time, it.workspace, it.ledger, it.projects, it.runs, it.last_card,
+          it.learnings);
 }
 
 }  // namespace grid::rules

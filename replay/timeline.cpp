@@ -84,11 +84,11 @@ class Builder {
     Track& track = tracks_[record.card];
     before_.try_emplace(record.card, track.card);
     if (record.stream.kind == StreamKind::card) evolve(track.card, record);
-    if (const auto* ended = std::get_if<RunEnded>(&record.event); ended != nullptr && track.open) {
+    if (const auto* ended = record.event.as<RunEnded>(); ended != nullptr && track.open) {
       track.open->cost_usd = ended->usage.cost_usd;
     }
     if (record.command) frame_.command = Names<Action>::all[record.command->action.index()];
-    if (std::holds_alternative<RunHeartbeat>(record.event)) {
+    if (record.event.is<RunHeartbeat>()) {
       ++heartbeats_;
     } else {
       frame_.records.push_back(record);

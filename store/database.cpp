@@ -152,9 +152,9 @@ Result<> write(rocksdb::DB& db, rocksdb::WriteBatch& batch) {
   return check(db.Write(options, &batch));
 }
 
-Result<Record> decode_record(Seq seq, std::string_view bytes, Detail detail) {
+Result<Record> decode_record(Seq seq, std::string_view bytes) {
   Record record;
-  GRID_TRY(decode_into(record, seq, bytes, detail));
+  GRID_TRY(decode_into(record, seq, bytes, Detail::whole));
   return record;
 }
 
@@ -177,7 +177,7 @@ Result<> decode_into(Record& record, Seq seq, std::string_view bytes, Detail det
 
 void add_to_indexes(rocksdb::WriteBatch& batch, const Record& record) {
   if (record.card != 0) batch.Put(keys::card(record.card) + keys::number(record.seq), "");
-  if (const auto* started = std::get_if<RunStarted>(&record.event)) {
+  if (const auto* started = record.event.as<RunStarted>()) {
     batch.Put(keys::run(started->run), keys::number(record.seq));
   }
   if (record.seq == record.batch_first) {

@@ -27,7 +27,7 @@ Result<std::optional<std::string>> get(rocksdb::DB& db, const std::string& key);
 /// Synced.
 Result<> write(rocksdb::DB& db, rocksdb::WriteBatch& batch);
 
-Result<Record> decode_record(Seq seq, std::string_view bytes, Detail detail = Detail::whole);
+Result<Record> decode_record(Seq seq, std::string_view bytes);
 /// A record is large, so a scan uses one for all.
 Result<> decode_into(Record& record, Seq seq, std::string_view bytes, Detail detail);
 void add_to_indexes(rocksdb::WriteBatch& batch, const Record& record);

@@ -76,7 +76,9 @@ std::string type_name(const Field& field) {
   if (has(field, Mark::time)) return "Time";
   if (has(field, Mark::duration)) return "Duration";
   const std::string plain = type_name(field.getType());
-  return has(field, Mark::optional) ? "std::optional<" + plain + ">" : plain;
+  if (!has(field, Mark::optional)) return plain;
+  const bool is_small = field.getType().asStruct().getFields().size() <= 2;
+  return (is_small ? "std::optional<" : "Box<") + plain + ">";
 }
 
 /// The statement that stores `value` in `field` of the builder `out`.
@@ -159,27 +161,57 @@ void write_struct(const capnp::StructSchema& schema, Files& files) {
   write_codec(name, packs, unpacks, files);
 }
 
-/// A struct that is nothing but a union of distinct structs becomes a variant.
-void write_variant(const capnp::StructSchema& schema, Files& files) {
-  const std::string name = name_of(schema);
-  std::string members;
+/// The parts of a union's code that have a line for each member.
+struct UnionLines {
+  std::string declarations;
+  std::string constructors;
+  std::string visits;
+  std::string comparisons;
+  std::string packs;
+  std::string unpacks;
   std::string names;
-  std::string packs = "  switch (in.index()) {\n";
-  std::string unpacks = "  switch (static_cast<int>(in.which())) {\n";
-  for (const Field& field : schema.getUnionFields()) {
+
+  void add(const std::string& name, const Field& field) {
+    const std::string type = type_name(field);
     const std::string index = std::to_string(field.getProto().getDiscriminantValue());
-    members += (members.empty() ? "" : ", ") + type_name(field);
+    const std::string label = "    case " + index + ": ";
+    const std::string member = "*static_cast<const " + type + "*>(member())";
+    declarations += "  " + name + "(" + type +
+                    ");\n  static constexpr std::size_t index_of(const " + type + "*) { return " +
+                    index + "; }\n";
+    constructors += name + "::" + name + "(" + type + " value) { emplace<" + type +
+                    ">() = std::move(value); }\n";
+    visits += label + "return visitor(" + member + ");\n";
+    comparisons += label + "return " + member + " == other.get<" + type + ">();\n";
+    packs += label + store(field, "out", "in.get<" + type + ">()") + " break;\n";
+    unpacks += label + "unpack(in." + accessor("get", field) + "(), out.emplace<" + type +
+               ">()); break;\n";
     names += "\"" + split_words(field.getProto().getName().cStr(), '_') + "\", ";
-    packs += "    case " + index + ": " + store(field, "out", "std::get<" + index + ">(in)") +
-             " break;\n";
-    unpacks += "    case " + index + ": unpack(in." + accessor("get", field) + "(), out.emplace<" +
-               index + ">()); break;\n";
   }
-  files.values += "using " + name + " = std::variant<" + members + ">;\n";
+};
+
+/// A struct that is nothing but a union of distinct structs becomes a Union.
+void write_union(const capnp::StructSchema& schema, Files& files) {
+  const std::string name = name_of(schema);
+  UnionLines lines;
+  for (const Field& field : schema.getUnionFields()) lines.add(name, field);
+  const auto over = [](const std::string& index, const std::string& cases) {
+    return "  switch (" + index + ") {\n" + cases + "    default: throw_unknown_member();\n  }\n";
+  };
+  const std::string comparison = "operator==(const " + name + "& other) const";
+  files.values += "struct " + name + " : Union<" + name + "> {\n  " + name + "();\n" +
+                  lines.declarations + "  bool " + comparison + ";\n" +
+                  "  template <class Visitor> decltype(auto) visit(Visitor&& visitor) const {\n" +
+                  over("index()", lines.visits) + "  }\n};\n";
   files.values += "template <> struct Names<" + name +
-                  "> { static constexpr std::string_view all[] = {" + names + "}; };\n\n";
-  write_codec(name, packs + "  }\n", unpacks + "    default: throw_unknown_member();\n  }\n",
-              files);
+                  "> { static constexpr std::string_view all[] = {" + lines.names + "}; };\n\n";
+  files.definitions += name + "::" + name + "() { static const " + name + " first{" +
+                       type_name(schema.getUnionFields()[0]) + "{}}; *this = first; }\n" +
+                       lines.constructors + "\nbool " + name + "::" + comparison +
+                       " {\n  if (index() != other.index()) return false;\n" +
+                       over("index()", lines.comparisons) + "}\n\n";
+  write_codec(name, over("in.index()", lines.packs),
+              over("static_cast<int>(in.which())", lines.unpacks), files);
 }
 
 void write_enum(const capnp::EnumSchema& schema, Files& files) {
@@ -202,7 +234,7 @@ Files translate(const capnp::SchemaLoader& loader, const capnp::Schema& file) {
     if (schema.getProto().isEnum()) write_enum(schema.asEnum(), files);
     if (!schema.getProto().isStruct()) continue;
     const bool is_union = schema.asStruct().getUnionFields().size() > 0;
-    (is_union ? write_variant : write_struct)(schema.asStruct(), files);
+    (is_union ? write_union : write_struct)(schema.asStruct(), files);
   }
   return files;
 }

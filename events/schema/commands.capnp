@@ -5,6 +5,7 @@ using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("grid::wire");
 
 using C = import "common.capnp";
+using N = import "mission.capnp";
 using S = import "settings.capnp";
 using W = import "work.capnp";
 using E = import "events.capnp";
@@ -42,6 +43,13 @@ struct RecordRepair {
   repair @0 :E.LogRepaired;
 }
 
+struct Launch {
+  # What `plan_mission` made of a goal.
+  mission @0 :N.Mission;
+  reason @1 :Text;
+  goal @2 :C.Blob;
+}
+
 struct FileCard {
   project @0 :UInt64;
   title @1 :Text;
@@ -56,6 +64,9 @@ struct FileCard {
   suggestedDifficulty :union { unset @10 :Void; value @11 :C.Difficulty; }
   attachments @12 :List(C.Attachment);
   stem @13 :Text;  # Of a file that someone has made, which keeps its name.
+  launch @14 :Launch $C.optional;
+  errand @15 :N.Errand;  # Refine or debug.
+  isAutonomous @16 :Bool;
 }
 
 struct PromoteCard {}
@@ -149,7 +160,9 @@ struct Retry {
   shell @1 :S.ShellSettings;
 }
 
-struct Stop {}
+struct Stop {
+  grace @0 :Int64 $C.duration;  # How long live runs may go on.
+}
 
 struct AddNote {
   note @0 :C.Note;
@@ -186,6 +199,8 @@ struct EndRun {
   errors @9 :C.Blob $C.optional;
   commit @10 :Text;  # Of the work that it left.
   warnings @11 :List(C.Note);
+  signature @12 :UInt32;  # Of a failure. 0 is like no other.
+  attachments @13 :List(C.Attachment);  # An inspector's screenshots.
 }
 
 struct EndStep {
@@ -202,6 +217,49 @@ struct EndStep {
   removed @9 :E.WorktreeRemoved $C.optional;
   pullRequest @10 :W.PullRequest $C.optional;
   deployed @11 :Text;
+  serverUrl @12 :Text;
+  conflictsWith @13 :List(UInt64);  # The cards whose work a merge conflicts with.
+}
+
+struct ResumeMission {
+  flags @0 :N.PolicyFlags;
+  shell @1 :S.ShellSettings;
+  background @2 :Bool;
+}
+
+struct ResetBudget {
+  project @0 :UInt64;  # 0 is the workspace's.
+}
+
+struct AddLearning {
+  project @0 :UInt64;
+  lesson @1 :N.Lesson;
+}
+
+struct ForgetLearning {
+  learning @0 :UInt64;
+}
+
+struct Warn {
+  # Of something beside the card's work, such as a webhook that is dead.
+  message @0 :C.Note;
+}
+
+struct ImportedCard {
+  source @0 :Text;
+  title @1 :Text;
+  text @2 :C.CardText;
+  type @3 :Text;
+  resolution :union { unset @4 :Void; value @5 :C.Resolution; }  # Set if it arrives closed.
+  plan @6 :E.PlanRecorded $C.optional;
+  files @7 :List(Text);
+  parent @8 :Text;  # These two hold sources, of this batch or an earlier one.
+  blockedBy @9 :List(Text);
+}
+
+struct ImportCards {
+  project @0 :UInt64;
+  cards @1 :List(ImportedCard);
 }
 
 struct Action {
@@ -240,6 +298,12 @@ struct Action {
     say @31 :Say;
     syncBranch @32 :SyncBranch;
     recordBranch @33 :RecordBranch;
+    resumeMission @34 :ResumeMission;
+    resetBudget @35 :ResetBudget;
+    addLearning @36 :AddLearning;
+    forgetLearning @37 :ForgetLearning;
+    warn @38 :Warn;
+    importCards @39 :ImportCards;
   }
 }
 

@@ -83,6 +83,16 @@ enum Role {
   verifier @2;
   reviewer @3;
   deliverer @4;
+  scout @5;
+  upscaler @6;
+  integrator @7;
+  summarizer @8;
+  visualInspector @9;
+  e2eExerciser @10;
+  persona @11;
+  synthesizer @12;
+  uxAuditor @13;
+  debugger @14;
 }
 
 enum Difficulty {
@@ -111,25 +121,7 @@ enum CheckpointKind {
   stale @7;
   budget @8;
   stopped @9;
-}
-
-enum Route {
-  flow @0;
-}
-
-enum Complexity {
-  medium @0;
-}
-
-enum Mode {
-  autopilot @0;
-}
-
-struct Mission {
-  id @0 :Text;
-  route @1 :Route;
-  complexity @2 :Complexity;
-  mode @3 :Mode;
+  directive @10;
 }
 
 struct Origin {
@@ -153,6 +145,7 @@ enum Section {
   reviewRisks @9 $spelled("### Risks");
   goal @10 $spelled("## Goal");
   steps @11 $spelled("## Steps");
+  directive @12 $spelled("## Directive");
 }
 
 struct Outline {
@@ -190,6 +183,8 @@ enum AuthorKind {
 enum Door {
   none @0;
   cli @1;
+  web @2;
+  mcp @3;
 }
 
 struct Author {

@@ -5,6 +5,7 @@ using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("grid::wire");
 
 using C = import "common.capnp";
+using N = import "mission.capnp";
 using S = import "settings.capnp";
 using W = import "work.capnp";
 
@@ -48,6 +49,11 @@ struct LogRepaired {
   lostTexts @2 :List(C.Blob);
 }
 
+struct BudgetReset {
+  # This month's spending counts from nothing again.
+  project @0 :UInt64 $C.nullable;  # None is the workspace's.
+}
+
 # A project's stream.
 
 struct ProjectConfigured {
@@ -69,6 +75,24 @@ struct TriggerListed {
   listed @1 :Bool;  # Or no longer does.
 }
 
+struct LearningAdded {
+  learning @0 :UInt64;  # Counts those of the whole workspace.
+  lesson @1 :N.Lesson;
+  card @2 :UInt64 $C.nullable;  # Whose work taught it. With none, a person did.
+}
+
+struct LearningConfirmed {
+  learning @0 :UInt64;
+}
+
+struct LearningForgotten {
+  learning @0 :UInt64;
+}
+
+struct LearningsUsed {
+  learnings @0 :List(UInt64);
+}
+
 # A card's stream.
 
 struct CardFiled {
@@ -80,7 +104,7 @@ struct CardFiled {
   difficulty :union { unset @5 :Void; value @6 :C.Difficulty; }
   options @7 :S.CardOptions;
   text @8 :C.CardText;
-  mission @9 :C.Mission $C.optional;
+  mission @9 :N.Mission $C.optional;
   origin @10 :C.Origin $C.optional;
   author @11 :Text;
   isIdea @12 :Bool;
@@ -90,6 +114,11 @@ struct CardFiled {
   follows @16 :UInt64 $C.nullable;  # The card whose deferred findings it holds.
   reverts @17 :C.Reversal $C.optional;
   isPlanned @18 :Bool;  # Its masterplan's planner made it.
+  goal @19 :C.Blob $C.optional;  # Of a mission, as it was typed.
+  errand @20 :N.Errand;
+  isAutonomous @21 :Bool;  # It runs in autopilot, though it is no mission and was not fired.
+  files @22 :List(Text);  # That its masterplan's planner named for it.
+  source @23 :Text $C.nullable;  # Of an imported card: what tells its original from any other.
 }
 
 struct CardDeleted {
@@ -210,6 +239,8 @@ struct CardConfigured {
   stages @2 :List(C.Stage);  # In the order in which it walks them.
   role @3 :S.TypeRole;
   manner @4 :S.Manner;
+  mission @5 :N.Mission $C.optional;  # Of a subcard: its masterplan's.
+  isAutonomous @6 :Bool;  # Likewise.
 }
 
 struct CardMoved {
@@ -224,6 +255,7 @@ struct CardMoved {
 struct PlanRecorded {
   report @0 :C.Blob;  # Holds the checks that the recognizer makes.
   stops @1 :List(W.TaskStop);
+  hazard @2 :N.Hazard;
 }
 
 struct PlanApproved {
@@ -355,6 +387,13 @@ enum Subject {
   blocker @7;     # One closed without being done.
   step @8;        # Of a guided card, and the person's to take.
   deployment @9;  # It failed, or nobody knows how it ended.
+  directive @10;
+  wave @11;        # It is finished, and a person may look before the next.
+  route @12;       # The mission needs a higher one than it is pinned to.
+  budget @13;      # It is used up.
+  spending @14;    # Most of it is.
+  unpriced @15;    # What the account's runs cost is not known.
+  runtime @16;     # The mission has had all its hours.
 }
 
 struct CheckpointOpened {
@@ -433,6 +472,8 @@ struct RunStarted {
   conversation @7 :UInt64;       # The run that began it.
   resumes @8 :Text $C.nullable;  # The agent's own id for it.
   capUsd @9 :C.Money $C.optional;
+  inheritsEffort @10 :Bool;  # The agent is not told `effort`.
+  capIsShare @11 :Bool;  # Other runs may have the rest of what is left.
 }
 
 struct RunEnded {
@@ -446,7 +487,134 @@ struct RunEnded {
   report @7 :C.Blob $C.optional;
   transcript @8 :C.Blob $C.optional;
   errors @9 :C.Blob $C.optional;  # Its standard error.
+  signature @10 :UInt32 $C.nullable;  # Of a failure: the same if it fails in the same way again.
 }
+
+# A mission's, on the streams of its cards.
+
+struct MissionTriaged {
+  route @0 :N.Route;
+  complexity @1 :N.Complexity;
+  reason @2 :Text;
+}
+
+struct MissionPromoted {
+  mission @0 :N.Mission;
+  reason @1 :C.Note;
+}
+
+struct PolicySettled {
+  # Anew, by the flags of a resume.
+  mission @0 :N.Mission;
+}
+
+struct GroundScouted {
+  report @0 :C.Blob $C.optional;  # None if the scout came to nothing.
+}
+
+struct DirectiveRecorded {}
+
+struct DirectiveApproved {}
+
+struct SubcardReleased {
+  # It is its turn, until it closes or stops for a person.
+  wave @0 :UInt32;
+}
+
+struct WaveFinished {
+  wave @0 :UInt32;
+  asks @1 :Bool;  # A person is to look before the next starts.
+}
+
+struct GapsEscalated {
+  # The card's repairs are spent, and its masterplan's planner is to find another way.
+  message @0 :C.Note;
+  gaps @1 :List(W.Finding);
+}
+
+struct GapsTaken {
+  # By the planner of this masterplan.
+  round @0 :UInt32;
+  card @1 :UInt64;  # Whose they are: a subcard's, or its own.
+}
+
+struct GapsPlanned {
+  subcards @0 :List(UInt64);
+}
+
+enum Capability {
+  effort @0;
+  model @1;
+}
+
+struct CapabilityRaised {
+  # By one step, for the executor of this card.
+  capability @0 :Capability;
+  applied @1 :Bool;  # Otherwise it is only recorded.
+  reason @2 :Text;
+}
+
+struct StopScheduled {
+  # The live run may go on until then, and nothing follows it.
+  at @0 :Int64 $C.time;
+}
+
+enum BudgetMark {
+  threeQuarters @0;
+  nineTenths @1;
+  unpriced @2;  # A person lets runs go on whose cost is not known.
+}
+
+struct BudgetWarned {
+  scope @0 :N.BudgetScope;
+  mark @1 :BudgetMark;
+  spent @2 :C.Money;
+  limit @3 :C.Money;
+}
+
+struct LessonsNoted {
+  # They become the project's learnings once the work is verified.
+  lessons @0 :List(N.Lesson);
+}
+
+struct SummaryRequested {
+  role @0 :C.Role;  # Whose prompt is too large.
+}
+
+struct ContextSummarized {
+  summary @0 :C.Blob $C.optional;  # None if the summarizer came to nothing.
+}
+
+struct ServerStarted {
+  url @0 :Text;
+}
+
+struct ServerStopped {}
+
+struct RefinementStarted {
+  card @0 :UInt64;
+}
+
+struct RefinementSkipped {
+  reason @0 :C.Note;
+}
+
+struct InspectionEnded {
+  report @0 :C.Blob $C.optional;
+  problem @1 :C.Note $C.optional;  # Why there is none.
+}
+
+struct UxJudged {
+  threshold @0 :UInt32;
+  score :union { unset @1 :Void; value @2 :UInt32; }
+  reasons @3 :C.Note;
+}
+
+struct HypothesisTested {
+  hypothesis @0 :N.Hypothesis;
+}
+
+struct DiagnosisEnded {}
 
 # A run's stream.
 
@@ -454,6 +622,8 @@ struct RunLaunched {
   run @0 :UInt64;
   prompt @1 :C.Blob;
   gridVersion @2 :Text;
+  context @3 :N.ContextUse $C.optional;
+  learnings @4 :List(UInt64);  # That the prompt holds.
 }
 
 struct RunIdentified {
@@ -549,5 +719,35 @@ struct Event {
     pullRequestSeen @71 :PullRequestSeen;
     instructionsFollowed @72 :InstructionsFollowed;
     workDeployed @73 :WorkDeployed;
+    budgetReset @74 :BudgetReset;
+    learningAdded @75 :LearningAdded;
+    learningConfirmed @76 :LearningConfirmed;
+    learningForgotten @77 :LearningForgotten;
+    learningsUsed @78 :LearningsUsed;
+    missionTriaged @79 :MissionTriaged;
+    missionPromoted @80 :MissionPromoted;
+    policySettled @81 :PolicySettled;
+    groundScouted @82 :GroundScouted;
+    directiveRecorded @83 :DirectiveRecorded;
+    directiveApproved @84 :DirectiveApproved;
+    subcardReleased @85 :SubcardReleased;
+    waveFinished @86 :WaveFinished;
+    gapsEscalated @87 :GapsEscalated;
+    gapsTaken @88 :GapsTaken;
+    gapsPlanned @89 :GapsPlanned;
+    capabilityRaised @90 :CapabilityRaised;
+    stopScheduled @91 :StopScheduled;
+    budgetWarned @92 :BudgetWarned;
+    lessonsNoted @93 :LessonsNoted;
+    summaryRequested @94 :SummaryRequested;
+    contextSummarized @95 :ContextSummarized;
+    serverStarted @96 :ServerStarted;
+    serverStopped @97 :ServerStopped;
+    refinementStarted @98 :RefinementStarted;
+    refinementSkipped @99 :RefinementSkipped;
+    inspectionEnded @100 :InspectionEnded;
+    uxJudged @101 :UxJudged;
+    hypothesisTested @102 :HypothesisTested;
+    diagnosisEnded @103 :DiagnosisEnded;
   }
 }

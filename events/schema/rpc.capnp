@@ -5,8 +5,10 @@ using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("grid::wire");
 
 using C = import "common.capnp";
+using N = import "mission.capnp";
 using S = import "settings.capnp";
 using W = import "work.capnp";
+using E = import "events.capnp";
 using R = import "record.capnp";
 
 # Requests. A `ref` is a card's number, file stem, mission id or slug prefix.
@@ -27,6 +29,17 @@ struct BriefRequest {
 struct RunRequest {
   goal @0 :Text;
   changes @1 :S.CardChanges;
+  flags @2 :N.PolicyFlags;
+  quick @3 :Bool;
+  background @4 :Bool;
+  resume @5 :Bool;  # An unfinished mission with the same goal is resumed in any case.
+  ref @6 :Text;     # The one to resume.
+  needsRef @7 :Bool;  # Where several are unfinished. Otherwise the newest is meant.
+}
+
+struct PreviewRequest {
+  # What that request would do. Changes nothing.
+  run @0 :RunRequest;
 }
 
 struct Links {
@@ -102,6 +115,7 @@ struct RetryRequest {
 
 struct StopRequest {
   ref @0 :Text;
+  grace @1 :Int64 $C.duration;  # How long live runs may go on.
 }
 
 struct NoteRequest {
@@ -303,6 +317,77 @@ struct BranchRequest {
   dryRun @2 :Bool;
 }
 
+struct RespondRequest {
+  # "approved", "done" and "yes" approve. Any other text is the answer, or feedback.
+  ref @0 :Text;
+  text @1 :Text;
+}
+
+struct MissionsRequest {
+  ref @0 :Text;  # Empty is all of the project's, the newest first.
+}
+
+struct CleanRequest {
+  dryRun @0 :Bool;
+  all @1 :Bool;  # Also those that finished lately.
+}
+
+enum BudgetVerb {
+  show @0;
+  report @1;
+  estimate @2;
+  reset @3;
+}
+
+struct BudgetRequest {
+  verb @0 :BudgetVerb;
+  ref @1 :Text;   # To report on, in place of this month.
+  goal @2 :Text;  # To estimate.
+  ofWorkspace @3 :Bool;
+}
+
+struct LearningsRequest {
+  # Adds or forgets if it says so, and lists.
+  add @0 :Text;
+  group :union { unset @1 :Void; value @2 :N.LearningGroup; }
+  tags @3 :List(Text);
+  forget @4 :UInt64;
+  about @5 :Text;  # Only those that a planner would get for this goal.
+}
+
+struct InspectRequest {
+  autopilot @0 :Bool;
+  focus @1 :Text;
+}
+
+struct DebugRequest {
+  symptom @0 :Text;
+  changes @1 :S.CardChanges;
+}
+
+enum ImportKind {
+  backlog @0;
+  beads @1;
+  plan @2;
+  github @3;
+}
+
+struct ImportRequest {
+  kind @0 :ImportKind;
+  path @1 :Text;  # Absolute.
+  dryRun @2 :Bool;
+}
+
+struct BoardRequest {
+  port @0 :UInt32;  # 0 is the last one, or else any.
+}
+
+struct MovesRequest {
+  ref @0 :Text;
+}
+
+struct CatalogRequest {}
+
 struct Ask {
   union {
     init @0 :InitRequest;                  # Replies with a briefing.
@@ -356,6 +441,18 @@ struct Ask {
     suggest @48 :SuggestRequest;
     branch @49 :BranchRequest;
     cron @50 :CronRequest;                 # Only of `gridd --offline`.
+    preview @51 :PreviewRequest;
+    respond @52 :RespondRequest;           # These three reply with a card.
+    inspect @53 :InspectRequest;
+    debug @54 :DebugRequest;
+    missions @55 :MissionsRequest;
+    clean @56 :CleanRequest;
+    budget @57 :BudgetRequest;
+    learnings @58 :LearningsRequest;
+    importCards @59 :ImportRequest;
+    board @60 :BoardRequest;
+    moves @61 :MovesRequest;
+    catalog @62 :CatalogRequest;
   }
 }
 
@@ -371,6 +468,7 @@ struct Request {
   variables @3 :List(Variable);  # The caller's PATH, CLAUDE_CODE_SUBAGENT_MODEL and GRID_*.
   ask @4 :Ask;
   at @5 :Moment $C.optional;  # Answer as things stood then. Only for requests that read.
+  asAgent @6 :Bool;  # The caller is an assistant, through MCP, whoever started its process.
 }
 
 # Replies.
@@ -398,6 +496,8 @@ struct WaitingView {
   commit @3 :Text $C.nullable;
   commands @4 :List(Text);  # The ways on, as they would be typed.
   card @5 :UInt64;          # Whose it is: a masterplan shows its subcards' too.
+  task @6 :UInt32 $C.nullable;  # The task or step that it is about.
+  subject @7 :E.Subject;
 }
 
 struct FindingView {
@@ -424,6 +524,13 @@ struct DeliveryView {
   commit @2 :Text;
 }
 
+struct UxView {
+  threshold @0 :UInt32;
+  score :union { unset @1 :Void; value @2 :UInt32; }
+  passed @3 :Bool;
+  reasons @4 :Text;
+}
+
 struct CardView {
   id @0 :UInt64;
   title @1 :Text;
@@ -446,7 +553,7 @@ struct CardView {
   problem @19 :Text $C.nullable;
   resolution :union { unset @20 :Void; value @21 :C.Resolution; }
   verification @22 :VerificationView $C.optional;
-  mission @23 :C.Mission $C.optional;
+  mission @23 :N.Mission $C.optional;
   activity @24 :Text $C.nullable;  # What is being done for it, or what it is queued behind.
   settled @25 :Bool;  # Closed or at a checkpoint, with nothing left to wind down.
   tasksDone @26 :UInt32;
@@ -470,6 +577,11 @@ struct CardView {
   author @44 :Text;
   follows @45 :UInt64 $C.nullable;
   reverts @46 :UInt64 $C.nullable;
+  context @47 :N.ContextUse $C.optional;  # Of its last prompt.
+  uxGate @48 :UxView $C.optional;
+  refinement @49 :UInt64 $C.nullable;  # The card that inspects what this mission delivered.
+  errand @50 :N.Errand;
+  hidden @51 :Bool;  # Its mission's policy keeps it off the board.
 }
 
 struct CardList {
@@ -499,6 +611,48 @@ struct Quotation {
   text @1 :Text;
 }
 
+struct TaskView {
+  title @0 :Text;
+  done @1 :Bool;
+}
+
+struct PartView {
+  # A card of a mission.
+  card @0 :CardView;
+  tasks @1 :List(TaskView);
+  role :union { unset @2 :Void; value @3 :C.Role; }  # Of its live run.
+}
+
+enum MissionStatus {
+  queued @0;
+  executing @1;
+  checkpoint @2;
+  stopping @3;
+  stopped @4;
+  complete @5;
+  closed @6;  # Without being done.
+}
+
+struct MissionView {
+  # How far a card has come, with its subcards.
+  head @0 :PartView;
+  parts @1 :List(PartView);  # By wave.
+  status @2 :MissionStatus;
+  wave @3 :UInt32 $C.nullable;
+  waves @4 :UInt32;
+  percent @5 :UInt32;
+  started @6 :Int64 $C.time;
+  ended @7 :Int64 $C.time;
+  commits @8 :UInt32;
+  budgetUsd @9 :C.Money $C.optional;
+  remaining @10 :Int64 $C.duration;  # Estimated from past runs; 0 if there are none.
+  lastHeartbeat @11 :Int64 $C.time;
+}
+
+struct MissionList {
+  missions @0 :List(MissionView);
+}
+
 struct Activity {
   # A line of what an agent is doing. The transcript has it; the log does not.
   card @0 :UInt64;
@@ -515,6 +669,7 @@ struct LogPage {
   activity @4 :List(Activity);
   activityAfter @5 :UInt64;
   card @6 :CardView $C.optional;  # As it is once there is no more.
+  mission @7 :MissionView $C.optional;  # Likewise, for one who asks for activity.
 }
 
 struct SettingView {
@@ -748,6 +903,134 @@ struct BranchList {
   branches @0 :List(BranchView);
 }
 
+struct Preview {
+  route @0 :N.Route;
+  complexity @1 :N.Complexity;
+  reason @2 :Text;
+  preset @3 :N.Preset;
+  policy @4 :N.Policy;
+  warnings @5 :List(Text);
+  nextCommand @6 :Text $C.nullable;
+  course @7 :N.Course;
+  modeIsOpen @8 :Bool;  # Nothing has chosen one: a terminal should ask.
+  background @9 :Bool;
+  resumes @10 :UInt64 $C.nullable;
+}
+
+struct Cleaned {
+  missions @0 :List(Text);
+  worktrees @1 :List(Text);
+}
+
+struct Allowance {
+  scope @0 :N.BudgetScope;
+  limitUsd @1 :C.Money $C.optional;
+  spentUsd @2 :C.Money;
+  reservedUsd @3 :C.Money;  # The caps of live runs.
+}
+
+struct Expense {
+  name @0 :Text;  # Of a card, role or model.
+  card @1 :UInt64 $C.nullable;
+  runs @2 :UInt32;
+  unknown @3 :UInt32;  # How many of them named no cost.
+  costUsd @4 :C.Money $C.optional;
+  tokens @5 :C.Tokens;
+}
+
+struct Estimate {
+  route @0 :N.Route;
+  missions @1 :UInt32;  # That it is drawn from.
+  lowUsd @2 :C.Money $C.optional;
+  usualUsd @3 :C.Money $C.optional;
+  highUsd @4 :C.Money $C.optional;
+  took @5 :Int64 $C.duration;
+}
+
+struct BudgetView {
+  month @0 :Text;
+  allowances @1 :List(Allowance);
+  total @2 :Expense;
+  byCard @3 :List(Expense);
+  byRole @4 :List(Expense);
+  byModel @5 :List(Expense);
+  savedUsd @6 :C.Money $C.optional;  # By routing, against the tier's static model.
+  estimates @7 :List(Estimate);
+}
+
+struct LearningView {
+  id @0 :UInt64;
+  group @1 :N.LearningGroup;
+  text @2 :Text;
+  tags @3 :List(Text);
+  files @4 :List(Text);
+  evidence @5 :UInt32;
+  lastUsed @6 :Int64 $C.time;
+  card @7 :UInt64 $C.nullable;
+  relevance :union { unset @8 :Void; value @9 :Float64; }
+}
+
+struct LearningList {
+  learnings @0 :List(LearningView);
+}
+
+struct ImportProblem {
+  file @0 :Text;
+  line @1 :UInt32 $C.nullable;
+  message @2 :Text;
+}
+
+struct Imported {
+  added @0 :UInt32;
+  closed @1 :UInt32;  # Of those.
+  known @2 :UInt32;   # From an earlier import.
+  skipped @3 :UInt32;  # Readmes and tombstones.
+  problems @4 :List(ImportProblem);
+  notices @5 :List(Text);
+  dryRun @6 :Bool;
+}
+
+struct BoardAddress {
+  url @0 :Text;
+}
+
+struct MoveView {
+  to @0 :C.Stage;
+  refusal @1 :C.Error $C.optional;
+}
+
+struct MoveList {
+  moves @0 :List(MoveView);
+}
+
+struct StageSections {
+  stage @0 :C.Stage;
+  role @1 :C.Role;
+  sections @2 :List(C.Section);
+}
+
+struct TypeView {
+  name @0 :Text;
+  stages @1 :List(C.Stage);
+  role @2 :S.TypeRole;
+  manner @3 :S.Manner;
+  asks @4 :Bool;
+  sections @5 :List(StageSections);
+}
+
+struct ProjectView {
+  name @0 :Text;
+  root @1 :Text;
+  settings @2 :S.Settings $C.optional;
+}
+
+struct Catalog {
+  # What there is to choose from.
+  projects @0 :List(ProjectView);
+  types @1 :List(TypeView);
+  accounts @2 :List(S.Account);
+}
+
 struct Outcome {
   union {
     error @0 :C.Error;
@@ -774,6 +1057,15 @@ struct Outcome {
     suggestions @21 :Suggestions;
     slots @22 :Slots;
     branches @23 :BranchList;
+    preview @24 :Preview;
+    missions @25 :MissionList;
+    cleaned @26 :Cleaned;
+    budget @27 :BudgetView;
+    learnings @28 :LearningList;
+    imported @29 :Imported;
+    board @30 :BoardAddress;
+    moves @31 :MoveList;
+    catalog @32 :Catalog;
   }
 }
 

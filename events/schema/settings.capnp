@@ -5,16 +5,31 @@ using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("grid::wire");
 
 using C = import "common.capnp";
+using N = import "mission.capnp";
 
 enum AccountKind {
   claude @0;
   codex @1;
   command @2;
+  acp @3;
 }
 
 struct ModelAlias {
   name @0 :Text;
   model @1 :Text;
+}
+
+enum Sandbox {
+  off @0;
+  bubblewrap @1;
+}
+
+struct Price {
+  # Of a million tokens.
+  model @0 :Text;  # Empty is any other.
+  input @1 :C.Money;
+  cachedInput @2 :C.Money $C.optional;  # Otherwise as `input`.
+  output @3 :C.Money;
 }
 
 struct Account {
@@ -25,6 +40,9 @@ struct Account {
   models @4 :List(ModelAlias);
   network @5 :Bool;
   webSearch @6 :Bool;
+  prices @7 :List(Price);
+  contextWindow @8 :UInt32;  # In tokens. 0 is the default.
+  sandbox @9 :Sandbox;
 }
 
 enum TypeRole {
@@ -57,6 +75,7 @@ struct WorkspaceSettings {
   heartbeatInterval @4 :Int64 $C.duration;
   cardTypes @5 :List(TypeSettings);
   timeZone @6 :Text;  # Empty is the machine's.
+  monthlyBudget @7 :C.Money;  # 0 is none.
 }
 
 enum Delivery {
@@ -141,6 +160,12 @@ struct RunLimits {
   backoff @3 :Int64 $C.duration;
 }
 
+struct Notifying {
+  events @0 :List(Notification);
+  desktop @1 :Bool;
+  sound @2 :Bool;
+}
+
 struct Settings {
   # A project's settings. A card takes its own copy when it leaves Inbox.
   account @0 :Text;  # Empty when no agent was found.
@@ -169,6 +194,17 @@ struct Settings {
   deliverInstructions @23 :C.Blob $C.optional;
   remote @24 :Text;  # Empty is the base's own, or else the only one, or else "origin".
   forgePoll @25 :Int64 $C.duration;
+  policy @26 :N.PolicyFlags;
+  skipsVerification @27 :Bool;  # `auto_verify` is off.
+  autoRefine :union { unset @28 :Void; value @29 :Bool; }  # Unset is on in autopilot alone.
+  daemonMode @30 :Bool;
+  maxRuntime @31 :Int64 $C.duration;  # Of a mission. 0 is none.
+  maxActive @32 :UInt32;  # Background missions.
+  keepFinished @33 :Int64 $C.duration;  # Before `daemon clean` takes a mission's views.
+  monthlyBudget @34 :C.Money;  # Of the project. 0 is none.
+  notifying @35 :Notifying;
+  devServer @36 :C.Blob $C.optional;
+  devServerTimeout @37 :Int64 $C.duration;  # For its first answer.
 }
 
 struct Listing {
@@ -185,6 +221,9 @@ struct ShellSettings {
   autoDecisions :union { unset @6 :Void; value @7 :Bool; }
   budgetLimit @8 :C.Money $C.optional;
   forcedModel @9 :Text;
+  autoVerify :union { unset @10 :Void; value @11 :Bool; }
+  autoRefine :union { unset @12 :Void; value @13 :Bool; }
+  daemonMode :union { unset @14 :Void; value @15 :Bool; }
 }
 
 struct Pin {

@@ -5,6 +5,7 @@ using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("grid::wire");
 
 using C = import "common.capnp";
+using N = import "mission.capnp";
 
 enum Ending {
   reported @0;
@@ -20,6 +21,9 @@ enum Ending {
   lost @10;             # Gone without a result, as when the machine dies.
   notStarted @11;
   overBudget @12;       # The agent reached the cap it was given.
+  needsSummary @13;      # These three were never started. Its prompt fits only with a summary.
+  promptTooLarge @14;    # What may never be cut does not fit.
+  serverGone @15;        # The dev server that it was to look at.
 }
 
 enum DecisionClass {
@@ -67,6 +71,7 @@ struct ReviewFinding {
   line @3 :UInt32 $C.nullable;
   detail @4 :C.Note;  # The requirement, evidence, impact and fix, as far as they were given.
   choice @5 :Choice;  # Set by the rules.
+  isComplete @6 :Bool;  # All four parts of `detail` were given.
 }
 
 struct FindingChoice {
@@ -81,6 +86,8 @@ struct PlannedSubcard {
   blockedBy @4 :List(UInt32);  # Places in the same list, from 0, all before its own.
   plan @5 :C.Blob;  # A report whose grid block holds its own files, tasks and must_haves.
   stops @6 :List(TaskStop);
+  files @7 :List(Text);  # All that it and its tasks name.
+  widestTask @8 :UInt32;  # The most files that one task names.
 }
 
 struct ReportFacts {
@@ -99,6 +106,10 @@ struct ReportFacts {
   lessons @12 :C.Note $C.optional;
   findings @13 :List(ReviewFinding);
   subcards @14 :List(PlannedSubcard);
+  lessonList @15 :List(N.Lesson);  # `lessons`, one by one.
+  hazard @16 :N.Hazard;  # Of a plan.
+  score :union { unset @17 :Void; value @18 :UInt32; }  # From 0 to 100.
+  hypothesis @19 :N.Hypothesis $C.optional;
 }
 
 struct Usage {
@@ -113,6 +124,7 @@ enum Purpose {
   task @2;       # A task's `verify`.
   baseTests @3;  # The tests without the card's work.
   deploy @4;
+  devServer @5;
 }
 
 struct CommandRun {
@@ -172,6 +184,7 @@ struct Evidence {
   base @1 :Text;
   tests @2 :TestResult;
   findings @3 :List(Finding);
+  hasUi @4 :Bool;  # The project has a user interface. Only a mission's check looks.
 }
 
 enum Status {
@@ -191,6 +204,7 @@ struct Verification {
   commit @6 :Text;
   base @7 :Text;
   isEmpty @8 :Bool;  # The work changes no file.
+  hasUi @9 :Bool;
 }
 
 enum PullRequestState {
@@ -228,6 +242,8 @@ enum StepKind {
   cleanUp @3;
   follow @4;   # Watch the pull request until there is news of it.
   deploy @5;   # Unlike the others it cannot be looked up, so it is never repeated unasked.
+  startServer @6;  # The project's dev server, which outlives the step.
+  stopServer @7;
 }
 
 enum Obstacle {
@@ -244,4 +260,6 @@ enum Obstacle {
   baseRewritten @9;   # The target no longer holds what the work was built on.
   diskFull @10;       # Whatever else the step found may be due to that.
   remoteRefused @11;  # The remote or the forge turned it down, or cannot be reached.
+  noUi @12;           # There is nothing for an inspector to look at.
+  serverFailed @13;   # The dev server ended, or never answered.
 }

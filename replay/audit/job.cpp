@@ -11,8 +11,8 @@ constexpr std::size_t bytes_per_write = 256 * limits::kib;
 constexpr std::size_t piece_bytes = 48 * limits::kib;
 
 const Settings* settings_in(const Event& event) {
-  if (const auto* card = std::get_if<CardConfigured>(&event)) return &card->settings;
-  if (const auto* project = std::get_if<ProjectConfigured>(&event)) return &project->settings;
+  if (const auto* card = event.as<CardConfigured>()) return &card->settings;
+  if (const auto* project = event.as<ProjectConfigured>()) return &project->settings;
   return nullptr;
 }
 
@@ -25,8 +25,8 @@ bool continues_a_character(char byte) {
 ProjectId Job::project_of(const Record& record) const {
   if (const rules::Card* card = world.card(record.card)) return card->project;
   if (record.stream.kind == StreamKind::project) return record.stream.id;
-  if (const auto* added = std::get_if<ProjectRegistered>(&record.event)) return added->project;
-  if (const auto* renamed = std::get_if<ProjectRenamed>(&record.event)) return renamed->project;
+  if (const auto* added = record.event.as<ProjectRegistered>()) return added->project;
+  if (const auto* renamed = record.event.as<ProjectRenamed>()) return renamed->project;
   return 0;
 }
 

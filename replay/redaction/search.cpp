@@ -72,7 +72,7 @@ Result<> Search::examine(const Blob& blob) {
 }
 
 Result<> Search::examine(const Record& record, std::string_view stored) {
-  const auto* filed = std::get_if<CardFiled>(&record.event);
+  const auto* filed = record.event.as<CardFiled>();
   if (filed != nullptr && filed->origin && scope_.contains(filed->origin->card)) {
     scope_.insert(record.card);
   }
@@ -86,10 +86,10 @@ Result<> Search::examine(const Record& record, std::string_view stored) {
   if (!is_covered) return {};
   if (passages_.are_in(stored)) indelible.push_back(record.seq);
 
-  const auto* launched = std::get_if<RunLaunched>(&record.event);
+  const auto* launched = record.event.as<RunLaunched>();
   if (launched != nullptr && first_ > 0 && has_found(launched->prompt))
     exposed_.insert(record.card);
-  const auto* ended = std::get_if<RunEnded>(&record.event);
+  const auto* ended = record.event.as<RunEnded>();
   if (ended != nullptr && exposed_.contains(record.card)) {
     take(ended->transcript.value_or(Blob{}));
     take(ended->errors.value_or(Blob{}));

@@ -145,7 +145,7 @@ Result<Change> trace_change(const store::Log& log, CardId card, Seq delivery, Se
   bool is_an_edit = false;
   GRID_TRY(log.scan_card(card, 0, [&](const Record& record) {
     if (record.seq > until) return false;
-    std::visit(Tracer{change, delivery, record}, record.event);
+    record.event.visit(Tracer{change, delivery, record});
     // Answers, ticks and reports are written into the card too, but nobody has edited it then.
     if (record.command) is_an_edit = is_one_of<EditCard>(record.command->action);
     const bool is_by_product = is_one_of<CardWritten>(record.event) && !is_an_edit;

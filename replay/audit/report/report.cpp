@@ -145,12 +145,12 @@ Result<> put_index(Page& page, const Survey& survey) {
 void put_erasure(Page& page, const Record& record) {
   page.put("<tr><td>{}</td><td>{}</td><td>{}</td><td>", record.seq, record.time,
            identity_in_words(record.author));
-  if (const auto* redacted = std::get_if<TextRedacted>(&record.event)) {
+  if (const auto* redacted = record.event.as<TextRedacted>()) {
     page.put("Texts erased: {}", redacted->blobs.size());
     if (redacted->event != 0) page.put(", beginning with that of event {}", redacted->event);
     page.put_note(redacted->reason, record.seq);
   } else {
-    const auto& repaired = std::get<LogRepaired>(record.event);
+    const auto& repaired = record.event.get<LogRepaired>();
     page.put("Repaired a damaged log: events kept {}, known to have existed {}; texts lost {}",
              repaired.kept, repaired.acknowledged, repaired.lost_texts.size());
   }

@@ -15,7 +15,7 @@ using Tone = Page::Tone;
 template <class Kind>
 Result<Happened<Kind>> fetch(const Page& page, Seq seq) {
   Record record = GRID_TRY(page.job.log.record(seq));
-  return Happened<Kind>{std::get<Kind>(std::move(record.event)), seq, record.time, record.author};
+  return Happened<Kind>{record.event.get<Kind>(), seq, record.time, record.author};
 }
 
 void put_when(Page& page, const auto& happened) {
@@ -156,10 +156,10 @@ Result<> put_checks(Page& page, const Change& change) {
     }
     const Record record = GRID_TRY(page.job.log.record(seq));
     page.put("<tr><td>{}</td>", record.time);
-    if (const auto* ran = std::get_if<CommandRan>(&record.event)) {
+    if (const auto* ran = record.event.as<CommandRan>()) {
       put_command(page, ran->run, seq);
     } else {
-      put_inspection(page, std::get<WorkChecked>(record.event).verification, seq);
+      put_inspection(page, record.event.get<WorkChecked>().verification, seq);
     }
     page.put("</tr>\n");
   }
