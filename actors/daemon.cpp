@@ -10,7 +10,8 @@ constexpr Duration pause_before_restart{1000};
 
 bool is_news_to_others(const Event& event) {
   return is_one_of<CardMoved, CardDeleted, CardRestored, StepEnded, RunEnded, CheckpointResolved,
-                   BlockersSet, BlockerWaived, ScheduleSet>(event);
+                   BlockersSet, BlockerWaived, ScheduleSet, ServerStarted, GapsTaken, GapsPlanned,
+                   StopScheduled>(event);
 }
 
 class Daemon final : public DaemonActor::base {
@@ -67,14 +68,14 @@ class Daemon final : public DaemonActor::base {
     std::set<CardId> changed;
     std::set<CardId> telling;
     for (const Record& record : *committed.records) {
-      if (record.stream.kind == StreamKind::workspace) {
+      if (record.stream.kind == StreamKind::workspace || record.event.is<ProjectConfigured>()) {
         changed.insert(held_.begin(), held_.end());
         for (const auto& [card, actor] : cards_) changed.insert(card);
       }
       if (record.card != 0) changed.insert(record.card);
       if (is_news_to_others(record.event)) telling.insert(record.card);
     }
-    for (const CardId card : linked_) {
+    for (const CardId card : telling.empty() ? telling : linked_) {
       const auto hangs = [&](CardId other) { return rules::hangs_on(*world_.card(card), other); };
       if (std::any_of(telling.begin(), telling.end(), hangs)) changed.insert(card);
     }

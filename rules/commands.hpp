@@ -41,6 +41,8 @@ Result<> handle(Turn& turn, const RecordBranch& action);
 // card/moves.cpp
 Result<> handle(Turn& turn, const MoveCard& action);
 Result<> handle(Turn& turn, const Reject& action);
+
+// card/stopping.cpp
 Result<> handle(Turn& turn, const Stop& action);
 
 // card/answers.cpp
@@ -55,12 +57,26 @@ Result<> handle(Turn& turn, const NoticeTip& action);
 Result<> handle(Turn& turn, const ObserveRun& action);
 Result<> handle(Turn& turn, const AddNote& action);
 Result<> handle(Turn& turn, const Beat& action);
+Result<> handle(Turn& turn, const Warn& action);
 
 // card/run_outcomes.cpp
 Result<> handle(Turn& turn, const EndRun& action, const NewText& text);
 
 // card/step_outcomes.cpp
 Result<> handle(Turn& turn, const EndStep& action, const NewText& text);
+
+// mission/launching.cpp
+Result<> handle(Turn& turn, const ResumeMission& action);
+
+// mission/budget.cpp
+Result<> handle(Turn& turn, const ResetBudget& action);
+
+// mission/learning.cpp
+Result<> handle(Turn& turn, const AddLearning& action);
+Result<> handle(Turn& turn, const ForgetLearning& action);
+
+// board/importing.cpp
+Result<> handle(Turn& turn, const ImportCards& action);
 
 // card/due.cpp
 Result<> handle(Turn& turn, const Proceed& action);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 namespace grid::rules {
@@ -51,8 +52,13 @@ std::string in_terms_of(const Account& account, const std::string& name) {
 }  // namespace
 
 ModelChoice choose_model(const Settings& settings, const Account& account, Difficulty difficulty,
-                         const std::vector<Pin>& pins, Stage stage) {
+                         const std::vector<Pin>& pins, Stage stage, bool stronger) {
   ModelChoice choice = from_table(settings, difficulty, stage);
+  const auto* listed = std::find(table_names.begin(), table_names.end() - 1, choice.model);
+  if (stronger && listed != table_names.end() - 1) {
+    choice.model = *(listed + 1);
+    choice.reason += "; a stronger model after the same failure twice";
+  }
   for (const Pin& pin : pins) {
     if (pin.stage != stage) continue;
     if (!pin.model.empty()) choice.model = pin.model;

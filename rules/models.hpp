@@ -11,7 +11,8 @@ struct ModelChoice {
   std::string reason;
 };
 
+/// With `stronger`, a model from the table is the one above it. A pin stays.
 ModelChoice choose_model(const Settings& settings, const Account& account, Difficulty difficulty,
-                         const std::vector<Pin>& pins, Stage stage);
+                         const std::vector<Pin>& pins, Stage stage, bool stronger = false);
 
 }  // namespace grid::rules

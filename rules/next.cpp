@@ -14,13 +14,14 @@ Wanted next(const World& world, CardId id) {
   if (card.step) return PerformStep{card.step->intent.step, card.stopping};
   if (card.schedule.cadence != Cadence::none && !card.is_deleted()) {
     const auto& armed = card.firings.armed;
+    const auto& settings = world.workspace().settings;
     const bool is_armed =
-        armed && armed->zone == world.workspace().settings.value_or(WorkspaceSettings{}).time_zone;
+        armed && (settings ? armed->zone == settings->time_zone : armed->zone.empty());
     return AwaitSlot{is_armed ? armed->next : Time{}};
   }
 
   const Due what = due(turn);
-  if (std::holds_alternative<Event>(what)) return ProceedAt{};
+  if (is_one_of<Event, Elsewhere>(what)) return ProceedAt{};
   const auto* hold = std::get_if<Hold>(&what);
   if (hold == nullptr) return {};
   if (hold->until == Time{}) return AwaitRoom{};

@@ -45,7 +45,8 @@ Verification score(const Evidence& evidence, Excuses excuses) {
                      .tests = evidence.tests,
                      .commit = evidence.commit,
                      .base = evidence.base,
-                     .is_empty = any_of_kind(evidence.findings, {empty_diff})};
+                     .is_empty = any_of_kind(evidence.findings, {empty_diff}),
+                     .has_ui = evidence.has_ui};
   const bool red_is_excused = excuses.red_base && evidence.tests == TestResult::failed_on_base_too;
   for (const Finding& finding : evidence.findings) {
     if (finding.kind == empty_diff && excuses.empty_diff) continue;

@@ -16,6 +16,14 @@ class Shared {
  public:
   const T* get() const { return value_.get(); }
 
+  /// An empty one reads as T{}.
+  const T& operator*() const {
+    static const T nothing{};
+    return value_ ? *value_ : nothing;
+  }
+  const T* operator->() const { return &**this; }
+  friend bool operator==(const Shared& one, const Shared& other) { return *one == *other; }
+
   T& edit() {
     if (!value_) value_ = std::make_shared<T>();
     if (value_.use_count() > 1) value_ = std::make_shared<T>(*value_);

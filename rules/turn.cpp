@@ -42,6 +42,32 @@ const Run& Turn::run() {
   return *world_.run(id);
 }
 
+const std::map<RunId, Run>& Turn::live_runs() {
+  read({StreamKind::ledger});
+  return world_.live_runs();
+}
+
+std::vector<const Learning*> Turn::learnings(ProjectId project) {
+  read({StreamKind::project, project});
+  std::vector<const Learning*> found;
+  for (std::uint64_t id = 1; id <= world_.last_learning(); ++id) {
+    const Learning* one = world_.learning(id);
+    if (one->project == project && !one->is_forgotten) found.push_back(one);
+  }
+  return found;
+}
+
+const Learning* Turn::learning(std::uint64_t id) {
+  const Learning* found = world_.learning(id);
+  if (found != nullptr) read({StreamKind::project, found->project});
+  return found;
+}
+
+std::uint64_t Turn::next_learning() {
+  for (const ProjectEntry& entry : workspace().projects) read({StreamKind::project, entry.id});
+  return world_.last_learning() + 1;
+}
+
 std::optional<CardText> Turn::further_text(CardId id) const {
   if (command_ == nullptr) return std::nullopt;
   for (const FurtherText& further : command_->further_texts) {

@@ -31,6 +31,13 @@ class Turn {
   const Card* neighbour(CardId id);
   /// The live run of the card in hand, which must exist.
   const Run& run();
+  /// Their caps and projects change only with the ledger.
+  const std::map<RunId, Run>& live_runs();
+  /// The project's that are not forgotten.
+  std::vector<const Learning*> learnings(ProjectId project);
+  const Learning* learning(std::uint64_t id);
+  /// Reads every project's stream, since they share the numbers.
+  std::uint64_t next_learning();
   /// What the command brings for that card beyond its own text, if anything.
   std::optional<CardText> further_text(CardId id) const;
 
@@ -51,6 +58,8 @@ class Turn {
   CardId number_a_card();
   /// Whether a card that was filed at or after `since` has this stem.
   bool stem_is_taken(std::string_view stem, Time since) const;
+  /// Of a card that must exist. It never changes, so the card does not count as read.
+  const std::string& source_of(CardId id) const { return world_.card(id)->source; }
 
   /// On the stream of the card in hand.
   void emit(Event event);

@@ -7,6 +7,9 @@
 #include "events/text.hpp"
 #include "rules/card/acts.hpp"
 #include "rules/card/due.hpp"
+#include "rules/card/stopping.hpp"
+#include "rules/mission/queries.hpp"
+#include "rules/mission/waves.hpp"
 #include "rules/queries.hpp"
 
 namespace grid::rules {
@@ -26,6 +29,10 @@ std::string describe_step(const Card& card) {
       return "waiting for " + card.pull_request.value_or(PullRequest{}).url;
     case StepKind::deploy:
       return "deploying";
+    case StepKind::start_server:
+      return "starting the dev server";
+    case StepKind::stop_server:
+      return "stopping the dev server";
   }
   return {};
 }
@@ -55,7 +62,9 @@ WaitingView view_of(CardId card, const CheckpointOpened& checkpoint, const BlobR
                    .message = spell_out(checkpoint.message, read),
                    .commit = checkpoint.commit,
                    .commands = ways_on(card, checkpoint),
-                   .card = card};
+                   .card = card,
+                   .task = checkpoint.task,
+                   .subject = checkpoint.subject};
   for (const Note& option : checkpoint.options) view.options.push_back(spell_out(option, read));
   return view;
 }
@@ -66,7 +75,7 @@ void add_work(CardView& view, const Card& card, const BlobReader& read) {
   if (card.tree) view.worktree = card.tree->place.path;
   if (const auto& found = progress.verification) view.verification = rules::view_of(*found, read);
   if (const auto& delivered = progress.delivered ? progress.delivered : progress.landed) {
-    view.delivered = {delivered->delivery, delivered->target, delivered->landed};
+    view.delivered = DeliveryView{delivered->delivery, delivered->target, delivered->landed};
   }
   view.pull_request = card.pull_request;
   view.deployed = progress.deployed;
@@ -112,21 +121,40 @@ void add_family(CardView& view, const World& world, const Card& card, const Blob
     view.checkpoints.push_back(view_of(member->id, *member->checkpoint, read));
   if (family.empty()) return;
   view.waiting = view.checkpoints.front();
-  view.settled = has_settled(*family.front());
+  const auto is_busy = [&](CardId id) { return world.card(id)->is_busy(); };
+  const bool is_winding_down =
+      is_stopped(card) && std::any_of(card.subcards.begin(), card.subcards.end(), is_busy);
+  view.settled = has_settled(*family.front()) && !is_winding_down;
 }
 
 void add_links(CardView& view, const World& world, const Card& card) {
   view.parent = card.parent;
   view.blocked_by = card.blocked_by;
   view.blocked = std::any_of(card.blocked_by.begin(), card.blocked_by.end(),
-                             [&](CardId id) { return world.card(id)->is_open(); });
+                             [&](CardId id) { return holds_others_up(*world.card(id)); });
   view.run_of = card.run_of;
   view.follows = card.follows;
   if (card.reverts) view.reverts = card.reverts->card;
   if (!card.is_definition()) return;
   const Firings& firings = card.firings;
-  view.fires = {card.schedule, firings.armed.value_or(ScheduleArmed{}).next, firings.count,
-                firings.last, static_cast<std::uint32_t>(firings.queued.size())};
+  view.fires =
+      ScheduleView{card.schedule, firings.armed.value_or(ScheduleArmed{}).next, firings.count,
+                   firings.last, static_cast<std::uint32_t>(firings.queued.size())};
+}
+
+void add_mission(CardView& view, const World& world, const Card& card, const BlobReader& read) {
+  const Progress& progress = card.progress;
+  view.context = progress.experience.context;
+  view.refinement = progress.inspection.refinement;
+  view.errand = card.errand;
+  view.hidden = is_hidden(world, card);
+  if (const auto& ux = progress.inspection.ux) {
+    view.ux_gate = UxView{ux->threshold, ux->score, ux->score.value_or(0) >= ux->threshold,
+                          spell_out(ux->reasons, read)};
+  }
+  if (card.parent == 0) return;
+  Turn turn(world, card.id, world.time());
+  view.wave = wave_of(turn);
 }
 
 std::string problem_of(const Card& card, const BlobReader& read) {
@@ -172,6 +200,7 @@ CardView view_of(const World& world, const Card& card, const std::string& cards_
   add_work(view, card, read);
   add_links(view, world, card);
   add_family(view, world, card, read);
+  add_mission(view, world, card, read);
   return view;
 }
 

@@ -17,59 +17,73 @@ std::uint64_t version_of(const auto* state) {
 
 constexpr auto pass_over = [](const auto& /*event*/) {};
 
+/// Ends the account's last pause, if it has not ended by `time`.
+void cut_pause(Workspace& workspace, const std::string& account, Time time) {
+  for (Pause& pause : workspace.pauses) {
+    if (pause.account == account) pause.until = std::min(pause.until, time);
+  }
+}
+
+void pause(Workspace& workspace, const AccountPaused& event, Time time) {
+  constexpr std::size_t most_remembered = 50;
+  workspace.paused_until[event.account] = event.until;
+  cut_pause(workspace, event.account, time);
+  if (workspace.pauses.size() == most_remembered) workspace.pauses.erase(workspace.pauses.begin());
+  workspace.pauses.push_back({event.account, time, event.until});
+}
+
 void evolve(Workspace& workspace, const Record& record) {
   ++workspace.version;
-  std::visit(
-      Match{
-          [&](const WorkspaceConfigured& event) {
-            workspace.settings = event.settings;
-            workspace.listing = event.listing;
-          },
-          [&](const AccountPaused& event) { workspace.paused_until[event.account] = event.until; },
-          [&](const AccountResumed& event) { workspace.paused_until.erase(event.account); },
-          [&](const ProjectRegistered& event) {
-            workspace.projects.push_back({event.project, event.name, event.root});
-          },
-          [&](const ProjectRenamed& event) {
-            workspace.projects.at(event.project - 1).name = event.name;
-          },
-          pass_over,
+  record.event.visit(Match{
+      [&](const WorkspaceConfigured& event) {
+        workspace.settings = event.settings;
+        workspace.listing = event.listing;
       },
-      record.event);
+      [&](const AccountPaused& event) { pause(workspace, event, record.time); },
+      [&](const AccountResumed& event) {
+        workspace.paused_until.erase(event.account);
+        cut_pause(workspace, event.account, record.time);
+      },
+      [&](const ProjectRegistered& event) {
+        workspace.projects.push_back({event.project, event.name, event.root});
+      },
+      [&](const ProjectRenamed& event) {
+        workspace.projects.at(event.project - 1).name = event.name;
+      },
+      pass_over,
+  });
 }
 
 void evolve(Project& project, const Record& record) {
   ++project.version;
-  std::visit(Match{
-                 [&](const ProjectConfigured& event) {
-                   project.settings = event.settings;
-                   project.listing = event.listing;
-                 },
-                 [&](const ProjectPathSet& event) { project.path = event.path; },
-                 [&](const ProjectTrusted& event) { project.trusted.push_back(event); },
-                 [&](const TriggerListed& event) {
-                   std::erase(project.triggers, event.card);
-                   if (event.listed) project.triggers.push_back(event.card);
-                 },
-                 pass_over,
-             },
-             record.event);
+  record.event.visit(Match{
+      [&](const ProjectConfigured& event) {
+        project.settings = event.settings;
+        project.listing = event.listing;
+      },
+      [&](const ProjectPathSet& event) { project.path = event.path; },
+      [&](const ProjectTrusted& event) { project.trusted.push_back(event); },
+      [&](const TriggerListed& event) {
+        std::erase(project.triggers, event.card);
+        if (event.listed) project.triggers.push_back(event.card);
+      },
+      pass_over,
+  });
 }
 
 void evolve(Run& run, const Record& record) {
   ++run.version;
-  std::visit(Match{
-                 [&](const RunLaunched& /*event*/) { run.launched = true; },
-                 [&](const RunIdentified& event) { run.session = event.session; },
-                 [&](const RunHeartbeat& event) {
-                   if (event.last_activity > run.last_activity) run.quiet = false;
-                   run.last_activity = event.last_activity;
-                   run.last_beat = record.time;
-                 },
-                 [&](const RunQuiet& /*event*/) { run.quiet = true; },
-                 pass_over,
-             },
-             record.event);
+  record.event.visit(Match{
+      [&](const RunLaunched& /*event*/) { run.launched = true; },
+      [&](const RunIdentified& event) { run.session = event.session; },
+      [&](const RunHeartbeat& event) {
+        if (event.last_activity > run.last_activity) run.quiet = false;
+        run.last_activity = event.last_activity;
+        run.last_beat = record.time;
+      },
+      [&](const RunQuiet& /*event*/) { run.quiet = true; },
+      pass_over,
+  });
 }
 
 }  // namespace
@@ -92,6 +106,8 @@ World::World(Commons commons) : seq_(commons.seq), time_(commons.time), ledger_(
   for (Project& project : commons.projects)
     projects_.edit(projects_.last_id() + 1) = std::move(project);
   cards_.extend_to(commons.last_card);
+  for (Learning& learning : commons.learnings)
+    learnings_.edit(last_learning() + 1) = std::move(learning);
 }
 
 void World::put_back(Card card) {
@@ -102,6 +118,8 @@ void World::put_back(Card card) {
 Commons World::commons() const {
   Commons commons{seq_, time_, workspace(), ledger_, {}, live_runs(), last_card()};
   for (ProjectId id = 1; id <= projects_.last_id(); ++id) commons.projects.push_back(*project(id));
+  for (std::uint64_t id = 1; id <= last_learning(); ++id)
+    commons.learnings.push_back(*learning(id));
   return commons;
 }
 
@@ -126,48 +144,97 @@ std::uint64_t World::version(const Stream& stream) const {
   return 0;
 }
 
+std::chrono::sys_days month_of(Time time) {
+  const std::chrono::year_month_day day{std::chrono::floor<std::chrono::days>(time)};
+  return day.year() / day.month() / 1;
+}
+
+void World::charge(const Record& record, Money cost) {
+  if (month_of(record.time) != ledger_.month) ledger_.spent.clear();
+  ledger_.month = month_of(record.time);
+  ledger_.spent[0].micros += cost.micros;
+  ledger_.spent[card(record.card)->project].micros += cost.micros;
+}
+
+void World::list_background(const Card& card) {
+  const bool is_listed = card.mission && card.mission->background && card.is_on_its_way();
+  if (is_listed == contains(ledger_.background, card.id)) return;
+  std::erase(ledger_.background, card.id);
+  if (is_listed) ledger_.background.push_back(card.id);
+  ++ledger_.version;
+}
+
+void World::learn(const Record& record) {
+  const auto use = [&](std::uint64_t id) -> Learning& {
+    Learning& used = learnings_.edit(id);
+    used.last_used = record.time;
+    return used;
+  };
+  record.event.visit(Match{
+      [&](const LearningAdded& added) {
+        learnings_.edit(added.learning) = {
+            added.learning, record.stream.id, added.lesson, added.card, 1, record.time};
+      },
+      [&](const LearningConfirmed& confirmed) { ++use(confirmed.learning).evidence; },
+      [&](const LearningForgotten& forgotten) {
+        learnings_.edit(forgotten.learning).is_forgotten = true;
+      },
+      [&](const LearningsUsed& used) {
+        for (const std::uint64_t id : used.learnings) {
+          if (learning(id) != nullptr) use(id);
+        }
+      },
+      pass_over,
+  });
+}
+
 void World::count(const Record& record) {
   const auto change = [this](std::uint32_t& figure, int by) {
     figure += by;
     ++ledger_.version;
   };
-  std::visit(Match{
-                 [&](const RunStarted& started) {
-                   const auto day = std::chrono::floor<std::chrono::days>(record.time);
-                   ledger_.runs_that_day = day == ledger_.day ? ledger_.runs_that_day + 1 : 1;
-                   ledger_.day = day;
-                   ledger_.last_run = started.run;
-                   change(ledger_.slots_taken, +1);
-                   runs_.edit()[started.run] = {
-                       .card = record.card, .last_activity = record.time, .last_beat = record.time};
-                 },
-                 [&](const RunEnded& ended) {
-                   change(ledger_.slots_taken, -1);
-                   runs_.edit().erase(ended.run);
-                 },
-                 [&](const StepStarted& step) {
-                   if (step.kind == StepKind::ready) change(ledger_.slots_taken, +1);
-                   if (step.takes_checkout == 0) return;
-                   ledger_.checkouts[step.takes_checkout] = record.card;
-                   ++ledger_.version;
-                 },
-                 [&](const StepEnded& step) {
-                   if (step.leaves_checkout) {
-                     std::erase_if(ledger_.checkouts,
-                                   [&](const auto& held) { return held.second == record.card; });
-                     ++ledger_.version;
-                   }
-                   if (step.kind == StepKind::ready) change(ledger_.slots_taken, -1);
-                 },
-                 [&](const CheckpointOpened& gate) {
-                   if (gate.kind == CheckpointKind::review) change(ledger_.awaiting_review, +1);
-                 },
-                 [&](const CheckpointResolved& gate) {
-                   if (gate.kind == CheckpointKind::review) change(ledger_.awaiting_review, -1);
-                 },
-                 pass_over,
-             },
-             record.event);
+  record.event.visit(Match{
+      [&](const RunStarted& started) {
+        const auto day = std::chrono::floor<std::chrono::days>(record.time);
+        ledger_.runs_that_day = day == ledger_.day ? ledger_.runs_that_day + 1 : 1;
+        ledger_.day = day;
+        ledger_.last_run = started.run;
+        change(ledger_.slots_taken, +1);
+        runs_.edit()[started.run] = {.card = record.card,
+                                     .project = card(record.card)->project,
+                                     .cap = started.cap_usd.value_or(Money{}),
+                                     .last_activity = record.time,
+                                     .last_beat = record.time};
+      },
+      [&](const RunEnded& ended) {
+        change(ledger_.slots_taken, -1);
+        runs_.edit().erase(ended.run);
+        charge(record, ended.usage.cost_usd.value_or(Money{}));
+      },
+      [&](const CardMoved& /*moved*/) { list_background(*card(record.card)); },
+      [&](const PolicySettled& /*settled*/) { list_background(*card(record.card)); },
+      [&](const StepStarted& step) {
+        if (step.kind == StepKind::ready) change(ledger_.slots_taken, +1);
+        if (step.takes_checkout == 0) return;
+        ledger_.checkouts[step.takes_checkout] = record.card;
+        ++ledger_.version;
+      },
+      [&](const StepEnded& step) {
+        if (step.leaves_checkout) {
+          std::erase_if(ledger_.checkouts,
+                        [&](const auto& held) { return held.second == record.card; });
+          ++ledger_.version;
+        }
+        if (step.kind == StepKind::ready) change(ledger_.slots_taken, -1);
+      },
+      [&](const CheckpointOpened& gate) {
+        if (gate.kind == CheckpointKind::review) change(ledger_.awaiting_review, +1);
+      },
+      [&](const CheckpointResolved& gate) {
+        if (gate.kind == CheckpointKind::review) change(ledger_.awaiting_review, -1);
+      },
+      pass_over,
+  });
 }
 
 World evolve(World world, const Record& record) {
@@ -176,9 +243,14 @@ World evolve(World world, const Record& record) {
   switch (record.stream.kind) {
     case StreamKind::workspace:
       evolve(world.workspace_.edit(), record);
+      if (const auto* reset = record.event.as<BudgetReset>()) {
+        world.ledger_.spent.erase(reset->project);
+        ++world.ledger_.version;
+      }
       break;
     case StreamKind::project:
       evolve(world.projects_.edit(record.stream.id), record);
+      world.learn(record);
       break;
     case StreamKind::card:
       evolve(world.cards_.edit(record.stream.id), record);
@@ -186,6 +258,10 @@ World evolve(World world, const Record& record) {
       break;
     case StreamKind::run:
       evolve(world.runs_.edit()[record.stream.id], record);
+      if (const auto* launched = record.event.as<RunLaunched>();
+          launched != nullptr && launched->context) {
+        world.cards_.edit(record.card).progress.experience.context = launched->context;
+      }
       break;
     case StreamKind::ledger:
       break;

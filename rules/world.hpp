@@ -16,12 +16,21 @@ struct ProjectEntry {
   bool operator==(const ProjectEntry&) const = default;
 };
 
+struct Pause {
+  std::string account;
+  Time from{};
+  Time until{};
+
+  bool operator==(const Pause&) const = default;
+};
+
 struct Workspace {
   std::uint64_t version = 0;
   std::optional<WorkspaceSettings> settings;
   Listing listing;
   std::vector<ProjectEntry> projects;  // In the order of their ids.
   std::map<std::string, Time> paused_until;
+  std::vector<Pause> pauses;  // The latest, which count toward no deadline.
 
   const ProjectEntry* project_at(std::string_view root) const;
   const ProjectEntry* project_named(std::string_view name) const;
@@ -41,9 +50,15 @@ struct Ledger {
   std::chrono::sys_days day{};
   std::uint32_t runs_that_day = 0;
   std::map<ProjectId, CardId> checkouts;  // The card that works in each main checkout.
+  std::vector<CardId> background;         // The background missions that are on their way.
+  std::chrono::sys_days month{};          // Its first day.
+  std::map<ProjectId, Money> spent;       // In that month. 0 is the whole workspace.
 
   bool operator==(const Ledger&) const = default;
 };
+
+/// Its first day, in UTC.
+std::chrono::sys_days month_of(Time time);
 
 struct Project {
   std::uint64_t version = 0;
@@ -56,10 +71,25 @@ struct Project {
   bool operator==(const Project&) const = default;
 };
 
+/// A lesson of verified work. It is on its project's stream.
+struct Learning {
+  std::uint64_t id = 0;
+  ProjectId project = 0;
+  Lesson lesson;
+  CardId card = 0;
+  std::uint32_t evidence = 0;
+  Time last_used{};  // Or added, or confirmed.
+  bool is_forgotten = false;
+
+  bool operator==(const Learning&) const = default;
+};
+
 /// A run that has not ended.
 struct Run {
   std::uint64_t version = 0;
   CardId card = 0;
+  ProjectId project = 0;
+  Money cap;
   bool launched = false;
   std::string session;
   Time last_activity{};
@@ -78,6 +108,7 @@ struct Commons {
   std::vector<Project> projects;
   std::map<RunId, Run> runs;
   CardId last_card = 0;
+  std::vector<Learning> learnings;
 
   bool operator==(const Commons&) const = default;
 };
@@ -99,11 +130,13 @@ class World {
   const Ledger& ledger() const { return ledger_; }
   const std::map<RunId, Run>& live_runs() const { return *runs_.get(); }
   CardId last_card() const { return cards_.last_id(); }
+  std::uint64_t last_learning() const { return learnings_.last_id(); }
 
   // Null if there is none.
   const Project* project(ProjectId id) const { return projects_.find(id); }
   const Card* card(CardId id) const { return cards_.find(id); }
   const Run* run(RunId id) const;
+  const Learning* learning(std::uint64_t id) const { return learnings_.find(id); }
 
   /// How many events the stream has had.
   std::uint64_t version(const Stream& stream) const;
@@ -113,6 +146,9 @@ class World {
 
  private:
   void count(const Record& record);
+  void charge(const Record& record, Money cost);
+  void list_background(const Card& card);
+  void learn(const Record& record);
 
   Seq seq_ = 0;
   Time time_{};
@@ -120,6 +156,7 @@ class World {
   Ledger ledger_;
   Table<Project> projects_;
   Table<Card> cards_;
+  Table<Learning> learnings_;
   Shared<std::map<RunId, Run>> runs_;
 };
 

@@ -3,16 +3,29 @@
 #include <fmt/core.h>
 
 #include <atomic>
+#include <cstring>
 #include <mutex>
 
 #include "effects/git/inspect.hpp"
-#include "effects/prompts/prompt.hpp"
+#include "effects/work/briefing.hpp"
 #include "effects/work/checkout_watch.hpp"
+#include "effects/work/confinement.hpp"
+#include "effects/work/product.hpp"
 #include "effects/work/report_facts.hpp"
+#include "events/digest.hpp"
 #include "events/text.hpp"
+#include "rules/mission/inspection.hpp"
 
 namespace grid {
 namespace {
+
+/// Times, ids and counts differ from one failure to the next, so digits are left out.
+std::uint32_t signature_of(std::string failure) {
+  std::erase_if(failure, [](char byte) { return byte >= '0' && byte <= '9'; });
+  std::uint32_t signature = 0;
+  std::memcpy(&signature, sha256({failure}).data(), sizeof signature);
+  return signature | 1U;
+}
 
 class AgentRun final : public LiveRun {
  public:
@@ -24,7 +37,7 @@ class AgentRun final : public LiveRun {
 
   Proposal attend() override {
     Proposal proposal{EndRun{.run = run_.run}};
-    auto& ended = std::get<EndRun>(proposal.action);
+    auto& ended = proposal.action.edit<EndRun>();
     try {
       conclude(see_through(), proposal);
     } catch (const std::exception& bug) {
@@ -52,7 +65,7 @@ class AgentRun final : public LiveRun {
     seen.last_activity = job_.was_started() ? job_.last_output() : Time{};
     // Output that is recent enough spares the walk through the worktree.
     if (now() - seen.last_activity > bench_.settings().runs.warn_after / 4) {
-      const Time changed = git::last_change(bench_.repo(), bench_.worktree().path);
+      const Time changed = git::last_change(bench_.repo(), bench_.working_folder());
       if (changed <= now()) seen.last_activity = std::max(seen.last_activity, changed);
     }
     proposal.action = std::move(seen);
@@ -69,26 +82,42 @@ class AgentRun final : public LiveRun {
  private:
   Access access() const {
     if (run_.role == Role::deliverer || bench_.card().is_written_by(run_.role)) return Access::act;
-    const bool researches = run_.role == Role::planner || run_.role == Role::executor;
+    if (rules::is_blind(run_.role) || run_.role == Role::debugger) return Access::act;
+    const bool researches = run_.role == Role::planner || run_.role == Role::executor ||
+                            (run_.role == Role::upscaler &&
+                             bench_.card().mission->course.upscaling == Upscaling::research);
     return researches ? Access::research : Access::read;
   }
 
-  Result<std::string> prompt() const {
-    const Site& site = bench_.site();
-    const rules::Card& card = bench_.card();
-    if (run_.role == Role::deliverer)
-      GRID_TRY(bench_.command(card.settings().deliver_instructions));
-    Circumstances around = circumstances_of(bench_.world(), card, site.home.cards());
-    around.type_prompt = GRID_TRY(site.settings.type_prompt(card.type));
-    return prompt_for(card, bench_.plan().value_or(Plan{}), around, site.read);
+  AgentOrder order() const {
+    const auto effort = run_.inherits_effort ? std::nullopt : std::optional(run_.effort);
+    return {access(), run_.model, effort, run_.resumes, run_.cap_usd, bench_.working_folder()};
   }
 
-  AgentOrder order() const {
-    return {access(), run_.model, run_.effort, run_.resumes, run_.cap_usd, bench_.worktree().path};
+  /// Holds what an agent that counts by conversation last said. Were it lost, the next run would
+  /// only be charged too much.
+  Result<fs::path> cost_note() const {
+    return GRID_TRY(git::notes_folder(bench_.repo(), bench_.worktree().path)) /
+           fmt::format("cost-of-{}", run_.conversation);
+  }
+
+  Money earlier_cost() const {
+    const auto note = cost_note().and_then([](const fs::path& path) { return read_file(path); });
+    return Money{static_cast<std::int64_t>(parse_count(note.value_or("")).value_or(0))};
+  }
+
+  /// Under the mutex.
+  void note_cost() const {
+    const std::optional<Money> total = reader_->conversation_cost();
+    if (!total) return;
+    if (const auto note = cost_note())
+      std::ignore = replace_file(*note, std::to_string(total->micros));
   }
 
   Program program_for(const AgentAccount& account) const {
-    Program program = agent_program(account, order(), bench_.site().environment);
+    AgentOrder told = order();
+    if (!told.resumes.empty()) told.earlier_cost = earlier_cost();
+    Program program = agent_program(account, told, bench_.site().environment);
     Environment& variables = program.environment;
     for (const auto& [name, value] : bench_.environment()) {
       if (name.starts_with("GRID_") || (name == "PATH" && !account.env.contains(name))) {
@@ -101,20 +130,38 @@ class AgentRun final : public LiveRun {
     variables["GRID_RUN"] = std::to_string(run_.run);
     variables["GRID_CONVERSATION"] = std::to_string(run_.conversation);
     variables["GRID_MODEL"] = run_.model;
-    variables["GRID_EFFORT"] = name_of(run_.effort);
+    variables["GRID_EFFORT"] = run_.inherits_effort ? "" : name_of(run_.effort);
+    if (rules::is_blind(run_.role)) {
+      variables["GRID_URL"] = server_url_for(bench_);
+      variables["GRID_BROWSER"] = find_browser(variables["PATH"]);
+    }
     program.deadline = bench_.settings().runs.max;
     return program;
   }
 
+  Result<> ready_to_look() {
+    if (!server_answers(server_url_for(bench_), std::chrono::seconds(10))) {
+      refusal_ = Ending::server_gone;
+      return failed("server_gone", "the dev server no longer answers");
+    }
+    return make_folder(bench_.working_folder());
+  }
+
   Result<> launch() {
+    if (rules::is_blind(run_.role)) GRID_TRY(ready_to_look());
     const AgentAccount account = GRID_TRY(bench_.site().settings.account(run_.account));
     Program program = program_for(account);
-    program.input = GRID_TRY(prompt());
+    Prompt prompt = GRID_TRY(brief(bench_));
+    if (prompt.refusal) {
+      refusal_ = prompt.refusal;
+      return failed("prompt_too_large", describe_refusal(prompt));
+    }
+    program.input = std::move(prompt.text);
     GRID_TRY(locate_agent(account, program.environment.at("PATH")));
     // An adopter reads the output by this, whatever has become of the account by then.
     GRID_TRY(bench_.once("kind", [&] { return std::string(name_of(account.account.kind)); }));
     remember_checkout(bench_);
-    GRID_TRY(job_.start({program}));
+    GRID_TRY(job_.start({GRID_TRY(confine_agent(bench_, account, access(), program))}));
     const std::string version = ask_version(account, program);
     const std::lock_guard lock(mutex_);
     version_ = version;
@@ -168,10 +215,12 @@ class AgentRun final : public LiveRun {
     if (reader_) {
       while (read_output()) {
       }
+      note_cost();
       return reader_->finish(exit);
     }
     if (exit.how == JobExit::How::lost) return {.ending = Ending::lost};
-    return {.ending = exit.how == JobExit::How::stopped ? Ending::stopped : Ending::not_started,
+    return {.ending = exit.how == JobExit::How::stopped ? Ending::stopped
+                                                        : refusal_.value_or(Ending::not_started),
             .detail = exit.problem,
             .usage = {.cost_usd = Money{}}};
   }
@@ -182,14 +231,12 @@ class AgentRun final : public LiveRun {
     if (!reader_) return seen;
     seen.session = reader_->session();
     seen.agent_version = version_.empty() ? reader_->version() : version_;
-    if (!launch_is_known_) {
-      seen.launch = {run_.run, blobs.add(job_.input()), std::string(grid_version())};
-    }
+    if (!launch_is_known_) seen.launch = launch_of(bench_, blobs.add(job_.input()));
     return seen;
   }
 
   void conclude(const JobExit& exit, Proposal& proposal) {
-    auto& ended = std::get<EndRun>(proposal.action);
+    auto& ended = proposal.action.edit<EndRun>();
     Blobs& blobs = proposal.blobs;
     AgentResult result = result_of(exit);
     const bool may_be_the_disk =
@@ -200,6 +247,7 @@ class AgentRun final : public LiveRun {
     }
     ended.ending = result.ending;
     ended.detail = blobs.quote("", result.detail);
+    if (result.ending == Ending::failed) ended.signature = signature_of(result.detail);
     ended.resets_at = result.resets_at;
     ended.usage = result.usage;
     ended.model = result.model;
@@ -215,6 +263,11 @@ class AgentRun final : public LiveRun {
       ended.errors = blobs.add(job_.output(Channel::err));
     }
     if (auto warning = checkout_warning(bench_)) ended.warnings.push_back(std::move(*warning));
+    if (rules::is_blind(run_.role)) {
+      const std::string prefix = fmt::format("{}-{}-", name_of(run_.role), run_.run);
+      ended.attachments = screenshots_in(bench_.working_folder(), prefix, blobs);
+      return;
+    }
     const Result<> settled = settle_worktree(ended);
     if (!settled) {
       ended.warnings.push_back(
@@ -242,7 +295,7 @@ class AgentRun final : public LiveRun {
     const std::string label = fmt::format("run-{}", run_.run);
     const auto discarded = GRID_TRY(
         bench_.writing([&] { return git::discard_changes(repo, tree, card.tree->tip, label); }));
-    if (!discarded) return {};
+    if (!discarded || run_.role == Role::debugger) return {};  // It is meant to experiment.
     ended.warnings.push_back({fmt::format(
         "The {} {}, but changed {}. That was discarded, and is kept in {}.", name_of(run_.role),
         run_.role == Role::deliverer ? "may not edit the work" : "may only read",
@@ -255,6 +308,7 @@ class AgentRun final : public LiveRun {
   const Job job_;
   std::atomic<bool> stop_wanted_;
   std::atomic<bool> launch_is_known_ = false;
+  std::optional<Ending> refusal_;  // Why it was never started. Only `attend` touches it.
 
   std::mutex mutex_;  // Guards the rest.
   std::unique_ptr<AgentReader> reader_;

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "events/text.hpp"
+#include "rules/mission/inspection.hpp"
 
 namespace grid {
 namespace {
@@ -58,6 +59,11 @@ fs::path Bench::scratch(std::string_view purpose) const {
   return site_.home.worktrees() / fmt::format("{}-{}", card_, purpose);
 }
 
+fs::path Bench::working_folder() const {
+  const bool is_blind = card().run && rules::is_blind(card().run->intent.role);
+  return is_blind ? site_.looking_folder(card_) : worktree().path;
+}
+
 Environment Bench::environment() const {
   Environment child =
       site_.environment_for(world_.project(card().project)->path, settings().pass_env);
@@ -69,7 +75,8 @@ void Bench::clear_earlier_folders() const {
   std::error_code ignored;
   std::vector<fs::path> earlier;
   for (const auto& entry : fs::directory_iterator(site_.card_folder(card_), ignored)) {
-    if (entry.path().filename() != token_) earlier.push_back(entry.path());
+    const std::string name = entry.path().filename();
+    if (name != token_ && !name.starts_with("server")) earlier.push_back(entry.path());
   }
   for (const auto& entry : fs::directory_iterator(site_.home.runs(), ignored)) {
     const auto run = parse_count(entry.path().filename().native());
@@ -91,7 +98,26 @@ Result<std::string> Bench::once(const std::string& name,
 }
 
 Result<Plan> Bench::plan() const {
-  const auto& recorded = card().progress.plan;
+  return plan_of(card());
+}
+
+Result<Plan> Bench::plan_with_subcards() const {
+  Plan whole = GRID_TRY(plan());
+  const bool names_files = !whole.files.empty();
+  for (const CardId id : card().subcards) {
+    const rules::Card& subcard = *world_.card(id);
+    if (subcard.resolution != Resolution::done) continue;
+    const Plan part = plan_of(subcard).value_or(Plan{});
+    if (names_files)
+      whole.files.insert(whole.files.end(), subcard.files.begin(), subcard.files.end());
+    whole.artifacts.insert(whole.artifacts.end(), part.artifacts.begin(), part.artifacts.end());
+    whole.key_links.insert(whole.key_links.end(), part.key_links.begin(), part.key_links.end());
+  }
+  return whole;
+}
+
+Result<Plan> Bench::plan_of(const rules::Card& planned) const {
+  const auto& recorded = planned.progress.plan;
   if (!recorded) return Plan{};
   const std::string text = site_.read(recorded->report);
   if (text.size() != recorded->report.size) {

@@ -22,6 +22,8 @@ class Bench {
 
   /// Where it is, or else is to be.
   git::Worktree worktree() const;
+  /// Where its run works: the worktree, or an empty folder for a role that must not see the code.
+  fs::path working_folder() const;
   /// The branch that the work is for.
   const std::string& target() const;
   /// A place for a temporary worktree.
@@ -48,6 +50,8 @@ class Bench {
 
   /// The plan that the card's work is held to. Empty if no planner made one.
   Result<Plan> plan() const;
+  /// The same, with what its finished subcards were to provide and wire.
+  Result<Plan> plan_with_subcards() const;
   /// One of the project's commands; empty if there is none. One that was erased is an error.
   Result<std::string> command(const std::optional<Blob>& command) const;
 
@@ -56,6 +60,8 @@ class Bench {
   bool has_met_a_full_disk(const std::function<bool()>& is_stopped) const;
 
  private:
+  Result<Plan> plan_of(const rules::Card& planned) const;
+
   const Site& site_;
   rules::World world_;
   CardId card_;

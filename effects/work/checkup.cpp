@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "effects/forge/forge.hpp"
 #include "effects/git/inspect.hpp"
+#include "effects/sandbox/sandbox.hpp"
 #include "events/limits.hpp"
 #include "events/text.hpp"
 
@@ -64,31 +66,82 @@ bool is_in_use(const rules::World& world, const std::string& account) {
   return false;
 }
 
-Result<fs::path> agent_of(const Site& site, const std::string& name, const std::string& path) {
+/// Where it is, and its version if it says.
+Result<std::string> agent_of(const Site& site, const std::string& name, const std::string& path) {
   const AgentAccount account = GRID_TRY(site.settings.account(name));
-  return locate_agent(account, account.env.contains("PATH") ? account.env.at("PATH") : path);
+  Program question{.folder = "/", .environment = account.env};
+  question.environment.merge(site.environment_for(path, {}));
+  const fs::path program = GRID_TRY(locate_agent(account, question.environment.at("PATH")));
+  const std::string version = installed_version(account, question);
+  return program.string() + (version.empty() ? "" : ", version " + version);
 }
 
 /// A missing agent is a failure only if a project counts on it, or if there is no other.
 std::vector<Diagnosis> examine_accounts(const Site& site, const rules::World& world,
                                         const std::string& path) {
   const WorkspaceSettings settings = world.workspace().settings.value_or(WorkspaceSettings{});
+  std::map<std::string, Result<std::string>> agents;
   bool has_an_agent = false;
   for (const Account& account : settings.accounts) {
-    has_an_agent |= agent_of(site, account.name, path).has_value();
+    agents[account.name] = agent_of(site, account.name, path);
+    has_an_agent |= agents[account.name].has_value();
   }
   std::vector<Diagnosis> found;
   for (const Account& account : settings.accounts) {
     const std::string subject = "account " + account.name;
-    const Result<fs::path> agent = agent_of(site, account.name, path);
+    const Result<std::string>& agent = agents[account.name];
     if (agent) {
-      found.push_back({subject, Health::ok, "its agent is " + agent->string()});
+      found.push_back({subject, Health::ok, "its agent is " + *agent});
       continue;
     }
     found.push_back(diagnosis_of(subject, agent.error(), "mend " + site.home.config().string()));
     if (has_an_agent && !is_in_use(world, account.name)) found.back().health = Health::warning;
   }
   return found;
+}
+
+Diagnosis examine_sandbox(const Site& site, const rules::World& world) {
+  const WorkspaceSettings settings = world.workspace().settings.value_or(WorkspaceSettings{});
+  std::vector<std::string> without;
+  for (const Account& account : settings.accounts) {
+    if (account.sandbox == Sandbox::off) without.push_back(account.name);
+  }
+  const Result<> works = sandbox::check_machine(site.environment);
+  if (!works && without.size() < settings.accounts.size()) {
+    return diagnosis_of("sandbox", works.error(), {});
+  }
+  if (without.empty()) return {"sandbox", Health::ok, "agents and tests run in bubblewrap"};
+  const std::string turn_on =
+      fmt::format("`gridctl config set accounts.{}.sandbox bubblewrap`", without.front());
+  return {"sandbox", Health::warning,
+          fmt::format("it is off for {}: an agent without a sandbox can run any command as you",
+                      join(without, ", ")),
+          works ? "turn it on with " + turn_on
+                : fmt::format("{}; mend that, then run {}", works.error().message, turn_on)};
+}
+
+Result<std::string> describe_forge(const git::Repo& repo, const Settings& settings) {
+  const git::Remote remote = GRID_TRY(git::find_remote(repo, settings.remote, settings.base_ref));
+  const forge::Forge forge = GRID_TRY(forge::forge_of(remote));
+  const std::string tool = forge.kind == forge::Kind::github ? "gh" : "glab";
+  const std::string& host = forge.address.host;
+  const Finished asked = GRID_TRY(run_to_end({.argv = {tool, "auth", "status", "--hostname", host},
+                                              .folder = "/",
+                                              .environment = repo.environment,
+                                              .deadline = std::chrono::seconds(20)}));
+  if (asked.ok()) return fmt::format("{} is logged in to {}", tool, host);
+  return failed("forge_unreachable", fmt::format("{} cannot confirm a login to {}", tool, host),
+                fmt::format("run `{} auth login --hostname {}`", tool, host));
+}
+
+/// Only a project that delivers by pull request needs one.
+std::optional<Diagnosis> examine_forge(const Site& site, const ProjectPlace& place,
+                                       const Settings& settings) {
+  if (settings.delivery != Delivery::pr && settings.delivery != Delivery::draft_pr) return {};
+  const std::string subject = "forge of " + place.name;
+  const Result<std::string> described = describe_forge(site.signed_in(place.repo), settings);
+  if (described) return Diagnosis{subject, Health::ok, *described};
+  return diagnosis_of(subject, described.error(), "mend the remote, or choose another `delivery`");
 }
 
 Result<std::string> describe_repository(const git::Repo& repo, const rules::Project& project) {
@@ -118,9 +171,7 @@ std::vector<Diagnosis> examine_machine(const Site& site, const rules::World& wor
                                examine_settings("settings", site.settings.workspace())};
   for (Diagnosis& account : examine_accounts(site, world, path))
     found.push_back(std::move(account));
-  found.push_back({"sandbox", Health::warning,
-                   "agents run without a sandbox: one can run any command as you",
-                   "run Grid as a user, or in a container, that has only what agents may touch"});
+  found.push_back(examine_sandbox(site, world));
   return found;
 }
 
@@ -134,6 +185,8 @@ std::vector<Diagnosis> examine_project(const Site& site, const ProjectPlace& pla
   if (is_there(place.repo.root)) {
     found.push_back(examine_settings("settings of " + place.name, site.settings.project(place)));
   }
+  if (!described) return found;
+  if (auto forge = examine_forge(site, place, *project.settings)) found.push_back(*forge);
   return found;
 }
 

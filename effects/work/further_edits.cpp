@@ -45,6 +45,15 @@ SetBody revert_body(const Reversal& reversal) {
                               short_commit(reversal.base))};
 }
 
+/// For the cards of a refinement that Grid itself files.
+std::optional<std::string> errand_body(const CardFiled& filed) {
+  if (filed.errand == Errand::none || filed.text != CardText{}) return std::nullopt;
+  if (filed.errand != Errand::refine)
+    return "Look at the running product, and report what you find.\n";
+  return fmt::format("Inspect the product as card {} has left it, and fix what is critical.\n",
+                     filed.follows);
+}
+
 }  // namespace
 
 std::vector<FurtherEdit> further_edits(const rules::World& world, const rules::Decision& decision,
@@ -53,22 +62,21 @@ std::vector<FurtherEdit> further_edits(const rules::World& world, const rules::D
   for (const rules::Decided& decided : decision.events) {
     const CardId id = decided.card;
     const rules::Card* card = world.card(id);
-    std::visit(
-        Match{
-            [&](const CardMoved& moved) {
-              if (moved.with_masterplan) edits.push_back({id, masterplan_section(*card, moved)});
-            },
-            [&](const TaskAccepted& accepted) {
-              if (card->fixed.manner == Manner::guided)
-                edits.push_back({id, TickBoxes{accepted.task}});
-            },
-            [&](const CardFiled& filed) {
-              if (filed.reverts) edits.push_back({id, revert_body(*filed.reverts)});
-            },
-            [&](const FindingsDecided& findings) { add_findings(edits, id, findings, read); },
-            [](const auto& /*event*/) {},
+    decided.event.visit(Match{
+        [&](const CardMoved& moved) {
+          if (moved.with_masterplan) edits.push_back({id, masterplan_section(*card, moved)});
         },
-        decided.event);
+        [&](const TaskAccepted& accepted) {
+          if (card->fixed->manner == Manner::guided)
+            edits.push_back({id, TickBoxes{accepted.task}});
+        },
+        [&](const CardFiled& filed) {
+          if (filed.reverts) edits.push_back({id, revert_body(*filed.reverts)});
+          if (const auto body = errand_body(filed)) edits.push_back({id, SetBody{.body = body}});
+        },
+        [&](const FindingsDecided& findings) { add_findings(edits, id, findings, read); },
+        [](const auto& /*event*/) {},
+    });
   }
   return edits;
 }

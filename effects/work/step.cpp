@@ -59,6 +59,10 @@ Result<> Step::perform_kind() {
       return follow();
     case StepKind::deploy:
       return deploy();
+    case StepKind::start_server:
+      return start_server();
+    case StepKind::stop_server:
+      return stop_server();
   }
   return {};
 }

@@ -67,6 +67,8 @@ class Step {
   Result<bool> test_merge(const Place& place);
   Result<bool> branch_has_moved();
   Result<bool> base_was_rewritten();
+  /// Those that have changed the files on the target since this card's work began.
+  std::vector<CardId> cards_that_changed(const std::vector<std::string>& files) const;
 
   // step_forge.cpp
   Result<> push_branch();
@@ -76,7 +78,13 @@ class Step {
   void warn_of_unpushed(const git::Remote& remote, const git::Bases& bases,
                         const std::string& commit);
 
+  // step_server.cpp
+  Result<> start_server();
+  Result<> await_server(const Place& place, const std::string& command, const std::string& url);
+  Result<> stop_server();
+
   // step_commands.cpp
+  Result<JobSpec> job_spec(const Place& place, Purpose purpose, const std::string& command) const;
   Result<> deploy();
   Result<> run_deployment(const Place& place);
   struct Ran {

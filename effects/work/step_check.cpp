@@ -5,10 +5,20 @@
 #include "effects/git/inspect.hpp"
 #include "effects/git/visiting.hpp"
 #include "effects/recognizer/probes.hpp"
+#include "effects/work/product.hpp"
 #include "effects/work/step.hpp"
 #include "events/text.hpp"
 
 namespace grid {
+namespace {
+
+/// These are looked for even where `auto_verify` is off.
+bool guards_the_user(FindingKind kind) {
+  using enum FindingKind;
+  return contains(std::array{empty_diff, conflict_marker, tests_removed, secret, guarded}, kind);
+}
+
+}  // namespace
 
 /// It may be a person's edit that goes, so they are told where it is.
 Result<> Step::discard_changes(const git::Worktree& tree, const std::string& commit,
@@ -113,7 +123,7 @@ Result<> Step::check() {
   if (intent().commit.empty() || !tree.is_users()) outcome_.tip = evidence.commit;
   evidence.base = GRID_TRY(base_of(tree, evidence.commit));
 
-  const Result<Plan> plan = bench_.plan();
+  const Result<Plan> plan = bench_.plan_with_subcards();
   if (!plan) {
     evidence.findings.push_back(
         {.kind = FindingKind::unreadable,
@@ -125,13 +135,18 @@ Result<> Step::check() {
       .plan = plan.value_or(Plan{}),
       .test_command = GRID_TRY(bench_.command(bench_.settings().test_command)),
       .copied_files = GRID_TRY(git::included_files(repo))};
+  const bool is_verifying = !bench_.settings().skips_verification;
   for (const recognizer::Observation& seen : recognizer::examine(repo, subject)) {
+    if (!is_verifying && !guards_the_user(seen.kind)) continue;
     evidence.findings.push_back(
         {seen.kind, seen.file, seen.line, blobs_.quote(seen.reason, seen.quote)});
   }
 
-  GRID_TRY(tree.is_users() ? check_in_scratch(tree, subject.plan, evidence)
-                           : check_in_worktree(tree, subject.plan, evidence));
+  evidence.has_ui = bench_.card().mission && has_user_interface(repo, evidence.commit);
+  if (is_verifying) {
+    GRID_TRY(tree.is_users() ? check_in_scratch(tree, subject.plan, evidence)
+                             : check_in_worktree(tree, subject.plan, evidence));
+  }
   if (intent().commit.empty() && outcome_.tip != evidence.commit) {
     report(Obstacle::branch_moved,
            {fmt::format("{} moved while it was checked. {}", tree.branch, outcome_.detail.text)});

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "effects/settings/detect.hpp"
+#include "effects/work/confinement.hpp"
 #include "effects/work/step.hpp"
 #include "events/digest.hpp"
 #include "events/text.hpp"
@@ -30,8 +31,8 @@ bool has_a_result(const JobExit& exit) {
   return exit.how == JobExit::How::exited || exit.how == JobExit::How::timed_out;
 }
 
-JobSpec spec_for(const Bench& bench, const fs::path& folder, Purpose purpose,
-                 const std::string& command) {
+Result<JobSpec> spec_for(const Bench& bench, const fs::path& folder, Purpose purpose,
+                         const std::string& command) {
   const Settings& settings = bench.settings();
   JobSpec spec{.program = {.argv = {"/bin/sh", "-c", command},
                            .folder = folder,
@@ -44,6 +45,8 @@ JobSpec spec_for(const Bench& bench, const fs::path& folder, Purpose purpose,
   } else if (purpose != Purpose::setup && !settings.parallel_tests) {
     spec.turn = bench.site().home.daemon() / fmt::format("tests-{}.lock", bench.card().project);
   }
+  // A deployment is there to reach outside, and runs only what has been delivered.
+  if (purpose != Purpose::deploy) spec.program = GRID_TRY(confine_code(bench, spec.program));
   return spec;
 }
 
@@ -58,6 +61,11 @@ Result<JobExit> see_through(const Job& job, const JobSpec& spec, const std::stop
 }
 
 }  // namespace
+
+Result<JobSpec> Step::job_spec(const Place& place, Purpose purpose,
+                               const std::string& command) const {
+  return spec_for(bench_, place.folder, purpose, command);
+}
 
 Job Step::job_for(const Place& place, const std::string& name, int start) const {
   return {bench_.folder() / fmt::format("{}-{}-{}", place.name, name, start), bench_.token()};
@@ -83,7 +91,7 @@ Step::Ran Step::record(const Place& place, Purpose purpose, const std::string& c
 
 Result<Step::Ran> Step::run_command(const Place& place, const std::string& name, Purpose purpose,
                                     const std::string& command) {
-  const JobSpec spec = spec_for(bench_, place.folder, purpose, command);
+  const JobSpec spec = GRID_TRY(spec_for(bench_, place.folder, purpose, command));
   GRID_TRY(make_folder(bench_.folder()));
   for (int start = 1; start <= most_starts; ++start) {
     const Job job = job_for(place, name, start);
@@ -142,7 +150,7 @@ Result<> Step::set_up(const Place& place) {
 
 Result<Step::Tested> Step::run_tests(const Place& place) {
   const std::string command = GRID_TRY(bench_.command(bench_.settings().test_command));
-  if (command.empty()) return Tested{};
+  if (command.empty() || bench_.settings().skips_verification) return Tested{};
   const Ran first = GRID_TRY(run_command(place, "tests", Purpose::tests, command));
   if (first.passed) return Tested{TestResult::passed, first};
   const Ran second = GRID_TRY(run_command(place, "tests-again", Purpose::tests, command));
@@ -162,7 +170,7 @@ Result<> Step::run_deployment(const Place& place) {
     GRID_TRY(make_folder(bench_.folder()));
   }
   const Result<JobExit> exit =
-      see_through(job, spec_for(bench_, place.folder, Purpose::deploy, command), stop_);
+      see_through(job, GRID_TRY(spec_for(bench_, place.folder, Purpose::deploy, command)), stop_);
   if (!exit && (exit.error().code != "cancelled" || !job.was_started()))
     return Failure(exit.error());
 

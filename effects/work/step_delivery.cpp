@@ -35,9 +35,21 @@ Result<bool> Step::base_was_rewritten() {
   return false;
 }
 
+std::vector<CardId> Step::cards_that_changed(const std::vector<std::string>& files) const {
+  git::Arguments log{"log", "--no-merges", "--format=%(trailers:key=Grid-Card,valueonly)",
+                     intent().commit + "..refs/heads/" + bench_.target(), "--"};
+  for (const std::string& file : files) log.push_back(":(literal)" + file);
+  const std::string trailers = git::read(bench_.repo(), bench_.repo().root, log).value_or("");
+  std::set<CardId> cards;
+  for (const std::string_view line : lines_of(trailers)) {
+    if (const auto card = parse_count(trim(line))) cards.insert(*card);
+  }
+  return {cards.begin(), cards.end()};
+}
+
 /// Also where nothing was merged: the work may pass only by a file that git ignores.
 Result<bool> Step::test_merge(const Place& place) {
-  if (!bench_.settings().test_command) return true;
+  if (!bench_.settings().test_command || bench_.settings().skips_verification) return true;
   GRID_TRY(
       bench_.writing([&] { return git::open_scratch(bench_.repo(), place.folder, place.commit); }));
   GRID_TRY(set_up(place));
@@ -118,6 +130,7 @@ Result<> Step::merge(const std::optional<git::Remote>& remote) {
   const git::Candidate candidate =
       GRID_TRY(bench_.writing([&] { return git::make_candidate(repo, order); }));
   if (candidate.commit.empty()) {
+    outcome_.conflicts_with = cards_that_changed(candidate.conflicts);
     report(Obstacle::merge_conflict, {fmt::format("The work conflicts with {} in {}.", order.target,
                                                   join(candidate.conflicts, ", "))});
     return {};
@@ -132,9 +145,9 @@ Result<> Step::merge(const std::optional<git::Remote>& remote) {
   }
   // Work that the base held already begins where the checks found it to.
   const bool was_there = GRID_TRY(git::holds(repo, candidate.base, candidate.commit));
-  outcome_.delivered = {bench_.settings().delivery, order.target, order.approved,
-                        was_there ? bench_.card().progress.verification->base : candidate.base,
-                        candidate.commit};
+  outcome_.delivered = WorkDelivered{
+      bench_.settings().delivery, order.target, order.approved,
+      was_there ? bench_.card().progress.verification->base : candidate.base, candidate.commit};
   return {};
 }
 
@@ -143,8 +156,9 @@ Result<> Step::deliver() {
   switch (bench_.settings().delivery) {
     case Delivery::branch:
       if (GRID_TRY(branch_has_moved())) return {};
-      outcome_.delivered = {Delivery::branch, outcome_.worktree->branch, intent().commit,
-                            bench_.card().progress.verification->base, intent().commit};
+      outcome_.delivered =
+          WorkDelivered{Delivery::branch, outcome_.worktree->branch, intent().commit,
+                        bench_.card().progress.verification->base, intent().commit};
       return {};
     case Delivery::push:
     case Delivery::pr:

@@ -119,8 +119,8 @@ Result<> Step::take_in(const git::Remote& remote, const PullRequest& request) {
   // The project's delivery may have been changed while the pull request was open.
   const bool is_draft = bench_.settings().delivery == Delivery::draft_pr;
   outcome_.pull_request = request;
-  outcome_.delivered = {is_draft ? Delivery::draft_pr : Delivery::pr, target, approved, base,
-                        landed};
+  outcome_.delivered =
+      WorkDelivered{is_draft ? Delivery::draft_pr : Delivery::pr, target, approved, base, landed};
   return {};
 }
 
@@ -140,8 +140,8 @@ Result<> Step::push_branch() {
     return take_in(remote, GRID_TRY(forge::publish(GRID_TRY(forge::forge_of(remote)), offer)));
   }
   GRID_TRY(forge::push_branch(remote, offer.branch, offer.commit));
-  outcome_.delivered = {Delivery::push, offer.branch, offer.commit,
-                        bench_.card().progress.verification->base, offer.commit};
+  outcome_.delivered = WorkDelivered{Delivery::push, offer.branch, offer.commit,
+                                     bench_.card().progress.verification->base, offer.commit};
   return {};
 }
 

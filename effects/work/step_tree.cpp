@@ -213,6 +213,7 @@ Result<> Step::undo_on_base(const git::Worktree& tree) {
 }
 
 Result<> Step::clean_up() {
+  GRID_TRY(stop_server());
   const git::Worktree tree = bench_.worktree();
   const git::Closed closed = GRID_TRY(bench_.writing(
       [&] { return git::close_worktree(bench_.repo(), tree, intent().keep_branch); }));

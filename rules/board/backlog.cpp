@@ -31,13 +31,20 @@ Result<> require_at_rest(const Card& card) {
 }  // namespace
 
 Result<> handle(Turn& turn, const PromoteCard& /*action*/) {
-  GRID_TRY(require_idea(turn.card()));
+  const Card& card = turn.card();
+  const Kanban kanban = card.mission ? card.mission->policy.kanban : Kanban::automatic;
+  if (kanban == Kanban::off) {
+    return refused("kanban_off", fmt::format("card {} was started with --kanban off", card.id),
+                   fmt::format("change that with `gridctl resume {} --kanban auto`", card.id));
+  }
+  if (kanban != Kanban::manual || card.was_promoted) GRID_TRY(require_idea(card));
   turn.emit(CardPromoted{});
   return {};
 }
 
 Result<> handle(Turn& turn, const RefineCard& action) {
-  GRID_TRY(handle(turn, PromoteCard{}));
+  GRID_TRY(require_idea(turn.card()));
+  turn.emit(CardPromoted{});
   GRID_TRY(apply_changes(turn, {.type = "master"}));
   if (!contains(GRID_TRY(find_type(turn.workspace(), "master")).stages, Stage::prepare)) {
     return refused("stage_skipped",

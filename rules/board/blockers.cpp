@@ -10,10 +10,6 @@
 namespace grid::rules {
 namespace {
 
-bool may_yet_close(const Card& blocker) {
-  return blocker.is_open() && !blocker.is_definition();
-}
-
 std::vector<CardId> blockers_where(Turn& turn, const std::function<bool(const Card&)>& is_so) {
   std::vector<CardId> found = turn.card().blocked_by;
   std::erase_if(found, [&](CardId id) { return !is_so(*turn.neighbour(id)); });
@@ -53,12 +49,11 @@ std::vector<CardId> cycle_through(Turn& turn, CardId start) {
 
 std::string name_cards(Turn& turn, const std::vector<CardId>& cards) {
   constexpr std::size_t most = 8;
-  std::vector<std::string> names;
+  std::vector<std::string> names(cards.size());
   for (std::size_t at = 0; at < std::min(cards.size(), most); ++at) {
-    names.push_back(fmt::format("{} ({})", cards[at], turn.neighbour(cards[at])->title));
+    names[at] = fmt::format("{} ({})", cards[at], turn.neighbour(cards[at])->title);
   }
-  if (cards.size() > most) names.push_back(fmt::format("and {} more", cards.size() - most));
-  return join(names, ", ");
+  return list_some(std::move(names), ", ", most);
 }
 
 Result<> refuse_cycle(Turn& turn) {
@@ -95,12 +90,12 @@ Result<> set_blockers(Turn& turn, const std::vector<CardId>& blockers) {
 }
 
 std::vector<CardId> open_blockers(Turn& turn) {
-  return blockers_where(turn, [](const Card& blocker) { return may_yet_close(blocker); });
+  return blockers_where(turn, [](const Card& blocker) { return holds_others_up(blocker); });
 }
 
 std::vector<CardId> undone_blockers(Turn& turn) {
   return blockers_where(turn, [&](const Card& blocker) {
-    return !may_yet_close(blocker) && blocker.resolution != Resolution::done &&
+    return !holds_others_up(blocker) && blocker.resolution != Resolution::done &&
            !contains(turn.card().progress.waived_blockers, blocker.id);
   });
 }

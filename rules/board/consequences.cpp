@@ -4,8 +4,26 @@
 #include "rules/board/firing.hpp"
 #include "rules/card/acts.hpp"
 #include "rules/card/due.hpp"
+#include "rules/mission/inspection.hpp"
+#include "rules/mission/learning.hpp"
 
 namespace grid::rules {
+namespace {
+
+void conclude(Turn& turn, const Event& event) {
+  const auto* moved = event.as<CardMoved>();
+  if (moved == nullptr || moved->resolution != Resolution::done || turn.card().parent != 0) return;
+  keep_lessons(turn);
+  if (turn.card().mission) follow_with_refinement(turn);
+}
+
+/// These may give another subcard its turn.
+bool concerns_masterplan(const Event& event) {
+  return is_one_of<CardMoved, CheckpointOpened, CheckpointResolved, GapsEscalated, BlockersSet>(
+      event);
+}
+
+}  // namespace
 
 void follow_through(Turn& turn) {
   turn.hand_to_engine();
@@ -19,6 +37,9 @@ void follow_through(Turn& turn) {
       turn.on(decided.card, [&] {
         keep_family_together(turn, decided.event);
         set_off_definitions(turn, decided.event);
+        conclude(turn, decided.event);
+        const CardId parent = turn.card().parent;
+        if (parent != 0 && concerns_masterplan(decided.event)) changed.insert(parent);
       });
     }
     for (const CardId card : changed) turn.on(card, [&] { advance(turn); });

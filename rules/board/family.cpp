@@ -6,7 +6,10 @@
 #include "rules/board/blockers.hpp"
 #include "rules/card/acts.hpp"
 #include "rules/card/filing.hpp"
+#include "rules/card/stopping.hpp"
 #include "rules/card/types.hpp"
+#include "rules/mission/gaps.hpp"
+#include "rules/mission/waves.hpp"
 
 namespace grid::rules {
 namespace {
@@ -57,16 +60,18 @@ void carry_subcards(Turn& turn, const CardMoved& master) {
 
 Due wait_for_masterplan(Turn& turn, const Card& subcard) {
   const Card& master = *turn.neighbour(subcard.parent);
-  const bool is_stopped = master.checkpoint && master.checkpoint->kind == CheckpointKind::stopped;
+  const bool has_stopped = is_stopped(master) || master.stop_at != Time{};
   const bool is_blocked = turn.on(
       master.id, [&] { return !open_blockers(turn).empty() || !undone_blockers(turn).empty(); });
   if (subcard.progress.delivered) return {};
-  if (subcard.stage != Stage::doing || master.stage != Stage::doing || is_stopped || is_blocked ||
+  if (subcard.stage != Stage::doing || master.stage != Stage::doing || has_stopped || is_blocked ||
       !master.tree || master.tree_is_spent) {
     return Hold{fmt::format("waiting for its masterplan, card {}", master.id)};
   }
+  if (subcard.progress.waves.escalated) return await_gap_plan(turn);
+  if (!subcard.progress.waves.released) return Hold{"waiting for its turn among the subcards"};
   if (subcard.tree || subcard.settings().base_ref == master.tree->place.branch) return {};
-  CardConfigured fixed = subcard.fixed;
+  CardConfigured fixed = *subcard.fixed;
   fixed.settings.base_ref = master.tree->place.branch;
   return fixed;
 }
@@ -97,11 +102,14 @@ std::vector<CardId> open_subcards(Turn& turn) {
   return open;
 }
 
-Money family_cost(Turn& turn) {
-  const Card& head = turn.card().parent == 0 ? turn.card() : *turn.neighbour(turn.card().parent);
-  Money cost = head.cost;
-  for (const CardId id : head.subcards) cost.micros += turn.neighbour(id)->cost.micros;
-  return cost;
+const Card& head_of(Turn& turn) {
+  return turn.card().parent == 0 ? turn.card() : *turn.neighbour(turn.card().parent);
+}
+
+std::vector<CardId> family_of(Turn& turn) {
+  std::vector<CardId> family = head_of(turn).subcards;
+  family.insert(family.begin(), head_of(turn).id);
+  return family;
 }
 
 Result<> set_parent(Turn& turn, CardId parent, bool keep_type) {
@@ -186,47 +194,61 @@ Result<> check_family_move(Turn& turn, Stage to) {
                  fmt::format("close it, or move masterplan {}", card.parent));
 }
 
-void file_planned_subcards(Turn& turn, const std::vector<PlannedSubcard>& planned) {
-  if (planned.empty()) return;
-  drop_unbegun_subcards(turn);
+CardId file_subcard(Turn& turn, CardFiled filed) {
   const CardId master = turn.card().id;
-  const ProjectId project = turn.card().project;
-  const CardId first = turn.next_number();
+  filed.project = turn.card().project;
+  filed.type = "sub";
+  return turn.on(0, [&] {
+    const CardId id = file_card(turn, std::move(filed));
+    adopt(turn, master);
+    return id;
+  });
+}
+
+std::vector<CardId> file_subcards(Turn& turn, const std::vector<PlannedSubcard>& planned) {
+  std::vector<CardId> filed;
   for (const PlannedSubcard& subcard : planned) {
-    turn.on(0, [&] {
-      const CardId id = file_card(turn, {.project = project,
-                                         .title = subcard.title,
-                                         .type = "sub",
-                                         .difficulty = subcard.difficulty,
-                                         .text = subcard.text,
-                                         .is_planned = true});
-      adopt(turn, master);
-      BlockersSet links;
-      for (const std::uint32_t place : subcard.blocked_by) {
-        if (first + place < id) links.blockers.push_back(first + place);
-      }
+    BlockersSet links;
+    for (const std::uint32_t place : subcard.blocked_by) {
+      if (place < filed.size()) links.blockers.push_back(filed[place]);
+    }
+    filed.push_back(file_subcard(turn, {.title = subcard.title,
+                                        .difficulty = subcard.difficulty,
+                                        .text = subcard.text,
+                                        .is_planned = true,
+                                        .files = subcard.files}));
+    turn.on(filed.back(), [&] {
       if (!links.blockers.empty()) turn.emit(std::move(links));
       turn.emit(PlanRecorded{subcard.plan, subcard.stops});
     });
   }
+  return filed;
+}
+
+void file_planned_subcards(Turn& turn, const std::vector<PlannedSubcard>& planned) {
+  if (planned.empty()) return;
+  drop_unbegun_subcards(turn);
+  file_subcards(turn, planned);
 }
 
 Due wait_for_family(Turn& turn) {
   const Card& card = turn.card();
   if (card.parent != 0) return wait_for_masterplan(turn, card);
-  const std::vector<CardId> open =
-      card.stage == Stage::doing ? open_subcards(turn) : std::vector<CardId>{};
+  if (card.stage != Stage::doing || card.subcards.empty()) return {};
+  const std::vector<CardId> open = open_subcards(turn);
+  if (!card.tree) return open.empty() ? Due{} : admit_tree(turn);  // They fork from its branch.
+  if (Due wave = run_waves(turn); !is_nothing(wave)) return wave;
+  if (Due gaps = plan_gaps(turn); !is_nothing(gaps)) return gaps;
   if (open.empty()) return {};
-  if (!card.tree) return admit_tree(turn);  // They fork from its branch.
   return Hold{"waiting for its subcards: " + name_cards(turn, open)};
 }
 
 void keep_family_together(Turn& turn, const Event& event) {
   const CardId parent = turn.card().parent;
-  if (const auto* moved = std::get_if<CardMoved>(&event)) carry_subcards(turn, *moved);
+  if (const auto* moved = event.as<CardMoved>()) carry_subcards(turn, *moved);
   if (parent == 0) return;
   if (is_one_of<CardParented, CardRestored>(event)) catch_up(turn);
-  if (const auto* delivered = std::get_if<WorkDelivered>(&event)) {
+  if (const auto* delivered = event.as<WorkDelivered>()) {
     turn.on(parent, [&] { notice_tip(turn, delivered->landed); });
   }
 }

@@ -6,8 +6,10 @@
 namespace grid::rules {
 
 std::vector<CardId> open_subcards(Turn& turn);
-/// Of the masterplan and all its subcards together, which share one budget.
-Money family_cost(Turn& turn);
+/// Its masterplan, or else itself.
+const Card& head_of(Turn& turn);
+/// That card, and then all its subcards.
+std::vector<CardId> family_of(Turn& turn);
 
 /// 0 is none. Unless `keep_type`, the card becomes a subcard, or stops being one.
 Result<> set_parent(Turn& turn, CardId parent, bool keep_type);
@@ -15,6 +17,9 @@ Result<> set_parent(Turn& turn, CardId parent, bool keep_type);
 Result<> check_family(Turn& turn);
 Result<> check_family_move(Turn& turn, Stage to);
 
+/// For the masterplan in hand, in its project.
+CardId file_subcard(Turn& turn, CardFiled filed);
+std::vector<CardId> file_subcards(Turn& turn, const std::vector<PlannedSubcard>& planned);
 /// They take the place of those from an earlier plan that have not begun.
 void file_planned_subcards(Turn& turn, const std::vector<PlannedSubcard>& planned);
 

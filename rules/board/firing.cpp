@@ -4,6 +4,7 @@
 
 #include "events/limits.hpp"
 #include "rules/board/blockers.hpp"
+#include "rules/board/notifications.hpp"
 #include "rules/board/schedule.hpp"
 #include "rules/card/acts.hpp"
 #include "rules/card/filing.hpp"
@@ -98,19 +99,8 @@ void fire_queued(Turn& turn) {
   turn.attempt([&] { return file_run(turn, firing, /*was_queued=*/true); });
 }
 
-std::optional<Notification> notification_of(const Event& event) {
-  if (const auto* moved = std::get_if<CardMoved>(&event)) {
-    if (moved->resolution == Resolution::done) return Notification::complete;
-    if (moved->from == Stage::inbox && moved->to != Stage::closed) return Notification::start;
-  }
-  const auto* opened = std::get_if<CheckpointOpened>(&event);
-  if (opened == nullptr || opened->kind == CheckpointKind::stopped) return std::nullopt;
-  if (opened->kind == CheckpointKind::stale) return Notification::stall;
-  return opened->kind == CheckpointKind::failure ? Notification::error : Notification::checkpoint;
-}
-
 bool is_triggered(const Schedule& schedule, const Event& event) {
-  const auto* moved = std::get_if<CardMoved>(&event);
+  const auto* moved = event.as<CardMoved>();
   switch (schedule.trigger) {
     case Trigger::created:
       return is_one_of<CardFiled, CardPromoted>(event);

@@ -8,8 +8,7 @@
 namespace grid::rules {
 namespace {
 
-/// Phrases, with "|" between them, that speak for a value. One that starts with "^" must open the
-/// title. In each table the first row that fits wins.
+/// Phrases that speak for a value. In each table the first row that fits wins.
 template <class Value>
 struct Cue {
   Value value;
@@ -52,22 +51,6 @@ constexpr std::array<Cue<bool>, 2> start_cues{{
      "someday|some day|no rush|not urgent|not now|low priority|nice to have|can wait"},
     {true, "^now|^hotfix", "asap|urgent|urgently|right away|start now|production is down"},
 }};
-
-/// Each word has a space on both sides, so that a phrase matches whole words only.
-std::string spaced(std::string_view text) {
-  constexpr std::size_t most_bytes = 8192;  // What a card asks is said early.
-  return " " + join(words_of(text.substr(0, most_bytes)), " ") + " ";
-}
-
-bool has_phrase(const std::string& words, std::string_view phrases) {
-  for (const std::string_view phrase : split(phrases, '|')) {
-    if (phrase.empty()) continue;
-    const bool opens = phrase.starts_with('^');
-    const std::size_t at = words.find(" " + std::string(phrase.substr(opens ? 1 : 0)) + " ");
-    if (opens ? at == 0 : at != std::string::npos) return true;
-  }
-  return false;
-}
 
 struct Wording {
   std::string title;

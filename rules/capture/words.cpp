@@ -97,6 +97,24 @@ bool is_a_file(std::string_view token) {
 
 }  // namespace
 
+std::string spaced(std::string_view text) {
+  constexpr std::size_t most_bytes = 8192;  // What a card asks is said early.
+  return " " + join(words_of(text.substr(0, most_bytes)), " ") + " ";
+}
+
+std::string_view find_phrase(const std::string& words, std::string_view phrases) {
+  for (std::string_view phrase : split(phrases, '|')) {
+    if (phrase.empty()) continue;
+    const bool opens = phrase.starts_with('^');
+    const bool goes_on = phrase.ends_with('*');
+    phrase.remove_prefix(opens ? 1 : 0);
+    phrase.remove_suffix(goes_on ? 1 : 0);
+    const std::size_t at = words.find(" " + std::string(phrase) + (goes_on ? "" : " "));
+    if (opens ? at == 0 : at != std::string::npos) return phrase;
+  }
+  return {};
+}
+
 std::vector<std::string> words_of(std::string_view text) {
   std::string folded = fold_case(text);
   for (const auto& [mark, plain] :

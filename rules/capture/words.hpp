@@ -10,6 +10,15 @@ namespace grid::rules {
 /// In lower case and in order, without the punctuation around them.
 std::vector<std::string> words_of(std::string_view text);
 
+/// Its first words, each with a space on both sides, so that a phrase matches whole words only.
+std::string spaced(std::string_view text);
+/// The first of `phrases`, which have "|" between them, that the spaced `words` hold; empty if
+/// none. One that starts with "^" must open them, and one that ends in "*" may go on.
+std::string_view find_phrase(const std::string& words, std::string_view phrases);
+inline bool has_phrase(const std::string& words, std::string_view phrases) {
+  return !find_phrase(words, phrases).empty();
+}
+
 /// The words that carry a title's meaning, whatever their order and ending. Hashed and sorted.
 using Terms = std::vector<std::size_t>;
 Terms terms_of(std::string_view title);

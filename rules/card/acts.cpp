@@ -3,16 +3,22 @@
 #include <fmt/core.h>
 
 #include "rules/card/review.hpp"
-#include "rules/card/settings.hpp"
-#include "rules/card/types.hpp"
+#include "rules/mission/gaps.hpp"
+#include "rules/mission/groundwork.hpp"
+#include "rules/mission/inspection.hpp"
+#include "rules/mission/reasoning.hpp"
+#include "rules/mission/routes.hpp"
 
 namespace grid::rules {
 namespace {
 
-Stage stage_of(Role role) {
+/// An agent's own memory of the work is no longer worth what it costs to read again.
+constexpr std::chrono::hours long_wait{1};
+
+Stage stage_of(const Card& card, Role role) {
   switch (role) {
     case Role::planner:
-      return Stage::prepare;
+      return card.progress.waves.gaps ? card.stage : Stage::prepare;
     case Role::executor:
       return Stage::doing;
     case Role::verifier:
@@ -21,35 +27,29 @@ Stage stage_of(Role role) {
       return Stage::review;
     case Role::deliverer:
       return Stage::deliver;
+    default:
+      return card.stage;
   }
-  return Stage::doing;
 }
 
-std::vector<Stage> in_order_of(std::vector<Stage> stages, DeliverAt deliver_at) {
-  if (deliver_at == DeliverAt::never) std::erase(stages, Stage::deliver);
-  const auto deliver = std::find(stages.begin(), stages.end(), Stage::deliver);
-  const auto verify = std::find(stages.begin(), stages.end(), Stage::verify);
-  if (deliver_at == DeliverAt::after_verify && deliver != stages.end() && verify != stages.end()) {
-    std::iter_swap(deliver, verify);
+void begin_afresh_if_cold(Turn& turn) {
+  const Card& card = turn.card();
+  const Role role = role_in(card);
+  const bool is_cold =
+      card.progress.experience.crashed || turn.now() - card.checkpoint_at >= long_wait;
+  if (card.its_mission() != nullptr && is_cold && !card.run &&
+      card.progress.with(role).conversation) {
+    turn.emit(ConversationDropped{.role = role});
   }
-  return stages;
-}
-
-/// Its work goes onto its masterplan's branch, and no further by itself.
-Settings for_a_subcard(Settings settings) {
-  settings.delivery = Delivery::merge;
-  settings.workspace_mode = WorkspaceMode::worktree;
-  settings.require_human_approval = false;
-  settings.deploy_command.reset();
-  settings.deliver_instructions.reset();
-  return settings;
 }
 
 }  // namespace
 
 Role role_in(const Card& card) {
   const Progress& progress = card.progress;
-  if (card.stage == Stage::prepare) return Role::planner;
+  if (card.is_inspector()) return role_of_inspector(card);
+  if (const auto early = groundwork_role(card)) return *early;
+  if (card.stage == Stage::prepare || progress.waves.gaps) return Role::planner;
   if (card.stage == Stage::verify) return Role::verifier;
   if (card.stage == Stage::review && progress.checked && awaits_reviewer(card))
     return Role::reviewer;
@@ -58,7 +58,8 @@ Role role_in(const Card& card) {
 }
 
 bool is_in_autopilot(const Card& card) {
-  return card.run_of != 0 || (card.mission && card.mission->mode == Mode::autopilot);
+  if (const Mission* mission = card.its_mission()) return mission->mode == Mode::autopilot;
+  return card.run_of != 0 || card.is_autonomous || card.fixed->is_autonomous;
 }
 
 CheckpointOpened numbered(const Card& card, CheckpointOpened checkpoint) {
@@ -71,9 +72,10 @@ void halt(Turn& turn, CheckpointKind kind, Note message) {
 }
 
 void settle(Turn& turn, Settlement how) {
-  if (const auto& open = turn.card().checkpoint) {
-    turn.emit(CheckpointResolved{open->checkpoint, open->kind, how});
-  }
+  const auto& open = turn.card().checkpoint;
+  if (!open) return;
+  turn.emit(CheckpointResolved{open->checkpoint, open->kind, how});
+  if (how != Settlement::superseded && how != Settlement::rejected) begin_afresh_if_cold(turn);
 }
 
 Result<> refuse_while_delivering(const Card& card) {
@@ -84,8 +86,8 @@ Result<> refuse_while_delivering(const Card& card) {
 
 void interrupt(Turn& turn) {
   const Card& card = turn.card();
-  if (card.is_busy() && !card.stopping && !card.is_in(StepKind::clean_up))
-    turn.emit(StopRequested{});
+  const bool is_winding_down = card.is_in(StepKind::clean_up) || card.is_in(StepKind::stop_server);
+  if (card.is_busy() && !card.stopping && !is_winding_down) turn.emit(StopRequested{});
 }
 
 void notice_tip(Turn& turn, const std::string& tip) {
@@ -99,19 +101,27 @@ void write(Turn& turn, const std::optional<CardText>& text) {
 
 void send_back(Turn& turn, FeedbackGiven feedback) {
   const Stage from = turn.card().stage;
-  const Stage to = stage_of(feedback.role);
+  const Stage to = stage_of(turn.card(), feedback.role);
   if (from != to) turn.emit(CardMoved{.from = from, .to = to, .reason = feedback.message});
   turn.emit(std::move(feedback));
 }
 
 void repair(Turn& turn, FeedbackGiven feedback, Subject subject) {
-  if (turn.card().progress.with(feedback.role).repairs >= most_repairs) {
+  if (is_blind(feedback.role)) return take_inspection(turn, {}, feedback.message);
+  if (feedback.role == Role::summarizer) return turn.emit(ContextSummarized{});
+  const std::uint32_t most = most_repairs(turn.card());
+  if (turn.card().progress.with(feedback.role).repairs < most) {
+    feedback.kind = FeedbackKind::repair;
+    recover_capability(turn, feedback);
+    send_back(turn, std::move(feedback));
+  } else if (subject == Subject::work && may_escalate_gaps(turn)) {
+    feedback.kind = FeedbackKind::unresolved;
+    send_back(turn, feedback);
+    turn.emit(GapsEscalated{feedback.message, feedback.details});
+  } else {
     give_up(turn, std::move(feedback), subject,
-            fmt::format("{} repairs did not help.", most_repairs));
-    return;
+            fmt::format("{} repair{} did not help.", most, most == 1 ? "" : "s"));
   }
-  feedback.kind = FeedbackKind::repair;
-  send_back(turn, std::move(feedback));
 }
 
 void give_up(Turn& turn, FeedbackGiven feedback, Subject subject, const std::string& preface) {
@@ -132,11 +142,6 @@ void retry_after(Turn& turn, Duration pause, Note why) {
   halt(turn, CheckpointKind::failure, std::move(why));
 }
 
-std::string how_to_raise_budget(const Card& card) {
-  return card.fixed.shell.budget_limit ? "Retry with a higher GRID_BUDGET_LIMIT, which set it."
-                                       : "Raise budget_limit, then retry.";
-}
-
 void relocate(Turn& turn, CardMoved moved, Settlement how) {
   settle(turn, how);
   interrupt(turn);
@@ -146,37 +151,7 @@ void relocate(Turn& turn, CardMoved moved, Settlement how) {
 
 Result<> start(Turn& turn, const ShellSettings& shell, std::string reason) {
   GRID_TRY(configure(turn, shell));
-  relocate(turn, {.to = turn.card().fixed.stages.at(1), .reason = {std::move(reason)}});
-  return {};
-}
-
-Result<> configure(Turn& turn, const ShellSettings& shell) {
-  const Card& card = turn.card();
-  const auto& settings = turn.project(card.project)->settings;
-  if (!settings) {
-    return refused("no_settings", "the project's settings have never been read",
-                   "mend the file that `gridctl config list` names");
-  }
-  CardConfigured fixed = card.fixed;
-  if (!card.is_on_its_way()) {
-    const CardType type = type_of(turn.workspace(), card);
-    fixed = {.stages = in_order_of(type.stages, settings->deliver_at),
-             .role = type.role,
-             .manner = type.manner};
-  }
-  Settings inherited = *settings;
-  if (card.parent != 0) {
-    const Card& master = *turn.neighbour(card.parent);
-    inherited = override_settings(inherited, master.fixed.shell, master.options);
-  }
-  fixed.shell = overlay(fixed.shell, shell);
-  fixed.settings = override_settings(inherited, fixed.shell, card.options);
-  if (card.parent != 0) fixed.settings = for_a_subcard(fixed.settings);
-  if ((card.tree || card.step) && card.is_on_its_way()) {  // Work stays where it began.
-    fixed.settings.base_ref = card.settings().base_ref;
-    fixed.settings.workspace_mode = card.settings().workspace_mode;
-  }
-  if (fixed != card.fixed) turn.emit(std::move(fixed));
+  relocate(turn, {.to = turn.card().fixed->stages.at(1), .reason = {std::move(reason)}});
   return {};
 }
 
@@ -189,6 +164,7 @@ std::vector<std::string> ways_on(CardId card, const CheckpointOpened& checkpoint
   const std::string diff = fmt::format("gridctl card diff {}", card);
   const bool is_decision = checkpoint.kind == CheckpointKind::decision;
   switch (checkpoint.subject) {
+    case Subject::directive:
     case Subject::plan:
       return {fmt::format("gridctl card show {}", card), approve, changes, reject};
     case Subject::work:
@@ -208,6 +184,15 @@ std::vector<std::string> ways_on(CardId card, const CheckpointOpened& checkpoint
       return {fmt::format("gridctl card tick {} {}", card, checkpoint.task), reject};
     case Subject::deployment:
       return {retry, approve};
+    case Subject::wave:
+      return {diff, approve, changes, reject};
+    case Subject::route:
+      return {approve, retry, reject};
+    case Subject::spending:
+    case Subject::unpriced:
+      return {approve, reject};
+    case Subject::budget:
+    case Subject::runtime:
     case Subject::obstacle:
       break;
   }

@@ -5,8 +5,6 @@
 
 namespace grid::rules {
 
-inline constexpr std::uint32_t most_repairs = 2;
-
 /// The role that works on the card in its present stage.
 Role role_in(const Card& card);
 /// Nobody started it card by card, so nobody is there to approve it card by card.
@@ -39,9 +37,6 @@ void give_up(Turn& turn, FeedbackGiven feedback, Subject subject, const std::str
 /// bound, past which the card stops with `why`.
 void retry_after(Turn& turn, Duration pause, Note why);
 
-/// "Raise ..., then retry.", naming where the card's limit came from.
-std::string how_to_raise_budget(const Card& card);
-
 /// Takes the card to another stage, ending what it was doing or waiting for.
 void relocate(Turn& turn, CardMoved moved, Settlement how = Settlement::superseded);
 /// Takes it from Inbox to the first stage of its type.
@@ -49,6 +44,8 @@ Result<> start(Turn& turn, const ShellSettings& shell, std::string reason);
 
 /// Fixes the card's settings from its project's, as they are now.
 Result<> configure(Turn& turn, const ShellSettings& shell);
+/// Has a card on its way walk the stages of the type that it has now.
+Result<> take_shape_of_type(Turn& turn);
 
 /// The commands that answer a checkpoint, the likeliest first.
 std::vector<std::string> ways_on(CardId card, const CheckpointOpened& checkpoint);

@@ -6,7 +6,10 @@
 #include "rules/board/family.hpp"
 #include "rules/card/acts.hpp"
 #include "rules/card/due.hpp"
-#include "rules/models.hpp"
+#include "rules/card/stopping.hpp"
+#include "rules/mission/budget.hpp"
+#include "rules/mission/inspection.hpp"
+#include "rules/mission/reasoning.hpp"
 
 namespace grid::rules {
 namespace {
@@ -25,22 +28,7 @@ Event no_account(const Card& card) {
                       : fmt::format("The settings have no account \"{}\" any more.", name));
 }
 
-/// What waiting will not mend.
-std::optional<Event> overspent(Turn& turn, const Card& card, const Account& account) {
-  const Money limit = card.settings().budget_limit;
-  if (limit.micros > 0 && family_cost(turn).micros >= limit.micros) {
-    return stop_for(
-        card, CheckpointKind::budget,
-        fmt::format("The card has cost {} of its {}. {}", format_money(family_cost(turn)),
-                    format_money(limit), how_to_raise_budget(card)));
-  }
-  if (limit.micros > 0 && account.kind == AccountKind::codex &&
-      !card.progress.bounds_were_renewed) {
-    return stop_for(card, CheckpointKind::budget,
-                    fmt::format("The account {} does not say what a run costs, so Grid cannot hold "
-                                "it to {}. Retry to go on all the same.",
-                                account.name, format_money(limit)));
-  }
+std::optional<Event> past_daily_limit(Turn& turn, const Card& card) {
   const Ledger& ledger = turn.ledger();
   const bool is_same_day = std::chrono::floor<std::chrono::days>(turn.now()) <= ledger.day;
   const std::uint32_t most = turn.workspace().settings->max_runs_per_day;
@@ -87,28 +75,36 @@ std::optional<Hold> hold_for_room(Turn& turn, const Card& card) {
   return std::nullopt;
 }
 
+/// Who sits in that seat on this card.
+Role player_of(const Card& card, Role seat) {
+  if (card.progress.experience.wants_summary) return Role::summarizer;
+  if (seat == Role::executor && !card.subcards.empty()) return Role::integrator;
+  return seat == Role::planner && card.errand == Errand::refine ? Role::synthesizer : seat;
+}
+
+/// The masterplan's worktree is where its subcards land.
+std::optional<Hold> hold_for_subcards(Turn& turn) {
+  for (const CardId id : open_subcards(turn)) {
+    if (turn.neighbour(id)->is_in(StepKind::deliver))
+      return Hold{fmt::format("waiting for card {} to land", id)};
+  }
+  return std::nullopt;
+}
+
 RunStarted start_run(Turn& turn, const Card& card, Role role, const Account& account) {
-  const Settings& settings = card.settings();
-  const ModelChoice choice =
-      choose_model(settings, account, card.difficulty.value_or(Difficulty::normal),
-                   card.options.pins, card.stage);
   RunStarted run{.run = turn.ledger().last_run + 1,
                  .role = role,
                  .stage = card.stage,
-                 .account = account.name,
-                 .model = choice.model,
-                 .effort = choice.effort,
-                 .reason = choice.reason};
+                 .account = account.name};
   run.conversation = run.run;
+  equip(card, account, run);
+  cap(turn, run);
 
   const auto& earlier = card.progress.with(role).conversation;
   if (earlier && earlier->account == account.name &&
       (account.kind == AccountKind::command || !earlier->session.empty())) {
     run.conversation = earlier->id;
     run.resumes = earlier->session;
-  }
-  if (settings.budget_limit.micros > 0) {
-    run.cap_usd = Money{settings.budget_limit.micros - family_cost(turn).micros};
   }
   return run;
 }
@@ -130,9 +126,14 @@ Due admit(Turn& turn, Role role) {
   }
   if (auto hold = hold_for_room(turn, card)) return std::move(*hold);
   if (account == nullptr) return no_account(card);
-  if (auto checkpoint = overspent(turn, card, *account)) return std::move(*checkpoint);
+  if (const auto late = overdue(turn)) return numbered(card, *late);
+  if (Due money = mind_budget(turn, *account); !is_nothing(money)) return money;
+  if (auto checkpoint = past_daily_limit(turn, card)) return std::move(*checkpoint);
+  if (auto hold = hold_for_subcards(turn)) return std::move(*hold);
+  role = player_of(card, role);
   const bool merges_first = card.progress.merge_base_first && card.stage <= Stage::doing;
-  if (!card.tree || !card.tree->ready || merges_first) {
+  if (!is_blind(role) && !card.is_inspector() &&
+      (!card.tree || !card.tree->ready || merges_first)) {
     return next_step(card, StepKind::ready);
   }
   return start_run(turn, card, role, *account);

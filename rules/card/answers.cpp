@@ -11,6 +11,8 @@
 #include "rules/card/gates.hpp"
 #include "rules/card/review.hpp"
 #include "rules/commands.hpp"
+#include "rules/mission/budget.hpp"
+#include "rules/mission/routes.hpp"
 
 namespace grid::rules {
 namespace {
@@ -92,12 +94,23 @@ bool resume_account(Turn& turn) {
   return true;
 }
 
+/// It is about what stands in the way, and so there is nothing to approve.
+bool is_an_obstacle(Subject subject) {
+  return contains(
+      std::array{Subject::obstacle, Subject::silence, Subject::budget, Subject::runtime}, subject);
+}
+
+Role role_to_change(const Card& card) {
+  if (card.checkpoint->subject == Subject::directive) return Role::upscaler;
+  if (card.stage == Stage::prepare || card.progress.waves.gaps) return role_in(card);
+  return Role::executor;
+}
+
 }  // namespace
 
 Result<> handle(Turn& turn, const Approve& action) {
   const CheckpointOpened checkpoint = GRID_TRY(open_checkpoint(turn.card()));
-  if (checkpoint.subject == Subject::obstacle || checkpoint.subject == Subject::silence ||
-      checkpoint.kind == CheckpointKind::decision) {
+  if (is_an_obstacle(checkpoint.subject) || checkpoint.kind == CheckpointKind::decision) {
     return wrong_answer(turn.card(), "approve");
   }
   GRID_TRY(check_commit(turn.card(), action));
@@ -129,6 +142,17 @@ Result<> handle(Turn& turn, const Approve& action) {
     case Subject::deployment:
       turn.emit(WorkDeployed{turn.card().progress.delivered->landed, /*is_override=*/true});
       break;
+    case Subject::directive:
+      turn.emit(DirectiveApproved{});
+      break;
+    case Subject::wave:
+      break;
+    case Subject::route:
+      return promote(turn, {"A person agreed to it.", checkpoint.message.quote});
+    case Subject::spending:
+    case Subject::unpriced:
+      accept_spending(turn, checkpoint.subject);
+      break;
     default:
       tell(turn, FeedbackKind::answer,
            {"A person has done or confirmed what you asked for:", checkpoint.message.quote});
@@ -138,9 +162,14 @@ Result<> handle(Turn& turn, const Approve& action) {
 
 Result<> handle(Turn& turn, const RequestChanges& action) {
   const CheckpointOpened checkpoint = GRID_TRY(open_checkpoint(turn.card()));
-  const Role role = turn.card().stage == Stage::prepare ? Role::planner : Role::executor;
+  const Role role = role_to_change(turn.card());
   GRID_TRY(refuse_while_delivering(turn.card()));
   if (checkpoint.subject == Subject::blocker) return wrong_answer(turn.card(), "request-changes");
+  if (checkpoint.subject == Subject::plan && turn.card().stage != Stage::prepare) {
+    // A plan for gaps has no planner to go back to: its subcards are rejected one by one.
+    return wrong_answer(turn.card(), "request-changes");
+  }
+  if (checkpoint.subject == Subject::wave) turn.emit(MessageLeft{action.note});  // For later waves.
   GRID_TRY(decide_findings(turn, action.choices));
   const std::vector<ReviewFinding> to_fix = findings_on(turn.card(), Choice::fix);
   settle(turn, Settlement::changes_requested);
@@ -176,8 +205,8 @@ Result<> handle(Turn& turn, const Retry& action) {
     return {};
   }
   const CheckpointOpened checkpoint = GRID_TRY(open_checkpoint(turn.card()));
-  if (checkpoint.subject != Subject::obstacle && checkpoint.subject != Subject::silence &&
-      checkpoint.subject != Subject::deployment && checkpoint.kind != CheckpointKind::failure) {
+  if (!is_an_obstacle(checkpoint.subject) && checkpoint.subject != Subject::deployment &&
+      checkpoint.kind != CheckpointKind::failure && checkpoint.kind != CheckpointKind::budget) {
     return wrong_answer(turn.card(), "retry");
   }
   GRID_TRY(refuse_while_delivering(turn.card()));
@@ -185,6 +214,12 @@ Result<> handle(Turn& turn, const Retry& action) {
   interrupt(turn);
   turn.emit(BoundsRenewed{});
   GRID_TRY(configure(turn, action.shell));
+  if (checkpoint.subject == Subject::budget && turn.card().parent != 0) {
+    GRID_TRY(turn.on(turn.card().parent, [&] { return configure(turn, action.shell); }));
+  }
+  if (checkpoint.subject == Subject::spending || checkpoint.subject == Subject::unpriced) {
+    accept_spending(turn, checkpoint.subject);
+  }
   if (checkpoint.subject == Subject::delivered) reopen_delivered(turn, checkpoint);
   if (action.hint) tell(turn, FeedbackKind::hint, *action.hint);
   return resume_subcards(turn, action);

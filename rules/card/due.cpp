@@ -10,17 +10,18 @@
 #include "rules/card/gates.hpp"
 #include "rules/card/moves.hpp"
 #include "rules/card/review.hpp"
+#include "rules/card/stopping.hpp"
+#include "rules/card/types.hpp"
 #include "rules/commands.hpp"
+#include "rules/mission/budget.hpp"
+#include "rules/mission/groundwork.hpp"
+#include "rules/mission/inspection.hpp"
 
 namespace grid::rules {
 namespace {
 
-bool is_nothing(const Due& due) {
-  return std::holds_alternative<std::monostate>(due);
-}
-
 Event go_on(const Card& card, std::string reason) {
-  const auto& stages = card.fixed.stages;
+  const auto& stages = card.fixed->stages;
   const Stage to = *std::next(std::find(stages.begin(), stages.end(), card.stage));
   if (to == Stage::closed) return closing_as_done(card, {std::move(reason)});
   return CardMoved{.from = card.stage, .to = to, .reason = {std::move(reason)}};
@@ -44,8 +45,19 @@ Event hear_message(Role role) {
                        .message = {"A person has left a message since your last turn began."}};
 }
 
+bool needs_no_plan(const Card& card) {
+  return card.mission && card.mission->course.skips_planner && !card.progress.plan &&
+         card.progress.with(Role::planner).feedback.empty();
+}
+
 Due in_prepare(Turn& turn, const Card& card) {
-  if (card.progress.approved_plan) return go_on(card, "the plan is approved");
+  if (card.progress.approved_plan) {
+    return go_on(card, card.progress.plan ? "the plan is approved" : "it needs no plan");
+  }
+  const Due before = card.errand == Errand::refine ? run_inspectors(turn) : lay_groundwork(turn);
+  if (!is_nothing(before)) return before;
+  if (needs_no_plan(card) && card.type == undecided_type) return CardTyped{resolve_type("")};
+  if (needs_no_plan(card)) return PlanApproved{card.text.file, {"a small goal needs no plan"}};
   if (!card.progress.planned) return admit(turn, Role::planner);
   if (card.progress.has_unheard_message) return hear_message(Role::planner);
   return plan_gate(turn.workspace(), card);
@@ -53,7 +65,7 @@ Due in_prepare(Turn& turn, const Card& card) {
 
 Due in_review(Turn& turn, const Card& card) {
   if (card.progress.approval) return go_on(card, "the work is approved");
-  if (card.fixed.manner == Manner::research) return review_gate(card);
+  if (card.fixed->manner == Manner::research) return review_gate(card);
   if (!card.progress.checked) return check(turn, card);
   if (card.stage == Stage::review && awaits_reviewer(card)) return admit(turn, Role::reviewer);
   return review_gate(card);
@@ -81,14 +93,14 @@ Due take_steps(Turn& turn, const Card& card) {
 /// Until the work has been reported.
 Due do_the_work(Turn& turn, const Card& card) {
   const Progress& progress = card.progress;
-  if (card.fixed.manner == Manner::guided) {
+  if (card.fixed->manner == Manner::guided) {
     if (Due step = take_steps(turn, card); !is_nothing(step)) return step;
   }
   // Git does the undoing. An agent comes in only if the checks then find something.
   if (card.reverts && !progress.reported && progress.with(Role::executor).feedback.empty()) {
     return card.tree && card.tree->ready ? WorkReported{} : admit_tree(turn);
   }
-  if (!progress.reported) return admit(turn, Role::executor);
+  if (!progress.reported) return admit(turn, groundwork_role(card).value_or(Role::executor));
   if (progress.has_unheard_message) return hear_message(Role::executor);
   if (const TaskStop* stop = progress.next_stop()) return show_task(card, *stop);
   return {};
@@ -96,7 +108,7 @@ Due do_the_work(Turn& turn, const Card& card) {
 
 /// Work that changes nothing need not be delivered, where nobody is waiting to see it.
 bool ends_unchanged(const Card& card) {
-  const bool may = card.run_of != 0 || card.parent != 0 || card.fixed.manner == Manner::guided;
+  const bool may = card.run_of != 0 || card.parent != 0 || card.fixed->manner == Manner::guided;
   const auto& found = card.progress.verification;
   return may && card.progress.checked && found->is_empty;
 }
@@ -108,8 +120,11 @@ Due in_doing(Turn& turn, const Card& card) {
                               : deliver(turn);
   }
   if (progress.approval) return go_on(card, "the work is approved");
+  if (card.errand == Errand::refine && card.tree && card.tree->tip == card.tree->place.base) {
+    return closing_as_done(card, {"there is nothing critical to fix"});
+  }
   if (Due work = do_the_work(turn, card); !is_nothing(work)) return work;
-  if (card.fixed.manner == Manner::research) return go_on(card, "the research is written");
+  if (card.fixed->manner == Manner::research) return go_on(card, "the research is written");
   if (ends_unchanged(card)) return closing_as_done(card, {"nothing had to change"});
   if (progress.checked && card.walks(Stage::review)) return go_on(card, "the checks hold");
   return in_review(turn, card);  // A type without Review meets the same test here.
@@ -156,13 +171,26 @@ Due put_tree_away(const Card& card) {
   return numbered(card, {.kind = CheckpointKind::failure, .message = why});
 }
 
+bool is_about_money(const CheckpointOpened& checkpoint) {
+  return contains(std::array{Subject::budget, Subject::spending, Subject::unpriced},
+                  checkpoint.subject);
+}
+
 /// What a checkpoint asked about may be gone without an answer.
 std::optional<Settlement> overtaken(Turn& turn, const Card& card) {
   const CheckpointOpened& open = *card.checkpoint;
   if (open.subject == Subject::step && open_step(card) != open.task) return Settlement::approved;
   if (open.subject == Subject::blocker && undone_blockers(turn).empty())
     return Settlement::superseded;
+  if (is_about_money(open) && budget_has_cleared(turn)) return Settlement::superseded;
   return std::nullopt;
+}
+
+Due at_checkpoint(Turn& turn, const Card& card) {
+  const CheckpointOpened& open = *card.checkpoint;
+  if (const auto how = overtaken(turn, card))
+    return CheckpointResolved{open.checkpoint, open.kind, *how};
+  return is_about_money(open) ? Hold{"waiting for a person, or a higher limit"} : Due{};
 }
 
 Due in_stage(Turn& turn, const Card& card) {
@@ -182,6 +210,16 @@ Due in_stage(Turn& turn, const Card& card) {
       break;
   }
   return {};
+}
+
+/// A mission's UX gate comes between its last stage and its close.
+Due walk_on(Turn& turn, const Card& card) {
+  Due next = in_stage(turn, card);
+  const auto* event = std::get_if<Event>(&next);
+  const auto* moved = event == nullptr ? nullptr : event->as<CardMoved>();
+  if (moved == nullptr || moved->resolution != Resolution::done) return next;
+  Due audit = audit_ux(turn);
+  return is_nothing(audit) ? next : audit;
 }
 
 }  // namespace
@@ -210,23 +248,29 @@ std::uint32_t open_step(const Card& card) {
 
 Due due(Turn& turn) {
   const Card& card = turn.card();
-  if (const auto& open = card.checkpoint) {
-    const auto how = overtaken(turn, card);
-    return how ? CheckpointResolved{open->checkpoint, open->kind, *how} : Due{};
-  }
+  if (!card.is_busy() && server_is_idle(turn)) return next_step(card, StepKind::stop_server);
+  if (card.checkpoint) return at_checkpoint(turn, card);
   if (card.is_busy()) return {};
   if (card.tree && card.tree_is_spent) return put_tree_away(card);
   if (!card.is_on_its_way()) return {};
+  if (card.stop_at != Time{}) return numbered(card, *overdue(turn));
+  if (card.is_inspector()) return inspect(turn);
   if (card.tree && card.progress.sync_is_wanted) return next_step(card, StepKind::ready);
   if (Due blocked = wait_for_blockers(turn); !is_nothing(blocked)) return blocked;
   if (Due family = wait_for_family(turn); !is_nothing(family)) return family;
-  return in_stage(turn, card);
+  return walk_on(turn, card);
 }
 
 void advance(Turn& turn) {
   turn.hand_to_engine();
-  for (Due next = due(turn); std::holds_alternative<Event>(next); next = due(turn)) {
-    turn.emit(std::get<Event>(std::move(next)));
+  for (Due next = due(turn); is_one_of<Event, Elsewhere>(next); next = due(turn)) {
+    if (auto* own = std::get_if<Event>(&next)) {
+      turn.emit(std::move(*own));
+      continue;
+    }
+    for (auto& other : std::get<Elsewhere>(next).events) {
+      turn.on(other.first, [&] { turn.emit(std::move(other.second)); });
+    }
   }
 }
 

@@ -11,8 +11,17 @@ struct Hold {
   Time until{};  // No time means until other cards or the settings change.
 };
 
+/// Events that are due on other cards of its family.
+struct Elsewhere {
+  std::vector<std::pair<CardId, Event>> events;
+};
+
 /// Nothing is due while the card is busy, waits for a person, or rests in Inbox or Closed.
-using Due = std::variant<std::monostate, Hold, Event>;
+using Due = std::variant<std::monostate, Hold, Event, Elsewhere>;
+
+inline bool is_nothing(const Due& due) {
+  return std::holds_alternative<std::monostate>(due);
+}
 
 Due due(Turn& turn);
 

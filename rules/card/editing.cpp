@@ -34,7 +34,8 @@ Result<> set_type(Turn& turn, const std::string& name) {
   const Card& card = turn.card();
   const CardType type = GRID_TRY(find_type(turn.workspace(), name));
   if (type.name == card.type) return {};
-  if (card.is_on_its_way() && (type.role != card.fixed.role || type.manner != card.fixed.manner)) {
+  if (card.is_on_its_way() &&
+      (type.role != card.fixed->role || type.manner != card.fixed->manner)) {
     return only_in_inbox(card, "can become a " + type.name);
   }
   turn.emit(CardTyped{type.name});
@@ -57,7 +58,7 @@ Result<> set_options(Turn& turn, const CardChanges& changes) {
   const Card& card = turn.card();
   const CardOptions options = GRID_TRY(change_options(turn.workspace(), card.options, changes));
   if (options == card.options) return {};
-  CardConfigured fixed = card.fixed;
+  CardConfigured fixed = *card.fixed;
   if (card.is_on_its_way()) fixed.settings = settings_with(turn, options);
   const Settings& before = card.settings();
   if ((card.tree || card.step) && (fixed.settings.base_ref != before.base_ref ||
@@ -72,7 +73,7 @@ Result<> set_options(Turn& turn, const CardChanges& changes) {
     return refused("being_delivered", fmt::format("the delivery of card {} has begun", card.id));
   }
   turn.emit(CardOptionsSet{options});
-  if (fixed != turn.card().fixed) turn.emit(std::move(fixed));
+  if (fixed != *turn.card().fixed) turn.emit(std::move(fixed));
   return {};
 }
 

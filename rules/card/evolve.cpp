@@ -1,5 +1,6 @@
 // Logs that exist depend on what each event does here: add to it, and change nothing.
 
+#include "rules/mission/evolve.hpp"
 #include "rules/card/card.hpp"
 
 namespace grid::rules {
@@ -39,13 +40,18 @@ void go_back(Card& card, Stage from, Stage to) {
   if (to == Stage::inbox) progress = {};
 }
 
+void leave_waves(Waves& waves) {
+  waves.released = false;
+  waves.escalated.reset();
+  waves.gaps.reset();
+}
+
 struct Fold {
   Card& card;
   Progress& progress;
   const Record& record;
 
-  /// The events that are kept for the record, and those of other streams.
-  void operator()(const auto& /*event*/) {}
+  void operator()(const auto& /*event*/) { evolve_mission(card, record); }
 
   void operator()(const CardFiled& filed) {
     card.id = record.card;
@@ -67,6 +73,11 @@ struct Fold {
     card.follows = filed.follows;
     card.reverts = filed.reverts;
     card.is_planned = filed.is_planned;
+    card.goal = filed.goal;
+    card.errand = filed.errand;
+    card.is_autonomous = filed.is_autonomous;
+    card.files = filed.files;
+    card.source = filed.source;
     show(card.text, filed.text);
   }
 
@@ -77,17 +88,21 @@ struct Fold {
   }
 
   void operator()(const CardRestored& /*event*/) { show(card.deletion, std::nullopt); }
-  void operator()(const CardPromoted& /*event*/) { card.is_idea = false; }
   void operator()(const CardRetitled& event) { show(card.title, event.title); }
   void operator()(const CardWritten& event) { show(card.text, event.text); }
   void operator()(const CardTyped& event) { show(card.type, event.type); }
   void operator()(const CardOptionsSet& event) { show(card.options, event.options); }
-  void operator()(const CardConfigured& event) { card.fixed = event; }
+  void operator()(const CardConfigured& event) { card.fixed.edit() = event; }
   void operator()(const CardParented& event) { show(card.parent, event.parent); }
   void operator()(const SubcardAdded& event) { card.subcards.push_back(event.subcard); }
   void operator()(const SubcardRemoved& event) { std::erase(card.subcards, event.subcard); }
   void operator()(const BlockerWaived& event) { progress.waived_blockers.push_back(event.blocker); }
   void operator()(const BranchRemoved& /*event*/) { card.kept_branch.clear(); }
+
+  void operator()(const CardPromoted& /*event*/) {
+    card.is_idea = false;
+    card.was_promoted = true;
+  }
 
   void operator()(const CardRated& event) {
     show(card.difficulty, event.difficulty);
@@ -158,7 +173,12 @@ struct Fold {
       progress.checked = false;
       progress.with(Role::verifier) = {};
     }
+    if (card.parent == 0 && (moved.from == Stage::inbox || moved.from == Stage::closed))
+      progress.clock = record.time;
+    if (moved.to != Stage::doing) leave_waves(progress.waves);
     if (!card.is_on_its_way()) {
+      card.stop_at = {};
+      card.closed_at = record.time;
       card.tree_is_spent = true;
       card.keep_branch = moved.keep_branch;
     }
@@ -175,6 +195,7 @@ struct Fold {
 
   void operator()(const WorkSaved& saved) {
     if (card.tree) card.tree->tip = saved.commit;
+    ++card.commits;
     progress.checked = false;
     progress.review.reset();
     progress.approval.reset();
@@ -229,6 +250,7 @@ struct Fold {
     remember(dealings.feedback, {given});
     if (given.kind == FeedbackKind::repair) ++dealings.repairs;
     if (given.role == Role::planner) progress.planned = false;
+    if (given.role == Role::upscaler) progress.groundwork.has_directive = false;
     if (given.role == Role::executor) {
       progress.reported = false;
       progress.approval.reset();
@@ -240,12 +262,14 @@ struct Fold {
   }
 
   void operator()(const BoundsRenewed& /*event*/) {
-    for (Dealings& dealings : progress.dealings) dealings.repairs = 0;
+    for (auto& [role, dealings] : progress.dealings) dealings.repairs = 0;
     progress.retries = 0;
     progress.retry_at = {};
     progress.merges_outrun = 0;
     progress.automatic_decisions = 0;
-    progress.bounds_were_renewed = true;
+    progress.waves.gap_rounds = 0;
+    progress.groundwork.open_hypotheses = 0;
+    progress.experience.failure_signature = 0;
     card.cleanup_problem.reset();
   }
 
@@ -269,16 +293,26 @@ struct Fold {
     card.checkpoint = opened;
     card.checkpoints = opened.checkpoint;
     card.checkpoint_seq = record.seq;
+    card.checkpoint_at = record.time;
+    if (opened.subject == Subject::silence) return;
+    card.stop_at = {};
+    progress.waves.released = false;
+    if (opened.subject == Subject::work) progress.waves.escalated.reset();
+    if (opened.subject == Subject::wave) progress.waves.finished_unseen = false;
+    if (opened.subject == Subject::question) ++progress.experience.questions;
   }
 
-  void operator()(const CheckpointResolved& /*event*/) { card.checkpoint.reset(); }
+  void operator()(const CheckpointResolved& resolved) {
+    card.checkpoint.reset();
+    if (resolved.kind != CheckpointKind::stale) progress.clock = record.time;
+  }
 
   void operator()(const StepStarted& started) {
-    card.step = {started, record.time, record.seq};
+    card.step = Underway<StepStarted>{started, record.time, record.seq};
     card.steps = started.step;
     if (started.merge_base) progress.checked = false;
     if (started.merge_base) progress.sync_is_wanted = false;
-    if (started.kind != StepKind::clean_up) {
+    if (started.kind != StepKind::clean_up && started.kind != StepKind::stop_server) {
       card.tree_is_spent = false;
       card.cleanup_problem.reset();
     }
@@ -296,7 +330,7 @@ struct Fold {
   }
 
   void operator()(const StopRequested& /*event*/) { card.stopping = true; }
-  void operator()(const WorktreeReady& ready) { card.tree = {ready, ready.base}; }
+  void operator()(const WorktreeReady& ready) { card.tree = Tree{ready, ready.base}; }
 
   void operator()(const WorktreeRemoved& removed) {
     card.kept_branch = removed.branch_kept && card.tree ? card.tree->place.branch : "";
@@ -305,17 +339,21 @@ struct Fold {
   }
 
   void operator()(const RunStarted& started) {
-    card.run = {started, record.time, record.seq};
+    card.run = Underway<RunStarted>{started, record.time, record.seq};
     ++card.runs;
-    progress.has_unheard_message = false;
+    if (started.role != Role::summarizer) progress.has_unheard_message = false;
     if (card.tree) card.tree->ready = false;
-    if (started.role == Role::executor) progress.checked = false;
+    if (seat_of(started.role) == Role::executor) progress.checked = false;
     if (started.conversation == started.run) {
       progress.with(started.role).conversation = {started.run, started.account};
     }
   }
 
   void operator()(const RunEnded& ended) {
+    if (card.run) card.run_time += record.time - card.run->since;
+    progress.experience.failure_signature = ended.signature;
+    progress.experience.crashed =
+        contains(std::array{Ending::failed, Ending::lost, Ending::timed_out}, ended.ending);
     card.run.reset();
     card.stopping = false;
     card.cost.micros += ended.usage.cost_usd.value_or(Money{}).micros;
@@ -346,7 +384,7 @@ struct Fold {
 void evolve(Card& card, const Record& record) {
   ++card.version;
   card.last_seq = record.seq;
-  std::visit(Fold{card, card.progress, record}, record.event);
+  record.event.visit(Fold{card, card.progress, record});
 }
 
 }  // namespace grid::rules

@@ -9,6 +9,8 @@
 #include "rules/card/settings.hpp"
 #include "rules/card/types.hpp"
 #include "rules/commands.hpp"
+#include "rules/mission/launching.hpp"
+#include "rules/mission/policy.hpp"
 
 namespace grid::rules {
 namespace {
@@ -34,9 +36,16 @@ void name_card(Turn& turn, CardId id, CardFiled& filed) {
   if (filed.mission) filed.mission->id = stamp + "-" + name;
 }
 
+std::string_view usual_type(const FileCard& action) {
+  if (action.launch) return type_for(action.launch->mission.route);
+  if (action.errand == Errand::refine) return "master";
+  if (action.errand == Errand::debug) return "bug";
+  return action.changes.parent.value_or(0) != 0 ? "sub" : undecided_type;
+}
+
 Result<CardFiled> describe_new_card(Turn& turn, const FileCard& action) {
   const CardChanges& changes = action.changes;
-  const std::string_view usual = changes.parent.value_or(0) != 0 ? "sub" : undecided_type;
+  const std::string_view usual = usual_type(action);
   CardFiled filed{
       .project = action.project,
       .title = action.title,
@@ -48,8 +57,12 @@ Result<CardFiled> describe_new_card(Turn& turn, const FileCard& action) {
       .text = action.text,
       .origin = action.origin,
       .is_idea = action.is_idea,
-      .difficulty_is_suggested = !changes.difficulty && action.suggested_difficulty};
+      .difficulty_is_suggested = !changes.difficulty && action.suggested_difficulty,
+      .errand = action.errand,
+      .is_autonomous = action.is_autonomous};
   if (action.is_mission) filed.mission = Mission{};
+  if (action.launch) GRID_TRY(describe_mission(turn, *action.launch, filed));
+  if (action.errand == Errand::refine) filed.options.workspace_mode = WorkspaceMode::worktree;
   return filed;
 }
 
@@ -80,6 +93,9 @@ Result<> handle(Turn& turn, const FileCard& action) {
   }
   GRID_TRY(check_title(action.title));
   file_card(turn, GRID_TRY(describe_new_card(turn, action)));
+  if (const auto& launch = action.launch) {
+    turn.emit(MissionTriaged{launch->mission.route, launch->mission.complexity, launch->reason});
+  }
   const CardChanges& changes = action.changes;
   GRID_TRY(apply_changes(turn, {.type = turn.card().type,
                                 .schedule = changes.schedule,

@@ -6,20 +6,11 @@
 #include "rules/card/acts.hpp"
 #include "rules/card/review.hpp"
 #include "rules/card/types.hpp"
+#include "rules/mission/triage.hpp"
 #include "rules/scoring.hpp"
 
 namespace grid::rules {
 namespace {
-
-std::string list_some(std::vector<std::string> items, std::string_view separator) {
-  constexpr std::size_t most = 3;
-  if (items.size() > most) {
-    const std::size_t more = items.size() - most;
-    items.resize(most);
-    items.push_back(fmt::format("and {} more", more));
-  }
-  return join(items, separator);
-}
 
 /// Why a person must look, whatever the checks found; empty if none must.
 std::string why_anyway(const Card& card) {
@@ -27,15 +18,28 @@ std::string why_anyway(const Card& card) {
     return "It was moved here before the agent had finished.";
   }
   if (card.options.skip_human_review) return {};
-  if (card.walks(Stage::review) && !is_in_autopilot(card))
+  if ((card.walks(Stage::review) || card.mission) && !is_in_autopilot(card))
     return "The work is ready for your review.";
   return card.settings().auto_approve ? "" : "auto_approve is off.";
 }
 
 std::string describe_findings(const Card& card) {
-  const std::size_t critical = findings_on(card, Choice::fix).size();
-  if (critical == 0) return {};
-  return fmt::format("The reviewer has {} critical finding{}.", critical, critical == 1 ? "" : "s");
+  const std::vector<ReviewFinding> due = findings_on(card, Choice::fix);
+  if (due.empty()) return {};
+  const auto is_critical = [](const ReviewFinding& found) {
+    return found.severity == Severity::critical;
+  };
+  return fmt::format("The reviewer has {} {} finding{}.", due.size(),
+                     std::all_of(due.begin(), due.end(), is_critical) ? "critical" : "material",
+                     due.size() == 1 ? "" : "s");
+}
+
+/// Where nobody would otherwise read the plan before it is carried out.
+Hazard hazard_of(const Card& card) {
+  if (!card.mission && !is_in_autopilot(card)) return Hazard::none;
+  if (card.mission && card.mission->course.hazard != Hazard::none)
+    return card.mission->course.hazard;
+  return card.progress.plan ? card.progress.plan->hazard : Hazard::none;
 }
 
 /// Why the engine may not approve the work; empty if it may.
@@ -55,6 +59,8 @@ std::string why_a_person(const Card& card) {
     return "The agent found nothing to change:";
   if (std::string why = why_anyway(card); !why.empty()) return why;
   if (found.status == Status::partial && card.options.skip_human_review) return {};
+  if (card.settings().skips_verification)
+    return "auto_verify is off, so nothing has checked the work.";
   if (found.tests == TestResult::none && !has_gaps(found)) {
     return "The project has no test command, so nothing shows that the work runs.";
   }
@@ -73,18 +79,29 @@ WorkApproved approval_of(const Card& card) {
 }  // namespace
 
 std::string plan_waiver(const Workspace& workspace, const Card& card) {
+  if (hazard_of(card) != Hazard::none) return {};
   if (is_in_autopilot(card)) return "autopilot";
+  if (card.mission && card.mission->mode == Mode::guided) return "guided mode";
   if (card.options.skip_plan_approval) return "the card skips plan approval";
-  return type_of(workspace, card).asks ? "" : "a " + card.type + " is pre-approved";
+  return card.mission || type_of(workspace, card).asks ? "" : "a " + card.type + " is pre-approved";
 }
 
 Event plan_gate(const Workspace& workspace, const Card& card) {
   if (std::string waiver = plan_waiver(workspace, card); !waiver.empty()) {
     return PlanApproved{card.text.file, {std::move(waiver)}};
   }
+  if (const Hazard hazard = hazard_of(card); hazard != Hazard::none)
+    return ask_about_hazard(card, hazard);
   return numbered(card, {.kind = CheckpointKind::plan,
                          .subject = Subject::plan,
                          .message = {"The plan is ready for your approval."}});
+}
+
+Event ask_about_hazard(const Card& card, Hazard hazard) {
+  const std::string text = fmt::format(
+      "This work {}, so the plan waits for your approval in every mode.", describe(hazard));
+  return numbered(card,
+                  {.kind = CheckpointKind::plan, .subject = Subject::plan, .message = {text}});
 }
 
 Event review_gate(const Card& card) {

@@ -10,6 +10,9 @@ Event plan_gate(const Workspace& workspace, const Card& card);
 /// Why nobody need approve the plan; empty if a person must.
 std::string plan_waiver(const Workspace& workspace, const Card& card);
 
+/// The plan gate, for work that cannot be taken back.
+Event ask_about_hazard(const Card& card, Hazard hazard);
+
 /// Likewise for work that has been checked, or for the result of research.
 Event review_gate(const Card& card);
 

@@ -6,6 +6,7 @@
 
 #include "events/text.hpp"
 #include "rules/card/acts.hpp"
+#include "rules/card/stopping.hpp"
 #include "rules/commands.hpp"
 
 namespace grid::rules {
@@ -49,6 +50,20 @@ void judge_silence(Turn& turn) {
   }
 }
 
+void note_launch(Turn& turn, const RunLaunched& launch) {
+  turn.emit(run_stream(turn.card()), launch);
+  if (!launch.learnings.empty()) {
+    turn.emit({StreamKind::project, turn.card().project}, LearningsUsed{launch.learnings});
+  }
+  const auto& context = launch.context;
+  if (!context || context->level == ContextLevel::normal) return;
+  const std::string left_out =
+      context->left_out.empty() ? "" : " Left out: " + list_some(context->left_out) + ".";
+  turn.emit(
+      WarningRaised{{fmt::format("The prompt takes {} of the {} tokens of the context window.{}",
+                                 context->tokens, context->window, left_out)}});
+}
+
 }  // namespace
 
 Time next_look(Turn& turn) {
@@ -57,6 +72,8 @@ Time next_look(Turn& turn) {
   Time look = run.last_beat + turn.workspace().settings->heartbeat_interval;
   if (!run.quiet) look = std::min(look, run.last_activity + limits.warn_after);
   if (may_go_stale(turn.card())) look = std::min(look, run.last_activity + limits.stale_after);
+  if (const Time end = time_to_stop(turn); end != Time{} && !turn.card().stopping)
+    look = std::min(look, end);
   return look;
 }
 
@@ -67,7 +84,7 @@ Result<> require_live(const Card& card, RunId run) {
 
 void note_identity(Turn& turn, const ObserveRun& seen) {
   const Stream stream = run_stream(turn.card());
-  if (seen.launch && !turn.run().launched) turn.emit(stream, *seen.launch);
+  if (seen.launch && !turn.run().launched) note_launch(turn, *seen.launch);
   if (!seen.session.empty() && seen.session != turn.run().session) {
     turn.emit(stream, RunIdentified{stream.id, seen.session, seen.agent_version});
   }
@@ -83,12 +100,19 @@ Result<> handle(Turn& turn, const ObserveRun& action) {
     beat(turn, activity);
     judge_silence(turn);
   }
+  if (turn.card().stopping) return {};
+  if (const auto late = overdue(turn)) stop_at(turn, *late);
   return {};
 }
 
 Result<> handle(Turn& turn, const AddNote& action) {
   turn.emit(NoteAdded{action.note});
   if (turn.card().run) beat(turn, turn.now());
+  return {};
+}
+
+Result<> handle(Turn& turn, const Warn& action) {
+  turn.emit(WarningRaised{action.message});
   return {};
 }
 

@@ -1,4 +1,4 @@
-// One rule for every move that is asked for, through whichever door; rejecting and stopping.
+// One rule for every move that is asked for, through whichever door, and rejecting.
 
 #include "rules/card/moves.hpp"
 
@@ -78,7 +78,7 @@ Result<> cross_gates(Turn& turn, const MoveCard& action) {
 
 /// Whether closing it now would say that its work is done.
 bool has_its_result(const Card& card) {
-  const bool is_researched = card.fixed.manner == Manner::research && card.progress.reported;
+  const bool is_researched = card.fixed->manner == Manner::research && card.progress.reported;
   return card.progress.delivered || is_researched;
 }
 
@@ -141,21 +141,6 @@ void warn_of_pull_request(Turn& turn) {
   if (!turn.card().progress.awaits_forge) return;
   turn.emit(WarningRaised{{fmt::format("{} stays open. Close it there if it is not to be merged.",
                                        turn.card().pull_request->url)}});
-}
-
-void stop(Turn& turn) {
-  const Card& card = turn.card();
-  const bool is_at_rest = card.checkpoint && card.checkpoint->subject != Subject::silence;
-  if (!card.is_on_its_way() || is_at_rest) return;
-  const bool is_deploying = card.is_in(StepKind::deploy);
-  settle(turn, Settlement::superseded);
-  interrupt(turn);
-  turn.emit(numbered(
-      turn.card(),
-      {.kind = CheckpointKind::stopped,
-       .subject = is_deploying ? Subject::deployment : Subject::obstacle,
-       .message = {is_deploying ? "Stopped by a person, during the deployment. See how far it got."
-                                : "Stopped by a person. The work so far is kept."}}));
 }
 
 }  // namespace
@@ -232,18 +217,6 @@ Result<> handle(Turn& turn, const Reject& action) {
             .resolution = Resolution::rejected,
             .keep_branch = action.keep_branch},
            Settlement::rejected);
-  return {};
-}
-
-Result<> handle(Turn& turn, const Stop& /*action*/) {
-  if (turn.card().stage == Stage::inbox) {
-    return refused("not_started", fmt::format("card {} has not started", turn.card().id));
-  }
-  stop(turn);
-  for (const CardId subcard : open_subcards(turn)) {
-    // One that has not begun waits for its masterplan anyway.
-    if (turn.neighbour(subcard)->is_busy()) turn.on(subcard, [&] { stop(turn); });
-  }
   return {};
 }
 

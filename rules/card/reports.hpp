@@ -4,8 +4,8 @@
 
 namespace grid::rules {
 
-/// Acts on an agent's final message. `text` is the card with the report written in; for a report
-/// that asks, with its default taken.
+/// Acts on the final message of an agent in the seat `role`. `text` is the card with the report
+/// written in; for a report that asks, with its default taken.
 void take_report(Turn& turn, Role role, const ReportFacts& report, const NewText& text);
 
 /// Stops for a person because what was delivered did not pass Verify.

@@ -4,7 +4,9 @@
 
 #include "events/limits.hpp"
 #include "events/text.hpp"
+#include "rules/card/acts.hpp"
 #include "rules/card/filing.hpp"
+#include "rules/mission/routes.hpp"
 
 namespace grid::rules {
 namespace {
@@ -22,20 +24,53 @@ void file_follow_up(Turn& turn) {
   turn.on(0, [&] { file_card(turn, std::move(filed)); });
 }
 
+bool wants_reviewer(const Card& card) {
+  if (const auto& mission = card.mission) {
+    if (mission->policy.review != ReviewPolicy::automatic)
+      return mission->policy.review != ReviewPolicy::off;
+    if (mission->route != Route::flow) return mission->route == Route::pipeline;
+  }
+  return card.difficulty == Difficulty::hard || card.difficulty == Difficulty::very_hard;
+}
+
+bool is_material(const ReviewFinding& finding) {
+  return finding.severity != Severity::minor && finding.is_complete;
+}
+
+/// The simple route has one for its review, beside the one for its checks.
+bool has_a_repair_left(const Card& card) {
+  const Dealings& executor = card.progress.with(Role::executor);
+  if (card.mission->route != Route::simple) return executor.repairs < most_repairs(card);
+  return std::all_of(executor.feedback.begin(), executor.feedback.end(),
+                     [](const Feedback& earlier) { return earlier.given.findings.empty(); });
+}
+
 }  // namespace
 
 bool awaits_reviewer(const Card& card) {
-  const bool is_hard =
-      card.difficulty == Difficulty::hard || card.difficulty == Difficulty::very_hard;
   const auto& found = card.progress.verification;
-  return is_hard && found && !found->is_empty && !card.progress.review;
+  return wants_reviewer(card) && found && !found->is_empty && !card.progress.review;
 }
 
 void take_findings(Turn& turn, std::vector<ReviewFinding> findings) {
+  const bool is_mission = turn.card().mission.has_value();
+  std::vector<ReviewFinding> material;
   for (ReviewFinding& finding : findings) {
-    finding.choice = finding.severity == Severity::critical ? Choice::fix : Choice::drop;
+    const bool counts = is_mission && is_material(finding);
+    finding.choice = counts || finding.severity == Severity::critical ? Choice::fix : Choice::drop;
+    if (counts) material.push_back(finding);
   }
-  turn.emit(WorkReviewed{turn.card().latest_commit(), std::move(findings)});
+  turn.emit(WorkReviewed{turn.card().latest_commit(), findings});
+  // A critical finding that is not material is for a person, and a repair would sweep it away.
+  if (material.empty() || material.size() != findings_on(turn.card(), Choice::fix).size() ||
+      !has_a_repair_left(turn.card())) {
+    return;
+  }
+  turn.emit(FindingsDecided{std::move(findings)});
+  send_back(turn, {.role = Role::executor,
+                   .kind = FeedbackKind::repair,
+                   .message = {"The reviewer found what has to be fixed."},
+                   .findings = std::move(material)});
 }
 
 std::vector<ReviewFinding> findings_on(const Card& card, Choice choice) {

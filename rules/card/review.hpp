@@ -5,10 +5,12 @@
 
 namespace grid::rules {
 
-/// From Hard upwards a fresh agent reads the work before the review gate.
+/// From Hard upwards, or as a mission's policy says, a fresh agent reads the work before the review
+/// gate.
 bool awaits_reviewer(const Card& card);
 
-/// A critical finding starts on `fix`, and any other on `drop`.
+/// A critical finding starts on `fix`, and any other on `drop`. In a mission, material ones start a
+/// repair by themselves.
 void take_findings(Turn& turn, std::vector<ReviewFinding> findings);
 
 std::vector<ReviewFinding> findings_on(const Card& card, Choice choice);

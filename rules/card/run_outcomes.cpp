@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include "events/text.hpp"
+#include "rules/board/family.hpp"
 #include "rules/card/acts.hpp"
 #include "rules/card/liveness.hpp"
 #include "rules/card/reports.hpp"
 #include "rules/commands.hpp"
+#include "rules/mission/budget.hpp"
+#include "rules/mission/inspection.hpp"
 
 namespace grid::rules {
 namespace {
@@ -49,7 +52,54 @@ void ask_for_action(Turn& turn, const EndRun& ended, const std::string& text) {
   halt(turn, CheckpointKind::human_action, quoting(text, ended));
 }
 
-void follow_ending(Turn& turn, const EndRun& ended, const RunStarted& run, const NewText& text) {
+void take_failure(Turn& turn, const EndRun& ended, const RunStarted& run, bool is_a_repeat) {
+  FeedbackGiven feedback{
+      .role = seat_of(run.role),
+      .message = quoting(fmt::format("The {} failed.", name_of(run.role)), ended)};
+  if (!is_a_repeat || turn.card().its_mission() == nullptr)
+    return repair(turn, std::move(feedback));
+  give_up(turn, std::move(feedback), Subject::obstacle, "It failed in the same way twice running.");
+}
+
+void take_overspending(Turn& turn, const RunStarted& run) {
+  const Account* account = turn.workspace().account(run.account);
+  const Due money = account == nullptr ? Due{} : mind_budget(turn, *account);
+  if (std::holds_alternative<Event>(money)) return;  // It comes up before the next run.
+  if (run.cap_is_share)
+    return retry_after(turn, {}, {"its runs keep reaching their share of the budget."});
+  halt(turn, CheckpointKind::budget,
+       {"The run reached what was left of the card's budget. " + how_to_raise_budget(turn)});
+}
+
+void take_large_prompt(Turn& turn, const EndRun& ended, const RunStarted& run) {
+  if (ended.ending == Ending::needs_summary && !turn.card().progress.experience.was_summarized) {
+    return turn.emit(SummaryRequested{run.role});
+  }
+  halt(turn, CheckpointKind::failure,
+       quoting(
+           "The prompt does not fit the account's context window. Split the card, or shorten it.",
+           ended));
+}
+
+void take_lost_server(Turn& turn) {
+  turn.on(head_of(turn).id, [&] {
+    if (!turn.card().server_url.empty() && !turn.card().step) turn.emit(ServerStopped{});
+  });
+  retry_after(turn, {}, {"the dev server keeps ending."});
+}
+
+/// What holds up an inspector must not hold up finished work.
+bool spoils_inspection(Ending ending) {
+  return ending == Ending::timed_out || ending == Ending::prompt_too_large ||
+         ending == Ending::needs_summary;
+}
+
+void follow_ending(Turn& turn, const EndRun& ended, const RunStarted& run, const NewText& text,
+                   bool is_a_repeat) {
+  if (is_blind(run.role) && spoils_inspection(ended.ending)) {
+    return take_inspection(
+        turn, {}, quoting(fmt::format("Its run ended as {}.", name_of(ended.ending)), ended));
+  }
   // What a deliverer has done outside cannot be looked up, so only a person has it run again.
   if (run.role == Role::deliverer &&
       contains(std::array{Ending::failed, Ending::lost, Ending::stopped}, ended.ending)) {
@@ -58,11 +108,9 @@ void follow_ending(Turn& turn, const EndRun& ended, const RunStarted& run, const
   }
   switch (ended.ending) {
     case Ending::reported:
-      return take_report(turn, run.role, ended.report.value_or(ReportFacts{}), text);
+      return take_report(turn, seat_of(run.role), ended.report.value_or(ReportFacts{}), text);
     case Ending::failed:
-      return repair(turn,
-                    {.role = run.role,
-                     .message = quoting(fmt::format("The {} failed.", name_of(run.role)), ended)});
+      return take_failure(turn, ended, run, is_a_repeat);
     case Ending::passing_fault:
       return back_off(turn, ended);
     case Ending::usage_limit:
@@ -87,9 +135,12 @@ void follow_ending(Turn& turn, const EndRun& ended, const RunStarted& run, const
           {fmt::format("The {} was ended after {} (runs.max_seconds). Its work is kept.",
                        name_of(run.role), format_duration(turn.card().settings().runs.max))});
     case Ending::over_budget:
-      return halt(turn, CheckpointKind::budget,
-                  {"The run reached what was left of the card's budget. " +
-                   how_to_raise_budget(turn.card())});
+      return take_overspending(turn, run);
+    case Ending::needs_summary:
+    case Ending::prompt_too_large:
+      return take_large_prompt(turn, ended, run);
+    case Ending::server_gone:
+      return take_lost_server(turn);
     case Ending::stopped:  // Not by Grid: a machine that shuts down does this.
     case Ending::lost:
       return retry_after(turn, {}, quoting("its runs keep being lost.", ended));
@@ -112,7 +163,15 @@ Result<> handle(Turn& turn, const EndRun& action, const NewText& text) {
                  .model = action.model,
                  .session = turn.run().session,
                  .transcript = action.transcript,
-                 .errors = action.errors};
+                 .errors = action.errors,
+                 .signature = action.ending == Ending::failed ? action.signature : 0};
+  const bool is_a_repeat =
+      ended.signature != 0 && ended.signature == turn.card().progress.experience.failure_signature;
+  if (const Account* account = turn.workspace().account(run.account);
+      account != nullptr && !ended.usage.cost_usd) {
+    ended.usage.cost_usd =
+        price_of(*account, ended.model.empty() ? run.model : ended.model, ended.usage.tokens);
+  }
   if (action.report) ended.report = action.report->text;
   if (was_asked_to_stop) ended.ending = Ending::stopped;
   const bool escapes_budget = run.cap_usd && !ended.usage.cost_usd && !turn.card().cost_is_partial;
@@ -122,10 +181,11 @@ Result<> handle(Turn& turn, const EndRun& action, const NewText& text) {
   }
   notice_tip(turn, action.commit);
   for (const Note& warning : action.warnings) turn.emit(WarningRaised{warning});
+  attach_screenshots(turn, action.attachments);
   if (was_asked_to_stop) return {};
 
   settle(turn, Settlement::superseded);  // It may have gone stale.
-  follow_ending(turn, action, run, text);
+  follow_ending(turn, action, run, text, is_a_repeat);
   return {};
 }
 

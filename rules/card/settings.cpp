@@ -98,6 +98,9 @@ ShellSettings overlay(ShellSettings older, const ShellSettings& newer) {
   take(older.auto_decisions, newer.auto_decisions);
   take(older.budget_limit, newer.budget_limit);
   take(older.forced_model, newer.forced_model);
+  take(older.auto_verify, newer.auto_verify);
+  take(older.auto_refine, newer.auto_refine);
+  take(older.daemon_mode, newer.daemon_mode);
   return older;
 }
 
@@ -109,6 +112,9 @@ Settings override_settings(Settings settings, const ShellSettings& shell,
   take(settings.auto_decisions, shell.auto_decisions);
   take(settings.budget_limit, shell.budget_limit);
   take(settings.forced_model, shell.forced_model);
+  take(settings.auto_refine, shell.auto_refine);
+  take(settings.daemon_mode, shell.daemon_mode);
+  if (shell.auto_verify) settings.skips_verification = !*shell.auto_verify;
   take(settings.account, options.account);
   take(settings.base_ref, options.base_ref);
   take(settings.delivery, options.delivery);

@@ -5,9 +5,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "rules/board/blockers.hpp"
+#include "rules/board/family.hpp"
 #include "rules/card/acts.hpp"
 #include "rules/card/gates.hpp"
 #include "rules/card/reports.hpp"
+#include "rules/mission/inspection.hpp"
+#include "rules/mission/waves.hpp"
 #include "rules/scoring.hpp"
 
 namespace grid::rules {
@@ -46,7 +50,21 @@ void judge_delivered(Turn& turn, const Verification& found) {
   }
 }
 
-void take_evidence(Turn& turn, const Evidence& evidence) {
+/// A later wave may be what uses this subcard's work, so the masterplan's check looks at that.
+bool is_wired_later(Turn& turn) {
+  if (turn.card().parent == 0) return false;
+  const CardId id = turn.card().id;
+  const auto waves = turn.on(turn.card().parent, [&] { return waves_of(turn); });
+  return std::any_of(waves.begin(), waves.end(), [&](const auto& other) {
+    return other.second > waves.at(id) && turn.neighbour(other.first)->is_open();
+  });
+}
+
+void take_evidence(Turn& turn, Evidence evidence) {
+  if (any_of_kind(evidence.findings, {FindingKind::unwired}) && is_wired_later(turn)) {
+    std::erase_if(evidence.findings,
+                  [](const Finding& found) { return found.kind == FindingKind::unwired; });
+  }
   const Stage stage = turn.card().stage;
   const Progress& progress = turn.card().progress;
   const bool base_was_red =
@@ -54,7 +72,7 @@ void take_evidence(Turn& turn, const Evidence& evidence) {
   const bool is_empty = any_of_kind(evidence.findings, {FindingKind::empty_diff});
   const Verification found =
       score(evidence, {.empty_diff = progress.no_change || stage == Stage::verify ||
-                                     turn.card().fixed.manner == Manner::guided,
+                                     turn.card().fixed->manner == Manner::guided,
                        .red_base = progress.accepts_red_base,
                        .undoing = turn.card().reverts.has_value()});
   // After a repair, "no change" may only mean no further change.
@@ -64,7 +82,24 @@ void take_evidence(Turn& turn, const Evidence& evidence) {
   if (stage == Stage::verify) judge_delivered(turn, found);
 }
 
-void meet_obstacle(Turn& turn, const StepEnded& ended) {
+/// Two subcards disagree, and a person should know. `retry` has this one redone on top.
+void stop_for_conflict(Turn& turn, const Note& detail, std::vector<CardId> others) {
+  const CardId id = turn.card().id;
+  std::erase_if(others, [&](CardId other) {
+    return other == id || !contains(head_of(turn).subcards, other);
+  });
+  const std::string text = fmt::format(
+      "Subcard {} conflicts with {}. {} Retry to have it redone on top.", name_cards(turn, {id}),
+      others.empty() ? "its masterplan's branch" : "subcard " + name_cards(turn, others),
+      detail.text);
+  send_back(turn, {.role = Role::executor,
+                   .kind = FeedbackKind::unresolved,
+                   .message = detail,
+                   .merge_base = true});
+  halt(turn, CheckpointKind::conflict, {text});
+}
+
+void meet_obstacle(Turn& turn, const StepEnded& ended, const std::vector<CardId>& conflicts_with) {
   const Note& detail = ended.detail;
   if (ended.kind == StepKind::deploy) {
     return turn.emit(numbered(
@@ -75,7 +110,12 @@ void meet_obstacle(Turn& turn, const StepEnded& ended) {
     case Obstacle::hook_refused:
       if (turn.card().stage != Stage::doing) return halt(turn, CheckpointKind::failure, detail);
       return repair(turn, {.role = Role::executor, .message = detail});
+    case Obstacle::no_ui:
+    case Obstacle::server_failed:
+      return do_without_server(turn, detail);
     case Obstacle::merge_conflict:
+      if (turn.card().parent != 0) return stop_for_conflict(turn, detail, conflicts_with);
+      [[fallthrough]];
     case Obstacle::merged_tests_failed:
       return repair(turn, {.role = Role::executor, .message = detail, .merge_base = true});
     case Obstacle::base_moved:
@@ -142,10 +182,13 @@ Result<> handle(Turn& turn, const EndStep& action, const NewText& text) {
   if (!ended.obstacle && ended.detail != Note{})
     turn.emit(WarningRaised{std::exchange(ended.detail, {})});
   turn.emit(ended);
-  if (was_asked_to_stop || ended.kind == StepKind::clean_up) return {};
+  if (!action.server_url.empty()) take_server(turn, action.server_url);
+  if (ended.kind == StepKind::stop_server) turn.emit(ServerStopped{});
+  if (was_asked_to_stop || ended.kind == StepKind::clean_up || ended.kind == StepKind::stop_server)
+    return {};
 
   if (ended.obstacle) {
-    meet_obstacle(turn, ended);
+    meet_obstacle(turn, ended, action.conflicts_with);
   } else if (action.pull_request && action.pull_request->state == PullRequestState::closed) {
     relocate(turn, {.to = Stage::closed,
                     .reason = {"its pull request was closed without being merged"},

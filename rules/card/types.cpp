@@ -36,20 +36,21 @@ std::string_view usual_name(std::string_view name) {
 
 std::vector<Section> sections_owed(const Card& card, Role role) {
   using enum Section;
-  switch (role) {
+  switch (seat_of(role)) {
     case Role::planner:
-      if (card.fixed.manner == Manner::guided) return {goal, steps};
+      if (card.errand == Errand::refine || card.progress.waves.gaps) return {};
+      if (card.fixed->manner == Manner::guided) return {goal, steps};
       return {plan, tasks, related};
     case Role::executor:
       if (!card.walks(Stage::review)) return {summary};
       return {review, review_summary, review_changes, review_how_to_verify, review_risks};
     case Role::verifier:
       return {verification};
-    case Role::reviewer:
-    case Role::deliverer:
-      break;
+    case Role::upscaler:
+      return {directive};
+    default:
+      return {};
   }
-  return {};
 }
 
 }  // namespace
@@ -92,12 +93,20 @@ CardType type_of(const Workspace& workspace, const Card& card) {
   if (card.parent != 0 && type.role != TypeRole::sub) type = built_in_types().back();
   if (!card.subcards.empty()) type.role = TypeRole::master;
   if (!card.is_on_its_way()) return type;
-  return {card.type, card.fixed.stages, card.fixed.role, card.fixed.manner, type.asks};
+  return {card.type, card.fixed->stages, card.fixed->role, card.fixed->manner, type.asks};
 }
 
 std::string resolve_type(std::string_view proposed) {
   const std::string name = normal_name(trim(proposed));
   return name == "bug" || name == "chore" ? name : "feature";
+}
+
+std::vector<Section> sections_owed(const CardType& type, Role role) {
+  Card card;
+  card.fixed.edit().stages = type.stages;
+  card.fixed.edit().role = type.role;
+  card.fixed.edit().manner = type.manner;
+  return sections_owed(card, role);
 }
 
 std::string missing_sections(const Card& card, Role role, const Outline& outline) {

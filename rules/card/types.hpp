@@ -27,6 +27,9 @@ CardType type_of(const Workspace& workspace, const Card& card);
 /// What an undecided card becomes, given what its planner said.
 std::string resolve_type(std::string_view proposed);
 
+/// The headings that `role` owes a card of this type.
+std::vector<Section> sections_owed(const CardType& type, Role role);
+
 /// The headings that `role` owes this card and that `outline` lacks; empty if there are none.
 std::string missing_sections(const Card& card, Role role, const Outline& outline);
 

@@ -34,15 +34,19 @@ Undisturbed run_undisturbed() {
   return {before, mission.events("step.started").back()["seq"], all.size(), types_of(all)};
 }
 
+void arm(Mission& mission) {
+  fs::create_symlink(GRID_KILLER, mission.stage() / "killer.so");  // LD_PRELOAD takes no spaces.
+  mission.environment["LD_PRELOAD"] = mission.stage() / "killer.so";
+  mission.environment["ASAN_OPTIONS"] = "verify_asan_link_order=0";
+  mission.environment["KILL_ORDER"] = mission.stage() / "order";
+}
+
 /// Runs a mission with a kill order (see killer.cpp). Returns the last event of the append that
 /// holds `seq`: an append is atomic, so that one kill stands for all of its events.
 Seq run_with_kill(const std::string& moment, Seq seq, const Undisturbed& undisturbed) {
   BOOST_TEST_INFO_SCOPE("killed at the " << moment << " of event " << seq);
   Mission mission;
-  fs::create_symlink(GRID_KILLER, mission.stage() / "killer.so");  // LD_PRELOAD takes no spaces.
-  mission.environment["LD_PRELOAD"] = mission.stage() / "killer.so";
-  mission.environment["ASAN_OPTIONS"] = "verify_asan_link_order=0";
-  mission.environment["KILL_ORDER"] = mission.stage() / "order";
+  arm(mission);
   mission.prepare();
   const int victim = mission.daemon_pid();
   write_file(mission.stage() / "order", fmt::format("{} {}", moment, seq));
@@ -89,6 +93,32 @@ BOOST_AUTO_TEST_CASE(a_kill_before_the_effect_begins_changes_nothing) {
 BOOST_AUTO_TEST_CASE(a_kill_that_loses_the_outcome_changes_nothing) {
   const Undisturbed mission = run_undisturbed();
   BOOST_TEST(sweep("outcome", mission.before, mission.last_intent, mission) == mission.last_intent);
+}
+
+// The two kinds of kill take turns, since each costs a whole mission.
+BOOST_AUTO_TEST_CASE(nor_does_one_among_waves_a_question_and_a_conflict) {
+  Mission calm;
+  calm.prepare_pipeline();
+  Seq covered = calm.events().size();
+  calm.see_pipeline_through();
+  const Seq last_intent = calm.events("step.started").back()["seq"];
+
+  for (int turn = 0; covered < last_intent; ++turn) {
+    const std::string order =
+        fmt::format("{} {}", turn % 2 == 0 ? "intent" : "outcome", covered + 1);
+    BOOST_TEST_INFO_SCOPE("killed at the " << order);
+    Mission mission;
+    arm(mission);
+    mission.prepare_pipeline();
+    write_file(mission.stage() / "order", order);
+
+    mission.see_pipeline_through();
+
+    const Seq durable =
+        parse_count(read_file(mission.stage() / "order.done").value_or("")).value_or(0);
+    BOOST_TEST_REQUIRE(durable > covered, "the kill did not happen");
+    covered = durable;
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -34,6 +34,35 @@ void Mission::expect_done_once() const {
   expect_nothing_left();
 }
 
+void Mission::prepare_pipeline() {
+  start();
+  script("planner", {"plan 'subcards: [{key: a, title: a}, {key: b, title: b}, {key: c, title: c, "
+                     "blocked_by: [a, b]}]'"});
+  script("executor", {"case $GRID_TITLE in a) block 'ask: {question: Which}' ;; b) echo 'WHO = 2' "
+                      ">same.py && review ;; "
+                      "c) cp same.py copy.py && review ;; esac",
+                      "echo 'WHO = 1' >same.py && review", "echo 'WHO = 3' >same.py && review"});
+}
+
+void Mission::see_pipeline_through() const {
+  run(4, {"--route=pipeline", "--as-is", "--skip-scout", "--parallel=1"});
+  wait_done("3");
+  ctl({"answer", "2", "The first"});
+  wait_at("2", "conflict");
+  ctl({"retry", "2"});
+  wait_done("1");
+
+  for (const auto& [role, wanted] :
+       {std::pair{"planner", 1U}, {"executor", 5U}, {"integrator", 1U}, {"reviewer", 1U}}) {
+    const std::vector<Call> runs = calls(role);
+    BOOST_TEST(runs.size() == wanted, role << " ran " << runs.size() << " times");
+    for (const Call& call : runs) BOOST_TEST(call.starts == 1U);
+  }
+  BOOST_TEST(events("work.delivered").size() == 4U);
+  BOOST_TEST(git({"show", "trunk:copy.py"}) == "WHO = 3");
+  expect_nothing_left();
+}
+
 void Mission::expect_nothing_left() const {
   const std::string worktrees = git({"worktree", "list"});
   BOOST_TEST(lines_of(worktrees).size() == 1U, "worktrees: " << worktrees);

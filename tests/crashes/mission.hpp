@@ -13,6 +13,11 @@ class Mission : public Workspace {
 
   /// All that must hold once that mission is done, whatever befell it.
   void expect_done_once() const;
+  /// Two waves. The first subcard asks a question, and by its answer conflicts with the second.
+  void prepare_pipeline();
+  /// Plays the person, and checks that all was done once.
+  void see_pipeline_through() const;
+
   /// No worktree, branch or slot.
   void expect_nothing_left() const;
 

@@ -2,5 +2,4 @@
 add_library(harness STATIC workspace.cpp)
 target_link_libraries(harness PUBLIC test_support effects_git)
 target_precompile_headers(harness REUSE_FROM test_support)
-target_compile_options(harness PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
 add_dependencies(harness gridctl gridd)

@@ -57,5 +57,8 @@ fi
 case $GRID_ROLE in
   planner) plan ;;
   executor) work && review ;;
+  upscaler) printf '## Directive\nDo what the goal says.\n' ;;
+  integrator) review ;;
   verifier) verdict pass ;;
+  *) echo 'Nothing to report.' ;;
 esac

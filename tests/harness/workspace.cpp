@@ -72,8 +72,9 @@ Workspace::~Workspace() {
 
 void Workspace::configure(const Json& patch) {
   const Words command{source_folder() / "tests/harness/agent.sh", stage()};
-  Json settings{{"accounts", {{"script", {{"kind", "command"}, {"command", command}}}}},
-                {"runs", {{"backoff_seconds", 0.01}}}};
+  Json settings{
+      {"accounts", {{"script", {{"kind", "command"}, {"command", command}, {"sandbox", "off"}}}}},
+      {"runs", {{"backoff_seconds", 0.01}}}};
   settings.merge_patch(patch);
   write_file(folder() / "config.json", settings.dump(2));
 }

@@ -56,7 +56,7 @@ class Story {
   std::vector<T> all() const {
     std::vector<T> found;
     for (const rules::Decided& decided : history) {
-      if (const T* event = std::get_if<T>(&decided.event)) found.push_back(*event);
+      if (const T* event = decided.event.template as<T>()) found.push_back(*event);
     }
     return found;
   }

@@ -53,19 +53,24 @@ inline EndStep success_of(const StepStarted& step, const std::string& tip) {
   EndStep ended{.step = step.step};
   switch (step.kind) {
     case StepKind::ready:
-      ended.worktree = {"grid/card", "/worktree", "base"};
+      ended.worktree = WorktreeReady{"grid/card", "/worktree", "base"};
       break;
     case StepKind::check:
-      ended.evidence = {.commit = tip, .base = "base", .tests = TestResult::passed};
+      ended.evidence = Evidence{.commit = tip, .base = "base", .tests = TestResult::passed};
       break;
     case StepKind::deliver:
-      ended.delivered = {Delivery::merge, "trunk", step.commit, "base", step.commit};
+      ended.delivered = WorkDelivered{Delivery::merge, "trunk", step.commit, "base", step.commit};
       break;
     case StepKind::follow:
-      ended.delivered = {Delivery::pr, "trunk", step.commit, "base", "merge"};
+      ended.delivered = WorkDelivered{Delivery::pr, "trunk", step.commit, "base", "merge"};
       break;
     case StepKind::deploy:
       ended.deployed = step.commit;
+      break;
+    case StepKind::start_server:
+      ended.server_url = "http://127.0.0.1:1";
+      break;
+    case StepKind::stop_server:
       break;
     case StepKind::clean_up:
       ended.removed = {tip, step.keep_branch};

@@ -1,0 +1,104 @@
+"""What Grid adds to a mission's own work, and what many live runs cost."""
+
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+
+from figures import Figure, Target
+from hardware import mebibytes, proc_fields
+from workspace import BenchError, Workspace
+
+SCRIPTS = Path(__file__).resolve().parent / "mission-files"
+WAVES = 3
+WIDTH = 10
+PARALLEL = 4
+AGENT_SECONDS = 1
+LIVE_RUNS = 200
+WINDOW_SECONDS = 60
+
+
+def use_agent(workspace: Workspace, seconds: int, max_agents: int) -> list[str]:
+    command = ["sh", str(SCRIPTS / "agent.sh"), str(seconds), str(workspace.home / "plan")]
+    account = {"kind": "command", "command": command, "sandbox": "off"}
+    settings = {"accounts": {"scripted": account}, "max_agents": max_agents}
+    (workspace.folder / "config.json").write_text(json.dumps(settings))
+    return command
+
+
+def write_plan(workspace: Workspace, waves: int, width: int) -> None:
+    subcards = [{"key": f"p{wave}-{place}", "title": f"p{wave}-{place}", "tasks": ["Write it"],
+                 "blocked_by": [f"p{wave - 1}-{place}"] if wave > 1 else []}
+                for wave in range(1, waves + 1) for place in range(1, width + 1)]
+    (workspace.home / "plan").write_text(json.dumps({"subcards": subcards}))
+
+
+def run_pipeline(workspace: Workspace, goal: str, *flags: str) -> float:
+    return workspace.time_ctl("run", goal, "--route=pipeline", "--as-is", "--skip-scout", *flags)
+
+
+def waves(workspace: Workspace) -> list[Figure]:
+    write_plan(workspace, WAVES, WIDTH)
+    workspace.ctl("config", "set", "parallel_tests", "true")
+    test = json.loads(workspace.ctl("init", "--json"))["test_command"]
+    start = workspace.run("git", "rev-parse", "HEAD").strip()
+    figures = []
+    for seconds in (AGENT_SECONDS, 0):
+        agent = use_agent(workspace, seconds, PARALLEL)
+        by_grid = run_pipeline(workspace, f"Write thirty parts in {seconds} s each") / 1000
+        landed = workspace.run("git", "rev-parse", "HEAD^{tree}")
+        workspace.run("git", "reset", "--hard", start)
+
+        began = time.perf_counter()
+        workspace.run("bash", str(SCRIPTS / "by-hand.sh"), str(workspace.home / "trees"),
+                      str(WAVES), str(WIDTH), str(PARALLEL), test, *agent)
+        by_hand = time.perf_counter() - began
+        if workspace.run("git", "rev-parse", "HEAD^{tree}") != landed:
+            raise BenchError("the script and Grid did not land the same files")
+        workspace.run("git", "reset", "--hard", start)
+
+        agents = f"agents that take {seconds} s"
+        figures += [Figure(f"Grid, {agents}", by_grid, "s"),
+                    Figure(f"the shell script, {agents}", by_hand, "s"),
+                    Figure(f"Grid over the script, {agents}", by_grid / by_hand, "times",
+                           Target(1.25) if seconds else None)]
+    return figures
+
+
+def supervisors(workspace: Workspace) -> list[Path]:
+    program = str(Path(workspace.gridctl).with_name("grid-supervisor"))
+    found = subprocess.run(["pgrep", "--full", f"^{program}.*{workspace.folder}"], text=True,
+                           capture_output=True, check=False)
+    return [Path("/proc") / pid for pid in found.stdout.split()]
+
+
+def cpu_seconds(processes: list[Path]) -> float:
+    """With that of the children that they have waited for."""
+    ticks = sum(int(field) for process in processes
+                for field in (process / "stat").read_text().rpartition(")")[2].split()[11:15])
+    return ticks / os.sysconf("SC_CLK_TCK")
+
+
+def live_runs(workspace: Workspace) -> list[Figure]:
+    write_plan(workspace, 1, LIVE_RUNS)
+    use_agent(workspace, 0, LIVE_RUNS)
+    (workspace.home / "plan.hold").touch()
+    run_pipeline(workspace, "Write two hundred parts", "--detach")
+    deadline = time.monotonic() + 300
+    while json.loads(workspace.ctl("server", "status", "--json"))["live_runs"] < LIVE_RUNS:
+        if time.monotonic() > deadline:
+            raise BenchError("the runs did not all start")
+        time.sleep(1)
+    time.sleep(5)
+
+    processes = [Path("/proc") / str(workspace.daemon_pid()), *supervisors(workspace)]
+    if len(processes) <= LIVE_RUNS:
+        raise BenchError(f"only {len(processes) - 1} supervisors were found")
+    before = cpu_seconds(processes)
+    time.sleep(WINDOW_SECONDS)
+    load = (cpu_seconds(processes) - before) / WINDOW_SECONDS * 100
+    memory = sum(mebibytes(proc_fields(process / "smaps_rollup")["Pss"]) for process in processes)
+    return [Figure(f"memory for each of {LIVE_RUNS} live runs", memory / LIVE_RUNS, "MiB",
+                   Target(2, is_strict=True)),
+            Figure("share of one core, for them all", load, "%", Target(5, is_strict=True))]

@@ -1,0 +1,25 @@
+#pragma once
+// The product as its users see it: whether it has a face, its dev server, and screenshots of it.
+
+#include "effects/process/job.hpp"
+#include "effects/work/bench.hpp"
+
+namespace grid {
+
+/// By the names of the commit's files.
+bool has_user_interface(const git::Repo& repo, const std::string& commit);
+
+/// The card's server at that address. It outlives the step that starts it.
+Job server_job(const Site& site, CardId card, const std::string& url);
+std::string url_of(std::uint16_t port);
+/// The address that the card's run is to look at.
+const std::string& server_url_for(const Bench& bench);
+bool server_answers(const std::string& url, Duration patience);
+
+/// A Chromium on that PATH; empty if there is none.
+std::string find_browser(const std::string& path);
+/// The images that a run has left in its folder, within bounds. `prefix` goes before each name.
+std::vector<Attachment> screenshots_in(const fs::path& folder, const std::string& prefix,
+                                       Blobs& blobs);
+
+}  // namespace grid

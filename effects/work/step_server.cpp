@@ -1,0 +1,99 @@
+// The project's dev server, from its start to its first answer, and its end.
+
+#include <fmt/core.h>
+
+#include <future>
+
+#include "effects/process/loopback.hpp"
+#include "effects/work/product.hpp"
+#include "effects/work/step.hpp"
+#include "events/text.hpp"
+
+namespace grid {
+namespace {
+
+using namespace std::chrono_literals;
+
+void end_server(const Job& job) {
+  if (!job.was_started()) return;
+  job.stop();
+  job.wait();
+}
+
+}  // namespace
+
+Result<> Step::await_server(const Place& place, const std::string& command,
+                            const std::string& url) {
+  const Job job = server_job(bench_.site(), bench_.card().id, url);
+  const Duration patience = bench_.settings().dev_server_timeout;
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  // The waiter stays for as long as the server does, and so has a thread that nobody joins.
+  std::packaged_task<JobExit()> waiter([job] { return job.wait(); });
+  std::future<JobExit> exit = waiter.get_future();
+  std::thread(std::move(waiter)).detach();
+
+  bool has_ended = false;
+  while (!has_ended && !stop_.stop_requested() && std::chrono::steady_clock::now() < deadline) {
+    if (server_answers(url, 1s)) {
+      outcome_.server_url = url;
+      return {};
+    }
+    has_ended = exit.wait_for(100ms) == std::future_status::ready;
+  }
+  job.stop();
+  const Ran ran = record(place, Purpose::dev_server, command, job, exit.get());
+  if (stop_.stop_requested()) return failed("cancelled", "");
+  const std::string words =
+      has_ended ? fmt::format("The dev server ended before it answered ({}):", ran.ending)
+                : fmt::format("The dev server did not answer on $PORT within {}:",
+                              format_duration(patience));
+  report(Obstacle::server_failed, blobs_.quote(words, ran.tail));
+  return {};
+}
+
+Result<> Step::start_server() {
+  const rules::Card& card = bench_.card();
+  const Place place{"work", card.tree->place.path, card.tree->tip};
+  const std::string command = GRID_TRY(bench_.command(bench_.settings().dev_server));
+  if (card.errand == Errand::refine && !has_user_interface(bench_.repo(), place.commit)) {
+    report(Obstacle::no_ui, {"the project has no user interface"});
+    return {};
+  }
+  if (command.empty()) {
+    report(Obstacle::server_failed,
+           {"the project has no dev_server; set one with `gridctl config set dev_server CMD`"});
+    return {};
+  }
+  const std::string url = GRID_TRY(bench_.once("url", [&]() -> Result<std::string> {
+    GRID_TRY(stop_server());  // One that has only stopped answering.
+    return url_of(GRID_TRY(free_port()));
+  }));
+  JobSpec spec = GRID_TRY(job_spec(place, Purpose::dev_server, command));
+  spec.turn.clear();
+  spec.program.deadline = 2 * bench_.settings().runs.max;  // Should no daemon come back to stop it.
+  spec.program.environment["PORT"] = url.substr(url.rfind(':') + 1);
+  spec.program.environment["HOST"] = "127.0.0.1";
+  const fs::path folder = bench_.site().server_folder(card.id);
+  GRID_TRY(replace_file(fs::path(folder) += "-url", url, Durability::synced));
+  GRID_TRY(server_job(bench_.site(), card.id, url).start(spec));
+  return await_server(place, command, url);
+}
+
+Result<> Step::stop_server() {
+  const fs::path folder = bench_.site().server_folder(bench_.card().id);
+  const fs::path address = fs::path(folder) += "-url";
+  if (const auto url = read_file(address))
+    end_server(server_job(bench_.site(), bench_.card().id, *url));
+  std::error_code ignored;
+  fs::remove_all(folder, ignored);
+  fs::remove(address, ignored);
+  // The folders of those who looked at it. Their screenshots are in the log by now.
+  std::vector<CardId> visitors = bench_.card().subcards;
+  visitors.push_back(bench_.card().id);
+  for (const CardId id : visitors) {
+    if (!bench_.world().card(id)->run) fs::remove_all(bench_.site().looking_folder(id), ignored);
+  }
+  return {};
+}
+
+}  // namespace grid

@@ -1,0 +1,150 @@
+#include "rules/mission/queries.hpp"
+
+#include "events/text.hpp"
+#include "rules/capture/words.hpp"
+#include "rules/card/stopping.hpp"
+#include "rules/mission/budget.hpp"
+#include "rules/mission/waves.hpp"
+
+namespace grid::rules {
+namespace {
+
+/// From 0 to 1.
+double share_done(const Card& card) {
+  const std::vector<bool>& tasks = card.text.outline.tasks;
+  if (!card.is_open()) return 1;
+  if (card.progress.reported) return 0.9;
+  if (tasks.empty()) return 0;
+  return 0.8 * static_cast<double>(std::count(tasks.begin(), tasks.end(), true)) /
+         static_cast<double>(tasks.size());
+}
+
+std::uint32_t percent_of(const World& world, const Card& head, const std::vector<PartView>& parts) {
+  constexpr std::array<std::uint32_t, std::size(Names<Stage>::all)> at_stage{0,  5,  15, 85,
+                                                                             90, 95, 100};
+  constexpr double span_of_doing = 70;
+  const std::uint32_t reached = at_stage.at(static_cast<std::size_t>(head.rank(head.stage)));
+  if (head.stage != Stage::doing) return reached;
+  double done = share_done(head);
+  for (const PartView& part : parts) done += share_done(*world.card(part.card.id));
+  return reached +
+         static_cast<std::uint32_t>(span_of_doing * done / static_cast<double>(parts.size() + 1));
+}
+
+MissionStatus status_of(const World& world, const Card& head, const CardView& view) {
+  if (head.stage == Stage::closed) {
+    return head.resolution == Resolution::done ? MissionStatus::complete : MissionStatus::closed;
+  }
+  const auto is_busy = [&](CardId id) { return world.card(id)->is_busy(); };
+  const bool is_at_work =
+      head.is_busy() || std::any_of(head.subcards.begin(), head.subcards.end(), is_busy);
+  const bool has_stopped =
+      is_stopped(head) || (view.waiting && view.waiting->kind == CheckpointKind::stopped);
+  if (has_stopped || head.stop_at != Time{})
+    return is_at_work ? MissionStatus::stopping : MissionStatus::stopped;
+  if (view.waiting) return MissionStatus::checkpoint;
+  return is_at_work ? MissionStatus::executing : MissionStatus::queued;
+}
+
+/// What the runs of one card have lately taken in this project. Nothing if none has finished.
+Duration usual_run_time(const World& world, const Card& head) {
+  constexpr CardId most_looked_at = 200;
+  Duration total{};
+  int count = 0;
+  for (CardId id = world.last_card(); id > 0 && world.last_card() - id < most_looked_at; --id) {
+    const Card& card = *world.card(id);
+    if (card.project != head.project || card.resolution != Resolution::done || card.runs == 0)
+      continue;
+    total += card.run_time;
+    ++count;
+  }
+  return count == 0 ? Duration{} : total / count;
+}
+
+/// Each wave takes as many rounds as its open subcards need, and the masterplan one more.
+Duration estimate(const World& world, const Card& head, const std::vector<PartView>& parts) {
+  const auto& settings = world.workspace().settings;
+  std::uint32_t width = settings ? std::max(settings->max_agents, 1U) : 1;
+  if (head.mission && head.mission->policy.parallel != 0)
+    width = std::min(width, head.mission->policy.parallel);
+  std::map<std::uint32_t, std::uint32_t> open;
+  for (const PartView& part : parts)
+    open[part.card.wave] += part.card.stage == Stage::closed ? 0 : 1;
+  std::uint32_t rounds = 0;
+  for (const auto& [wave, count] : open) rounds += (count + width - 1) / width;
+  const Duration usual = usual_run_time(world, head);
+  return usual * rounds + std::max(usual - head.run_time, usual / 10);
+}
+
+bool is_assent(std::string_view text) {
+  const std::vector<std::string> words = words_of(text);
+  return words.size() == 1 && (words[0] == "approved" || words[0] == "done" || words[0] == "yes");
+}
+
+}  // namespace
+
+MissionView mission_view(const World& world, const Card& head, const std::string& cards_folder,
+                         const BlobReader& read) {
+  MissionView view{.started = head.filed_at,
+                   .ended = head.stage == Stage::closed ? head.closed_at : Time{}};
+  const auto part_of = [&](const Card& card) {
+    PartView part{view_of(world, card, cards_folder, read)};
+    view.commits += card.is_inspector() || !card.subcards.empty() ? 0 : card.commits;
+    if (!card.run) return part;
+    part.role = card.run->intent.role;
+    view.last_heartbeat = std::max(view.last_heartbeat, world.run(card.run->intent.run)->last_beat);
+    return part;
+  };
+  view.head = part_of(head);
+  for (const CardId id : view.head.card.subcards) view.parts.push_back(part_of(*world.card(id)));
+  std::stable_sort(
+      view.parts.begin(), view.parts.end(),
+      [](const PartView& one, const PartView& other) { return one.card.wave < other.card.wave; });
+  for (const PartView& part : view.parts) {
+    view.waves = part.card.wave;
+    if (view.wave == 0 && part.card.stage == Stage::doing) view.wave = part.card.wave;
+  }
+  view.status = status_of(world, head, view.head.card);
+  view.percent = percent_of(world, head, view.parts);
+  Turn turn(world, head.id, world.time());
+  if (const Money limit = family_purse(turn).limit; limit.micros > 0) view.budget_usd = limit;
+  if (head.is_on_its_way()) view.remaining = estimate(world, head, view.parts);
+  return view;
+}
+
+std::vector<const Card*> missions_of(const World& world, ProjectId project) {
+  std::vector<const Card*> missions;
+  for (CardId id = world.last_card(); id > 0; --id) {
+    const Card& card = *world.card(id);
+    if (card.mission && card.project == project && !card.is_deleted()) missions.push_back(&card);
+  }
+  return missions;
+}
+
+bool is_hidden(const World& world, const Card& card, bool for_good) {
+  const Card& head = card.parent == 0 ? card : *world.card(card.parent);
+  if (!head.mission) return false;
+  const Kanban kanban = head.mission->policy.kanban;
+  return kanban == Kanban::off || (kanban == Kanban::manual && !head.was_promoted && !for_good);
+}
+
+Response response_to(const CheckpointOpened& checkpoint, std::string_view text) {
+  const bool agrees = is_assent(text);
+  if (checkpoint.kind == CheckpointKind::decision) return Response::answer;
+  switch (checkpoint.subject) {
+    case Subject::obstacle:
+    case Subject::silence:
+    case Subject::budget:
+    case Subject::runtime:
+      return agrees ? Response::retry : Response::retry_with_hint;
+    case Subject::question:
+      return agrees ? Response::approve : Response::answer;
+    case Subject::deployment:
+    case Subject::route:
+      return agrees ? Response::approve : Response::retry_with_hint;
+    default:
+      return agrees ? Response::approve : Response::request_changes;
+  }
+}
+
+}  // namespace grid::rules

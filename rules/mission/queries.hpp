@@ -1,0 +1,23 @@
+#pragma once
+// Questions about missions, for those who show them or choose among them.
+
+#include "rules/queries.hpp"
+
+namespace grid::rules {
+
+/// Any card will do. It leaves out the tasks' titles, which are in the cards' texts, and so has no
+/// `tasks`.
+MissionView mission_view(const World& world, const Card& head, const std::string& cards_folder,
+                         const BlobReader& read);
+
+/// The project's missions, the newest first.
+std::vector<const Card*> missions_of(const World& world, ProjectId project);
+
+/// Its mission's policy keeps it off the board; with `for_good`, also from `card list --all`.
+bool is_hidden(const World& world, const Card& card, bool for_good = false);
+
+/// The command that a few words to a checkpoint stand for.
+enum class Response { approve, answer, request_changes, retry, retry_with_hint };
+Response response_to(const CheckpointOpened& checkpoint, std::string_view text);
+
+}  // namespace grid::rules
