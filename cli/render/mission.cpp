@@ -22,7 +22,8 @@ Duration runtime_of(const MissionView& mission, Time now) {
 }
 
 std::string whole_seconds(Duration duration) {
-  return format_duration(std::chrono::floor<std::chrono::seconds>(duration));
+  const auto seconds = std::chrono::floor<std::chrono::seconds>(duration);
+  return seconds.count() == 0 ? "0s" : format_duration(seconds);
 }
 
 /// "$0.42 of $5.00"

@@ -105,6 +105,14 @@ BOOST_AUTO_TEST_CASE(a_card_that_is_no_mission_has_no_views_but_a_learning_has) 
   BOOST_TEST(!is_there(grid() / "daemon"));
 }
 
+BOOST_AUTO_TEST_CASE(a_debuggers_hypotheses_are_shown) {
+  start();
+  script("debugger", {"block 'hypothesis: {claim: It rounds early, test: Ran it, evidence: A cent, "
+                      "result: confirmed}'"});
+  ctl({"debug", "totals are off"}, at_checkpoint);
+  BOOST_TEST(comes_to_hold(grid() / "debug/1-totals-are-off.md", "confirmed\n\nIt rounds early"));
+}
+
 BOOST_AUTO_TEST_CASE(files_that_are_not_grids_stay_as_they_are) {
   commit({{".grid/STATE.md", "tracked"}, {"out/task.txt", "tracked"}});
   write(".grid/SCRATCHPAD.md", "mine");
