@@ -16,6 +16,7 @@ from hardware import describe_hardware
 from idling import idle
 from latency import card_new
 from long_log import history
+from missions import live_runs, waves
 from web import web
 from recall import learnings
 from workspace import PROGRAMS, SOURCE_TREE, BenchError, Workspace, scratch_workspace
@@ -26,6 +27,8 @@ BENCHMARKS: dict[str, Callable[[Workspace], list[Figure]]] = {
     "idle": idle,
     "history": history,
     "board": board,
+    "waves": waves,
+    "live-runs": live_runs,
     "learnings": learnings,
     "web": web,
 }

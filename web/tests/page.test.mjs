@@ -1,0 +1,328 @@
+// The page in Chromium, against a real daemon.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { after, before, describe, it } from "node:test";
+
+import axe from "axe-core";
+
+import { launchBrowser } from "./browser.mjs";
+import { Workspace, eventually, patience } from "./workspace.mjs";
+
+let browser;
+let grid;
+let url;
+let page;
+
+/** A test with a fresh page. It fails if that throws, breaks its policy or calls another host. */
+function scenario(name, play) {
+  it(name, async () => {
+    const viewport = { width: 1700, height: 1000 };
+    const context = await browser.newContext({ viewport, reducedMotion: "reduce" });
+    context.setDefaultTimeout(patience / 2);
+    page = await context.newPage();
+    const faults = [];
+    const isOwn = (address) =>
+      [url.origin, "blob:", "data:"].some((own) => address.startsWith(own));
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (line) => /Security Policy/.test(line.text()) && faults.push(line.text()));
+    page.on("request", (request) => isOwn(request.url()) || faults.push(request.url()));
+    try {
+      await play();
+      assert.deepEqual(faults, []);
+    } finally {
+      grid.forgetScripts();
+      await context.close();
+    }
+  });
+}
+
+const visit = (place = "") => page.goto(`${url.href}#/${place}`);
+const button = (name) => page.getByRole("button", { name, exact: true });
+const field = (name) => page.getByRole("textbox", { name, exact: true });
+const region = (name) => page.getByRole("region", { name, exact: true });
+const tile = (ref, within = page) => within.locator(`[data-card="${ref}"]`);
+const see = (text, within = page) => within.getByText(text).first().waitFor();
+const sheet = (ref) => page.getByRole("dialog", { name: `Card ${ref}` });
+
+function pick(group, option) {
+  const options = page.getByRole("radiogroup", { name: group, exact: true });
+  return options.getByRole("radio", { name: option }).click();
+}
+
+/** Nothing serious, in either theme. */
+async function assertAccessible() {
+  await page.getByText("Loading…").first().waitFor({ state: "hidden" });
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  const darkOnly = { runOnly: ["color-contrast"] };
+  for (const colorScheme of ["dark", "light"]) {
+    await page.emulateMedia({ colorScheme });
+    await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
+    const options = { resultTypes: ["violations"], ...(colorScheme === "dark" && darkOnly) };
+    const { violations } = await page.evaluate((given) => window.axe.run(given), options);
+    const found = violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) =>
+        nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+      );
+    assert.deepEqual(found, [], `in the ${colorScheme} theme: ${found.join("\n")}`);
+  }
+}
+
+/** Leaves the button down. */
+async function holdOver(ref, column) {
+  await tile(ref).hover();
+  await page.mouse.down();
+  const { x, y, width, height } = await region(column).boundingBox();
+  await page.mouse.move(x + width / 2, y + height / 2, { steps: 6 });
+  await page.locator(`[aria-label=${column}][data-over=true]`).waitFor();
+}
+
+function fileForReview(title, ...flags) {
+  const ref = grid.file(title, "--stage=prepare", "--skip-plan-approval", ...flags);
+  grid.waitAt(ref, "review");
+  return ref;
+}
+
+describe("the board's page", () => {
+  before(async () => {
+    grid = new Workspace();
+    url = grid.board();
+    browser = await launchBrowser();
+  });
+  after(async () => {
+    await browser?.close();
+    grid.close();
+  });
+
+  scenario("captures a card, whose draft survives a reload", async () => {
+    await visit();
+    await see("The board is empty");
+    await assertAccessible();
+    await page.keyboard.press("n");
+    await field("Title").fill("Add a wish list");
+    await field("Description").fill("Half a thou");
+    await page.reload();
+    await button("New card").click();
+    assert.equal(await field("Description").inputValue(), "Half a thou");
+    await pick("Difficulty", /^Easy/);
+    await pick("Start", "Later");
+    await assertAccessible();
+    await button("File card").click();
+
+    await see("Add a wish list", region("Inbox"));
+    const card = grid.card("1");
+    assert.deepEqual([card.difficulty, card.body.trim()], ["easy", "Half a thou"]);
+  });
+
+  scenario("refuses a drag with its reason, takes another, and has a plan approved", async () => {
+    const ref = grid.file("Sort by price");
+    await visit();
+    await holdOver(ref, "Doing");
+    await see("## Plan", region("Doing"));
+    await page.mouse.up();
+    await see("## Plan", page.getByRole("alert"));
+    assert.equal(grid.card(ref).stage, "inbox");
+
+    await holdOver(ref, "Prepare");
+    await page.mouse.up();
+    grid.waitAt(ref, "plan");
+    await tile(ref, region("Prepare")).waitFor();
+    await page.keyboard.press("w");
+    await see("Sort by price", page.getByRole("complementary", { name: "Needs you" }));
+    await assertAccessible();
+    await tile(ref).getByRole("link").click();
+    await see("Add a module.", sheet(ref));
+    await assertAccessible();
+    await button("Approve").click();
+    await eventually(() => grid.card(ref).stage === "review");
+  });
+
+  scenario("answers a question", async () => {
+    const question = "{class: architectural, question: Which store, options: [SQLite, Files]}";
+    grid.script("planner", `block 'ask: ${question}'`, "plan");
+    const ref = grid.file("Keep orders", "--stage=prepare");
+    await visit(`card/${ref}`);
+    await button("Files").waitFor();
+    await assertAccessible();
+    await button("SQLite").click();
+    await button("Approve").waitFor();
+    assert.match(grid.card(ref).body, /Which store[^]*SQLite/);
+  });
+
+  scenario("sends a comment on a line to the agent, though the page was reloaded", async () => {
+    const ref = fileForReview("Add a coupon");
+    await visit(`card/${ref}/review`);
+    await page.getByRole("button", { name: /^Comment on .*\.py.*2$/ }).click();
+    await field("Comment").fill("Name this number");
+    await assertAccessible();
+    await page.reload();
+    await button("Add comment").click();
+    await button("Request changes").click();
+    await see("Comments to send");
+    await button("Send back").click();
+    await eventually(() => grid.hasPrompted("Name this number"));
+    assert.ok(grid.hasPrompted(`card${ref}.py:2`));
+  });
+
+  scenario("decides findings, and shows the mission and its history", async () => {
+    const findings = "[{severity: critical, title: Overflow}, {severity: minor, title: Odd name}]";
+    grid.script("reviewer", `echo '## Findings'; block 'findings: ${findings}'`);
+    const ref = fileForReview("Round the total", "--difficulty=hard");
+    await visit(`card/${ref}/review`);
+    await see("1 finding to fix");
+    assert.equal(await button("Approve").count(), 0);
+    await assertAccessible();
+    await pick("Finding 1", "Later");
+    await button("Approve").click();
+    await eventually(() => grid.card(ref).resolution === "done");
+    const followUp = grid.json("card", "list").find(({ follows }) => String(follows) === ref);
+    const { body } = grid.card(String(followUp.id));
+    assert.deepEqual([body.includes("Overflow"), body.includes("Odd name")], [true, false]);
+
+    await page.getByRole("link", { name: "Mission" }).click();
+    await see(/executor/i, sheet(ref));
+    await assertAccessible();
+    await page.getByRole("link", { name: "History" }).click();
+    await see(/approved/i, sheet(ref));
+    await assertAccessible();
+  });
+
+  scenario("ticks a guided step", async () => {
+    const steps = "- [ ] (you) Buy it\\n- [ ] (you) Visit it";
+    grid.script("planner", `printf '## Goal\\nA domain.\\n\\n## Steps\\n${steps}\\n'`);
+    const ref = grid.file(
+      "Get a domain",
+      "--type=guided",
+      "--stage=prepare",
+      "--skip-plan-approval",
+    );
+    await visit(`card/${ref}`);
+    await see("step 1 of 2");
+    await page.getByRole("checkbox", { name: "Buy it" }).click();
+    await see("step 2 of 2");
+    assert.equal(grid.card(ref).tasks_done, 1);
+  });
+
+  scenario("deletes a masterplan on the second press", async () => {
+    const ref = grid.file("Migrate", "--type=master");
+    const first = grid.file("Copy the data", "--parent", ref);
+    grid.file("Drop the table", "--parent", ref, "--blocked-by", first);
+    await visit(`card/${ref}/mission`);
+    await see("Drop the table", sheet(ref));
+    await assertAccessible();
+    await page.keyboard.press("1");
+    await button("Delete").click();
+    assert.equal(grid.card(ref).deleted, false);
+    await button("Delete it and 2 subcards?").click();
+    await tile(ref).waitFor({ state: "detached" });
+    assert.ok(!grid.json("card", "list").some(({ id }) => [ref, first].includes(String(id))));
+  });
+
+  scenario("rewinds the board, read-only, and downloads the audit", async () => {
+    const ref = grid.file("The old name");
+    const { seq } = grid.json("server", "status");
+    grid.ctl("card", "edit", ref, "--title", "The new name");
+    await visit();
+    await see("The new name");
+    await button("Time travel").click();
+    await page.getByRole("slider").fill(String(seq));
+    await see("The old name", tile(ref));
+    assert.ok(await button("New card").isDisabled());
+    await assertAccessible();
+    await page.waitForURL(new RegExp(`at=${seq}$`));
+    await page.reload();
+    await see("The old name", tile(ref));
+
+    await button("Audit").click();
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      button("Download").click(),
+    ]);
+    assert.match(fs.readFileSync(await download.path(), "utf8"), /<html/);
+    await button("Back to now").click();
+    await see("The new name", tile(ref));
+  });
+
+  scenario("finds, opens and moves a card by keyboard, in a narrow window", async () => {
+    const ref = grid.file("Polish the quincunx");
+    await page.setViewportSize({ width: 420, height: 800 });
+    await visit();
+    await region("Inbox").waitFor();
+    await page.keyboard.press("/");
+    await page.keyboard.type("quincunx");
+    await eventually(async () => (await page.locator("[data-card]").count()) === 1);
+    await page.keyboard.press("Escape");
+    await page.keyboard.press("ArrowDown");
+    await tile(ref).locator(":focus").waitFor();
+    await page.keyboard.press("Enter");
+    await see("This card has only its title.", sheet(ref));
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 420);
+    await assertAccessible();
+    await page.keyboard.press("m");
+    await page.locator(".moves :focus").waitFor();
+    await assertAccessible();
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("Enter");
+    await eventually(() => grid.card(ref).stage === "prepare");
+  });
+
+  scenario("shows the settings", async () => {
+    const tabs = {
+      "card-types": "guided",
+      models: "Very hard",
+      accounts: "script",
+      sections: "Risks",
+    };
+    await visit();
+    await button("Settings").click();
+    for (const [tab, word] of Object.entries(tabs)) {
+      await page.locator(`a[href="#/settings/${tab}"]`).click();
+      await see(word, page.getByRole("main"));
+      await assertAccessible();
+    }
+  });
+
+  scenario("lives through a restart of the daemon", async () => {
+    await visit();
+    await region("Inbox").waitFor();
+    await grid.killDaemon();
+    await see("Reconnecting");
+    const ref = grid.file("Filed in the meantime");
+    await tile(ref).waitFor();
+    await page.getByText("Reconnecting").waitFor({ state: "hidden" });
+    grid.ctl("card", "move", ref, "closed");
+    await tile(ref, region("Closed")).waitFor();
+  });
+
+  scenario("shows nothing without the token", async () => {
+    grid.file("A secret plan");
+    for (const query of ["", "?token=wrong"]) {
+      await page.goto(`${url.origin}/${query}`);
+      await see("This board needs its key");
+      assert.ok(!(await page.content()).includes("A secret plan"));
+    }
+    await assertAccessible();
+  });
+
+  scenario("keeps markup, script links and SVG inert", async () => {
+    const title = "<b id=injected>Cart</b>";
+    const script = "window.injected=1";
+    const body = `[Press](javascript:${script}) <img id=injected src=x onerror=${script}>
+      \n![Spy](${url.origin}/spy.png) [Manual](${url.origin}/manual)`;
+    const svg = `<svg xmlns="http://www.w3.org/2000/svg"><script>${script}</script></svg>`;
+    const ref = grid.file(title, "--body", body, "--attach", grid.write("logo.svg", svg));
+    await visit(`card/${ref}`);
+    await see(title, sheet(ref));
+    await page.getByRole("link", { name: "Manual" }).waitFor();
+    await see("Press", sheet(ref));
+    const active = "#injected, a[href^='javascript' i], img, object, embed, iframe";
+    assert.equal(await page.locator(active).count(), 0);
+
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      button("logo.svg").click(),
+    ]);
+    assert.equal(fs.readFileSync(await download.path(), "utf8"), svg);
+    assert.equal(await page.evaluate(() => window.injected), undefined);
+  });
+});
