@@ -6,10 +6,12 @@
 #include <csignal>
 
 #include "actors/desk/files.hpp"
+#include "actors/http/board_server.hpp"
 #include "actors/server/backend.hpp"
 #include "actors/server/offline.hpp"
 #include "actors/server/rpc_server.hpp"
 #include "actors/server/startup.hpp"
+#include "effects/sandbox/sandbox.hpp"
 
 namespace grid::actors {
 namespace {
@@ -40,9 +42,15 @@ Example:
 
   const auto backend = startup.require(Backend::open(home));
   Fd listener = startup.require(listen_as_daemon(home));
+  if (const auto door = sandbox::open_door(home); !door) complain(describe(door.error()));
   backend->desk.read_settings();  // Before any run starts under limits that have changed since.
+  backend->notifier.keep(startup.require(backend->engine.look()));
+  backend->views.keep(startup.require(backend->engine.look()));
   backend->engine.begin();
   backend->files.keep(door_for_files(backend->desk));
+  http::BoardServer board(backend->desk);
+  backend->desk.open_board = std::bind_front(&http::BoardServer::open, &board);
+  board.resume();
   startup.serving();
   serve_rpc(std::move(listener), std::bind_front(&Desk::serve, &backend->desk));
 }

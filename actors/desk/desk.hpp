@@ -12,12 +12,16 @@
 #include "effects/work/site.hpp"
 #include "events/outlet.hpp"
 
+namespace grid {
+class Views;
+}
+
 namespace grid::actors {
 
 class Desk {
  public:
-  Desk(const Engine& engine, const store::Log& log, const Site& site)
-      : engine(engine), log(log), site(site) {}
+  Desk(const Engine& engine, const store::Log& log, const Site& site, Views& views)
+      : engine(engine), log(log), site(site), views(views) {}
 
   /// Blocks. Thread-safe.
   Reply serve(const Request& request, const Peer& peer, const Outlet& outlet);
@@ -31,7 +35,9 @@ class Desk {
   const Engine& engine;
   const store::Log& log;
   const Site& site;
+  Views& views;
   TextIndex texts;
+  std::function<Result<BoardAddress>(std::uint16_t port)> open_board;  // Unset when offline.
   bool is_an_export = false;  // The log is a copy that has been read from one.
   std::atomic<bool> is_stopping = false;
 

@@ -10,7 +10,9 @@ class Visit {
   Visit(Desk& desk, const Request& request, rules::World world, Author author)
       : desk(desk), request(request), world(std::move(world)), author(std::move(author)) {}
 
-  /// The request's own command. A person's gains their name in that project.
+  /// A person gains the name that they commit under in that project.
+  void sign_for(ProjectId project);
+  /// The request's own command, signed for that project.
   Result<Accepted> submit(ProjectId project, CardId card, Proposal proposal);
   /// The same, for a card, and replies with it.
   Result<Outcome> change(CardId card, Proposal proposal);
@@ -21,6 +23,8 @@ class Visit {
   /// The same, but a masterplan stands for its one subcard that waits.
   Result<CardId> card_to_answer(const std::string& ref) const;
   CardView view(CardId card) const;
+  /// How far any card has come, with its subcards and their tasks.
+  MissionView mission(CardId card) const;
   Result<Seq> seq_of(const Moment& moment) const;
   /// Adds the texts that the record's notes quote. Returns their size.
   std::size_t quote(const Record& record, std::vector<Quotation>& quotations) const;
@@ -63,6 +67,8 @@ std::string keeping_last_good(const Error& error);
 // projects.cpp
 Result<Outcome> answer(Visit& visit, const InitRequest& ask);
 Result<Outcome> answer(Visit& visit, const BriefRequest& ask);
+/// The repository that the request is about, whether or not it is a project yet.
+Result<fs::path> root_for(const Visit& visit);
 /// Registers the caller's repository, under the name that the request gives, if any.
 Result<ProjectId> new_project(Visit& visit);
 /// Registers the caller's project if need be, and checks that a mission could start in it.
@@ -77,8 +83,20 @@ Listing list_for_log(const SettingList& list, const Listing& known, Blobs& blobs
 /// Records a file's digest as trusted, if there is one.
 Result<> trust(Visit& visit, ProjectId project, const std::optional<ProjectTrusted>& file);
 
-// cards.cpp
+// missions.cpp
 Result<Outcome> answer(Visit& visit, const RunRequest& ask);
+Result<Outcome> answer(Visit& visit, const PreviewRequest& ask);
+Result<Outcome> answer(Visit& visit, const MissionsRequest& ask);
+Result<Outcome> answer(Visit& visit, const InspectRequest& ask);
+Result<Outcome> answer(Visit& visit, const DebugRequest& ask);
+
+// budget.cpp
+Result<Outcome> answer(Visit& visit, const BudgetRequest& ask);
+
+// cards.cpp
+/// Files and starts a card whose title and body come from one text. `what` names that in an error.
+Result<Proposal> propose_start(const Visit& visit, FileCard action, const std::string& text,
+                               std::string_view what, Blobs blobs = {});
 Result<Outcome> answer(Visit& visit, const NewCardRequest& ask);
 Result<Outcome> answer(Visit& visit, const EditCardRequest& ask);
 Result<Outcome> answer(Visit& visit, const TickRequest& ask);
@@ -92,9 +110,18 @@ Result<Outcome> answer(Visit& visit, const PromoteRequest& ask);
 Result<Outcome> answer(Visit& visit, const RefineRequest& ask);
 Result<Outcome> answer(Visit& visit, const RevertRequest& ask);
 
+// cleaning.cpp
+Result<Outcome> answer(Visit& visit, const CleanRequest& ask);
+
 // capture.cpp
 Result<Outcome> answer(Visit& visit, const SuggestRequest& ask);
 Suggestions suggest(Visit& visit, ProjectId project, std::string_view title, std::string_view body);
+
+// importing.cpp
+Result<Outcome> answer(Visit& visit, const ImportRequest& ask);
+
+// learnings.cpp
+Result<Outcome> answer(Visit& visit, const LearningsRequest& ask);
 
 // branches.cpp
 Result<Outcome> answer(Visit& visit, const BranchRequest& ask);
@@ -108,6 +135,7 @@ Result<Outcome> answer(Visit& visit, const RejectRequest& ask);
 Result<Outcome> answer(Visit& visit, const AnswerRequest& ask);
 Result<Outcome> answer(Visit& visit, const RetryRequest& ask);
 Result<Outcome> answer(Visit& visit, const StopRequest& ask);
+Result<Outcome> answer(Visit& visit, const RespondRequest& ask);
 
 // reading.cpp
 Result<Outcome> answer(Visit& visit, const ShowRequest& ask);
@@ -124,6 +152,11 @@ Result<Outcome> answer(Visit& visit, const DiscRequest& ask);
 Result<Outcome> answer(Visit& visit, const TimelineRequest& ask);
 Result<Outcome> answer(Visit& visit, const CheckRequest& ask);
 Result<Outcome> answer(Visit& visit, const CheckoutRequest& ask);
+
+// web.cpp
+Result<Outcome> answer(Visit& visit, const BoardRequest& ask);
+Result<Outcome> answer(Visit& visit, const MovesRequest& ask);
+Result<Outcome> answer(Visit& visit, const CatalogRequest& ask);
 
 // blame.cpp
 Result<Outcome> answer(Visit& visit, const BlameRequest& ask);
