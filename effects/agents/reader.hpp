@@ -28,12 +28,16 @@ class Tail {
   std::string bytes_;
 };
 
+inline namespace agent_output {  // Or the linker would take it for the Outcome of rpc.capnp.
+
 /// An ending, with the report or else the agent's words on what went wrong.
 struct Outcome {
   Ending ending = Ending::failed;
   std::string text;
   Time resets_at{};
 };
+
+}  // namespace agent_output
 
 Ending ending_of_http_status(std::uint64_t status);
 
