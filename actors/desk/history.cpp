@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "actors/desk/visit.hpp"
+#include "effects/views/views.hpp"
 #include "events/json.hpp"
 #include "events/limits.hpp"
 #include "events/text.hpp"
@@ -71,7 +72,15 @@ Result<Outcome> answer(Visit& visit, const LogRequest& ask) {
   if (visit.is_present) GRID_TRY(await_news(page, visit, ask, card));
   page.after = std::max(visit.world.seq(), ask.after);
   if (!ask.from_now && visit.world.seq() > ask.after) GRID_TRY(fill(page, visit, ask, card));
-  if (card != 0 && !page.more) page.card = visit.view(card);
+  if (card == 0 || page.more) return page;
+  page.card = visit.view(card);
+  // Whoever has waited for a mission may read its handoff at once.
+  const auto& mission = page.card->mission;
+  if (visit.is_present && !visit.desk.is_an_export && page.card->settled && mission &&
+      mission->policy.handoff) {
+    visit.desk.views.write_now(visit.world, card);
+  }
+  if (ask.with_activity) page.mission = visit.mission(card);
   return page;
 }
 
@@ -82,10 +91,9 @@ Result<Outcome> answer(Visit& visit, const OutputRequest& ask) {
   }
   const Event event = GRID_TRY(visit.desk.log.record(ask.seq)).event;
   const BlobReader& read = visit.desk.site.read;
-  if (const auto* ran = std::get_if<CommandRan>(&event)) return Output{read(ran->run.output)};
-  if (const auto* launched = std::get_if<RunLaunched>(&event))
-    return Output{read(launched->prompt)};
-  if (const auto* ended = std::get_if<RunEnded>(&event); ended != nullptr && ended->transcript) {
+  if (const auto* ran = event.as<CommandRan>()) return Output{read(ran->run.output)};
+  if (const auto* launched = event.as<RunLaunched>()) return Output{read(launched->prompt)};
+  if (const auto* ended = event.as<RunEnded>(); ended != nullptr && ended->transcript) {
     return Output{read(*ended->errors) + read(*ended->transcript)};
   }
   return bad_input("no_output", fmt::format("event {} ({}) has no output", ask.seq, type_of(event)),

@@ -11,12 +11,12 @@ void on_a_new_thread(std::function<void()> work) {
   std::thread(std::move(work)).detach();
 }
 
+}  // namespace
+
 fs::path user_home() {
   const Environment environment = own_environment();
   return environment.contains("HOME") ? environment.at("HOME") : "/";
 }
-
-}  // namespace
 
 Result<std::unique_ptr<Backend>> Backend::open(const Home& home) {
   auto log = GRID_TRY(store::Log::open(home.log()));
@@ -30,9 +30,12 @@ Backend::Backend(const Home& home, std::unique_ptr<store::Log> opened, replay::R
       settings(home, user_home()),
       site{home, log->workspace_id(), own_environment(), settings, blob_reader(*log)},
       files(home.cards()),
-      outside(make_outside(site, files)),
+      log_access(*log, engine),
+      views(site, log_access),
+      notifier(site, log_access),
+      outside(make_outside(site, files, {&views, &notifier})),
       services{*log, recorder, *outside, now, on_a_new_thread},
       engine(services),
-      desk(engine, *log, site) {}
+      desk(engine, *log, site, views) {}
 
 }  // namespace grid::actors

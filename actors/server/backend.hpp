@@ -1,9 +1,15 @@
 #pragma once
 
 #include "actors/desk/desk.hpp"
+#include "actors/server/log_access.hpp"
 #include "effects/folder/card_folder.hpp"
+#include "effects/notify/notifier.hpp"
+#include "effects/views/views.hpp"
 
 namespace grid::actors {
+
+/// Where the user's own .claude folder is.
+fs::path user_home();
 
 /// All that stands behind the doors, put together. Nothing is started before `engine.begin()`.
 struct Backend {
@@ -16,6 +22,9 @@ struct Backend {
   SettingsFiles settings;
   Site site;
   CardFolder files;
+  EngineLog log_access;
+  Views views;
+  Notifier notifier;
   std::unique_ptr<Outside> outside;
   Services services;
   Engine engine;

@@ -49,6 +49,7 @@ struct FakeOutside : Outside {
   void show(const rules::World& world, CardId card) override {
     if (card != 0) shown[card] = world.card(card)->stage;
   }
+  void announce(const rules::World& /*world*/, const std::vector<Record>& /*records*/) override {}
 
   Ending ending = Ending::reported;
   std::vector<std::string> activity;
