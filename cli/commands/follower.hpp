@@ -21,7 +21,7 @@ class Follower {
   Result<FollowEnd> follow(const Reader& read, std::optional<Duration> limit = std::nullopt);
 
   /// The followed card as it was last seen.
-  const std::optional<CardView>& card() const { return card_; }
+  const Box<CardView>& card() const { return card_; }
   /// Where Context::tell writes.
   Channel channel() const { return context_.json ? Channel::errors : Channel::output; }
   /// Under --json only a terminal is told how the work goes.
@@ -46,7 +46,7 @@ class Follower {
   Context& context_;
   LogRequest request_;
   Progress progress_;
-  std::optional<CardView> card_;
+  Box<CardView> card_;
   std::optional<MissionView> mission_;
   Clock::time_point started_ = Clock::now();
   Clock::time_point last_news_ = started_;

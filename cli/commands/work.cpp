@@ -1,7 +1,10 @@
 // The commands that start work and stay with it.
 
+#include "cli/commands/work.hpp"
+
 #include <fmt/core.h>
 
+#include "cli/commands/changes.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/commands/follower.hpp"
 #include "cli/commands/interrupt.hpp"
@@ -56,26 +59,13 @@ bool is_settled(const LogPage& page) {
   return !page.more && page.card && page.card->settled;
 }
 
-void show_feed(Context& context, const Follower& follower, const LogPage& page, bool names_cards) {
-  constexpr std::size_t columns_in_a_pipe = 300;
-  if (!follower.has_audience()) return;
-  const Console& console = context.console;
-  const std::size_t columns = console.is_terminal(follower.channel())
-                                  ? console.columns(follower.channel())
-                                  : columns_in_a_pipe;
-  // A masterplan's feed has its subcards' events too.
-  names_cards = names_cards || (follower.card() && !follower.card()->subcards.empty());
-  context.tell(render_feed(page, {context.telling_style(), names_cards, columns}));
-}
-
 void print_summary(Context& context, const CardView& card) {
   context.console.print(context.json ? to_json(card) + "\n"
                                      : render_summary(card, context.console.style()));
 }
 
 /// Under --json the card stands beside the error, since a script may not know its number yet.
-Result<Exit> time_out(Context& context, const std::string& ref,
-                      const std::optional<CardView>& card) {
+Result<Exit> time_out(Context& context, const std::string& ref, const Box<CardView>& card) {
   const Error error{
       ErrorKind::timeout, "timeout",
       fmt::format("the time is up, and the work on card {} goes on", ref),
@@ -86,7 +76,7 @@ Result<Exit> time_out(Context& context, const std::string& ref,
 }
 
 /// What `run` and `wait` end with. `seen` is the card as it was last seen.
-Result<Exit> conclude(Context& context, const std::string& ref, const std::optional<CardView>& seen,
+Result<Exit> conclude(Context& context, const std::string& ref, const Box<CardView>& seen,
                       FollowEnd end) {
   const std::string card = seen ? std::to_string(seen->id) : safe_line(ref);
   if (end == FollowEnd::timed_out) return time_out(context, card, seen);
@@ -98,7 +88,8 @@ Result<Exit> conclude(Context& context, const std::string& ref, const std::optio
   print_summary(context, *seen);
   const auto& resolution = seen->resolution;
   if (!resolution) return Exit::checkpoint;
-  return resolution == Resolution::done ? Exit::done : Exit::failed;
+  const bool is_below_gate = seen->ux_gate && !seen->ux_gate->passed;
+  return resolution == Resolution::done && !is_below_gate ? Exit::done : Exit::failed;
 }
 
 /// For Ctrl+C. A card that has just settled by itself refuses the stop, and that is as good.
@@ -118,12 +109,13 @@ Result<Exit> follow_mission(Context& context, const CardView& card, std::optiona
   const std::string ref = std::to_string(card.id);
   Follower follower(context, {.ref = ref, .with_activity = true}, Progress::shown);
   const Follower::Reader read = [&](const LogPage& page) {
-    show_feed(context, follower, page, false);
+    follower.show_feed(page);
     return is_settled(page);
   };
   FollowEnd end = GRID_TRY(follower.follow(read, limit));
   if (end == FollowEnd::interrupted) end = GRID_TRY(stop_and_follow(context, ref, follower, read));
   if (follower.has_audience()) context.tell("\n");
+  follower.show_closing();
   return conclude(context, ref, follower.card().value_or(card), end);
 }
 
@@ -144,33 +136,35 @@ Result<Exit> init_project(Context& context) {
   return Exit::done;
 }
 
-Result<Exit> run_goal(Context& context) {
-  const Arguments& arguments = context.arguments;
-  const bool detaches = arguments.is_on("detach");
-  if (detaches) GRID_TRY(check_apart(arguments, "detach", {"timeout"}));
-  const auto limit = GRID_TRY(timeout_of(arguments));
-  const CardChanges changes = GRID_TRY(card_changes_of(arguments));
-
+Result<Briefing> prepare_project(Context& context, const CardChanges& changes) {
   auto briefing = GRID_TRY(context.client.call<Briefing>(BriefRequest{changes}));
   GRID_TRY(settle_delivery(context, briefing));
-  context.tell(render_briefing(briefing, context.telling_style()) + "\n");
+  return briefing;
+}
 
+Result<Staying> staying_of(const Arguments& arguments) {
+  const bool detaches = arguments.is_on("detach");
+  if (detaches) GRID_TRY(check_apart(arguments, "detach", {"timeout"}));
+  return Staying{detaches, GRID_TRY(timeout_of(arguments))};
+}
+
+Result<Exit> set_going(Context& context, Ask ask, const Staying& staying, std::string_view done) {
   // From before the card exists, so that no Ctrl+C can leave it running unseen.
   const InterruptCatcher catcher;
-  const RunRequest request{join(arguments.operands, " "), changes};
-  const auto card = GRID_TRY(context.client.call<CardView>(request));
-  if (!detaches) return follow_mission(context, card, limit);
-  context.console.print(context.json ? to_json(card) + "\n"
-                                     : render_change("Started", card, context.console.style()));
-  return Exit::done;
+  const auto card = GRID_TRY(context.client.call<CardView>(std::move(ask)));
+  if (staying.detaches) return report_change(context, done, card);
+  return follow_mission(context, card, staying.limit);
 }
 
 Result<Exit> wait_for_card(Context& context) {
   const auto limit = GRID_TRY(timeout_of(context.arguments));
   const std::string ref = context.arguments.operand(0);
   const InterruptCatcher catcher;
-  Follower follower(context, {.ref = ref, .from_now = true}, Progress::shown);
+  const bool draws_tree = context.telling_style().colour;
+  Follower follower(context, {.ref = ref, .from_now = true, .with_activity = draws_tree},
+                    Progress::shown);
   const FollowEnd end = GRID_TRY(follower.follow(is_settled, limit));
+  follower.show_closing();
   return conclude(context, ref, follower.card(), end);
 }
 
@@ -181,17 +175,19 @@ Result<Exit> watch_feed(Context& context) {
   const InterruptCatcher catcher;
   Follower follower(context, {.ref = ref, .from_now = ref.empty(), .with_activity = !context.json},
                     context.json ? Progress::hidden : Progress::shown);
-  std::optional<WaitingView> summarised;
+  Box<WaitingView> summarised;
   const FollowEnd end = GRID_TRY(follower.follow([&](const LogPage& page) {
     const bool is_over = is_settled(page) && page.card->resolution;
     if (context.json) {
       context.console.print(render_json_lines(page));
       return is_over;
     }
-    show_feed(context, follower, page, ref.empty());
+    follower.show_feed(page, ref.empty());
     if (is_over || (is_settled(page) && page.card->waiting != summarised)) {
+      context.console.print("\n");
+      follower.show_closing();
       const std::string summary = render_summary(*page.card, context.console.style());
-      context.console.print("\n" + summary + (is_over ? "" : "\n"));
+      context.console.print(summary + (is_over ? "" : "\n"));
     }
     if (page.card) summarised = is_settled(page) ? page.card->waiting : std::nullopt;
     return is_over;
@@ -200,10 +196,18 @@ Result<Exit> watch_feed(Context& context) {
 }
 
 Result<Exit> stop_card(Context& context) {
-  auto card = GRID_TRY(context.client.call<CardView>(StopRequest{context.arguments.operand(0)}));
+  return stop_and_wait(context, {context.arguments.operand(0)});
+}
+
+Result<Exit> stop_and_wait(Context& context, const StopRequest& request) {
+  auto card = GRID_TRY(context.client.call<CardView>(request));
   if (!card.settled) {
+    if (request.grace > Duration{}) {
+      context.tell(fmt::format("Live runs get {} to finish. To end them now: gridctl stop {}\n",
+                               format_duration(request.grace), card.id));
+    }
     Follower follower(context, {.ref = std::to_string(card.id), .from_now = true}, Progress::shown);
-    GRID_TRY(follower.follow(is_settled, stop_limit));
+    GRID_TRY(follower.follow(is_settled, request.grace + stop_limit));
     card = follower.card().value_or(card);
   }
   if (!card.settled) {
