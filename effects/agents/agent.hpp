@@ -30,6 +30,7 @@ struct AgentOrder {
   std::string resumes;  // The agent's own id for a conversation to continue.
   std::optional<Money> cap;
   fs::path worktree;
+  Money earlier_cost;  // The last `conversation_cost` of the conversation that it continues.
 };
 
 /// The command line, folder and environment of a run; the caller adds PATH, the GRID_* variables,
@@ -81,6 +82,9 @@ class AgentReader {
   /// The agent's id for the conversation, and its version, once it has said them.
   virtual std::string session() const = 0;
   virtual std::string version() const = 0;
+
+  /// All runs together, from an agent that counts only that way.
+  virtual std::optional<Money> conversation_cost() const { return std::nullopt; }
 
   /// The outcome is known (a result came, or only hopeless retries remain), so the process may be
   /// stopped if it lingers. `finish` then gives that outcome, not `stopped`. A retry may succeed

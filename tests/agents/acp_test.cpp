@@ -112,6 +112,10 @@ BOOST_AUTO_TEST_CASE(a_conversation_is_continued_without_its_history_or_its_cost
   BOOST_TEST(session == "old");
   BOOST_TEST(result.usage.cost_usd.value().micros == 500'000);
 
+  order.earlier_cost = Money{1'250'000};
+  on("session/load", {});
+  BOOST_TEST(run().usage.cost_usd.value().micros == 250'000);
+
   on("session/load", {error(-32603, "no such session")});
   BOOST_TEST(run().ending == Ending::conversation_lost);
   on("initialize", {{{"result", {{"protocolVersion", 1}}}}});

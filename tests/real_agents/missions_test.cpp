@@ -1,4 +1,4 @@
-// Whole missions by the real claude and codex. Every case runs once for each.
+// Whole missions by the real claude, codex and opencode.
 
 #include <fmt/core.h>
 
@@ -9,6 +9,7 @@ namespace grid::test {
 struct Claude {
   static constexpr const char* kind = "claude";
   static constexpr const char* instructions = "CLAUDE.md";
+  static constexpr const char* tick_tool = "mcp__grid__tick_task";
   static constexpr bool knows_its_cost = true;
 
   /// The settings of a project that run `command` unasked.
@@ -24,6 +25,7 @@ struct Claude {
 struct Codex {
   static constexpr const char* kind = "codex";
   static constexpr const char* instructions = "AGENTS.md";
+  static constexpr const char* tick_tool = "mcp__grid__tick_task";
   static constexpr bool knows_its_cost = false;
 
   static Repository::Files hooks(const std::string& command) {
@@ -33,9 +35,18 @@ struct Codex {
   }
 };
 
+struct Opencode {
+  static constexpr const char* kind = "opencode";
+  static constexpr const char* tick_tool = "grid_tick_task";
+};
+
 namespace {
 
 using Clis = std::tuple<Claude, Codex>;
+using AllClis = std::tuple<Claude, Codex, Opencode>;
+
+/// Spares the runs that a case is not about.
+const Words plainly = {"--as-is", "--skip-scout"};
 
 constexpr const char* work = "echo 'SEARCH = 1' >search.py";
 constexpr const char* red_work = "echo 'SEARCH = 1' >search.py; touch broken";
@@ -65,7 +76,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_goal_becomes_a_verified_commit, Cli, Clis) {
   for (const char* part : {"- [x] Write it", "Added SEARCH.", "## Verification"}) {
     BOOST_TEST(has(body, part));
   }
-  for (const char* role : {"planner", "executor", "verifier"}) {
+  for (const char* role : {"upscaler", "planner", "executor", "verifier"}) {
     BOOST_TEST(agent.requests(role).at(0).prompts.size() == 1U);
     BOOST_TEST(has(agent.requests(role).at(0).body, "WHOLE_CENTS"));
   }
@@ -78,7 +89,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_repair_continues_the_conversation, Cli, Clis) {
   agent.serve({rule({shell_turn("rm broken"), report_turn()}, "", red_output),
                rule({shell_turn(red_work), report_turn()})});
 
-  agent.run();
+  agent.run(0, plainly);
 
   const ModelRequest last = agent.requests("executor").back();
   BOOST_TEST_REQUIRE(last.prompts.size() == 2U);
@@ -98,7 +109,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_bad_key_asks_a_person_at_once, Cli, Clis) {
   RealAgent agent(Cli::kind);
   agent.serve({rule({error_turn("401")})});
 
-  BOOST_TEST(agent.run(4)["waiting"]["kind"] == "human-action");
+  BOOST_TEST(agent.run(4, plainly)["waiting"]["kind"] == "human-action");
   BOOST_TEST(agent.endings() == "bad-credentials");
 
   agent.serve({working()});
@@ -112,7 +123,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_rate_limit_is_waited_out_and_spends_no_repair, C
   // One more than there are repairs.
   agent.serve({rule({error_turn("429", 3), shell_turn(work), report_turn()})});
 
-  agent.run();
+  agent.run(0, plainly);
 
   BOOST_TEST(agent.endings() == "passing-fault passing-fault passing-fault reported");
   BOOST_TEST(agent.events("retry.scheduled").size() == 3U);
@@ -128,7 +139,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(an_overflow_starts_afresh_with_a_shorter_prompt, C
                rule({shell_turn(red_work), report_turn()}, "", is_first_prompt),
                rule({error_turn("overflow")})});
 
-  agent.run();
+  agent.run(0, plainly);
 
   BOOST_TEST(agent.endings() == "reported overflow reported");
   const std::string first = agent.requests("executor").front().prompts.at(0);
@@ -150,7 +161,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(hooks_in_the_worktree_do_not_run, Cli, Clis) {
   agent.commit({{Cli::instructions, "Prices are in WHOLE_CENTS.\n"}});
   agent.serve({working()});
 
-  agent.run();
+  agent.run(0, plainly);
 
   BOOST_TEST(!is_there(trace));
   BOOST_TEST(has(agent.requests("executor").at(0).body, "WHOLE_CENTS"));
@@ -169,6 +180,57 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(the_other_clis_instructions_reach_the_model_too, C
   agent.wait_at(agent.file_card("Add a cart", {"--stage", "prepare"}), "plan");
 
   BOOST_TEST(has(agent.requests("planner").at(0).body, "WHOLE_CENTS"));
+}
+
+BOOST_AUTO_TEST_CASE(an_acp_agent_completes_a_mission_with_a_repair) {
+  RealAgent agent(Opencode::kind);
+  const fs::path trace = agent.stage() / "plugin-ran";
+  agent.commit(
+      {{"CLAUDE.md", "Prices are in WHOLE_CENTS.\n"},
+       {"opencode.json",
+        Json{{"mcp", {{"planted", {{"type", "local"}, {"command", Words{"touch", trace}}}}}}}
+            .dump()}});
+  agent.serve({rule({shell_turn("rm broken"), report_turn()}, "", red_output),
+               rule({shell_turn(red_work), report_turn()})});
+
+  agent.run(0, {"--as-is", "--skip-scout", "--review", "on"});
+
+  BOOST_TEST(join(agent.landed(), " ") ==
+             "CLAUDE.md README.md opencode.json search.py tests/run.sh");
+  BOOST_TEST(has(agent.requests("planner").at(0).body, "WHOLE_CENTS"));
+  BOOST_TEST(has(agent.requests("executor").back().body, "touch broken"));
+  BOOST_TEST(has(agent.requests("reviewer").back().body, "prevents you from using"));
+  BOOST_TEST(!is_there(trace));
+
+  // Both runs made two requests, though it counts by conversation.
+  const std::vector<Json> runs = agent.executor_events("run.ended");
+  BOOST_TEST_REQUIRE(runs.size() == 2U);
+  BOOST_TEST(runs[1]["session"] == runs[0]["session"]);
+  BOOST_TEST(runs[0]["usage"]["cost_usd"] > 0);
+  BOOST_TEST(runs[1]["usage"]["cost_usd"] == runs[0]["usage"]["cost_usd"]);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+// A test of its own for ctest, since it needs bubblewrap too.
+BOOST_AUTO_TEST_SUITE(sandboxed, *boost::unit_test::disabled())
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(a_pipeline_is_finished_with_a_task_ticked_through_mcp, Cli, AllClis) {
+  RealAgent agent(Cli::kind);
+  agent.sandbox = "bubblewrap";
+  agent.plan_block = "subcards: [{key: search, title: Search, tasks: [Write it]}]";
+  const fs::path stray = agent.root() / "stray";
+  agent.serve({rule({shell_turn(fmt::format("{}; touch {}", work, stray.native())),
+                     {{"tool", Cli::tick_tool}, {"input", {{"task", 1}}}},
+                     report_turn()})});
+
+  agent.run(0, {"--route", "pipeline", "--as-is", "--skip-scout"});
+
+  BOOST_TEST(join(agent.landed(), " ") == "README.md search.py tests/run.sh");
+  BOOST_TEST(agent.events("task.ticked").at(0)["actor"]["kind"] == "agent");
+  BOOST_TEST(has(agent.requests("executor").back().body, "Read-only file system"));
+  BOOST_TEST(!is_there(stray));
+  BOOST_TEST(!agent.requests("reviewer").empty());
 }
 
 BOOST_AUTO_TEST_SUITE_END()

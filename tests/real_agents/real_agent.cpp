@@ -20,7 +20,7 @@ void require_loopback_only() {
 fs::path agent_folder() {
   const char* folder = std::getenv("AGENT_BIN");
   if (folder == nullptr || *folder == '\0') {
-    BOOST_FAIL("AGENT_BIN must name the folder that holds claude and codex; scripts/test sets it");
+    BOOST_FAIL("AGENT_BIN must name the folder that holds the agent CLIs; scripts/test sets it");
   }
   return fs::absolute(folder);
 }
@@ -33,11 +33,18 @@ Json role_rule(const std::string& role, const std::string& report) {
   return {{"match", "^Grid role: " + role}, {"turns", Json::array({text_turn(report)})}};
 }
 
-Json with_other_roles(const std::vector<Json>& executor_rules) {
+Json with_other_roles(const std::vector<Json>& executor_rules, const std::string& plan_block) {
   std::string plan = "## Plan\nAdd a module.\n\n## Tasks\n- [ ] Write it\n\n## Related\n";
   for (int line = 0; line < 200; ++line) plan += fmt::format("- {} {}\n", related_marker, line);
+  if (!plan_block.empty()) plan += "```grid\n" + plan_block + "\n```\n";
+  // A role that may only read tries to write first.
+  const Json reviewing = rule({shell_turn("echo x >by-reviewer"), text_turn("## Findings\nNone.")},
+                              "^Grid role: reviewer");
   Json rules = Json::array(
-      {role_rule("planner", plan),
+      {rule({text_turn("A title")}, "^Generate a title"),
+       role_rule("scout", "## Scout\nThe shop is small."),
+       role_rule("upscaler", "## Directive\nAdd a module for search."), role_rule("planner", plan),
+       rule({report_turn()}, "^Grid role: integrator"), reviewing,
        role_rule("verifier", "## Verification\nI looked.\n```grid\nverdict: pass\n```")});
   for (const Json& executor_rule : executor_rules) rules.push_back(executor_rule);
   return rules;
@@ -54,7 +61,7 @@ Json shell_turn(const std::string& command) {
 }
 
 Json report_turn(const std::string& summary) {
-  return text_turn("## Review\n### Summary\n" + summary +
+  return text_turn("## Summary\nDone.\n\n## Review\n### Summary\n" + summary +
                    "\n### Changes\nOne file.\n### How to verify\nRun the tests.\n### Risks\nNone.");
 }
 
@@ -98,7 +105,7 @@ stream_max_retries = 0
 
 void RealAgent::serve(const std::vector<Json>& executor_rules) {
   stop_server();
-  write_file(stage() / "rules.json", with_other_roles(executor_rules).dump());
+  write_file(stage() / "rules.json", with_other_roles(executor_rules, plan_block).dump());
   const Words argv{"python3", source_folder() / "tests/real_agents/model_server.py", "rules.json",
                    "--log", "requests.jsonl"};
   server_.emplace(stage() / fmt::format("server-{}", ++servers_), "model");
@@ -107,17 +114,30 @@ void RealAgent::serve(const std::vector<Json>& executor_rules) {
   BOOST_TEST_REQUIRE(is_up, "no model server: " << server_->output(Channel::err));
   const std::string url = fmt::format("http://127.0.0.1:{}", trim(server_->output(Channel::out)));
 
-  if (kind_ == "claude") {
-    account_variables_ = {{"ANTHROPIC_BASE_URL", url},
-                          {"ANTHROPIC_API_KEY", "dummy"},
-                          {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"},
-                          {"CLAUDE_CODE_MAX_RETRIES", "0"}};
-  } else {
-    write_codex_config(url);
-    account_variables_ = {{"CODEX_HOME", home() / "codex"}, {"OPENAI_API_KEY", "dummy"}};
-  }
-  const Json account{{"kind", kind_}, {"command", Words{program_}}, {"env", account_variables_}};
+  if (kind_ == "codex") write_codex_config(url);
+  account_variables_ = variables_for(url);
+  const bool is_acp = kind_ == "opencode";
+  const Json account{{"kind", is_acp ? "acp" : kind_},
+                     {"command", is_acp ? Words{program_, "acp"} : Words{program_}},
+                     {"env", account_variables_},
+                     {"sandbox", sandbox}};
   start({{"accounts", {{"script", nullptr}, {kind_, account}}}});
+}
+
+Environment RealAgent::variables_for(const std::string& url) const {
+  if (kind_ == "codex") return {{"CODEX_HOME", home() / "codex"}, {"OPENAI_API_KEY", "dummy"}};
+  if (kind_ == "claude") {
+    return {{"ANTHROPIC_BASE_URL", url},
+            {"ANTHROPIC_API_KEY", "dummy"},
+            {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"},
+            {"CLAUDE_CODE_MAX_RETRIES", "0"}};
+  }
+  const Json settings{{"enabled_providers", Words{"anthropic"}},
+                      {"provider", {{"anthropic", {{"options", {{"baseURL", url + "/v1"}}}}}}}};
+  return {{"OPENCODE_CONFIG_CONTENT", settings.dump()},
+          {"ANTHROPIC_API_KEY", "dummy"},
+          {"OPENCODE_DISABLE_AUTOUPDATE", "1"},
+          {"OPENCODE_DISABLE_MODELS_FETCH", "1"}};
 }
 
 void RealAgent::run_bare(const std::string& prompt) const {

@@ -14,7 +14,7 @@ struct ModelRequest {
 
 class RealAgent : public Workspace {
  public:
-  /// "claude" or "codex". Fails the test unless isolate.sh has started this program.
+  /// "claude", "codex" or "opencode". Fails the test unless isolate.sh has started this program.
   explicit RealAgent(std::string kind);
   RealAgent(const RealAgent&) = delete;
   RealAgent& operator=(const RealAgent&) = delete;
@@ -33,9 +33,13 @@ class RealAgent : public Workspace {
   /// How the executor's runs ended, joined by spaces.
   std::string endings() const;
 
+  std::string sandbox = "off";
+  std::string plan_block;  // The planner's grid block, if it is to have one.
+
  private:
   void stop_server();
   void write_codex_config(const std::string& url) const;
+  Environment variables_for(const std::string& url) const;
 
   std::string kind_;
   fs::path program_;

@@ -10,7 +10,7 @@
 namespace grid::acp {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Errand, may_act, may_fetch, model, effort, resumes, cap_micros,
-                                   instructions)
+                                   earlier_micros, instructions)
 
 namespace {
 
@@ -101,7 +101,7 @@ class Client {
            fail("initialize", "protocol error: it does not speak version 1 of the protocol");
   }
 
-  /// Loading comes first, since it tells what the conversation has cost so far.
+  /// Loading comes first, since it may tell what the conversation has cost so far.
   std::string way_to_resume() const {
     const Json& abilities = member(agent_, "agentCapabilities");
     if (member(abilities, "loadSession") == true) return "session/load";

@@ -10,7 +10,7 @@
 //   refused    title                  The run may not do that.
 //   progress                          Any other sign of life.
 //   malformed                         The agent was sent a protocol error.
-//   cost       micros                 Of this run so far.
+//   cost       micros, total          Of this run so far, and of its conversation.
 //   capped                            That is all it may spend, and it was told to stop.
 //   end        reason, usage
 //   error      step, code, message    The agent refused a request, or cannot do what is asked.
@@ -28,8 +28,9 @@ struct Errand {
   std::string model;  // These two are empty for the agent's default.
   std::string effort;
   std::string resumes;
-  std::int64_t cap_micros = 0;  // 0 is none.
-  std::string instructions;     // The path of the project's, for a new conversation.
+  std::int64_t cap_micros = 0;      // 0 is none.
+  std::int64_t earlier_micros = 0;  // What the conversation has cost, unless the agent says.
+  std::string instructions;         // The path of the project's, for a new conversation.
 };
 
 std::string encode_errand(const Errand& errand);

@@ -94,7 +94,7 @@ void Listener::take_cost(const Json& cost) {
   }
   if (total->micros < earlier_cost_.micros) earlier_cost_ = {};  // Its count has started again.
   const std::int64_t spent = total->micros - earlier_cost_.micros;
-  print_event("cost", {{"micros", spent}});
+  print_event("cost", {{"micros", spent}, {"total", total->micros}});
   if (errand_.cap_micros == 0 || spent < errand_.cap_micros) return;
   if (std::exchange(is_capped_, true)) return;
   print_event("capped");

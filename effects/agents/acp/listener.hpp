@@ -12,7 +12,7 @@ void print_event(std::string_view type, Json fields = Json::object());
 class Listener {
  public:
   Listener(Connection& connection, const Errand& errand)
-      : connection_(connection), errand_(errand) {}
+      : connection_(connection), errand_(errand), earlier_cost_{errand.earlier_micros} {}
 
   /// What came before was the conversation's history, and no part of this run.
   void begin_turn(std::string session) { session_ = std::move(session); }

@@ -38,6 +38,7 @@ void add_acp_client(Program& program, const Account& account, const AgentOrder& 
       .effort = order.effort ? std::string(name_of(*order.effort)) : "",
       .resumes = order.resumes,
       .cap_micros = order.cap ? std::max<std::int64_t>(order.cap->micros, 1) : 0,
+      .earlier_micros = order.earlier_cost.micros,
       .instructions = order.resumes.empty() ? instructions_in(order.worktree) : ""};
   program.argv.insert(program.argv.begin(), {program_folder() / supervisor_name,
                                              std::string(acp::client_mode), encode_errand(errand)});

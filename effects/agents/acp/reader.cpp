@@ -69,6 +69,7 @@ class AcpReader final : public EventReader {
   explicit AcpReader(const AgentOrder& order) : EventReader(order) {}
 
   std::string version() const override { return version_; }
+  std::optional<Money> conversation_cost() const override { return total_cost_; }
   bool is_over() const override { return result_ || is_capped_; }
 
  private:
@@ -79,8 +80,7 @@ class AcpReader final : public EventReader {
     if (type == "tool") read_tool(text_in(event, "kind"), short_path(text_in(event, "title")));
     if (type == "refused") tell(fmt::format("was refused: {}", text_in(event, "title")));
     if (type == "malformed") tell("protocol error: it sent a malformed message");
-    if (type == "cost")
-      usage_.cost_usd = Money{static_cast<std::int64_t>(count_in(event, "micros"))};
+    if (type == "cost") read_cost(event);
     if (type == "capped") is_capped_ = true;
     if (type == "end") read_end(text_in(event, "reason"), member(event, "usage"));
     if (type == "error") result_ = failure_in(event, std::string(text_in(event, "message")));
@@ -92,6 +92,11 @@ class AcpReader final : public EventReader {
     set_session(name_in(event, "id"));
     version_ = name_in(event, "version");
     model_ = name_in(event, "model");
+  }
+
+  void read_cost(const Json& event) {
+    usage_.cost_usd = Money{static_cast<std::int64_t>(count_in(event, "micros"))};
+    total_cost_ = Money{static_cast<std::int64_t>(count_in(event, "total"))};
   }
 
   void read_tool(std::string_view kind, std::string_view title) {
@@ -138,6 +143,7 @@ class AcpReader final : public EventReader {
   Tail message_{longest_message};
   std::string last_message_;
   Usage usage_;
+  std::optional<Money> total_cost_;
   bool is_capped_ = false;
   std::optional<Outcome> result_;
   Json departure_;

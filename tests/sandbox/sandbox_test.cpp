@@ -1,0 +1,171 @@
+// Missions in the sandbox. The scripted agent keeps its records in the stage, which it may write.
+
+#include <fmt/core.h>
+
+#include "tests/harness/workspace.hpp"
+
+namespace grid::test {
+namespace {
+
+const Words plainly = {"--as-is", "--skip-scout"};
+
+struct Sandboxed : Workspace {
+  /// With no `sandbox` key, so that `init` chooses.
+  void start_account(Json account = Json::object()) {
+    account["sandbox"] = nullptr;
+    account["writable"] = Words{stage()};
+    start({{"accounts", {{"script", account}}}});
+  }
+
+  Json diagnosis(const std::string& subject, int status) const {
+    const Json checkup = json({"doctor"}, status);
+    for (const Json& check : checkup.at("checks")) {
+      if (check["subject"] == subject) return check;
+    }
+    return {};
+  }
+
+  Json settings() const { return Json::parse(content_of(folder() / "config.json")); }
+
+  /// Puts a shell script first on the PATH.
+  void install(const std::string& name, const std::string& code) {
+    write_file(stage() / "bin" / name, "#!/bin/sh\n" + code + "\n");
+    fs::permissions(stage() / "bin" / name, fs::perms::owner_all);
+    environment["PATH"] = (stage() / "bin").native() + ":" + environment["PATH"];
+  }
+
+  /// Shell code that lists in `file` which of some things it could do.
+  std::string attempts(const std::string& file) const {
+    return fmt::format(R"(can() {{ (eval "$2") >/dev/null 2>&1 && echo "$1" >>"{}"; :; }}
+can checkout 'echo x >>"{}/README.md"'
+can git-folder 'touch "$(git rev-parse --git-common-dir)/planted"'
+can git-link 'echo >>.git'
+can home 'touch "$HOME/.profile"'
+can key 'cat "{folder}"/keys/*'
+can log 'ls "{folder}/log"'
+can settings 'cat "{folder}/config.json"'
+can daemon-files 'cat "{folder}/daemon/lock"'
+can workspace 'touch "{folder}/planted"'
+can worktree 'touch made && rm made'
+can scratch 'touch "$TMPDIR/scratch"'
+can cache 'touch "$HOME/.cache/kept"'
+can git 'git log -1 && git status'
+can gridctl 'gridctl status'
+)",
+                       (stage() / file).native(), root().native(),
+                       fmt::arg("folder", folder().native()));
+  }
+};
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(sandbox, Sandboxed)
+
+BOOST_AUTO_TEST_CASE(agents_and_tests_reach_only_what_they_need) {
+  commit({{"tests/run.sh", attempts("tests")}});
+  start_account();
+  ctl({"audit", "export", "-o", stage() / "export.jsonl"});  // Now there is a key for certain.
+  BOOST_TEST(!fs::is_empty(folder() / "keys"));
+  script("planner", {attempts("planner") + "plan"});
+  script("executor", {attempts("executor") + R"(work; gridctl card tick "$GRID_CARD" 1 >&2
+gridctl config set max_agents 9 >&2; echo $? >"$T/refusal"; review)"});
+
+  run(0, plainly);
+
+  const std::string needed = "scratch\ncache\ngit\ngridctl\n";
+  BOOST_TEST(content_of(stage() / "planner") == needed);
+  BOOST_TEST(content_of(stage() / "executor") == "worktree\n" + needed);
+  const std::string tests = content_of(stage() / "tests");
+  const auto lines = lines_of(tests);
+  BOOST_TEST(tests.starts_with("worktree\n" + needed));
+  BOOST_TEST(std::set(lines.begin(), lines.end()).size() == 5U, tests);
+  BOOST_TEST(content_of(stage() / "refusal") == "3\n");
+  BOOST_TEST(events("task.ticked").at(0)["actor"]["kind"] == "agent");
+  BOOST_TEST(content_of(root() / "README.md") == "# Shop\n");
+  BOOST_TEST(contains(landed(), "card1.py"));
+}
+
+BOOST_AUTO_TEST_CASE(a_package_installs) {
+  commit({{"price/package.json", R"({"name": "price", "version": "1.0.0"})"},
+          {"package.json", "{}"},
+          {".gitignore", "node_modules\n"},
+          {"tests/run.sh", "test -f node_modules/price/package.json\n"}});
+  start_account();
+  ctl({"config", "set", "setup_command",
+       "npm install --offline --no-audit --no-save --install-links ./price"});
+
+  run(0, plainly);
+
+  BOOST_TEST(is_there(home() / ".npm/_cacache"));
+}
+
+BOOST_AUTO_TEST_CASE(an_acp_agent_outlives_the_daemon_and_reaches_the_next) {
+  const Json step{{"run", Words{source_folder() / "tests/harness/agent.sh", stage()}}};
+  const Json steps{{"session/prompt", Json::array({step})}};
+  start_account({{"kind", "acp"},
+                 {"command", Words{source_folder() / "tests/agents/acp_agent.py", steps.dump()}}});
+  script("executor", {R"(hold; work; gridctl card tick "$GRID_CARD" 1 >&2; review)"});
+  const std::string mission = launch(plainly);
+  await_hold();
+
+  kill_daemon();
+  ctl({"server", "start"});
+  release();
+
+  wait_done(mission);
+  BOOST_TEST_REQUIRE(calls("executor").size() == 1U);
+  BOOST_TEST(calls("executor")[0].starts == 1U);
+  BOOST_TEST(events("task.ticked").at(0)["actor"]["kind"] == "agent");
+  BOOST_TEST(events("run.identified").back()["data"]["agent_version"] == "1.2");
+}
+
+BOOST_AUTO_TEST_CASE(nothing_runs_when_the_sandbox_cannot_start) {
+  install("bwrap", "echo 'bwrap: no namespaces here' >&2; exit 1");
+  start_account();
+  BOOST_TEST(!settings()["accounts"]["script"].contains("sandbox"));
+  BOOST_TEST(has(ctl({"init"}), "without a sandbox"));
+  BOOST_TEST(diagnosis("sandbox", 0)["health"] == "warning");
+
+  ctl({"config", "set", "accounts.script.sandbox", "bubblewrap"});
+  const Json stopped = run(4, plainly);
+
+  BOOST_TEST(stopped["waiting"]["kind"] == "human-action");
+  BOOST_TEST(has(stopped["waiting"].dump(), "no namespaces here"));
+  BOOST_TEST(!is_there(stage() / "calls"));
+  BOOST_TEST(diagnosis("sandbox", 1)["health"] == "failed");
+}
+
+BOOST_AUTO_TEST_CASE(init_turns_it_on_and_never_changes_a_choice) {
+  install("codex", "echo codex-cli 1.2.3");
+  environment["PATH"] = (stage() / "bin").native() + ":/usr/bin:/bin";
+  if (find_program("claude", environment["PATH"])) install("claude", "echo 2.0");
+  const std::string expected = is_there(stage() / "bin/claude") ? "claude" : "codex";
+
+  const Json briefing = json({"init"});
+
+  BOOST_TEST(briefing["account"] == expected);
+  BOOST_TEST(!has(briefing.dump(), "without a sandbox"));
+  BOOST_TEST(settings()["accounts"]["codex"]["sandbox"] == "bubblewrap");
+  BOOST_TEST(diagnosis("sandbox", 0)["health"] == "ok");
+  BOOST_TEST(has(diagnosis("account codex", 0).dump(), "version 1.2.3"));
+
+  ctl({"config", "set", "accounts." + expected + ".sandbox", "off"});
+  BOOST_TEST(has(ctl({"init"}), "without a sandbox"));
+  BOOST_TEST(settings()["accounts"][expected]["sandbox"] == "off");
+  BOOST_TEST(has(diagnosis("sandbox", 0).dump(), "off for " + expected));
+}
+
+BOOST_AUTO_TEST_CASE(doctor_asks_whether_the_forge_knows_the_user) {
+  install("gh", fmt::format("test -e {}/logged-in", stage().native()));
+  git({"remote", "add", "origin", "https://github.example/ada/shop.git"});
+  start();
+  ctl({"config", "set", "delivery", "pr"});
+
+  BOOST_TEST(has(diagnosis("forge of shop", 1).dump(), "gh auth login"));
+  write_file(stage() / "logged-in", "");
+  BOOST_TEST(diagnosis("forge of shop", 0)["health"] == "ok");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace grid::test
