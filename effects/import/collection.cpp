@@ -25,7 +25,8 @@ std::vector<Ties> ties_of(const std::vector<Entry>& entries, std::vector<std::st
       if (key.empty()) return false;
       const auto found = by_key.find(key);
       if (found == by_key.end()) {
-        loose.push_back(fmt::format("{} to {}", entries[at].item.name, shorten(one_line(key), 60)));
+        const std::string& name = entries[at].item.name;
+        if (loose.empty() || loose.back() != name) loose.push_back(name);
         return false;
       }
       if (!contains(ties[at].awaited, found->second)) ties[at].awaited.push_back(found->second);
@@ -115,7 +116,7 @@ Reading Collection::finish() && {
     items.push_back(std::move(item));
   }
   if (!loose.empty())
-    notice("Links to items that are not there stay text: from " + list_some(loose) + ".");
+    notice("Links to items that are not there stay text: on " + list_some(loose) + ".");
   if (!circular.empty())
     notice("Links that would close a cycle stay text: on " + list_some(circular) + ".");
   return std::move(reading_);

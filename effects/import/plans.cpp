@@ -82,6 +82,8 @@ void take_checks(const Document& plan, Item& item, Collection& collection) {
   data::Value block{.kind = data::Value::Kind::map};
   block.items = {plan.keys["files_modified"], plan.keys["must_haves"]};
   block.items.front().key = "files";
+  // A file outside the repository is no reason to lose the checks.
+  if (!parse_report(data::report_of_plan(block))) block.items.erase(block.items.begin());
   const std::string text = data::report_of_plan(block);
   if (const auto report = parse_report(text)) {
     item.plan = text;

@@ -49,7 +49,7 @@ struct Shell {
   std::string err() const { return content_of(scratch / "err"); }
   nlohmann::json json() const { return nlohmann::json::parse(out()); }
   const LogRequest& poll(std::size_t index) const {
-    return std::get<LogRequest>(requests.at(index).ask);
+    return requests.at(index).ask.get<LogRequest>();
   }
 
   Scratch scratch;
@@ -59,6 +59,16 @@ struct Shell {
 }  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(commands, Shell)
+
+BOOST_AUTO_TEST_CASE(a_daemon_of_an_older_protocol_is_stopped_once) {
+  const Reply outdated{failed("daemon_outdated", "the daemon is an older Grid").value()};
+  const Reply status{ServerStatus{.running = true, .pid = 0x7FFFFFFF}};  // No process has it.
+  BOOST_TEST(run({"card", "show", "7"}, {outdated, status, status, Reply{working}}) == 0);
+  BOOST_TEST(!requests.at(2).ask.get<ServerStopRequest>().stop_runs);
+  BOOST_TEST(has(out(), "Add a cart"));
+  BOOST_TEST(run({"card", "show", "7"}, {outdated, status, status, outdated}) == 1);
+  BOOST_TEST(requests.size() == 4);
+}
 
 BOOST_AUTO_TEST_CASE(a_request_carries_the_shell_but_none_of_its_secrets) {
   ::setenv("SOME_API_KEY", "secret", 1);
@@ -126,7 +136,7 @@ BOOST_AUTO_TEST_CASE(an_edit_tells_what_is_cleared_from_what_is_left_alone) {
       .changes = {.resets = {Override::pins}, .schedule = {.cadence_at = ""}},
       .links = {.blocked_by = ""},
       .project = "blog"};
-  BOOST_TEST((std::get<EditCardRequest>(requests.at(0).ask) == wanted));
+  BOOST_TEST((requests.at(0).ask.get<EditCardRequest>() == wanted));
 }
 
 BOOST_AUTO_TEST_CASE(bad_attachments_choices_and_counts_never_reach_a_daemon) {
@@ -156,7 +166,7 @@ BOOST_AUTO_TEST_CASE(an_export_that_is_cut_off_leaves_the_old_file_and_no_draft)
   write_file(file, "the old one");
   BOOST_TEST(run({"audit", "export", "-o", file}, {crash, Reply{Exported{}}}) == 1);
   BOOST_TEST_REQUIRE(requests.size() == 1U);
-  BOOST_TEST(std::get<ExportRequest>(requests[0].ask).format == ExportFormat::csv);
+  BOOST_TEST(requests[0].ask.get<ExportRequest>().format == ExportFormat::csv);
   BOOST_TEST(content_of(file) == "the old one");
   BOOST_TEST(std::distance(fs::directory_iterator(file.parent_path()), {}) == 1);
 }
@@ -231,10 +241,11 @@ BOOST_AUTO_TEST_CASE(a_follower_leaves_a_stopped_daemon_stopped) {
 BOOST_AUTO_TEST_CASE(run_briefs_then_feeds_and_keeps_json_clean) {
   const LogPage news{.records = {{.seq = 1, .event = CardMoved{.to = Stage::doing}}}, .more = true};
   const ScriptedDaemon::Script script = {
+      Reply{Preview{}},
       Reply{Briefing{.base_ref = "trunk", .delivery_is_open = true}, {"an odd key"}},
       Reply{working, {"an odd key"}}, Reply{news}, page_with(done)};
   BOOST_TEST(run({"run", "add", "a cart"}, script) == 0);
-  BOOST_TEST(std::get<RunRequest>(requests.at(1).ask).goal == "add a cart");
+  BOOST_TEST(requests.at(2).ask.get<RunRequest>().goal == "add a cart");
   BOOST_TEST(requests.at(0).id != requests.at(1).id);
   for (const char* part : {"trunk", "\nDoing\n", "✓ Done"}) BOOST_TEST(has(out(), part));
   BOOST_TEST(err() == "warning: an odd key\n");
@@ -242,6 +253,13 @@ BOOST_AUTO_TEST_CASE(run_briefs_then_feeds_and_keeps_json_clean) {
   BOOST_TEST(run({"run", "add a cart", "--json"}, script) == 0);
   BOOST_TEST(json()["resolution"] == "done");
   BOOST_TEST(has(err(), "trunk"));
+}
+
+BOOST_AUTO_TEST_CASE(work_below_its_ux_gate_is_a_failure) {
+  CardView judged = done;
+  judged.ux_gate = UxView{.threshold = 80, .score = 65, .reasons = "The cart is hard to find."};
+  BOOST_TEST(run({"wait", "7"}, {page_with(judged)}) == 1);
+  for (const char* part : {"65", "80", "15", "hard to find"}) BOOST_TEST(has(out(), part));
 }
 
 BOOST_AUTO_TEST_CASE(stop_returns_once_the_card_has_settled) {

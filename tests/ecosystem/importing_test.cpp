@@ -68,7 +68,7 @@ BOOST_AUTO_TEST_CASE(a_backlog_keeps_its_text_and_links) {
   BOOST_TEST(result["skipped"] == 1);
   BOOST_TEST(result["problems"][0]["line"] == 2);
   BOOST_TEST(has(result["problems"][0].dump(), "latin.md"));
-  BOOST_TEST(has(result["notices"].dump(), "SHOP-2 to 99"));
+  BOOST_TEST(has(result["notices"].dump(), "stay text: on SHOP-2"));
   BOOST_TEST(titled("Pay")["type"] == "bug");
   BOOST_TEST(titled("Pay")["blocked_by"] == Json::array({id("カート")}));
   for (const std::string& part : Words{long_title, "By card.", "assignee: @ada", "task-99"})
