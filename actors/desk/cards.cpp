@@ -35,13 +35,19 @@ Result<> check_base(const Visit& visit, ProjectId project, const CardChanges& ch
   return {};
 }
 
-Result<CardView> file(Visit& visit, FileCard action, const SetBody& content,
-                      Proposal proposal = {}) {
+Result<Proposal> propose(const Visit& visit, FileCard action, const SetBody& content,
+                         Proposal proposal) {
   const std::string body = GRID_TRY(set_body("", content));
   if (action.start) action.shell = GRID_TRY(shell_settings(visit.request.variables));
   action.text = {proposal.blobs.add(card_text(body)), markdown::outline_of(body)};
-  const ProjectId project = action.project;
   proposal.action = std::move(action);
+  return proposal;
+}
+
+Result<CardView> file(Visit& visit, FileCard action, const SetBody& content,
+                      Proposal proposal = {}) {
+  const ProjectId project = action.project;
+  proposal = GRID_TRY(propose(visit, std::move(action), content, std::move(proposal)));
   return visit.view(GRID_TRY(visit.submit(project, 0, std::move(proposal))).card);
 }
 
@@ -127,16 +133,12 @@ Result<std::string> commit_task(const Visit& visit, const rules::Card& card, std
 
 }  // namespace
 
-Result<Outcome> answer(Visit& visit, const RunRequest& ask) {
-  const Heading heading = GRID_TRY(heading_of(ask.goal, "the goal"));
-  const ProjectId project = GRID_TRY(ready_for_mission(visit, ask.changes));
-  return file(visit,
-              {.project = project,
-               .title = heading.title,
-               .changes = GRID_TRY(with_links(visit, ask.changes, {})),
-               .start = true,
-               .is_mission = true},
-              {.body = ask.goal});
+Result<Proposal> propose_start(const Visit& visit, FileCard action, const std::string& text,
+                               std::string_view what, Blobs blobs) {
+  action.title = GRID_TRY(heading_of(text, what)).title;
+  action.changes = GRID_TRY(with_links(visit, action.changes, {}));
+  action.start = true;
+  return propose(visit, std::move(action), {.body = text}, {.blobs = std::move(blobs)});
 }
 
 Result<Outcome> answer(Visit& visit, const NewCardRequest& ask) {

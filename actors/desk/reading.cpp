@@ -3,6 +3,7 @@
 #include "actors/desk/visit.hpp"
 #include "events/text.hpp"
 #include "rules/card/types.hpp"
+#include "rules/mission/queries.hpp"
 
 namespace grid::actors {
 namespace {
@@ -13,7 +14,7 @@ std::string body_text(const Visit& visit, const rules::Card& card) {
 }
 
 bool is_ready(const rules::World& world, const rules::Card& card) {
-  const auto is_open = [&](CardId blocker) { return world.card(blocker)->is_open(); };
+  const auto is_open = [&](CardId blocker) { return rules::holds_others_up(*world.card(blocker)); };
   return card.stage == Stage::inbox && !card.is_idea && !card.is_definition() &&
          std::none_of(card.blocked_by.begin(), card.blocked_by.end(), is_open);
 }
@@ -24,7 +25,7 @@ bool is_waiting(const rules::World& world, const rules::Card& card) {
 }
 
 bool fits(const ListRequest& ask, const rules::World& world, const rules::Card& card) {
-  if (card.is_deleted()) return false;
+  if (card.is_deleted() || rules::is_hidden(world, card, /*for_good=*/ask.all)) return false;
   if (ask.ideas ? !card.is_idea : card.is_idea && !ask.all) return false;
   if (ask.stage ? card.stage != *ask.stage : card.stage == Stage::closed && !ask.all) return false;
   return (!ask.ready || is_ready(world, card)) && (!ask.waiting || is_waiting(world, card));

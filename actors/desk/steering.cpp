@@ -1,6 +1,9 @@
 // What a person does to a card on its way.
 
+#include <fmt/core.h>
+
 #include "actors/desk/visit.hpp"
+#include "rules/mission/queries.hpp"
 
 namespace grid::actors {
 namespace {
@@ -87,7 +90,30 @@ Result<Outcome> answer(Visit& visit, const RetryRequest& ask) {
 }
 
 Result<Outcome> answer(Visit& visit, const StopRequest& ask) {
-  return visit.change(GRID_TRY(visit.card_named(ask.ref)), {Stop{}});
+  return visit.change(GRID_TRY(visit.card_named(ask.ref)), {Stop{ask.grace}});
+}
+
+Result<Outcome> answer(Visit& visit, const RespondRequest& ask) {
+  const CardId card = GRID_TRY(visit.card_to_answer(ask.ref));
+  const auto& checkpoint = visit.world.card(card)->checkpoint;
+  if (!checkpoint) {
+    return refused("not_waiting", fmt::format("card {} waits for no answer", card),
+                   fmt::format("leave its agent a message with `gridctl say {} TEXT`", card));
+  }
+  const std::string ref = std::to_string(card);
+  switch (rules::response_to(*checkpoint, ask.text)) {
+    case rules::Response::approve:
+      return answer(visit, ApproveRequest{ref});
+    case rules::Response::answer:
+      return answer(visit, AnswerRequest{ref, ask.text});
+    case rules::Response::request_changes:
+      return answer(visit, ChangesRequest{ref, ask.text});
+    case rules::Response::retry:
+      return answer(visit, RetryRequest{ref});
+    case rules::Response::retry_with_hint:
+      break;
+  }
+  return answer(visit, RetryRequest{ref, ask.text});
 }
 
 }  // namespace grid::actors

@@ -4,11 +4,14 @@
 
 #include <csignal>
 
+#include "actors/desk/launch.hpp"
 #include "actors/server/backend.hpp"
 #include "actors/server/rpc_server.hpp"
 #include "actors/server/startup.hpp"
+#include "effects/process/environment.hpp"
 #include "effects/work/leftovers.hpp"
 #include "effects/work/slots.hpp"
+#include "events/text.hpp"
 #include "replay/audit/reading.hpp"
 #include "replay/repair.hpp"
 
@@ -36,6 +39,21 @@ Result<Outcome> cron(CronRequest ask) {
     ask.zone = GRID_TRY(settings.workspace()).settings.time_zone;
   }
   return GRID_TRY(list_slots(ask));
+}
+
+/// With no log it knows of no unfinished mission, and trusts no settings file that git tracks.
+Result<Outcome> preview(const Request& request, const RunRequest& ask) {
+  const Home home = GRID_TRY(Home::from_environment());
+  SettingsFiles settings(home, user_home());
+  const Site site{.home = home, .environment = own_environment(), .settings = settings};
+  const fs::path root = GRID_TRY(git::find_root(request.folder));
+  const std::string path = site.environment.contains("PATH") ? site.environment.at("PATH") : "";
+  const auto project =
+      GRID_TRY(settings.project({slug_of(root.filename().native()), site.repo_at(root, path, {})}));
+  Preview shown = preview_of(GRID_TRY(
+      plan_launch(ask, project.settings.rest, GRID_TRY(shell_settings(request.variables)))));
+  shown.warnings.insert(shown.warnings.end(), project.warnings.begin(), project.warnings.end());
+  return shown;
 }
 
 /// An export, read into a temporary log when it is first asked about.
@@ -80,7 +98,7 @@ Reply reply_with(Result<Outcome> outcome) {
 }
 
 Reply with_next_steps(Reply reply) {
-  const auto* repair = std::get_if<Repair>(&reply.outcome);
+  const auto* repair = reply.outcome.as<Repair>();
   if (repair == nullptr || !repair->repaired) return reply;
   reply.warnings.push_back("card files that may have text which the log has lost are now in " +
                            fs::path(repair->aside).parent_path().string());
@@ -100,8 +118,11 @@ void serve_offline(const fs::path& export_file) {
   const Serve serve = [&](const Request& request, const Peer& peer, const Outlet& outlet) {
     if (is_one_of<RepairRequest>(request.ask))
       return with_next_steps(reply_with(repair(peer, outlet)));
-    if (const auto* ask = std::get_if<CronRequest>(&request.ask)) return reply_with(cron(*ask));
-    if (const auto* ask = std::get_if<VerifyExportRequest>(&request.ask)) {
+    if (const auto* ask = request.ask.as<CronRequest>()) return reply_with(cron(*ask));
+    if (const auto* ask = request.ask.as<PreviewRequest>()) {
+      return reply_with(preview(request, ask->run));
+    }
+    if (const auto* ask = request.ask.as<VerifyExportRequest>()) {
       return reply_with(replay::audit::verify_export(*ask, outlet));
     }
     const Result<Desk*> desk = exhibit.desk(outlet);

@@ -41,6 +41,20 @@ Result<SettingView> pick(const SettingList& list, const std::string& key) {
                    is_near ? suggest(key, keys) : "see the settings with: gridctl config list");
 }
 
+/// The settings that choose a run's model, the tier first.
+SettingList routing_of(const SettingList& list, const std::string& tier) {
+  std::vector<std::string> keys{"model_tier", "dynamic_routing"};
+  for (const std::string_view difficulty : Names<Difficulty>::all)
+    keys.push_back(fmt::format("routing_table.{}.{}", tier, difficulty));
+  keys.emplace_back("forced_model");
+  SettingList routing;
+  for (const std::string& key : keys) {
+    const auto setting = pick(list, key);
+    if (setting && setting->value != "null") routing.settings.push_back(*setting);
+  }
+  return routing;
+}
+
 }  // namespace
 
 Result<Exit> list_settings(Context& context) {
@@ -76,6 +90,25 @@ Result<Exit> set_setting(Context& context) {
   } else {
     context.console.print("Stored " + safe_line(request.key) + ".\n");
   }
+  return Exit::done;
+}
+
+Result<Exit> choose_tier(Context& context) {
+  const std::string typed = context.arguments.operand(0);
+  Ask ask = ConfigListRequest{};
+  if (!typed.empty()) {
+    ask = ConfigSetRequest{"model_tier",
+                           std::string(name_of(GRID_TRY(parse_enum<Tier>(typed, "tier")))),
+                           context.arguments.is_on("workspace")};
+  }
+  const auto list = GRID_TRY(context.client.call<SettingList>(ask));
+  const SettingView tier = GRID_TRY(pick(list, "model_tier"));
+  if (!typed.empty() && bare_value(tier) != normal_name(typed)) {
+    context.console.warn("it is stored, but " + tier.source + " decides the tier in force");
+  }
+  const SettingList routing = routing_of(list, bare_value(tier));
+  context.console.print(context.json ? json_of(routing) + "\n"
+                                     : render_settings(routing.settings, context.console.style()));
   return Exit::done;
 }
 

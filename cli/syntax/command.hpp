@@ -19,12 +19,15 @@ struct Flag {
   bool is_switch() const { return value.empty(); }
 };
 
-enum class Count { one, optional, many };
+enum class Count { one, optional, many, any };  // `many` is at least one.
 
 struct Operand {
   std::string_view name;
   Count count = Count::one;
   bool may_be_empty = false;
+
+  bool is_repeated() const { return count == Count::many || count == Count::any; }
+  bool is_optional() const { return count == Count::optional || count == Count::any; }
 };
 
 struct Command {
@@ -52,6 +55,8 @@ struct Arguments {
 
   std::vector<std::string> operands;
   std::vector<Given> flags;
+  std::optional<std::string> stray;  // The first operand that flags part from an earlier one.
+  bool has_dashes = false;           // "--" was typed.
 
   /// Empty if it was left out.
   std::string operand(std::size_t index) const;

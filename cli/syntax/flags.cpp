@@ -43,6 +43,10 @@ const Flag* flag_typed_as(std::string_view word, const std::vector<Flag>& flags)
   return nullptr;
 }
 
+bool value_follows(const std::string& word, const Flag& flag) {
+  return !flag.is_switch() && word.find('=') == std::string::npos;
+}
+
 /// How many words come before "--". Names a bad flag as it was typed, which cxxopts does not.
 Result<std::size_t> check_flags(const std::vector<std::string>& words,
                                 const std::vector<Flag>& flags) {
@@ -52,13 +56,31 @@ Result<std::size_t> check_flags(const std::vector<std::string>& words,
     if (!looks_like_flag(word)) continue;
     const Flag* flag = flag_typed_as(word, flags);
     if (flag == nullptr) return unknown_flag(word, flags);
-    const bool value_follows = !flag->is_switch() && word.find('=') == std::string::npos;
-    if (value_follows && ++i == words.size()) {
+    if (value_follows(word, *flag) && ++i == words.size()) {
       return bad_input("missing_value", word + " needs a value",
                        "write " + word + " " + std::string(flag->value));
     }
   }
   return words.size();
+}
+
+/// Among words whose flags have been checked.
+std::optional<std::string> find_stray(const std::vector<std::string>& words,
+                                      const std::vector<Flag>& flags) {
+  bool has_operand = false;
+  bool is_parted = false;
+  for (std::size_t i = 0; i < words.size() && words[i] != "--"; ++i) {
+    const std::string& word = words[i];
+    if (looks_like_flag(word)) {
+      is_parted = has_operand;
+      if (value_follows(word, *flag_typed_as(word, flags))) ++i;
+    } else if (is_parted) {
+      return word;
+    } else {
+      has_operand = true;
+    }
+  }
+  return std::nullopt;
 }
 
 Result<std::string> checked_value(const Flag& flag, const std::string& value) {
@@ -99,7 +121,9 @@ Result<Arguments> read_flags(const std::vector<std::string>& words,
   const cxxopts::ParseResult parsed = GRID_TRY(run_parser(argv, flags));
 
   // Operands are taken as unmatched words, since cxxopts would split a list of them at commas.
-  Arguments arguments{.operands = parsed.unmatched()};
+  Arguments arguments{.operands = parsed.unmatched(),
+                      .stray = find_stray(words, flags),
+                      .has_dashes = before_dashes < words.size()};
   for (std::size_t i = before_dashes + 1; i < words.size(); ++i) {
     arguments.operands.push_back(words[i]);
   }

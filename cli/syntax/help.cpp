@@ -28,7 +28,7 @@ std::string flag_list(const std::vector<Flag>& flags, Style style) {
 }
 
 std::string command_list(const std::vector<const Command*>& commands, Style style) {
-  constexpr std::size_t name_columns = 15;  // So that the lists of all topics line up.
+  constexpr std::size_t name_columns = 21;  // So that the lists of all topics line up.
   std::vector<Row> rows;
   rows.reserve(commands.size());
   for (const Command* command : commands) {
@@ -72,6 +72,8 @@ std::string command_page(const Command& command, Style style) {
   if (!command.operands.empty() && command.operands.front().name == "REF") details += about_refs;
   if (!details.empty()) page += "\n" + indented(details, "  ");
 
+  if (const auto members = commands_in(command.name); !members.empty())
+    page += section("Commands", command_list(members, style), style);
   if (!command.flags.empty()) page += section("Flags", flag_list(command.flags, style), style);
   page += section("Flags of every command", flag_list(global_flags(), style), style);
   return page + section("Example", command.example, style);
@@ -87,8 +89,8 @@ std::string usage_of(const Command& command) {
   std::string usage = fmt::format("gridctl {}", command.name);
   for (const Operand& operand : command.operands) {
     const std::string name(operand.name);
-    usage += operand.count == Count::optional ? " [" + name + "]" : " " + name;
-    if (operand.count == Count::many) usage += "...";
+    usage += operand.is_optional() ? " [" + name + "]" : " " + name;
+    if (operand.is_repeated()) usage += "...";
   }
   bool has_more = false;
   for (const Flag& flag : command.flags) {

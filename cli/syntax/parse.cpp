@@ -26,11 +26,17 @@ bool takes_next_word(std::string_view word) {
 NamedLine take_name(const std::vector<std::string>& words) {
   NamedLine line;
   bool is_value = false;
+  bool is_whole = false;
   for (const std::string& word : words) {
-    const bool wants_word = line.name.empty() || !commands_in(line.name).empty();
+    const bool is_plain = !is_value && !word.empty() && !looks_like_flag(word);
+    // A group may be a command too, whose operand is any word but the name of a member.
+    if (find_command(line.name) != nullptr && (is_plain || word == "--")) {
+      is_whole = is_whole || find_command(line.name + " " + word) == nullptr;
+    }
+    const bool wants_word = !is_whole && (line.name.empty() || !commands_in(line.name).empty());
     if (line.name.empty() && word == "--version") {
       line.name = "version";
-    } else if (wants_word && !is_value && !word.empty() && !looks_like_flag(word)) {
+    } else if (wants_word && is_plain) {
       line.name += line.name.empty() ? word : " " + word;
     } else {
       line.rest.push_back(word);
@@ -66,7 +72,10 @@ Failure misused(const Command& command, std::string code, const std::string& pro
 
 Result<> check_operands(const Command& command, const std::vector<std::string>& given) {
   const std::vector<Operand>& wanted = command.operands;
-  const bool is_open_ended = !wanted.empty() && wanted.back().count == Count::many;
+  const bool is_open_ended = !wanted.empty() && wanted.back().is_repeated();
+  if (wanted.empty() && !given.empty() && !commands_in(command.name).empty()) {
+    return unknown_command(fmt::format("{} {}", command.name, given.front()));
+  }
   if (given.size() > wanted.size() && !is_open_ended) {
     const std::string_view advice = wanted.empty() ? "" : " (text with spaces needs quotes)";
     return misused(command, "extra_argument",
@@ -75,10 +84,10 @@ Result<> check_operands(const Command& command, const std::vector<std::string>& 
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     const Operand& operand = wanted[i];
     if (i >= given.size()) {
-      if (operand.count == Count::optional) break;
+      if (operand.is_optional()) break;
       return misused(command, "missing_argument", fmt::format("needs {}", operand.name));
     }
-    const std::string text = operand.count == Count::many
+    const std::string text = operand.is_repeated()
                                  ? join({given.begin() + std::ptrdiff_t(i), given.end()}, " ")
                                  : given[i];
     GRID_TRY(check_text(text, "the " + lower_ascii(operand.name)));

@@ -137,6 +137,22 @@ Result<> leave_checkout(const Repo& repo, const Worktree& tree) {
   return {};
 }
 
+Result<std::string> commit_tracked_changes(const Repo& repo, const std::string& message) {
+  await_guarded(repo.lock);
+  GRID_TRY(require_no_operation(repo, {repo.root, git_folder_of(repo.root), true}));
+  const Status status = GRID_TRY(status_of(repo, repo.root));
+  if (!status.conflicts().empty()) return files_in_the_way(repo, "conflicts", status.conflicts());
+  const Arguments is_same = {"diff", "--quiet", "--ignore-submodules=dirty", "HEAD", "--"};
+  if (GRID_TRY(ask(repo, repo.root, is_same))) return "";
+  if (status.branch.empty()) {
+    return busy(
+        fmt::format("{} is on no branch, so a commit there would be lost", repo.root.string()),
+        "switch to one, then retry");
+  }
+  GRID_TRY(change(repo, {repo.root, {"commit", "--all", "--quiet", "--file=-"}, message}));
+  return resolve(repo, repo.root, "HEAD");
+}
+
 Result<> require_on_branch(const Repo& repo, const Worktree& tree) {
   GRID_TRY(status_on_branch(repo, site_of(repo, tree)));
   return {};

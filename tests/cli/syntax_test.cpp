@@ -81,6 +81,13 @@ BOOST_AUTO_TEST_CASE(global_flags_stand_anywhere) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_group_may_be_a_command_too) {
+  BOOST_TEST(command_of({"daemon", "--json", "stop", "-f"}) == "daemon stop");
+  BOOST_TEST(command_of({"daemon", "--", "stop"}) == "daemon");
+  BOOST_TEST(parsed({"daemon", "add", "status"}).operands == (Words{"add", "status"}));
+  BOOST_TEST(has(must(help_page("budget", {})), "budget report"));
+}
+
 BOOST_AUTO_TEST_CASE(help_needs_no_operands) {
   BOOST_TEST(command_of({}) == "help");
   BOOST_TEST(parsed({"card", "move", "--help"}).operands == Words{"card move"});

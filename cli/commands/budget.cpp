@@ -1,0 +1,77 @@
+// `gridctl budget ...`
+
+#include "cli/render/budget.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/commands/commands.hpp"
+#include "cli/context.hpp"
+#include "cli/syntax/policy.hpp"
+#include "cli/syntax/values.hpp"
+#include "events/json.hpp"
+
+namespace grid::cli {
+namespace {
+
+using Render = std::string (*)(const BudgetView&, Style);
+
+Result<Exit> print_budget(Context& context, BudgetRequest request, Render render) {
+  request.of_workspace = context.arguments.is_on("workspace");
+  const auto view = GRID_TRY(context.client.call<BudgetView>(request));
+  context.console.print(context.json ? to_json(view) + "\n"
+                                     : render(view, context.console.style()));
+  return Exit::done;
+}
+
+Result<Exit> set_limit(Context& context, Money limit) {
+  constexpr double micros_per_dollar = 1e6;
+  const Arguments& arguments = context.arguments;
+  GRID_TRY(check_apart(arguments, "monthly", {"workspace"}));
+  ConfigSetRequest request{
+      .key = "budget_limit",
+      .value = fmt::format("{:.15g}", static_cast<double>(limit.micros) / micros_per_dollar)};
+  if (arguments.is_on("monthly")) request.key = "project_budget_limit";
+  if (arguments.is_on("workspace")) request.key = "workspace_budget_limit";
+  const auto list = GRID_TRY(context.client.call<SettingList>(request));
+  const auto view = GRID_TRY(context.client.call<BudgetView>(BudgetRequest{}));
+  const bool is_in_a_project = view.allowances.front().scope != BudgetScope::workspace;
+  if (!is_in_a_project && !arguments.is_on("workspace")) {
+    context.console.warn("this folder is in no project yet, so " + request.key + " is set for all");
+  }
+  for (const SettingView& setting : list.settings) {
+    if (setting.key != request.key || setting.value == request.value) continue;
+    context.console.warn(fmt::format("it is stored, but the limit in force is {}, from {}",
+                                     setting.value, setting.source));
+  }
+  return show_budget(context);
+}
+
+}  // namespace
+
+Result<Exit> show_budget(Context& context) {
+  return print_budget(context, {BudgetVerb::show}, render_limits);
+}
+
+Result<Exit> set_budget(Context& context) {
+  return set_limit(context, GRID_TRY(parse_dollars(context.arguments.operand(0), "the limit")));
+}
+
+Result<Exit> lift_budget(Context& context) {
+  return set_limit(context, Money{});
+}
+
+Result<Exit> estimate_cost(Context& context) {
+  return print_budget(context,
+                      {.verb = BudgetVerb::estimate, .goal = GRID_TRY(goal_of(context.arguments))},
+                      render_estimates);
+}
+
+Result<Exit> report_spending(Context& context) {
+  return print_budget(context, {BudgetVerb::report, context.arguments.operand(0)}, render_expenses);
+}
+
+Result<Exit> reset_budget(Context& context) {
+  return print_budget(context, {BudgetVerb::reset}, render_limits);
+}
+
+}  // namespace grid::cli

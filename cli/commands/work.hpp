@@ -1,0 +1,27 @@
+#pragma once
+// What the commands that start or stop work have in common.
+
+#include "cli/context.hpp"
+
+namespace grid::cli {
+
+/// Registers the project if need be, and asks a terminal what is still open about it.
+Result<Briefing> prepare_project(Context& context, const CardChanges& changes);
+
+/// Whether a command stays with the card that it starts, and for how long.
+struct Staying {
+  bool detaches = false;
+  std::optional<Duration> limit;
+};
+
+/// From --detach and --timeout.
+Result<Staying> staying_of(const Arguments& arguments);
+
+/// Sends a request that sets a card going, and follows the card until it closes or needs a person.
+/// `done` ("Started") is what is said in place of that.
+Result<Exit> set_going(Context& context, Ask ask, const Staying& staying, std::string_view done);
+
+/// Returns once the card has wound down.
+Result<Exit> stop_and_wait(Context& context, const StopRequest& request);
+
+}  // namespace grid::cli

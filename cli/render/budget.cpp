@@ -1,0 +1,101 @@
+#include "cli/render/budget.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/render/phrases.hpp"
+#include "cli/render/table.hpp"
+#include "events/text.hpp"
+
+namespace grid::cli {
+namespace {
+
+Row row_of(const Allowance& allowance, const std::string& month) {
+  const auto& limit = allowance.limit_usd;
+  if (allowance.scope == BudgetScope::mission)
+    return {{"Each mission", Tone::faint}, {limit ? "up to " + format_money(*limit) : "no limit"}};
+
+  Cell spent{format_money(allowance.spent_usd) + " spent, no limit"};
+  if (limit) {
+    const std::int64_t percent = allowance.spent_usd.micros * 100 / limit->micros;
+    spent.text = fmt::format("{} of {} spent ({}%)", format_money(allowance.spent_usd),
+                             format_money(*limit), percent);
+    if (percent >= 75) spent.tone = percent >= 100 ? Tone::bad : Tone::attention;
+  }
+  const Money reserved = allowance.reserved_usd;
+  if (reserved.micros > 0)
+    spent.text += "; live runs may spend " + format_money(reserved) + " more";
+  return {{fmt::format("{}, {}", capitalised(name_of(allowance.scope)), month), Tone::faint},
+          spent};
+}
+
+std::string cost_of(const Expense& expense) {
+  return (expense.cost_usd && expense.unknown > 0 ? "at least " : "") +
+         cost_phrase(expense.cost_usd);
+}
+
+std::string unknown_note(const Expense& total) {
+  if (total.unknown == 0) return "";
+  return fmt::format(
+      "\nThe cost of {} is unknown, and counts toward no limit. Set accounts.NAME.prices to have "
+      "it worked out from tokens.\n",
+      counted(total.unknown, "run"));
+}
+
+Row row_of(const Expense& expense) {
+  const Tokens& tokens = expense.tokens;
+  const std::string number = expense.card == 0 ? "" : fmt::format("#{} ", expense.card);
+  return {
+      {number + expense.name},
+      {cost_of(expense)},
+      {counted(expense.runs, "run"), Tone::faint},
+      {tokens == Tokens{} ? "" : fmt::format("{} tokens in, {} out", tokens.input, tokens.output),
+       Tone::faint}};
+}
+
+std::string section(std::string_view heading, const std::vector<Expense>& expenses, Style style) {
+  std::vector<Row> rows;
+  rows.reserve(expenses.size());
+  for (const Expense& expense : expenses) rows.push_back(row_of(expense));
+  return "\n" + style.paint(Tone::strong, heading) + "\n" +
+         indented(render_table(rows, style), "  ");
+}
+
+Row row_of(const Estimate& estimate) {
+  const Cell route{std::string(name_of(estimate.route)), Tone::accent};
+  if (estimate.missions == 0) return {route, {"unknown: no such mission has been done yet"}};
+  const std::string cost =
+      estimate.usual_usd
+          ? fmt::format("usually {} ({} to {})", cost_phrase(estimate.usual_usd),
+                        cost_phrase(estimate.low_usd), cost_phrase(estimate.high_usd))
+          : "cost unknown";
+  const auto took = std::chrono::ceil<std::chrono::seconds>(estimate.took);
+  return {route,
+          {fmt::format("{}, in about {}, going by {}", cost, format_duration(took),
+                       counted(estimate.missions, "mission"))}};
+}
+
+}  // namespace
+
+std::string render_limits(const BudgetView& view, Style style) {
+  std::vector<Row> rows;
+  for (const Allowance& allowance : view.allowances) rows.push_back(row_of(allowance, view.month));
+  return render_table(rows, style) + unknown_note(view.total);
+}
+
+std::string render_expenses(const BudgetView& view, Style style) {
+  if (view.total.runs == 0) return "No run has ended yet, so there is nothing to report.\n";
+  std::string text =
+      fmt::format("Cost of {}: {}\n", counted(view.total.runs, "run"), cost_of(view.total));
+  text += view.saved_usd ? "Saved by routing: " + format_money(*view.saved_usd) + "\n"
+                         : "Saved by routing: unknown without tokens and the account's prices\n";
+  return text + section("By card", view.by_card, style) + section("By role", view.by_role, style) +
+         section("By model", view.by_model, style) + unknown_note(view.total);
+}
+
+std::string render_estimates(const BudgetView& view, Style style) {
+  std::vector<Row> rows;
+  for (const Estimate& estimate : view.estimates) rows.push_back(row_of(estimate));
+  return render_table(rows, style);
+}
+
+}  // namespace grid::cli
