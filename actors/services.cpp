@@ -26,7 +26,7 @@ Result<CardText> edited_text(const store::Log& log, const CardText& text, const 
 CardText text_after(const rules::World& world, const rules::Decision& decision, CardId id) {
   CardText text = world.card(id) == nullptr ? CardText{} : world.card(id)->text;
   for (const rules::Decided& decided : decision.events) {
-    const auto* written = std::get_if<CardWritten>(&decided.event);
+    const auto* written = decided.event.as<CardWritten>();
     if (written != nullptr && decided.card == id) text = written->text;
   }
   return text;

@@ -7,8 +7,7 @@ target_link_libraries(test_support PUBLIC events Boost::unit_test_framework
                                           nlohmann_json::nlohmann_json fmt::fmt)
 set_source_files_properties(support/scratch.cpp PROPERTIES
                             COMPILE_DEFINITIONS GRID_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-grid_precompile(test_support boost/test/unit_test.hpp filesystem fmt/core.h functional map
-                nlohmann/json.hpp thread tl/expected.hpp variant)
+grid_precompile(test_support boost/test/unit_test.hpp nlohmann/json.hpp)
 
 # One test program from all sources in this folder, linked with the given libraries.
 function(grid_test name)
@@ -16,7 +15,6 @@ function(grid_test name)
   add_executable(${name}_test ${sources})
   target_link_libraries(${name}_test PRIVATE test_support ${ARGN})
   target_precompile_headers(${name}_test REUSE_FROM test_support)
-  target_compile_options(${name}_test PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
   add_test(NAME ${name} COMMAND ${name}_test)
 endfunction()
 

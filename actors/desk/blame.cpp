@@ -53,11 +53,11 @@ Result<bool> is_work_of(const Visit& visit, const git::Repo& repo, CardId card,
   bool is_own = false;
   bool is_settled = false;
   GRID_TRY(visit.desk.log.scan_card(card, 0, [&](const Record& record) {
-    if (const auto* ready = std::get_if<WorktreeReady>(&record.event)) {
+    if (const auto* ready = record.event.as<WorktreeReady>()) {
       is_settled = is_within(repo, ready->base, commit);
       is_own = !is_settled;
     }
-    const auto* checked = std::get_if<WorkChecked>(&record.event);
+    const auto* checked = record.event.as<WorkChecked>();
     if (checked != nullptr && is_within(repo, checked->verification.commit, commit)) {
       is_settled = true;
       is_own = !is_within(repo, checked->verification.base, commit);

@@ -18,7 +18,7 @@ class FileDoor final : public CardLog {
   Result<std::vector<Blob>> saves_from(CardId card, Seq rev) override {
     std::vector<Blob> saves;
     GRID_TRY(desk_.log.scan_card(card, 0, [&](const Record& record) {
-      const auto* read = std::get_if<FileRead>(&record.event);
+      const auto* read = record.event.as<FileRead>();
       if (read != nullptr && read->saved && read->rev == rev) saves.push_back(*read->saved);
       return true;
     }));
@@ -37,7 +37,7 @@ class FileDoor final : public CardLog {
 
   Result<Accepted> submit(CardId card, Action action, Blobs blobs,
                           std::optional<TextEdit> edit) override {
-    const auto* read = std::get_if<ReadFile>(&action);
+    const auto* read = action.as<ReadFile>();
     if (read != nullptr && (read->stage || !read->keys.empty())) GRID_TRY(read_settings(card));
     Submit command = from_engine(card, 0, {std::move(action), std::move(blobs), std::move(edit)});
     command.author = author_;

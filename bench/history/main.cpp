@@ -62,9 +62,10 @@ class Player {
     const std::string& tip = card.latest_commit();
     EndStep ended{.step = step.step};
     if (step.kind == StepKind::ready)
-      ended.worktree = {"grid/" + card.slug, "/worktrees/" + card.slug, base};
-    if (step.kind == StepKind::check) ended.evidence = {tip, base, TestResult::passed};
-    if (step.kind == StepKind::deliver) ended.delivered = {Delivery::merge, "main", tip, base, tip};
+      ended.worktree = WorktreeReady{"grid/" + card.slug, "/worktrees/" + card.slug, base};
+    if (step.kind == StepKind::check) ended.evidence = Evidence{tip, base, TestResult::passed};
+    if (step.kind == StepKind::deliver)
+      ended.delivered = WorkDelivered{Delivery::merge, "main", tip, base, tip};
     if (step.kind == StepKind::clean_up) ended.removed = {tip};
     return ended;
   }

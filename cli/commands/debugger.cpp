@@ -168,7 +168,7 @@ class Debugger {
 
   Shown prompt() {
     const Record* started = GRID_TRY(latest<RunStarted>("No run has started yet."));
-    return part_of(std::get<RunStarted>(started->event).run, "Prompt", &Disc::prompt);
+    return part_of(started->event.get<RunStarted>().run, "Prompt", &Disc::prompt);
   }
 
   Shown report() { return part_of(GRID_TRY(ended_run()), "Report", &Disc::report); }
@@ -179,7 +179,7 @@ class Debugger {
     const Seq batch = GRID_TRY(latest<CommandRan>("No tests or set-up have run yet."))->batch_first;
     std::string text;
     for (const Record& record : timeline_.frames[place_of(batch)].records) {
-      const auto* ran = std::get_if<CommandRan>(&record.event);
+      const auto* ran = record.event.as<CommandRan>();
       if (ran == nullptr) continue;
       text += section(fmt::format("{} (event {})", purpose_phrase(ran->run.purpose), record.seq),
                       GRID_TRY(ask<Output>(OutputRequest{record.seq})).text);
@@ -231,7 +231,7 @@ class Debugger {
   }
 
   Result<RunId> ended_run() const {
-    return std::get<RunEnded>(GRID_TRY(latest<RunEnded>("No run has ended yet."))->event).run;
+    return GRID_TRY(latest<RunEnded>("No run has ended yet."))->event.get<RunEnded>().run;
   }
 
   /// Asked of the present, since a prompt is recorded a step after its run starts.

@@ -30,7 +30,7 @@ std::string approval_phrase(const Attribution& found) {
                      found.is_override ? ", overriding the checks" : "");
 }
 
-std::string check_phrase(const std::optional<VerificationView>& found) {
+std::string check_phrase(const Box<VerificationView>& found) {
   if (!found) return "not yet";
   return short_commit(found->commit) + " as " +
          verification_phrase(found->status, found->confidence, found->tests);
@@ -90,11 +90,11 @@ Facts facts_of(const Disc& disc) {
 /// Both sides in words, or as data where the words would be the same.
 std::string render_sides(const Divergence& found, std::string_view other, const Layout& layout) {
   const BlobReader read = reader_of(found.quotations);
-  const auto words = [&](const std::optional<Record>& record) {
+  const auto words = [&](const Box<Record>& record) {
     return record ? line_of(describe_event(record->event, read)) : "nothing";
   };
   const bool read_alike = words(found.recorded) == words(found.replayed);
-  const auto side = [&](std::string_view label, const std::optional<Record>& record) {
+  const auto side = [&](std::string_view label, const Box<Record>& record) {
     const std::string text = record && read_alike ? to_json(*record, read) : words(record);
     return "  " + layout.style.paint(Tone::strong, label) + "\n" + paragraph(text, "    ", layout);
   };

@@ -151,11 +151,11 @@ class ClaudeReader final : public EventReader {
     if (cost) usage_.cost_usd = Money{usage_.cost_usd.value_or(Money{}).micros + cost->micros};
   }
 
-  std::optional<Outcome> outcome(const JobExit& exit) const override {
+  std::optional<Conclusion> outcome(const JobExit& exit) const override {
     if (result_) return result_;
-    if (failed_to_resume(exit)) return Outcome{Ending::conversation_lost, complaint(exit)};
+    if (failed_to_resume(exit)) return Conclusion{Ending::conversation_lost, complaint(exit)};
     if (limit_ends_ && exit.how == JobExit::How::exited) {
-      return Outcome{Ending::usage_limit, complaint(exit), *limit_ends_};
+      return Conclusion{Ending::usage_limit, complaint(exit), *limit_ends_};
     }
     return std::nullopt;
   }
@@ -167,7 +167,7 @@ class ClaudeReader final : public EventReader {
   std::string model_;
   std::string error_kind_;
   std::optional<Time> limit_ends_;
-  std::optional<Outcome> result_;
+  std::optional<Conclusion> result_;
   Usage usage_;
 };
 

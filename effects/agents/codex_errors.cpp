@@ -77,7 +77,7 @@ std::uint64_t codex_http_status(std::string_view message) {
   return RE2::PartialMatch({message.data(), message.size()}, pattern, &status) ? status : 0;
 }
 
-Outcome codex_failure(std::string_view message, Time today) {
+Conclusion codex_failure(std::string_view message, Time today) {
   const std::string lower = lower_ascii(message);
   const Ending ending = ending_of(lower);
   return {ending, std::string(message),

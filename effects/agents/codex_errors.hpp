@@ -9,6 +9,6 @@ namespace grid {
 std::uint64_t codex_http_status(std::string_view message);
 
 /// A usage limit's time is local, and on the day of `today` unless it names another.
-Outcome codex_failure(std::string_view message, Time today);
+Conclusion codex_failure(std::string_view message, Time today);
 
 }  // namespace grid

@@ -103,12 +103,12 @@ class CodexReader final : public EventReader {
     if (status == 401 || status == 429) refusal_ = codex_failure(message, now());
   }
 
-  std::optional<Outcome> outcome(const JobExit& exit) const override {
+  std::optional<Conclusion> outcome(const JobExit& exit) const override {
     if (result_) return result_;
-    if (failed_to_resume(exit)) return Outcome{Ending::conversation_lost, complaint(exit)};
+    if (failed_to_resume(exit)) return Conclusion{Ending::conversation_lost, complaint(exit)};
     if (refusal_ || exit.how != JobExit::How::exited) return refusal_;
     // A prompt past its limit is refused on standard error, before any turn.
-    Outcome early = codex_failure(complaint(exit), now());
+    Conclusion early = codex_failure(complaint(exit), now());
     if (early.ending == Ending::overflow) return early;
     return std::nullopt;
   }
@@ -119,8 +119,8 @@ class CodexReader final : public EventReader {
 
   Tokens earlier_;
   std::string message_;
-  std::optional<Outcome> refusal_;
-  std::optional<Outcome> result_;
+  std::optional<Conclusion> refusal_;
+  std::optional<Conclusion> result_;
   Usage usage_;
 };
 

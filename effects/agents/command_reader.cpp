@@ -28,12 +28,12 @@ class CommandReader final : public LineReader {
  private:
   void read_line(Channel /*channel*/, std::string_view line) override { tell(line); }
 
-  std::optional<Outcome> outcome(const JobExit& exit) const override {
+  std::optional<Conclusion> outcome(const JobExit& exit) const override {
     if (exit.how != JobExit::How::exited) return std::nullopt;
-    if (exit.status == EX_TEMPFAIL) return Outcome{Ending::passing_fault, complaint(exit)};
+    if (exit.status == EX_TEMPFAIL) return Conclusion{Ending::passing_fault, complaint(exit)};
     // With a problem, part of the report may be missing.
     if (exit.status != 0 || !exit.problem.empty()) return std::nullopt;
-    return Outcome{Ending::reported, start_ + end_.text()};
+    return Conclusion{Ending::reported, start_ + end_.text()};
   }
 
   std::string start_;

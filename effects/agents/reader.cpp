@@ -81,7 +81,7 @@ AgentResult LineReader::finish(const JobExit& exit) {
   for (const Channel channel : {Channel::out, Channel::err}) {
     read_line(channel, std::exchange(unfinished_[static_cast<std::size_t>(channel)], {}));
   }
-  const Outcome end = outcome(exit).value_or(outcome_of_process(exit));
+  const Conclusion end = outcome(exit).value_or(outcome_of_process(exit));
   AgentResult result{
       .ending = end.ending, .resets_at = end.resets_at, .usage = usage(), .model = model()};
   if (end.ending == Ending::reported) {
@@ -108,7 +108,7 @@ std::string LineReader::complaint(const JobExit& exit) const {
                           : fmt::format("it exited with status {}", exit.status);
 }
 
-Outcome LineReader::outcome_of_process(const JobExit& exit) const {
+Conclusion LineReader::outcome_of_process(const JobExit& exit) const {
   switch (exit.how) {
     case JobExit::How::stopped:
       return {Ending::stopped, complaint(exit)};

@@ -28,16 +28,12 @@ class Tail {
   std::string bytes_;
 };
 
-inline namespace agent_output {  // Or the linker would take it for the Outcome of rpc.capnp.
-
 /// An ending, with the report or else the agent's words on what went wrong.
-struct Outcome {
+struct Conclusion {
   Ending ending = Ending::failed;
   std::string text;
   Time resets_at{};
 };
-
-}  // namespace agent_output
 
 Ending ending_of_http_status(std::uint64_t status);
 
@@ -57,7 +53,7 @@ class LineReader : public AgentReader {
  protected:
   virtual void read_line(Channel channel, std::string_view line) = 0;
   /// What the output says of the end. Without one, the end of the process decides.
-  virtual std::optional<Outcome> outcome(const JobExit& exit) const = 0;
+  virtual std::optional<Conclusion> outcome(const JobExit& exit) const = 0;
   virtual Usage usage() const { return {}; }
   virtual std::string model() const { return {}; }
 
@@ -67,7 +63,7 @@ class LineReader : public AgentReader {
   std::string complaint(const JobExit& exit) const;
 
  private:
-  Outcome outcome_of_process(const JobExit& exit) const;
+  Conclusion outcome_of_process(const JobExit& exit) const;
 
   std::array<std::string, 2> unfinished_;  // By channel.
   std::deque<std::string> activity_;

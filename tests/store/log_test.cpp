@@ -75,7 +75,7 @@ struct Shelf {
     if (!log) log = GRID_TRY(store::Log::open(scratch.path()));
     std::vector<std::string> found;
     GRID_TRY(log->scan(0, [&](const Record& record) {
-      found.push_back(std::get<CardRetitled>(record.event).title);
+      found.push_back(record.event.get<CardRetitled>().title);
       return true;
     }));
     return found;

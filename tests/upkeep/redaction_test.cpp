@@ -166,7 +166,7 @@ BOOST_FIXTURE_TEST_CASE(running_it_again_purges_what_a_crash_left, Leak) {
   {  // As far as a redaction comes before it compacts.
     const auto log = must(store::Log::open(folder() / "log"));
     replay::Recorder recorder(*log, must(replay::recover(*log)));
-    const Blob text = std::get<CardFiled>(must(log->record(std::stoull(filed))).event).text.file;
+    const Blob text = must(log->record(std::stoull(filed))).event.get<CardFiled>().text.file;
     replay::Batch batch{"cut short", rules::engine(), 0, {now(), 0, Redact{{.blobs = {text}}}}};
     batch.decision = must(rules::decide(recorder.world(), batch.command, batch.author));
     must(recorder.stage(batch));

@@ -39,9 +39,9 @@ constexpr std::array phrases = {
     Phrase{"fetch failed", Ending::passing_fault},
 };
 
-Outcome failure_in(const Json& error, const std::string& words) {
+Conclusion failure_in(const Json& error, const std::string& words) {
   if (member(error, "code") == authentication_required) return {Ending::bad_credentials, words};
-  Outcome outcome = codex_failure(words, now());
+  Conclusion outcome = codex_failure(words, now());
   if (outcome.ending == Ending::failed) {
     outcome.ending = ending_by_phrase(lower_ascii(words), phrases).value_or(Ending::failed);
   }
@@ -125,9 +125,9 @@ class AcpReader final : public EventReader {
     }
   }
 
-  std::optional<Outcome> outcome(const JobExit& exit) const override {
+  std::optional<Conclusion> outcome(const JobExit& exit) const override {
     const bool has_reported = result_ && result_->ending == Ending::reported;
-    if (is_capped_ && !has_reported) return Outcome{Ending::over_budget, "it reached its cap"};
+    if (is_capped_ && !has_reported) return Conclusion{Ending::over_budget, "it reached its cap"};
     if (result_) return result_;
     // An agent that is stopped goes without a word too.
     if (departure_.is_null() || exit.how != JobExit::How::exited) return std::nullopt;
@@ -145,7 +145,7 @@ class AcpReader final : public EventReader {
   Usage usage_;
   std::optional<Money> total_cost_;
   bool is_capped_ = false;
-  std::optional<Outcome> result_;
+  std::optional<Conclusion> result_;
   Json departure_;
 };
 
