@@ -119,6 +119,18 @@ BOOST_AUTO_TEST_CASE(an_acp_agent_outlives_the_daemon_and_reaches_the_next) {
   BOOST_TEST(events("run.identified").back()["data"]["agent_version"] == "1.2");
 }
 
+BOOST_AUTO_TEST_CASE(a_stop_ends_every_process_inside) {
+  start_account();
+  script("executor", {R"(work; exec 9>"$T/lock"; flock 9; trap '' INT; setsid sleep 600 & hold)"});
+  const std::string mission = launch(plainly);
+  await_hold();
+
+  ctl({"stop", mission});
+
+  BOOST_TEST(eventually([&] { return events("run.ended").back()["data"]["ending"] == "stopped"; }));
+  BOOST_TEST(must(run_to_end({{"flock", "--nonblock", stage() / "lock", "true"}, "/"})).ok());
+}
+
 BOOST_AUTO_TEST_CASE(nothing_runs_when_the_sandbox_cannot_start) {
   install("bwrap", "echo 'bwrap: no namespaces here' >&2; exit 1");
   start_account();
