@@ -42,7 +42,8 @@ class Workspace:
         self.run("git", "add", "--all")
         self.run("git", "commit", "--message", "Start a small blog")
 
-        account = {"kind": "command", "command": [sys.executable, str(DEMO / "agent.py")]}
+        account = {"kind": "command", "command": [sys.executable, str(DEMO / "agent.py")],
+                   "sandbox": "off"}
         self.folder.mkdir(parents=True)
         (self.folder / "config.json").write_text(json.dumps({"accounts": {"scripted": account}}))
         self.ctl("init")
