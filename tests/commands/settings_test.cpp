@@ -198,7 +198,7 @@ BOOST_AUTO_TEST_CASE(the_last_good_workspace_settings_stay_in_force) {
   start({{"max_runs_per_day", 2}});
   write_file(folder() / "config.json", broken_on_line_3);
 
-  const std::string words = everything_from({"run", "implement search", "--detach"});
+  const std::string words = everything_from({"run", "implement search", "--as-is", "--detach"});
   BOOST_TEST(names_line_3(words), words);
   wait_at("1", "budget");
   BOOST_TEST(runs_of("executor") == 1U);
