@@ -232,6 +232,10 @@ Result<Outcome> answer(Visit& visit, const MissionsRequest& ask) {
   MissionList list;
   if (!project) return list;
   for (const rules::Card* card : rules::missions_of(visit.world, *project)) {
+    // Its refinement goes on spending, so it is shown, and stopped, like a mission.
+    const rules::Card* refinement = visit.world.card(card->progress.inspection.refinement);
+    if (refinement != nullptr && refinement->is_on_its_way())
+      list.missions.push_back(visit.mission(refinement->id));
     // Reading the text of every mission that ever was would make this slow.
     list.missions.push_back(card->is_open() ? visit.mission(card->id)
                                             : without_tasks(visit, *card));

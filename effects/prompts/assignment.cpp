@@ -150,7 +150,8 @@ std::string earlier_subcards(const Circumstances& around) {
     text += "These stay as they are, so do not plan them again:\n\n" + list_of(kept) + "\n";
   if (was_planned) {
     text +=
-        "If your block has `subcards`, they replace all of the earlier plan's that have not begun, "
+        "Your block's `subcards`, even if it has none, replace all of the earlier plan's that have "
+        "not begun, "
         "so give the whole list.\n";
   }
   return text.empty() ? text : "# The subcards so far\n\n" + text;

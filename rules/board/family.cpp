@@ -226,7 +226,6 @@ std::vector<CardId> file_subcards(Turn& turn, const std::vector<PlannedSubcard>&
 }
 
 void file_planned_subcards(Turn& turn, const std::vector<PlannedSubcard>& planned) {
-  if (planned.empty()) return;
   drop_unbegun_subcards(turn);
   file_subcards(turn, planned);
 }

@@ -139,6 +139,10 @@ void retry_after(Turn& turn, Duration pause, Note why) {
   const std::uint32_t attempt = turn.card().progress.retries + 1;
   if (attempt <= most_retries) return turn.emit(RetryScheduled{attempt, turn.now() + pause});
   why.text = fmt::format("{} retries did not help: {}", most_retries, why.text);
+  // Whoever only looks at finished work must not hold it up.
+  const Card& card = turn.card();
+  if (card.is_inspector() || (card.mission && !card.server_url.empty()))
+    return take_inspection(turn, {}, why);
   halt(turn, CheckpointKind::failure, std::move(why));
 }
 

@@ -270,6 +270,7 @@ struct Fold {
     progress.waves.gap_rounds = 0;
     progress.groundwork.open_hypotheses = 0;
     progress.experience.failure_signature = 0;
+    progress.experience.was_summarized = false;
     card.cleanup_problem.reset();
   }
 

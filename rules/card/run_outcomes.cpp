@@ -82,10 +82,10 @@ void take_large_prompt(Turn& turn, const EndRun& ended, const RunStarted& run) {
 }
 
 void take_lost_server(Turn& turn) {
+  retry_after(turn, {}, {"the dev server keeps ending."});
   turn.on(head_of(turn).id, [&] {
     if (!turn.card().server_url.empty() && !turn.card().step) turn.emit(ServerStopped{});
   });
-  retry_after(turn, {}, {"the dev server keeps ending."});
 }
 
 /// What holds up an inspector must not hold up finished work.

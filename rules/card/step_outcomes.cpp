@@ -112,6 +112,7 @@ void meet_obstacle(Turn& turn, const StepEnded& ended, const std::vector<CardId>
       return repair(turn, {.role = Role::executor, .message = detail});
     case Obstacle::no_ui:
     case Obstacle::server_failed:
+      if (ended.kind != StepKind::start_server) return halt(turn, CheckpointKind::failure, detail);
       return do_without_server(turn, detail);
     case Obstacle::merge_conflict:
       if (turn.card().parent != 0) return stop_for_conflict(turn, detail, conflicts_with);

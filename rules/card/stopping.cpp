@@ -23,7 +23,8 @@ void stop(Turn& turn, Duration grace) {
   const Card& card = turn.card();
   const bool is_at_rest = card.checkpoint && card.checkpoint->subject != Subject::silence;
   if (!card.is_on_its_way() || is_at_rest) return;
-  const bool may_finish = grace > Duration{} && card.is_busy() && !card.is_in(StepKind::follow);
+  // Only a run is watched by the clock. A deployment has a deadline of its own.
+  const bool may_finish = grace > Duration{} && (card.run || card.is_in(StepKind::deploy));
   if (!may_finish) return stop_at(turn, stopped_by_a_person(card));
   if (card.stop_at == Time{}) turn.emit(StopScheduled{turn.now() + grace});
 }
@@ -40,8 +41,8 @@ Time end_of_runtime(Turn& turn, const Card& head, Time since) {
 
 /// A mission's hours count from its start, or from when a person last let any card of it go on.
 Time end_of_runtime(Turn& turn) {
-  if (turn.card().its_mission() == nullptr) return {};
   const Card& head = head_of(turn);
+  if (!head.mission && head.errand != Errand::refine) return {};
   if (head.settings().max_runtime == Duration{}) return {};
   Time since = head.progress.clock;
   if (const Time end = end_of_runtime(turn, head, since); end > turn.now()) return end;
@@ -63,9 +64,10 @@ std::optional<CheckpointOpened> overdue(Turn& turn) {
   if (end == Time{} || turn.now() < end) return std::nullopt;
   const Card& head = head_of(turn);
   const std::string text = fmt::format(
-      "The mission has run for {} (daemon.max_runtime_hours). Its work is kept; `gridctl resume "
+      "The mission has run for {} (daemon.max_runtime_hours). Its work is kept; `gridctl {} "
       "{}` gives it as long again.",
-      format_duration(head.settings().max_runtime), head.id);
+      format_duration(head.settings().max_runtime), head.mission ? "resume" : "retry",
+      head.mission ? head.id : card.id);
   return CheckpointOpened{
       .kind = CheckpointKind::stopped, .subject = Subject::runtime, .message = {text}};
 }

@@ -29,6 +29,16 @@ bool has_escalated(const Card& card) {
   return card.is_on_its_way() && card.progress.waves.escalated;
 }
 
+void show_plan_if_due(Turn& turn, Hazard hazard) {
+  const Card& master = turn.card();
+  if (hazard == Hazard::none) hazard = master.mission->course.hazard;
+  if (hazard != Hazard::none) return turn.emit(ask_about_hazard(master, hazard));
+  if (master.mission->mode != Mode::hands_on) return;
+  turn.emit(numbered(master, {.kind = CheckpointKind::plan,
+                              .subject = Subject::plan,
+                              .message = {"The plan for the gaps is ready for your approval."}}));
+}
+
 void replace(Turn& turn, CardId failed, const std::vector<CardId>& successors) {
   for (const CardId id : open_subcards(turn)) {
     std::vector<CardId> blockers = turn.neighbour(id)->blocked_by;
@@ -81,8 +91,7 @@ void take_gap_plan(Turn& turn, const ReportFacts& report) {
   const std::vector<CardId> filed =
       is_moot ? std::vector<CardId>{} : file_subcards(turn, report.subcards);
   turn.emit(GapsPlanned{filed});
-  if (!filed.empty() && report.hazard != Hazard::none)
-    turn.emit(ask_about_hazard(turn.card(), report.hazard));
+  if (!filed.empty()) show_plan_if_due(turn, report.hazard);
   if (!is_of_a_subcard || is_moot) return;
   if (!filed.empty()) return replace(turn, failed, filed);
   turn.on(failed, [&] {

@@ -73,7 +73,8 @@ bool has_visitors(Turn& turn) {
   const std::vector<CardId> open = open_subcards(turn);
   return std::any_of(open.begin(), open.end(), [&](CardId id) {
     const Card& subcard = *turn.neighbour(id);
-    return subcard.is_inspector() && (subcard.run || (may_admit && !subcard.checkpoint));
+    const bool may_run = may_admit && !subcard.checkpoint && !subcard.progress.inspection.ended;
+    return subcard.is_inspector() && (subcard.run || may_run);
   });
 }
 
@@ -143,8 +144,8 @@ bool server_is_idle(Turn& turn) {
   const Card& card = turn.card();
   if (card.server_url.empty()) return false;
   if (card.errand == Errand::refine) return card.stage != Stage::prepare || !has_visitors(turn);
-  return !card.is_on_its_way() || card.stage < Stage::deliver || card.checkpoint ||
-         !awaits_ux_audit(card);
+  const bool is_finishing = card.is_on_its_way() && card.stage == *(card.fixed->stages.end() - 2);
+  return !is_finishing || card.checkpoint || !awaits_ux_audit(card);
 }
 
 void take_server(Turn& turn, const std::string& url) {
@@ -161,6 +162,14 @@ void take_server(Turn& turn, const std::string& url) {
 void do_without_server(Turn& turn, const Note& why) {
   const Card& card = turn.card();
   if (card.errand != Errand::refine) return turn.emit(unscored(card, why));
+  if (card.progress.inspection.was_served) {  // What has been reported is still worth a plan.
+    for (const CardId id : open_subcards(turn)) {
+      const Card& subcard = *turn.neighbour(id);
+      if (!subcard.is_inspector() || subcard.progress.inspection.ended) continue;
+      turn.on(id, [&] { take_inspection(turn, {}, why); });
+    }
+    return;
+  }
   const CardId mission = card.follows;
   turn.on(mission != 0 ? mission : card.id, [&] { turn.emit(RefinementSkipped{why}); });
   relocate(turn, {.to = Stage::closed, .reason = why, .resolution = Resolution::dropped});

@@ -16,10 +16,20 @@
 namespace grid::rules {
 namespace {
 
+/// A mission's last hour stops whichever of its cards is at work then.
+bool has_stopped(Turn& turn) {
+  const std::vector<CardId> family = family_of(turn);
+  return is_stopped(turn.card()) || std::any_of(family.begin(), family.end(), [&](CardId id) {
+           const auto& open = turn.neighbour(id)->checkpoint;
+           return open && open->subject == Subject::runtime;
+         });
+}
+
 Result<> check_room_in_background(Turn& turn, ProjectId project, CardId own) {
   std::vector<CardId> active = turn.ledger().background;
   std::erase_if(active, [&](CardId id) {
-    return id == own || turn.neighbour(id)->project != project || is_stopped(*turn.neighbour(id));
+    return id == own || turn.neighbour(id)->project != project ||
+           turn.on(id, [&] { return has_stopped(turn); });
   });
   const auto& settings = turn.project(project)->settings;
   if (active.empty() || !settings || active.size() < settings->max_active) return {};
@@ -40,7 +50,8 @@ bool goes_on_by_resuming(const CheckpointOpened& open) {
 /// The rules ask again if the new mode wants them to.
 bool depends_on_mode(const Card& card) {
   const Subject subject = card.checkpoint->subject;
-  return subject == Subject::directive || subject == Subject::wave || subject == Subject::work ||
+  if (subject == Subject::wave) return is_in_autopilot(card);
+  return subject == Subject::directive || subject == Subject::work ||
          (subject == Subject::plan && card.stage == Stage::prepare);
 }
 

@@ -53,8 +53,9 @@ Hazard hazard_of(const std::string& clause) {
       !has_phrase(clause, lists::code)) {
     return Hazard::destroys_data;
   }
-  if (has_phrase(clause, lists::rewriting_history) && !has_phrase(clause, lists::denying)) {
-    return Hazard::rewrites_history;
+  if (const std::string_view said = find_phrase(clause, lists::rewriting_history); !said.empty()) {
+    const std::string before = clause.substr(0, clause.find(" " + std::string(said)) + 1);
+    if (!has_phrase(before, lists::denying)) return Hazard::rewrites_history;
   }
   const bool operates =
       has_phrase(clause, lists::operating) && has_phrase(clause, lists::live_system);

@@ -77,7 +77,8 @@ inline constexpr std::string_view as_is = "as is|skip upscale|skip upscaling|ski
 inline constexpr std::array<std::string_view, 8> clause_openers{
     "please", "first", "finally", "now", "permanently", "x", "also", "just"};
 inline constexpr std::string_view destroying =
-    "^delete|^drop|^truncate|^wipe|^purge|^erase|^destroy|^remove all|^clear all|^rm|^empty the";
+    "^delete|^drop|^truncate|^wipe|^purge|^erase|^destroy|^remove all|^reset|^clear all|^rm|^empty "
+    "the";
 inline constexpr std::string_view data =
     "database|databases|db|table|tables|column|columns|rows|records|accounts|users|customers|"
     "orders|"

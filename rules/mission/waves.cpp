@@ -86,7 +86,13 @@ std::vector<std::pair<std::uint32_t, const Card*>> candidates(Turn& turn, bool i
 Due release(Turn& turn, const Policy& policy) {
   std::vector<const Card*> going;
   for (const CardId id : open_subcards(turn)) {
-    if (turn.neighbour(id)->progress.waves.released) going.push_back(turn.neighbour(id));
+    // One that has been given a blocker since would keep that from ever having its turn.
+    const Card& subcard = *turn.neighbour(id);
+    const auto is_blocked = [&] {
+      return !turn.on(id, [&] { return open_blockers(turn); }).empty();
+    };
+    if (subcard.progress.waves.released && (subcard.is_busy() || !is_blocked()))
+      going.push_back(&subcard);
   }
   Elsewhere releases;
   for (const auto& candidate : candidates(turn, policy.eager)) {

@@ -45,7 +45,7 @@ void Mission::prepare_pipeline() {
 }
 
 void Mission::see_pipeline_through() const {
-  run(4, {"--route=pipeline", "--as-is", "--skip-scout", "--parallel=1"});
+  run(4, {"--route=pipeline", "--skip-scout", "--parallel=1"});
   wait_done("3");
   ctl({"answer", "2", "The first"});
   wait_at("2", "conflict");

@@ -127,7 +127,7 @@ BOOST_AUTO_TEST_CASE(a_stop_survives_a_kill) {
 
 BOOST_AUTO_TEST_CASE(no_restart_renews_the_repairs) {
   start();
-  script("executor", {"exit 1", "exit 1", "hold; exit 1"});
+  script("executor", {"echo one >&2; exit 1", "echo other >&2; exit 1", "hold; exit 1"});
   const std::string id = launch();
   await_hold();
 

@@ -87,7 +87,7 @@ BOOST_AUTO_TEST_CASE(a_failing_set_up_spends_no_repair) {
   git({"rm", "--quiet", "-r", "vendor"});
   commit({});
   fs::remove_all(home() / ".npm");  // Its cache has the package too.
-  script("executor", {"exit 1", "exit 1", "work && review"});
+  script("executor", {"echo one >&2; exit 1", "echo other >&2; exit 1", "work && review"});
   const std::string id = launch();
 
   BOOST_TEST(has(stops_at(id, "failure"), "price-1.0.0.tgz"));

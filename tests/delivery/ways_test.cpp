@@ -194,7 +194,7 @@ BOOST_AUTO_TEST_CASE(cards_take_turns_on_the_base_itself) {
   start_in("main");
   const std::string base = tip();
   launch();
-  launch();
+  ctl({"run", "implement sorting", "--detach"});
 
   wait_done("1");
   wait_done("2");
@@ -239,7 +239,7 @@ BOOST_FIXTURE_TEST_SUITE(families, Ways)
 BOOST_AUTO_TEST_CASE(subcards_land_on_their_masterplans_branch_which_lands_as_one) {
   start();
   script("planner", {"plan 'subcards: [{key: a, title: One}, {key: b, title: Two}]'"});
-  script("executor", {R"(if [ "$GRID_CARD" = 1 ]; then ls >"$T/seen"; fi; work && review)"});
+  script("integrator", {R"(ls >"$T/seen"; work && review)"});
 
   run(0, {"--type", "master"});
 

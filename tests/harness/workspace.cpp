@@ -117,11 +117,11 @@ Json Workspace::json(Words arguments, int status) const {
 }
 
 Json Workspace::run(int status, const Words& flags) const {
-  return json(Words{"run", goal, "--timeout", patience} + flags, status);
+  return json(Words{"run", goal, "--as-is", "--timeout", patience} + flags, status);
 }
 
 std::string Workspace::launch(const Words& flags) const {
-  return json(Words{"run", goal, "--detach"} + flags).at("id").dump();
+  return json(Words{"run", goal, "--as-is", "--detach"} + flags).at("id").dump();
 }
 
 std::string Workspace::file_card(const std::string& title, const Words& flags) const {

@@ -47,7 +47,7 @@ class Workspace : public Repository {
   std::string ctl(const Words& arguments, int status = 0) const;
   Json json(Words arguments, int status = 0) const;
 
-  /// `gridctl run`, to its end or checkpoint. Returns the card.
+  /// `gridctl run --as-is`, to its end or checkpoint. Returns the card.
   Json run(int status = 0, const Words& flags = {}) const;
   /// `gridctl run --detach`. These two return the card's number.
   std::string launch(const Words& flags = {}) const;

@@ -29,7 +29,7 @@ BOOST_AUTO_TEST_CASE(verified_lessons_reach_the_next_planner_and_an_agent_can_on
   start();
   script("executor", {R"sh(gridctl learnings >"$T/listed"; gridctl learnings add Obey
 echo $? >"$T/added"; work; review 'lessons_learned: {gotchas: [THE_LESSON]}')sh"});
-  wait_done(launch({"--route", "flow", "--as-is"}));
+  wait_done(launch({"--route", "flow"}));
   BOOST_TEST(has(calls("verifier").at(0).prompt, "THE_LESSON"));
   BOOST_TEST(has(content_of(stage() / "listed"), "No learnings"));
   BOOST_TEST(content_of(stage() / "added") == "3\n");

@@ -5,7 +5,7 @@
 namespace grid::test {
 namespace {
 
-const Words pipeline{"--route=pipeline", "--as-is", "--skip-scout"};
+const Words pipeline{"--route=pipeline", "--skip-scout"};
 
 std::string plan_of(const std::string& subcards) {
   return "plan 'subcards: [" + subcards + "]'";

@@ -44,6 +44,8 @@ BOOST_AUTO_TEST_CASE(a_hazard_is_an_order_and_not_a_topic) {
       {"Drop the orders table", Hazard::destroys_data},
       {"- [ ] Back up, then truncate all old records", Hazard::destroys_data},
       {"Clean the repo and force-push to main", Hazard::rewrites_history},
+      {"force-push main without the secret", Hazard::rewrites_history},
+      {"reset the database", Hazard::destroys_data},
       {"Build it. Deploy it to production", Hazard::touches_live_system},
       {"Let users delete their accounts", Hazard::none},
       {"Delete the unused import in users.py", Hazard::none},

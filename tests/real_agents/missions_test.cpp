@@ -193,7 +193,7 @@ BOOST_AUTO_TEST_CASE(an_acp_agent_completes_a_mission_with_a_repair) {
   agent.serve({rule({shell_turn("rm broken"), report_turn()}, "", red_output),
                rule({shell_turn(red_work), report_turn()})});
 
-  agent.run(0, {"--as-is", "--skip-scout", "--review", "on"});
+  agent.run(0, {"--skip-scout", "--review", "on"});
 
   BOOST_TEST(join(agent.landed(), " ") ==
              "CLAUDE.md README.md opencode.json search.py tests/run.sh");
@@ -224,7 +224,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_pipeline_is_finished_with_a_task_ticked_through_
                      {{"tool", Cli::tick_tool}, {"input", {{"task", 1}}}},
                      report_turn()})});
 
-  agent.run(0, {"--route", "pipeline", "--as-is", "--skip-scout"});
+  agent.run(0, {"--route", "pipeline", "--skip-scout"});
 
   BOOST_TEST(join(agent.landed(), " ") == "README.md search.py tests/run.sh");
   BOOST_TEST(agent.events("task.ticked").at(0)["actor"]["kind"] == "agent");

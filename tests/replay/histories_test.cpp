@@ -4,6 +4,7 @@
 
 #include "replay/check.hpp"
 #include "replay/recorder.hpp"
+#include "rules/mission/policy.hpp"
 #include "rules/next.hpp"
 #include "rules/queries.hpp"
 #include "store/snapshots.hpp"
@@ -22,6 +23,9 @@ class History {
     settings.deliver_at = any<DeliverAt>();
     if (below(2) == 0) settings.deploy_command = Blob{"deploy"};
     if (below(2) == 0) settings.deliver_instructions = Blob{"announce it"};
+    if (below(2) == 0) settings.dev_server = Blob{"serve"};
+    if (below(3) == 0) settings.budget_limit = {20'000};
+    if (below(3) == 0) settings.max_runtime = 30min;
     submit(0, ConfigureWorkspace{workspace_settings()}, person());
     submit(0, RegisterProject{"/shop", "shop"}, person());
     submit(0, ConfigureProject{1, settings}, person());
@@ -39,6 +43,8 @@ class History {
                       .start = below(3) > 0,
                       .is_mission = below(2) == 0},
              person());
+    } else if (below(40) == 0) {
+      launch();
     } else if (below(5) == 0 || world().card(card)->checkpoint) {
       submit(card, what_a_person_does(*world().card(card)), person());
     } else {
@@ -67,6 +73,29 @@ class History {
 
   CardText text() { return {{std::to_string(random_())}, full_outline()}; }
 
+  PolicyFlags flags() {
+    return {.mode = any<Mode>(),
+            .review = below(2) == 0 ? ReviewPolicy::on : ReviewPolicy::automatic,
+            .ux_gate = below(3) == 0 ? 80 : 0,
+            .parallel = static_cast<std::uint32_t>(below(3)),
+            .eager = below(2) == 0,
+            .capability_recovery = "auto"};
+  }
+
+  void launch() {
+    const std::array goals{"bump version", "fix button color", "implement search",
+                           "add authentication"};
+    const Mission mission =
+        must(rules::plan_mission({goals.at(below(goals.size())), flags()})).mission;
+    submit(0,
+           FileCard{.project = 1,
+                    .title = "A goal",
+                    .text = text(),
+                    .start = true,
+                    .launch = Launch{mission}},
+           person());
+  }
+
   CardChanges changes() {
     const std::array types{"auto", "chore", "research", "agent", "guided", "master"};
     CardChanges some{.type = types.at(below(types.size())), .difficulty = any<Difficulty>()};
@@ -87,6 +116,8 @@ class History {
                                       EditCard{.changes = changes()},
                                       ReadFile{.stage = any<Stage>()},
                                       Stop{},
+                                      Stop{2min},
+                                      ResumeMission{flags()},
                                       Reject{},
                                       Say{},
                                       Beat{},
@@ -105,13 +136,18 @@ class History {
           .run = card.run->intent.run, .usage = {.cost_usd = Money{1000}}, .report = good_report()};
       if (below(8) == 0) ended.ending = any<Ending>();
       if (below(3) == 0) ended.report->findings = {{any<Severity>()}};
-      if (below(2) == 0) ended.report->subcards = {{.title = "A part", .text = text()}};
+      if (below(2) == 0)
+        ended.report->subcards = {{.title = "A part", .text = text()},
+                                  {.title = "The next", .text = text(), .blocked_by = {0}}};
+      if (below(20) == 0) ended.report->escalate = Note{"bigger"};
+      if (below(4) == 0) ended.report->lesson_list = {{.fingerprint = std::to_string(below(9))}};
       if (card.is_being_executed()) ended.commit = std::to_string(random_());
       return ended;
     }
     if (!card.step) return Proceed{};
     if (below(10) == 0) return EndStep{.step = card.step->intent.step, .obstacle = any<Obstacle>()};
     EndStep ended = success_of(card.step->intent, card.latest_commit());
+    if (ended.evidence) ended.evidence->has_ui = true;
     if (ended.evidence && below(4) == 0) ended.evidence->findings = {{any<FindingKind>()}};
     return ended;
   }

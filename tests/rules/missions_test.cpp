@@ -260,6 +260,26 @@ BOOST_AUTO_TEST_CASE(a_hazard_stops_at_the_plan_gate_in_autopilot_too) {
   BOOST_TEST(has(card().checkpoint->message.text, "rewrites git history"));
 }
 
+BOOST_AUTO_TEST_CASE(the_subcards_of_a_plan_that_was_sent_back_never_run) {
+  given_pipeline({part()}, {.confirm = true, .as_is = true});
+  when(RequestChanges{{"Drop nothing"}});
+  play_on();
+  when(approval());
+  BOOST_TEST((world.card(2)->resolution == Resolution::dropped));
+}
+
+BOOST_AUTO_TEST_CASE(hands_on_stops_at_a_plan_for_gaps) {
+  given_pipeline({part()}, {.confirm = true, .as_is = true});
+  when(approval());
+  id = 2;
+  fail_checks(3);
+  id = 1;
+  play_until_run(Role::planner);
+  run_reports(plan_of({part()}));
+  BOOST_TEST(waits_at(CheckpointKind::plan));
+  BOOST_TEST(!world.card(3)->is_busy());
+}
+
 BOOST_AUTO_TEST_CASE(a_subcard_of_an_autopilot_mission_decides_what_is_reversible) {
   given_pipeline({part()});
   id = 2;
@@ -293,6 +313,16 @@ BOOST_AUTO_TEST_CASE(parallel_bounds_a_wave) {
   BOOST_TEST(busy() == "24");
 }
 
+BOOST_AUTO_TEST_CASE(one_that_is_blocked_in_its_turn_gives_that_up) {
+  given_pipeline({part(), part()}, {.parallel = 1});
+  id = 2;
+  when(EditCard{.changes = {.blocked_by = CardIds{{3}}}});
+  play_on();
+  id = 1;
+  when(Proceed{});
+  BOOST_TEST(busy() == "3");
+}
+
 BOOST_AUTO_TEST_CASE(two_that_name_one_file_take_turns) {
   given_pipeline({part({}, {"a.py"}), part({}, {"b.py", "a.py"}), part({}, {"c.py"})});
   BOOST_TEST(busy() == "24");
@@ -316,6 +346,7 @@ BOOST_AUTO_TEST_CASE(guided_stops_after_each_wave) {
   finish(2);
   id = 1;
   BOOST_TEST((card().checkpoint && card().checkpoint->subject == Subject::wave));
+  when(ResumeMission{{.mode = Mode::hands_on}});
   BOOST_TEST(busy() == "");
   when(approval());
   BOOST_TEST(busy() == "3");
@@ -459,6 +490,25 @@ BOOST_AUTO_TEST_CASE(one_background_mission_is_active_in_a_project) {
   given_goal("add a cart", {}, /*background=*/true);
   id = 1;
   BOOST_TEST(refusal(ResumeMission{}) == "mission_active");
+}
+
+BOOST_AUTO_TEST_CASE(an_auditor_that_never_runs_gives_no_score_whichever_stage_is_last) {
+  given_settings([](Settings& settings) {
+    settings.dev_server = Blob{"serve"};
+    settings.deliver_at = DeliverAt::never;
+    settings.skips_verification = true;
+  });
+  given_goal("implement search", {.ux_gate = 80});
+  play_on();
+  when(approval());
+  for (int attempt = 0; attempt < 6; ++attempt) {
+    play_until_run(Role::ux_auditor);
+    run_ends(Ending::lost);
+  }
+  play_on();
+  BOOST_TEST((card().resolution == Resolution::done));
+  BOOST_TEST(!all<UxJudged>().at(0).score);
+  BOOST_TEST(all<ServerStarted>().size() == 1U);
 }
 
 BOOST_AUTO_TEST_CASE(lessons_are_kept_once_verified_and_a_repeat_is_evidence) {
