@@ -67,8 +67,7 @@ def waves(workspace: Workspace) -> list[Figure]:
 
 
 def supervisors(workspace: Workspace) -> list[Path]:
-    program = str(Path(workspace.gridctl).with_name("grid-supervisor"))
-    found = subprocess.run(["pgrep", "--full", f"^{program}.*{workspace.folder}"], text=True,
+    found = subprocess.run(["pgrep", "--full", f"^grid-supervisor {workspace.folder}"], text=True,
                            capture_output=True, check=False)
     return [Path("/proc") / pid for pid in found.stdout.split()]
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "events/limits.hpp"
 #include "events/quotations.hpp"
 #include "events/reflection.hpp"
 #include "events/schema/rpc.codec.hpp"
@@ -13,6 +14,7 @@ namespace grid {
 namespace {
 
 using namespace reflection;
+using namespace std::string_view_literals;
 
 /// What the schema says of a field, and its C++ type does not.
 struct Field {
@@ -45,6 +47,7 @@ class Writer {
 
   template <class T>
   std::string render(const T& value) {
+    if constexpr (std::is_same_v<T, CardView>) json_.reserve(2 * limits::kib);
     put(value, {});
     return std::exchange(json_, {});
   }
@@ -62,7 +65,7 @@ class Writer {
   }
 
  private:
-  void put(bool value, const Field& /*field*/) { json_ += value ? "true" : "false"; }
+  void put(bool value, const Field& /*field*/) { json_ += value ? "true"sv : "false"sv; }
 
   void put(double value, const Field& /*field*/) {
     std::array<char, 400> text{};
@@ -120,7 +123,8 @@ class Writer {
     if constexpr (std::is_enum_v<T>) {
       put_text(name_of(value));
     } else if constexpr (std::is_integral_v<T>) {
-      json_ += field.is_nullable && value == 0 ? "null" : std::to_string(value);
+      if (field.is_nullable && value == 0) return put_null();
+      json_ += std::to_string(value);
     } else if constexpr (std::is_base_of_v<Union<T>, T>) {
       value.visit([&](const auto& member) { this->put(member, field); });
     } else if constexpr (requires { value.quotations; }) {
@@ -163,11 +167,13 @@ class Writer {
     put_member(value, field);
   }
 
-  void put_null() { json_ += "null"; }
+  void put_null() { json_ += "null"sv; }
 
   void put_text(std::string_view text) {
     if (needs_no_escape(text)) {
-      json_.append(1, '"').append(text).append(1, '"');
+      json_ += '"';
+      json_ += text;
+      json_ += '"';
     } else {
       json_ += json_string(text);
     }

@@ -86,6 +86,11 @@ void evolve(Run& run, const Record& record) {
   });
 }
 
+/// Most cards work by the same settings, which would be a good part of each one's memory.
+void share_settings(Card& card, const Card* neighbour) {
+  if (neighbour != nullptr && neighbour->fixed == card.fixed) card.fixed = neighbour->fixed;
+}
+
 }  // namespace
 
 const ProjectEntry* Workspace::project_at(std::string_view root) const {
@@ -112,6 +117,7 @@ World::World(Commons commons) : seq_(commons.seq), time_(commons.time), ledger_(
 
 void World::put_back(Card card) {
   const CardId id = card.id;
+  share_settings(card, cards_.find(id - 1));
   cards_.edit(id) = std::move(card);
 }
 
@@ -254,6 +260,10 @@ World evolve(World world, const Record& record) {
       break;
     case StreamKind::card:
       evolve(world.cards_.edit(record.stream.id), record);
+      if (record.event.is<CardConfigured>()) {
+        Card& card = world.cards_.edit(record.stream.id);
+        share_settings(card, world.card(card.id - 1));
+      }
       world.count(record);
       break;
     case StreamKind::run:

@@ -12,6 +12,7 @@
 #include "cli/syntax/values.hpp"
 #include "events/home.hpp"
 #include "events/json.hpp"
+#include "events/limits.hpp"
 
 namespace grid::cli {
 namespace {
@@ -66,6 +67,20 @@ Result<Exit> show_output(Context& context) {
   return Exit::done;
 }
 
+/// In pieces: a large board is megabytes, and fresh memory costs more than the writing.
+void print_as_json(Console& console, const std::vector<CardView>& cards) {
+  constexpr std::size_t piece = 64 * limits::kib;
+  std::string text = "[";
+  for (const CardView& card : cards) {
+    if (&card != cards.data()) text += ',';
+    text += to_json(card);
+    if (text.size() < piece) continue;
+    console.print(text);
+    text.clear();
+  }
+  console.print(text + "]\n");
+}
+
 }  // namespace
 
 Result<Exit> show_status(Context& context) {
@@ -95,8 +110,11 @@ Result<Exit> list_cards(Context& context) {
                             .all = arguments.is_on("all") || stage == Stage::closed,
                             .ideas = arguments.is_on("ideas")};
   const auto list = GRID_TRY(context.client.call<CardList>(request));
-  context.console.print(context.json ? to_json(list.cards) + "\n"
-                                     : render_card_list(list.cards, context.console.style()));
+  if (context.json) {
+    print_as_json(context.console, list.cards);
+  } else {
+    context.console.print(render_card_list(list.cards, context.console.style()));
+  }
   return Exit::done;
 }
 
