@@ -68,10 +68,12 @@ def lists(workspace: Workspace) -> list[Figure]:
     return figures
 
 
-def time_hand_edit(workspace: Workspace, card: str) -> float:
-    """From the save until `card show` has it."""
+def time_hand_edit(workspace: Workspace, card: str, with_daemon: bool = True) -> float:
+    """From the save until `card show` has it, which starts the daemon if there is none."""
     path = workspace.folder / json.loads(workspace.ctl("card", "show", card, "--json"))["path"]
     edited = path.read_text() + "\nTyped by hand.\n"
+    if not with_daemon:
+        workspace.ctl("server", "stop")
     start = time.perf_counter()
     path.write_text(edited)
     while "Typed by hand." not in workspace.ctl("card", "show", card, "--json"):
@@ -92,8 +94,10 @@ def board(workspace: Workspace) -> list[Figure]:
     workspace.ctl("server", "stop")
     workspace.ctl("server", "start")
     first = workspace.time_ctl(*card_arguments(LARGE + SAMPLES + 1))
+    unwatched = time_hand_edit(workspace, str(LARGE // 2 + 1), with_daemon=False)
     return [*figures,
             Figure("a hand edit is seen, slowest", max(edits), "ms", Target(300)),
+            Figure("one made while no daemon ran", unwatched, "ms", Target(1000)),
             Figure("peak resident memory", mebibytes(status["VmHWM"]), "MiB",
                    Target(100, is_strict=True)),
             Figure("the first `card new` after a restart", first, "ms")]
