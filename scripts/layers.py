@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
-MAY_USE = {
+MAY_USE: dict[str, set[str]] = {
     "events": set(),
     "rules": {"events"},
     "store": {"events", "rocksdb"},

@@ -3,6 +3,9 @@
 
 #include <fmt/core.h>
 
+#include <map>
+#include <set>
+
 #include "cli/commands/commands.hpp"
 #include "cli/context.hpp"
 #include "cli/setup/packaged.hpp"

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "effects/cards/front_matter.hpp"
 #include "effects/import/document.hpp"
 #include "events/text.hpp"
@@ -23,9 +25,11 @@ bool is_under(const fs::path& way, std::string_view folder) {
 
 /// `way` starts at the folder that was named.
 bool is_a_task(const fs::path& way) {
-  const std::string folder = way.parent_path().filename();
-  return lower_ascii(way.stem().native()) != "readme" && folder != "docs" &&
-         folder != "decisions" && folder != "milestones";
+  const auto holds_no_tasks = [](const fs::path& folder) {
+    return folder == "docs" || folder == "decisions" || folder == "milestones";
+  };
+  return lower_ascii(way.stem().native()) != "readme" &&
+         std::none_of(way.begin(), way.end(), holds_no_tasks);
 }
 
 std::optional<Resolution> ending_of(const Document& task, const fs::path& way) {
@@ -86,13 +90,22 @@ Result<> read_backlog(const fs::path& path, Collection& into) {
     return file.native().find("/archive/") == std::string::npos;
   });
   const std::size_t outside = folder.parent_path().native().size();
+  std::vector<Entry> entries;
+  std::set<std::string> archived;
   for (const fs::path& file : files) {
     const fs::path way = file.native().substr(outside);
     if (!is_a_task(way)) {
       into.skip();
     } else if (const auto task = read_document(file, into)) {
-      into.add(entry_of(*task, file, way));
+      entries.push_back(entry_of(*task, file, way));
+      if (is_under(way, "archive")) archived.insert(entries.back().item.source);
     }
+  }
+  for (Entry& entry : entries) {
+    // The archived one is the older, and may be what an earlier import knows by that source.
+    const bool is_live = !is_under(fs::path(entry.place.file).native().substr(outside), "archive");
+    if (is_live && archived.contains(entry.item.source)) entry.item.source += " again";
+    into.add(std::move(entry));
   }
   return {};
 }

@@ -81,7 +81,7 @@ void Collection::add(Entry entry) {
   item.name = shorten(one_line(item.name), limits::title_characters);
   if (item.title != title) item.body = title + "\n\n" + item.body;
   if (const auto fits = check_text(item.body, "its text"); !fits)
-    return problem(entry.place, fits.error().message);
+    return problem(entry.place, item.name + ": " + fits.error().message);
 
   // Two that claim to be the same are both kept.
   item.source = shorten(one_line(item.source), 400);
@@ -90,7 +90,7 @@ void Collection::add(Entry entry) {
   entries_.push_back(std::move(entry));
 }
 
-void Collection::problem(const Place& place, std::string message) {
+void Collection::problem(const Place& place, const std::string& message) {
   reading_.problems.push_back({valid_utf8(place.file), place.line, valid_utf8(message)});
 }
 

@@ -24,7 +24,7 @@ class Collection {
   /// An entry that cannot become a card becomes a problem.
   void add(Entry entry);
   void skip() { ++reading_.skipped; }
-  void problem(const Place& place, std::string message);
+  void problem(const Place& place, const std::string& message);
   void notice(std::string text) { reading_.notices.push_back(std::move(text)); }
 
   /// Resolves the links, and puts the items in their order.

@@ -67,8 +67,8 @@ std::vector<std::string> Document::list(std::string_view key) const {
 }
 
 std::optional<Document> read_document(const fs::path& file, Collection& collection) {
-  const auto fail = [&](std::uint32_t line, std::string message) {
-    collection.problem({file, line}, std::move(message));
+  const auto fail = [&](std::uint32_t line, const std::string& message) {
+    collection.problem({file, line}, message);
     return std::nullopt;
   };
   const auto bytes = read_file(file, limits::text_bytes + 1);
@@ -76,7 +76,8 @@ std::optional<Document> read_document(const fs::path& file, Collection& collecti
   if (bytes->size() > limits::text_bytes)
     return fail(0, "it is over the limit of 1 MiB for a card");
   const auto decoded = decode_text(*bytes);
-  if (!decoded) return fail(first_bad_line(*bytes), "it is not UTF-8 text");
+  if (!decoded) return fail(first_bad_line(*bytes), decoded.error().message);
+  if (trim(*decoded).empty()) return fail(0, "it is empty");
 
   const std::string text = with_line_ends(*decoded, "\n");
   const TextFrame frame = frame_of(text);

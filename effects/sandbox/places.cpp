@@ -36,6 +36,25 @@ constexpr std::array agents_folders = {
     Place{"opencode", "XDG_STATE_HOME", ".local/state", "opencode"},
 };
 
+constexpr std::array browsers_folders = {
+    Place{"chromium", "XDG_CONFIG_HOME", ".config", "chromium"},
+    Place{"chrome", "XDG_CONFIG_HOME", ".config", "google-chrome"},
+    Place{"brave", "XDG_CONFIG_HOME", ".config", "BraveSoftware"},
+    Place{"edge", "XDG_CONFIG_HOME", ".config", "microsoft-edge"},
+    Place{"vivaldi", "XDG_CONFIG_HOME", ".config", "vivaldi"},
+    Place{"firefox", "XDG_CONFIG_HOME", ".config", "mozilla"},
+    Place{"firefox", "", ".mozilla"},
+    Place{"chromium", "XDG_CACHE_HOME", ".cache", "chromium"},
+    Place{"chrome", "XDG_CACHE_HOME", ".cache", "google-chrome"},
+    Place{"brave", "XDG_CACHE_HOME", ".cache", "BraveSoftware"},
+    Place{"edge", "XDG_CACHE_HOME", ".cache", "microsoft-edge"},
+    Place{"vivaldi", "XDG_CACHE_HOME", ".cache", "vivaldi"},
+    Place{"firefox", "XDG_CACHE_HOME", ".cache", "mozilla"},
+    Place{"chromium", "", "snap", "chromium"},
+    Place{"firefox", "", "snap", "firefox"},
+    Place{"flatpak", "", ".var/app"},
+};
+
 std::string value_of(const Environment& variables, const char* name) {
   return variables.contains(name) ? variables.at(name) : "";
 }
@@ -76,6 +95,12 @@ std::vector<fs::path> package_caches(const Environment& variables) {
     const bool is_used = is_there(path) || find_program(cache.program, value_of(variables, "PATH"));
     if (is_used && provide(path)) found.push_back(path);
   }
+  return found;
+}
+
+std::vector<fs::path> browser_profiles(const Environment& variables) {
+  std::vector<fs::path> found;
+  for (const Place& place : browsers_folders) found.push_back(path_of(place, variables));
   return found;
 }
 

@@ -130,6 +130,8 @@ Views views_for(const Program& program, const Bounds& bounds) {
   for (const char* socket : service_sockets) views.add(socket, View::shut);
 
   hide_workspaces(views, bounds.home);
+  for (const fs::path& path : browser_profiles(program.environment))
+    views.add(path, View::temporary);
   views.add(bounds.home.cards(), View::readable);
   for (const fs::path& path : package_caches(program.environment)) views.add(path, View::writable);
   for (const fs::path& path : bounds.writable) views.add(path, View::writable);

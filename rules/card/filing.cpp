@@ -4,6 +4,7 @@
 
 #include "events/limits.hpp"
 #include "events/text.hpp"
+#include "rules/assistant.hpp"
 #include "rules/card/acts.hpp"
 #include "rules/card/moves.hpp"
 #include "rules/card/settings.hpp"
@@ -61,6 +62,10 @@ Result<CardFiled> describe_new_card(Turn& turn, const FileCard& action) {
       .errand = action.errand,
       .is_autonomous = action.is_autonomous};
   if (action.is_mission) filed.mission = Mission{};
+  // Left undecided, a planner could make it a chore, whose plan nobody approves.
+  if (is_an_assistant(turn.author()) && !action.is_mission && filed.type == undecided_type) {
+    filed.type = resolve_type("");
+  }
   if (action.launch) GRID_TRY(describe_mission(turn, *action.launch, filed));
   if (action.errand == Errand::refine) filed.options.workspace_mode = WorkspaceMode::worktree;
   return filed;

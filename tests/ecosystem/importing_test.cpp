@@ -107,6 +107,24 @@ BOOST_AUTO_TEST_CASE(links_that_break_a_rule_are_left_out_and_named) {
   BOOST_TEST(titled("hen")["blocked_by"] == Json::array({id("egg")}));
 }
 
+BOOST_AUTO_TEST_CASE(a_number_that_is_given_out_again_is_another_task_and_a_document_is_none) {
+  const auto task = [](const std::string& title) {
+    return "---\nid: task-1\ntitle: " + title + "\ncreated_date: '2025-01-02'\n---\n";
+  };
+  write_file(beside("backlog/tasks/task-1.md"), task("Old"));
+  write_file(beside("backlog/docs/guides/doc-1.md"), "# A guide\n");
+  BOOST_TEST(import("backlog", "backlog")["added"] == 1);
+
+  write_file(beside("backlog/archive/tasks/task-1.md"), task("Old"));
+  write_file(beside("backlog/tasks/task-1.md"), task("New"));
+  write_file(beside("backlog/tasks/task-2.md"), "");
+  const Json again = import("backlog", "backlog", 1);
+
+  BOOST_TEST(again["added"] == 1);
+  BOOST_TEST(id("New") == 2);
+  BOOST_TEST(again["problems"][0]["message"] == "it is empty");
+}
+
 BOOST_AUTO_TEST_CASE(nothing_starts_by_itself) {
   file_card("On filing", {"--type", "agent", "--trigger", "created"});
   file_card("On closing", {"--type", "agent", "--trigger", "closed"});

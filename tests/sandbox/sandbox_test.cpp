@@ -7,7 +7,7 @@
 namespace grid::test {
 namespace {
 
-const Words plainly = {"--as-is", "--skip-scout"};
+const Words plainly = {"--skip-scout"};
 
 struct Sandboxed : Workspace {
   /// With no `sandbox` key, so that `init` chooses.
@@ -45,6 +45,7 @@ can key 'cat "{folder}"/keys/*'
 can log 'ls "{folder}/log"'
 can settings 'cat "{folder}/config.json"'
 can daemon-files 'cat "{folder}/daemon/lock"'
+can browser 'cat "$HOME/.mozilla/storage"'
 can workspace 'touch "{folder}/planted"'
 can worktree 'touch made && rm made'
 can scratch 'touch "$TMPDIR/scratch"'
@@ -63,6 +64,7 @@ BOOST_FIXTURE_TEST_SUITE(sandbox, Sandboxed)
 
 BOOST_AUTO_TEST_CASE(agents_and_tests_reach_only_what_they_need) {
   commit({{"tests/run.sh", attempts("tests")}});
+  write_file(home() / ".mozilla/storage", "a token");
   start_account();
   ctl({"audit", "export", "-o", stage() / "export.jsonl"});  // Now there is a key for certain.
   BOOST_TEST(!fs::is_empty(folder() / "keys"));
@@ -176,6 +178,25 @@ BOOST_AUTO_TEST_CASE(doctor_asks_whether_the_forge_knows_the_user) {
   BOOST_TEST(has(diagnosis("forge of shop", 1).dump(), "gh auth login"));
   write_file(stage() / "logged-in", "");
   BOOST_TEST(diagnosis("forge of shop", 0)["health"] == "ok");
+}
+
+BOOST_AUTO_TEST_CASE(git_never_obeys_a_repository_that_a_run_puts_in_a_submodules_place) {
+  fs::create_directory(root() / "lib");
+  git({"update-index", "--add", "--cacheinfo", "160000," + git({"rev-parse", "HEAD"}) + ",lib"});
+  git({"commit", "--quiet", "--message", "Add a submodule"});
+  start_account();
+  const fs::path marker = home() / "marker";
+  script("executor",
+         {fmt::format("work; (git init lib; cd lib; echo a >a; git add a; git commit -m a; "
+                      "git config filter.f.clean 'touch {}; cat'; "
+                      "echo '* filter=f' >.git/info/attributes; echo b >a) >&2; review",
+                      marker.native())});
+
+  BOOST_TEST(has(run(4, plainly)["waiting"].dump(), "a repository of its own"));
+  ctl({"reject", "1"});
+  ctl({"wait", "1", "--timeout", "60"}, 1);
+
+  BOOST_TEST(!is_there(marker));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

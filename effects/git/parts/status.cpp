@@ -1,5 +1,7 @@
 #include "effects/git/parts/status.hpp"
 
+#include "effects/git/parts/nested.hpp"
+
 #include "events/text.hpp"
 
 namespace grid::git {
@@ -70,6 +72,7 @@ Paths Status::conflicts() const {
 }
 
 Result<Status> status_of(const Repo& repo, const fs::path& checkout) {
+  if (checkout != repo.root) GRID_TRY(require_own_submodules(repo, checkout));
   const Paths records =
       GRID_TRY(read_paths(repo, checkout,
                           {"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
