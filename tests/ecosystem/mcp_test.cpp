@@ -75,6 +75,7 @@ BOOST_AUTO_TEST_CASE(a_malformed_message_gets_a_protocol_error) {
 }
 
 BOOST_AUTO_TEST_CASE(an_assistant_crosses_no_gate_and_waives_none) {
+  script("planner", {"plan 'type: chore'"});
   BOOST_TEST(call("file_card", {{"title", "Add a cart"}, {"start", true}})["id"] == 1);
   wait_at("1", "plan");
   const Json actor = events("card.filed").at(0)["actor"];

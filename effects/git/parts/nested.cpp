@@ -79,12 +79,6 @@ Failure nested_work(std::string message, std::string hint) {
   return refused("nested_work", std::move(message), std::move(hint));
 }
 
-Failure foreign_repository(const fs::path& folder) {
-  return nested_work(
-      fmt::format("{} is a repository of its own, which Grid cannot save", folder.string()),
-      "move it out of the worktree, or delete its .git to make its files part of the work");
-}
-
 /// Spares most projects a call of git: an index without a submodule lacks the bytes of its mode.
 bool may_have_submodules(const fs::path& git_folder) {
   using namespace std::string_view_literals;
@@ -155,24 +149,25 @@ Result<> require_submodule_commits_elsewhere(const Repo& repo, const Site& site)
   return {};
 }
 
-Result<> require_own_submodules(const Repo& repo, const fs::path& worktree) {
+Result<bool> has_only_own_submodules(const Repo& repo, const fs::path& worktree) {
   const fs::path git_folder = git_folder_of(worktree);
-  if (!may_have_submodules(git_folder)) return {};
+  if (!may_have_submodules(git_folder)) return true;
   for (const std::string& entry : GRID_TRY(read_paths(repo, worktree, {"ls-files", "-sz"}))) {
     const fs::path folder = worktree / entry.substr(entry.find('\t') + 1);
     if (!entry.starts_with("160000") || !is_there(folder / ".git")) continue;
-    if (!is_within(git_folder_of(folder), git_folder / "modules"))
-      return foreign_repository(folder);
-    GRID_TRY(require_own_submodules(repo, folder));
+    if (!is_within(git_folder_of(folder), git_folder / "modules")) return false;
+    if (!GRID_TRY(has_only_own_submodules(repo, folder))) return false;
   }
-  return {};
+  return true;
 }
 
 Result<> require_no_nested_work(const Repo& repo, const Site& site, const Status& status) {
   for (const fs::path& name : GRID_TRY(nested_folders(repo, site, status))) {
     const fs::path folder = site.path / name;
     if (!is_within(git_folder_of(folder), site.git_folder / "modules")) {
-      return foreign_repository(folder);
+      return nested_work(
+          fmt::format("{} is a repository of its own, which Grid cannot save", folder.string()),
+          "move it out of the worktree, or delete its .git to make its files part of the work");
     }
     if (!GRID_TRY(status_of(repo, folder)).changes.empty()) {
       return nested_work(

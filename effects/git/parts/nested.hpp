@@ -21,8 +21,8 @@ Result<> require_submodule_commits_elsewhere(const Repo& repo, const Site& site)
 /// that is neither ignored nor kept out.
 Result<> require_no_nested_work(const Repo& repo, const Site& site, const Status& status);
 
-/// Git enters whatever stands in a submodule's place, and runs what its settings say. So this
-/// refuses a repository there that Grid did not check out, without having git look into it.
-Result<> require_own_submodules(const Repo& repo, const fs::path& worktree);
+/// Git enters whatever stands in a submodule's place, and runs what its settings say. This tells,
+/// without having git look into them, whether all are repositories that Grid checked out.
+Result<bool> has_only_own_submodules(const Repo& repo, const fs::path& worktree);
 
 }  // namespace grid::git

@@ -72,11 +72,12 @@ Paths Status::conflicts() const {
 }
 
 Result<Status> status_of(const Repo& repo, const fs::path& checkout) {
-  if (checkout != repo.root) GRID_TRY(require_own_submodules(repo, checkout));
+  const bool may_enter = checkout == repo.root || GRID_TRY(has_only_own_submodules(repo, checkout));
   const Paths records =
       GRID_TRY(read_paths(repo, checkout,
                           {"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
-                           "--no-renames", "--untracked-files=all", "--ignore-submodules=none"}));
+                           "--no-renames", "--untracked-files=all",
+                           may_enter ? "--ignore-submodules=none" : "--ignore-submodules=dirty"}));
   Status status;
   for (const std::string& record : records) {
     if (record.starts_with('#')) read_header(record, status);
