@@ -3,7 +3,9 @@
 namespace grid::actors {
 namespace {
 
+/// A run's output is read this often at first, and less often for as long as there is none.
 constexpr Duration poll_interval{200};
+constexpr Duration longest_poll_interval{1500};
 /// How often a quiet run's files are looked at, and how long a lost observation is waited for.
 constexpr Duration look_interval{1000};
 /// How long an agent may linger once it has said all that matters.
@@ -70,7 +72,11 @@ class Executor final : public ExecutorActor::base {
     has_news_ |= news.has_identity || (wanted_.quiet && news.has_output);
     const bool is_due = now >= wanted_.look_at || wanted_.quiet;
     if (!is_looking_ && (has_news_ || (is_due && now - last_look_ >= look_interval))) look(now);
-    delayed_send(this, poll_interval, Tick{});
+
+    const bool is_lively = news.has_output || news.is_over || has_news_;
+    pause_ = is_lively ? poll_interval : std::min(3 * pause_, longest_poll_interval);
+    const Duration until_due = wanted_.look_at > now ? wanted_.look_at - now : look_interval;
+    delayed_send(this, std::clamp(until_due, poll_interval, pause_), Tick{});
   }
 
   void look(Time now) {
@@ -105,6 +111,7 @@ class Executor final : public ExecutorActor::base {
   rules::WatchRun wanted_;
   std::optional<Time> over_since_;
   Time last_look_{};
+  Duration pause_ = poll_interval;
   bool is_looking_ = false;
   bool has_news_ = false;
   bool was_dismissed_ = false;

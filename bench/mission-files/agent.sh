@@ -1,6 +1,6 @@
 #!/bin/sh
 # A scripted agent. Usage: agent.sh SECONDS PLAN
-# Each run takes that long. While PLAN.hold exists, an executor only waits.
+# Each run takes that long. While PLAN.hold exists, an executor only says now and then that it is at work.
 cat >/dev/null
 sleep "$1"
 case $GRID_ROLE in
@@ -9,7 +9,10 @@ case $GRID_ROLE in
     printf '%s\n' '```grid' "$(cat "$2")" '```'
     ;;
   executor | integrator)
-    [ ! -e "$2.hold" ] || exec sleep 1000
+    while [ -e "$2.hold" ]; do
+      echo 'Still at work' >&2
+      sleep 10
+    done
     [ "$GRID_ROLE" = integrator ] || echo "NAME = '$GRID_TITLE'" >"$GRID_TITLE.py"
     printf '## Summary\nDone.\n\n## Review\n### Summary\nDone.\n### Changes\nParts.\n'
     printf '### How to verify\nRun the tests.\n### Risks\nNone.\n'
