@@ -104,24 +104,16 @@ std::vector<std::string> always_out_of_reach(const Home& home) {
   return places;
 }
 
-std::string some_of(std::vector<std::string> items) {
-  constexpr std::size_t most = 5;
-  if (items.size() <= most) return join(items, ", ");
-  const std::size_t more = items.size() - most;
-  items.resize(most);
-  return fmt::format("{} and {} more", join(items, ", "), more);
-}
-
 std::vector<std::string> out_of_reach(const Home& home, const Search& search) {
   std::vector<std::string> places = always_out_of_reach(home);
   std::vector<std::string> events;
   for (const Seq seq : search.indelible) events.push_back(std::to_string(seq));
   if (!events.empty()) {
-    places.push_back("it is still in a title, name or path of these events: " + some_of(events));
+    places.push_back("it is still in a title, name or path of these events: " + list_some(events));
   }
   const std::vector<fs::path> files = files_with(home, unwanted_by(search));
   if (!files.empty()) {
-    places.push_back("it is still in these files: " + some_of({files.begin(), files.end()}));
+    places.push_back("it is still in these files: " + list_some({files.begin(), files.end()}));
   }
   return places;
 }

@@ -22,13 +22,8 @@ Landing busy(std::string why) {
 
 Landing files_in_the_way(const fs::path& checkout, Paths paths) {
   constexpr std::size_t most_named = 20;
-  const std::size_t count = paths.size();
-  if (count > most_named) {
-    paths.resize(most_named);
-    paths.push_back(fmt::format("and {} more", count - most_named));
-  }
   return busy(fmt::format("landing would overwrite uncommitted files in {}: {}", checkout.string(),
-                          printable(join(paths, ", "))));
+                          printable(list_some(std::move(paths), ", ", most_named))));
 }
 
 /// The branch, or the one that it is only another name for.

@@ -144,7 +144,8 @@ bool server_is_idle(Turn& turn) {
   const Card& card = turn.card();
   if (card.server_url.empty()) return false;
   if (card.errand == Errand::refine) return card.stage != Stage::prepare || !has_visitors(turn);
-  const bool is_finishing = card.is_on_its_way() && card.stage == *(card.fixed->stages.end() - 2);
+  const Stage last_before_closed = *(card.fixed->stages.end() - 2);
+  const bool is_finishing = card.stage == last_before_closed;
   return !is_finishing || card.checkpoint || !awaits_ux_audit(card);
 }
 
