@@ -56,7 +56,7 @@ def await_rest(process: Path, database: Path) -> None:
 
 def idle(workspace: Workspace) -> list[Figure]:
     process = Path("/proc") / str(workspace.daemon_pid())
-    workspace.ctl("run", "--timeout", "300", "Add a slugify function and cover it with tests")
+    workspace.ctl("run", "Give posts their slugs", "--route=pipeline", "--timeout=300")
     figures = watch(process, "right after a mission")
     await_rest(process, workspace.folder / "log/db")
     figures += watch(process, "at rest")

@@ -46,7 +46,7 @@ using Clis = std::tuple<Claude, Codex>;
 using AllClis = std::tuple<Claude, Codex, Opencode>;
 
 /// Spares the runs that a case is not about.
-const Words plainly = {"--as-is", "--skip-scout"};
+const Words plainly = {"--skip-scout"};
 
 constexpr const char* work = "echo 'SEARCH = 1' >search.py";
 constexpr const char* red_work = "echo 'SEARCH = 1' >search.py; touch broken";
@@ -66,7 +66,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_goal_becomes_a_verified_commit, Cli, Clis) {
   agent.serve({rule({shell_turn(work), shell_turn("gridctl card tick $GRID_CARD 1"),
                      shell_turn("echo 'LIMIT = 9' >limit.py"), report_turn("Added SEARCH.")})});
 
-  const Json done = agent.run();
+  const Json done = agent.json({"run", "implement search", "--timeout", "90"});
 
   BOOST_TEST(done["verification"]["status"] == "CLEAR");
   BOOST_TEST(agent.git({"diff", "--name-only", "trunk~2", "trunk~1"}) == "search.py");
