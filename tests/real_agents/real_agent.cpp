@@ -72,6 +72,11 @@ Json error_turn(const std::string& error, int times) {
 RealAgent::RealAgent(std::string kind) : kind_(std::move(kind)), program_(agent_folder() / kind_) {
   require_loopback_only();
   BOOST_TEST_REQUIRE(fs::exists(program_), program_ << " is not there");
+  if (kind_ != "codex") return;
+  // With its home in the temporary folder it makes no helper, which bubblewrap 0.8 cannot do
+  // without.
+  environment["TMPDIR"] = stage() / "tmp";
+  fs::create_directory(stage() / "tmp");
 }
 
 RealAgent::~RealAgent() {
