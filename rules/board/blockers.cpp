@@ -90,7 +90,7 @@ Result<> set_blockers(Turn& turn, const std::vector<CardId>& blockers) {
 }
 
 std::vector<CardId> open_blockers(Turn& turn) {
-  return blockers_where(turn, [](const Card& blocker) { return holds_others_up(blocker); });
+  return blockers_where(turn, holds_others_up);
 }
 
 std::vector<CardId> undone_blockers(Turn& turn) {

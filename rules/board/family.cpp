@@ -88,13 +88,13 @@ void drop_unbegun_subcards(Turn& turn) {
   }
 }
 
+}  // namespace
+
 void adopt(Turn& turn, CardId parent) {
   const CardId id = turn.card().id;
   turn.emit(CardParented{parent});
   if (parent != 0) turn.on(parent, [&] { turn.emit(SubcardAdded{id}); });
 }
-
-}  // namespace
 
 std::vector<CardId> open_subcards(Turn& turn) {
   std::vector<CardId> open = turn.card().subcards;

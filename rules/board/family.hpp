@@ -11,6 +11,8 @@ const Card& head_of(Turn& turn);
 /// That card, and then all its subcards.
 std::vector<CardId> family_of(Turn& turn);
 
+/// Links the card and its masterplan both ways, and checks nothing.
+void adopt(Turn& turn, CardId parent);
 /// 0 is none. Unless `keep_type`, the card becomes a subcard, or stops being one.
 Result<> set_parent(Turn& turn, CardId parent, bool keep_type);
 /// Refuses a card whose type, links and options do not fit each other.

@@ -8,6 +8,7 @@
 #include "events/limits.hpp"
 #include "events/text.hpp"
 #include "rules/board/blockers.hpp"
+#include "rules/board/family.hpp"
 #include "rules/card/filing.hpp"
 #include "rules/card/types.hpp"
 #include "rules/commands.hpp"
@@ -86,10 +87,7 @@ CardId file_imported(Turn& turn, const CardsBySource& cards, ProjectId project,
              .text = card.text,
              .files = card.files,
              .source = card.source});
-  if (master != 0) {
-    turn.emit(CardParented{master});
-    turn.on(master, [&] { turn.emit(SubcardAdded{id}); });
-  }
+  if (master != 0) adopt(turn, master);
   link_blockers(turn, cards, card);
   if (card.plan) turn.emit(*card.plan);
   if (card.resolution) {
