@@ -40,6 +40,12 @@ class LiveRun {
 
   /// Since the last call. Quick.
   virtual News poll() = 0;
+
+  using Bell = std::function<void()>;
+  /// Rings once, from any thread, when there may be news after this call. A later bell takes its
+  /// place. False if the run cannot tell, and so has to be polled. Quick.
+  virtual bool ring_at_news(const Bell& /*bell*/) { return false; }
+
   /// Proposes ObserveRun. Blocks, since a silent agent may still be changing files.
   virtual Proposal observe() = 0;
   /// Quick.
