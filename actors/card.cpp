@@ -90,7 +90,7 @@ class Card final : public CardActor::base {
       return grid::next_slot(cron, action.zone, std::max(now, given_card().firings.last));
     });
     if (!next) {
-      complain(fmt::format("card {}: {}", card_, next.error().message));
+      services_.complain(fmt::format("card {}: {}", card_, next.error().message));
       return wake_in(longest_timer);
     }
     action.next = *next;
@@ -127,7 +127,7 @@ class Card final : public CardActor::base {
   void submit(const std::shared_ptr<const Submit>& command, const std::function<void()>& on_done) {
     decider_.decide(peers_.journal, command, [this, on_done](const Result<Accepted>& result) {
       if (result || result.error().kind == ErrorKind::refused) return on_done();
-      complain(fmt::format("card {}: {}", card_, result.error().message));
+      services_.complain(fmt::format("card {}: {}", card_, result.error().message));
       wake_in(pause_after_fault);
     });
   }

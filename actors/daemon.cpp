@@ -144,7 +144,7 @@ class Daemon final : public DaemonActor::base {
 
   /// State is in the log and effects are repeatable, so an actor is restarted like the daemon is.
   void restart(const caf::down_msg& down) {
-    complain("an actor ended and is restarted: " + system().render(down.reason));
+    services_.complain("an actor ended and is restarted: " + system().render(down.reason));
     const auto is_down = [&](const auto& entry) { return entry.second == down.source; };
     if (down.source == projections_) {
       start_projections();

@@ -14,6 +14,7 @@ struct Services {
   /// Runs blocking work off the scheduler's threads.
   std::function<void(std::function<void()>)> offload;
   bool is_simulated = false;  // No actor has a thread of its own.
+  std::function<void(std::string_view)> complain = grid::complain;
 };
 
 /// The text of a blob, or a line that says why it cannot be had.
