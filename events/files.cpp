@@ -5,6 +5,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdlib>
@@ -45,6 +46,19 @@ std::optional<std::string> read_all(int fd, std::size_t most) {
     if (size > 0) bytes.append(buffer.data(), static_cast<std::size_t>(size));
   }
   return bytes;
+}
+
+fs::path real_path(const fs::path& path) {
+  std::error_code error;
+  const fs::path absolute = fs::absolute(path, error);
+  fs::path real = fs::weakly_canonical(absolute, error);
+  if (error) real = absolute.lexically_normal();
+  return real.has_filename() ? real : real.parent_path();
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  const auto parting = std::mismatch(folder.begin(), folder.end(), path.begin(), path.end());
+  return parting.first == folder.end();
 }
 
 bool is_there(const fs::path& path) {

@@ -34,6 +34,11 @@ bool write_all(int fd, std::string_view bytes);
 /// Up to the end, or `most` bytes. Nothing on an error, which is then in errno.
 std::optional<std::string> read_all(int fd, std::size_t most = std::string::npos);
 
+/// Absolute and with links resolved, as far as it exists.
+fs::path real_path(const fs::path& path);
+/// By their names alone: no link is followed. A folder is within itself.
+bool is_within(const fs::path& path, const fs::path& folder);
+
 /// True for a dangling link too.
 bool is_there(const fs::path& path);
 Result<std::string> read_file(const fs::path& path, std::size_t most = std::string::npos);

@@ -28,9 +28,7 @@ std::vector<Field> fields_of(const capnp::StructSchema& schema) {
   for (const auto& field : schema.getFields()) {
     capnp::Type type = (is_unset_or_value(field) ? value_of(field) : field).getType();
     if (type.isList()) type = type.asList().getElementType();
-    const std::string unit = has(field, Mark::duration) ? "_seconds" : "";
-    const std::string key = split_words(field.getProto().getName().cStr(), '_') + unit;
-    fields.push_back({json_string(key) + ":", has(field, Mark::nullable), type.isData()});
+    fields.push_back({json_string(key_of(field)) + ":", has(field, Mark::nullable), type.isData()});
   }
   return fields;
 }

@@ -105,11 +105,6 @@ Result<Value> read_enum(const Json& json, const capnp::EnumSchema& schema,
   return Value(capnp::DynamicEnum(schema, static_cast<std::uint16_t>(index)));
 }
 
-std::string key_of(const Field& field) {
-  return split_words(field.getProto().getName().cStr(), '_') +
-         (has(field, Mark::duration) ? "_seconds" : "");
-}
-
 Result<Field> field_named(const capnp::StructSchema& schema, const std::string& key,
                           const std::string& path) {
   std::vector<std::string> keys;

@@ -45,6 +45,12 @@ inline std::string split_words(std::string_view camel, char separator) {
   return words;
 }
 
+/// In JSON.
+inline std::string key_of(const capnp::StructSchema::Field& field) {
+  return split_words(field.getProto().getName().cStr(), '_') +
+         (has(field, Mark::duration) ? "_seconds" : "");
+}
+
 inline std::string spelling(const capnp::EnumSchema::Enumerant& enumerant) {
   for (const auto& annotation : enumerant.getProto().getAnnotations()) {
     if (annotation.getId() == static_cast<std::uint64_t>(Mark::spelled)) {

@@ -19,7 +19,7 @@ Result<fs::path> usable_folder(const Home& home, const fs::path& wanted) {
     return bad_input("bad_folder", wanted.string() + " cannot be used", "name another folder");
   }
   if (!folder.has_filename()) folder = folder.parent_path();
-  if (*folder.lexically_relative(fs::weakly_canonical(home.folder(), error)).begin() != "..") {
+  if (is_within(folder, real_path(home.folder()))) {
     return bad_input("bad_folder", folder.string() + " is inside the workspace",
                      "name a folder outside it, best on another disk");
   }

@@ -92,9 +92,7 @@ Result<rules::World> world_at(const store::Log& log, Seq seq, std::optional<Card
 
 Result<> scan_family(const store::Log& log, const rules::Card& card, Seq after,
                      const store::Log::Visitor& visit) {
-  std::vector<CardId> cards = card.subcards;
-  cards.push_back(card.id);
-  return log.scan_cards(cards, after, visit);
+  return log.scan_cards(card.family(), after, visit);
 }
 
 Result<rules::World> fold(const store::Log& log) {

@@ -58,16 +58,19 @@ Result<> refuse_agents(const Author& author) {
       "put what you need from a person under `ask` in your report");
 }
 
+Failure no_such_card(CardId card) {
+  return bad_input("unknown_card", fmt::format("there is no card {}", card),
+                   "see the cards with `gridctl card list --all`");
+}
+
 Failure deleted_card(CardId card) {
   return bad_input("card_deleted", fmt::format("card {} has been deleted", card),
                    fmt::format("`gridctl card restore {}` brings it back", card));
 }
 
 Result<Decision> decide(const World& world, const Command& command, const Author& author) {
-  if (needs_a_card(command.action) && world.card(command.card) == nullptr) {
-    return bad_input("unknown_card", fmt::format("there is no card {}", command.card),
-                     "see the cards with `gridctl card list --all`");
-  }
+  if (needs_a_card(command.action) && world.card(command.card) == nullptr)
+    return no_such_card(command.card);
   Turn turn(world, command, author);
   GRID_TRY(permit(turn, command, author));
   if (needs_a_card(command.action) && turn.card().is_deleted() &&

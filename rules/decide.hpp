@@ -31,6 +31,7 @@ struct Decision {
 /// All rules. Pure: the same arguments give the same answer.
 Result<Decision> decide(const World& world, const Command& command, const Author& author);
 
+Failure no_such_card(CardId card);
 Failure deleted_card(CardId card);
 
 /// The refusal that an agent gets for all that is not reading, or its own card's notes, tasks

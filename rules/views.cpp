@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "events/text.hpp"
-#include "rules/card/acts.hpp"
+#include "rules/card/checkpoints.hpp"
 #include "rules/card/due.hpp"
 #include "rules/card/stopping.hpp"
 #include "rules/mission/queries.hpp"
@@ -87,8 +87,8 @@ void add_work(CardView& view, const Card& card, const BlobReader& read) {
   }
 }
 
-/// Itself first, then its subcards.
-std::vector<const Card*> family_of(const World& world, const Card& card) {
+/// Deleted subcards show only on a deleted masterplan.
+std::vector<const Card*> shown_family(const World& world, const Card& card) {
   std::vector<const Card*> family{&card};
   for (const CardId id : card.subcards) {
     if (!world.card(id)->is_deleted() || card.is_deleted()) family.push_back(world.card(id));
@@ -102,7 +102,7 @@ bool has_settled(const Card& card) {
 }
 
 void add_family(CardView& view, const World& world, const Card& card, const BlobReader& read) {
-  std::vector<const Card*> family = family_of(world, card);
+  std::vector<const Card*> family = shown_family(world, card);
   Money cost;
   for (const Card* member : family) {
     cost.micros += member->cost.micros;

@@ -64,8 +64,7 @@ Result<CardId> card_meant(const Visit& visit, const std::string& ref) {
   if (ref.empty()) {
     for (const CardId id : GRID_TRY(cards_with_branches(visit))) {
       const auto& tree = visit.world.card(id)->tree;
-      if (tree &&
-          git::is_within(git::real_path(visit.request.folder), git::real_path(tree->place.path)))
+      if (tree && is_within(real_path(visit.request.folder), real_path(tree->place.path)))
         return id;
     }
     if (visit.author.card == 0) {

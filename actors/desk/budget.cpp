@@ -22,10 +22,6 @@ Time start_of_month(Time time) {
   return std::chrono::sys_days(day.year() / day.month() / 1);
 }
 
-const rules::Card& head_of(const rules::World& world, const rules::Card& card) {
-  return card.parent == 0 ? card : *world.card(card.parent);
-}
-
 Allowance allowance_of(const rules::Purse& purse) {
   Allowance allowance{
       .scope = purse.scope, .spent_usd = purse.spent, .reserved_usd = purse.reserved};
@@ -117,7 +113,7 @@ class Accounts {
   }
 
   void enter(const rules::Card& card, const RunStarted& started, const RunEnded& ended) {
-    const rules::Card& owner = by_family_ ? head_of(visit_.world, card) : card;
+    const rules::Card& owner = by_family_ ? *visit_.world.card(card.head()) : card;
     const std::string role(name_of(ended.role));
     std::string model = started.model.empty() ? ended.model : started.model;
     if (model.empty()) model = "default of " + started.account;

@@ -78,7 +78,7 @@ Failure too_many_to_resume(const Cards& missions) {
 /// A subcard stands for its masterplan.
 Result<CardId> mission_named(const Visit& visit, const std::string& ref) {
   const rules::Card& named = *visit.world.card(GRID_TRY(visit.card_named(ref)));
-  const rules::Card& head = named.parent == 0 ? named : *visit.world.card(named.parent);
+  const rules::Card& head = *visit.world.card(named.head());
   if (head.mission && head.is_open()) return head.id;
   return refused("not_resumable", fmt::format("card {} is no unfinished mission", named.id),
                  fmt::format("`gridctl why {}` says what moves it on", named.id));

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "actors/desk/visit.hpp"
-#include "rules/mission/queries.hpp"
+#include "rules/card/checkpoints.hpp"
 
 namespace grid::actors {
 namespace {

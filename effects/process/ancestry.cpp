@@ -11,13 +11,6 @@
 namespace grid {
 namespace {
 
-bool is_inside(const fs::path& path, const fs::path& folder) {
-  std::error_code ignored;
-  const fs::path way =
-      fs::weakly_canonical(path, ignored).lexically_relative(fs::weakly_canonical(folder, ignored));
-  return !way.empty() && *way.begin() != "..";
-}
-
 std::optional<fs::path> place_of(const os::ProcessStatus& status) {
   if (status.name != supervisor_name) return std::nullopt;
   const std::vector<std::string> arguments = os::arguments_of(status.process.pid);
@@ -65,7 +58,7 @@ Result<std::optional<fs::path>> supervised_place(pid_t pid, const fs::path& work
   }
   for (const os::ProcessStatus& ancestor : lineage) {
     std::optional<fs::path> place = place_of(ancestor);
-    if (place && is_inside(*place, workspace)) return place;
+    if (place && is_within(real_path(*place), real_path(workspace))) return place;
   }
   return std::nullopt;
 }

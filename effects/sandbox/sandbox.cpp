@@ -35,11 +35,6 @@ fs::path real(const fs::path& path) {
   return path.is_absolute() ? fs::canonical(path, missing) : fs::path();
 }
 
-bool holds(const fs::path& folder, const fs::path& path) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
-         folder.end();
-}
-
 /// How a path looks from inside. At one path the later of these wins.
 enum class View { temporary, shown, writable, readable, hidden, shut };
 
@@ -114,7 +109,7 @@ void uncover_what_it_needs(Views& views, const Program& program, const Bounds& b
 void guard_folder(Views& views, const fs::path& folder, const Home& home) {
   const fs::path top = real(folder);
   std::vector<fs::path> trusted = {top / ".git"};
-  if (!holds(real(home.folder()), top))
+  if (!is_within(top, real(home.folder())))
     trusted.insert(trusted.end(), {top / ".grid", top / ".claude"});
   for (const fs::path& path : trusted) {
     // A link that a run has left could lead to what is hidden.

@@ -36,11 +36,11 @@ Place place_of(const rules::World& world, const rules::Card& mission) {
     return {root, fs::path(grid_folder) / "daemon" / mission.mission->id, mission_list};
   }
   // A settings file may be someone else's, so what it names must not lead out of the project.
-  if (git::is_within(chosen, root) || fs::path(mission.mission->policy.output_dir).is_relative()) {
+  if (is_within(chosen, root) || fs::path(mission.mission->policy.output_dir).is_relative()) {
     return {root, chosen.lexically_relative(root), mission_list};
   }
-  const fs::path real = git::real_path(chosen);
-  const fs::path anchor = git::is_within(real, root) ? root : real.root_path();
+  const fs::path real = real_path(chosen);
+  const fs::path anchor = is_within(real, root) ? root : real.root_path();
   return {anchor, real.lexically_relative(anchor), mission_list};
 }
 

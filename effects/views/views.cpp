@@ -26,7 +26,7 @@ bool changes_all_budgets(const Event& event) {
 }
 
 bool has_changed(const rules::World& world, const rules::Card& head, Seq since) {
-  const std::vector<CardId> family = views::family_of(head);
+  const std::vector<CardId> family = head.family();
   return std::any_of(family.begin(), family.end(),
                      [&](CardId id) { return world.card(id)->last_seq > since; });
 }

@@ -45,7 +45,7 @@ bool is_stray(const std::string& name, const rules::Card& head) {
 Time halt_of(const rules::World& world, const rules::Card& head) {
   if (head.stage == Stage::closed) return head.closed_at;
   Time halt{};
-  for (const CardId id : family_of(head)) {
+  for (const CardId id : head.family()) {
     const rules::Card& card = *world.card(id);
     if (card.is_busy()) return {};
     if (card.checkpoint) halt = std::max(halt, card.checkpoint_at);
@@ -54,12 +54,6 @@ Time halt_of(const rules::World& world, const rules::Card& head) {
 }
 
 }  // namespace
-
-std::vector<CardId> family_of(const rules::Card& head) {
-  std::vector<CardId> family = head.subcards;
-  family.push_back(head.id);
-  return family;
-}
 
 MissionView Writer::view_of(const rules::World& world, const rules::Card& head) const {
   return rules::mission_view(world, head, site_.home.cards(), site_.read);
@@ -117,7 +111,7 @@ Result<> Writer::write_since(Shelf& shelf, const rules::World& world, const rule
   const std::string goal = head.goal ? site_.read(*head.goal) : head.title;
   GRID_TRY(write_logs(shelf, world, head, after));
   GRID_TRY(shelf.remove_if([&](const std::string& name) { return is_stray(name, head); }));
-  for (const CardId id : family_of(head)) {
+  for (const CardId id : head.family()) {
     const rules::Card& card = *world.card(id);
     if (card.last_seq > after)
       GRID_TRY(write_card(shelf, card, id == head.id ? "" : folder_of(id)));
@@ -133,7 +127,7 @@ Result<> Writer::write_logs(Shelf& shelf, const rules::World& world, const rules
                             Seq after) {
   std::string audit;
   std::string output = after == 0 ? fmt::format("Mission {}\n", head.mission->id) : "";
-  GRID_TRY(log_.scan_cards(family_of(head), after, [&](const Record& record) {
+  GRID_TRY(log_.scan_cards(head.family(), after, [&](const Record& record) {
     if (record.seq > world.seq()) return false;
     if (!record.event.is<RunHeartbeat>()) audit += to_json(record, site_.read) + "\n";
     output += output_text(record, site_.read);
@@ -165,7 +159,7 @@ Result<> Writer::write_handoff(Shelf& shelf, const rules::World& world,
   if (shelf.has(further) || shelf.content_of(first, heading.size()) == heading) return {};
 
   std::vector<DecisionMade> decisions;
-  GRID_TRY(log_.scan_cards(family_of(head), 0, [&](const Record& record) {
+  GRID_TRY(log_.scan_cards(head.family(), 0, [&](const Record& record) {
     if (const auto* made = record.event.as<DecisionMade>()) decisions.push_back(*made);
     return true;
   }));

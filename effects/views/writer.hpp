@@ -5,9 +5,6 @@
 
 namespace grid::views {
 
-/// The card and its subcards.
-std::vector<CardId> family_of(const rules::Card& head);
-
 /// Changes a text, as by erasing a passage.
 using Rewording = std::function<std::string(std::string_view)>;
 

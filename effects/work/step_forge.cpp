@@ -71,8 +71,7 @@ forge::Offer offer_of(const Site& site, const rules::Card& card, std::string com
 std::string unpushed_warning(const git::Remote& remote, const rules::Card& card, git::Bases bases,
                              const std::string& commit) {
   if (bases.remote.empty()) return "";
-  if (card.tree && card.tree->place.mode == WorkspaceMode::base)
-    bases.local = card.tree->place.base;
+  if (card.works_on_base()) bases.local = card.tree->place.base;
   const auto count =
       git::merge_base(remote.repo, bases.local, commit).and_then([&](const std::string& fork) {
         return git::count_beyond(remote.repo, fork, bases.remote);

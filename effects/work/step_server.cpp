@@ -88,9 +88,7 @@ Result<> Step::stop_server() {
   fs::remove_all(folder, ignored);
   fs::remove(address, ignored);
   // The folders of those who looked at it. Their screenshots are in the log by now.
-  std::vector<CardId> visitors = bench_.card().subcards;
-  visitors.push_back(bench_.card().id);
-  for (const CardId id : visitors) {
+  for (const CardId id : bench_.card().family()) {
     if (!bench_.world().card(id)->run) fs::remove_all(bench_.site().looking_folder(id), ignored);
   }
   return {};

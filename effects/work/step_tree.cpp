@@ -12,10 +12,9 @@
 namespace grid {
 namespace {
 
-/// The card and its subcards.
-std::vector<git::Owner> family_of(const Site& site, const rules::Card& card) {
-  std::vector<git::Owner> owners{{site.workspace_id, card.id}};
-  for (const CardId subcard : card.subcards) owners.push_back({site.workspace_id, subcard});
+std::vector<git::Owner> owners_of(const Site& site, const rules::Card& card) {
+  std::vector<git::Owner> owners;
+  for (const CardId id : card.family()) owners.push_back({site.workspace_id, id});
   return owners;
 }
 
@@ -115,7 +114,7 @@ Result<> Step::make_reversal(const git::Worktree& tree) {
   const rules::Card& undone = *bench_.world().card(reversal.card);
   git::Commits commits;
   if (undone.settings().workspace_mode == WorkspaceMode::base) {
-    git::Authorship found = GRID_TRY(git::sort_by_owner(repo, family_of(bench_.site(), undone),
+    git::Authorship found = GRID_TRY(git::sort_by_owner(repo, owners_of(bench_.site(), undone),
                                                         reversal.base, reversal.approved));
     if (!found.others.empty()) warn(others_stay(found.others));
     commits = std::move(found.own);
@@ -189,7 +188,7 @@ Result<> Step::undo_on_base(const git::Worktree& tree) {
                               .scratch = bench_.scratch("revert")};
   const auto reverting = bench_.once("reverting", [&]() -> Result<std::string> {
     const git::Authorship found =
-        GRID_TRY(git::sort_by_owner(repo, family_of(bench_.site(), card), card.tree->place.base,
+        GRID_TRY(git::sort_by_owner(repo, owners_of(bench_.site(), card), card.tree->place.base,
                                     GRID_TRY(git::branch_tip(repo, tree.branch))));
     if (!found.others.empty()) warn(others_stay(found.others));
     if (found.own.empty()) return "";

@@ -24,8 +24,7 @@ Result<> require_at_rest(const Card& card) {
                    fmt::format("its subcard {} is in {}", card.id, name_of(card.stage)),
                    fmt::format("move that back first: `gridctl card move {} inbox`", card.id));
   }
-  return refused("card_busy", fmt::format("the work on card {} is still being put away", card.id),
-                 "try again in a moment");
+  return still_being_put_away(card);
 }
 
 }  // namespace

@@ -57,9 +57,7 @@ std::string name_cards(Turn& turn, const std::vector<CardId>& cards) {
 }
 
 Result<> refuse_cycle(Turn& turn) {
-  std::vector<CardId> starts = turn.card().subcards;
-  starts.insert(starts.begin(), turn.card().id);
-  for (const CardId start : starts) {
+  for (const CardId start : turn.card().family()) {
     std::vector<std::string> numbers;
     for (const CardId id : cycle_through(turn, start)) numbers.push_back(std::to_string(id));
     if (numbers.empty()) continue;
@@ -74,8 +72,7 @@ Result<> set_blockers(Turn& turn, const std::vector<CardId>& blockers) {
   std::vector<CardId> distinct;
   for (const CardId id : blockers) {
     const Card* blocker = turn.neighbour(id);
-    if (blocker == nullptr)
-      return bad_input("unknown_card", fmt::format("there is no card {}", id));
+    if (blocker == nullptr) return no_such_card(id);
     const bool is_new = !contains(turn.card().blocked_by, id);
     if (is_new && blocker->is_deleted()) return deleted_card(id);
     if (is_new && blocker->is_definition()) {

@@ -16,7 +16,7 @@ namespace {
 
 Result<> check_master(Turn& turn, CardId id) {
   const Card* master = turn.neighbour(id);
-  if (master == nullptr) return bad_input("unknown_card", fmt::format("there is no card {}", id));
+  if (master == nullptr) return no_such_card(id);
   if (master->is_deleted()) return deleted_card(id);
   if (type_of(turn.workspace(), *master).role != TypeRole::master || master->is_definition()) {
     return refused("not_a_masterplan",
@@ -52,7 +52,7 @@ void take_along(Turn& turn, const CardMoved& master) {
 }
 
 void carry_subcards(Turn& turn, const CardMoved& master) {
-  const bool rests = master.to == Stage::inbox || master.to == Stage::closed;
+  const bool rests = is_at_rest(master.to);
   for (const CardId id : open_subcards(turn)) {
     turn.on(id, [&] { rests ? take_along(turn, master) : catch_up(turn); });
   }
@@ -60,12 +60,11 @@ void carry_subcards(Turn& turn, const CardMoved& master) {
 
 Due wait_for_masterplan(Turn& turn, const Card& subcard) {
   const Card& master = *turn.neighbour(subcard.parent);
-  const bool has_stopped = is_stopped(master) || master.stop_at != Time{};
   const bool is_blocked = turn.on(
       master.id, [&] { return !open_blockers(turn).empty() || !undone_blockers(turn).empty(); });
   if (subcard.progress.delivered) return {};
-  if (subcard.stage != Stage::doing || master.stage != Stage::doing || has_stopped || is_blocked ||
-      !master.tree || master.tree_is_spent) {
+  if (subcard.stage != Stage::doing || master.stage != Stage::doing || is_told_to_stop(master) ||
+      is_blocked || !master.tree || master.tree_is_spent) {
     return Hold{fmt::format("waiting for its masterplan, card {}", master.id)};
   }
   if (subcard.progress.waves.escalated) return await_gap_plan(turn);
@@ -103,13 +102,7 @@ std::vector<CardId> open_subcards(Turn& turn) {
 }
 
 const Card& head_of(Turn& turn) {
-  return turn.card().parent == 0 ? turn.card() : *turn.neighbour(turn.card().parent);
-}
-
-std::vector<CardId> family_of(Turn& turn) {
-  std::vector<CardId> family = head_of(turn).subcards;
-  family.insert(family.begin(), head_of(turn).id);
-  return family;
+  return *turn.neighbour(turn.card().head());
 }
 
 Result<> set_parent(Turn& turn, CardId parent, bool keep_type) {

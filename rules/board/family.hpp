@@ -8,8 +8,6 @@ namespace grid::rules {
 std::vector<CardId> open_subcards(Turn& turn);
 /// Its masterplan, or else itself.
 const Card& head_of(Turn& turn);
-/// That card, and then all its subcards.
-std::vector<CardId> family_of(Turn& turn);
 
 /// Links the card and its masterplan both ways, and checks nothing.
 void adopt(Turn& turn, CardId parent);

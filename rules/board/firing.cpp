@@ -4,6 +4,7 @@
 
 #include "events/limits.hpp"
 #include "rules/board/blockers.hpp"
+#include "rules/board/family.hpp"
 #include "rules/board/notifications.hpp"
 #include "rules/board/schedule.hpp"
 #include "rules/card/acts.hpp"
@@ -120,7 +121,7 @@ void fire_triggers(Turn& turn, const Event& event) {
   const Card& card = turn.card();
   if (card.is_idea || card.is_definition()) return;
   // A masterplan that was fired answers for its subcards.
-  const Card& head = card.parent == 0 ? card : *turn.neighbour(card.parent);
+  const Card& head = head_of(turn);
   const Firing firing{.trigger = card.id, .depth = head.depth + 1};
   const CardId source = head.run_of;
   const std::vector<CardId> definitions = turn.project(card.project)->triggers;

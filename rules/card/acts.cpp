@@ -79,9 +79,14 @@ void settle(Turn& turn, Settlement how) {
 }
 
 Result<> refuse_while_delivering(const Card& card) {
-  if (!card.is_in(StepKind::deliver) && !card.is_in(StepKind::deploy)) return {};
+  if (!card.is_being_delivered()) return {};
   return refused("being_delivered", fmt::format("card {} is being delivered", card.id),
                  fmt::format("wait for that, or end it with `gridctl stop {}`", card.id));
+}
+
+Failure still_being_put_away(const Card& card) {
+  return refused("card_busy", fmt::format("the work on card {} is still being put away", card.id),
+                 "try again in a moment");
 }
 
 void interrupt(Turn& turn) {
@@ -157,50 +162,6 @@ Result<> start(Turn& turn, const ShellSettings& shell, std::string reason) {
   GRID_TRY(configure(turn, shell));
   relocate(turn, {.to = turn.card().fixed->stages.at(1), .reason = {std::move(reason)}});
   return {};
-}
-
-std::vector<std::string> ways_on(CardId card, const CheckpointOpened& checkpoint) {
-  const std::string approve = fmt::format("gridctl approve {}", card);
-  const std::string changes = fmt::format("gridctl request-changes {} -m NOTE", card);
-  const std::string answer = fmt::format("gridctl answer {} TEXT", card);
-  const std::string retry = fmt::format("gridctl retry {}", card);
-  const std::string reject = fmt::format("gridctl reject {}", card);
-  const std::string diff = fmt::format("gridctl card diff {}", card);
-  const bool is_decision = checkpoint.kind == CheckpointKind::decision;
-  switch (checkpoint.subject) {
-    case Subject::directive:
-    case Subject::plan:
-      return {fmt::format("gridctl card show {}", card), approve, changes, reject};
-    case Subject::work:
-      if (checkpoint.kind == CheckpointKind::failure) return {diff, retry, approve, reject};
-      return {diff, approve, changes, reject};
-    case Subject::delivered:
-      return {retry, approve};
-    case Subject::question:
-      return is_decision ? std::vector{answer, reject} : std::vector{approve, answer, reject};
-    case Subject::task:
-      return {diff, is_decision ? answer : approve, changes, reject};
-    case Subject::silence:
-      return {fmt::format("gridctl watch {}", card), retry, fmt::format("gridctl stop {}", card)};
-    case Subject::blocker:
-      return {approve, reject};
-    case Subject::step:
-      return {fmt::format("gridctl card tick {} {}", card, checkpoint.task), reject};
-    case Subject::deployment:
-      return {retry, approve};
-    case Subject::wave:
-      return {diff, approve, changes, reject};
-    case Subject::route:
-      return {approve, retry, reject};
-    case Subject::spending:
-    case Subject::unpriced:
-      return {approve, reject};
-    case Subject::budget:
-    case Subject::runtime:
-    case Subject::obstacle:
-      break;
-  }
-  return {retry, reject};
 }
 
 }  // namespace grid::rules

@@ -17,9 +17,9 @@ void halt(Turn& turn, CheckpointKind kind, Note message);
 /// Closes the open checkpoint, if there is one.
 void settle(Turn& turn, Settlement how);
 
-/// Whether the work lands, or is deployed, is not known
-/// until the step ends, so nothing may be decided on it.
 Result<> refuse_while_delivering(const Card& card);
+/// For a card at rest whose worktree is not gone yet.
+Failure still_being_put_away(const Card& card);
 /// Asks the live run or step to end, if there is one.
 void interrupt(Turn& turn);
 /// Records where the card's branch is, if that is news.
@@ -46,8 +46,5 @@ Result<> start(Turn& turn, const ShellSettings& shell, std::string reason);
 Result<> configure(Turn& turn, const ShellSettings& shell);
 /// Has a card on its way walk the stages of the type that it has now.
 Result<> take_shape_of_type(Turn& turn);
-
-/// The commands that answer a checkpoint, the likeliest first.
-std::vector<std::string> ways_on(CardId card, const CheckpointOpened& checkpoint);
 
 }  // namespace grid::rules

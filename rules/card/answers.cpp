@@ -8,6 +8,7 @@
 #include "rules/board/blockers.hpp"
 #include "rules/board/family.hpp"
 #include "rules/card/acts.hpp"
+#include "rules/card/checkpoints.hpp"
 #include "rules/card/gates.hpp"
 #include "rules/card/review.hpp"
 #include "rules/commands.hpp"
@@ -92,12 +93,6 @@ bool resume_account(Turn& turn) {
   if (pause == paused.end() || pause->second <= turn.now()) return false;
   turn.emit({StreamKind::workspace}, AccountResumed{pause->first});
   return true;
-}
-
-/// It is about what stands in the way, and so there is nothing to approve.
-bool is_an_obstacle(Subject subject) {
-  return contains(
-      std::array{Subject::obstacle, Subject::silence, Subject::budget, Subject::runtime}, subject);
 }
 
 Role role_to_change(const Card& card) {

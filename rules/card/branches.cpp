@@ -9,7 +9,7 @@ namespace grid::rules {
 
 Result<> handle(Turn& turn, const SyncBranch& /*action*/) {
   const Card& card = turn.card();
-  if (!card.tree || !card.is_on_its_way() || card.tree->place.mode == WorkspaceMode::base) {
+  if (!card.tree || !card.is_on_its_way() || card.works_on_base()) {
     return refused("no_branch",
                    fmt::format("card {} has no branch that is being worked on", card.id),
                    "see those that have with `gridctl branch list`");

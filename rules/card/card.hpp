@@ -39,6 +39,11 @@ struct Firings {
   bool operator==(const Firings&) const = default;
 };
 
+/// Nothing is done for a card in such a stage.
+inline bool is_at_rest(Stage stage) {
+  return stage == Stage::inbox || stage == Stage::closed;
+}
+
 struct Card {
   CardId id = 0;
   std::uint64_t version = 0;
@@ -125,6 +130,15 @@ struct Card {
     return errand == Errand::visual_inspector || errand == Errand::e2e_exerciser ||
            errand == Errand::persona;
   }
+  /// Its masterplan, or else itself.
+  CardId head() const { return parent == 0 ? id : parent; }
+  /// Itself, and then its subcards, deleted ones too.
+  std::vector<CardId> family() const {
+    std::vector<CardId> members{id};
+    members.insert(members.end(), subcards.begin(), subcards.end());
+    return members;
+  }
+  bool works_on_base() const { return tree && tree->place.mode == WorkspaceMode::base; }
   const std::string& latest_commit() const { return tree ? tree->tip : last_tip; }
   bool is_busy() const { return run || step; }
   bool is_deleted() const { return deletion.has_value(); }
@@ -138,7 +152,9 @@ struct Card {
   }
   bool is_being_executed() const { return run && is_written_by(run->intent.role); }
   bool is_in(StepKind kind) const { return step && step->intent.kind == kind; }
-  bool is_on_its_way() const { return stage != Stage::inbox && stage != Stage::closed; }
+  /// Whether the work lands, or is deployed, is not known until the step ends.
+  bool is_being_delivered() const { return is_in(StepKind::deliver) || is_in(StepKind::deploy); }
+  bool is_on_its_way() const { return !is_at_rest(stage); }
   bool walks(Stage some_stage) const { return contains(fixed->stages, some_stage); }
   /// Puts stages in the order of its walk, where Verify may come before Deliver.
   int rank(Stage some_stage) const {

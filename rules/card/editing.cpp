@@ -80,10 +80,7 @@ Result<> set_options(Turn& turn, const CardChanges& changes) {
 Result<> rehome(Turn& turn, ProjectId project) {
   const Card& card = turn.card();
   if (card.stage != Stage::inbox) return only_in_inbox(card, "can change its project");
-  if (card.tree || card.is_busy()) {
-    return refused("card_busy", fmt::format("the work on card {} is still being put away", card.id),
-                   "try again in a moment");
-  }
+  if (card.tree || card.is_busy()) return still_being_put_away(card);
   CardRehomed rehomed{project, slug_of(card.title)};
   // The number keeps it apart from any file in that project's folder, even a copy of its own.
   const std::string stamp = card.stem.substr(0, card.stem.find('_'));

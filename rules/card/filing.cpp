@@ -139,7 +139,7 @@ Result<> handle(Turn& turn, const RevertCard& action) {
              {.to = Stage::closed,
               .reason = {fmt::format("card {} reverts it", turn.next_number())},
               .resolution = Resolution::rejected,
-              .keep_branch = card.tree && card.tree->place.mode == WorkspaceMode::base},
+              .keep_branch = card.works_on_base()},
              Settlement::rejected);
   }
   turn.answer_with(turn.next_number());

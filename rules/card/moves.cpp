@@ -130,9 +130,8 @@ CardMoved move_by_hand(const Card& card, Stage to, Note reason) {
   CardMoved moved{.to = to, .reason = std::move(reason)};
   if (to == Stage::closed) moved.resolution = Resolution::dropped;
   // What has been delivered on the base itself is taken back only by a revert.
-  const bool works_on_base = card.tree && card.tree->place.mode == WorkspaceMode::base;
   const bool is_spent = card.tree && card.tree_is_spent;
-  moved.keep_branch = is_spent ? card.keep_branch : works_on_base && card.progress.landed;
+  moved.keep_branch = is_spent ? card.keep_branch : card.works_on_base() && card.progress.landed;
   return moved;
 }
 
@@ -163,21 +162,20 @@ Result<> refuse_to_start(const Card& card) {
 CardMoved closing_as_done(const Card& card, Note reason) {
   const Progress& progress = card.progress;
   const bool has_work = progress.verification && !progress.verification->is_empty;
-  const bool works_on_base = card.tree && card.tree->place.mode == WorkspaceMode::base;
   const bool is_only_on_its_branch =
       progress.delivered ? !reaches_base(progress.delivered->delivery) : has_work;
   return {.from = card.stage,
           .to = Stage::closed,
           .reason = std::move(reason),
           .resolution = Resolution::done,
-          .keep_branch = is_only_on_its_branch || works_on_base};
+          .keep_branch = is_only_on_its_branch || card.works_on_base()};
 }
 
 Result<> handle(Turn& turn, const MoveCard& action) {
   const Stage from = turn.card().stage;
   if (from == action.to) return {};
   GRID_TRY(check_move(turn, action.to));
-  const bool rests = action.to == Stage::inbox || action.to == Stage::closed;
+  const bool rests = is_at_rest(action.to);
   if (!turn.card().is_on_its_way() && !rests) {
     GRID_TRY(configure(turn, action.shell));
     if (!turn.card().walks(action.to))

@@ -26,7 +26,7 @@ bool has_asked_enough(Turn& turn) {
   const Mission* mission = turn.card().its_mission();
   if (mission == nullptr || mission->mode != Mode::guided) return is_in_autopilot(turn.card());
   std::uint32_t questions = 0;
-  for (const CardId id : family_of(turn))
+  for (const CardId id : head_of(turn).family())
     questions += turn.neighbour(id)->progress.experience.questions;
   return questions >= most_questions_when_guided;
 }

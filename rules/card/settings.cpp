@@ -26,7 +26,7 @@ Result<> check_account(const Workspace& workspace, const std::string& name) {
 }
 
 Result<> add_pin(std::vector<Pin>& pins, const Pin& pin) {
-  if (pin.stage == Stage::inbox || pin.stage == Stage::closed) {
+  if (is_at_rest(pin.stage)) {
     return bad_input("bad_pin", fmt::format("no agent runs in {}", name_of(pin.stage)),
                      "pin prepare, doing, review, deliver or verify");
   }

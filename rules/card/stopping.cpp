@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "events/text.hpp"
 #include "rules/board/family.hpp"
 #include "rules/card/acts.hpp"
@@ -21,8 +23,8 @@ CheckpointOpened stopped_by_a_person(const Card& card) {
 
 void stop(Turn& turn, Duration grace) {
   const Card& card = turn.card();
-  const bool is_at_rest = card.checkpoint && card.checkpoint->subject != Subject::silence;
-  if (!card.is_on_its_way() || is_at_rest) return;
+  const bool waits_already = card.checkpoint && card.checkpoint->subject != Subject::silence;
+  if (!card.is_on_its_way() || waits_already) return;
   // Only a run is watched by the clock. A deployment has a deadline of its own.
   const bool may_finish = grace > Duration{} && (card.run || card.is_in(StepKind::deploy));
   if (!may_finish) return stop_at(turn, stopped_by_a_person(card));
@@ -54,6 +56,19 @@ Time end_of_runtime(Turn& turn) {
 
 bool is_stopped(const Card& card) {
   return card.checkpoint && card.checkpoint->kind == CheckpointKind::stopped;
+}
+
+bool is_told_to_stop(const Card& card) {
+  return is_stopped(card) || card.stop_at != Time{};
+}
+
+bool has_stopped(Turn& turn) {
+  const auto is_out_of_time = [&](CardId id) {
+    const auto& open = turn.neighbour(id)->checkpoint;
+    return open && open->subject == Subject::runtime;
+  };
+  const std::vector<CardId> family = turn.card().family();
+  return is_stopped(turn.card()) || std::any_of(family.begin(), family.end(), is_out_of_time);
 }
 
 std::optional<CheckpointOpened> overdue(Turn& turn) {

@@ -6,6 +6,10 @@
 namespace grid::rules {
 
 bool is_stopped(const Card& card);
+/// It is stopped, or will be once its grace is over.
+bool is_told_to_stop(const Card& card);
+/// Of the mission in hand. Its last hour stops whichever of its cards is at work then.
+bool has_stopped(Turn& turn);
 
 /// The checkpoint at which the card in hand must stop now, if its time is over.
 std::optional<CheckpointOpened> overdue(Turn& turn);

@@ -103,7 +103,7 @@ std::int64_t sharers(Turn& turn, BudgetScope scope) {
 
 Purse family_purse(Turn& turn) {
   Purse purse{.limit = limit_of(turn, head_of(turn))};
-  for (const CardId id : family_of(turn)) {
+  for (const CardId id : head_of(turn).family()) {
     const Card& member = *turn.neighbour(id);
     purse.spent.micros += member.cost.micros;
     if (member.run) purse.reserved.micros += member.run->intent.cap_usd.value_or(Money{}).micros;

@@ -78,7 +78,7 @@ Due plan_gaps(Turn& turn) {
   const Waves& waves = master.progress.waves;
   if (waves.gaps) return admit(turn, Role::planner);
   if (waves.gap_rounds >= most_rounds) return has_escalated(master) ? out_of_rounds(master) : Due{};
-  for (const CardId id : family_of(turn)) {
+  for (const CardId id : head_of(turn).family()) {
     if (has_escalated(*turn.neighbour(id))) return GapsTaken{waves.gap_rounds + 1, id};
   }
   return {};

@@ -16,15 +16,6 @@
 namespace grid::rules {
 namespace {
 
-/// A mission's last hour stops whichever of its cards is at work then.
-bool has_stopped(Turn& turn) {
-  const std::vector<CardId> family = family_of(turn);
-  return is_stopped(turn.card()) || std::any_of(family.begin(), family.end(), [&](CardId id) {
-           const auto& open = turn.neighbour(id)->checkpoint;
-           return open && open->subject == Subject::runtime;
-         });
-}
-
 Result<> check_room_in_background(Turn& turn, ProjectId project, CardId own) {
   std::vector<CardId> active = turn.ledger().background;
   std::erase_if(active, [&](CardId id) {
@@ -58,8 +49,7 @@ bool depends_on_mode(const Card& card) {
 /// Unlike `retry`, it grants no fresh repairs.
 Result<> take_up(Turn& turn, const ShellSettings& shell, bool has_new_mode) {
   if (!turn.card().is_on_its_way()) return {};
-  const bool is_delivering = !refuse_while_delivering(turn.card());
-  if (!is_delivering) GRID_TRY(configure(turn, shell));
+  if (!turn.card().is_being_delivered()) GRID_TRY(configure(turn, shell));
   if (turn.card().stop_at != Time{}) turn.emit(StopScheduled{});
   const Card& card = turn.card();
   if (!card.checkpoint) return {};
@@ -122,7 +112,7 @@ Result<> handle(Turn& turn, const ResumeMission& action) {
     GRID_TRY(apply_changes(turn, {.resets = {Override::delivery}}));
   }
   if (turn.card().stage == Stage::inbox) return start(turn, action.shell, "resumed by a person");
-  for (const CardId id : family_of(turn)) {
+  for (const CardId id : turn.card().family()) {
     GRID_TRY(turn.on(id, [&] { return take_up(turn, action.shell, after.mode != before.mode); }));
   }
   return {};

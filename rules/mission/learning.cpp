@@ -29,7 +29,7 @@ void learn(Turn& turn, ProjectId project, const std::vector<Lesson>& lessons, Ca
 
 void keep_lessons(Turn& turn) {
   std::vector<Lesson> lessons;
-  for (const CardId id : family_of(turn)) {
+  for (const CardId id : head_of(turn).family()) {
     const Card& member = *turn.neighbour(id);
     const std::vector<Lesson>& own = member.progress.experience.lessons;
     if (member.resolution == Resolution::done)

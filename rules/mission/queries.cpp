@@ -1,7 +1,6 @@
 #include "rules/mission/queries.hpp"
 
 #include "events/text.hpp"
-#include "rules/capture/words.hpp"
 #include "rules/card/stopping.hpp"
 #include "rules/mission/budget.hpp"
 #include "rules/mission/waves.hpp"
@@ -35,12 +34,11 @@ MissionStatus status_of(const World& world, const Card& head, const CardView& vi
   if (head.stage == Stage::closed) {
     return head.resolution == Resolution::done ? MissionStatus::complete : MissionStatus::closed;
   }
-  const auto is_busy = [&](CardId id) { return world.card(id)->is_busy(); };
-  const bool is_at_work =
-      head.is_busy() || std::any_of(head.subcards.begin(), head.subcards.end(), is_busy);
-  const bool has_stopped =
-      is_stopped(head) || (view.waiting && view.waiting->kind == CheckpointKind::stopped);
-  if (has_stopped || head.stop_at != Time{})
+  const std::vector<CardId> family = head.family();
+  const bool is_at_work = std::any_of(family.begin(), family.end(),
+                                      [&](CardId id) { return world.card(id)->is_busy(); });
+  Turn turn(world, head.id, world.time());
+  if (is_told_to_stop(head) || has_stopped(turn))
     return is_at_work ? MissionStatus::stopping : MissionStatus::stopped;
   if (view.waiting) return MissionStatus::checkpoint;
   return is_at_work ? MissionStatus::executing : MissionStatus::queued;
@@ -74,11 +72,6 @@ Duration estimate(const World& world, const Card& head, const std::vector<PartVi
   for (const auto& [wave, count] : open) rounds += (count + width - 1) / width;
   const Duration usual = usual_run_time(world, head);
   return usual * rounds + std::max(usual - head.run_time, usual / 10);
-}
-
-bool is_assent(std::string_view text) {
-  const std::vector<std::string> words = words_of(text);
-  return words.size() == 1 && (words[0] == "approved" || words[0] == "done" || words[0] == "yes");
 }
 
 }  // namespace
@@ -122,29 +115,10 @@ std::vector<const Card*> missions_of(const World& world, ProjectId project) {
 }
 
 bool is_hidden(const World& world, const Card& card, bool for_good) {
-  const Card& head = card.parent == 0 ? card : *world.card(card.parent);
+  const Card& head = *world.card(card.head());
   if (!head.mission) return false;
   const Kanban kanban = head.mission->policy.kanban;
   return kanban == Kanban::off || (kanban == Kanban::manual && !head.was_promoted && !for_good);
-}
-
-Response response_to(const CheckpointOpened& checkpoint, std::string_view text) {
-  const bool agrees = is_assent(text);
-  if (checkpoint.kind == CheckpointKind::decision) return Response::answer;
-  switch (checkpoint.subject) {
-    case Subject::obstacle:
-    case Subject::silence:
-    case Subject::budget:
-    case Subject::runtime:
-      return agrees ? Response::retry : Response::retry_with_hint;
-    case Subject::question:
-      return agrees ? Response::approve : Response::answer;
-    case Subject::deployment:
-    case Subject::route:
-      return agrees ? Response::approve : Response::retry_with_hint;
-    default:
-      return agrees ? Response::approve : Response::request_changes;
-  }
 }
 
 }  // namespace grid::rules

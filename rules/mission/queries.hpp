@@ -16,8 +16,4 @@ std::vector<const Card*> missions_of(const World& world, ProjectId project);
 /// Its mission's policy keeps it off the board; with `for_good`, also from `card list --all`.
 bool is_hidden(const World& world, const Card& card, bool for_good = false);
 
-/// The command that a few words to a checkpoint stand for.
-enum class Response { approve, answer, request_changes, retry, retry_with_hint };
-Response response_to(const CheckpointOpened& checkpoint, std::string_view text);
-
 }  // namespace grid::rules

@@ -81,19 +81,6 @@ std::string line_in(const fs::path& file) {
   return text;
 }
 
-fs::path real_path(const fs::path& path) {
-  std::error_code error;
-  const fs::path absolute = fs::absolute(path, error);
-  fs::path real = fs::weakly_canonical(absolute, error);
-  if (error) real = absolute.lexically_normal();
-  return real.has_filename() ? real : real.parent_path();
-}
-
-bool is_within(const fs::path& path, const fs::path& folder) {
-  const auto parting = std::mismatch(folder.begin(), folder.end(), path.begin(), path.end());
-  return parting.first == folder.end();
-}
-
 fs::file_type type_of(const fs::path& path) {
   std::error_code missing;
   return fs::symlink_status(path, missing).type();

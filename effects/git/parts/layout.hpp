@@ -7,9 +7,6 @@ namespace grid::git {
 
 /// The text of a one-line file, or nothing if it cannot be read.
 std::string line_in(const fs::path& file);
-/// Absolute and with links resolved, as far as it exists.
-fs::path real_path(const fs::path& path);
-bool is_within(const fs::path& path, const fs::path& folder);
 /// What the path itself is: a link is not followed.
 fs::file_type type_of(const fs::path& path);
 /// Nothing if it cannot be listed.
