@@ -10,6 +10,7 @@
 #include "events/limits.hpp"
 #include "events/schema/record.codec.hpp"
 #include "events/text.hpp"
+#include "store/disk.hpp"
 #include "store/keys.hpp"
 
 namespace grid::store {
@@ -186,7 +187,7 @@ void add_to_indexes(rocksdb::WriteBatch& batch, const Record& record) {
 }
 
 Result<Database> open_read_only(const fs::path& folder, rocksdb::Env* env) {
-  const auto acknowledged = GRID_TRY(read_head(folder / "head"));
+  const auto acknowledged = GRID_TRY(read_head(folder / "head", env));
   rocksdb::DB* db = nullptr;
   GRID_TRY(check(rocksdb::DB::OpenForReadOnly(options_for(env), folder / "db", &db)));
   return examine(db, acknowledged);
@@ -194,15 +195,17 @@ Result<Database> open_read_only(const fs::path& folder, rocksdb::Env* env) {
 
 Result<Database> open_database(const fs::path& folder, rocksdb::Env* env,
                                const std::string& new_id) {
-  const auto acknowledged = GRID_TRY(read_head(folder / "head"));
+  const auto acknowledged = GRID_TRY(read_head(folder / "head", env));
+  const Disk disk(env);
   // Opening for writing makes any loss permanent, so look first.
-  if (is_there(folder / "db/CURRENT")) {
+  if (disk.has(folder / "db/CURRENT")) {
     GRID_TRY(open_read_only(folder, env));
   } else if (acknowledged && acknowledged->seq > 0) {
     return log_damage("its database is gone from " + (folder / "db").string());
+  } else {
+    GRID_TRY(disk.make_folder(folder));
   }
 
-  GRID_TRY(make_folder(folder));
   rocksdb::Options options = options_for(env);
   options.create_if_missing = true;
   rocksdb::DB* db = nullptr;
@@ -211,8 +214,10 @@ Result<Database> open_database(const fs::path& folder, rocksdb::Env* env,
   if (database.workspace_id.empty()) GRID_TRY(give_identity(database, new_id));
   if (GRID_TRY(get(*db, keys::indexes)) != index_version) GRID_TRY(rebuild_indexes(*db));
   if (acknowledged != database.head) {
-    GRID_TRY(replace_file(folder / "head", format_head(database.head), Durability::synced));
+    GRID_TRY(disk.replace(folder / "head", format_head(database.head)));
   }
+  // Always, since the process that created the log may have died just short of this.
+  GRID_TRY(disk.sync_folder(folder));
   return database;
 }
 

@@ -6,6 +6,7 @@
 
 #include "events/digest.hpp"
 #include "events/text.hpp"
+#include "store/disk.hpp"
 
 namespace grid::store {
 namespace {
@@ -42,9 +43,10 @@ std::string format_head(const Head& head) {
   return fmt::format("{}{}\n{:020}\n{}\n", magic, format_version, head.seq, hex(head.hash));
 }
 
-Result<std::optional<Head>> read_head(const fs::path& path) {
-  if (!is_there(path)) return std::nullopt;
-  const std::string text = GRID_TRY(read_file(path, 4096));
+Result<std::optional<Head>> read_head(const fs::path& path, rocksdb::Env* env) {
+  const Disk disk(env);
+  if (!disk.has(path)) return std::nullopt;
+  const std::string text = GRID_TRY(disk.read(path, 4096));
   const auto lines = lines_of(text);
   if (text.starts_with(magic)) GRID_TRY(check_format(lines[0].substr(magic.size())));
   if (lines.size() == 3) {

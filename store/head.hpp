@@ -4,6 +4,10 @@
 
 #include "events/files.hpp"
 
+namespace rocksdb {
+class Env;
+}
+
 namespace grid::store {
 
 /// Of the records, the blobs, their keys and this file.
@@ -26,7 +30,7 @@ std::string leaf_hash(std::string_view record);
 std::string format_head(const Head& head);
 
 /// Nothing if there is no such file.
-Result<std::optional<Head>> read_head(const fs::path& path);
+Result<std::optional<Head>> read_head(const fs::path& path, rocksdb::Env* env = nullptr);
 
 /// The error for a log that is not whole, with the way out.
 Failure log_damage(const std::string& what);

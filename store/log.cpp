@@ -1,6 +1,5 @@
 #include "store/log.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 #include "events/schema/record.codec.hpp"
 #include "events/text.hpp"
 #include "store/database.hpp"
+#include "store/disk.hpp"
 #include "store/keys.hpp"
 
 namespace grid::store {
@@ -42,11 +42,6 @@ Head add_record(rocksdb::WriteBatch& batch, const Record& record, const std::str
   add_to_indexes(batch, record);
   for (const Blob& blob : erased_by(record.event)) batch.Delete(keys::blob(blob.id));
   return {record.seq, leaf_hash(bytes)};
-}
-
-/// A head file that lags is safe, so a failure here is no reason to deny a durable batch.
-void note_head(const fs::path& path, const Head& head) {
-  if (const auto file = open_file(path, O_WRONLY)) write_all(file->get(), format_head(head));
 }
 
 }  // namespace
@@ -84,7 +79,7 @@ Result<std::shared_ptr<rocksdb::DB>> Log::database(Use use) const {
   was_used_ = true;
   if (db_ && (is_writable_ || use == Use::read)) return db_;
 
-  if (!is_there(folder_ / "head")) return log_damage(folder_.string() + " is gone");
+  if (!Disk(env_).has(folder_ / "head")) return log_damage(folder_.string() + " is gone");
   auto opened = open_database(folder_, env_);
   is_writable_ = opened.has_value();
   if (!opened && opened.error().kind == ErrorKind::storage && use == Use::read) {
@@ -143,7 +138,8 @@ Result<> Log::commit(rocksdb::WriteBatch& batch, const Head& head) {
   const Result<> written = write(*db, batch);
   last_append_failed_ = !written;
   GRID_TRY(written);
-  note_head(folder_ / "head", head);
+  // A head file that lags is safe, so a failure here is no reason to deny a durable batch.
+  Disk(env_).overwrite(folder_ / "head", format_head(head));
   const std::lock_guard lock(mutex_);
   head_ = head;
   return {};

@@ -66,3 +66,8 @@ extern "C" ssize_t write(int fd, const void* bytes, size_t size) {
   if (is_daemon()) before_write(fd, {static_cast<const char*>(bytes), size});
   return ::syscall(SYS_write, fd, bytes, size);
 }
+
+extern "C" ssize_t pwrite(int fd, const void* bytes, size_t size, off_t offset) {
+  if (is_daemon()) before_write(fd, {static_cast<const char*>(bytes), size});
+  return ::syscall(SYS_pwrite64, fd, bytes, size, offset);
+}
