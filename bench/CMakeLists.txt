@@ -3,3 +3,6 @@ target_link_libraries(grid-bench-log PRIVATE replay fmt::fmt)
 
 add_executable(grid-bench-learnings learnings/main.cpp)
 target_link_libraries(grid-bench-learnings PRIVATE effects_memory fmt::fmt)
+
+add_executable(grid-bench-moves moves/main.cpp)
+target_link_libraries(grid-bench-moves PRIVATE events fmt::fmt)
