@@ -26,11 +26,10 @@ class Daemon final : public DaemonActor::base {
     return {
         [this](const Committed& committed) { take(committed); },
         [this](Submit& command) { return route(std::move(command)); },
-        [this](Look) { return Snapshot{world_}; },
         [this](Begin) {
           send(projections_, Begin{});
-          for (CardId card = 1; card <= world_.last_card(); ++card)
-            wake(card, rules::next(world_, card));
+          for (const rules::Card* card : world_.cards_at_hand())
+            wake(card->id, rules::next(world_, card->id));
         },
         [this](AwaitNews& wish) { return delegate(projections_, wish); },
         [this](Dismiss) { send(projections_, Dismiss{}); },
@@ -49,6 +48,8 @@ class Daemon final : public DaemonActor::base {
   caf::typed_response_promise<Submitted> route(Submit command) {
     auto reply = make_response_promise<Submitted>();
     const CardId card = command.card;
+    // Its sender may have seen a commit whose news is still on its way here.
+    catch_up(world_, services_.recorder.look());
     if (world_.card(card) == nullptr) {
       decider_.decide(journal_, std::make_shared<const Submit>(std::move(command)),
                       [reply](Result<Accepted> result) mutable {
@@ -68,10 +69,8 @@ class Daemon final : public DaemonActor::base {
     std::set<CardId> changed;
     std::set<CardId> telling;
     for (const Record& record : *committed.records) {
-      if (record.stream.kind == StreamKind::workspace || record.event.is<ProjectConfigured>()) {
-        changed.insert(held_.begin(), held_.end());
-        for (const auto& [card, actor] : cards_) changed.insert(card);
-      }
+      if (record.stream.kind == StreamKind::workspace) add_attentive(changed, std::nullopt);
+      if (record.event.is<ProjectConfigured>()) add_attentive(changed, record.stream.id);
       if (record.card != 0) changed.insert(record.card);
       if (is_news_to_others(record.event)) telling.insert(record.card);
     }
@@ -81,6 +80,15 @@ class Daemon final : public DaemonActor::base {
     }
     for (const CardId card : changed) wake(card, rules::next(world_, card));
     fill_slots();
+  }
+
+  /// The cards that new settings could set going or stop: those of one project, or of all.
+  void add_attentive(std::set<CardId>& cards, std::optional<ProjectId> project) const {
+    const auto add = [&](CardId card) {
+      if (!project || world_.card(card)->project == *project) cards.insert(card);
+    };
+    for (const CardId card : held_) add(card);
+    for (const auto& [card, actor] : cards_) add(card);
   }
 
   /// Oldest first, and no more than can start: the others would only lose the race.

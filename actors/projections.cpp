@@ -113,7 +113,8 @@ class Projections final : public ProjectionsActor::base {
   }
 
   void show_all() {
-    for (CardId card = 1; card <= world_.last_card(); ++card) show(card);
+    for (const rules::Card* card : world_.cards_at_hand()) show(card->id);
+    show(0);  // The folder as a whole, with the files of archived cards.
   }
 
   void write_files() {

@@ -2,9 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "events/files.hpp"
 #include "events/text.hpp"
-#include "replay/snapshot_codec.hpp"
 #include "rules/next.hpp"
 #include "store/snapshots.hpp"
 
@@ -13,34 +11,9 @@ namespace {
 
 constexpr Seq the_end = ~Seq{0};
 
-/// State and its bytes may differ between any two builds, whatever their version numbers say.
-std::string this_build() {
-  std::error_code unknown;
-  const fs::path program = "/proc/self/exe";
-  return fmt::format("{} {}", fs::file_size(program, unknown),
-                     fs::last_write_time(program, unknown).time_since_epoch().count());
-}
-
-/// The last snapshot that is not after `seq`. Nothing if it cannot be used.
-std::optional<rules::World> load(const store::Log& log, Seq seq, std::optional<CardId> only) {
-  const auto commons = store::snapshot_commons(log, this_build(), seq);
-  if (!commons) return std::nullopt;
-  if (!*commons) return rules::World();
-  try {
-    rules::World world(thaw_commons(**commons));
-    const CardId first = std::max<CardId>(only.value_or(1), 1);
-    const CardId last = std::min(only.value_or(world.last_card()), world.last_card());
-    const auto put_back = [&](std::string_view bytes) { world.put_back(thaw_card(bytes)); };
-    if (store::snapshot_cards(log, world.seq(), first, last, put_back)) return world;
-  } catch (const std::exception&) {
-    return std::nullopt;
-  }
-  return std::nullopt;
-}
-
 Result<rules::World> fold_on(
     const store::Log& log, rules::World world, Seq until,
-    const std::function<void(const rules::World&, const Record&)>& after_each = {}) {
+    const std::function<void(rules::World&, const Record&)>& after_each = {}) {
   if (world.seq() >= until) return world;
   const auto take = [&](const Record& record) {
     world = evolve(std::move(world), record);
@@ -53,26 +26,12 @@ Result<rules::World> fold_on(
 
 }  // namespace
 
-void Snapshotter::note(const Record& record) {
-  // A launch is on its run's stream, and leaves its prompt's size on the card.
-  if (record.stream.kind == StreamKind::card || record.event.is<RunLaunched>())
-    changed_.insert(record.card);
-}
-
-void Snapshotter::offer(const store::Log& log, const rules::World& world) {
-  if (world.seq() < last_ + interval_) return;
-  store::Snapshot snapshot{world.seq(), freeze(world.commons())};
-  for (const CardId card : changed_) snapshot.cards.emplace_back(card, freeze(*world.card(card)));
-  last_ = world.seq();
-  if (store::save_snapshot(log, this_build(), snapshot)) changed_.clear();
-}
-
-Result<Recovered> recover(const store::Log& log, Seq interval) {
-  std::optional<rules::World> start = load(log, the_end, std::nullopt);
+Result<Recovered> recover(const store::Log& log, Seq interval, std::size_t kept) {
+  std::optional<rules::World> start = load_snapshot(log, the_end, std::nullopt);
   if (!start) GRID_TRY(store::drop_snapshots(log));
 
-  Snapshotter snapshotter(start ? start->seq() : 0, interval);
-  const auto keep_up = [&](const rules::World& world, const Record& record) {
+  Snapshotter snapshotter(start ? start->seq() : 0, interval, kept);
+  const auto keep_up = [&](rules::World& world, const Record& record) {
     snapshotter.note(record);
     if (record.seq == record.batch_last) snapshotter.offer(log, world);
   };
@@ -82,7 +41,8 @@ Result<Recovered> recover(const store::Log& log, Seq interval) {
 }
 
 Result<rules::World> world_at(const store::Log& log, Seq seq, std::optional<CardId> only) {
-  rules::World world = GRID_TRY(fold_on(log, load(log, seq, only).value_or(rules::World()), seq));
+  rules::World world =
+      GRID_TRY(fold_on(log, load_snapshot(log, seq, only).value_or(rules::World()), seq));
   const rules::Card* card = only ? world.card(*only) : nullptr;
   // What is said of it then depends on other cards.
   const bool needs_others =

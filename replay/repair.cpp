@@ -104,9 +104,10 @@ Result<> record(Recorder& recorder, const Author& author, CardId card, Action ac
 
 /// What is lost may have been a rejection, or a delivery: no card may go on as if it were not.
 Result<> stop_cards(Recorder& recorder, const Author& author) {
-  for (CardId card = 1; card <= recorder.world().last_card(); ++card) {
-    if (recorder.world().card(card)->is_on_its_way())
-      GRID_TRY(record(recorder, author, card, Stop{}));
+  const rules::World before = recorder.world();
+  for (const rules::Card* card : before.cards_at_hand()) {
+    if (recorder.world().card(card->id)->is_on_its_way())
+      GRID_TRY(record(recorder, author, card->id, Stop{}));
   }
   return {};
 }
@@ -134,7 +135,7 @@ Result<Rebuilt> rebuild(store::Wreck& wreck, const fs::path& folder, const Autho
   GRID_TRY(record(recorder, author, 0, RecordRepair{{prefix.last, acknowledged, lost_texts}}));
   if (repair.lost_events != Seq{0}) GRID_TRY(stop_cards(recorder, author));
   GRID_TRY(audit::verify_log(*log, recorder.world().seq(), outlet));
-  return Rebuilt{repair, recorder.world()};
+  return Rebuilt{repair, GRID_TRY(fold(*log))};  // Whole, since it outlives the log.
 }
 
 /// The new log is built where the damaged one is to go, and then the two change places.

@@ -1,5 +1,6 @@
 #include "replay/snapshot_codec.hpp"
 
+#include <bit>
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
 #include <cereal/types/chrono.hpp>
@@ -7,6 +8,7 @@
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
+#include <cstring>
 #include <sstream>
 
 namespace grid {
@@ -165,10 +167,42 @@ void serialize(Archive& archive, Commons& it) {
           it.learnings);
 }
 
+template <class Archive>
+void serialize(Archive& archive, CardRange& it) {
+  archive(it.first, it.last);
+}
+
 }  // namespace grid::rules
 
 namespace grid::replay {
+
+template <class Archive>
+void serialize(Archive& archive, SnapshotHead& it) {
+  archive(it.commons, it.archived);
+}
+
 namespace {
+
+/// A label is read without a stream or a copy, since all of them are read at a time.
+constexpr std::array label_texts{&rules::Label::slug, &rules::Label::stem, &rules::Label::mission,
+                                 &rules::Label::source};
+constexpr std::array label_numbers{&rules::Label::id, &rules::Label::project, &rules::Label::parent,
+                                   &rules::Label::last_seq};
+
+void put_number(std::string& bytes, std::uint64_t number) {
+  bytes.append(std::bit_cast<std::array<char, sizeof number>>(number).data(), sizeof number);
+}
+
+std::string_view take(std::string_view& bytes, std::uint64_t size) {
+  if (size > bytes.size()) throw std::runtime_error("a label is cut short");
+  return std::exchange(bytes, bytes.substr(size)).substr(0, size);
+}
+
+std::uint64_t take_number(std::string_view& bytes) {
+  std::uint64_t number = 0;
+  std::memcpy(&number, take(bytes, sizeof number).data(), sizeof number);
+  return number;
+}
 
 template <class State>
 std::string to_bytes(const State& state) {
@@ -187,16 +221,35 @@ State from_bytes(std::string_view bytes) {
 
 }  // namespace
 
-std::string freeze(const rules::Commons& commons) {
-  return to_bytes(commons);
+std::string freeze(const SnapshotHead& head) {
+  return to_bytes(head);
 }
 
 std::string freeze(const rules::Card& card) {
   return to_bytes(card);
 }
 
-rules::Commons thaw_commons(std::string_view bytes) {
-  return from_bytes<rules::Commons>(bytes);
+std::string freeze(const rules::Label& label) {
+  std::string bytes;
+  for (const auto number : label_numbers) put_number(bytes, label.*number);
+  put_number(bytes, label.is_deleted ? 1 : 0);
+  for (const auto text : label_texts) {
+    put_number(bytes, (label.*text).size());
+    bytes += label.*text;
+  }
+  return bytes;
+}
+
+rules::Label thaw_label(std::string_view bytes) {
+  rules::Label label;
+  for (const auto number : label_numbers) label.*number = take_number(bytes);
+  label.is_deleted = take_number(bytes) != 0;
+  for (const auto text : label_texts) label.*text = take(bytes, take_number(bytes));
+  return label;
+}
+
+SnapshotHead thaw_head(std::string_view bytes) {
+  return from_bytes<SnapshotHead>(bytes);
 }
 
 rules::Card thaw_card(std::string_view bytes) {

@@ -5,11 +5,20 @@
 
 namespace grid::replay {
 
-std::string freeze(const rules::Commons& commons);
+/// All of a snapshot but its cards.
+struct SnapshotHead {
+  rules::Commons commons;
+  std::vector<rules::CardRange> archived;
+};
+
+std::string freeze(const SnapshotHead& head);
 std::string freeze(const rules::Card& card);
+std::string freeze(const rules::Label& label);
 
 /// These throw if the bytes are not of that kind.
-rules::Commons thaw_commons(std::string_view bytes);
+SnapshotHead thaw_head(std::string_view bytes);
 rules::Card thaw_card(std::string_view bytes);
+/// It points into `bytes`.
+rules::Label thaw_label(std::string_view bytes);
 
 }  // namespace grid::replay

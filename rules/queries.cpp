@@ -13,7 +13,7 @@ constexpr const char* list_hint = "see the cards with `gridctl card list --all`"
 
 Failure unknown_card(const World& world, std::string_view ref) {
   std::vector<std::string> slugs;
-  for (CardId id = 1; id <= world.last_card(); ++id) slugs.push_back(world.card(id)->slug);
+  world.each_label([&](const Label& label) { slugs.emplace_back(label.slug); });
   const bool is_near = !near_spellings(ref, slugs).empty();
   return bad_input("unknown_card", fmt::format("there is no card \"{}\"", shorten(ref, 60)),
                    is_near ? suggest(ref, slugs) : list_hint);
@@ -43,15 +43,16 @@ Result<CardId> find_card(const World& world, std::string_view ref) {
     return bad_input("unknown_card", fmt::format("there is no card {}", *number), list_hint);
   }
   const std::string wanted = fold_case(ref);
+  if (wanted.empty()) return unknown_card(world, ref);
+  std::vector<CardId> named;
   std::vector<CardId> exact;
   std::vector<CardId> begun;
-  for (CardId id = 1; id <= world.last_card() && !wanted.empty(); ++id) {
-    const Card& card = *world.card(id);
-    if (card.stem == ref || card.stem == wanted || (card.mission && card.mission->id == wanted))
-      return id;
-    if (card.slug == wanted) exact.push_back(id);
-    if (card.slug.starts_with(wanted)) begun.push_back(id);
-  }
+  world.each_label([&](const Label& card) {
+    if (card.stem == ref || card.stem == wanted || card.mission == wanted) named.push_back(card.id);
+    if (card.slug == wanted) exact.push_back(card.id);
+    if (card.slug.starts_with(wanted)) begun.push_back(card.id);
+  });
+  if (!named.empty()) return named.front();
   const std::vector<CardId>& fitting = exact.empty() ? begun : exact;
   if (fitting.empty()) return unknown_card(world, ref);
   if (fitting.size() > 1) return ambiguous(world, ref, fitting);
@@ -68,6 +69,10 @@ Result<CardId> find_waiting(const World& world, CardId id) {
 }
 
 std::string file_of(const World& world, const Card& card) {
+  return file_of(world, label_of(card));
+}
+
+std::string file_of(const World& world, const Label& card) {
   return fmt::format("{}/{}.md", world.workspace().project(card.project).name, card.stem);
 }
 

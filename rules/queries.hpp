@@ -20,8 +20,9 @@ std::optional<CardId> number_in(std::string_view ref);
 
 VerificationView view_of(const Verification& found, const BlobReader& read);
 
-// These two are under the workspace's folder of cards.
+// These are under the workspace's folder of cards.
 std::string file_of(const World& world, const Card& card);
+std::string file_of(const World& world, const Label& card);
 std::string attachments_of(const World& world, const Card& card);
 
 /// All but the body and the drift. Paths are under `cards_folder`.

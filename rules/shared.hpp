@@ -2,6 +2,7 @@
 // Copy-on-write holders. They make a copy of all state as cheap as a few pointers, so that each
 // actor can have one of its own that never changes under it.
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdint>
@@ -51,6 +52,39 @@ class Table {
   T& edit(std::uint64_t id) {
     extend_to(id);
     return rows_.edit()[id / row_size].edit()[id % row_size].edit();
+  }
+
+  /// Leaves a gap, for which `find` has null.
+  void erase(std::uint64_t id) {
+    Shared<Row>& row = rows_.edit()[id / row_size];
+    row.edit()[id % row_size] = {};
+    const auto is_gap = [](const Shared<T>& value) { return value.get() == nullptr; };
+    if (std::all_of(row->begin(), row->end(), is_gap)) row = {};
+  }
+
+  /// In the order of their ids.
+  std::vector<const T*> values() const {
+    std::vector<const T*> found;
+    for (const Shared<Row>& row : *rows_) {
+      if (row.get() == nullptr) continue;
+      for (const Shared<T>& value : *row) {
+        if (value.get() != nullptr) found.push_back(value.get());
+      }
+    }
+    return found;
+  }
+
+  /// The ids under which `earlier`, of which this is an edited copy, holds something else.
+  std::vector<std::uint64_t> edited_since(const Table& earlier) const {
+    std::vector<std::uint64_t> ids;
+    for (std::uint64_t row = 0; row < rows_->size(); ++row) {
+      if (row < earlier.rows_->size() && (*earlier.rows_)[row].get() == (*rows_)[row].get())
+        continue;
+      for (std::uint64_t id = row * row_size; id < (row + 1) * row_size; ++id) {
+        if (find(id) != earlier.find(id)) ids.push_back(id);
+      }
+    }
+    return ids;
   }
 
   void extend_to(std::uint64_t id) {

@@ -58,8 +58,8 @@ class Turn {
   CardId number_a_card();
   /// Whether a card that was filed at or after `since` has this stem.
   bool stem_is_taken(std::string_view stem, Time since) const;
-  /// Of a card that must exist. It never changes, so the card does not count as read.
-  const std::string& source_of(CardId id) const { return world_.card(id)->source; }
+  /// Where a card came from never changes, so these do not count as read.
+  CardsBySource imported_cards() const { return rules::imported_cards(world_); }
 
   /// On the stream of the card in hand.
   void emit(Event event);

@@ -86,11 +86,6 @@ void evolve(Run& run, const Record& record) {
   });
 }
 
-/// Most cards work by the same settings, which would be a good part of each one's memory.
-void share_settings(Card& card, const Card* neighbour) {
-  if (neighbour != nullptr && neighbour->fixed == card.fixed) card.fixed = neighbour->fixed;
-}
-
 }  // namespace
 
 const ProjectEntry* Workspace::project_at(std::string_view root) const {
@@ -113,12 +108,6 @@ World::World(Commons commons) : seq_(commons.seq), time_(commons.time), ledger_(
   cards_.extend_to(commons.last_card);
   for (Learning& learning : commons.learnings)
     learnings_.edit(last_learning() + 1) = std::move(learning);
-}
-
-void World::put_back(Card card) {
-  const CardId id = card.id;
-  share_settings(card, cards_.find(id - 1));
-  cards_.edit(id) = std::move(card);
 }
 
 Commons World::commons() const {
@@ -259,18 +248,15 @@ World evolve(World world, const Record& record) {
       world.learn(record);
       break;
     case StreamKind::card:
-      evolve(world.cards_.edit(record.stream.id), record);
-      if (record.event.is<CardConfigured>()) {
-        Card& card = world.cards_.edit(record.stream.id);
-        share_settings(card, world.card(card.id - 1));
-      }
+      evolve(world.edit_card(record.stream.id), record);
+      if (record.event.is<CardConfigured>()) world.share_settings(record.stream.id);
       world.count(record);
       break;
     case StreamKind::run:
       evolve(world.runs_.edit()[record.stream.id], record);
       if (const auto* launched = record.event.as<RunLaunched>();
           launched != nullptr && launched->context) {
-        world.cards_.edit(record.card).progress.experience.context = launched->context;
+        world.edit_card(record.card).progress.experience.context = launched->context;
       }
       break;
     case StreamKind::ledger:

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "rules/archive.hpp"
 #include "rules/card/card.hpp"
 #include "rules/shared.hpp"
 
@@ -113,7 +114,14 @@ struct Commons {
   bool operator==(const Commons&) const = default;
 };
 
-/// A value: copying it is cheap, and a copy may go to another thread.
+/// Card numbers, with both ends.
+struct CardRange {
+  CardId first = 0;
+  CardId last = 0;
+};
+
+/// A value: copying it is cheap, and a copy may go to another thread. What it points to lasts as
+/// long as it does, or an unchanged copy of it.
 class World {
  public:
   World() : World(Commons{}) {}
@@ -122,6 +130,9 @@ class World {
   explicit World(Commons commons);
   void put_back(Card card);
   Commons commons() const;
+  /// Lets go of those cards. From now on it asks `archive` for any that it does not have at hand.
+  void put_away(const std::vector<CardId>& cards, std::shared_ptr<const Archive> archive);
+  std::vector<CardRange> archived() const;
 
   Seq seq() const { return seq_; }
   Time time() const { return time_; }
@@ -134,9 +145,22 @@ class World {
 
   // Null if there is none.
   const Project* project(ProjectId id) const { return projects_.find(id); }
-  const Card* card(CardId id) const { return cards_.find(id); }
+  const Card* card(CardId id) const;
   const Run* run(RunId id) const;
   const Learning* learning(std::uint64_t id) const { return learnings_.find(id); }
+
+  /// Every card that is not archived, and so all that are open or busy, the oldest first.
+  std::vector<const Card*> cards_at_hand() const { return cards_.values(); }
+  bool is_at_hand(CardId id) const { return cards_.find(id) != nullptr; }
+  /// The cards that have changed, come to hand or been archived since an earlier world of this log.
+  std::vector<CardId> at_hand_changes(const World& earlier) const;
+  /// Of all cards, the oldest first.
+  void each_label(const LabelVisitor& visit) const;
+  /// The same for whole cards, each of which may last only for the call.
+  void each_card(const std::function<void(const Card&)>& visit) const;
+  /// An archived card that is asked for stays in memory for all copies of a world. What this copy
+  /// asks for goes with it and its own copies, so it is for whoever may ask for many.
+  World for_browsing() const;
 
   /// How many events the stream has had.
   std::uint64_t version(const Stream& stream) const;
@@ -145,6 +169,10 @@ class World {
   friend World evolve(World world, const Record& record);
 
  private:
+  class Loans;
+
+  Card& edit_card(CardId id);
+  void share_settings(CardId id);
   void count(const Record& record);
   void charge(const Record& record, Money cost);
   void list_background(const Card& card);
@@ -158,8 +186,12 @@ class World {
   Table<Card> cards_;
   Table<Learning> learnings_;
   Shared<std::map<RunId, Run>> runs_;
+  std::shared_ptr<Loans> loans_;  // Null unless it has an archive.
 };
 
 World evolve(World world, const Record& record);
+
+using CardsBySource = std::map<std::string, CardId>;
+CardsBySource imported_cards(const World& world);
 
 }  // namespace grid::rules

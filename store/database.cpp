@@ -120,7 +120,10 @@ rocksdb::Options options_for(rocksdb::Env* env) {
   options.max_file_opening_threads = 1;
   rocksdb::BlockBasedTableOptions table;
   table.block_cache =
-      rocksdb::NewLRUCache(limits::mib, /*num_shard_bits=*/0);  // The kernel has one too.
+      rocksdb::NewLRUCache(4 * limits::mib, /*num_shard_bits=*/0);  // The kernel has one too.
+  // In parts that pass through that cache: whole, they would take memory in step with the log.
+  table.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
+  table.partition_filters = true;
   // Blocks keep their small default size: a flipped bit costs all that shares its block.
   // Every new command looks up an id that is not there.
   table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(6));

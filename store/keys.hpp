@@ -10,7 +10,9 @@
 //     ir RUN           the SEQ of that run's start
 //   s ...              snapshots: a cache, dropped unless "s" names the running build
 //     sw SEQ           all state but the cards, after that record
+//     sm SEQ           empty: there is such a snapshot
 //     sc CARD SEQ      that card, if it had changed since the snapshot before
+//     sl CARD SEQ      its label
 
 #include "events/value.hpp"
 

@@ -6,9 +6,15 @@
 namespace grid::store {
 
 struct Snapshot {
+  struct Card {
+    CardId id = 0;
+    std::string state;
+    std::string label;  // Small, and kept apart, so that those of all cards are quick to read.
+  };
+
   Seq seq = 0;
   std::string commons;
-  std::vector<std::pair<CardId, std::string>> cards;  // Those that changed since the one before.
+  std::vector<Card> cards;  // Those that changed since the one before.
 };
 
 Result<> drop_snapshots(const Log& log);
@@ -18,8 +24,12 @@ Result<> save_snapshot(const Log& log, const std::string& build, const Snapshot&
 /// The commons of the last snapshot that `build` saved and that is not after `seq`.
 Result<std::optional<std::string>> snapshot_commons(const Log& log, const std::string& build,
                                                     Seq seq);
-/// Each of the cards from `first` to `last`, as the snapshot at `seq` has it.
-Result<> snapshot_cards(const Log& log, Seq seq, CardId first, CardId last,
+
+enum class CardPart { state, label };
+
+/// That part of each of the cards from `first` to `last`, as the snapshot at `seq` has it. Fails if
+/// there is no such snapshot.
+Result<> snapshot_cards(const Log& log, Seq seq, CardPart part, CardId first, CardId last,
                         const std::function<void(std::string_view)>& take);
 
 }  // namespace grid::store

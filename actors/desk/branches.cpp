@@ -7,7 +7,7 @@
 #include "effects/work/bench.hpp"
 #include "effects/work/publishing.hpp"
 #include "events/text.hpp"
-#include "rules/card/acts.hpp"
+#include "rules/card/branches.hpp"
 
 namespace grid::actors {
 namespace {
@@ -52,10 +52,10 @@ BranchView view_of(const Visit& visit, const rules::Card& card) {
 Result<std::vector<CardId>> cards_with_branches(const Visit& visit) {
   const auto project = GRID_TRY(visit.project_if_any());
   std::vector<CardId> cards;
-  for (CardId id = 1; id <= visit.world.last_card(); ++id) {
-    const rules::Card& card = *visit.world.card(id);
-    if (!branch_of(card).empty() && (!project || card.project == *project)) cards.push_back(id);
-  }
+  visit.world.each_card([&](const rules::Card& card) {
+    if (!branch_of(card).empty() && (!project || card.project == *project))
+      cards.push_back(card.id);
+  });
   return cards;
 }
 
@@ -79,18 +79,7 @@ Result<CardId> card_meant(const Visit& visit, const std::string& ref) {
 }
 
 Result<> open_pull_request(Visit& visit, const rules::Card& card) {
-  GRID_TRY(rules::refuse_while_delivering(card));
-  if (card.parent != 0) {
-    return refused("is_a_subcard", "a subcard's work leaves with its masterplan's",
-                   fmt::format("run `gridctl branch pr {}`", card.parent));
-  }
-  if (card.progress.awaits_forge) return {};  // Only approved work may go into that one.
-  const Verification checked = card.progress.verification.value_or(Verification{});
-  for (const Finding& gap : checked.gaps) {
-    if (gap.kind != FindingKind::secret || card.progress.approval) continue;
-    return refused("holds_a_secret", fmt::format("a commit of card {} holds a secret", card.id),
-                   fmt::format("see `gridctl card show {}`", card.id));
-  }
+  if (!GRID_TRY(rules::is_offered_by_hand(card))) return {};
   const git::Repo repo = visit.repo_of(card);
   if (card.tree && card.tree->place.mode == WorkspaceMode::worktree) {
     GRID_TRY(git::require_self_contained(repo, card.tree->place.path));

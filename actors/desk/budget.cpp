@@ -7,6 +7,7 @@
 #include "events/text.hpp"
 #include "rules/card/settings.hpp"
 #include "rules/mission/budget.hpp"
+#include "rules/mission/estimates.hpp"
 #include "rules/mission/queries.hpp"
 #include "rules/models.hpp"
 
@@ -15,11 +16,6 @@ namespace {
 
 Time present(const Visit& visit) {
   return visit.is_present ? now() : visit.world.time();
-}
-
-Time start_of_month(Time time) {
-  const std::chrono::year_month_day day(std::chrono::floor<std::chrono::days>(time));
-  return std::chrono::sys_days(day.year() / day.month() / 1);
 }
 
 Allowance allowance_of(const rules::Purse& purse) {
@@ -157,46 +153,11 @@ Result<> add_expenses(BudgetView& view, const Visit& visit, ProjectId project, C
   if (card != 0) {
     GRID_TRY(replay::scan_family(log, *visit.world.card(card), 0, read));
   } else {
-    const Moment before{.time = start_of_month(present(visit)) - Duration{1}};
+    const Moment before{.time = rules::month_of(present(visit)) - Duration{1}};
     GRID_TRY(log.scan(GRID_TRY(visit.seq_of(before)), read, store::Detail::for_folding));
   }
   accounts.fill(view);
   return {};
-}
-
-/// With its subcards. Nothing if some run's is unknown.
-std::optional<Money> whole_cost(const rules::World& world, const rules::Card& head) {
-  if (head.cost_is_partial) return std::nullopt;
-  Money cost = head.cost;
-  for (const CardId id : head.subcards) {
-    if (world.card(id)->cost_is_partial) return std::nullopt;
-    cost.micros += world.card(id)->cost.micros;
-  }
-  return cost;
-}
-
-/// From the missions that were done on that route. Project 0 is all of them.
-Estimate estimate_for(const rules::World& world, ProjectId project, Route route) {
-  std::vector<std::int64_t> costs;
-  std::vector<Duration> times;
-  for (CardId id = 1; id <= world.last_card(); ++id) {
-    const rules::Card& card = *world.card(id);
-    const bool fits = card.mission && card.mission->route == route &&
-                      card.resolution == Resolution::done &&
-                      (project == 0 || card.project == project);
-    if (!fits) continue;
-    times.push_back(card.closed_at - card.filed_at);
-    if (const auto cost = whole_cost(world, card)) costs.push_back(cost->micros);
-  }
-  std::sort(costs.begin(), costs.end());
-  std::sort(times.begin(), times.end());
-  Estimate estimate{.route = route, .missions = static_cast<std::uint32_t>(times.size())};
-  if (!times.empty()) estimate.took = times[times.size() / 2];
-  if (costs.empty()) return estimate;
-  estimate.low_usd = Money{costs.front()};
-  estimate.usual_usd = Money{costs[costs.size() / 2]};
-  estimate.high_usd = Money{costs.back()};
-  return estimate;
 }
 
 Result<std::vector<Estimate>> estimates(const Visit& visit, ProjectId project,
@@ -208,10 +169,7 @@ Result<std::vector<Estimate>> estimates(const Visit& visit, ProjectId project,
     routes = {GRID_TRY(plan_launch({goal}, settings, {})).mission.route};
   }
   std::vector<Estimate> all;
-  for (const Route route : routes) {
-    const Estimate own = estimate_for(visit.world, project, route);
-    all.push_back(own.missions > 0 ? own : estimate_for(visit.world, 0, route));
-  }
+  for (const Route route : routes) all.push_back(rules::estimate_for(visit.world, project, route));
   return all;
 }
 

@@ -18,7 +18,7 @@ Result<bool> put_tree_away(Visit& visit, CardId id) {
   };
   while (!is_over() && now() < deadline) {
     const AwaitNews wish{.card = id, .after = visit.world.seq(), .patience = deadline - now()};
-    catch_up(visit.world, GRID_TRY(visit.desk.engine.await_news(wish)).world);
+    visit.catch_up(GRID_TRY(visit.desk.engine.await_news(wish)).world);
     if (visit.desk.is_stopping) return daemon_stopping();
   }
   if (!visit.world.card(id)->tree) return true;
@@ -36,7 +36,8 @@ Result<Outcome> answer(Visit& visit, const CleanRequest& ask) {
   const Time cutoff = now() - before.project(project)->settings->keep_finished;
   Cleaned cleaned;
   for (CardId id = 1; id <= before.last_card(); ++id) {
-    const rules::Card& card = *before.card(id);
+    const rules::World browsed = before.for_browsing();
+    const rules::Card& card = *browsed.card(id);
     if (card.project != project || card.stage != Stage::closed) continue;
     const bool has_leftover = card.tree && card.cleanup_problem && !card.is_deleted();
     if (has_leftover && (ask.dry_run || GRID_TRY(put_tree_away(visit, id)))) {

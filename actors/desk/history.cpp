@@ -57,7 +57,7 @@ Result<> await_news(LogPage& page, Visit& visit, const LogRequest& ask, CardId c
   if (ask.with_activity && !ask.from_now) wish.activity_after = ask.activity_after;
   News news = GRID_TRY(visit.desk.engine.await_news(wish));
   if (visit.desk.is_stopping) return daemon_stopping();
-  catch_up(visit.world, news.world);
+  visit.catch_up(news.world);
   page.activity = std::move(news.activity);
   page.activity_after = news.activity_after;
   return {};

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <span>
-#include <unordered_map>
 
 #include "actors/desk/visit.hpp"
 #include "effects/import/import.hpp"
@@ -14,18 +13,10 @@ namespace grid::actors {
 namespace {
 
 using importing::Item;
-using CardsBySource = std::unordered_map<std::string, CardId>;
+using rules::CardsBySource;
 
 constexpr std::size_t batch_cards = 500;
 constexpr std::size_t batch_bytes = 8 * limits::mib;
-
-CardsBySource imported_cards(const rules::World& world) {
-  CardsBySource cards;
-  for (CardId id = 1; id <= world.last_card(); ++id) {
-    if (!world.card(id)->source.empty()) cards.emplace(world.card(id)->source, id);
-  }
-  return cards;
-}
 
 /// Each project can import the same files, and a card that moves to another is still known.
 void tie_to_project(Item& item, ProjectId project) {

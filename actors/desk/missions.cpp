@@ -49,9 +49,9 @@ Result<Cards> unfinished_missions(const Visit& visit, const RunRequest& ask) {
   const auto project = GRID_TRY(visit.project_if_any());
   if (!project) return Cards{};
   const bool names_folder = ask.resume && !ask.flags.output_dir.empty();
-  Cards missions = rules::missions_of(visit.world, *project);
+  Cards missions = rules::open_missions_of(visit.world, *project);
   std::erase_if(missions, [&](const rules::Card* card) {
-    return !card->is_open() || (!ask.goal.empty() && !has_goal(visit, *card, ask.goal)) ||
+    return (!ask.goal.empty() && !has_goal(visit, *card, ask.goal)) ||
            (names_folder && !is_kept_in(visit, *card, ask.flags.output_dir));
   });
   return missions;
@@ -132,7 +132,7 @@ Result<Resumption> plan_resumption(Visit& visit, const RunRequest& ask, CardId i
 Result<> commit_users_changes(Visit& visit, ProjectId project, const Command& command) {
   GRID_TRY(rules::decide(visit.world, command, visit.author));
   const Turn turn = GRID_TRY(visit.desk.engine.take_turn(project));
-  const rules::World present = GRID_TRY(visit.desk.engine.look());
+  const rules::World present = visit.desk.engine.look();
   const auto& checkouts = present.ledger().checkouts;
   if (const auto holder = checkouts.find(project); holder != checkouts.end()) {
     return refused(
@@ -156,6 +156,12 @@ Result<Outcome> resume(Visit& visit, const RunRequest& ask, CardId card) {
   }
   for (const std::string& warning : resumption.settled.warnings) visit.warn(warning);
   return visit.change(card, {resumption.action});
+}
+
+Result<Outcome> resume_refinement(Visit& visit, const RunRequest& ask, CardId card) {
+  GRID_TRY(visit.require_settings(visit.world.card(card)->project));
+  const ResumeMission action{ask.flags, GRID_TRY(shell_settings(visit.request.variables))};
+  return visit.change(card, {action});
 }
 
 Result<Outcome> submit_start(Visit& visit, ProjectId project, Proposal proposal) {
@@ -210,6 +216,11 @@ MissionView Visit::mission(CardId card) const {
 }
 
 Result<Outcome> answer(Visit& visit, const RunRequest& ask) {
+  if (!ask.ref.empty()) {
+    const CardId head = visit.world.card(GRID_TRY(visit.card_named(ask.ref)))->head();
+    if (visit.world.card(head)->errand == Errand::refine)
+      return resume_refinement(visit, ask, head);
+  }
   const CardId card = GRID_TRY(mission_to_resume(visit, ask));
   return card == 0 ? launch(visit, ask) : resume(visit, ask, card);
 }

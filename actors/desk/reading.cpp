@@ -2,8 +2,9 @@
 
 #include "actors/desk/visit.hpp"
 #include "events/text.hpp"
+#include "rules/board/filters.hpp"
 #include "rules/card/types.hpp"
-#include "rules/mission/queries.hpp"
+#include "rules/queries.hpp"
 
 namespace grid::actors {
 namespace {
@@ -11,24 +12,6 @@ namespace {
 std::string body_text(const Visit& visit, const rules::Card& card) {
   const std::string text = visit.desk.site.read(card.text.file);
   return plain_body_of(text);
-}
-
-bool is_ready(const rules::World& world, const rules::Card& card) {
-  const auto is_open = [&](CardId blocker) { return rules::holds_others_up(*world.card(blocker)); };
-  return card.stage == Stage::inbox && !card.is_idea && !card.is_definition() &&
-         std::none_of(card.blocked_by.begin(), card.blocked_by.end(), is_open);
-}
-
-bool is_waiting(const rules::World& world, const rules::Card& card) {
-  const auto waits = [&](CardId subcard) { return world.card(subcard)->checkpoint.has_value(); };
-  return card.checkpoint || std::any_of(card.subcards.begin(), card.subcards.end(), waits);
-}
-
-bool fits(const ListRequest& ask, const rules::World& world, const rules::Card& card) {
-  if (card.is_deleted() || rules::is_hidden(world, card, /*for_good=*/ask.all)) return false;
-  if (ask.ideas ? !card.is_idea : card.is_idea && !ask.all) return false;
-  if (ask.stage ? card.stage != *ask.stage : card.stage == Stage::closed && !ask.all) return false;
-  return (!ask.ready || is_ready(world, card)) && (!ask.waiting || is_waiting(world, card));
 }
 
 std::vector<std::string> words_to_find(std::string_view search) {
@@ -70,11 +53,16 @@ Result<Outcome> answer(Visit& visit, const ListRequest& ask) {
   if (visit.is_present && !words.empty()) texts.catch_up(world);
 
   std::vector<CardId> fitting;
-  for (CardId id = 1; id <= world.last_card(); ++id) {
-    const rules::Card& card = *world.card(id);
-    if ((project && card.project != *project) || (!type.empty() && card.type != type)) continue;
-    if (!fits(ask, world, card)) continue;
-    if (words.empty() || texts.mentions(card, words, visit.desk.site.read)) fitting.push_back(id);
+  const auto consider = [&](const rules::Card& card) {
+    if ((project && card.project != *project) || (!type.empty() && card.type != type)) return;
+    if (!rules::is_listed(ask, world, card)) return;
+    if (words.empty() || texts.mentions(card, words, visit.desk.site.read))
+      fitting.push_back(card.id);
+  };
+  if (rules::lists_closed_cards(ask)) {
+    world.each_card(consider);
+  } else {
+    for (const rules::Card* card : world.cards_at_hand()) consider(*card);
   }
   CardList list;
   list.cards.reserve(fitting.size());  // Views are large, and growing would hold them twice.

@@ -36,7 +36,7 @@ Result<> write_without(Visit& visit, CardId card, const Passages& passages) {
     command.author = visit.author;
     const Result<Accepted> written = visit.desk.engine.submit(std::move(command));
     if (!written && written.error().code != text_moved) return Failure(written.error());
-    catch_up(visit.world, written ? written->world : GRID_TRY(visit.desk.engine.look()));
+    visit.catch_up(written ? written->world : visit.desk.engine.look());
     if (written) return {};
   }
 }
@@ -60,7 +60,7 @@ Result<std::set<CardId>> rewrite_cards(Visit& visit, const Search& search) {
 /// What there is to erase by now.
 Result<Redact> find(Visit& visit, Search& search) {
   GRID_TRY(search.catch_up());
-  catch_up(visit.world, GRID_TRY(visit.desk.engine.look()));
+  visit.catch_up(visit.desk.engine.look());
   Redact action{{.blobs = search.texts}, {search.cards.begin(), search.cards.end()}};
   for (const CardId card : cards_at_work_with(visit.desk.site, visit.world, unwanted_by(search))) {
     if (!search.cards.contains(card)) action.cards.push_back(card);

@@ -36,11 +36,16 @@ bool holds_all(const std::string& text, const std::vector<std::string>& words) {
 
 }  // namespace
 
+std::vector<TextIndex::Entry>::iterator TextIndex::place_of(CardId id) {
+  return std::partition_point(entries_.begin(), entries_.end(),
+                              [&](const Entry& entry) { return entry.id < id; });
+}
+
 void TextIndex::refresh(Entry& entry, const rules::Card* before, const rules::Card& card) {
   if (!has_same_text(before, card)) {
     folded_bytes_ -= entry.folded.size();
     std::string().swap(entry.folded);  // An assignment would keep its memory.
-    entry = {.terms = rules::terms_of(card.title)};
+    entry = {.id = card.id, .terms = rules::terms_of(card.title)};
   }
   entry.project = card.project;
   entry.is_closed = card.stage == Stage::closed && !card.is_deleted();
@@ -53,13 +58,20 @@ void TextIndex::refresh(Entry& entry, const rules::Card* before, const rules::Ca
 void TextIndex::catch_up(const rules::World& world) {
   const std::lock_guard lock(mutex_);
   if (world.seq() <= world_.seq()) return;
-  entries_.resize(world.last_card());
-  for (CardId id = 1; id <= world.last_card(); ++id) {
-    // Two worlds share each card that no event has touched between them.
-    const rules::Card* before = world_.card(id);
-    if (before != world.card(id)) refresh(entries_[id - 1], before, *world.card(id));
+  bool has_archived = false;
+  for (const CardId id : world.at_hand_changes(world_)) {
+    if (!world.is_at_hand(id)) {
+      folded_bytes_ -= place_of(id)->folded.size();
+      has_archived = true;
+    } else if (world_.is_at_hand(id)) {
+      refresh(*place_of(id), world_.card(id), *world.card(id));
+    } else {
+      refresh(*entries_.emplace(place_of(id)), nullptr, *world.card(id));
+    }
   }
-  world_ = world;
+  if (has_archived)
+    std::erase_if(entries_, [&](const Entry& entry) { return !world.is_at_hand(entry.id); });
+  world_ = world.for_browsing();  // Or it would keep what its sender has read.
 }
 
 void TextIndex::forget() {
@@ -74,10 +86,10 @@ std::vector<SimilarCard> TextIndex::duplicates(const rules::World& world, Projec
   catch_up(world);
   const std::lock_guard lock(mutex_);
   std::vector<SimilarCard> found;
-  for (CardId id = entries_.size(); id > 0 && found.size() < most_offered; --id) {
-    const Entry& entry = entries_[id - 1];
+  for (auto next = entries_.rbegin(); next != entries_.rend() && found.size() < most_offered;) {
+    const Entry& entry = *next++;
     if (entry.is_closed && entry.project == project && rules::ask_the_same(terms, entry.terms)) {
-      found.push_back({id, world_.card(id)->title});
+      found.push_back({entry.id, world_.card(entry.id)->title});
     }
   }
   return found;
@@ -90,8 +102,9 @@ std::vector<SimilarCard> TextIndex::overlaps(const rules::World& world, ProjectI
   catch_up(world);
   const std::lock_guard lock(mutex_);
   std::vector<SimilarCard> found;
-  for (CardId id = entries_.size(); id > 0 && found.size() < most_offered; --id) {
-    Entry& entry = entries_[id - 1];
+  for (auto next = entries_.rbegin(); next != entries_.rend() && found.size() < most_offered;) {
+    Entry& entry = *next++;
+    const CardId id = entry.id;
     if (!entry.may_block || entry.project != project) continue;
     if (!entry.files) entry.files = files_of(*world_.card(id), read);
     std::vector<std::string> shared;
@@ -107,7 +120,8 @@ std::vector<SimilarCard> TextIndex::overlaps(const rules::World& world, ProjectI
 bool TextIndex::mentions(const rules::Card& card, const std::vector<std::string>& words,
                          const BlobReader& read) {
   const std::lock_guard lock(mutex_);
-  Entry* entry = has_same_text(world_.card(card.id), card) ? &entries_[card.id - 1] : nullptr;
+  const bool is_known = world_.is_at_hand(card.id) && has_same_text(world_.card(card.id), card);
+  Entry* entry = is_known ? &*place_of(card.id) : nullptr;
   if (entry != nullptr && !entry->folded.empty()) return holds_all(entry->folded, words);
   const std::string folded = fold_case(whole_text(card, read));
   const bool fits =

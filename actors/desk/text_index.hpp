@@ -11,7 +11,7 @@ namespace grid::actors {
 
 /// What capture and search need of every card's present text, so that neither reads them all for
 /// each request. A text is read when it is first needed, and forgotten when it changes. Answers are
-/// about the newest world that it has been shown. Thread-safe.
+/// about the newest world that it has been shown, and its cards at hand. Thread-safe.
 class TextIndex {
  public:
   /// Closed cards that asked the same, the newest first.
@@ -33,6 +33,7 @@ class TextIndex {
 
  private:
   struct Entry {
+    CardId id = 0;
     ProjectId project = 0;
     bool is_closed = false;
     bool may_block = false;
@@ -41,11 +42,13 @@ class TextIndex {
     std::string folded;  // Title and body. Empty until it is searched, or if there is no room.
   };
 
+  /// Where the card's entry is, or would be.
+  std::vector<Entry>::iterator place_of(CardId id);
   void refresh(Entry& entry, const rules::Card* before, const rules::Card& card);
 
   std::mutex mutex_;
   rules::World world_;
-  std::vector<Entry> entries_;  // By id, from 1.
+  std::vector<Entry> entries_;  // In the order of their ids.
   std::size_t folded_bytes_ = 0;
 };
 

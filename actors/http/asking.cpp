@@ -17,10 +17,10 @@ Result<Reply> ask_desk(Desk& desk, Request request, const Outlet& outlet) {
 }
 
 Result<rules::World> world_at(const Desk& desk, std::optional<Seq> seq) {
-  rules::World present = GRID_TRY(desk.engine.look());
+  rules::World present = desk.engine.look();
   const Seq end =
       seq ? GRID_TRY(replay::resolve(desk.log, {.seq = seq}, present.seq(), now())) : present.seq();
-  if (end == present.seq()) return present;
+  if (end == present.seq()) return present.for_browsing();
   return replay::world_at(desk.log, end);
 }
 

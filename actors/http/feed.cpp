@@ -22,15 +22,21 @@ enum class Absent { left_out, included };
 void add_cards(std::string& json, Desk& desk, const rules::World& world,
                const std::vector<CardId>& cards, Absent absent) {
   const Request none;
-  const Visit visit(desk, none, world, {});
   json += '[';
   for (const CardId card : cards) {
-    const CardView view = visit.view(card);
+    // A visit for each, or all archived cards would be in memory at once.
+    const CardView view = Visit(desk, none, world, {}).view(card);
     if (absent == Absent::left_out && (view.deleted || view.hidden)) continue;
     json.append(to_slim_json(view)).append(",");
   }
   if (json.back() == ',') json.pop_back();
   json += ']';
+}
+
+std::vector<CardId> all_cards(const rules::World& world) {
+  std::vector<CardId> cards(world.last_card());
+  std::iota(cards.begin(), cards.end(), 1);
+  return cards;
 }
 
 /// The cards whose views may be other than they were before these records.
@@ -46,21 +52,18 @@ std::vector<CardId> touched_by(const std::vector<Record>& records, const rules::
     related.insert(card->subcards.begin(), card->subcards.end());
   }
   const auto has_changed = [&](CardId card) { return changed.contains(card); };
-  std::vector<CardId> touched;
-  for (CardId id = 1; id <= world.last_card(); ++id) {
-    const std::vector<CardId>& blockers = world.card(id)->blocked_by;
-    if (was_renamed || has_changed(id) || related.contains(id) ||
-        std::any_of(blockers.begin(), blockers.end(), has_changed)) {
-      touched.push_back(id);
-    }
+  if (was_renamed) return all_cards(world);
+  for (const rules::Card* card : world.cards_at_hand()) {
+    if (std::any_of(card->blocked_by.begin(), card->blocked_by.end(), has_changed))
+      related.insert(card->id);
   }
-  return touched;
+  related.merge(changed);
+  related.erase(0);
+  return {related.begin(), related.end()};
 }
 
 Result<std::string> change_event(Desk& desk, const LogPage& page) {
-  // The page was read from one of these two, so the cards are at least as new as its records.
-  rules::World world = GRID_TRY(desk.engine.look());
-  if (world.seq() < page.after) catch_up(world, GRID_TRY(desk.engine.await_news({})).world);
+  const rules::World world = desk.engine.look();  // At least as new as the page.
   std::string text =
       fmt::format("event: change\nid: {0}\ndata: {{\"seq\":{0},\"cards\":", page.after);
   add_cards(text, desk, world, touched_by(page.records, world), Absent::included);
@@ -85,11 +88,9 @@ Result<LogPage> read_page(Desk& desk, const LogRequest& ask) {
 
 Result<> send_board(Desk& desk, std::optional<Seq> at, Responder& responder) {
   const rules::World world = GRID_TRY(world_at(desk, at));
-  std::vector<CardId> cards(world.last_card());
-  std::iota(cards.begin(), cards.end(), 1);
   const std::string time = world.seq() == 0 ? "null" : json_string(format_time(world.time()));
   std::string json = fmt::format(R"({{"seq":{},"time":{},"cards":)", world.seq(), time);
-  add_cards(json, desk, world, cards, Absent::left_out);
+  add_cards(json, desk, world, all_cards(world), Absent::left_out);
   json += '}';
   return responder.send({}, json);
 }

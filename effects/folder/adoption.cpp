@@ -19,10 +19,14 @@ constexpr std::size_t longest_stem = 220;
 const rules::Card* card_named(const rules::World& world, ProjectId project,
                               const std::string& stem) {
   for (CardId id = world.last_card(); id > 0; --id) {
-    const rules::Card* card = world.card(id);
-    if (card->project == project && card->stem == stem) return card;
+    const rules::Card* card = world.is_at_hand(id) ? world.card(id) : nullptr;
+    if (card != nullptr && card->project == project && card->stem == stem) return card;
   }
-  return nullptr;
+  CardId newest = 0;
+  world.each_label([&](const rules::Label& card) {
+    if (card.project == project && card.stem == stem) newest = card.id;
+  });
+  return world.card(newest);
 }
 
 const rules::ProjectEntry* project_of(const rules::World& world, const fs::path& file) {

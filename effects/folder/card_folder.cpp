@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <mutex>
 #include <set>
 #include <thread>
 
+#include "effects/folder/backlog.hpp"
 #include "effects/folder/mirror.hpp"
 #include "effects/folder/watch.hpp"
 #include "rules/queries.hpp"
@@ -66,11 +66,8 @@ class CardFolder::Keeper {
  public:
   explicit Keeper(const fs::path& cards) : cards_(cards), watch_(cards) {}
 
-  void show(const rules::World& world, CardId card) {
-    const std::scoped_lock lock(mutex_);
-    if (shown_.empty()) watch_.wake();
-    shown_.insert(card);
-    if (!newest_ || world.seq() > newest_->seq()) newest_ = world;
+  void show(CardId card) {
+    if (shown_.add(card, Clock::now())) watch_.wake();
   }
 
   [[noreturn]] void keep(CardLog& log) {
@@ -81,43 +78,43 @@ class CardFolder::Keeper {
       if (news.has_new_folder) scans_.add(Scan::for_new_files, {});
       if (news.has_gaps) scans_.add(Scan::of_every_card, save_time);
       if (patience() != Duration{}) continue;
-      if (auto world = log.look()) {
-        Mirror mirror{cards_, log, std::move(*world)};
-        work(mirror);
-      } else {
-        std::this_thread::sleep_for(pause_after_fault);
-      }
+      // The cards come first, so that the world is at least as new as their changes.
+      const std::vector<CardId> shown = shown_.take(most_per_round, Clock::now());
+      Mirror mirror{cards_, log, log.look().for_browsing()};
+      work(mirror, shown);
     }
   }
 
  private:
   /// None is for ever.
-  std::optional<Duration> patience() {
-    const std::scoped_lock lock(mutex_);
-    if (!shown_.empty()) return Duration{};
-    const Instant first = std::min({files_.first(), awaited_.first(), scans_.first()});
+  std::optional<Duration> patience() const {
+    if (unswept_ > 0) return Duration{};
+    const Instant first =
+        std::min({shown_.first(), files_.first(), awaited_.first(), scans_.first()});
     if (first == Instant::max()) return std::nullopt;
     return std::max(std::chrono::ceil<Duration>(first - Clock::now()), Duration{});
   }
 
-  std::vector<CardId> take_shown(rules::World& world) {
-    const std::scoped_lock lock(mutex_);
-    if (newest_ && newest_->seq() > world.seq()) world = *newest_;
-    std::vector<CardId> cards;
-    while (!shown_.empty() && cards.size() < most_per_round)
-      cards.push_back(shown_.extract(shown_.begin()).value());
-    if (shown_.empty()) newest_.reset();
-    return cards;
-  }
-
-  void work(Mirror& mirror) {
-    const std::vector<CardId> shown = take_shown(mirror.world);
-    if (contains(shown, CardId{0})) scans_.add(Scan::for_new_files, {});
+  void work(Mirror& mirror, const std::vector<CardId>& shown) {
+    if (contains(shown, CardId{0})) {
+      scans_.add(Scan::for_new_files, {});
+      unswept_ = mirror.world.last_card();
+    }
     for (const Scan kind : scans_.take_due()) scan(mirror, kind);
     for (const std::string& file : files_.take_due()) examine(mirror, file);
     for (const CardId card : awaited_.take_due()) reflect(mirror, card, /*has_waited=*/true);
     for (const CardId card : shown) {
       if (card != 0) reflect(mirror, card, /*has_waited=*/false);
+    }
+    if (shown.empty()) sweep_archived(mirror);
+  }
+
+  /// A round's worth. Nobody shows these cards, of which there may be very many.
+  void sweep_archived(Mirror& mirror) {
+    for (std::size_t swept = 0; swept < most_per_round && unswept_ > 0; --unswept_) {
+      if (mirror.world.is_at_hand(unswept_)) continue;
+      reflect(mirror, unswept_, /*has_waited=*/false);
+      ++swept;
     }
   }
 
@@ -128,11 +125,11 @@ class CardFolder::Keeper {
       make_folder(cards_ / project.name);
     const std::vector<std::string> found = watch_.scan();
     std::set<std::string_view> unknown(found.begin(), found.end());
-    for (CardId id = 1; id <= world.last_card(); ++id) {
-      const rules::Card& card = *world.card(id);
-      if (!card.is_deleted()) unknown.erase(rules::file_of(world, card));
-      if (kind == Scan::of_every_card) show(world, id);
-    }
+    world.each_label([&](const rules::Label& card) {
+      if (!card.is_deleted) unknown.erase(rules::file_of(world, card));
+      if (kind == Scan::of_every_card && world.is_at_hand(card.id)) show(card.id);
+    });
+    if (kind == Scan::of_every_card && unswept_ == 0) unswept_ = world.last_card();
     for (const std::string_view file : unknown) {
       // Those of a project that has a new name are about to follow their cards.
       if (world.workspace().project_named(file.substr(0, file.find('/'))) != nullptr)
@@ -157,7 +154,7 @@ class CardFolder::Keeper {
   void reflect(Mirror& mirror, CardId card, bool has_waited) {
     const Result<Mirror::Next> next = mirror.reflect(card, has_waited);
     if (next == Mirror::Next::await_save) awaited_.put_off(card, save_time);
-    if (next == Mirror::Next::again) show(mirror.world, card);
+    if (next == Mirror::Next::again) show(card);
     if (next) return;
     report(fmt::format("card {}", card), next.error().message);
     // Any other fault lasts until someone changes the card or its file.
@@ -172,14 +169,12 @@ class CardFolder::Keeper {
 
   const fs::path cards_;
   FolderWatch watch_;
+  Backlog shown_;
   Agenda<std::string> files_;
   Agenda<CardId> awaited_;
   Agenda<Scan> scans_;
   std::map<std::string, std::string> faults_;
-
-  std::mutex mutex_;                        // Guards the rest.
-  std::set<CardId, std::greater<>> shown_;  // The newest first.
-  std::optional<rules::World> newest_;
+  CardId unswept_ = 0;  // The files of archived cards up to this one are still to be looked at.
 };
 
 CardFolder::CardFolder(const fs::path& cards) : keeper_(std::make_shared<Keeper>(cards)) {}
@@ -188,8 +183,8 @@ void CardFolder::keep(std::shared_ptr<CardLog> log) {
   std::thread([keeper = keeper_, log = std::move(log)] { keeper->keep(*log); }).detach();
 }
 
-void CardFolder::show(const rules::World& world, CardId card) {
-  keeper_->show(world, card);
+void CardFolder::show(CardId card) {
+  keeper_->show(card);
 }
 
 }  // namespace grid

@@ -21,8 +21,9 @@ std::vector<const rules::Card*> related_to(const rules::World& world, const rule
   using Nearness = std::tuple<bool, double, bool, CardId>;
   const rules::Terms terms = rules::terms_of(card.title);
   std::vector<Nearness> ranked;
-  for (CardId id = 1; id <= world.last_card(); ++id) {
-    const rules::Card& other = *world.card(id);
+  for (const rules::Card* at_hand : world.cards_at_hand()) {
+    const rules::Card& other = *at_hand;
+    const CardId id = other.id;
     if (id == card.id || other.parent == card.id || !other.is_open()) continue;
     const bool is_linked = points_at(card, id) || points_at(other, card.id);
     if (!is_linked && (other.project != card.project || other.is_idea)) continue;

@@ -25,12 +25,6 @@ bool changes_all_budgets(const Event& event) {
   return is_one_of<BudgetReset, ProjectConfigured, WorkspaceConfigured>(event);
 }
 
-bool has_changed(const rules::World& world, const rules::Card& head, Seq since) {
-  const std::vector<CardId> family = head.family();
-  return std::any_of(family.begin(), family.end(),
-                     [&](CardId id) { return world.card(id)->last_seq > since; });
-}
-
 std::set<ProjectId> all_projects(const rules::World& world) {
   std::set<ProjectId> projects;
   for (const rules::ProjectEntry& project : world.workspace().projects) projects.insert(project.id);
@@ -39,10 +33,9 @@ std::set<ProjectId> all_projects(const rules::World& world) {
 
 std::set<CardId> missions_with_views(const rules::World& world) {
   std::set<CardId> missions;
-  for (CardId id = 1; id <= world.last_card(); ++id) {
-    const rules::Card& card = *world.card(id);
-    if (card.mission && views::place_of(world, card).is_in_use()) missions.insert(id);
-  }
+  world.each_card([&](const rules::Card& card) {
+    if (card.mission && views::place_of(world, card).is_in_use()) missions.insert(card.id);
+  });
   return missions;
 }
 
@@ -76,10 +69,12 @@ void Views::keep(const rules::World& world) {
 void Views::catch_up(const rules::World& world) {
   if (cursor_.seq == world.seq()) return;
   Changes changes{.projects = all_projects(world)};
-  for (CardId id = 1; id <= world.last_card(); ++id) {
-    const rules::Card& card = *world.card(id);
-    if (card.mission && has_changed(world, card, cursor_.seq)) changes.missions.insert(id);
-  }
+  world.each_label([&](const rules::Label& card) {
+    if (card.last_seq <= cursor_.seq) return;
+    if (!card.mission.empty()) changes.missions.insert(card.id);
+    if (card.parent != 0 && world.for_browsing().card(card.parent)->mission)
+      changes.missions.insert(card.parent);
+  });
   add(world, changes);
 }
 
@@ -146,7 +141,8 @@ std::vector<std::string> Views::write_changes() {
     if (may_pass(0, written)) unwritten_.projects.insert(id);
   }
   for (const CardId id : changes.missions) {
-    if (may_pass(id, write_mission(world, *world.card(id)))) unwritten_.missions.insert(id);
+    const rules::World browsed = world.for_browsing();
+    if (may_pass(id, write_mission(browsed, *browsed.card(id)))) unwritten_.missions.insert(id);
   }
   if (!unwritten_.empty()) return faults;
   cursor_ = {world.seq(), world.time()};

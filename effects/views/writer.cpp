@@ -62,19 +62,21 @@ MissionView Writer::view_of(const rules::World& world, const rules::Card& head) 
 Result<Writer::Skipped> Writer::write_project(const rules::World& world, ProjectId project) {
   Files files;
   Missions missions;  // The newest, and all that are unfinished.
-  for (CardId id = world.last_card(); id > 0; --id) {
-    const rules::Card& card = *world.card(id);
+  const rules::Card* newest = rules::newest_mission_of(world, project);
+  if (newest != nullptr && !newest->is_open()) missions.push_back(view_of(world, *newest));
+  for (const rules::Card* open : rules::open_missions_of(world, project))
+    missions.push_back(view_of(world, *open));
+
+  const rules::Card* refinement = nullptr;  // The newest that has a plan.
+  for (const rules::Card* at_hand : world.cards_at_hand()) {
+    const rules::Card& card = *at_hand;
     if (card.project != project || card.is_deleted()) continue;
-    if (card.mission && (missions.empty() || card.is_open()))
-      missions.push_back(view_of(world, card));
     if (card.errand == Errand::debug) {
-      files[fmt::format("debug/{}-{}.md", id, card.slug)] = debug_text(card, site_.read);
+      files[fmt::format("debug/{}-{}.md", card.id, card.slug)] = debug_text(card, site_.read);
     }
-    if (card.errand == Errand::refine && card.progress.plan &&
-        !files.contains("REFINEMENT_PLAN.md")) {
-      files["REFINEMENT_PLAN.md"] = refinement_text(card, site_.read);
-    }
+    if (card.errand == Errand::refine && card.progress.plan) refinement = &card;
   }
+  if (refinement != nullptr) files["REFINEMENT_PLAN.md"] = refinement_text(*refinement, site_.read);
   files["STATE.md"] = state_text(missions);
   files["SCRATCHPAD.md"] = scratchpad_text(world, missions, site_.read);
   files["CHECKPOINT.md"] = checkpoints_text(missions);

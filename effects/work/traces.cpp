@@ -68,10 +68,10 @@ Result<> erase_from_card_files(const Site& site, const rules::World& world,
                                const Unwanted& unwanted) {
   const fs::path cards = site.home.cards();
   std::map<fs::path, CardId> owners;
-  for (CardId id = 1; id <= world.last_card(); ++id) {
-    owners[cards / rules::file_of(world, *world.card(id))] = id;
-    owners[cards / rules::attachments_of(world, *world.card(id))] = id;
-  }
+  world.each_card([&](const rules::Card& card) {
+    owners[cards / rules::file_of(world, card)] = card.id;
+    owners[cards / rules::attachments_of(world, card)] = card.id;
+  });
   for (const fs::path& path : files_under(cards, unwanted)) {
     if (path.parent_path().filename() == written_folder) continue;
     auto owner = owners.find(path);
@@ -117,8 +117,9 @@ void remove_ended_jobs(const Site& site, const rules::World& world) {
 std::vector<CardId> cards_at_work_with(const Site& site, const rules::World& world,
                                        const Unwanted& unwanted) {
   std::vector<CardId> cards;
-  for (CardId id = 1; id <= world.last_card(); ++id) {
-    const rules::Card& card = *world.card(id);
+  for (const rules::Card* at_hand : world.cards_at_hand()) {
+    const rules::Card& card = *at_hand;
+    const CardId id = card.id;
     if (!card.is_busy() || !unwanted.concerns(id)) continue;
     const fs::path folder = card.run ? site.run_folder(card.run->intent.run) : site.card_folder(id);
     if (!files_under(folder, unwanted).empty()) cards.push_back(id);

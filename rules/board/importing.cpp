@@ -3,8 +3,6 @@
 
 #include <fmt/core.h>
 
-#include <unordered_map>
-
 #include "events/limits.hpp"
 #include "events/text.hpp"
 #include "rules/board/blockers.hpp"
@@ -15,16 +13,6 @@
 
 namespace grid::rules {
 namespace {
-
-using CardsBySource = std::unordered_map<std::string, CardId>;
-
-CardsBySource imported_cards(const Turn& turn) {
-  CardsBySource cards;
-  for (CardId id = 1; id < turn.next_number(); ++id) {
-    if (!turn.source_of(id).empty()) cards.emplace(turn.source_of(id), id);
-  }
-  return cards;
-}
 
 /// Null if it was never imported, or has been deleted since.
 const Card* card_from(Turn& turn, const CardsBySource& cards, const std::string& source) {
@@ -105,7 +93,7 @@ Result<> handle(Turn& turn, const ImportCards& action) {
   if (turn.project(action.project) == nullptr) {
     return bad_input("unknown_project", "a card needs a project", "run `gridctl init` first");
   }
-  CardsBySource cards = imported_cards(turn);
+  CardsBySource cards = turn.imported_cards();
   for (const ImportedCard& card : action.cards) {
     if (card.source.empty()) return bad_input("no_source", "an imported card needs a source");
     if (cards.contains(card.source)) continue;

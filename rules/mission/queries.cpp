@@ -107,11 +107,34 @@ MissionView mission_view(const World& world, const Card& head, const std::string
 
 std::vector<const Card*> missions_of(const World& world, ProjectId project) {
   std::vector<const Card*> missions;
-  for (CardId id = world.last_card(); id > 0; --id) {
-    const Card& card = *world.card(id);
-    if (card.mission && card.project == project && !card.is_deleted()) missions.push_back(&card);
-  }
+  world.each_label([&](const Label& card) {
+    if (!card.mission.empty() && card.project == project && !card.is_deleted)
+      missions.push_back(world.card(card.id));
+  });
+  std::reverse(missions.begin(), missions.end());
   return missions;
+}
+
+std::vector<const Card*> open_missions_of(const World& world, ProjectId project) {
+  std::vector<const Card*> missions = world.cards_at_hand();
+  std::erase_if(missions, [&](const Card* card) {
+    return !card->mission || card->project != project || !card->is_open();
+  });
+  std::reverse(missions.begin(), missions.end());
+  return missions;
+}
+
+const Card* newest_mission_of(const World& world, ProjectId project) {
+  const auto fits = [&](const Label& card) {
+    return !card.mission.empty() && card.project == project && !card.is_deleted;
+  };
+  CardId id = world.last_card();
+  for (; world.is_at_hand(id); --id) {
+    if (fits(label_of(*world.card(id)))) return world.card(id);
+  }
+  CardId newest = 0;
+  if (id > 0) world.each_label([&](const Label& card) { newest = fits(card) ? card.id : newest; });
+  return world.card(newest);
 }
 
 bool is_hidden(const World& world, const Card& card, bool for_good) {

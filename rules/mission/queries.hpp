@@ -12,6 +12,9 @@ MissionView mission_view(const World& world, const Card& head, const std::string
 
 /// The project's missions, the newest first.
 std::vector<const Card*> missions_of(const World& world, ProjectId project);
+std::vector<const Card*> open_missions_of(const World& world, ProjectId project);
+/// Null if it has none.
+const Card* newest_mission_of(const World& world, ProjectId project);
 
 /// Its mission's policy keeps it off the board; with `for_good`, also from `card list --all`.
 bool is_hidden(const World& world, const Card& card, bool for_good = false);
