@@ -38,8 +38,10 @@ Result<Json> parse(std::string_view text) {
   if (trim(text).empty()) return Json::object();
   std::size_t tokens = 0;
   const auto bound = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (depth > static_cast<int>(limits::block_depth)) throw std::length_error("nests too deeply");
-    if (++tokens > most_tokens) throw std::length_error("holds too many values");
+    if (depth > static_cast<int>(limits::block_depth))
+      throw std::length_error("nests too deeply, past the limit of 32 levels");
+    if (++tokens > most_tokens)
+      throw std::length_error("holds too many values, past the limit of 20,000");
     return true;
   };
   try {
