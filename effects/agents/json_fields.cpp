@@ -1,8 +1,37 @@
 #include "effects/agents/json_fields.hpp"
 
+#include <re2/re2.h>
+
 #include <cmath>
 
+#include "events/json_nesting.hpp"
+#include "events/text.hpp"
+
 namespace grid {
+namespace {
+
+/// JavaScript that cuts a string inside an emoji prints half of a surrogate pair, which the parser
+/// refuses. The first group takes the escapes that are sound.
+std::string without_lone_surrogates(std::string line) {
+  static const RE2 escape(
+      R"((?i)(\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|\\\\)|\\ud[89a-f][0-9a-f]{2})");
+  RE2::GlobalReplace(&line, escape, R"(\1)");
+  return line;
+}
+
+Json parse(const std::string& text) {
+  return Json::parse(text, nullptr, /*allow_exceptions=*/false);
+}
+
+}  // namespace
+
+Json parse_json_line(std::string_view line) {
+  constexpr std::size_t deepest = 64;
+  const std::string shallow = shallow_json(line, deepest);
+  Json value = parse(shallow);
+  if (value.is_discarded()) return parse(without_lone_surrogates(valid_utf8(shallow)));
+  return value;
+}
 
 const Json& member(const Json& object, const char* key) {
   static const Json missing;

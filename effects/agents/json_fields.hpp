@@ -9,6 +9,10 @@ namespace grid {
 
 using Json = nlohmann::json;
 
+/// A discarded value if it is no JSON. What lies so deep that copying it could overflow the stack
+/// is read as null, and broken characters do not spoil the rest.
+Json parse_json_line(std::string_view line);
+
 /// Each gives null, empty or 0 for a member that is missing or of another type.
 const Json& member(const Json& object, const char* key);
 const Json::array_t& list_in(const Json& object, const char* key);

@@ -8,7 +8,6 @@
 namespace grid {
 namespace {
 
-constexpr std::size_t longest_line = 8 * limits::mib;  // The rest of a longer one is dropped.
 constexpr std::size_t activity_characters = 160;
 constexpr std::size_t most_activity_at_once = 1000;  // Of a flood, the latest lines are shown.
 constexpr std::size_t detail_bytes = 8 * limits::kib;
@@ -64,22 +63,15 @@ std::optional<Ending> ending_by_phrase(std::string_view lower, std::span<const P
 
 std::vector<std::string> LineReader::feed(Channel channel, std::string_view bytes) {
   if (channel == Channel::err) errors_.add(bytes);
-  std::string& line = unfinished_[static_cast<std::size_t>(channel)];
-  while (!bytes.empty()) {
-    const auto end = bytes.find('\n');
-    line += bytes.substr(0, std::min(end, longest_line - line.size()));
-    if (end == std::string_view::npos) break;
-    bytes.remove_prefix(end + 1);
-    read_line(channel, line);
-    line.clear();
-  }
+  lines_[static_cast<std::size_t>(channel)].add(
+      bytes, [&](const std::string& line) { read_line(channel, line); });
   const std::deque<std::string> activity = std::exchange(activity_, {});
   return {activity.begin(), activity.end()};
 }
 
 AgentResult LineReader::finish(const JobExit& exit) {
   for (const Channel channel : {Channel::out, Channel::err}) {
-    read_line(channel, std::exchange(unfinished_[static_cast<std::size_t>(channel)], {}));
+    read_line(channel, lines_[static_cast<std::size_t>(channel)].take_rest());
   }
   const Conclusion end = outcome(exit).value_or(outcome_of_process(exit));
   AgentResult result{

@@ -6,6 +6,8 @@
 #include <span>
 
 #include "effects/agents/agent.hpp"
+#include "effects/agents/line_buffer.hpp"
+#include "events/limits.hpp"
 
 namespace grid {
 
@@ -65,7 +67,10 @@ class LineReader : public AgentReader {
  private:
   Conclusion outcome_of_process(const JobExit& exit) const;
 
-  std::array<std::string, 2> unfinished_;  // By channel.
+  static constexpr std::size_t longest_line = 8 * limits::mib;
+
+  std::array<LineBuffer, 2> lines_{LineBuffer(longest_line),
+                                   LineBuffer(longest_line)};  // By channel.
   std::deque<std::string> activity_;
   Tail errors_{4000};
 };

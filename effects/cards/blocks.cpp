@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <memory>
 
+#include "effects/cards/lines.hpp"
 #include "events/text.hpp"
 
 namespace grid::markdown {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view blanks = " \t";
 constexpr std::size_t deepest_nesting = 64;  // In bytes of indentation and markers.
 

@@ -88,7 +88,8 @@ std::optional<Value> parse_json(std::string_view text) {
     } else {
       builder.add(json.is_null() ? Value{} : Value{.kind = Kind::scalar, .text = json.dump()});
     }
-    return true;
+    // What the parser kept, it would go through again after each object.
+    return event == Event::object_start || event == Event::array_start || event == Event::key;
   };
   std::ignore = nlohmann::json::parse(text, on_event, false);
   return builder.take();

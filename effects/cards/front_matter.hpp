@@ -51,8 +51,6 @@ using FileKeys = std::map<FileKey, std::string>;
 /// Lists are joined by ", ", and a pin is "STAGE=MODEL:EFFORT".
 std::string usual_spelling(FileKey key, std::string_view value);
 
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
 /// The parts of a text, which add up to it. Without front matter, all but a BOM is body.
 struct TextFrame {
   std::string_view opening;  // To the end of the first "---" line.

@@ -5,6 +5,8 @@
 
 namespace grid {
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 /// Each with its end.
 std::vector<std::string_view> whole_lines_of(std::string_view text);
 /// That of its first line: LF or CRLF.

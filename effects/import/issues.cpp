@@ -4,9 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "effects/cards/front_matter.hpp"
+#include "effects/cards/lines.hpp"
 #include "effects/cards/markdown.hpp"
 #include "effects/import/document.hpp"
+#include "events/json_nesting.hpp"
 #include "events/limits.hpp"
 #include "events/text.hpp"
 
@@ -37,18 +38,16 @@ struct Fault {
 
 tl::expected<Json, Fault> parse(std::string_view text) {
   // Writing a value out recurses.
-  const auto guard = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (depth > static_cast<int>(limits::block_depth)) throw std::length_error("too deep");
-    return true;
-  };
+  if (extent_of_json(text).depth > limits::block_depth)
+    return tl::unexpected(Fault{0, "its JSON is nested too deeply"});
   try {
-    return Json::parse(text, guard);
+    return Json::parse(text);
   } catch (const Json::parse_error& error) {
     const std::string_view before = text.substr(0, error.byte - 1);
     const auto line = static_cast<std::uint32_t>(std::count(before.begin(), before.end(), '\n'));
     return tl::unexpected(Fault{line + 1, "it is not valid JSON"});
-  } catch (const std::exception&) {
-    return tl::unexpected(Fault{0, "its JSON is nested too deeply, or holds too large a number"});
+  } catch (const Json::out_of_range&) {
+    return tl::unexpected(Fault{0, "its JSON holds too large a number"});
   }
 }
 
@@ -73,17 +72,17 @@ const Json& list_in(const Json& record, const char* field) {
   return found != record.end() && found->is_array() ? *found : none;
 }
 
-void add_section(std::string& body, const std::string& heading, const std::string& text) {
-  if (trim(text).empty()) return;
-  body = markdown::append_sections(body, {{heading, fmt::format("## {}\n{}\n", heading, text)}});
+void add_section(std::vector<markdown::Part>& sections, const std::string& heading,
+                 const std::string& text) {
+  if (!trim(text).empty()) sections.push_back({heading, fmt::format("## {}\n{}\n", heading, text)});
 }
 
 /// Their texts become sections. Who wrote them, and when, stays among the fields.
-void take_comments(Json& record, const char* field, std::string& body) {
+void take_comments(Json& record, const char* field, std::vector<markdown::Part>& sections) {
   if (list_in(record, "comments").empty()) return;
   std::size_t number = 0;
   for (Json& comment : record["comments"])
-    add_section(body, fmt::format("Comment {}", ++number), take_text(comment, field));
+    add_section(sections, fmt::format("Comment {}", ++number), take_text(comment, field));
 }
 
 void link_bead(const Json& bead, Entry& entry) {
@@ -105,14 +104,15 @@ Entry bead_entry(Json bead, Place place) {
                        .resolution = resolution_of(text_of(bead, "status"))},
               .place = std::move(place),
               .key = id};
-  std::string& body = entry.item.body;
-  add_section(body, "Design", take_text(bead, "design"));
-  add_section(body, "Acceptance criteria", take_text(bead, "acceptance_criteria"));
-  add_section(body, "Notes", take_text(bead, "notes"));
-  add_section(body, "Why it was closed", take_text(bead, "close_reason"));
-  take_comments(bead, "text", body);
+  std::vector<markdown::Part> sections;
+  add_section(sections, "Design", take_text(bead, "design"));
+  add_section(sections, "Acceptance criteria", take_text(bead, "acceptance_criteria"));
+  add_section(sections, "Notes", take_text(bead, "notes"));
+  add_section(sections, "Why it was closed", take_text(bead, "close_reason"));
+  take_comments(bead, "text", sections);
   link_bead(bead, entry);
-  body = with_original(body, "Beads", bead.dump(2), "json");
+  const std::string body = markdown::append_sections(entry.item.body, sections);
+  entry.item.body = with_original(body, "Beads", bead.dump(2), "json");
   return entry;
 }
 
@@ -131,8 +131,10 @@ Entry github_entry(Json issue, Place place) {
   for (const Json& label : list_in(issue, "labels")) {
     if (item.type.empty()) item.type = type_of(text_of(label, "name"));
   }
-  take_comments(issue, "body", item.body);
-  item.body = with_original(item.body, "GitHub", issue.dump(2), "json");
+  std::vector<markdown::Part> comments;
+  take_comments(issue, "body", comments);
+  const std::string body = markdown::append_sections(item.body, comments);
+  item.body = with_original(body, "GitHub", issue.dump(2), "json");
   return entry;
 }
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "events/digest.hpp"
+#include "events/json_nesting.hpp"
 #include "events/schema/record.codec.hpp"
 #include "events/text.hpp"
 #include "replay/audit/base64.hpp"
@@ -31,12 +32,10 @@ auto attempt(Read read) -> std::optional<decltype(read())> {
 
 /// A small value takes many times its length in memory, so their number has a limit.
 Json parse(const std::string& text) {
-  constexpr int deepest = 8;
-  std::size_t tokens_left = 1'000'000;
-  return Json::parse(text, [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (depth > deepest || --tokens_left == 0) throw Malformed();
-    return true;
-  });
+  constexpr JsonExtent most{.depth = 8, .parts = 1'000'000};
+  const JsonExtent extent = extent_of_json(text);
+  if (extent.depth > most.depth || extent.parts > most.parts) throw Malformed();
+  return Json::parse(text);
 }
 
 const std::string& string_in(const Json& value) {

@@ -319,6 +319,12 @@ BOOST_AUTO_TEST_CASE(a_finding_with_all_four_parts_makes_a_fix_that_stands_alone
   BOOST_TEST(must(parse_report(fix.report)).plan.tasks.size() == 1U);
 }
 
+BOOST_AUTO_TEST_CASE(the_longest_list_of_objects_is_read) {
+  std::string block = R"({"verdict": "pass", "more": [{})";
+  while (block.size() < limits::block_bytes - 10) block += ",{}";
+  BOOST_TEST(read(block + "]}").verdict == Verdict::pass);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace grid::test

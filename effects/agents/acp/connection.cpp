@@ -14,17 +14,9 @@
 namespace grid::acp {
 namespace {
 
-constexpr std::size_t longest_line = 32 * limits::mib;  // A longer one is cut, and so malformed.
-constexpr std::size_t most_unsent =
-    64 * limits::mib;  // A child that reads nothing misses the rest.
+/// A child that reads nothing misses the rest.
+constexpr std::size_t most_unsent = 64 * limits::mib;
 constexpr Duration parting_time = std::chrono::seconds(3);
-
-/// What lies too deep is left out, since copying it would overflow the stack.
-Json parse(const std::string& line) {
-  constexpr int deepest = 64;
-  const auto is_shallow = [](int depth, Json::parse_event_t, Json&) { return depth < deepest; };
-  return Json::parse(line, is_shallow, /*allow_exceptions=*/false);
-}
 
 }  // namespace
 
@@ -54,7 +46,7 @@ std::optional<Json> Connection::receive() {
   while (lines_.empty()) {
     if (!exchange()) return std::nullopt;
   }
-  Json message = parse(lines_.front());
+  Json message = parse_json_line(lines_.front());
   lines_.pop_front();
   return message;
 }
@@ -88,14 +80,9 @@ void Connection::write_some() {
 }
 
 void Connection::keep(std::string_view bytes) {
-  while (true) {
-    const auto end = bytes.find('\n');
-    unfinished_ += bytes.substr(0, std::min(end, longest_line - unfinished_.size()));
-    if (end == std::string_view::npos) return;
-    bytes.remove_prefix(end + 1);
-    if (!trim(unfinished_).empty()) lines_.push_back(std::move(unfinished_));
-    unfinished_.clear();
-  }
+  unfinished_.add(bytes, [&](std::string line) {
+    if (!trim(line).empty()) lines_.push_back(std::move(line));
+  });
 }
 
 }  // namespace grid::acp

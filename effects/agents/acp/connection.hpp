@@ -4,7 +4,9 @@
 #include <deque>
 
 #include "effects/agents/json_fields.hpp"
+#include "effects/agents/line_buffer.hpp"
 #include "effects/process/linux.hpp"
+#include "events/limits.hpp"
 
 namespace grid::acp {
 
@@ -31,7 +33,7 @@ class Connection {
   Fd input_;
   Fd output_;
   std::string unsent_;
-  std::string unfinished_;
+  LineBuffer unfinished_{32 * limits::mib};  // A longer line is cut, and so malformed.
   std::deque<std::string> lines_;
 };
 

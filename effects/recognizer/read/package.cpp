@@ -2,13 +2,15 @@
 
 #include <nlohmann/json.hpp>
 
+#include "events/json_nesting.hpp"
+#include "events/limits.hpp"
+
 namespace grid::recognizer {
 namespace {
 
 /// Nothing below a depth that no manifest needs, since writing a value out recurses.
 nlohmann::json json_of(std::string_view text) {
-  const auto is_shallow = [](int depth, auto, auto&) { return depth < 32; };
-  return nlohmann::json::parse(text, is_shallow, false);
+  return nlohmann::json::parse(shallow_json(text, limits::block_depth), nullptr, false);
 }
 
 }  // namespace
