@@ -21,20 +21,6 @@ std::string add_sections(std::string_view body, const AddSections& edit) {
   return markdown::replace_sections(body, edit.parts);
 }
 
-std::string tick_through(std::string_view body, std::uint32_t last) {
-  std::string ticked(body);
-  for (std::uint32_t task = 1; task <= last; ++task)
-    ticked = markdown::tick(ticked, task).value_or(ticked);
-  return ticked;
-}
-
-std::string add_tasks(std::string_view body, const AddTasks& edit) {
-  const auto present = markdown::last_section(body, "Tasks");
-  std::string text = present ? markdown::append_sections("", {*present}) : "## Tasks\n";
-  for (const std::string& title : edit.titles) text += fmt::format("- [ ] {}\n", one_line(title));
-  return markdown::replace_sections(body, {{"Tasks", text}});
-}
-
 std::string block_quote(std::string_view text) {
   std::string quoted;
   for (const std::string_view line : lines_of(trim(text))) quoted += fmt::format("> {}\n", line);
@@ -74,8 +60,12 @@ Result<std::string> edit_text(std::string_view text, const TextEdit& edit) {
       Match{
           [&](const SetBody& change) -> Edited { return set_body(body, change); },
           [&](const TickBox& change) -> Edited { return markdown::tick(body, change.task); },
-          [&](const TickBoxes& change) -> Edited { return tick_through(body, change.through); },
-          [&](const AddTasks& change) -> Edited { return add_tasks(body, change); },
+          [&](const TickBoxes& change) -> Edited {
+            return markdown::tick_through(body, change.through);
+          },
+          [&](const AddTasks& change) -> Edited {
+            return markdown::add_tasks(body, change.titles);
+          },
           [&](const AddSections& change) -> Edited { return add_sections(body, change); },
           [&](const ReplaceText& /*whole*/) -> Edited { return {}; },
       },

@@ -23,7 +23,8 @@ struct Value {
 /// What must_haves, must-haves and mustHaves have in common.
 std::string plain_key(std::string_view key);
 
-/// Enforces the limits on a block, and refuses aliases, tags and a key that comes twice.
+/// Enforces the limits on a block, and refuses aliases, tags and a key that comes twice. Every text
+/// in the value is UTF-8 without a NUL.
 Result<Value> parse(std::string_view text);
 
 /// Within data.cpp it is thrown, to stop a parser whose callbacks have no other way to.

@@ -34,11 +34,6 @@ std::optional<FileKey> key_named(std::string_view name) {
   return found == known.end() ? std::optional<FileKey>{} : found->second;
 }
 
-bool names_cards(std::optional<FileKey> key) {
-  return key == FileKey::id || key == FileKey::parent_card || key == FileKey::blocked_by ||
-         key == FileKey::run_of;
-}
-
 bool is_blank(char character) {
   return character == ' ' || character == '\t' || character == '\r' || character == '\n';
 }
@@ -172,6 +167,11 @@ std::string yaml_of_pins(const std::string& pins) {
 }
 
 }  // namespace
+
+bool names_cards(std::optional<FileKey> key) {
+  return key == FileKey::id || key == FileKey::parent_card || key == FileKey::blocked_by ||
+         key == FileKey::run_of;
+}
 
 std::vector<Entry> entries_of(std::string_view keys) {
   std::vector<Entry> entries;

@@ -13,6 +13,9 @@ struct Entry {
   std::optional<FileKey> key;
 };
 
+/// Whether its value holds the numbers of cards.
+bool names_cards(std::optional<FileKey> key);
+
 /// Comments and blank lines between entries belong to none.
 std::vector<Entry> entries_of(std::string_view keys);
 

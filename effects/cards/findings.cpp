@@ -56,12 +56,11 @@ Result<ReportedFinding> read_finding(const Field& field) {
     const Field part = field[lower_ascii(label)];
     const std::string text =
         part.value().items.empty() ? GRID_TRY(part.text()) : join(GRID_TRY(part.sentences()), "; ");
-    if (!text.empty()) parts.push_back(fmt::format("{}: {}", label, valid_utf8(text)));
+    if (!text.empty()) parts.push_back(fmt::format("{}: {}", label, text));
     if (label == "Fix") finding.fix = text;
     if (contains(needed, label) && (text.empty() || part.says_no())) finding.is_complete = false;
   }
   finding.detail = join(parts, "\n");
-  std::erase(finding.detail, '\0');
   return finding;
 }
 

@@ -88,6 +88,19 @@ std::string replacement_for(const Entry& entry, const std::string& value,
   return text.empty() ? text : text.append(line_end);
 }
 
+/// Once the entry between them is gone, stray indentation could make `lines` part of `above`.
+std::string kept_apart(const std::string& above, std::string lines) {
+  const std::string both = above + lines;
+  const std::vector<Entry> entries = front_matter::entries_of(both);
+  if (above.empty() || entries.empty() || entries.front().lines.size() <= above.size())
+    return lines;
+  const std::size_t indent = lines.find_first_not_of(" \t");
+  std::string flush;
+  for (const std::string_view line : whole_lines_of(lines))
+    flush += line.substr(std::min(indent, line.find_first_not_of(" \t")));
+  return flush;
+}
+
 std::string lines_for_new_keys(const std::vector<Entry>& entries, FileKeys keys,
                                std::string_view line_end) {
   for (const Entry& entry : entries) {
@@ -119,8 +132,7 @@ std::string readable(std::string_view keys) {
 std::string usual_spelling(FileKey key, std::string_view value) {
   using enum FileKey;
   const std::string line = one_line(value);
-  if (contains(std::initializer_list<FileKey>{id, parent_card, blocked_by, run_of}, key))
-    return usual_references(line);
+  if (front_matter::names_cards(key)) return usual_references(line);
   if (key == stage_models) return usual_pins(line);
   const bool is_a_name =
       contains(std::initializer_list<FileKey>{status, type, difficulty, cadence, trigger,
@@ -192,17 +204,24 @@ std::string with_keys(std::string_view text, const FileKeys& keys) {
   std::string added = lines_for_new_keys(entries, keys, line_end);
 
   std::string patched(frame.opening);
+  std::string above;  // The last entry that is still there.
+  bool has_removed = false;
   const char* copied = frame.keys.data();
   for (const Entry& entry : entries) {
     patched.append(copied, entry.lines.data());
     copied = entry.lines.data() + entry.lines.size();
     if (entry.key == FileKey::rev) patched += std::exchange(added, {});
     const auto wanted = entry.key ? keys.find(*entry.key) : keys.end();
-    if (wanted == keys.end() || front_matter::value_of(entry) == wanted->second) {
-      patched += entry.lines;
+    const bool stays = wanted == keys.end() || front_matter::value_of(entry) == wanted->second;
+    std::string lines =
+        stays ? std::string(entry.lines) : replacement_for(entry, wanted->second, line_end);
+    if (!stays && wanted->second.empty()) {
+      has_removed = true;
     } else {
-      patched += replacement_for(entry, wanted->second, line_end);
+      if (has_removed) lines = kept_apart(above, std::move(lines));
+      above = lines;
     }
+    patched += lines;
   }
   return patched.append(copied, frame.closing.data())
       .append(added)

@@ -29,7 +29,7 @@ void read_shelf(const Field& field, const Shelf& shelf, std::vector<ReportedLess
     const std::string text = one_line((words.empty() ? item : words).sentence().value_or(""));
     if (text.empty() || item.says_no() || lessons.size() == most_lessons) continue;
     const std::string opening(text.starts_with(shelf.opening) ? "" : shelf.opening);
-    lessons.push_back({shelf.group, opening + valid_utf8(text), item["tags"].names().value_or(none),
+    lessons.push_back({shelf.group, opening + text, item["tags"].names().value_or(none),
                        item.any_of({"files", "file"}).paths().value_or(none)});
   }
 }

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "effects/cards/blocks.hpp"
+#include "effects/cards/lines.hpp"
 #include "events/text.hpp"
 
 namespace grid::markdown {
@@ -47,31 +48,28 @@ Part part_of(std::string_view body, const Span& span) {
   return {std::string(span.title), std::string(body.substr(span.begin, span.end - span.begin))};
 }
 
-std::vector<Checkbox> checkboxes_under(const Blocks& blocks, std::size_t size,
-                                       std::string_view title) {
-  const auto span = last_span(blocks, size, title);
+std::vector<Checkbox> checkboxes_in(const Blocks& blocks, const std::optional<Span>& span) {
   std::vector<Checkbox> boxes = blocks.checkboxes;
   std::erase_if(boxes, [&](const Checkbox& box) { return !span || !span->holds(box.mark); });
   return boxes;
 }
 
-std::vector<Checkbox> tasks_of(const Blocks& blocks, std::size_t size) {
-  std::vector<Checkbox> tasks = checkboxes_under(blocks, size, "Tasks");
-  std::vector<Checkbox> steps = checkboxes_under(blocks, size, "Steps");
+std::optional<Span> span_of_tasks(const Blocks& blocks, std::size_t size) {
+  const auto tasks = last_span(blocks, size, "Tasks");
+  const auto steps = last_span(blocks, size, "Steps");
   // Steps without boxes, such as those that reproduce a bug, hide no tasks.
-  if (tasks.empty() || (!steps.empty() && steps.front().mark > tasks.front().mark)) return steps;
-  return tasks;
+  if (checkboxes_in(blocks, steps).empty()) return tasks;
+  return checkboxes_in(blocks, tasks).empty() || steps->begin > tasks->begin ? steps : tasks;
+}
+
+std::vector<Checkbox> tasks_of(const Blocks& blocks, std::size_t size) {
+  return checkboxes_in(blocks, span_of_tasks(blocks, size));
 }
 
 /// The first tag counts, wherever it stands.
 bool is_tagged_you(const Checkbox& step) {
   const std::string title = lower_ascii(step.title);
   return title.find("(you)") < title.find("(grid)");
-}
-
-/// What is added to a body ends its lines as the body does.
-std::string_view line_end_of(std::string_view body) {
-  return body.substr(0, body.find('\n')).ends_with('\r') ? "\r\n" : "\n";
 }
 
 /// Ends the last line, and any fence that is open.
@@ -90,13 +88,14 @@ std::string rendered(const Part& part, std::string_view line_end) {
   return finished(text, line_end);
 }
 
-/// A "#" heading and what follows it may be a person's, so a replacement stops short of it.
-std::size_t replaceable_end(const Blocks& blocks, const Span& span) {
+/// The next "##" or "#" heading. The latter and what follows it may be a person's, so an edit of
+/// a section stops short of it.
+std::size_t end_of_passage(const Blocks& blocks, std::size_t offset, std::size_t size) {
   auto next = std::partition_point(blocks.headings.begin(), blocks.headings.end(),
-                                   [&](const Heading& one) { return one.begin <= span.begin; });
+                                   [&](const Heading& one) { return one.begin <= offset; });
   next =
       std::find_if(next, blocks.headings.end(), [](const Heading& one) { return one.level <= 2; });
-  return next == blocks.headings.end() ? span.end : next->begin;
+  return next == blocks.headings.end() ? size : next->begin;
 }
 
 }  // namespace
@@ -141,7 +140,7 @@ std::optional<Part> last_section(std::string_view body, std::string_view heading
 
 std::string append_sections(std::string_view body, const std::vector<Part>& parts) {
   if (parts.empty()) return std::string(body);
-  const std::string_view line_end = line_end_of(body);
+  const std::string_view line_end = line_end_in(body);
   std::string text = finished(body, line_end);
   for (const Part& part : parts) {
     const bool apart = text.empty() || text.ends_with("\n\n") || text.ends_with("\n\r\n");
@@ -160,7 +159,7 @@ std::string replace_sections(std::string_view body, const std::vector<Part>& par
   // Parts that share a heading all go to that place, so that none is lost.
   std::map<std::size_t, std::string> replacements;
   std::vector<Part> added;
-  const std::string_view line_end = line_end_of(body);
+  const std::string_view line_end = line_end_in(body);
   for (const Part& part : parts) {
     const auto found = last_with_key.find(key_of(part.heading));
     if (found == last_with_key.end()) {
@@ -176,7 +175,7 @@ std::string replace_sections(std::string_view body, const std::vector<Part>& par
   std::size_t copied = 0;
   for (const auto& [index, replacement] : replacements) {
     text.append(body.substr(copied, spans[index].begin - copied)).append(replacement);
-    copied = replaceable_end(blocks, spans[index]);
+    copied = end_of_passage(blocks, spans[index].begin, body.size());
     if (copied < body.size()) text += line_end;
   }
   return append_sections(text.append(body.substr(copied)), added);
@@ -194,6 +193,35 @@ Result<std::string> tick(std::string_view body, std::uint32_t task) {
   std::string text(body);
   if (!tasks[task - 1].ticked) text[tasks[task - 1].mark] = 'x';
   return text;
+}
+
+std::string tick_through(std::string_view body, std::uint32_t last) {
+  const std::vector<Checkbox> tasks = tasks_of(blocks_of(body), body.size());
+  std::string text(body);
+  for (std::size_t task = 0; task < std::min<std::size_t>(last, tasks.size()); ++task) {
+    if (!tasks[task].ticked) text[tasks[task].mark] = 'x';
+  }
+  return text;
+}
+
+std::string add_tasks(std::string_view body, const std::vector<std::string>& titles) {
+  const std::string_view line_end = line_end_in(body);
+  std::string boxes;
+  for (const std::string& title : titles)
+    boxes += fmt::format("- [ ] {}{}", one_line(title), line_end);
+
+  const Blocks blocks = blocks_of(body);
+  const auto span = span_of_tasks(blocks, body.size());
+  if (!span) return append_sections(body, {{"Tasks", "## Tasks\n" + boxes}});
+
+  // After the last task, even if that stands under a "#" heading.
+  const std::vector<Checkbox> tasks = tasks_of(blocks, body.size());
+  const std::size_t end =
+      end_of_passage(blocks, tasks.empty() ? span->begin : tasks.back().mark, body.size());
+  const std::size_t last_line = body.find_last_not_of(" \t\r\n", end - 1);
+  const std::size_t at = std::min(body.find('\n', last_line), end - 1) + 1;
+  return fmt::format("{}{}{}{}", finished(body.substr(0, at), line_end),
+                     tasks.empty() ? line_end : "", boxes, body.substr(at));
 }
 
 std::vector<std::string> task_titles(std::string_view body) {

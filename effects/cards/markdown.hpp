@@ -25,6 +25,10 @@ std::string replace_sections(std::string_view body, const std::vector<Part>& par
 /// Ticks the task of that number, from 1, in the last "## Tasks" or "## Steps". One character
 /// changes.
 Result<std::string> tick(std::string_view body, std::uint32_t task);
+/// Ticks those tasks up to `last`, as far as there are any.
+std::string tick_through(std::string_view body, std::uint32_t last);
+/// Adds open tasks after those, or else a "## Tasks" section.
+std::string add_tasks(std::string_view body, const std::vector<std::string>& titles);
 /// The first line of each of those tasks, without its box.
 std::vector<std::string> task_titles(std::string_view body);
 

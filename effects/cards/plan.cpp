@@ -132,10 +132,9 @@ Result<std::optional<Difficulty>> read_difficulty(const Field& field) {
 
 std::string with_tasks(const std::string& prose, const std::vector<PlannedTask>& tasks) {
   if (tasks.empty() || !markdown::task_titles(prose).empty()) return prose;
-  const auto written = markdown::last_section(prose, "Tasks");
-  std::string text = written ? markdown::append_sections("", {*written}) + "\n" : "## Tasks\n";
-  for (const PlannedTask& task : tasks) text += fmt::format("- [ ] {}\n", task.title);
-  return markdown::replace_sections(prose, {{"Tasks", text}});
+  std::vector<std::string> titles;
+  for (const PlannedTask& task : tasks) titles.push_back(task.title);
+  return markdown::add_tasks(prose, titles);
 }
 
 Result<Plan> read_plan(const Field& block) {

@@ -34,8 +34,7 @@ Result<ReportedSubcard> read_subcard(const Field& field) {
   subcard.plan = GRID_TRY(read_plan(field));
   subcard.report = report_of_plan(field.value());
 
-  std::string body = valid_utf8(GRID_TRY(field.any_of({"body", "description"}).sentence()));
-  std::erase(body, '\0');
+  std::string body = GRID_TRY(field.any_of({"body", "description"}).sentence());
   if (subcard.title != title) body = title + (body.empty() ? "" : "\n\n") + body;
   subcard.body = with_tasks(body.empty() ? body : body + "\n", subcard.plan.tasks);
   return subcard;
@@ -123,8 +122,7 @@ Result<std::vector<ReportedSubcard>> read_subcards(const Field& field) {
 namespace grid {
 
 ReportedSubcard fix_for(const ReportedFinding& finding) {
-  std::string title = valid_utf8(finding.title);
-  std::erase(title, '\0');
+  const std::string& title = finding.title;
   const std::string task = "Fix it, and check that the steps above now give the right result";
   std::string body = fmt::format("An inspection of the running product found: {}\n\n", title);
   if (!finding.file.empty()) {

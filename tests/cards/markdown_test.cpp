@@ -112,6 +112,23 @@ BOOST_AUTO_TEST_CASE(steps_are_tasks_and_know_whose_they_are) {
   BOOST_TEST(markdown::task_titles("## Tasks\n- [ ] Fix\n## Steps\n1. Click\n").size() == 1U);
 }
 
+BOOST_AUTO_TEST_CASE(added_tasks_follow_the_others_and_nothing_else_moves) {
+  const std::pair<std::string_view, std::string_view> cases[] = {
+      {"Text", "Text\n\n## Tasks\n- [ ] New\n"},
+      {"## Tasks\nSoon.\n", "## Tasks\nSoon.\n\n- [ ] New\n"},
+      {"## Tasks\n- [x] Old\n\n# Mine\nNotes\n",
+       "## Tasks\n- [x] Old\n- [ ] New\n\n# Mine\nNotes\n"},
+      {"## Steps\r\n- [x] Old", "## Steps\r\n- [x] Old\r\n- [ ] New\r\n"}};
+  for (const auto& [before, after] : cases) BOOST_TEST(add_tasks(before, {"New"}) == after);
+}
+
+BOOST_AUTO_TEST_CASE(any_number_of_tasks_is_ticked_at_once) {
+  BOOST_TEST(sketch(tick_through("## Tasks\n- [ ] a\n- [ ] b\n", 1)) == "## Tasks x.");
+  std::string body = "## Tasks\n";
+  for (int task = 0; task < 20'000; ++task) body += "- [ ] a\n";
+  BOOST_TEST(!has(tick_through(body, 30'000), "[ ]"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace grid::test
