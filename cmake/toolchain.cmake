@@ -11,15 +11,13 @@ endif()
 # Optimising costs more than half of a build's time, and the daemon mostly waits.
 set(CMAKE_CXX_FLAGS_DEV "-O0")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+# Line tables are all that a report needs.
+set(CMAKE_CXX_FLAGS_SANITIZE "-O0 -g1")
 
 # Designated initialisers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(GRID_WERROR)
   add_compile_options(-Werror)
-endif()
-if(GRID_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=undefined)
-  add_link_options(-fsanitize=address,undefined)
 endif()
 
 find_program(CCACHE ccache)
@@ -28,10 +26,15 @@ if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER
       env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_DEPEND=1 CCACHE_INODECACHE=1
       CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
-  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>
+                      "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 endif()
 
 find_program(MOLD mold)
 if(MOLD)
   add_link_options(-fuse-ld=mold)
+endif()
+
+if(GRID_SANITIZE)
+  include(${CMAKE_CURRENT_LIST_DIR}/sanitizers.cmake)
 endif()

@@ -34,3 +34,11 @@ job_count() {
   if ((jobs > $(nproc))); then jobs=$(nproc); fi
   echo $((jobs > 1 ? jobs : 1))
 }
+
+# Builds the targets that follow the name of a preset.
+build_preset() {
+  cmake --preset "$1" --log-level=WARNING >/dev/null ||
+    die "CMake could not configure the build; scripts/install-deps build installs what it needs"
+  cmake --build --preset "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(job_count)}" \
+    --target "${@:2}"
+}
