@@ -114,6 +114,18 @@ describe("the board's page", () => {
     assert.deepEqual([card.difficulty, card.body.trim()], ["easy", "Half a thou"]);
   });
 
+  scenario("reopens a closed twin, which gets the files of the draft", async () => {
+    const ref = grid.file("Print the packing slip");
+    grid.ctl("card", "move", ref, "closed");
+    await visit();
+    await button("New card").click();
+    await field("Title").fill("Print the packing slip");
+    await page.locator("input[type=file]").setInputFiles(grid.write("slip.txt", "A sample"));
+    await button(`Reopen #${ref} instead`).click();
+    await see("slip.txt", sheet(ref));
+    assert.equal(grid.card(ref).stage, "inbox");
+  });
+
   scenario("refuses a drag with its reason, takes another, and has a plan approved", async () => {
     const ref = grid.file("Sort by price");
     await visit();

@@ -118,3 +118,7 @@ export interface Card {
 export function ownCheckpoint(card: Card): Waiting | undefined {
   return card.checkpoints?.find((waiting) => waiting.card === card.id);
 }
+
+export function awaitsReview(card: Card): boolean {
+  return ownCheckpoint(card)?.subject === "work";
+}

@@ -1,5 +1,5 @@
 import type { Ask, Fields, Result } from "./asks";
-import type { Problem } from "./replies";
+import type { Board, Problem } from "./replies";
 import { token } from "./token";
 
 export class ApiError extends Error {
@@ -39,6 +39,11 @@ export async function request(path: string, query: Query = {}, init: RequestInit
   if (response.status === 401) token.value = null;
   if (!response.ok) throw new ApiError(await refusalIn(response));
   return response;
+}
+
+/** The present one, or that after the event `at`. */
+export async function fetchBoard(at?: number): Promise<Board> {
+  return (await (await request("board", { at })).json()) as Board;
 }
 
 export interface Scope {

@@ -2,10 +2,10 @@ import { useComputed } from "@preact/signals";
 import { CalendarClock, ChevronDown, ChevronRight, Lock, TriangleAlert } from "lucide-preact";
 import { useRef } from "preact/hooks";
 
-import { type Card, ownCheckpoint } from "../api/card";
+import type { Card } from "../api/card";
 import { activity, catalog } from "../state/live";
-import { cardLink, inPast } from "../state/route";
-import { capital, costOf, count, label, moment, toneOf, wantOf } from "../text/format";
+import { inPast, linkToWhatWaits } from "../state/route";
+import { capital, costOf, count, label, scheduleOf, toneOf, wantOf } from "../text/format";
 import { Meter, StageDot } from "../ui/parts";
 import { pointedAt } from "./BlockerLinks";
 import { useDraggable } from "./dragging";
@@ -22,11 +22,6 @@ function Working({ card }: { card: Card }) {
       <span class="clipped">{text}</span>
     </p>
   );
-}
-
-export function scheduleOf({ schedule, next_at }: NonNullable<Card["fires"]>): string {
-  if (next_at) return `Next ${moment(next_at)}`;
-  return schedule.trigger === "none" ? label(schedule.cadence) : `On ${schedule.trigger}`;
 }
 
 /** The one thing about the card that matters most now. */
@@ -132,7 +127,7 @@ export function Tile({ card, isStacked, isTabStop }: Row & { isTabStop: boolean 
       {!isStacked && <Heading card={card} />}
       <a
         class="tile-title"
-        href={cardLink(card.id, ownCheckpoint(card)?.subject === "work" ? "review" : undefined)}
+        href={linkToWhatWaits(card)}
         draggable={false}
         tabIndex={isTabStop ? 0 : -1}
         title={isStacked ? `#${card.id}, in ${label(card.stage)}` : undefined}

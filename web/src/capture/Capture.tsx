@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { X } from "lucide-preact";
 import { useState } from "preact/hooks";
 
-import { problemOf } from "../api/client";
+import { refTo } from "../api/asks";
 import { uploadOf } from "../api/files";
 import { showsBacklog } from "../board/lanes";
 import { command } from "../state/command";
@@ -14,10 +14,11 @@ import { go, inPast } from "../state/route";
 import { Button, IconButton, Radios } from "../ui/controls";
 import { FilePicker } from "../ui/FilePicker";
 import { Modal } from "../ui/Modal";
+import { Suggested } from "../ui/parts";
 import { Thumbnail } from "../ui/Thumbnail";
 import { type Choices, choicesOf, draft, lastProject, requestOf, revise } from "./draft";
 import { OverridesPanel } from "./OverridesPanel";
-import { Ladder, Suggested, TypeTiles } from "./pickers";
+import { Ladder, TypeTiles } from "./pickers";
 import { SimilarCards } from "./SimilarCards";
 import { StagePins } from "./StagePins";
 
@@ -57,6 +58,18 @@ async function file(choices: Choices, isIdea: boolean): Promise<void> {
     message: `Filed #${card.id}`,
     action: { label: "Open", run: () => go({ view: "card", id: card.id }) },
   });
+}
+
+/** The old card gets the files, and what was written is kept as the reason for its return. */
+async function reopen(id: number): Promise<void> {
+  const { title, body } = draft.value;
+  const attachments = await Promise.all(attached.value.map(uploadOf));
+  const why = `${title}\n\n${body}`.trim();
+  if (!(await command("move", { ...refTo(id), to: "inbox", why }))) return;
+  if (attachments.length > 0 && !(await command("edit-card", { ...refTo(id), attachments })))
+    return;
+  finish();
+  go({ view: "card", id });
 }
 
 function Text() {
@@ -124,7 +137,7 @@ function Capture({ isIdea }: { isIdea: boolean }) {
   const submit = async () => {
     if (isFiling) return;
     setFiling(true);
-    await file(choices, isIdea).catch((error: unknown) => complain(problemOf(error)));
+    await file(choices, isIdea).catch(complain);
     setFiling(false);
   };
   const actions = (
@@ -155,7 +168,7 @@ function Capture({ isIdea }: { isIdea: boolean }) {
       onFiles={attach}
     >
       <Text />
-      {!isIdea && <SimilarCards guesses={similar} onReopened={finish} />}
+      {!isIdea && <SimilarCards guesses={similar} onReopen={(id) => reopen(id).catch(complain)} />}
       <div class="row wrap">
         <h3>Project</h3>
         <Radios

@@ -1,30 +1,21 @@
-import { refTo } from "../api/asks";
 import type { Suggestions } from "../api/replies";
-import { command } from "../state/command";
-import { go } from "../state/route";
 import { cards } from "../state/shown";
 import { Button, Check } from "../ui/controls";
 import { draft, revise } from "./draft";
 
 export function SimilarCards({
   guesses,
-  onReopened,
+  onReopen,
 }: {
   guesses?: Suggestions;
-  onReopened: () => void;
+  onReopen: (card: number) => unknown;
 }) {
-  const { title, body, blockers } = draft.value;
+  const { blockers } = draft.value;
   const { duplicates = [], overlaps = [] } = guesses ?? {};
   // A blocker that was ticked stays in sight, also once the text no longer suggests it.
   const offered = [...new Set([...overlaps.map(({ id }) => id), ...blockers])];
   if (duplicates.length + offered.length === 0) return null;
 
-  const reopen = async (id: number) => {
-    const why = `${title}\n\n${body}`.trim();
-    if (!(await command("move", { ...refTo(id), to: "inbox", why }))) return;
-    onReopened();
-    go({ view: "card", id });
-  };
   const block = (id: number, blocks: boolean) =>
     revise({ blockers: blocks ? [...blockers, id] : blockers.filter((other) => other !== id) });
   return (
@@ -37,7 +28,7 @@ export function SimilarCards({
             </strong>{" "}
             asked the same, and is closed.
           </span>
-          <Button onClick={() => reopen(card.id)}>Reopen #{card.id} instead</Button>
+          <Button onClick={() => onReopen(card.id)}>Reopen #{card.id} instead</Button>
         </div>
       ))}
       {offered.map((id) => (

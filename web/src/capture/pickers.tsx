@@ -4,17 +4,9 @@ import { difficulties, type Difficulty } from "../api/card";
 import { catalog } from "../state/live";
 import { label } from "../text/format";
 import { Radios, Select } from "../ui/controls";
-import { Section } from "../ui/parts";
+import { Section, Suggested } from "../ui/parts";
 import { type Choice, draft, revise, typeTiles } from "./draft";
 import { type MaybeSettings, usualEffort, usualModel } from "./expected";
-
-export function Suggested() {
-  return (
-    <span class="chip accent">
-      <Sparkles size={11} aria-hidden /> suggested
-    </span>
-  );
-}
 
 const tiles = {
   auto: { icon: Sparkles, name: "Auto", says: "Feature, bug or chore" },

@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 
 import { refTo } from "../api/asks";
 import type { Card } from "../api/card";
-import { problemOf, request } from "../api/client";
+import { request } from "../api/client";
 import { download, imageTypeOf, uploadOf } from "../api/files";
 import { command } from "../state/command";
 import { complain } from "../state/notices";
@@ -12,8 +12,6 @@ import { Button } from "../ui/controls";
 import { FilePicker } from "../ui/FilePicker";
 import { Thumbnail } from "../ui/Thumbnail";
 
-const report = (error: unknown) => complain(problemOf(error));
-
 function Attachment({ card, name }: { card: number; name: string }) {
   const path = `attachments/${card}/${encodeURIComponent(name)}`;
   const [picture, setPicture] = useState<Blob>();
@@ -21,12 +19,12 @@ function Attachment({ card, name }: { card: number; name: string }) {
     if (!imageTypeOf(name)) return;
     request(path)
       .then((response) => response.blob())
-      .then(setPicture, report);
+      .then(setPicture, complain);
   }, [path, name]);
   return (
     <div class="attachment">
       {picture && <Thumbnail file={picture} name={name} />}
-      <Button icon={Download} onClick={() => download(name, path).catch(report)}>
+      <Button icon={Download} onClick={() => download(name, path).catch(complain)}>
         {name}
       </Button>
     </div>
@@ -43,7 +41,7 @@ export function Attachments({ card }: { card: Card }) {
       {card.attachments?.map((path) => (
         <Attachment key={path} card={card.id} name={path.slice(path.lastIndexOf("/") + 1)} />
       ))}
-      {!inPast.value && <FilePicker onFiles={(files) => void attach(files).catch(report)} />}
+      {!inPast.value && <FilePicker onFiles={(files) => void attach(files).catch(complain)} />}
     </div>
   );
 }

@@ -2,15 +2,13 @@ import type { ComponentChildren } from "preact";
 
 import { type Fields, refTo } from "../api/asks";
 import { type Card, difficulties } from "../api/card";
-import { scheduleOf } from "../board/Tile";
-import { Suggested } from "../capture/pickers";
 import { command } from "../state/command";
 import { catalog } from "../state/live";
 import { inPast } from "../state/route";
-import { costOf, label } from "../text/format";
+import { costOf, label, scheduleOf } from "../text/format";
 import { OutsideLink } from "../text/Markdown";
 import { Radios, Select } from "../ui/controls";
-import { CardLink } from "../ui/parts";
+import { CardLink, Suggested } from "../ui/parts";
 import { Actions } from "./Actions";
 import { Blockers } from "./Blockers";
 

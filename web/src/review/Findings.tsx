@@ -1,4 +1,4 @@
-import { type Card, choices, type Finding, ownCheckpoint } from "../api/card";
+import { awaitsReview, type Card, choices, type Finding } from "../api/card";
 import { inPast } from "../state/route";
 import { label } from "../text/format";
 import { Markdown } from "../text/Markdown";
@@ -15,7 +15,7 @@ export function SeverityChip({ finding }: { finding: Finding }) {
 
 export function Findings({ card }: { card: Card }) {
   if (!card.findings?.length) return null;
-  const isOpen = ownCheckpoint(card)?.subject === "work" && !inPast.value;
+  const isOpen = awaitsReview(card) && !inPast.value;
   const legend = (
     <span class="muted small">
       Fix sends it back, Later files a follow-up card, Drop accepts it

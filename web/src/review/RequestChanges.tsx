@@ -1,7 +1,7 @@
 import { Trash2 } from "lucide-preact";
 
 import { refTo } from "../api/asks";
-import { type Card, ownCheckpoint } from "../api/card";
+import { awaitsReview, type Card } from "../api/card";
 import { command } from "../state/command";
 import { closeDialog } from "../state/dialog";
 import { Button, DraftArea, IconButton } from "../ui/controls";
@@ -20,7 +20,7 @@ import {
 import { SeverityChip } from "./Findings";
 
 export function RequestChanges({ card }: { card: Card }) {
-  const isOfWork = ownCheckpoint(card)?.subject === "work";
+  const isOfWork = awaitsReview(card);
   const comments = commentsOf(card.id);
   const fixes = (card.findings ?? []).filter(
     (finding) => isOfWork && choiceFor(card, finding) === "fix",

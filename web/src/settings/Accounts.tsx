@@ -29,7 +29,6 @@ function AccountRow({ account, isDefault }: { account: Account; isDefault: boole
         />
       </td>
       <td>
-        {" "}
         <Check
           label={`${name} may use the network`}
           checked={account.network}

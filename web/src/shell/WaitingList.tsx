@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 
 import { type Card, ownCheckpoint } from "../api/card";
 import { kept } from "../state/kept";
-import { cardLink, page } from "../state/route";
+import { linkToWhatWaits, page } from "../state/route";
 import { cards } from "../state/shown";
 import { toneOf, wantOf } from "../text/format";
 import { Button, IconButton } from "../ui/controls";
@@ -28,10 +28,7 @@ function Entry({ card }: { card: Card }) {
   const isOpen = page.value.view === "card" && page.value.id === card.id;
   return (
     <li>
-      <a
-        href={cardLink(card.id, waiting?.subject === "work" ? "review" : undefined)}
-        aria-current={isOpen}
-      >
+      <a href={linkToWhatWaits(card)} aria-current={isOpen}>
         <span class="row">
           <span class={`chip ${waiting ? toneOf(waiting) : "bad"}`}>
             {waiting ? wantOf(waiting) : "Problem"}

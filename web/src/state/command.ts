@@ -39,7 +39,7 @@ export async function command<A extends Ask>(
     for (const message of warnings) notify({ message });
     return result;
   } catch (error) {
-    complain(problemOf(error));
+    complain(error);
     return null;
   } finally {
     underWay.delete(key);

@@ -3,8 +3,8 @@
 import { batch, signal } from "@preact/signals";
 
 import type { Card } from "../api/card";
-import { ask, problemOf, request } from "../api/client";
-import type { Activity, Board, Catalog, Change, Problem } from "../api/replies";
+import { ask, fetchBoard, problemOf } from "../api/client";
+import type { Activity, Catalog, Change, Problem } from "../api/replies";
 import { follow } from "../api/stream";
 import { token } from "../api/token";
 import { whileWatched } from "./watching";
@@ -55,7 +55,7 @@ function acted(lines: Activity[]): void {
 }
 
 async function loadBoard(): Promise<void> {
-  const board = (await (await request("board")).json()) as Board;
+  const board = await fetchBoard();
   batch(() => {
     liveCards.value = byId(board.cards);
     lastSeq.value = board.seq;

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 
-import type { Problem } from "../api/replies";
+import { problemOf } from "../api/client";
 
 export interface Notice {
   message: string;
@@ -21,6 +21,7 @@ export function notify(notice: Notice): void {
   setTimeout(() => dismiss(notice), notice.isProblem || notice.action ? 12_000 : 5_000);
 }
 
-export function complain({ message, hint }: Problem): void {
+export function complain(error: unknown): void {
+  const { message, hint } = problemOf(error);
   notify({ message, hint, isProblem: true });
 }

@@ -2,6 +2,8 @@
 
 import { computed, signal } from "@preact/signals";
 
+import { awaitsReview, type Card } from "../api/card";
+
 export type Page =
   | { view: "board" }
   | { view: "card"; id: number; tab?: string }
@@ -36,6 +38,11 @@ export function linkTo(to: Page, when = at.value): string {
 
 export function cardLink(id: number, tab?: string): string {
   return linkTo({ view: "card", id, tab });
+}
+
+/** The tab on which its checkpoint is answered. */
+export function linkToWhatWaits(card: Card): string {
+  return cardLink(card.id, awaitsReview(card) ? "review" : undefined);
 }
 
 export function go(to: Page, when = at.value): void {

@@ -2,8 +2,7 @@
 
 import { computed, effect, signal } from "@preact/signals";
 
-import { problemOf, request } from "../api/client";
-import type { Board } from "../api/replies";
+import { fetchBoard } from "../api/client";
 import { byId, type Cards, liveCards } from "./live";
 import { complain } from "./notices";
 import { at } from "./route";
@@ -28,12 +27,12 @@ async function catchUp(): Promise<void> {
   isLoading = true;
   try {
     for (let seq = at.value; seq !== null && !holds(seq); seq = at.value) {
-      const board = (await (await request("board", { at: seq })).json()) as Board;
+      const board = await fetchBoard(seq);
       past.value = { first: seq, last: Math.max(seq, board.seq), cards: byId(board.cards) };
     }
   } catch (error) {
     past.value = { first: 0, last: -1, cards: noCards };
-    complain(problemOf(error));
+    complain(error);
   }
   isLoading = false;
 }

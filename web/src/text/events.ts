@@ -12,6 +12,8 @@ const steps: Record<string, string> = {
   "clean-up": "Cleaning up",
   follow: "Following the pull request",
   deploy: "Deploying",
+  "start-server": "Starting the dev server",
+  "stop-server": "Stopping the dev server",
 };
 
 const headlines: Record<string, (field: Read) => string> = {

@@ -42,6 +42,11 @@ export function moment(time: string): string {
   return `${dayFormat.format(new Date(time))}, ${clock(time)}`;
 }
 
+export function scheduleOf({ schedule, next_at }: NonNullable<Card["fires"]>): string {
+  if (next_at) return `Next ${moment(next_at)}`;
+  return schedule.trigger === "none" ? label(schedule.cadence) : `On ${schedule.trigger}`;
+}
+
 export function shortCommit(commit: string): string {
   return commit.slice(0, 10);
 }

@@ -1,6 +1,5 @@
 import { useState } from "preact/hooks";
 
-import { problemOf } from "../api/client";
 import { download } from "../api/files";
 import { closeDialog } from "../state/dialog";
 import { complain } from "../state/notices";
@@ -21,7 +20,7 @@ export function AuditDialog({ card }: { card: number | null }) {
     download(`grid-audit${card === null ? "" : `-${card}`}.${format}`, "audit", {
       format,
       ref: String(card ?? ""),
-    }).then(closeDialog, (error: unknown) => complain(problemOf(error)));
+    }).then(closeDialog, complain);
   const draw = (one: Format) => (
     <>
       <strong>{formats[one][0]}</strong>

@@ -1,4 +1,4 @@
-import { CircleAlert, type LucideIcon } from "lucide-preact";
+import { CircleAlert, type LucideIcon, Sparkles } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 
 import type { Stage } from "../api/card";
@@ -17,6 +17,14 @@ export function StageChip({ stage }: { stage: Stage | "backlog" }) {
     <span class="chip">
       <StageDot stage={stage} />
       {label(stage)}
+    </span>
+  );
+}
+
+export function Suggested() {
+  return (
+    <span class="chip accent">
+      <Sparkles size={11} aria-hidden /> suggested
     </span>
   );
 }
