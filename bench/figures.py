@@ -1,6 +1,7 @@
 """What a benchmark returns, and how that is printed."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -19,6 +20,10 @@ class Target:
         if self.is_floor:
             return f"at least {self.limit:g}"
         return f"{'under' if self.is_strict else 'at most'} {self.limit:g}"
+
+
+def at_least(limit: float | None) -> Target | None:
+    return None if limit is None else Target(limit, is_floor=True)
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,11 @@ class Figure:
 def percentile(samples: list[float], percent: int) -> float:
     """By nearest rank, so it is always one of the samples."""
     return sorted(samples)[math.ceil(len(samples) * percent / 100) - 1]
+
+
+def medians(rounds: Sequence[tuple[float, ...]]) -> list[float]:
+    """Of the first sample of each round, of the second, and so on."""
+    return [percentile(list(samples), 50) for samples in zip(*rounds)]
 
 
 def table(results: dict[str, list[Figure]]) -> str:

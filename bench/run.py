@@ -17,8 +17,13 @@ from idling import idle
 from latency import card_new
 from long_log import history
 from missions import live_runs, waves
-from web import web
+from peers.isolation import isolated
+from peers.recovery import recovery
+from peers.trackers import trackers
+from peers.writes import writes
 from recall import learnings
+from scale import scale
+from web import web
 from workspace import PROGRAMS, SOURCE_TREE, BenchError, Workspace, scratch_workspace
 
 # Each gets a workspace of its own.
@@ -27,42 +32,55 @@ BENCHMARKS: dict[str, Callable[[Workspace], list[Figure]]] = {
     "idle": idle,
     "history": history,
     "board": board,
+    "scale": scale,
     "waves": waves,
     "live-runs": live_runs,
     "learnings": learnings,
     "web": web,
 }
+# These install the programs that they compare Grid with, so they run only when asked for.
+PEERS = {
+    "trackers": isolated(trackers),
+    "writes": isolated(writes),
+    "recovery": isolated(recovery),
+}
+CHOICES = (f"{', '.join(BENCHMARKS)} (default: all of those); "
+           f"{', '.join(PEERS)} (peers: all of those)")
 
 
 def parse_arguments() -> tuple[Path, list[str]]:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bin", type=Path, default=SOURCE_TREE / "build-release/bin",
                         metavar="FOLDER", help="Grid's programs (default: build-release/bin)")
-    parser.add_argument("names", nargs="*", metavar="NAME",
-                        help=f"{', '.join(BENCHMARKS)} (default: all)")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=CHOICES)
     arguments = parser.parse_args()
-    for name in arguments.names:
-        if name not in BENCHMARKS:
-            parser.error(f"there is no benchmark {name}; choose from {', '.join(BENCHMARKS)}")
+    names: list[str] = []
+    for name in arguments.names or BENCHMARKS:
+        if name not in (*BENCHMARKS, *PEERS, "peers"):
+            parser.error(f"there is no benchmark {name}; choose from {CHOICES}")
+        names += PEERS if name == "peers" else [name]
     for program in PROGRAMS:
         if not (arguments.bin / program).is_file():
             parser.error(f"there is no {program} in {arguments.bin}; build it with "
                          "`cmake --preset release && cmake --build --preset release`")
-    return arguments.bin.resolve(), list(dict.fromkeys(arguments.names or BENCHMARKS))
+    return arguments.bin.resolve(), list(dict.fromkeys(names))
 
 
 def main() -> int:
     programs, names = parse_arguments()
     results: dict[str, list[Figure]] = {}
+    failed = False
     for name in names:
         print(f"Measuring {name}", file=sys.stderr)
         try:
             with scratch_workspace(programs) as workspace:
-                results[name] = BENCHMARKS[name](workspace)
+                results[name] = (BENCHMARKS | PEERS)[name](workspace)
         except (BenchError, OSError) as error:
             print(f"{name} failed: {error}", file=sys.stderr)
-            return 2
+            failed = True
     print(f"{table(results)}\n\n{describe_hardware()}")
+    if failed:
+        return 2
     return int(any(figure.is_missed() for figures in results.values() for figure in figures))
 
 

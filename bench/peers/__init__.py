@@ -1,0 +1,1 @@
+"""Grid beside other trackers and durable engines, in one run."""
