@@ -6,8 +6,8 @@
 
 #include <cerrno>
 #include <csignal>
-#include <cstdlib>
 
+#include "cli/environment.hpp"
 #include "events/files.hpp"
 #include "events/text.hpp"
 
@@ -16,11 +16,6 @@ namespace {
 
 constexpr std::string_view erase_rest_of_line = "\x1B[K";
 constexpr std::string_view erase_below = "\x1B[J";
-
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 [[noreturn]] void end_quietly() {
   std::signal(SIGPIPE, SIG_DFL);

@@ -4,6 +4,11 @@
 
 namespace grid::cli {
 
+Exit Context::answer_with(std::string_view document, std::string_view text) const {
+  console.print(json ? std::string(document) + "\n" : std::string(text));
+  return Exit::done;
+}
+
 Outlet Context::progress(std::string activity) const {
   if (!console.error_style().colour) return {};
   return {.progress = [this, activity = std::move(activity)](std::uint64_t done,

@@ -9,7 +9,6 @@
 #include "cli/context.hpp"
 #include "cli/output_file.hpp"
 #include "cli/syntax/values.hpp"
-#include "events/json.hpp"
 
 namespace grid::cli {
 namespace {
@@ -41,11 +40,9 @@ Result<Exit> export_to_file(Context& context, const ExportRequest& request,
   GRID_TRY(exported);
   GRID_TRY(file.finish());
   const std::string summary =
-      context.json ? to_json(*exported) + "\n"
-                   : fmt::format("Exported {} to {}{}.\n", counted(exported->events, "event"),
-                                 safe_line(path), exported->partial ? " (a part of the log)" : "");
-  context.console.print(summary);
-  return Exit::done;
+      fmt::format("Exported {} to {}{}.\n", counted(exported->events, "event"), safe_line(path),
+                  exported->partial ? " (a part of the log)" : "");
+  return context.answer(*exported, summary);
 }
 
 Result<Exit> export_to_output(Context& context, const ExportRequest& request) {
@@ -110,20 +107,17 @@ Result<Exit> verify_audit(Context& context) {
   }
   const auto verified =
       GRID_TRY(context.client.call<Verified>(ask, {.outlet = context.progress("Verifying")}));
-  context.console.print(context.json ? to_json(verified) + "\n"
-                                     : render_verified(verified, context.console.layout()));
-  return Exit::done;
+  return context.answer(verified, render_verified(verified, context.console.layout()));
 }
 
 Result<Exit> show_seal(Context& context) {
   const auto seal = GRID_TRY(context.client.call<Seal>(SealRequest{}));
-  context.console.print(context.json ? to_json(seal) + "\n" : seal.note);
-  return Exit::done;
+  return context.answer(seal, seal.note);
 }
 
 Result<Exit> show_key(Context& context) {
   const auto key = GRID_TRY(context.client.call<PublicKey>(KeyRequest{}));
-  context.console.print(context.json ? to_json(key) + "\n" : key.pem);
+  context.answer(key, key.pem);
   if (!context.json && context.console.is_terminal(Channel::errors)) {
     context.console.print_error("Its fingerprint is " + key.fingerprint + "\n");
   }
@@ -143,9 +137,7 @@ Result<Exit> redact_text(Context& context) {
   if (!arguments.operands.empty()) request.event = GRID_TRY(parse_seq(arguments.operand(0)));
   const auto redaction =
       GRID_TRY(context.client.call<Redaction>(request, {.outlet = context.progress("Erasing")}));
-  context.console.print(context.json ? to_json(redaction) + "\n"
-                                     : render_redaction(redaction, context.console.layout()));
-  return Exit::done;
+  return context.answer(redaction, render_redaction(redaction, context.console.layout()));
 }
 
 }  // namespace grid::cli

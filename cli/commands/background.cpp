@@ -12,7 +12,6 @@
 #include "cli/render/feed.hpp"
 #include "cli/render/mission.hpp"
 #include "cli/syntax/policy.hpp"
-#include "events/json.hpp"
 #include "events/text.hpp"
 
 namespace grid::cli {
@@ -96,8 +95,7 @@ Exit print_missions(Context& context, const Missions& missions) {
   for (const MissionView& mission : missions)
     texts.push_back(render_mission(mission, context.console.layout(), now()));
   if (texts.empty()) texts.emplace_back(no_missions_yet);
-  context.console.print(context.json ? to_json(missions) + "\n" : join(texts, "\n"));
-  return Exit::done;
+  return context.answer(missions, join(texts, "\n"));
 }
 
 Result<Exit> resume_in_background(Context& context, const std::string& ref) {
@@ -108,7 +106,7 @@ Result<Exit> resume_in_background(Context& context, const std::string& ref) {
   return set_going(context, request, {.detaches = true}, "Resumed");
 }
 
-Result<std::size_t> lines_of(const Arguments& arguments) {
+Result<std::size_t> tail_length_of(const Arguments& arguments) {
   if (const auto count = parse_count(arguments.value("lines").value_or("50"))) return *count;
   return bad_input("bad_count", "cannot show " + in_quotes(arguments.text("lines")) + " events",
                    "give --lines a whole number");
@@ -133,14 +131,11 @@ Result<Exit> show_missions(Context& context) {
 
 Result<Exit> list_missions(Context& context) {
   const Missions missions = GRID_TRY(fetch(context, ""));
-  context.console.print(context.json
-                            ? to_json(missions) + "\n"
-                            : render_mission_list(missions, context.console.style(), now()));
-  return Exit::done;
+  return context.answer(missions, render_mission_list(missions, context.console.style(), now()));
 }
 
 Result<Exit> tail_mission(Context& context) {
-  const std::size_t count = GRID_TRY(lines_of(context.arguments));
+  const std::size_t count = GRID_TRY(tail_length_of(context.arguments));
   const bool follows = context.arguments.position_of("follow").value_or(
       !context.json && context.console.is_terminal(Channel::output));
   const std::string ref = GRID_TRY(choose(
@@ -175,7 +170,8 @@ Result<Exit> answer_mission(Context& context) {
     const Missions all = GRID_TRY(fetch(context, ""));
     const std::string word = arguments.operand(0);
     const auto is_named = [&](const MissionView& one) {
-      return is_unfinished(one) && (one.head.card.mission->id == word || ref_of(one) == word);
+      const auto& mission = one.head.card.mission;  // A refinement has none.
+      return is_unfinished(one) && ((mission && mission->id == word) || ref_of(one) == word);
     };
     if (std::any_of(all.begin(), all.end(), is_named)) return resume_in_background(context, word);
     request = {GRID_TRY(choose(all, waits, "waiting for you")), word};
@@ -203,9 +199,7 @@ Result<Exit> recover_missions(Context& context) {
 Result<Exit> clean_missions(Context& context) {
   const CleanRequest request{context.arguments.is_on("dry-run"), context.arguments.is_on("all")};
   const auto cleaned = GRID_TRY(context.client.call<Cleaned>(request));
-  context.console.print(context.json ? to_json(cleaned) + "\n"
-                                     : render_cleaned(cleaned, request.dry_run));
-  return Exit::done;
+  return context.answer(cleaned, render_cleaned(cleaned, request.dry_run));
 }
 
 }  // namespace grid::cli

@@ -2,8 +2,6 @@
 
 #include "cli/render/board.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <deque>
 
@@ -12,6 +10,7 @@
 #include "cli/commands/interrupt.hpp"
 #include "cli/render/cards.hpp"
 #include "cli/render/feed.hpp"
+#include "cli/render/json.hpp"
 #include "events/home.hpp"
 #include "events/json.hpp"
 #include "events/text.hpp"
@@ -32,8 +31,8 @@ std::string board_json(const std::vector<CardView>& cards) {
     if (card.waiting) waiting.push_back(card);
     if (is_under_way(card)) running.push_back(card);
   }
-  return fmt::format(R"({{"waiting":{},"running":{},"cards":{}}})", to_json(waiting),
-                     to_json(running), to_json(cards));
+  return json_object(
+      {{"waiting", to_json(waiting)}, {"running", to_json(running)}, {"cards", to_json(cards)}});
 }
 
 /// The board, and under it as much of the feed as there is room for.

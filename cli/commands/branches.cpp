@@ -5,7 +5,6 @@
 #include "cli/commands/commands.hpp"
 #include "cli/context.hpp"
 #include "cli/render/reports.hpp"
-#include "events/json.hpp"
 #include "events/text.hpp"
 
 namespace grid::cli {
@@ -23,29 +22,24 @@ Result<BranchView> ask_about_one(Context& context, BranchVerb verb) {
   return refused("no_branch", "that card has no branch", "see those that do: gridctl branch list");
 }
 
-Exit print(Context& context, const auto& answer, const std::string& text) {
-  context.console.print(context.json ? to_json(answer) + "\n" : text);
-  return Exit::done;
-}
-
 }  // namespace
 
 Result<Exit> list_branches(Context& context) {
   const auto branches = GRID_TRY(ask(context, BranchVerb::list));
-  return print(context, branches,
-               branches.empty() ? "No card has a branch.\n"
-                                : render_branches(branches, context.console.style()));
+  return context.answer(branches, branches.empty()
+                                      ? "No card has a branch.\n"
+                                      : render_branches(branches, context.console.style()));
 }
 
 Result<Exit> show_branch(Context& context) {
   const BranchView branch = GRID_TRY(ask_about_one(context, BranchVerb::status));
-  return print(context, branch, render_branch(branch, context.console.style()));
+  return context.answer(branch, render_branch(branch, context.console.style()));
 }
 
 Result<Exit> show_worktree(Context& context) {
   const BranchView branch = GRID_TRY(ask_about_one(context, BranchVerb::enter));
   const bool is_read = context.console.is_terminal(Channel::output);
-  return print(context, branch, (is_read ? printable(branch.worktree) : branch.worktree) + "\n");
+  return context.answer(branch, (is_read ? printable(branch.worktree) : branch.worktree) + "\n");
 }
 
 Result<Exit> sync_branch(Context& context) {
@@ -53,15 +47,15 @@ Result<Exit> sync_branch(Context& context) {
   const std::string name = safe_line(branch.branch);
   const std::string base = safe_line(branch.base);
   if (branch.behind == 0)
-    return print(context, branch, fmt::format("{} has all of {}.\n", name, base));
-  return print(context, branch,
-               fmt::format("{} is being merged into {}. Follow it with: gridctl watch {}\n", base,
-                           name, branch.card));
+    return context.answer(branch, fmt::format("{} has all of {}.\n", name, base));
+  return context.answer(
+      branch, fmt::format("{} is being merged into {}. Follow it with: gridctl watch {}\n", base,
+                          name, branch.card));
 }
 
 Result<Exit> open_pull_request(Context& context) {
   const BranchView branch = GRID_TRY(ask_about_one(context, BranchVerb::pr));
-  return print(context, branch, safe_line(branch.pull_request) + "\n");
+  return context.answer(branch, safe_line(branch.pull_request) + "\n");
 }
 
 Result<Exit> clean_up_branches(Context& context) {
@@ -71,7 +65,7 @@ Result<Exit> clean_up_branches(Context& context) {
   for (const BranchView& branch : branches) {
     if (branch.removed) text += fmt::format("{} {}\n", done, safe_line(branch.branch));
   }
-  return print(context, branches, text.empty() ? "No delivered branch is left to remove.\n" : text);
+  return context.answer(branches, text.empty() ? "No delivered branch is left to remove.\n" : text);
 }
 
 }  // namespace grid::cli

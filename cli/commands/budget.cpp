@@ -8,7 +8,6 @@
 #include "cli/context.hpp"
 #include "cli/syntax/policy.hpp"
 #include "cli/syntax/values.hpp"
-#include "events/json.hpp"
 
 namespace grid::cli {
 namespace {
@@ -18,9 +17,7 @@ using Render = std::string (*)(const BudgetView&, Style);
 Result<Exit> print_budget(Context& context, BudgetRequest request, Render render) {
   request.of_workspace = context.arguments.is_on("workspace");
   const auto view = GRID_TRY(context.client.call<BudgetView>(request));
-  context.console.print(context.json ? to_json(view) + "\n"
-                                     : render(view, context.console.style()));
-  return Exit::done;
+  return context.answer(view, render(view, context.console.style()));
 }
 
 Result<Exit> set_limit(Context& context, Money limit) {

@@ -8,7 +8,6 @@
 #include "cli/render/reports.hpp"
 #include "cli/setup/service.hpp"
 #include "cli/syntax/values.hpp"
-#include "events/json.hpp"
 
 namespace grid::cli {
 namespace {
@@ -122,9 +121,7 @@ Result<Exit> new_card(Context& context) {
 Result<Exit> suggest_card(Context& context) {
   const SuggestRequest request{.title = join(context.arguments.operands, " ")};
   const auto guesses = GRID_TRY(context.client.call<Suggestions>(request));
-  context.console.print(context.json ? to_json(guesses) + "\n"
-                                     : render_suggestions(guesses, context.console.style()));
-  return Exit::done;
+  return context.answer(guesses, render_suggestions(guesses, context.console.style()));
 }
 
 }  // namespace grid::cli

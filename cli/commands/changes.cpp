@@ -2,15 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <limits>
-
 #include "cli/commands/commands.hpp"
 #include "cli/render/cards.hpp"
 #include "cli/render/feed.hpp"
 #include "cli/setup/service.hpp"
 #include "cli/syntax/values.hpp"
 #include "events/home.hpp"
-#include "events/json.hpp"
 
 namespace grid::cli {
 namespace {
@@ -22,9 +19,7 @@ Result<Exit> change(Context& context, std::string_view done, Ask ask) {
 /// For what agents call: they have no use for advice on following their own card.
 Result<Exit> acknowledge(Context& context, std::string_view done, Ask ask) {
   const auto card = GRID_TRY(context.client.call<CardView>(std::move(ask)));
-  context.console.print(context.json ? to_json(card) + "\n"
-                                     : std::string(done) + " #" + std::to_string(card.id) + ".\n");
-  return Exit::done;
+  return context.answer(card, std::string(done) + " #" + std::to_string(card.id) + ".\n");
 }
 
 Result<> confirm_deletion(Context& context, const CardView& card) {
@@ -43,9 +38,7 @@ Result<> confirm_deletion(Context& context, const CardView& card) {
 }  // namespace
 
 Exit report_change(Context& context, std::string_view done, const CardView& card) {
-  context.console.print(context.json ? to_json(card) + "\n"
-                                     : render_change(done, card, context.console.style()));
-  return Exit::done;
+  return context.answer(card, render_change(done, card, context.console.style()));
 }
 
 bool confirms(Console& console, const std::string& question) {
@@ -166,13 +159,13 @@ Result<Exit> fork_card(Context& context) {
 
 Result<Exit> tick_task(Context& context) {
   const std::string typed = context.arguments.operand(1);
-  const auto task = parse_count(typed);
-  if (!task || *task == 0 || *task > std::numeric_limits<std::uint32_t>::max()) {
+  const auto task = parse_positive(typed);
+  if (!task) {
     return bad_input("bad_task", in_quotes(typed) + " is not a task's number",
                      "tasks count from 1");
   }
   return acknowledge(context, "Ticked task " + std::to_string(*task) + " of",
-                     TickRequest{context.arguments.operand(0), static_cast<std::uint32_t>(*task)});
+                     TickRequest{context.arguments.operand(0), *task});
 }
 
 Result<Exit> approve_card(Context& context) {

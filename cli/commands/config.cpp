@@ -4,6 +4,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/context.hpp"
+#include "cli/render/json.hpp"
 #include "cli/render/reports.hpp"
 #include "events/json.hpp"
 #include "events/text.hpp"
@@ -12,8 +13,9 @@ namespace grid::cli {
 namespace {
 
 std::string json_of(const SettingView& setting) {
-  return fmt::format(R"({{"key":{},"value":{},"source":{}}})", json_string(setting.key),
-                     setting.value, json_string(setting.source));
+  return json_object({{"key", json_string(setting.key)},
+                      {"value", setting.value},
+                      {"source", json_string(setting.source)}});
 }
 
 std::string json_of(const SettingList& list) {
@@ -59,20 +61,15 @@ SettingList routing_of(const SettingList& list, const std::string& tier) {
 
 Result<Exit> list_settings(Context& context) {
   const auto list = GRID_TRY(context.client.call<SettingList>(ConfigListRequest{}));
-  context.console.print(context.json ? json_of(list) + "\n"
-                                     : render_settings(list.settings, context.console.style()));
-  return Exit::done;
+  return context.answer_with(json_of(list),
+                             render_settings(list.settings, context.console.style()));
 }
 
 Result<Exit> get_setting(Context& context) {
   const auto list = GRID_TRY(context.client.call<SettingList>(ConfigListRequest{}));
   const SettingView setting = GRID_TRY(pick(list, context.arguments.operand(0)));
-  if (context.json) {
-    context.console.print(json_of(setting) + "\n");
-  } else if (setting.value != "null") {
-    context.console.print(printable(bare_value(setting)) + "\n");
-  }
-  return Exit::done;
+  return context.answer_with(json_of(setting),
+                             setting.value == "null" ? "" : printable(bare_value(setting)) + "\n");
 }
 
 Result<Exit> set_setting(Context& context) {
@@ -107,17 +104,14 @@ Result<Exit> choose_tier(Context& context) {
     context.console.warn("it is stored, but " + tier.source + " decides the tier in force");
   }
   const SettingList routing = routing_of(list, bare_value(tier));
-  context.console.print(context.json ? json_of(routing) + "\n"
-                                     : render_settings(routing.settings, context.console.style()));
-  return Exit::done;
+  return context.answer_with(json_of(routing),
+                             render_settings(routing.settings, context.console.style()));
 }
 
 Result<Exit> trust_settings(Context& context) {
   const auto list = GRID_TRY(context.client.call<SettingList>(ConfigTrustRequest{}));
-  context.console.print(context.json
-                            ? json_of(list) + "\n"
-                            : "The project's settings files are trusted as they are now.\n");
-  return Exit::done;
+  return context.answer_with(json_of(list),
+                             "The project's settings files are trusted as they are now.\n");
 }
 
 }  // namespace grid::cli

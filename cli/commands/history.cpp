@@ -2,13 +2,12 @@
 
 #include "cli/render/history.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/follower.hpp"
 #include "cli/render/cards.hpp"
+#include "cli/render/json.hpp"
 #include "cli/render/reports.hpp"
 #include "cli/render/sentence.hpp"
 #include "cli/render/timeline.hpp"
@@ -64,21 +63,19 @@ Result<Exit> show_changes(Context& context) {
   Range range = GRID_TRY(parse_range(context.arguments.text("diff")));
   const LogPage filing =
       GRID_TRY(read_log(context, {.ref = context.arguments.operand(0), .type = "card.filed"}));
-  if (!range.from) range.from = Moment{.seq = filing.records.at(0).seq};
+  for (const Record& record : filing.records) {
+    // A masterplan's log has its subcards' too, and they may be older.
+    if (!range.from && record.card == filing.card->id) range.from = Moment{.seq = record.seq};
+  }
 
   const ShowRequest show{.ref = std::to_string(filing.card->id), .with_body = true};
   const auto before = GRID_TRY(context.client.call<CardView>(show, {.at = range.from}));
   const auto after = GRID_TRY(context.client.call<CardView>(show, {.at = range.to}));
   const std::string diff = line_diff(render_card(before, {}), render_card(after, {}));
-  if (context.json) {
-    context.console.print(fmt::format(R"({{"before":{},"after":{},"diff":{}}})", to_json(before),
-                                      to_json(after), json_string(diff)) +
-                          "\n");
-  } else {
-    context.console.print(diff.empty() ? "No changes.\n"
-                                       : render_diff(diff, context.console.style()));
-  }
-  return Exit::done;
+  return context.answer_with(
+      json_object(
+          {{"before", to_json(before)}, {"after", to_json(after)}, {"diff", json_string(diff)}}),
+      diff.empty() ? "No changes.\n" : render_diff(diff, context.console.style()));
 }
 
 }  // namespace
@@ -88,26 +85,20 @@ Result<Exit> show_history(Context& context) {
   LogPage page = GRID_TRY(read_log(context, {.ref = context.arguments.operand(0)}));
   const BlobReader read = reader_of(page.quotations);
   std::erase_if(page.records, [&](const Record& record) { return !is_history(record, read); });
-  context.console.print(context.json ? to_json(page) + "\n"
-                                     : headline(*page.card, context.console.style()) + "\n\n" +
-                                           render_records(page, context.console.layout()));
-  return Exit::done;
+  return context.answer(page, headline(*page.card, context.console.style()) + "\n\n" +
+                                  render_records(page, context.console.layout()));
 }
 
 Result<Exit> show_why(Context& context) {
   const auto why =
       GRID_TRY(context.client.call<Explanation>(WhyRequest{context.arguments.operand(0)}));
-  context.console.print(context.json ? to_json(why) + "\n"
-                                     : render_why(why, context.console.layout()));
-  return Exit::done;
+  return context.answer(why, render_why(why, context.console.layout()));
 }
 
 Result<Exit> show_blame(Context& context) {
   const auto blame =
       GRID_TRY(context.client.call<Blame>(BlameRequest{context.arguments.operand(0)}));
-  context.console.print(context.json ? to_json(blame) + "\n"
-                                     : render_blame(blame, context.console.layout()));
-  return Exit::done;
+  return context.answer(blame, render_blame(blame, context.console.layout()));
 }
 
 Result<Exit> show_disc(Context& context) {
@@ -118,9 +109,7 @@ Result<Exit> show_disc(Context& context) {
                      "see a card's runs with: gridctl card history REF");
   }
   const auto disc = GRID_TRY(context.client.call<Disc>(DiscRequest{*run}));
-  context.console.print(context.json ? to_json(disc) + "\n"
-                                     : render_disc(disc, context.console.layout()));
-  return Exit::done;
+  return context.answer(disc, render_disc(disc, context.console.layout()));
 }
 
 }  // namespace grid::cli

@@ -5,7 +5,6 @@
 #include "cli/commands/commands.hpp"
 #include "cli/context.hpp"
 #include "cli/syntax/values.hpp"
-#include "events/json.hpp"
 
 namespace grid::cli {
 namespace {
@@ -47,8 +46,7 @@ Result<Exit> import_cards(Context& context) {
                               path, arguments.is_on("dry-run")};
   const auto imported =
       GRID_TRY(context.client.call<Imported>(request, {.outlet = context.progress("Importing")}));
-  context.console.print(context.json ? to_json(imported) + "\n"
-                                     : render_import(imported, context.console.style()));
+  context.answer(imported, render_import(imported, context.console.style()));
   return imported.problems.empty() ? Exit::done : Exit::failed;
 }
 

@@ -6,12 +6,13 @@
 #include "cli/context.hpp"
 #include "cli/render/table.hpp"
 #include "cli/syntax/values.hpp"
-#include "events/json.hpp"
 
 namespace grid::cli {
 namespace {
 
 std::string render_learnings(const std::vector<LearningView>& learnings, Style style) {
+  if (learnings.empty())
+    return "No learnings. Verified work leaves some, and so does `gridctl learnings add TEXT`.\n";
   std::vector<Row> rows;
   for (const LearningView& learning : learnings) {
     std::string tags;
@@ -34,7 +35,7 @@ Result<LearningView> change(Context& context, const LearningsRequest& request) {
 }
 
 void report(Context& context, const LearningView& learning, const std::string& sentence) {
-  context.console.print((context.json ? to_json(std::vector{learning}) : sentence) + "\n");
+  context.answer(std::vector{learning}, sentence + "\n");
 }
 
 }  // namespace
@@ -44,15 +45,7 @@ Result<Exit> list_learnings(Context& context) {
       .group = GRID_TRY(enum_of<LearningGroup>(context.arguments, "group")),
       .about = context.arguments.text("about")};
   const auto list = GRID_TRY(context.client.call<LearningList>(request));
-  if (context.json) {
-    context.console.print(to_json(list.learnings) + "\n");
-  } else if (list.learnings.empty()) {
-    context.console.print(
-        "No learnings. Verified work leaves some, and so does `gridctl learnings add TEXT`.\n");
-  } else {
-    context.console.print(render_learnings(list.learnings, context.console.style()));
-  }
-  return Exit::done;
+  return context.answer(list.learnings, render_learnings(list.learnings, context.console.style()));
 }
 
 Result<Exit> add_learning(Context& context) {

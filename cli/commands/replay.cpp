@@ -9,6 +9,8 @@
 #include "cli/output_file.hpp"
 #include "cli/render/cards.hpp"
 #include "cli/render/history.hpp"
+#include "cli/render/json.hpp"
+#include "cli/render/spans.hpp"
 #include "cli/render/timeline.hpp"
 #include "cli/syntax/values.hpp"
 #include "events/json.hpp"
@@ -67,9 +69,7 @@ Result<Exit> decide_again(Context& context, const Stops& stops) {
   const CheckRequest request{context.arguments.operand(0), context.arguments.values("with")};
   const auto result = GRID_TRY(context.client.call<CheckResult>(
       request, {.at = stops.until, .outlet = context.progress("Replaying")}));
-  context.console.print(context.json
-                            ? to_json(result) + "\n"
-                            : render_check(result, request.with, context.console.layout()));
+  context.answer(result, render_check(result, request.with, context.console.layout()));
   return result.divergence && request.with.empty() ? Exit::damaged : Exit::done;
 }
 
@@ -101,13 +101,10 @@ Result<Exit> check_out(Context& context, const Playback& played) {
   const CardId card = played.timeline.card.id;
   const CheckoutRequest request{std::to_string(card), folder};
   const auto commit = GRID_TRY(context.client.call<Output>(request, {.at = played.stop})).text;
-  context.console.print(context.json
-                            ? fmt::format(R"({{"commit":{},"folder":{}}})", json_string(commit),
-                                          json_string(folder)) +
-                                  "\n"
-                            : fmt::format("Wrote the code of #{} at {} to {}.\n", card,
-                                          safe_line(short_commit(commit)), safe_line(folder)));
-  return Exit::done;
+  return context.answer_with(
+      json_object({{"commit", json_string(commit)}, {"folder", json_string(folder)}}),
+      fmt::format("Wrote the code of #{} at {} to {}.\n", card, safe_line(short_commit(commit)),
+                  safe_line(folder)));
 }
 
 Result<Exit> write_trace(Context& context, const Timeline& timeline) {
@@ -117,11 +114,10 @@ Result<Exit> write_trace(Context& context, const Timeline& timeline) {
   GRID_TRY(file.write(render_trace(timeline)));
   GRID_TRY(file.finish());
   const std::size_t spans = timeline.spans.size();
-  context.console.print(
-      context.json ? fmt::format(R"({{"file":{},"spans":{}}})", json_string(path), spans) + "\n"
-                   : fmt::format("Wrote {} to {}. Open it in Perfetto.\n", counted(spans, "span"),
-                                 safe_line(path)));
-  return Exit::done;
+  return context.answer_with(
+      json_object({{"file", json_string(path)}, {"spans", std::to_string(spans)}}),
+      fmt::format("Wrote {} to {}. Open it in Perfetto.\n", counted(spans, "span"),
+                  safe_line(path)));
 }
 
 /// A stop is only where it starts: the steps after it can be reached too.
@@ -143,10 +139,10 @@ Result<Exit> show(Context& context, const Playback& played) {
     state = GRID_TRY(context.client.call<Explanation>(request, {.at = played.stop}));
   }
   if (context.json) {
-    const std::string stop =
-        state ? fmt::format(R"({{"seq":{},"wanted":{}}})", state->seq, json_string(state->wanted))
-              : "null";
-    context.console.print(with_member(to_json(timeline), "stop", stop) + "\n");
+    const std::string stop = state ? json_object({{"seq", std::to_string(state->seq)},
+                                                  {"wanted", json_string(state->wanted)}})
+                                   : "null";
+    context.console.print(with_member(to_json(timeline), {"stop", stop}) + "\n");
     return Exit::done;
   }
   const Layout layout = context.console.layout();

@@ -6,7 +6,6 @@
 #include "cli/commands/commands.hpp"
 #include "cli/context.hpp"
 #include "cli/render/reports.hpp"
-#include "events/json.hpp"
 
 namespace grid::cli {
 namespace {
@@ -19,8 +18,7 @@ Result<ServerStatus> ask_if_running(Context& context, Ask ask) {
 }
 
 Exit print_status(Context& context, const ServerStatus& status) {
-  context.console.print(context.json ? to_json(status) + "\n" : render_server(status));
-  return Exit::done;
+  return context.answer(status, render_server(status));
 }
 
 }  // namespace

@@ -8,7 +8,6 @@
 #include "cli/commands/server.hpp"
 #include "cli/render/audit.hpp"
 #include "cli/syntax/values.hpp"
-#include "events/json.hpp"
 
 namespace grid::cli {
 namespace {
@@ -27,9 +26,7 @@ Result<Exit> repair_log(Context& context) {
       context.console.warn("the daemon did not start again: " + restarted.error().message);
   }
   GRID_TRY(repair);
-  context.console.print(context.json ? to_json(*repair) + "\n"
-                                     : render_repair(*repair, context.console.style()));
-  return Exit::done;
+  return context.answer(*repair, render_repair(*repair, context.console.style()));
 }
 
 /// A log that cannot be opened is a finding like any other.
@@ -46,18 +43,14 @@ Result<Exit> back_up(Context& context) {
   const BackupRequest request{GRID_TRY(absolute_path(context.arguments.operand(0)))};
   const auto backup =
       GRID_TRY(context.client.call<Backup>(request, {.outlet = context.progress("Copying")}));
-  context.console.print(context.json
-                            ? to_json(backup) + "\n"
-                            : fmt::format("Backed up {} to {}.\n", counted(backup.seq, "event"),
-                                          safe_line(backup.folder)));
-  return Exit::done;
+  return context.answer(backup, fmt::format("Backed up {} to {}.\n", counted(backup.seq, "event"),
+                                            safe_line(backup.folder)));
 }
 
 Result<Exit> run_doctor(Context& context) {
   if (context.arguments.is_on("repair")) return repair_log(context);
   const Checkup checkup = GRID_TRY(examine(context));
-  context.console.print(context.json ? to_json(checkup) + "\n"
-                                     : render_checkup(checkup, context.console.layout()));
+  context.answer(checkup, render_checkup(checkup, context.console.layout()));
   Health worst = Health::ok;
   for (const Diagnosis& found : checkup.checks) worst = std::max(worst, found.health);
   if (worst == Health::damaged) return Exit::damaged;

@@ -7,8 +7,8 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/context.hpp"
+#include "cli/syntax/values.hpp"
 #include "events/home.hpp"
-#include "events/json.hpp"
 #include "events/text.hpp"
 
 namespace grid::cli {
@@ -17,8 +17,7 @@ namespace {
 Result<std::uint32_t> port_of(const Arguments& arguments) {
   const auto typed = arguments.value("port");
   if (!typed) return 0;
-  const auto port = parse_count(*typed);
-  if (port && *port >= 1 && *port <= UINT16_MAX) return static_cast<std::uint32_t>(*port);
+  if (const auto port = parse_positive(*typed, UINT16_MAX)) return *port;
   return bad_input("bad_port", "cannot read the port " + in_quotes(*typed),
                    "give a number from 1 to 65535");
 }
@@ -58,7 +57,7 @@ Result<> open_in_browser(const std::string& url) {
 Result<Exit> open_board(Context& context) {
   const BoardRequest request{GRID_TRY(port_of(context.arguments))};
   const BoardAddress address = GRID_TRY(context.client.call<BoardAddress>(request));
-  context.console.print((context.json ? to_json(address) : address.url) + "\n");
+  context.answer(address, address.url + "\n");
   if (context.arguments.is_on("no-open")) return Exit::done;
   if (const Result<> opened = open_in_browser(address.url); !opened) {
     context.console.warn(opened.error().message);

@@ -10,6 +10,7 @@
 #include "cli/commands/interrupt.hpp"
 #include "cli/render/cards.hpp"
 #include "cli/render/feed.hpp"
+#include "cli/render/json.hpp"
 #include "cli/render/phrases.hpp"
 #include "cli/render/reports.hpp"
 #include "cli/syntax/values.hpp"
@@ -60,8 +61,7 @@ bool is_settled(const LogPage& page) {
 }
 
 void print_summary(Context& context, const CardView& card) {
-  context.console.print(context.json ? to_json(card) + "\n"
-                                     : render_summary(card, context.console.style()));
+  context.answer(card, render_summary(card, context.console.style()));
 }
 
 /// Under --json the card stands beside the error, since a script may not know its number yet.
@@ -71,7 +71,8 @@ Result<Exit> time_out(Context& context, const std::string& ref, const Box<CardVi
       fmt::format("the time is up, and the work on card {} goes on", ref),
       fmt::format("follow it with `gridctl watch {0}`, or end it with `gridctl stop {0}`", ref)};
   if (!context.json) return Failure(error);
-  context.console.print(with_member(to_json(error), "card", card ? to_json(*card) : "null") + "\n");
+  context.console.print(with_member(to_json(error), {"card", card ? to_json(*card) : "null"}) +
+                        "\n");
   return Exit::timeout;
 }
 
@@ -86,10 +87,8 @@ Result<Exit> conclude(Context& context, const std::string& ref, const Box<CardVi
     return Exit::interrupted;
   }
   print_summary(context, *seen);
-  const auto& resolution = seen->resolution;
-  if (!resolution) return Exit::checkpoint;
-  const bool is_below_gate = seen->ux_gate && !seen->ux_gate->passed;
-  return resolution == Resolution::done && !is_below_gate ? Exit::done : Exit::failed;
+  if (!seen->resolution) return Exit::checkpoint;
+  return is_done(*seen) && !misses_ux_gate(*seen) ? Exit::done : Exit::failed;
 }
 
 /// For Ctrl+C. A card that has just settled by itself refuses the stop, and that is as good.
@@ -130,10 +129,8 @@ Result<Exit> init_project(Context& context) {
   request.delivery = GRID_TRY(enum_of<Delivery>(arguments, "delivery"));
   auto briefing = GRID_TRY(context.client.call<Briefing>(request));
   GRID_TRY(settle_delivery(context, briefing));
-  context.console.print(context.json ? to_json(briefing) + "\n"
-                                     : render_briefing(briefing, context.console.style()) +
-                                           "\nStart something with: gridctl run \"GOAL\"\n");
-  return Exit::done;
+  return context.answer(briefing, render_briefing(briefing, context.console.style()) +
+                                      "\nStart something with: gridctl run \"GOAL\"\n");
 }
 
 Result<Briefing> prepare_project(Context& context, const CardChanges& changes) {
@@ -143,9 +140,8 @@ Result<Briefing> prepare_project(Context& context, const CardChanges& changes) {
 }
 
 Result<Staying> staying_of(const Arguments& arguments) {
-  const bool detaches = arguments.is_on("detach");
-  if (detaches) GRID_TRY(check_apart(arguments, "detach", {"timeout"}));
-  return Staying{detaches, GRID_TRY(timeout_of(arguments))};
+  GRID_TRY(check_apart(arguments, "detach", {"timeout"}));
+  return Staying{arguments.is_on("detach"), GRID_TRY(timeout_of(arguments))};
 }
 
 Result<Exit> set_going(Context& context, Ask ask, const Staying& staying, std::string_view done) {

@@ -8,6 +8,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/context.hpp"
+#include "cli/environment.hpp"
 #include "cli/mcp/server.hpp"
 #include "cli/render/cards.hpp"
 #include "events/json.hpp"
@@ -87,9 +88,7 @@ Result<Exit> serve_mcp(Context& context) {
       told.texts.push_back("Warning: " + warning);
     return told;
   };
-  const char* own_card = std::getenv("GRID_CARD");
-  const mcp::Server server(mcp::tools_for(parse_count(own_card == nullptr ? "" : own_card)),
-                           perform);
+  const mcp::Server server(mcp::tools_for(parse_count(variable("GRID_CARD"))), perform);
   read_lines([&](std::string_view line) {
     if (const auto reply = server.answer(line)) context.console.print(*reply + "\n");
   });

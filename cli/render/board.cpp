@@ -234,9 +234,7 @@ class Painter {
   }
 
   std::vector<Line> column_of(std::size_t stage, std::size_t width) const {
-    std::string rule;
-    for (std::size_t i = 0; i < width; ++i) rule += "─";
-    std::vector<Line> column{heading_of(stage), {{rule, Tone::faint}}};
+    std::vector<Line> column{heading_of(stage), {{repeated("─", width), Tone::faint}}};
     const Cards& cards = parts_.stages.at(stage);
     for (const CardView* card : first_of(cards, layout_.depth)) add_tile(column, *card, width);
     if (cards.size() > layout_.depth) {

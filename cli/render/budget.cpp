@@ -19,7 +19,7 @@ Row row_of(const Allowance& allowance, const std::string& month) {
     const std::int64_t percent = allowance.spent_usd.micros * 100 / limit->micros;
     spent.text = fmt::format("{} of {} spent ({}%)", format_money(allowance.spent_usd),
                              format_money(*limit), percent);
-    if (percent >= 75) spent.tone = percent >= 100 ? Tone::bad : Tone::attention;
+    spent.tone = spending_tone(allowance.spent_usd, *limit);
   }
   const Money reserved = allowance.reserved_usd;
   if (reserved.micros > 0)
@@ -29,8 +29,7 @@ Row row_of(const Allowance& allowance, const std::string& month) {
 }
 
 std::string cost_of(const Expense& expense) {
-  return (expense.cost_usd && expense.unknown > 0 ? "at least " : "") +
-         cost_phrase(expense.cost_usd);
+  return cost_phrase(expense.cost_usd, expense.unknown > 0);
 }
 
 std::string unknown_note(const Expense& total) {

@@ -52,8 +52,7 @@ std::string age_of(const MissionView& mission, Time now) {
 }
 
 std::string known_cost_of(const CardView& card) {
-  if (!card.cost_usd) return "";
-  return (card.cost_is_partial ? "at least " : "") + cost_phrase(card.cost_usd);
+  return card.cost_usd ? cost_phrase(card.cost_usd, card.cost_is_partial) : "";
 }
 
 Cell standing_of(const MissionView& mission) {

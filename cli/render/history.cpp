@@ -36,10 +36,6 @@ std::string check_phrase(const Box<VerificationView>& found) {
          verification_phrase(found->status, found->confidence, found->tests);
 }
 
-std::string model_phrase(const std::string& model) {
-  return model.empty() ? "default model" : model;
-}
-
 std::string render_attribution(const Attribution& found, const Layout& layout) {
   const Style style = layout.style;
   const std::string head = style.paint(Tone::attention, safe_line(short_commit(found.commit))) +
@@ -128,7 +124,9 @@ std::string render_why(const Explanation& why, const Layout& layout) {
 
 std::string render_state(const Explanation& why, Style style) {
   CardView card = why.card;
-  if (card.waiting) card.waiting->commands.clear();  // They would act on the present.
+  // Its commands would act on the present.
+  if (card.waiting) card.waiting->commands.clear();
+  for (WaitingView& waiting : card.checkpoints) waiting.commands.clear();
   return style.paint(Tone::strong, fmt::format("After event {}:", why.seq)) + " " +
          render_card(card, style) + "\n" + style.paint(Tone::strong, "The engine wanted next:") +
          " " + safe_line(why.wanted) + "\n";

@@ -29,13 +29,10 @@ std::string whole_seconds(Duration duration) {
 /// "$0.42 of $5.00"
 Cell cost_of(const MissionView& mission) {
   const CardView& card = mission.head.card;
-  Cell cost{cost_phrase(card.cost_usd)};
-  if (card.cost_usd && card.cost_is_partial) cost.text = "at least " + cost.text;
+  Cell cost{cost_phrase(card.cost_usd, card.cost_is_partial)};
   if (!mission.budget_usd || mission.budget_usd->micros == 0) return cost;
   cost.text += " of " + format_money(*mission.budget_usd);
-  const std::int64_t spent = card.cost_usd.value_or(Money{}).micros;
-  if (spent * 4 >= mission.budget_usd->micros * 3) cost.tone = Tone::attention;
-  if (spent >= mission.budget_usd->micros) cost.tone = Tone::bad;
+  cost.tone = spending_tone(card.cost_usd.value_or(Money{}), *mission.budget_usd);
   return cost;
 }
 
@@ -115,8 +112,7 @@ std::string boxed(const Cell& title, const std::vector<Line>& rows, const Layout
   constexpr std::size_t frame = 4;
   const std::size_t room = std::clamp(layout.columns, frame + 1, widest + frame) - frame;
   const auto paint = [&](const std::string& text) { return layout.style.paint(title.tone, text); };
-  std::string rule;
-  for (std::size_t i = 0; i < room + 2; ++i) rule += "═";
+  const std::string rule = repeated("═", room + 2);
   const auto row = [&](const Line& line) {
     const std::string padding(room - width_of(painted(line, room, {})), ' ');
     return paint("║") + " " + painted(line, room, layout.style) + padding + " " + paint("║") + "\n";
@@ -163,7 +159,7 @@ std::string render_closing(const MissionView& mission, const Layout& layout) {
   const CardView& card = mission.head.card;
   if (!card.resolution) return "";
   Cell title{"Mission complete", Tone::good};
-  if (card.ux_gate && !card.ux_gate->passed) title = {"Mission below its UX gate", Tone::attention};
+  if (misses_ux_gate(card)) title = {"Mission below its UX gate", Tone::attention};
   if (!is_done(card)) title = {fmt::format("Mission {}", name_of(*card.resolution)), Tone::bad};
   title.text += " after " + whole_seconds(runtime_of(mission, mission.started));
 

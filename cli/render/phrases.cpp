@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "cli/render/style.hpp"
+#include <algorithm>
+
 #include "events/text.hpp"
 
 namespace grid::cli {
@@ -11,8 +12,18 @@ std::string stage_name(Stage stage) {
   return capitalised(name_of(stage));
 }
 
-std::string cost_phrase(const std::optional<Money>& cost) {
-  return cost ? format_money(*cost) : "unknown";
+std::string cost_phrase(const std::optional<Money>& cost, bool is_partial) {
+  if (!cost) return "unknown";
+  return (is_partial ? "at least " : "") + format_money(*cost);
+}
+
+Tone spending_tone(Money spent, Money limit) {
+  if (spent.micros >= limit.micros) return Tone::bad;
+  return spent.micros * 4 >= limit.micros * 3 ? Tone::attention : Tone::plain;
+}
+
+std::string model_phrase(const std::string& model) {
+  return model.empty() ? "default model" : model;
 }
 
 std::string_view tests_phrase(TestResult tests) {
@@ -87,9 +98,8 @@ std::string role_name(Role role) {
 }
 
 std::string bar_of(std::uint64_t percent, std::size_t cells) {
-  std::string bar;
-  for (std::size_t i = 0; i < cells; ++i) bar += i < percent * cells / 100 ? "█" : "░";
-  return bar;
+  const std::size_t filled = std::min<std::size_t>(percent * cells / 100, cells);
+  return repeated("█", filled) + repeated("░", cells - filled);
 }
 
 std::string context_phrase(const ContextUse& use) {
@@ -213,11 +223,9 @@ std::string due_phrase(Time due, Time now) {
 std::string cards_phrase(const std::vector<CardId>& cards) {
   constexpr std::size_t most = 12;
   std::vector<std::string> numbers;
-  for (std::size_t i = 0; i < cards.size() && i < most; ++i) {
-    numbers.push_back(fmt::format("#{}", cards[i]));
-  }
-  const std::string text = join(numbers, ", ");
-  return cards.size() > most ? fmt::format("{} and {} more", text, cards.size() - most) : text;
+  numbers.reserve(cards.size());
+  for (const CardId card : cards) numbers.push_back(fmt::format("#{}", card));
+  return list_some(std::move(numbers), ", ", most);
 }
 
 std::string_view ending_phrase(Ending ending) {

@@ -1,14 +1,19 @@
 #pragma once
 // Words for the values that events and cards hold.
 
+#include "cli/render/style.hpp"
 #include "events/schema/events.hpp"
 
 namespace grid::cli {
 
 /// "Prepare"
 std::string stage_name(Stage stage);
-/// "$0.42", or "unknown"
-std::string cost_phrase(const std::optional<Money>& cost);
+/// "$0.42", "at least $0.42" if it is only a part, or "unknown"
+std::string cost_phrase(const std::optional<Money>& cost, bool is_partial = false);
+/// Draws the eye as a limit comes near.
+Tone spending_tone(Money spent, Money limit);
+/// "default model" if it is empty.
+std::string model_phrase(const std::string& model);
 /// "tests passed"
 std::string_view tests_phrase(TestResult tests);
 /// "CLEAR, confidence 1.00, tests passed"

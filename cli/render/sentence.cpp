@@ -330,10 +330,10 @@ class Describer : public MissionDescriber {
 
   Sentence operator()(const RunStarted& event) const {
     const bool continues = event.conversation != 0 && event.conversation != event.run;
-    return {Mood::starting, fmt::format("{} {} ({}, {} effort)", role_name(event.role),
-                                        continues ? "continues" : "started",
-                                        event.model.empty() ? "default model" : event.model,
-                                        event.inherits_effort ? "its own" : name_of(event.effort))};
+    return {Mood::starting,
+            fmt::format("{} {} ({}, {} effort)", role_name(event.role),
+                        continues ? "continues" : "started", model_phrase(event.model),
+                        event.inherits_effort ? "its own" : name_of(event.effort))};
   }
   Sentence operator()(const RunEnded& event) const {
     const std::string model = event.model.empty() ? "" : event.model + ", ";

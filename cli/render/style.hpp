@@ -28,6 +28,7 @@ std::string in_quotes(std::string_view typed);
 /// Every line with `prefix` before it and a line end after it.
 std::string indented(std::string_view text, std::string_view prefix);
 std::string capitalised(std::string_view text);
+std::string repeated(std::string_view text, std::size_t times);
 /// "1 gap", "2 gaps"
 std::string counted(std::size_t count, std::string_view noun);
 

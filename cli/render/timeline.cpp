@@ -4,9 +4,7 @@
 
 #include <algorithm>
 
-#include "cli/render/phrases.hpp"
 #include "cli/render/sentence.hpp"
-#include "events/json.hpp"
 #include "events/quotations.hpp"
 #include "events/text.hpp"
 
@@ -45,87 +43,6 @@ Sentence sentence_of(const Record& record, const BlobReader& read) {
     sentence.text += fmt::format(" as run {}", started->run);
   }
   return sentence;
-}
-
-std::string label_of(const Span& span) {
-  switch (span.kind) {
-    case SpanKind::run:
-      return capitalised(span.name);
-    case SpanKind::step: {
-      const auto step = parse_enum<StepKind>(span.name, "step");
-      return step ? std::string(step_phrase(*step)) : span.name;
-    }
-    case SpanKind::person:
-      return fmt::format("Waiting for a person ({})", span.name);
-    case SpanKind::queue:
-      break;
-  }
-  return "Queued";
-}
-
-/// The sum of some spans.
-struct Share {
-  std::string label;
-  Duration took{};
-  std::size_t runs = 0;
-  std::size_t priced_runs = 0;
-  Money cost;
-
-  void add(const Span& span) {
-    took += span.took;
-    runs += span.kind == SpanKind::run ? 1 : 0;
-    priced_runs += span.cost_usd ? 1 : 0;
-    cost.micros += span.cost_usd.value_or(Money{}).micros;
-  }
-
-  std::string money() const {
-    if (priced_runs == 0) return runs == 0 ? "" : "cost unknown";
-    return format_money(cost) + (priced_runs < runs ? " + unknown" : "");
-  }
-};
-
-std::string bar_of(std::int64_t percent) {
-  constexpr std::int64_t percent_per_cell = 5;
-  std::string bar;
-  for (auto left = percent; left > percent_per_cell / 2; left -= percent_per_cell) bar += "█";
-  return bar;
-}
-
-std::string track_name(SpanKind kind) {
-  switch (kind) {
-    case SpanKind::run:
-      return "Agents";
-    case SpanKind::step:
-      return "Grid's steps";
-    case SpanKind::person:
-      return "Waiting for a person";
-    case SpanKind::queue:
-      break;
-  }
-  return "Queued";
-}
-
-std::int64_t microseconds_of(Duration duration) {
-  return std::chrono::microseconds(duration).count();
-}
-
-int track_of(SpanKind kind) {
-  return static_cast<int>(kind) + 1;
-}
-
-std::string trace_event(const Span& span) {
-  std::vector<std::string> facts = {R"("start":)" + json_string(format_time(span.start))};
-  if (span.run != 0) facts.push_back(fmt::format(R"("run":{})", span.run));
-  if (span.cost_usd) facts.push_back(R"("cost":)" + json_string(format_money(*span.cost_usd)));
-  return fmt::format(
-      R"({{"ph":"X","name":{},"cat":"{}","pid":{},"tid":{},"ts":{},"dur":{},"args":{{{}}}}})",
-      json_string(label_of(span)), name_of(span.kind), span.card, track_of(span.kind),
-      microseconds_of(span.start.time_since_epoch()), microseconds_of(span.took), join(facts, ","));
-}
-
-std::string trace_name(std::string_view what, CardId card, int track, std::string_view name) {
-  return fmt::format(R"({{"ph":"M","name":"{}","pid":{},"tid":{},"ts":0,"args":{{"name":{}}}}})",
-                     what, card, track, json_string(name));
 }
 
 }  // namespace
@@ -181,14 +98,13 @@ std::string Chronicle::event_rows(const Record& record, const std::string& head)
     sentence.text = fmt::format("#{} {}", record.card, sentence.text);
   }
   std::vector<std::string> points = std::exchange(sentence.points, {});
-  if (points.size() > most_points + 1) {
-    points[most_points] = fmt::format("and {} more", points.size() - most_points);
-    points.resize(most_points + 1);
-  }
+  for (std::string& point : points) point = brief(point);
+  const std::string listed = list_some(std::move(points), "\n", most_points);
   const Tone tone = sentence.mood == Mood::bookkeeping ? Tone::faint : Tone::plain;
   std::string text =
       row(std::to_string(record.seq), head, mark_of(sentence.mood), {line_of(sentence), tone});
-  for (const std::string& point : points) text += row("", no_heading(), {"  -"}, {brief(point)});
+  for (const std::string_view point : lines_of(listed))
+    text += row("", no_heading(), {"  -"}, {std::string(point)});
   return text;
 }
 
@@ -236,59 +152,6 @@ std::string render_records(const LogPage& page, const Layout& layout) {
     last = &record;
   }
   return Chronicle(timeline, layout).render_all();
-}
-
-std::string render_spending(const std::vector<Span>& spans, const Layout& layout) {
-  constexpr std::size_t columns_for_bars = 86;
-  if (spans.empty()) return "No time or money has gone into it.\n";
-  std::vector<Share> shares;
-  Share total{"Total"};
-  for (const Span& span : spans) {
-    const std::string label = label_of(span);
-    const auto share = std::find_if(shares.begin(), shares.end(),
-                                    [&](const Share& known) { return known.label == label; });
-    (share == shares.end() ? shares.emplace_back(Share{label}) : *share).add(span);
-    total.add(span);
-  }
-  std::stable_sort(shares.begin(), shares.end(),
-                   [](const Share& a, const Share& b) { return a.took > b.took; });
-
-  std::vector<Row> rows;
-  const auto add_row = [&](const Share& share, Tone tone, const std::string& percent,
-                           const std::string& bar) {
-    const std::string runs = share.runs == 0 ? "" : ", " + counted(share.runs, "run");
-    rows.push_back({{share.label + runs, tone},
-                    {format_duration(share.took), tone},
-                    {percent, Tone::faint},
-                    {layout.columns >= columns_for_bars ? bar : "", Tone::accent},
-                    {share.money(), tone}});
-  };
-  const Duration whole = std::max(total.took, Duration{1});
-  for (const Share& share : shares) {
-    const std::int64_t percent = (share.took * 100 + whole / 2) / whole;
-    add_row(share, Tone::plain, fmt::format("{:>3}%", percent), bar_of(percent));
-  }
-  add_row(total, Tone::strong, "", "");
-  return layout.style.paint(Tone::strong, "Time and money") + "\n" +
-         indented(render_table(std::move(rows), layout.style), "  ");
-}
-
-std::string render_trace(const Timeline& timeline) {
-  const CardView& card = timeline.card;
-  std::vector<std::string> events = {
-      trace_name("process_name", card.id, 0, fmt::format("#{} {}", card.id, card.title))};
-  const auto name_tracks = [&](CardId id) {
-    for (const SpanKind kind : {SpanKind::run, SpanKind::step, SpanKind::person, SpanKind::queue}) {
-      events.push_back(trace_name("thread_name", id, track_of(kind), track_name(kind)));
-    }
-  };
-  name_tracks(card.id);
-  for (const CardId id : card.subcards) {
-    events.push_back(trace_name("process_name", id, 0, fmt::format("Subcard #{}", id)));
-    name_tracks(id);
-  }
-  for (const Span& span : timeline.spans) events.push_back(trace_event(span));
-  return "{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n" + join(events, ",\n") + "\n]}\n";
 }
 
 }  // namespace grid::cli

@@ -36,9 +36,5 @@ class Chronicle {
 
 /// Events in that layout, without commands or changes.
 std::string render_records(const LogPage& page, const Layout& layout);
-/// Where the time and the money went.
-std::string render_spending(const std::vector<Span>& spans, const Layout& layout);
-/// In Chrome's trace event format.
-std::string render_trace(const Timeline& timeline);
 
 }  // namespace grid::cli

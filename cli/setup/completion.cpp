@@ -8,6 +8,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/context.hpp"
+#include "cli/render/json.hpp"
 #include "cli/setup/packaged.hpp"
 #include "cli/syntax/flags.hpp"
 #include "events/json.hpp"
@@ -177,8 +178,7 @@ Result<Exit> complete_words(Context& context) {
   const std::vector<std::string> words = context.arguments.values("word");
   const std::string text = words.empty() ? std::string(scripts.at(shell))
                                          : choices_for(static_cast<Shell>(shell), words);
-  context.console.print(context.json ? R"({"completion":)" + json_string(text) + "}\n" : text);
-  return Exit::done;
+  return context.answer_with(json_object({{"completion", json_string(text)}}), text);
 }
 
 }  // namespace grid::cli

@@ -16,7 +16,7 @@ constexpr std::string_view closing_sections = R"(.SH ENVIRONMENT
 (by default "default") name the workspace.
 .SH EXIT STATUS
 0 done; 1 failed; 2 bad usage or input; 3 refused by a rule; 4 waiting at a checkpoint;
-5 the log or an export is damaged; 6 timed out.
+5 the log or an export is damaged; 6 timed out; 130 interrupted by Ctrl+C.
 .SH SEE ALSO
 .BR gridd (1),
 and for each command a page such as

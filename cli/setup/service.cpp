@@ -12,17 +12,14 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/server.hpp"
+#include "cli/environment.hpp"
+#include "cli/render/json.hpp"
 #include "cli/setup/packaged.hpp"
 #include "events/json.hpp"
 #include "events/text.hpp"
 
 namespace grid::cli {
 namespace {
-
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 /// One word of a unit file, which systemd takes as it is.
 std::string unit_word(std::string_view text) {
@@ -131,10 +128,9 @@ Result<> hand_over(const Unit& unit) {
 }
 
 Exit report(Context& context, const Unit& unit, bool is_enabled, std::string_view text) {
-  context.console.print(context.json ? fmt::format("{{\"enabled\":{},\"unit\":{}}}\n", is_enabled,
-                                                   json_string(unit.name))
-                                     : std::string(text));
-  return Exit::done;
+  return context.answer_with(
+      json_object({{"enabled", is_enabled ? "true" : "false"}, {"unit", json_string(unit.name)}}),
+      text);
 }
 
 }  // namespace

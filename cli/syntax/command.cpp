@@ -39,6 +39,13 @@ std::optional<std::string> Arguments::value(std::string_view flag) const {
   return std::move(found.back());
 }
 
+bool Arguments::uses(std::string_view flag) const {
+  for (const Given& given : flags) {
+    if (given.flag == flag) return !given.is_switch || is_on(flag);
+  }
+  return false;
+}
+
 std::optional<bool> Arguments::position_of(std::string_view switch_name) const {
   if (!has(switch_name)) return std::nullopt;
   return is_on(switch_name);

@@ -51,6 +51,7 @@ struct Arguments {
   struct Given {
     std::string flag;
     std::string value;  // For a switch, "true" or "false".
+    bool is_switch = false;
   };
 
   std::vector<std::string> operands;
@@ -65,6 +66,8 @@ struct Arguments {
   std::optional<std::string> value(std::string_view flag) const;
   std::string text(std::string_view flag) const { return value(flag).value_or(""); }
   bool has(std::string_view flag) const { return value(flag).has_value(); }
+  /// Given, and not a switch that is turned off.
+  bool uses(std::string_view flag) const;
   std::optional<bool> position_of(std::string_view switch_name) const;
   bool is_on(std::string_view switch_name) const { return value(switch_name) == "true"; }
 };

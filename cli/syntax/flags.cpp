@@ -128,9 +128,9 @@ Result<Arguments> read_flags(const std::vector<std::string>& words,
     arguments.operands.push_back(words[i]);
   }
   for (const cxxopts::KeyValue& given : parsed.arguments()) {
-    std::string value =
-        GRID_TRY(checked_value(*flag_typed_as("--" + given.key(), flags), given.value()));
-    arguments.flags.push_back({given.key(), std::move(value)});
+    const Flag& flag = *flag_typed_as("--" + given.key(), flags);
+    std::string value = GRID_TRY(checked_value(flag, given.value()));
+    arguments.flags.push_back({given.key(), std::move(value), flag.is_switch()});
   }
   return arguments;
 }

@@ -13,22 +13,20 @@ namespace grid::cli {
 namespace {
 
 Result<std::optional<std::uint32_t>> ux_gate_of(const Arguments& arguments) {
-  constexpr std::uint64_t best = 100;
+  constexpr std::uint32_t best = 100;
   const auto typed = arguments.value("ux-gate");
   if (!typed) return std::nullopt;
   if (normal_name(*typed) == "off") return 0U;
-  const auto score = parse_count(*typed);
-  if (score && *score > 0 && *score <= best) return static_cast<std::uint32_t>(*score);
+  if (const auto score = parse_positive(*typed, best)) return score;
   return bad_input("bad_ux_gate", "cannot read the UX gate " + in_quotes(*typed),
                    "give --ux-gate a score from 1 to 100, or off");
 }
 
 Result<std::uint32_t> parallel_of(const Arguments& arguments) {
-  constexpr std::uint64_t most = 1000;
+  constexpr std::uint32_t most = 1000;
   const auto typed = arguments.value("parallel");
   if (!typed) return 0U;
-  const auto count = parse_count(*typed);
-  if (count && *count > 0 && *count <= most) return static_cast<std::uint32_t>(*count);
+  if (const auto count = parse_positive(*typed, most)) return *count;
   return bad_input("bad_count", "cannot run " + in_quotes(*typed) + " subcards at once",
                    fmt::format("give --parallel a number from 1 to {}", most));
 }
@@ -104,11 +102,7 @@ std::string command_line(std::string_view command, const std::string& operand,
   std::string flags;
   for (const Arguments::Given& given : arguments.flags) {
     if (contains(without, given.flag)) continue;
-    const auto is_it = [&](const Flag& flag) {
-      return flag.name == given.flag && flag.is_switch();
-    };
-    const std::vector<Flag>& known = find_command("run")->flags;
-    const bool is_bare = given.value == "true" && std::any_of(known.begin(), known.end(), is_it);
+    const bool is_bare = given.is_switch && given.value == "true";
     flags += " --" + given.flag + (is_bare ? "" : "=" + shell_quoted(given.value));
   }
   // After "--" it is neither a flag nor, as the one word of `daemon`, a slip.

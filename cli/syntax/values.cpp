@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <limits>
 
 #include "cli/render/style.hpp"
 #include "cli/syntax/moment.hpp"
@@ -112,6 +111,12 @@ Result<Upload> upload_of(const std::string& typed) {
 
 }  // namespace
 
+std::optional<std::uint32_t> parse_positive(std::string_view typed, std::uint32_t most) {
+  const auto number = parse_count(typed);
+  if (!number || *number == 0 || *number > most) return std::nullopt;
+  return static_cast<std::uint32_t>(*number);
+}
+
 Result<Pin> parse_pin(std::string_view typed) {
   const auto equals = typed.find('=');
   const std::string_view choice = equals == typed.npos ? "" : trim(typed.substr(equals + 1));
@@ -180,14 +185,14 @@ Result<std::vector<FindingChoice>> choices_of(const Arguments& arguments) {
   std::vector<FindingChoice> choices;
   for (const std::string& typed : arguments.values("finding")) {
     const auto parts = split(typed, '=');
-    const auto number = parts.size() == 2 ? parse_count(trim(parts[0])) : std::nullopt;
-    if (!number || *number == 0 || *number > std::numeric_limits<std::uint32_t>::max()) {
+    const auto number = parts.size() == 2 ? parse_positive(trim(parts[0])) : std::nullopt;
+    if (!number) {
       return bad_input(
           "bad_finding", "cannot read the choice " + in_quotes(typed),
           "write the finding's number, from 1, and fix, later or drop: --finding 2=later");
     }
     const Choice choice = GRID_TRY(parse_enum<Choice>(parts[1], "choice"));
-    choices.push_back({static_cast<std::uint32_t>(*number), choice});
+    choices.push_back({*number, choice});
   }
   return choices;
 }
@@ -259,7 +264,7 @@ Result<fs::path> existing_export(const std::string& typed) {
 Result<> check_apart(const Arguments& arguments, std::string_view flag,
                      const std::vector<std::string_view>& others) {
   for (const std::string_view other : others) {
-    if (!arguments.has(flag) || !arguments.has(other)) continue;
+    if (!arguments.uses(flag) || !arguments.uses(other)) continue;
     return bad_input("conflicting_flags",
                      fmt::format("--{} and --{} do not go together", flag, other),
                      "leave one of them out");

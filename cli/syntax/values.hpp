@@ -16,6 +16,9 @@ Result<std::optional<Enum>> enum_of(const Arguments& arguments, std::string_view
   return GRID_TRY(parse_enum<Enum>(*typed, flag));
 }
 
+/// A whole number from 1 to `most`.
+std::optional<std::uint32_t> parse_positive(std::string_view typed,
+                                            std::uint32_t most = UINT32_MAX);
 /// STAGE=MODEL:EFFORT, where the model or the effort may be left out.
 Result<Pin> parse_pin(std::string_view typed);
 Result<CardChanges> card_changes_of(const Arguments& arguments);

@@ -121,6 +121,30 @@ BOOST_AUTO_TEST_CASE(flags_that_would_do_nothing_are_refused) {
   BOOST_TEST(!is_there(scratch / "default"));
 }
 
+BOOST_AUTO_TEST_CASE(a_switch_that_is_turned_off_conflicts_with_nothing) {
+  BOOST_TEST(run({"card", "new", "x", "--idea=false", "--stage=prepare"}, {Reply{working}}) == 0);
+  BOOST_TEST(requests.at(0).ask.get<NewCardRequest>().start);
+  BOOST_TEST(run({"log", "--output=5", "--follow=false"}, {Reply{Output{"text"}}}) == 0);
+  BOOST_TEST(run({"card", "new", "x", "--body=false", "--body-file=-"}) == 2);
+}
+
+BOOST_AUTO_TEST_CASE(a_waiting_refinement_takes_an_answer_although_it_is_no_mission) {
+  CardView refinement = working;
+  refinement.waiting = WaitingView{.kind = CheckpointKind::plan};
+  const Reply missions{MissionList{{{.head = {.card = refinement}}}}};
+  BOOST_TEST(run({"daemon", "resume", "approved"}, {missions, Reply{working}}) == 0);
+  BOOST_TEST((requests.at(1).ask.get<RespondRequest>() == RespondRequest{"7", "approved"}));
+}
+
+BOOST_AUTO_TEST_CASE(a_masterplans_changes_start_at_its_own_filing) {
+  const LogPage filings{.records = {{.seq = 3, .card = 2, .event = CardFiled{}},
+                                    {.seq = 9, .card = 7, .event = CardFiled{}}},
+                        .card = working};
+  BOOST_TEST(run({"card", "history", "7", "--diff=.."},
+                 {Reply{filings}, Reply{working}, Reply{working}}) == 0);
+  BOOST_TEST((requests.at(1).at == Moment{.seq = 9}));
+}
+
 BOOST_AUTO_TEST_CASE(an_error_is_not_also_a_warning) {
   const Reply reply{Error{.message = "line 3 is bad"}, {"line 3 is bad; the last good stay"}};
   BOOST_TEST(run({"config", "list"}, {reply}) == 1);

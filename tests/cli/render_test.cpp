@@ -7,9 +7,11 @@
 #include "cli/render/board.hpp"
 #include "cli/render/cards.hpp"
 #include "cli/render/feed.hpp"
+#include "cli/render/history.hpp"
 #include "cli/render/mission.hpp"
 #include "cli/render/reports.hpp"
 #include "cli/render/sentence.hpp"
+#include "cli/render/spans.hpp"
 #include "cli/render/timeline.hpp"
 #include "events/schema/events.codec.hpp"
 #include "events/text.hpp"
@@ -284,6 +286,19 @@ BOOST_AUTO_TEST_CASE(a_summary_gives_the_result_or_the_way_on) {
              "  Cost      $0.42\n");
   card.cost_is_partial = true;
   BOOST_TEST(has(render_summary(card, {}), "$0.42, plus runs of unknown cost"));
+}
+
+BOOST_AUTO_TEST_CASE(a_past_state_offers_no_command_for_any_checkpoint) {
+  CardView card = waiting_card();
+  card.checkpoints = {*card.waiting, *card.waiting};
+  const std::string text = render_state({.card = card}, {});
+  BOOST_TEST(has(text, "Look at the diff"));
+  BOOST_TEST(!has(text, "gridctl approve"));
+}
+
+BOOST_AUTO_TEST_CASE(spending_names_a_role_as_the_feed_does) {
+  const Span span{.name = std::string(name_of(Role::ux_auditor)), .took = 1min};
+  BOOST_TEST(has(render_spending({span}, {}), "UX auditor, 1 run"));
 }
 
 BOOST_AUTO_TEST_CASE(the_board_starts_with_what_needs_a_person) {

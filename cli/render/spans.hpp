@@ -1,0 +1,14 @@
+#pragma once
+// The spans of a card's timeline: its runs, steps and waits.
+
+#include "cli/render/style.hpp"
+#include "events/schema/rpc.hpp"
+
+namespace grid::cli {
+
+/// Where the time and the money went.
+std::string render_spending(const std::vector<Span>& spans, const Layout& layout);
+/// In Chrome's trace event format.
+std::string render_trace(const Timeline& timeline);
+
+}  // namespace grid::cli
