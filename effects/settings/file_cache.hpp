@@ -1,10 +1,11 @@
 #pragma once
-// Settings files as they are now, parsed again only when their content has changed.
+// Settings files as they are now, read and parsed again only when they have changed.
 
 #include <memory>
 #include <mutex>
 
 #include "effects/settings/reading.hpp"
+#include "effects/settings/stamp.hpp"
 
 namespace grid::settings {
 
@@ -21,12 +22,13 @@ using FilePointer = std::shared_ptr<const File>;
 class FileCache {
  public:
   /// Fails if the file is broken, so the result's `reading` has a value.
-  Result<FilePointer> read(const fs::path& path, FileKind kind);
+  Result<FilePointer> read(const std::string& path, FileKind kind);
   /// The latest that `read` gave for `path`, or nullptr.
-  FilePointer last_good(const fs::path& path);
+  FilePointer last_good(const std::string& path);
 
  private:
   struct Versions {
+    std::optional<Stamp> stamp;  // Of the latest, if it can be relied on.
     FilePointer latest;
     FilePointer good;
   };

@@ -8,6 +8,7 @@
 #include "effects/settings/file_cache.hpp"
 #include "effects/settings/git_cache.hpp"
 #include "effects/settings/resolve.hpp"
+#include "effects/settings/resolve_cache.hpp"
 #include "events/digest.hpp"
 #include "events/text.hpp"
 
@@ -32,6 +33,11 @@ struct Stack {
   Layer layer;
   Words warnings;
 };
+
+/// Not an fs::path, which takes longer to put together than the file takes to look at.
+std::string path_in(const std::string& folder, const ProjectFile& which) {
+  return folder + (folder.ends_with('/') ? "" : "/") + which.name;
+}
 
 bool is_trusted(const ProjectPlace& place, const ProjectFile& which, const File& file) {
   return contains(place.trusted, ProjectTrusted{which.name, file.digest});
@@ -89,21 +95,23 @@ Result<std::vector<Change>> changes_for(const ProjectFacts& facts, const Path& p
 
 struct SettingsFiles::State {
   Home home;
-  fs::path user_home;
+  std::string config;  // The path of the workspace's file.
+  std::string user_home;
   FileCache files;
   GitCache git;
+  ResolveCache resolutions;
   std::mutex writing;
 
-  Result<FilePointer> workspace_file() { return files.read(home.config(), FileKind::workspace); }
+  Result<FilePointer> workspace_file() { return files.read(config, FileKind::workspace); }
 
   Result<FilePointer> last_good_workspace_file() {
     Result<FilePointer> current = workspace_file();
-    const FilePointer earlier = current ? nullptr : files.last_good(home.config());
+    const FilePointer earlier = current ? nullptr : files.last_good(config);
     return earlier ? earlier : current;
   }
 
   Result<> add_project_file(Stack& stack, const ProjectPlace& place, const ProjectFile& which) {
-    const FilePointer file = GRID_TRY(files.read(place.repo.root / which.name, which.kind));
+    const FilePointer file = GRID_TRY(files.read(path_in(place.repo.root, which), which.kind));
     const Layer& layer = file->reading->top;
     add_warnings(stack, *file->reading);
     if (layer.empty()) return {};
@@ -117,10 +125,17 @@ struct SettingsFiles::State {
 
   Result<> add_user_file(Stack& stack) {
     if (user_home.empty()) return {};
-    const FilePointer file = GRID_TRY(files.read(user_home / claude_file.name, claude_file.kind));
+    const FilePointer file =
+        GRID_TRY(files.read(path_in(user_home, claude_file), claude_file.kind));
     add_warnings(stack, *file->reading);
     overlay(stack.layer, file->reading->top);
     return {};
+  }
+
+  /// Its .claude/settings.json is then the project's own. The home may be spelled with a last
+  /// slash.
+  bool is_users_home(const ProjectPlace& place) const {
+    return path_in(place.repo.root, claude_file) == path_in(user_home, claude_file);
   }
 
   /// Weakest first. `place` may be nullptr.
@@ -136,13 +151,13 @@ struct SettingsFiles::State {
       overlay(stack.layer, own->second);
     }
     GRID_TRY(add_project_file(stack, *place, own_file));
-    if (place->repo.root != user_home) GRID_TRY(add_user_file(stack));
+    if (!is_users_home(*place)) GRID_TRY(add_user_file(stack));
     GRID_TRY(add_project_file(stack, *place, claude_file));
     GRID_TRY(add_project_file(stack, *place, local_claude_file));
     return stack;
   }
 
-  /// The same with every default.
+  /// The same with the defaults that depend on the surroundings.
   Result<Stack> full_stack(const ProjectPlace* place) {
     Stack all = GRID_TRY(stack(place));
     Surroundings surroundings{.has_remote = [&] { return place && git.has_remote(place->repo); }};
@@ -150,7 +165,6 @@ struct SettingsFiles::State {
       surroundings.path = place->repo.environment.at("PATH");
     }
     GRID_TRY(add_project_defaults(all.layer, *all.workspace->reading, surroundings, all.warnings));
-    all.layer = with_defaults(std::move(all.layer), *all.workspace->reading);
     return all;
   }
 
@@ -187,9 +201,11 @@ Result<ShellSettings> shell_settings(const std::vector<Variable>& variables) {
   return all.shell;
 }
 
-SettingsFiles::SettingsFiles(Home home, fs::path user_home) : state_(std::make_unique<State>()) {
+SettingsFiles::SettingsFiles(Home home, const fs::path& user_home)
+    : state_(std::make_unique<State>()) {
+  state_->config = home.config();
   state_->home = std::move(home);
-  state_->user_home = std::move(user_home);
+  state_->user_home = user_home;
 }
 
 SettingsFiles::~SettingsFiles() = default;
@@ -199,10 +215,15 @@ Result<Loaded<WorkspaceSettings>> SettingsFiles::workspace() {
   return Loaded<WorkspaceSettings>{file->alone.workspace, file->reading->warnings};
 }
 
+Result<ListingText> SettingsFiles::workspace_listing() {
+  Stack stack = GRID_TRY(state_->full_stack(nullptr));
+  return state_->resolutions.resolve("", std::move(stack.layer), stack.workspace)->listing;
+}
+
 Result<Loaded<ProjectSettings>> SettingsFiles::project(const ProjectPlace& place) {
   Stack stack = GRID_TRY(state_->full_stack(&place));
-  Resolved all = resolve(stack.layer);
-  return Loaded<ProjectSettings>{{std::move(all.project), std::move(all.commands)},
+  const auto all = state_->resolutions.resolve(place.name, std::move(stack.layer), stack.workspace);
+  return Loaded<ProjectSettings>{{all->resolved.project, all->resolved.commands, all->listing},
                                  std::move(stack.warnings)};
 }
 
@@ -245,16 +266,17 @@ Result<std::string> SettingsFiles::webhook() {
   return file->alone.webhook;
 }
 
+git::Identity SettingsFiles::identity(const git::Repo& repo) {
+  return state_->git.identity(repo, state_->user_home);
+}
+
 Result<SettingList> SettingsFiles::list(const std::optional<ProjectPlace>& place,
                                         const std::vector<Variable>& variables) {
   Stack stack = GRID_TRY(state_->full_stack(place ? &*place : nullptr));
-  overlay(stack.layer, GRID_TRY(read_variables(variables)));
-  SettingList list;
-  append_views(list, stack.layer);
-  for (const auto& [name, layer] : stack.workspace->reading->projects) {
-    append_views(list, layer, "projects." + name + ".");
-  }
-  return list;
+  const Reading& workspace = *stack.workspace->reading;
+  Layer layer = with_defaults(std::move(stack.layer), workspace);
+  overlay(layer, GRID_TRY(read_variables(variables)));
+  return list_of(layer, workspace);
 }
 
 Result<std::optional<ProjectTrusted>> SettingsFiles::set(const std::optional<ProjectPlace>& place,

@@ -4,7 +4,8 @@
 #include <memory>
 
 #include "effects/agents/agent.hpp"
-#include "effects/git/git.hpp"
+#include "effects/git/inspect.hpp"
+#include "effects/settings/listing.hpp"
 #include "events/home.hpp"
 #include "events/schema/rpc.hpp"
 
@@ -34,6 +35,7 @@ struct ProjectCommands {
 struct ProjectSettings {
   Settings rest;  // Names no command.
   ProjectCommands commands;
+  ListingText listing;
 };
 
 /// What `init` puts into a project's settings. What is unset stays as it is.
@@ -52,11 +54,13 @@ Result<ShellSettings> shell_settings(const std::vector<Variable>& variables);
 class SettingsFiles {
  public:
   /// `user_home` holds .claude/settings.json.
-  SettingsFiles(Home home, fs::path user_home);
+  SettingsFiles(Home home, const fs::path& user_home);
   ~SettingsFiles();
 
   /// With no accounts in the file, there are two: "claude" and "codex".
   Result<Loaded<WorkspaceSettings>> workspace();
+  /// What is in force outside any project.
+  Result<ListingText> workspace_listing();
   /// All layers of files. Its warnings do not repeat the workspace's.
   Result<Loaded<ProjectSettings>> project(const ProjectPlace& place);
   /// Which of these some layer in force sets, be it to nothing.
@@ -67,6 +71,9 @@ class SettingsFiles {
   Result<std::string> type_prompt(const std::string& type);
   /// The same. Empty if there is none. It is a secret: never log or show it.
   Result<std::string> webhook();
+
+  /// Who git would commit as there; empty if it would refuse.
+  git::Identity identity(const git::Repo& repo);
 
   /// Every key with its value and source. Without a project, those of the workspace.
   Result<SettingList> list(const std::optional<ProjectPlace>& place,

@@ -1,8 +1,5 @@
 #include "effects/settings/git_cache.hpp"
 
-#include <fmt/core.h>
-#include <sys/stat.h>
-
 #include <climits>
 
 #include "events/text.hpp"
@@ -10,57 +7,72 @@
 namespace grid::settings {
 namespace {
 
-/// The folder that the file `pointer` names after `prefix`, if there is such a file.
-std::optional<fs::path> follow(const fs::path& pointer, std::string_view prefix) {
-  std::error_code ignored;
-  if (!fs::is_regular_file(pointer, ignored)) return std::nullopt;
+/// The folder that the file `name` in `folder` names after `prefix`, if there is such a file.
+std::optional<std::string> follow(const std::string& folder, const char* name,
+                                  std::string_view prefix) {
+  const std::string pointer = folder + "/" + name;
+  if (!stamp_of(pointer).is_regular) return std::nullopt;
   const auto text = read_file(pointer, PATH_MAX);
   if (!text || !text->starts_with(prefix)) return std::nullopt;
-  return pointer.parent_path() / trim(std::string_view(*text).substr(prefix.size()));
+  return fs::path(folder) / trim(std::string_view(*text).substr(prefix.size()));
 }
 
-fs::path git_folder(const git::Repo& repo) {
-  const fs::path entry = repo.root / ".git";
-  return follow(entry, "gitdir:").value_or(entry);
-}
-
-std::string stamp_of(const fs::path& path) {
-  struct stat status {};
-  if (::stat(path.c_str(), &status) != 0) return "missing";
-  return fmt::format("{} {} {}.{}", status.st_ino, status.st_size, status.st_ctim.tv_sec,
-                     status.st_ctim.tv_nsec);
+/// Of a file in the repository's git folder, wherever that is. A linked worktree has an index of
+/// its own, but shares its config.
+Stamp stamp_in(const git::Repo& repo, const std::string& name) {
+  const std::string& root = repo.root.native();
+  const Stamp usual = stamp_of(root + "/.git/" + name);
+  if (usual.error == 0) return usual;
+  const std::string folder = follow(root, ".git", "gitdir:").value_or(root + "/.git");
+  const Stamp own = stamp_of(folder + "/" + name);
+  const auto common = own.error == 0 ? std::nullopt : follow(folder, "commondir", "");
+  return common ? stamp_of(*common + "/" + name) : own;
 }
 
 }  // namespace
 
-Result<bool> GitCache::tracks(const git::Repo& repo, const fs::path& file) {
-  const std::string folder = file.parent_path();
-  const std::string listed =
-      GRID_TRY(ask(repo, {"ls-files", "-z", "--", folder}, git_folder(repo) / "index"));
-  const std::vector<std::string_view> names = split(listed, '\0');
-  return contains(names, file.native()) || contains(names, folder);
+template <class Answer>
+template <class Asker>
+Result<Answer> GitCache::Answers<Answer>::recall(const std::string& subject,
+                                                 std::vector<Stamp> witnesses, Asker ask) {
+  {
+    const std::lock_guard lock(mutex_);
+    const auto known = known_.find(subject);
+    if (known != known_.end() && known->second.first == witnesses) return known->second.second;
+  }
+  // The witnesses were seen first, so a change meanwhile asks again.
+  const Answer answer = GRID_TRY(ask());
+  const std::lock_guard lock(mutex_);
+  known_[subject] = {std::move(witnesses), answer};
+  return answer;
+}
+
+Result<bool> GitCache::tracks(const git::Repo& repo, std::string_view file) {
+  const std::string subject = (repo.root.native() + "/").append(file);
+  return tracked_.recall(subject, {stamp_in(repo, "index")}, [&]() -> Result<bool> {
+    const std::string folder = fs::path(file).parent_path();
+    const std::string listed =
+        GRID_TRY(git::read(repo, repo.root, {"ls-files", "-z", "--", folder}));
+    const std::vector<std::string_view> names = split(listed, '\0');
+    return contains(names, file) || contains(names, folder);
+  });
 }
 
 bool GitCache::has_remote(const git::Repo& repo) {
-  const fs::path folder = git_folder(repo);
-  const fs::path common = follow(folder / "commondir", "").value_or(folder);
-  const auto remotes = ask(repo, {"remote"}, common / "config");
-  return !remotes || !remotes->empty();
+  const auto ask = [&]() -> Result<bool> {
+    return !GRID_TRY(git::read(repo, repo.root, {"remote"})).empty();
+  };
+  return remotes_.recall(repo.root.native(), {stamp_in(repo, "config")}, ask).value_or(true);
 }
 
-Result<std::string> GitCache::ask(const git::Repo& repo, const git::Arguments& arguments,
-                                  const fs::path& witness) {
-  const std::string question = repo.root.native() + '\0' + join(arguments, " ");
-  std::string stamp = stamp_of(witness);  // Taken first, so that a change meanwhile asks again.
-  {
-    const std::lock_guard lock(mutex_);
-    const auto known = answers_.find(question);
-    if (known != answers_.end() && known->second.stamp == stamp) return known->second.output;
-  }
-  std::string output = GRID_TRY(git::read(repo, repo.root, arguments));
-  const std::lock_guard lock(mutex_);
-  answers_[question] = {std::move(stamp), output};
-  return output;
+git::Identity GitCache::identity(const git::Repo& repo, const std::string& user_home) {
+  const auto ask = [&]() -> Result<git::Identity> {
+    return git::identity(repo).value_or(git::Identity{});
+  };
+  return *identities_.recall(repo.root.native(),
+                             {stamp_in(repo, "config"), stamp_of(user_home + "/.gitconfig"),
+                              stamp_of(user_home + "/.config/git/config")},
+                             ask);
 }
 
 }  // namespace grid::settings

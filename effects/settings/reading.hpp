@@ -13,6 +13,8 @@ struct Entry {
   Value value;
   std::string source;  // A file, a variable or "default".
   std::size_t line = 0;
+
+  bool operator==(const Entry&) const = default;
 };
 
 using Layer = std::map<Path, Entry>;

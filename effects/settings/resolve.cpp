@@ -66,6 +66,13 @@ bool is_whole(const Layer& layer, const std::string& account, const Price& price
   return has("input") && has("output");
 }
 
+void append_views(SettingList& list, const Layer& layer, const std::string& prefix) {
+  for (const auto& [path, entry] : layer) {
+    list.settings.push_back(
+        {prefix + join(path, "."), show_value(entry.key->type, entry.value), entry.source});
+  }
+}
+
 }  // namespace
 
 void overlay(Layer& layer, const Layer& stronger) {
@@ -135,11 +142,13 @@ Resolved resolve(const Layer& layer) {
   return all;
 }
 
-void append_views(SettingList& list, const Layer& layer, const std::string& prefix) {
-  for (const auto& [path, entry] : layer) {
-    list.settings.push_back(
-        {prefix + join(path, "."), show_value(entry.key->type, entry.value), entry.source});
+SettingList list_of(const Layer& layer, const Reading& workspace) {
+  SettingList list;
+  append_views(list, layer, "");
+  for (const auto& [name, own] : workspace.projects) {
+    append_views(list, own, "projects." + name + ".");
   }
+  return list;
 }
 
 }  // namespace grid::settings

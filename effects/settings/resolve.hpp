@@ -29,7 +29,7 @@ Layer with_defaults(Layer layer, const Reading& workspace);
 
 Resolved resolve(const Layer& layer);
 
-/// `prefix` goes before each key's name.
-void append_views(SettingList& list, const Layer& layer, const std::string& prefix = {});
+/// The layer, and then what the workspace's file holds for each project.
+SettingList list_of(const Layer& layer, const Reading& workspace);
 
 }  // namespace grid::settings

@@ -1,3 +1,6 @@
+#include <fstream>
+
+#include "effects/settings/stamp.hpp"
 #include "tests/settings/fixture.hpp"
 
 namespace grid::test {
@@ -81,6 +84,29 @@ BOOST_AUTO_TEST_CASE(changes_made_at_once_all_land) {
   }
   for (std::thread& thread : threads) thread.join();
   BOOST_TEST(must(files.account("codex")).env.size() == 4U);
+}
+
+BOOST_AUTO_TEST_CASE(an_edit_in_place_is_seen_at_once_though_it_keeps_size_and_time) {
+  configure_project(R"({"test_command": "check 0"})");
+  const auto written = fs::last_write_time(own_file());
+  BOOST_TEST_REQUIRE(eventually([&] { return settings::stamp_of(own_file()).is_settled(); }));
+  std::string digest = must(files.project(place)).settings.listing.digest;
+
+  for (int edit = 1; edit < 10; ++edit) {
+    const std::string command = "check " + std::to_string(edit);
+    std::ofstream(own_file(), std::ios::in) << R"({"test_command": ")" + command + R"("})";
+    fs::last_write_time(own_file(), written);
+
+    const ProjectSettings seen = must(files.project(place)).settings;
+    BOOST_TEST(seen.commands.test == command);
+    BOOST_TEST(std::exchange(digest, seen.listing.digest) != seen.listing.digest);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_committers_name_follows_gits_settings) {
+  const std::string before = files.identity(place.repo).name;
+  must(git::read(place.repo, repository.root(), {"config", "user.name", before + " Junior"}));
+  BOOST_TEST(files.identity(place.repo).name == before + " Junior");
 }
 
 BOOST_AUTO_TEST_CASE(init_remembers_in_the_projects_file) {
