@@ -9,7 +9,8 @@ struct Engine::System {
     Config() { configure_scheduler(*this); }
   };
 
-  explicit System(const Services& services) : daemon(spawn_daemon(actors, services)) {}
+  explicit System(const Services& services)
+      : recorder(services.recorder), daemon(spawn_daemon(actors, services)) {}
 
   template <class Reply, class Message>
   Result<Reply> call(Message message) {
@@ -21,6 +22,7 @@ struct Engine::System {
     return result;
   }
 
+  const replay::Recorder& recorder;
   Config config;
   caf::actor_system actors{config};
   DaemonActor daemon;
@@ -36,8 +38,8 @@ void Engine::begin() const {
   caf::anon_send(system_->daemon, Begin{});
 }
 
-Result<rules::World> Engine::look() const {
-  return GRID_TRY(system_->call<Snapshot>(Look{})).world;
+rules::World Engine::look() const {
+  return system_->recorder.look();
 }
 
 Result<Accepted> Engine::submit(Submit command) const {

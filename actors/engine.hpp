@@ -14,8 +14,8 @@ class Engine {
   /// Takes up every card where the log has left it.
   void begin() const;
 
-  /// All that has been acknowledged so far.
-  Result<rules::World> look() const;
+  /// All that is durable by now, and so all that has been acknowledged. It waits for no actor.
+  rules::World look() const;
   Result<Accepted> submit(Submit command) const;
   Result<News> await_news(const AwaitNews& wish) const;
   /// Ends every such wait now.

@@ -44,8 +44,8 @@ Example:
   Fd listener = startup.require(listen_as_daemon(home));
   if (const auto door = sandbox::open_door(home); !door) complain(describe(door.error()));
   backend->desk.read_settings();  // Before any run starts under limits that have changed since.
-  backend->notifier.keep(startup.require(backend->engine.look()));
-  backend->views.keep(startup.require(backend->engine.look()));
+  backend->notifier.keep(backend->engine.look());
+  backend->views.keep(backend->engine.look());
   backend->engine.begin();
   backend->files.keep(door_for_files(backend->desk));
   http::BoardServer board(backend->desk);

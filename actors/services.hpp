@@ -8,7 +8,7 @@ namespace grid::actors {
 /// All that actors use besides each other. Tests put a fake behind each.
 struct Services {
   store::Log& log;
-  replay::Recorder& recorder;  // The journal's alone, once it runs.
+  replay::Recorder& recorder;  // The journal's alone once it runs, but for `look`.
   Outside& outside;
   std::function<Time()> now;
   /// Runs blocking work off the scheduler's threads.

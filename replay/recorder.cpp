@@ -46,13 +46,25 @@ void Recorder::add_records(Batch batch) {
 Result<std::vector<Record>> Recorder::commit() {
   if (records_.empty()) return records_;
   const Result<> stored = log_.append(records_, blobs_);
-  if (stored) durable_ = staged_;
+  if (stored) {
+    for (const Record& record : records_) snapshotter_.note(record);
+    snapshotter_.offer(log_, staged_);  // Which may put cards away, so it comes before any copy.
+    publish(staged_);
+  }
   std::vector<Record> records = std::move(records_);
   abandon();
   GRID_TRY(stored);
-  for (const Record& record : records) snapshotter_.note(record);
-  snapshotter_.offer(log_, durable_);
   return records;
+}
+
+void Recorder::publish(rules::World world) {
+  const std::lock_guard lock(publishing_);
+  std::swap(durable_, world);  // The old one is freed without the lock.
+}
+
+rules::World Recorder::look() const {
+  const std::lock_guard lock(publishing_);
+  return durable_;
 }
 
 void Recorder::abandon() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <set>
 
 #include "replay/fold.hpp"
@@ -42,12 +43,16 @@ class Recorder {
   void abandon();
 
   const rules::World& world() const { return durable_; }
+  /// The same, and the one call that other threads may make.
+  rules::World look() const;
 
  private:
   void add_records(Batch batch);
+  void publish(rules::World world);
 
   store::Log& log_;
   Snapshotter snapshotter_;
+  mutable std::mutex publishing_;  // Held to change `durable_`, and by other threads to read it.
   rules::World durable_;
   rules::World staged_;
   std::vector<Record> records_;

@@ -126,7 +126,7 @@ Result<std::string> commit_task(const Visit& visit, const rules::Card& card, std
       task <= titles.size() ? shorten(one_line(titles[task - 1]), 72) : card.title;
   const Turn turn = GRID_TRY(visit.desk.engine.take_turn(card.project));
   // The run may have ended meanwhile, and what is in the worktree then is not its work.
-  const rules::World present = GRID_TRY(visit.desk.engine.look());
+  const rules::World present = visit.desk.engine.look();
   if (present.run(card.run->intent.run) == nullptr) return "";
   return git::save_work(site.repo_of(visit.world, card), worktree_of(site, card), subject);
 }

@@ -1,8 +1,4 @@
-#include <fmt/core.h>
-
 #include "actors/desk/visit.hpp"
-#include "events/digest.hpp"
-#include "events/text.hpp"
 
 namespace grid::actors {
 namespace {
@@ -15,14 +11,7 @@ std::optional<ProjectPlace> place_if_any(const Visit& visit, std::optional<Proje
 SettingList list_from_log(const Visit& visit, std::optional<ProjectId> project) {
   const Listing& listing =
       project ? visit.world.project(*project)->listing : visit.world.workspace().listing;
-  const std::string text = visit.desk.site.read(listing.text);
-  SettingList list;
-  for (const std::string_view line : lines_of(text)) {
-    const auto cells = split(line, '\t');
-    if (cells.size() != 3) continue;
-    list.settings.push_back({std::string(cells[0]), std::string(cells[1]), std::string(cells[2])});
-  }
-  return list;
+  return read_listing(visit.desk.site.read(listing.text));
 }
 
 Result<Outcome> list(Visit& visit, std::optional<ProjectId> project) {
@@ -34,15 +23,6 @@ Result<Outcome> list(Visit& visit, std::optional<ProjectId> project) {
 }
 
 }  // namespace
-
-Listing list_for_log(const SettingList& list, const Listing& known, Blobs& blobs) {
-  std::string text;
-  for (const SettingView& setting : list.settings) {
-    text += fmt::format("{}\t{}\t{}\n", setting.key, setting.value, setting.source);
-  }
-  if (known.digest == sha256({text})) return known;
-  return {blobs.add(text), sha256({text})};
-}
 
 Result<> trust(Visit& visit, ProjectId project, const std::optional<ProjectTrusted>& file) {
   if (!file) return {};

@@ -9,7 +9,7 @@ class FileDoor final : public CardLog {
  public:
   explicit FileDoor(Desk& desk) : desk_(desk) {}
 
-  Result<rules::World> look() override { return desk_.engine.look(); }
+  rules::World look() override { return desk_.engine.look(); }
 
   Result<rules::World> world_at(Seq seq, CardId card) override {
     return replay::world_at(desk_.log, seq, card);
@@ -30,7 +30,7 @@ class FileDoor final : public CardLog {
   }
 
   Result<> check_base(ProjectId project, const std::string& branch) override {
-    const Visit visit(desk_, request_, GRID_TRY(look()), author_);
+    const Visit visit(desk_, request_, look(), author_);
     GRID_TRY(git::branch_tip(visit.place_of(project).repo, branch));
     return {};
   }
@@ -48,7 +48,7 @@ class FileDoor final : public CardLog {
  private:
   /// As before any request. Where a file is broken, the rules go by the last good settings.
   Result<> read_settings(CardId card) {
-    Visit visit(desk_, request_, GRID_TRY(look()), author_);
+    Visit visit(desk_, request_, look(), author_);
     visit.read_workspace_settings();
     visit.read_project_settings(visit.world.card(card)->project);
     return {};

@@ -191,8 +191,7 @@ Result<Outcome> send_on_errand(Visit& visit, FileCard action, const std::string&
 }
 
 MissionView without_tasks(const Visit& visit, const rules::Card& card) {
-  const Site& site = visit.desk.site;
-  return rules::mission_view(visit.world, card, site.home.cards(), site.read);
+  return rules::mission_view(visit.world, card, visit.desk.cards_folder, visit.desk.site.read);
 }
 
 void add_tasks(PartView& part, const Visit& visit) {

@@ -21,11 +21,20 @@ std::optional<Blob> command_for_log(const std::string& command, const std::optio
   return known && read(*known) == command ? *known : blobs.add(command);
 }
 
+/// The same.
+Listing listing_for_log(const ListingText& listing, const Listing& known, Blobs& blobs) {
+  return known.digest == listing.digest ? known : Listing{blobs.add(listing.text), listing.digest};
+}
+
 }  // namespace
+
+void Visit::catch_up(const rules::World& other) {
+  if (other.seq() > world.seq()) earlier_.push_back(std::exchange(world, other.for_browsing()));
+}
 
 void Visit::sign_for(ProjectId project) {
   if (author.kind != AuthorKind::person || project == 0) return;
-  const git::Identity identity = desk.identity_in(place_of(project).repo);
+  const git::Identity identity = desk.site.settings.identity(desk.places.of(world, project)->repo);
   if (!identity.name.empty()) author.name = identity.name;
   author.email = identity.email;
 }
@@ -36,7 +45,7 @@ Result<Accepted> Visit::submit(ProjectId project, CardId card, Proposal proposal
   const Seq cause = about != nullptr && about->checkpoint ? about->last_seq : 0;
   Accepted accepted =
       GRID_TRY(desk.engine.submit({request.id, author, card, cause, std::move(proposal)}));
-  catch_up(world, accepted.world);
+  catch_up(accepted.world);
   return accepted;
 }
 
@@ -47,7 +56,7 @@ Result<Outcome> Visit::change(CardId card, Proposal proposal) {
 Result<> Visit::submit_also(const Author& by, CardId card, Action action, Blobs blobs) {
   Submit command = from_engine(card, 0, {std::move(action), std::move(blobs)});
   command.author = by;
-  catch_up(world, GRID_TRY(desk.engine.submit(std::move(command))).world);
+  catch_up(GRID_TRY(desk.engine.submit(std::move(command))).world);
   return {};
 }
 
@@ -57,9 +66,8 @@ Result<CardId> Visit::card_named(const std::string& ref) const {
   return bad_input("no_card", "no card was named", "name one, as in `--card 12`");
 }
 
-CardView Visit::view(CardId card) const {
-  const rules::Card& state = *world.card(card);
-  CardView shown = rules::view_of(world, state, desk.site.home.cards(), desk.site.read);
+CardView Visit::view(const rules::Card& state) const {
+  CardView shown = rules::view_of(world, state, desk.cards_folder, desk.site.read);
   if (const auto& approved = state.progress.approved_plan;
       approved && state.stage == Stage::review) {
     shown.drift = plan_drift(desk.site.read(*approved), desk.site.read(state.text.file));
@@ -125,11 +133,7 @@ Result<ProjectId> Visit::project() const {
 }
 
 ProjectPlace Visit::place_of(ProjectId project) const {
-  const rules::ProjectEntry& entry = world.workspace().project(project);
-  const rules::Project& state = *world.project(project);
-  return {entry.name,
-          desk.site.repo_at(entry.root, state.path, state.settings.value_or(Settings{})),
-          state.trusted};
+  return *desk.places.of(world, project);
 }
 
 std::string Visit::path() const {
@@ -145,24 +149,23 @@ Result<> Visit::read_workspace_settings() {
   Blobs blobs;
   const rules::Workspace& known = world.workspace();
   const Listing listing =
-      list_for_log(GRID_TRY(desk.site.settings.list({}, {})), known.listing, blobs);
+      listing_for_log(GRID_TRY(desk.site.settings.workspace_listing()), known.listing, blobs);
   if (known.settings == loaded.settings && known.listing == listing) return {};
   return submit_also(settings_file(), 0, ConfigureWorkspace{std::move(loaded.settings), listing},
                      blobs);
 }
 
 Result<> Visit::read_project_settings(ProjectId project) {
-  auto loaded = GRID_TRY(desk.site.settings.project(place_of(project)));
+  auto loaded = GRID_TRY(desk.site.settings.project(*desk.places.of(world, project)));
   for (std::string& warning : loaded.warnings) warn(std::move(warning));
   Blobs blobs;
   const rules::Project& known = *world.project(project);
-  const Listing listing =
-      list_for_log(GRID_TRY(desk.site.settings.list(place_of(project), {})), known.listing, blobs);
-  const Settings before = known.settings.value_or(Settings{});
+  const Listing listing = listing_for_log(loaded.settings.listing, known.listing, blobs);
   Settings& settings = loaded.settings.rest;
   const ProjectCommands& commands = loaded.settings.commands;
   const auto keep = [&](std::optional<Blob> Settings::*field, const std::string& command) {
-    settings.*field = command_for_log(command, before.*field, desk.site.read, blobs);
+    const auto before = known.settings ? *known.settings.*field : std::nullopt;
+    settings.*field = command_for_log(command, before, desk.site.read, blobs);
   };
   keep(&Settings::test_command, commands.test);
   keep(&Settings::setup_command, commands.setup);

@@ -7,8 +7,11 @@ namespace grid::actors {
 /// One request being served.
 class Visit {
  public:
-  Visit(Desk& desk, const Request& request, rules::World world, Author author)
-      : desk(desk), request(request), world(std::move(world)), author(std::move(author)) {}
+  Visit(Desk& desk, const Request& request, const rules::World& world, Author author)
+      : desk(desk), request(request), world(world.for_browsing()), author(std::move(author)) {}
+
+  /// Goes on in that world if it is newer. What was read from the earlier one stays valid.
+  void catch_up(const rules::World& other);
 
   /// A person gains the name that they commit under in that project.
   void sign_for(ProjectId project);
@@ -22,7 +25,8 @@ class Visit {
   Result<CardId> card_named(const std::string& ref) const;
   /// The same, but a masterplan stands for its one subcard that waits.
   Result<CardId> card_to_answer(const std::string& ref) const;
-  CardView view(CardId card) const;
+  CardView view(CardId card) const { return view(*world.card(card)); }
+  CardView view(const rules::Card& state) const;
   /// How far any card has come, with its subcards and their tasks.
   MissionView mission(CardId card) const;
   Result<Seq> seq_of(const Moment& moment) const;
@@ -54,6 +58,9 @@ class Visit {
   std::vector<std::string> warnings;
   Outlet outlet;
   bool is_present = true;  // Otherwise no settings file is looked at.
+
+ private:
+  std::vector<rules::World> earlier_;
 };
 
 /// Text that a caller must give, as a note. `what` names it in an error.
@@ -78,8 +85,6 @@ Result<ProjectId> ready_for_mission(Visit& visit, const CardChanges& changes);
 Result<Outcome> answer(Visit& visit, const ConfigListRequest& ask);
 Result<Outcome> answer(Visit& visit, const ConfigSetRequest& ask);
 Result<Outcome> answer(Visit& visit, const ConfigTrustRequest& ask);
-/// The settings as the log holds them.
-Listing list_for_log(const SettingList& list, const Listing& known, Blobs& blobs);
 /// Records a file's digest as trusted, if there is one.
 Result<> trust(Visit& visit, ProjectId project, const std::optional<ProjectTrusted>& file);
 
@@ -139,8 +144,10 @@ Result<Outcome> answer(Visit& visit, const RespondRequest& ask);
 
 // reading.cpp
 Result<Outcome> answer(Visit& visit, const ShowRequest& ask);
-Result<Outcome> answer(Visit& visit, const ListRequest& ask);
 Result<Outcome> answer(Visit& visit, const DiffRequest& ask);
+
+// listing.cpp
+Result<Outcome> answer(Visit& visit, const ListRequest& ask);
 
 // history.cpp
 Result<Outcome> answer(Visit& visit, const LogRequest& ask);
@@ -174,7 +181,7 @@ Result<Outcome> answer(Visit& visit, const RedactRequest& ask);
 Result<Outcome> answer(Visit& visit, const BackupRequest& ask);
 Result<Outcome> answer(Visit& visit, const DoctorRequest& ask);
 
-// desk.cpp
+// server.cpp
 Result<Outcome> answer(Visit& visit, const VerifyExportRequest& ask);
 Result<Outcome> answer(Visit& visit, const RepairRequest& ask);
 Result<Outcome> answer(Visit& visit, const CronRequest& ask);

@@ -4,8 +4,7 @@
 #include <kj/compat/url.h>
 #include <kj/encoding.h>
 
-#include <thread>
-
+#include "actors/workers.hpp"
 #include "events/json.hpp"
 #include "events/json_in.hpp"
 #include "events/text.hpp"
@@ -177,13 +176,13 @@ class Connection final : public kj::HttpService {
   kj::Promise<void> serve(const std::shared_ptr<Incoming>& request, Response& response) {
     auto exchange = std::make_shared<Exchange>(house_.timer, response);
     auto pair = kj::newPromiseAndCrossThreadFulfiller<std::optional<Error>>();
-    // Behind a pointer, since a thread takes nothing whose destructor may throw.
+    // Behind a pointer, since a job holds nothing whose destructor may throw.
     auto done = std::make_shared<decltype(pair.fulfiller)>(kj::mv(pair.fulfiller));
-    std::thread([&house = house_, request, exchange, done] {
+    on_a_worker([&house = house_, request, exchange, done] {
       const Result<> served = handle(house.handler, *request, *exchange);
       (*done)->fulfill(served ? std::nullopt : std::optional(served.error()));
       --house.workers;
-    }).detach();
+    });
     ++house_.workers;
 
     const auto finish = [this, exchange,

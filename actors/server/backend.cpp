@@ -1,17 +1,9 @@
 #include "actors/server/backend.hpp"
 
-#include <thread>
-
+#include "actors/workers.hpp"
 #include "effects/process/environment.hpp"
 
 namespace grid::actors {
-namespace {
-
-void on_a_new_thread(std::function<void()> work) {
-  std::thread(std::move(work)).detach();
-}
-
-}  // namespace
 
 fs::path user_home() {
   const Environment environment = own_environment();
@@ -34,7 +26,7 @@ Backend::Backend(const Home& home, std::unique_ptr<store::Log> opened, replay::R
       views(site, log_access),
       notifier(site, log_access),
       outside(make_outside(site, files, {&views, &notifier})),
-      services{*log, recorder, *outside, now, on_a_new_thread},
+      services{*log, recorder, *outside, now, on_a_worker},
       engine(services),
       desk(engine, *log, site, views) {}
 

@@ -7,8 +7,7 @@
 #include <kj/async-unix.h>
 #include <sys/socket.h>
 
-#include <thread>
-
+#include "actors/workers.hpp"
 #include "events/home.hpp"
 #include "events/schema/rpc.codec.hpp"
 
@@ -26,34 +25,64 @@ struct Context {
   kj::PromiseFulfiller<void>& stop;
 };
 
-/// A client's sink, for a worker thread. Each call waits for the client, so nothing piles up.
-Outlet outlet_to(wire::Sink::Client& sink) {
-  const auto call = [&loop = kj::getCurrentThreadExecutor()](auto send) -> Result<> {
-    if (kj::runCatchingExceptions([&] { loop.executeSync(send); }) == nullptr) return {};
-    return failed("abandoned", "the client has stopped listening");
-  };
-  using Clock = std::chrono::steady_clock;
-  return {
-      .write =
-          [call, &sink](std::string_view bytes) {
-            return call([&] {
-              auto request = sink.writeRequest();
-              request.setBytes({reinterpret_cast<const capnp::byte*>(bytes.data()), bytes.size()});
-              return request.send().ignoreResult();
-            });
-          },
-      .progress = [call, &sink, last = std::make_shared<Clock::time_point>(Clock::now())](
-                      std::uint64_t done, std::uint64_t total) -> Result<> {
-        if (Clock::now() - *last < progress_interval) return {};
-        *last = Clock::now();
-        return call([&] {
-          auto request = sink.progressRequest();
-          request.setDone(done);
-          request.setTotal(total);
-          return request.send().ignoreResult();
-        });
-      }};
+Failure client_gone() {
+  return failed("abandoned", "the client has stopped listening");
 }
+
+/// A client's sink. Each write waits for the one before it: so both sides work at once, and yet
+/// nothing piles up.
+class RemoteSink {
+ public:
+  explicit RemoteSink(wire::Sink::Client sink) : sink_(kj::mv(sink)) {}
+
+  /// For one worker thread, for as long as this lasts.
+  Outlet outlet() {
+    return {std::bind_front(&RemoteSink::write, this),
+            std::bind_front(&RemoteSink::progress, this)};
+  }
+
+  /// The reply stands only if the client has taken all that was written.
+  kj::Promise<Reply> conclude(Reply reply) {
+    if (reply.outcome.is<Error>()) return reply;
+    return last_write_.addBranch().then(
+        [reply = std::move(reply)] { return reply; },
+        [](const kj::Exception& /*problem*/) { return Reply{client_gone().value()}; });
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Result<> write(std::string_view bytes) {
+    return on_loop([&] {
+      return last_write_.addBranch().then([&] {
+        auto request = sink_.writeRequest();
+        request.setBytes({reinterpret_cast<const capnp::byte*>(bytes.data()), bytes.size()});
+        last_write_ = request.send().ignoreResult().fork();
+      });
+    });
+  }
+
+  Result<> progress(std::uint64_t done, std::uint64_t total) {
+    if (Clock::now() - last_progress_ < progress_interval) return {};
+    last_progress_ = Clock::now();
+    return on_loop([&] {
+      auto request = sink_.progressRequest();
+      request.setDone(done);
+      request.setTotal(total);
+      return request.send().ignoreResult();
+    });
+  }
+
+  Result<> on_loop(const std::function<kj::Promise<void>()>& act) {
+    if (kj::runCatchingExceptions([&] { loop_.executeSync(act); }) == nullptr) return {};
+    return client_gone();
+  }
+
+  const kj::Executor& loop_ = kj::getCurrentThreadExecutor();
+  wire::Sink::Client sink_;
+  kj::ForkedPromise<void> last_write_ = kj::Promise<void>(kj::READY_NOW).fork();
+  Clock::time_point last_progress_ = Clock::now();
+};
 
 bool concerns_the_server(const wire::Request::Reader& request) {
   return request.getAsk().isServerStatus() || request.getAsk().isServerStop();
@@ -76,28 +105,31 @@ class Session final : public wire::Session::Server {
     }
     Request request;
     unpack(message, request);
-    auto sink = kj::heap<wire::Sink::Client>(call.getParams().getSink());
-    Outlet outlet = call.getParams().hasSink() ? outlet_to(*sink) : Outlet{};
+    auto send = [call](const Reply& reply) mutable { pack(call.getResults().initReply(), reply); };
+    if (!call.getParams().hasSink()) return serve(std::move(request), {}).then(std::move(send));
+
     // A call is never cancelled, so the sink lasts for as long as the worker may use it.
-    return serve(std::move(request), std::move(outlet))
-        .then([call](const Reply& reply) mutable { pack(call.getResults().initReply(), reply); })
-        .attach(kj::mv(sink));
+    auto sink = kj::heap<RemoteSink>(call.getParams().getSink());
+    auto sent = serve(std::move(request), sink->outlet())
+                    .then([&sink = *sink](Reply reply) { return sink.conclude(std::move(reply)); })
+                    .then(std::move(send));
+    return sent.attach(kj::mv(sink));
   }
 
  private:
   /// Serving blocks, so each call has a thread.
   kj::Promise<Reply> serve(Request request, Outlet outlet) {
     auto pair = kj::newPromiseAndCrossThreadFulfiller<Reply>();
-    // Behind a pointer, since a thread takes nothing whose destructor may throw.
+    // Behind a pointer, since a job holds nothing whose destructor may throw.
     auto fulfiller = std::make_shared<decltype(pair.fulfiller)>(kj::mv(pair.fulfiller));
-    std::thread([&context = context_, request = std::move(request), outlet = std::move(outlet),
+    on_a_worker([&context = context_, request = std::move(request), outlet = std::move(outlet),
                  peer = peer_, fulfiller] {
       Reply reply = context.serve(request, peer, outlet);
       const bool stops =
           is_one_of<ServerStopRequest>(request.ask) && !is_one_of<Error>(reply.outcome);
       (*fulfiller)->fulfill(std::move(reply));
       if (stops) context.stop.fulfill();
-    }).detach();
+    });
     return kj::mv(pair.promise);
   }
 

@@ -4,10 +4,12 @@
 
 #include <cstdlib>
 
+#include "cli/client/listing.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/commands/follower.hpp"
 #include "cli/render/cards.hpp"
 #include "cli/render/feed.hpp"
+#include "cli/render/json.hpp"
 #include "cli/render/reports.hpp"
 #include "cli/syntax/values.hpp"
 #include "events/home.hpp"
@@ -19,9 +21,7 @@ namespace {
 
 Result<Exit> print_card(Context& context, const ShowRequest& request) {
   const auto card = GRID_TRY(context.client.call<CardView>(request));
-  context.console.print(context.json ? to_json(card) + "\n"
-                                     : render_card(card, context.console.style()));
-  return Exit::done;
+  return context.answer(card, render_card(card, context.console.style()));
 }
 
 Result<Time> start_of_slots(const Arguments& arguments) {
@@ -36,9 +36,9 @@ Result<Time> start_of_slots(const Arguments& arguments) {
 }
 
 Result<std::uint32_t> count_of_slots(const Arguments& arguments) {
-  constexpr std::uint64_t most = 1000;
-  const auto count = parse_count(arguments.value("count").value_or("5"));
-  if (count && *count > 0 && *count <= most) return static_cast<std::uint32_t>(*count);
+  constexpr std::uint32_t most = 1000;
+  if (const auto count = parse_positive(arguments.value("count").value_or("5"), most))
+    return *count;
   return bad_input("bad_count", "cannot list " + in_quotes(arguments.text("count")) + " times",
                    fmt::format("give --count a number from 1 to {}", most));
 }
@@ -58,7 +58,7 @@ Result<Exit> show_output(Context& context) {
   const Seq seq = GRID_TRY(parse_seq(context.arguments.text("output")));
   const std::string text = GRID_TRY(context.client.call<Output>(OutputRequest{seq})).text;
   if (context.json) {
-    context.console.print(R"({"output":)" + json_string(text) + "}\n");
+    context.console.print(json_object({{"output", json_string(text)}}) + "\n");
   } else if (context.console.is_terminal(Channel::output)) {
     context.console.print(indented(printable(text), ""));
   } else {
@@ -67,18 +67,25 @@ Result<Exit> show_output(Context& context) {
   return Exit::done;
 }
 
-/// In pieces: a large board is megabytes, and fresh memory costs more than the writing.
-void print_as_json(Console& console, const std::vector<CardView>& cards) {
+Result<> list_as_json(Context& context, const ListRequest& request) {
   constexpr std::size_t piece = 64 * limits::kib;
   std::string text = "[";
-  for (const CardView& card : cards) {
-    if (&card != cards.data()) text += ',';
-    text += to_json(card);
-    if (text.size() < piece) continue;
-    console.print(text);
+  std::string_view separator;
+  GRID_TRY(list_each(context.client, request, [&](const CardView& card) {
+    text.append(std::exchange(separator, ",")).append(to_json(card));
+    if (text.size() < piece) return;
+    context.console.print(text);
     text.clear();
-  }
-  console.print(text + "]\n");
+  }));
+  context.console.print(text + "]\n");
+  return {};
+}
+
+Result<> list_as_table(Context& context, const ListRequest& request) {
+  CardTable table;
+  GRID_TRY(list_each(context.client, request, [&](const CardView& card) { table.add(card); }));
+  context.console.print(std::move(table).render(context.console.style()));
+  return {};
 }
 
 }  // namespace
@@ -95,8 +102,7 @@ Result<Exit> show_slots(Context& context) {
   request.count = GRID_TRY(count_of_slots(arguments));
   GRID_TRY(context.client.go_offline());
   const auto slots = GRID_TRY(context.client.call<Slots>(request));
-  context.console.print((context.json ? to_json(slots.times) : join(slots.times, "\n")) + "\n");
-  return Exit::done;
+  return context.answer(slots.times, join(slots.times, "\n") + "\n");
 }
 
 Result<Exit> list_cards(Context& context) {
@@ -109,12 +115,7 @@ Result<Exit> list_cards(Context& context) {
                             .search = arguments.text("search"),
                             .all = arguments.is_on("all") || stage == Stage::closed,
                             .ideas = arguments.is_on("ideas")};
-  const auto list = GRID_TRY(context.client.call<CardList>(request));
-  if (context.json) {
-    print_as_json(context.console, list.cards);
-  } else {
-    context.console.print(render_card_list(list.cards, context.console.style()));
-  }
+  GRID_TRY(context.json ? list_as_json(context, request) : list_as_table(context, request));
   return Exit::done;
 }
 
@@ -126,7 +127,7 @@ Result<Exit> show_diff(Context& context) {
   const DiffRequest request{context.arguments.operand(0)};
   const std::string diff = GRID_TRY(context.client.call<Output>(request)).text;
   if (context.json) {
-    context.console.print(R"({"diff":)" + json_string(diff) + "}\n");
+    context.console.print(json_object({{"diff", json_string(diff)}}) + "\n");
   } else if (context.console.is_terminal(Channel::output)) {
     context.console.print(diff.empty() ? "No changes.\n"
                                        : render_diff(diff, context.console.style()));
@@ -139,7 +140,7 @@ Result<Exit> show_diff(Context& context) {
 Result<Exit> show_log(Context& context) {
   if (context.arguments.has("output")) return show_output(context);
   const bool follows = context.arguments.is_on("follow");
-  if (follows) GRID_TRY(check_apart(context.arguments, "follow", {"at"}));
+  GRID_TRY(check_apart(context.arguments, "follow", {"at"}));
   Follower follower(context, GRID_TRY(log_request_of(context.arguments)), Progress::hidden);
   GRID_TRY(follower.follow([&](const LogPage& page) {
     context.console.print(context.json ? render_json_lines(page)

@@ -6,7 +6,6 @@
 
 #include "cli/render/phrases.hpp"
 #include "cli/render/table.hpp"
-#include "events/json.hpp"
 #include "events/text.hpp"
 
 namespace grid::cli {
@@ -273,22 +272,31 @@ std::string render_card(const CardView& card, Style style) {
          findings_section(card, style) + render_waiting(card, style);
 }
 
-std::string render_card_list(const std::vector<CardView>& cards, Style style) {
-  if (cards.empty()) return "No cards.\n";
-  const bool spans_projects = std::any_of(cards.begin(), cards.end(), [&](const CardView& card) {
-    return card.project != cards.front().project;
+void CardTable::add(const CardView& card) {
+  rows_.push_back({{number_of(card), Tone::accent},
+                   {card.project},
+                   {card.idea ? "Backlog" : stage_name(card.stage)},
+                   {card.type, Tone::faint},
+                   {card.title},
+                   state_of(card)});
+}
+
+std::string CardTable::render(Style style) && {
+  constexpr std::size_t project = 1;
+  if (rows_.empty()) return "No cards.\n";
+  const bool spans_projects = std::any_of(rows_.begin(), rows_.end(), [&](const Row& row) {
+    return row[project].text != rows_.front()[project].text;
   });
-  std::vector<Row> rows;
-  rows.reserve(cards.size());
-  for (const CardView& card : cards) {
-    rows.push_back({{number_of(card), Tone::accent},
-                    {spans_projects ? card.project : ""},
-                    {card.idea ? "Backlog" : stage_name(card.stage)},
-                    {card.type, Tone::faint},
-                    {card.title},
-                    state_of(card)});
+  if (!spans_projects) {
+    for (Row& row : rows_) row[project].text.clear();
   }
-  return render_table(std::move(rows), style);
+  return render_table(std::move(rows_), style);
+}
+
+std::string render_card_list(const std::vector<CardView>& cards, Style style) {
+  CardTable table;
+  for (const CardView& card : cards) table.add(card);
+  return std::move(table).render(style);
 }
 
 std::string render_change(std::string_view done, const CardView& card, Style style) {
@@ -303,7 +311,7 @@ std::string render_change(std::string_view done, const CardView& card, Style sty
 
 std::string render_summary(const CardView& card, Style style) {
   Cell result{"· In " + stage_name(card.stage) + ":"};
-  const bool misses_gate = card.ux_gate && !card.ux_gate->passed;
+  const bool misses_gate = misses_ux_gate(card);
   if (is_done(card) && misses_gate) {
     result = {"! Done, but below its UX gate:", Tone::attention};
   } else if (is_done(card)) {
@@ -320,11 +328,6 @@ std::string render_summary(const CardView& card, Style style) {
   if (!card.waiting) return misses_gate ? text + ux_section(card, style) : text;
   return text + drift_section(card, style) + findings_section(card, style) +
          render_waiting(card, style);
-}
-
-std::string with_member(std::string object, std::string_view key, std::string_view value) {
-  object.insert(object.size() - 1, fmt::format(",{}:{}", json_string(key), value));
-  return object;
 }
 
 }  // namespace grid::cli

@@ -20,6 +20,19 @@ bool is_under_way(const CardView& card);
 inline bool is_done(const CardView& card) {
   return card.resolution == Resolution::done;
 }
+inline bool misses_ux_gate(const CardView& card) {
+  return card.ux_gate && !card.ux_gate->passed;
+}
+
+/// A line for each card. It keeps no more of a card than that line shows.
+class CardTable {
+ public:
+  void add(const CardView& card);
+  std::string render(Style style) &&;
+
+ private:
+  std::vector<Row> rows_;
+};
 
 /// All that is known of it, with its body if it came with one.
 std::string render_card(const CardView& card, Style style);
@@ -30,8 +43,5 @@ std::string render_change(std::string_view done, const CardView& card, Style sty
 std::string render_summary(const CardView& card, Style style);
 /// That last part alone, after an empty line. Nothing if it does not wait.
 std::string render_waiting(const CardView& card, Style style);
-
-/// A JSON object with one more member, whose value is JSON too.
-std::string with_member(std::string object, std::string_view key, std::string_view value);
 
 }  // namespace grid::cli

@@ -40,12 +40,18 @@ std::vector<os::ProcessStatus> lineage_of(pid_t pid) {
   return lineage;
 }
 
-std::string login_of(uid_t user) {
+std::string look_up_login(uid_t user) {
   passwd entry{};
   passwd* found = nullptr;
   std::array<char, 16384> strings{};
   ::getpwuid_r(user, &entry, strings.data(), strings.size(), &found);
   return found != nullptr ? found->pw_name : std::to_string(user);
+}
+
+/// A look-up may go over the network, and nearly every caller is this user.
+std::string login_of(uid_t user) {
+  static const std::string own = look_up_login(::getuid());
+  return user == ::getuid() ? own : look_up_login(user);
 }
 
 }  // namespace
@@ -63,9 +69,16 @@ Result<std::optional<fs::path>> supervised_place(pid_t pid, const fs::path& work
   return std::nullopt;
 }
 
+Result<std::optional<fs::path>> Peer::place_in(const Home& home) const {
+  const std::lock_guard lock(origin_->mutex);
+  if (!origin_->is_known) origin_->place = GRID_TRY(supervised_place(pid_, home.folder()));
+  origin_->is_known = true;
+  return origin_->place;
+}
+
 Result<Peer> peer_of(int socket) {
   const os::Credentials peer = GRID_TRY(os::peer_credentials(socket));
-  return Peer{peer.pid, login_of(peer.user)};
+  return Peer{peer.pid, login_of(peer.user), Door::cli};
 }
 
 Peer own_process(Door door) {

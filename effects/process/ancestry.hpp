@@ -3,7 +3,10 @@
 
 #include <sys/types.h>
 
-#include "events/files.hpp"
+#include <memory>
+#include <mutex>
+
+#include "events/home.hpp"
 
 namespace grid {
 
@@ -11,10 +14,29 @@ namespace grid {
 /// `workspace`. Supervisors of other workspaces do not count. Fails if `pid` is gone.
 Result<std::optional<fs::path>> supervised_place(pid_t pid, const fs::path& workspace);
 
-struct Peer {
-  pid_t pid = 0;
+/// Whoever is at the other end of one connection.
+class Peer {
+ public:
+  Peer() = default;
+  Peer(pid_t pid, std::string login, Door door) : login(std::move(login)), door(door), pid_(pid) {}
+
+  /// Its `supervised_place`. That is looked up once for it and all its copies: a process cannot
+  /// come under a supervisor later, and one that outlives its supervisor must not become a person.
+  /// Thread-safe.
+  Result<std::optional<fs::path>> place_in(const Home& home) const;
+
   std::string login;
   Door door = Door::cli;
+
+ private:
+  struct Origin {
+    std::mutex mutex;
+    bool is_known = false;
+    std::optional<fs::path> place;
+  };
+
+  pid_t pid_ = 0;
+  std::shared_ptr<Origin> origin_ = std::make_shared<Origin>();
 };
 
 /// The process at the other end of a Unix socket.

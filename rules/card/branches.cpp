@@ -1,11 +1,24 @@
 // What a person does to a card's branch.
 
+#include "rules/card/branches.hpp"
+
 #include <fmt/core.h>
 
 #include "rules/card/acts.hpp"
 #include "rules/commands.hpp"
 
 namespace grid::rules {
+namespace {
+
+/// A plan for gaps, which is shown in Doing, is asked about only once.
+bool is_at_a_gate(const Card& card) {
+  const auto& open = card.checkpoint;
+  if (!open || open->kind == CheckpointKind::failure) return false;
+  return open->subject == Subject::work ||
+         (open->subject == Subject::plan && card.stage == Stage::prepare);
+}
+
+}  // namespace
 
 Result<> handle(Turn& turn, const SyncBranch& /*action*/) {
   const Card& card = turn.card();
@@ -20,11 +33,7 @@ Result<> handle(Turn& turn, const SyncBranch& /*action*/) {
                    fmt::format("take it back first: `gridctl card move {} doing`", card.id));
   }
   // A gate opens again by itself, for the new commit. Behind any other checkpoint the merge waits.
-  const auto& open = card.checkpoint;
-  if (open && open->kind != CheckpointKind::failure &&
-      (open->subject == Subject::plan || open->subject == Subject::work)) {
-    settle(turn, Settlement::superseded);
-  }
+  if (is_at_a_gate(card)) settle(turn, Settlement::superseded);
   turn.emit(SyncRequested{});
   return {};
 }
@@ -38,6 +47,22 @@ Result<> handle(Turn& turn, const RecordBranch& action) {
     turn.emit(BranchRemoved{action.removed});
   }
   return {};
+}
+
+Result<bool> is_offered_by_hand(const Card& card) {
+  GRID_TRY(refuse_while_delivering(card));
+  if (card.parent != 0) {
+    return refused("is_a_subcard", "a subcard's work leaves with its masterplan's",
+                   fmt::format("run `gridctl branch pr {}`", card.parent));
+  }
+  if (card.progress.awaits_forge) return false;
+  const Verification checked = card.progress.verification.value_or(Verification{});
+  for (const Finding& gap : checked.gaps) {
+    if (gap.kind != FindingKind::secret || card.progress.approval) continue;
+    return refused("holds_a_secret", fmt::format("a commit of card {} holds a secret", card.id),
+                   fmt::format("see `gridctl card show {}`", card.id));
+  }
+  return true;
 }
 
 }  // namespace grid::rules

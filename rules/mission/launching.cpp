@@ -8,6 +8,7 @@
 #include "rules/board/family.hpp"
 #include "rules/card/acts.hpp"
 #include "rules/card/filing.hpp"
+#include "rules/card/moves.hpp"
 #include "rules/card/stopping.hpp"
 #include "rules/commands.hpp"
 #include "rules/mission/policy.hpp"
@@ -61,6 +62,20 @@ Result<> take_up(Turn& turn, const ShellSettings& shell, bool has_new_mode) {
   return {};
 }
 
+Result<> take_up_family(Turn& turn, const ShellSettings& shell, bool has_new_mode) {
+  for (const CardId id : turn.card().family()) {
+    GRID_TRY(turn.on(id, [&] { return take_up(turn, shell, has_new_mode); }));
+  }
+  return {};
+}
+
+/// It is stopped like a mission, but has no policy that a flag could change.
+Result<> resume_refinement(Turn& turn, const ResumeMission& action) {
+  if (action.flags == PolicyFlags{}) return take_up_family(turn, action.shell, false);
+  return refused("not_resumable", "a refinement is resumed without a mission's flags",
+                 fmt::format("`gridctl card edit {}` changes its options", turn.card().id));
+}
+
 /// A mission that has stopped for a higher route may be resumed on that one.
 bool asks_for_route_above(const Card& card, const PolicyFlags& flags) {
   if (!card.checkpoint || card.checkpoint->subject != Subject::route) return false;
@@ -86,11 +101,13 @@ Result<> describe_mission(Turn& turn, const Launch& launch, CardFiled& filed) {
 
 Result<> handle(Turn& turn, const ResumeMission& action) {
   const Card& card = turn.card();
+  if (card.errand == Errand::refine && card.is_on_its_way()) return resume_refinement(turn, action);
   if (!card.mission || card.stage == Stage::closed) {
     return refused("not_resumable", fmt::format("card {} is no unfinished mission", card.id),
                    card.mission ? "start another with `gridctl run GOAL`"
                                 : fmt::format("use `gridctl retry {}`", card.id));
   }
+  GRID_TRY(refuse_to_start(card));
   if (asks_for_route_above(card, action.flags)) {
     // The flags of now hold for the promotion, so the policy goes first.
     PolicyFlags unpinned = action.flags;
@@ -112,10 +129,7 @@ Result<> handle(Turn& turn, const ResumeMission& action) {
     GRID_TRY(apply_changes(turn, {.resets = {Override::delivery}}));
   }
   if (turn.card().stage == Stage::inbox) return start(turn, action.shell, "resumed by a person");
-  for (const CardId id : turn.card().family()) {
-    GRID_TRY(turn.on(id, [&] { return take_up(turn, action.shell, after.mode != before.mode); }));
-  }
-  return {};
+  return take_up_family(turn, action.shell, after.mode != before.mode);
 }
 
 }  // namespace grid::rules

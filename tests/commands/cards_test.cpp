@@ -209,6 +209,22 @@ BOOST_AUTO_TEST_CASE(cards_filed_at_once_get_numbers_and_files_of_their_own) {
   BOOST_TEST(paths.size() == 20U);
 }
 
+BOOST_AUTO_TEST_CASE(a_list_that_comes_in_pieces_has_each_card_once_and_in_order) {
+  constexpr std::size_t count = 300;
+  start();
+  for (std::size_t task = 1; task <= count; ++task) {
+    const std::string number = std::to_string(task);
+    write_file(stage() / "backlog/tasks" / ("task-" + number + ".md"),
+               "---\nid: TASK-" + number + "\ntitle: Shop " + number + "\nstatus: To Do\n---\n");
+  }
+  ctl({"import", "backlog", stage() / "backlog"});
+
+  const Json listed = json({"card", "list"});
+  BOOST_TEST_REQUIRE(listed.size() == count);
+  for (std::size_t place = 0; place < count; ++place) BOOST_TEST(listed[place]["id"] == place + 1);
+  BOOST_TEST(lines_of(ctl({"card", "list"})).size() == count);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace grid::test

@@ -93,7 +93,7 @@ BOOST_FIXTURE_TEST_CASE(on_request_the_plan_waits_and_a_stop_ends_the_server, We
   BOOST_TEST(eventually([&] { return !server_is_alive(); }));
 
   release();
-  ctl({"retry", "1"});
+  ctl({"daemon", "resume-stopped", "1"});
   wait_at("1", "plan");
 
   BOOST_TEST(calls("synthesizer").size() == 1U);
