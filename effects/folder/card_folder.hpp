@@ -5,7 +5,6 @@
 #include <memory>
 
 #include "events/files.hpp"
-#include "rules/world.hpp"
 
 namespace grid {
 
@@ -18,9 +17,9 @@ class CardFolder {
   /// Starts the thread, which lasts as long as the process. Until then no file is touched.
   void keep(std::shared_ptr<CardLog> log);
 
-  /// Has the card's file compared with the card, as of `world` or later. Card 0 stands for the
-  /// projects' folders. Quick, and thread-safe.
-  void show(const rules::World& world, CardId card);
+  /// Has the card's file compared with the card. Card 0 stands for the projects' folders. Quick,
+  /// and thread-safe.
+  void show(CardId card);
 
  private:
   class Keeper;

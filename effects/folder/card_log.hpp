@@ -11,7 +11,8 @@ class CardLog {
  public:
   virtual ~CardLog() = default;
 
-  virtual Result<rules::World> look() = 0;
+  /// All that is durable by now.
+  virtual rules::World look() = 0;
   /// It answers for that card alone.
   virtual Result<rules::World> world_at(Seq seq, CardId card) = 0;
   /// The readable saves of the card's file that named `rev`, the oldest first.

@@ -15,7 +15,7 @@ class RealOutside final : public Outside {
 
   std::shared_ptr<LiveRun> open_run(const rules::World& world, CardId card,
                                     GitTurn git_turn) override {
-    return open_agent_run(Bench(site_, world, card, std::move(git_turn)));
+    return open_agent_run(Bench(site_, world, card, std::move(git_turn)), output_watch_);
   }
 
   Proposal perform(const rules::World& world, CardId card, GitTurn git_turn,
@@ -23,7 +23,7 @@ class RealOutside final : public Outside {
     return Step(Bench(site_, world, card, std::move(git_turn)), std::move(stop)).perform();
   }
 
-  void show(const rules::World& world, CardId card) override { folder_.show(world, card); }
+  void show(const rules::World& /*world*/, CardId card) override { folder_.show(card); }
 
   void announce(const rules::World& world, const std::vector<Record>& records) override {
     for (Listener* listener : listeners_) listener->hear(world, records);
@@ -33,6 +33,7 @@ class RealOutside final : public Outside {
   const Site& site_;
   CardFolder& folder_;
   std::vector<Listener*> listeners_;
+  OutputWatch output_watch_;
 };
 
 }  // namespace
