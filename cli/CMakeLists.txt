@@ -15,4 +15,7 @@ target_sources(cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/packaged.cpp)
 
 add_executable(gridctl main.cpp)
 target_link_libraries(gridctl PRIVATE cli)
-grid_link_statically(gridctl)
+if(NOT GRID_SANITIZE)
+  # Loading and relocating shared libraries would be a large part of every command.
+  target_link_options(gridctl PRIVATE -static)
+endif()
