@@ -25,10 +25,13 @@ def log_tool(workspace: Workspace, verb: str, *arguments: str) -> str:
     return workspace.run(tool, verb, str(workspace.folder / "log"), *arguments)
 
 
-def grow(workspace: Workspace) -> None:
+def grow(workspace: Workspace, events: int = EVENTS) -> None:
+    """As if a daemon had run along, and the missions' views had been cleaned away since."""
     workspace.ctl("config", "set", "max_runs_per_day", str(EVENTS))
     stop(workspace)
-    log_tool(workspace, "grow", str(EVENTS))
+    last = int(log_tool(workspace, "grow", str(events)))
+    (workspace.folder / "daemon/notifications.cursor").write_text(f"{last}\n")
+    (workspace.folder / "daemon/views.cursor").write_text(f"{last} {time.time() * 1000:.0f}\n")
 
 
 def fold(workspace: Workspace) -> Figure:

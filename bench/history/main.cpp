@@ -18,13 +18,14 @@ class Player {
   Player(store::Log& log, replay::Recovered recovered)
       : recorder_(log, std::move(recovered)), world_(recorder_.world()) {}
 
-  Result<> play_until(Seq events) {
+  /// Returns the number of the last event.
+  Result<Seq> play_until(Seq events) {
     while (world_.seq() < events) {
       GRID_TRY(play_mission());
       if (world_.last_card() % missions_per_sync == 0) GRID_TRY(recorder_.commit());
     }
     GRID_TRY(recorder_.commit());
-    return {};
+    return world_.seq();
   }
 
  private:
@@ -106,7 +107,11 @@ Result<> run(const std::vector<std::string_view>& arguments) {
     return bad_input("usage", "usage: grid-bench-log grow LOG EVENTS | fold LOG");
   }
   const auto log = GRID_TRY(store::Log::open(arguments[1]));
-  if (events) return Player(*log, GRID_TRY(replay::recover(*log))).play_until(*events);
+  if (events) {
+    Player player(*log, GRID_TRY(replay::recover(*log)));
+    fmt::print("{}\n", GRID_TRY(player.play_until(*events)));
+    return {};
+  }
 
   const auto start = std::chrono::steady_clock::now();
   const Seq folded = GRID_TRY(replay::fold(*log)).seq();
