@@ -20,10 +20,10 @@ class Card final : public CardActor::base {
     return {
         [this](Decide& decide) {
           catch_up(world_, decide.world);
-          auto reply = make_response_promise<Submitted>();
+          auto reply = reply_ = make_response_promise<Submitted>();
           decider_.decide(peers_.journal, std::make_shared<const Submit>(std::move(decide.command)),
-                          [reply](Result<Accepted> result) mutable {
-                            reply.deliver(Submitted{std::move(result)});
+                          [this](Result<Accepted> result) {
+                            std::exchange(reply_, {}).deliver(Submitted{std::move(result)});
                           });
           return reply;
         },
@@ -39,7 +39,10 @@ class Card final : public CardActor::base {
     };
   }
 
-  void on_exit() override { executor_ = nullptr; }
+  void on_exit() override {
+    executor_ = nullptr;
+    break_promise(std::exchange(reply_, {}));
+  }
 
  private:
   const rules::Card& given_card() const { return *given_.card(card_); }
@@ -146,6 +149,7 @@ class Card final : public CardActor::base {
   rules::World
       given_;  // The daemon's last. Effects start from this alone, so only one actor starts them.
   Decider<Card> decider_{this, services_, world_};
+  caf::typed_response_promise<Submitted> reply_;  // To the command that is being decided.
   Seq intent_ = 0;
   ExecutorActor executor_;
   std::shared_ptr<const Submit> outcome_;  // Until it is durable.

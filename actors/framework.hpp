@@ -17,6 +17,12 @@ auto ask(Self& self, const Handle& to, Message message) {
   return self->request(to, caf::infinite, std::move(message));
 }
 
+/// For an actor that ends. A promise that is only dropped would leave its asker waiting for ever.
+template <class Reply>
+void break_promise(caf::typed_response_promise<Reply> promise) {
+  if (promise.pending()) promise.deliver(caf::make_error(caf::sec::request_receiver_down));
+}
+
 /// Work sharing, since the default scheduler wakes hundreds of times a second when idle.
 inline void configure_scheduler(caf::actor_system_config& config) {
   config.set("scheduler.policy", caf::atom("sharing"));

@@ -29,7 +29,7 @@ class Journal final : public JournalActor::base {
 
   void on_exit() override {
     subscribers_.clear();
-    waiting_.clear();
+    for (const Waiting& waiting : std::exchange(waiting_, {})) break_promise(waiting.reply);
   }
 
  private:

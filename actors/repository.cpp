@@ -24,8 +24,8 @@ class Repository final : public RepositoryActor::base {
   }
 
   void on_exit() override {
-    steps_.clear();
-    writers_.clear();
+    for (const auto& [card, step] : std::exchange(steps_, {})) break_promise(step.reply);
+    for (const auto& writer : std::exchange(writers_, {})) break_promise(writer);
   }
 
  private:
