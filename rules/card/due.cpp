@@ -93,6 +93,9 @@ Due take_steps(Turn& turn, const Card& card) {
 /// Until the work has been reported.
 Due do_the_work(Turn& turn, const Card& card) {
   const Progress& progress = card.progress;
+  // A type without Prepare has had no plan gate.
+  const Hazard hazard = card.mission ? card.mission->course.hazard : Hazard::none;
+  if (hazard != Hazard::none && !progress.approved_plan) return ask_about_hazard(card, hazard);
   if (card.fixed->manner == Manner::guided) {
     if (Due step = take_steps(turn, card); !is_nothing(step)) return step;
   }
@@ -100,7 +103,10 @@ Due do_the_work(Turn& turn, const Card& card) {
   if (card.reverts && !progress.reported && progress.with(Role::executor).feedback.empty()) {
     return card.tree && card.tree->ready ? WorkReported{} : admit_tree(turn);
   }
-  if (!progress.reported) return admit(turn, groundwork_role(card).value_or(Role::executor));
+  if (!progress.reported) {
+    const Due before = lay_groundwork(turn);
+    return is_nothing(before) ? admit(turn, Role::executor) : before;
+  }
   if (progress.has_unheard_message) return hear_message(Role::executor);
   if (const TaskStop* stop = progress.next_stop()) return show_task(card, *stop);
   return {};

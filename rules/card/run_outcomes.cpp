@@ -33,11 +33,21 @@ void pause_account(Turn& turn, const EndRun& ended, const RunStarted& run) {
   turn.emit({StreamKind::workspace}, AccountPaused{run.account, ended.resets_at});
 }
 
+void ask_for_action(Turn& turn, const EndRun& ended, const std::string& text) {
+  halt(turn, CheckpointKind::human_action, quoting(text, ended));
+}
+
+/// What a deliverer has done outside cannot be looked up, so only a person has it start over.
+void ask_about_deliverer(Turn& turn, const EndRun& ended) {
+  ask_for_action(turn, ended, "The deliverer did not finish. See how far it got, then retry.");
+}
+
 void start_afresh(Turn& turn, const EndRun& ended, const RunStarted& run) {
   const bool overflowed = ended.ending == Ending::overflow;
   const bool was_fresh = run.conversation == run.run;
   const bool was_compressed = turn.card().progress.with(run.role).compress;
   turn.emit(ConversationDropped{.compress = overflowed, .role = run.role});
+  if (run.role == Role::deliverer) return ask_about_deliverer(turn, ended);
   if (overflowed && was_fresh && was_compressed) {
     halt(turn, CheckpointKind::failure,
          quoting("Even a fresh conversation with a shortened prompt does not fit the agent's "
@@ -46,10 +56,6 @@ void start_afresh(Turn& turn, const EndRun& ended, const RunStarted& run) {
     return;
   }
   retry_after(turn, {}, quoting("the agent cannot keep a conversation.", ended));
-}
-
-void ask_for_action(Turn& turn, const EndRun& ended, const std::string& text) {
-  halt(turn, CheckpointKind::human_action, quoting(text, ended));
 }
 
 void take_failure(Turn& turn, const EndRun& ended, const RunStarted& run, bool is_a_repeat) {
@@ -100,11 +106,9 @@ void follow_ending(Turn& turn, const EndRun& ended, const RunStarted& run, const
     return take_inspection(
         turn, {}, quoting(fmt::format("Its run ended as {}.", name_of(ended.ending)), ended));
   }
-  // What a deliverer has done outside cannot be looked up, so only a person has it run again.
   if (run.role == Role::deliverer &&
       contains(std::array{Ending::failed, Ending::lost, Ending::stopped}, ended.ending)) {
-    return ask_for_action(turn, ended,
-                          "The deliverer did not finish. See how far it got, then retry.");
+    return ask_about_deliverer(turn, ended);
   }
   switch (ended.ending) {
     case Ending::reported:

@@ -95,6 +95,7 @@ void take_gap_plan(Turn& turn, const ReportFacts& report) {
   if (!is_of_a_subcard || is_moot) return;
   if (!filed.empty()) return replace(turn, failed, filed);
   turn.on(failed, [&] {
+    settle(turn, Settlement::superseded);  // A person may have stopped it meanwhile.
     turn.emit(
         ask_a_person(turn.card(), "Repairs did not help, and the planner found no other way."));
   });

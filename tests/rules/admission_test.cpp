@@ -50,9 +50,7 @@ BOOST_AUTO_TEST_CASE(the_daily_limit_holds_until_the_next_day) {
 }
 
 BOOST_AUTO_TEST_CASE(a_run_is_capped_at_what_is_left_and_none_starts_without) {
-  Settings settings = project_settings();
-  settings.budget_limit = {400'000};
-  when(ConfigureProject{1, settings});
+  given_settings([](Settings& settings) { settings.budget_limit = {400'000}; });
   given_mission();
   play_until_run(Role::executor);
   BOOST_TEST(run().cap_usd.value().micros == 150'000);

@@ -75,9 +75,7 @@ BOOST_AUTO_TEST_CASE(skipping_review_lets_partial_through_but_no_guarded_file) {
 }
 
 BOOST_AUTO_TEST_CASE(required_approval_beats_every_flag_and_type) {
-  Settings settings = project_settings();
-  settings.require_human_approval = true;
-  when(ConfigureProject{1, settings});
+  given_settings([](Settings& settings) { settings.require_human_approval = true; });
 
   given_mission({.type = "agent", .skip_human_review = true});
   play_on();
@@ -196,10 +194,10 @@ BOOST_AUTO_TEST_CASE(a_task_with_a_checkpoint_stops_and_the_rest_follows) {
 BOOST_AUTO_TEST_CASE(settings_are_fixed_on_leaving_inbox_until_a_retry) {
   given_mission();
   play_until_run(Role::planner);
-  Settings settings = project_settings();
-  settings.test_command = Blob{"make check"};
-  settings.base_ref = "develop";
-  when(ConfigureProject{1, settings});
+  given_settings([](Settings& settings) {
+    settings.test_command = Blob{"make check"};
+    settings.base_ref = "develop";
+  });
   BOOST_TEST(card().settings().test_command->id == "make test");
 
   run_ends(Ending::bad_credentials);
@@ -235,9 +233,7 @@ BOOST_AUTO_TEST_CASE(the_engines_approval_lapses_once_a_person_is_required) {
   given_mission();
   play_until_step(StepKind::deliver);
   step_meets(Obstacle::checkout_busy);
-  Settings settings = project_settings();
-  settings.require_human_approval = true;
-  when(ConfigureProject{1, settings});
+  given_settings([](Settings& settings) { settings.require_human_approval = true; });
   when(Retry{});
   play_on();
   BOOST_TEST_REQUIRE(waits_at(CheckpointKind::review));

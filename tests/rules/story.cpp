@@ -25,6 +25,12 @@ Result<> Story::attempt(Action action, const Author& author, std::optional<CardT
   return {};
 }
 
+void Story::given_settings(const std::function<void(Settings&)>& change) {
+  Settings settings = project_settings();
+  change(settings);
+  when(ConfigureProject{1, settings});
+}
+
 void Story::given_mission(const CardChanges& changes) {
   when(FileCard{
       .project = 1, .title = "Add a cart", .changes = changes, .start = true, .is_mission = true});

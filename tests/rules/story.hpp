@@ -24,6 +24,9 @@ class Story {
     return error_of(attempt(std::move(action), author)).code;
   }
 
+  /// The project's usual settings, with that change.
+  void given_settings(const std::function<void(Settings&)>& change);
+
   // These take the new card in hand.
   void given_mission(const CardChanges& changes = {});
   void given_card(const CardChanges& changes = {}, bool start = true);

@@ -1,0 +1,169 @@
+// Budgets, deadlines and stopping.
+
+#include "rules/mission/budget.hpp"
+#include "rules/mission/queries.hpp"
+#include "tests/rules/campaign.hpp"
+
+namespace grid::test {
+
+BOOST_FIXTURE_TEST_SUITE(bounds, Campaign)
+
+BOOST_AUTO_TEST_CASE(a_budget_warns_then_asks_then_stops) {
+  const auto costs = [&](Role role, std::int64_t cents) {
+    play_until_run(role);
+    run_ends({.ending = Ending::reported,
+              .usage = {.cost_usd = Money{cents * 10'000}},
+              .report = good_report()});
+  };
+  given_goal("implement search", {.mode = Mode::guided, .budget = Money{1'000'000}});
+  costs(Role::upscaler, 80);
+  BOOST_TEST(all<BudgetWarned>().size() == 1U);
+  costs(Role::planner, 15);
+  BOOST_TEST(card().checkpoint->subject == Subject::spending);
+  when(approval());
+  play_until_run(Role::executor);
+  BOOST_TEST(run().cap_usd->micros == 50'000);
+  run_ends({.ending = Ending::over_budget, .usage = {.cost_usd = Money{60'000}}});
+  BOOST_TEST(card().checkpoint->subject == Subject::budget);
+  when(ResumeMission{});
+  BOOST_TEST(waits_at(CheckpointKind::budget));
+  when(ResumeMission{{.budget = Money{5'000'000}}});
+  BOOST_TEST(card().is_busy());
+}
+
+BOOST_AUTO_TEST_CASE(runs_side_by_side_share_what_is_left) {
+  given_pipeline({part(), part()}, {.budget = Money{2'750'000}});
+  for (const CardId subcard : {2, 3}) {
+    id = subcard;
+    play_until_run(Role::executor);
+    BOOST_TEST(run().cap_usd->micros == 1'000'000);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_monthly_limit_is_cleared_by_a_higher_one_or_a_new_month) {
+  given_settings([](Settings& settings) { settings.monthly_budget = {250'000}; });
+  given_goal("implement search");
+  play_on();
+  BOOST_TEST(has(card().checkpoint->message.text, "This month the project"));
+  given_settings([](Settings& settings) { settings.monthly_budget = {500'000}; });
+  play_on();
+  BOOST_TEST(roles() == "upscaler planner ");
+  now += 24h * 31;
+  when(Proceed{});
+  BOOST_TEST(card().is_busy());
+}
+
+BOOST_AUTO_TEST_CASE(a_debugger_has_eight_hypotheses_whichever_stage_it_works_in) {
+  for (const char* type : {"bug", "agent"}) {
+    when(FileCard{.project = 1,
+                  .title = "It crashes",
+                  .changes = {.type = type},
+                  .start = true,
+                  .errand = Errand::debug});
+    for (int tested = 0; tested < 8; ++tested) {
+      play_until_run(Role::debugger);
+      run_reports({.hypothesis = Hypothesis{.result = Outlook::inconclusive}});
+    }
+    BOOST_TEST(waits_at(CheckpointKind::failure), type);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(tokens_are_priced_by_model) {
+  const Account account{.prices = {{"", {1'000'000}, {}, {2'000'000}},
+                                   {"big", {4'000'000}, Money{1'000'000}, {8'000'000}}}};
+  const Tokens tokens{.input = 1000, .cached_input = 400, .output = 100};
+  BOOST_TEST(rules::price_of(account, "big", tokens)->micros == 2400 + 400 + 800);
+  BOOST_TEST(rules::price_of(account, "other", tokens)->micros == 1200);
+  BOOST_TEST(!rules::price_of({}, "big", tokens));
+}
+
+BOOST_AUTO_TEST_CASE(a_grace_lets_the_run_finish_but_nothing_follow) {
+  given_goal("implement search");
+  play_until_run(Role::planner);
+  when(Stop{2min});
+  BOOST_TEST(!card().stopping);
+  run_reports();
+  BOOST_TEST(card().progress.planned);
+  BOOST_TEST(waits_at(CheckpointKind::stopped));
+
+  when(ResumeMission{});
+  play_until_run(Role::executor);
+  when(Stop{2min});
+  now += 2min;
+  when(ObserveRun{run().run, now}, rules::engine());
+  BOOST_TEST(card().stopping);
+}
+
+BOOST_AUTO_TEST_CASE(time_at_a_usage_limit_counts_toward_no_deadline) {
+  given_settings([](Settings& settings) { settings.max_runtime = 1h; });
+  given_goal("implement search");
+  play_until_run(Role::planner);
+  run_ends({.ending = Ending::usage_limit, .resets_at = now + 5h});
+  now += 5h;
+  when(Proceed{});
+  play_until_run(Role::planner);
+  BOOST_TEST(card().progress.retries == 0U);
+  now += 1h;
+  when(ObserveRun{run().run, now}, rules::engine());
+  BOOST_TEST(card().checkpoint->subject == Subject::runtime);
+}
+
+BOOST_AUTO_TEST_CASE(one_background_mission_is_active_in_a_project) {
+  given_settings([](Settings& settings) { settings.max_active = 1; });
+  given_goal("implement search", {}, /*background=*/true);
+  BOOST_TEST(error_of(try_goal("add a cart", {}, true)).code == "mission_active");
+  when(Stop{});
+  given_goal("add a cart", {}, /*background=*/true);
+  id = 1;
+  BOOST_TEST(refusal(ResumeMission{}) == "mission_active");
+}
+
+BOOST_AUTO_TEST_CASE(a_mission_shows_as_stopped_only_once_all_of_it_is) {
+  const auto status = [&] {
+    const auto read = [](const Blob& blob) { return blob.id; };
+    return rules::mission_view(world, *world.card(1), "", read).status;
+  };
+  given_pipeline({part(), part()});
+  id = 2;
+  when(Stop{});
+  BOOST_TEST(status() == MissionStatus::checkpoint);
+  id = 1;
+  when(Stop{});
+  BOOST_TEST(status() == MissionStatus::stopping);
+}
+
+BOOST_AUTO_TEST_CASE(an_auditor_that_never_runs_gives_no_score_whichever_stage_is_last) {
+  given_settings([](Settings& settings) {
+    settings.dev_server = Blob{"serve"};
+    settings.deliver_at = DeliverAt::never;
+    settings.skips_verification = true;
+  });
+  given_goal("implement search", {.ux_gate = 80});
+  play_on();
+  when(approval());
+  for (int attempt = 0; attempt < 6; ++attempt) {
+    play_until_run(Role::ux_auditor);
+    run_ends(Ending::lost);
+  }
+  play_on();
+  BOOST_TEST((card().resolution == Resolution::done));
+  BOOST_TEST(!all<UxJudged>().at(0).score);
+  BOOST_TEST(all<ServerStarted>().size() == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(lessons_are_kept_once_verified_and_a_repeat_is_evidence) {
+  for (std::uint32_t evidence = 1; evidence <= 2; ++evidence) {
+    given_goal("bump version");
+    play_until_run(Role::executor);
+    run_reports(
+        report_with([](ReportFacts& report) { report.lesson_list = {{.fingerprint = "same"}}; }));
+    BOOST_TEST(world.last_learning() == evidence - 1);
+    play_on();
+    BOOST_TEST(world.last_learning() == 1U);
+    BOOST_TEST(world.learning(1)->evidence == evidence);
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace grid::test

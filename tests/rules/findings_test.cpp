@@ -1,0 +1,54 @@
+// The reviewer's findings.
+
+#include "tests/rules/board.hpp"
+
+namespace grid::test {
+namespace {
+
+struct Reviewed : Board {
+  void reviewer_finds(const std::vector<Severity>& severities) {
+    play_until_run(Role::reviewer);
+    ReportFacts report = good_report();
+    for (const Severity severity : severities) report.findings.push_back({severity});
+    run_reports(report);
+  }
+};
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(findings, Reviewed)
+
+using enum Stage;
+
+BOOST_AUTO_TEST_CASE(a_critical_one_holds_autopilot_and_approval_until_it_is_decided) {
+  given_mission({.difficulty = Difficulty::hard});
+  const CardId reviewed = id;
+  reviewer_finds({Severity::critical, Severity::minor});
+  BOOST_TEST_REQUIRE(waits_at(CheckpointKind::review));
+  BOOST_TEST(refusal(approval()) == "findings_on_fix");
+  BOOST_TEST(refusal(MoveCard{.to = deliver, .tip = card().tree->tip}) == "findings_on_fix");
+
+  Approve approve = approval();
+  approve.choices = {{3, Choice::drop}};
+  BOOST_TEST(refusal(approve) == "unknown_finding");
+  approve.choices = {{1, Choice::later}, {2, Choice::later}};
+  when(approve);
+  BOOST_TEST((card().stage == deliver));
+  BOOST_TEST(world.last_card() == reviewed + 1);
+  BOOST_TEST(world.card(reviewed + 1)->follows == reviewed);
+}
+
+BOOST_AUTO_TEST_CASE(those_on_fix_go_back_and_a_fresh_reviewer_reads_the_result) {
+  given_mission({.difficulty = Difficulty::very_hard});
+  reviewer_finds({Severity::critical, Severity::major});
+  when(RequestChanges{{"see the findings"}, {{2, Choice::fix}}});
+  BOOST_TEST(all<FeedbackGiven>().back().findings.size() == 2U);
+  play_until_run(Role::reviewer);
+  BOOST_TEST(run().conversation == run().run);
+  play_on();
+  BOOST_TEST((card().resolution == Resolution::done));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace grid::test

@@ -1,0 +1,87 @@
+// Schedules and triggers.
+
+#include "tests/rules/board.hpp"
+
+namespace grid::test {
+
+BOOST_FIXTURE_TEST_SUITE(firing, Board)
+
+using enum Stage;
+
+BOOST_AUTO_TEST_CASE(a_slot_fires_once_and_the_definition_stays_in_inbox) {
+  file({.type = "agent", .schedule = {.cadence = Cadence::day}});
+  BOOST_TEST(refusal(MoveCard{.to = doing}) == "definition");
+  when(KeepSchedule{.next = now + 1h, .schedule = card().schedule}, rules::engine());
+  const KeepSchedule slot{.slot = now + 1h, .next = now + 25h, .schedule = card().schedule};
+  when(slot, rules::engine());
+  when(slot, rules::engine());
+  BOOST_TEST(all<CardFired>().size() == 1U);
+  BOOST_TEST(all<FiringSkipped>().empty());
+  BOOST_TEST((std::get<rules::AwaitSlot>(next()).slot == now + 25h));
+}
+
+BOOST_AUTO_TEST_CASE(a_mission_that_has_become_a_definition_is_not_resumed) {
+  with_no_agents();
+  given_mission();
+  when(MoveCard{.to = inbox});
+  when(EditCard{.changes = {.schedule = {.cadence = Cadence::day}}});
+  BOOST_TEST(refusal(ResumeMission{}) == "definition");
+}
+
+BOOST_AUTO_TEST_CASE(overlap_skips_queues_or_runs_beside) {
+  const std::vector<std::tuple<Overlap, std::size_t, std::size_t>> cases{
+      {Overlap::skip, 1, 1}, {Overlap::queue, 1, 2}, {Overlap::parallel, 2, 2}};
+  for (const auto& [overlap, at_once, in_the_end] : cases) {
+    const CardId definition =
+        file({.type = "agent", .schedule = {.cadence = Cadence::week, .on_overlap = overlap}});
+    on(definition).when(FireCard{});
+    on(definition).when(FireCard{});
+    BOOST_TEST(world.card(definition)->firings.count == at_once);
+    on(definition + 1).when(MoveCard{.to = closed});
+    BOOST_TEST(world.card(definition)->firings.count == in_the_end);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_run_card_that_changes_nothing_is_done) {
+  file({.type = "agent", .schedule = {.cadence = Cadence::month}});
+  when(FireCard{});
+  play_until_run(Role::executor);
+  ReportFacts report = good_report();
+  report.no_change = Note{"all is up to date"};
+  run_reports(report);
+  check_finds({{.kind = FindingKind::empty_diff}});
+  BOOST_TEST((walk() == std::vector{doing, closed}));
+  BOOST_TEST((card().resolution == Resolution::done));
+}
+
+BOOST_AUTO_TEST_CASE(a_trigger_spares_its_own_runs_and_a_chain_ends_at_depth_eight) {
+  with_no_agents();
+  const CardChanges on_created{
+      .type = "agent", .schedule = {.trigger = Trigger::created, .on_overlap = Overlap::parallel}};
+  file(on_created);
+  file();
+  BOOST_TEST(all<CardFired>().size() == 1U);
+  file(on_created);
+  file();
+  BOOST_TEST(all<CardFired>().size() == 1U + 2 * 8);
+  BOOST_TEST(has(all<FiringSkipped>().at(0).reason.text, "8 cards deep"));
+}
+
+BOOST_AUTO_TEST_CASE(triggers_watch_stages_and_notifications_of_their_own_project) {
+  when(RegisterProject{"/other", "other"});
+  when(ConfigureProject{2, project_settings()});
+  const CardId on_review = file({.type = "agent", .schedule = {.trigger_stage = review}});
+  const CardId on_complete =
+      file({.type = "agent", .schedule = {.trigger_notif = Notification::complete}});
+  const CardId elsewhere = file({.type = "agent", .schedule = {.trigger = Trigger::closed}});
+  when(EditCard{.changes = {.project = 2}});
+  given_mission();
+  play_on();
+  BOOST_TEST(world.card(on_review)->firings.count == 1U);
+  BOOST_TEST(world.card(on_complete)->firings.count == 1U);
+  BOOST_TEST(world.card(elsewhere)->firings.count == 0U);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace grid::test

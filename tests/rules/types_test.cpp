@@ -1,0 +1,115 @@
+// The stages that each type of card walks, and its delivery.
+
+#include "tests/rules/board.hpp"
+
+namespace grid::test {
+
+BOOST_FIXTURE_TEST_SUITE(types, Board)
+
+using enum Stage;
+
+BOOST_AUTO_TEST_CASE(research_is_never_checked_or_delivered) {
+  given_mission({.type = "research"});
+  play_until_run(Role::executor);
+  BOOST_TEST(!card().is_being_executed());
+  play_on();
+  BOOST_TEST((walk() == std::vector{prepare, doing, review, closed}));
+  BOOST_TEST(all<WorkChecked>().empty());
+  BOOST_TEST((card().resolution == Resolution::done));
+}
+
+BOOST_AUTO_TEST_CASE(a_custom_type_walks_its_stages_and_keeps_them_once_started) {
+  WorkspaceSettings settings = workspace_settings();
+  settings.card_types = {
+      {.name = "spike", .stages = {inbox, prepare, doing, closed}, .asks = false}};
+  when(ConfigureWorkspace{settings});
+  given_card({.type = "Spike"});
+  when(ConfigureWorkspace{workspace_settings()});
+  BOOST_TEST(refusal(MoveCard{.to = review}) == "stage_skipped");
+  play_until_run(Role::planner);
+  when(ConfigureWorkspace{settings});
+  play_on();
+  BOOST_TEST((walk() == std::vector{prepare, doing, closed}));
+  BOOST_TEST(all<WorktreeRemoved>().at(0).branch_kept);
+}
+
+BOOST_AUTO_TEST_CASE(a_guided_card_takes_turns_with_a_person) {
+  given_card({.type = "guided", .skip_plan_approval = true});
+  play_until_run(Role::planner);
+  ReportFacts report = good_report();
+  report.outline = {full_outline().sections, {false, false, false}, {2}};
+  run_reports(report);
+  play_until_run(Role::executor);
+  run_reports(report);
+  BOOST_TEST_REQUIRE(waits_at(CheckpointKind::human_action));
+  BOOST_TEST(card().checkpoint->task == 2U);
+
+  report.outline.tasks = {true, true, false};
+  must(attempt(TickTask{2}, person(), CardText{{"ticked"}, report.outline}));
+  play_until_run(Role::executor);
+  run_reports(report);
+  play_on();
+  BOOST_TEST((walk() == std::vector{prepare, doing, deliver, closed}));
+}
+
+BOOST_AUTO_TEST_CASE(delivery_may_come_after_verify) {
+  given_settings([](Settings& settings) { settings.deliver_at = DeliverAt::after_verify; });
+  given_mission();
+  play_on();
+  BOOST_TEST((walk() == std::vector{prepare, doing, review, verify, deliver, closed}));
+}
+
+BOOST_AUTO_TEST_CASE(work_that_is_never_delivered_keeps_its_branch) {
+  given_settings([](Settings& settings) { settings.deliver_at = DeliverAt::never; });
+  given_mission();
+  play_on();
+  BOOST_TEST((walk() == std::vector{prepare, doing, review, verify, closed}));
+  BOOST_TEST(all<WorktreeRemoved>().at(0).branch_kept);
+}
+
+BOOST_AUTO_TEST_CASE(a_deployment_is_repeated_only_by_a_person) {
+  given_settings([](Settings& settings) { settings.deploy_command = Blob{"deploy"}; });
+  given_mission();
+  play_until_step(StepKind::deploy);
+  step_meets(Obstacle::disk_full);
+  BOOST_TEST_REQUIRE(waits_at(CheckpointKind::failure));
+  when(Retry{});
+  BOOST_TEST(card().is_in(StepKind::deploy));
+}
+
+BOOST_AUTO_TEST_CASE(a_deliverer_that_cannot_know_what_it_did_starts_over_only_by_a_person) {
+  given_settings([](Settings& settings) { settings.deliver_instructions = Blob{"announce it"}; });
+  given_mission();
+  for (const Ending ending : {Ending::lost, Ending::overflow, Ending::conversation_lost}) {
+    play_until_run(Role::deliverer);
+    run_ends(ending);
+    BOOST_TEST_REQUIRE(waits_at(CheckpointKind::human_action), ending);
+    when(Retry{});
+  }
+  play_until_run(Role::deliverer);
+  BOOST_TEST(run().conversation == run().run);
+}
+
+BOOST_AUTO_TEST_CASE(one_card_at_a_time_has_the_main_checkout) {
+  const CardId first = file({.workspace_mode = WorkspaceMode::branch}, /*start=*/true);
+  const CardId second = file({.workspace_mode = WorkspaceMode::base}, /*start=*/true);
+  BOOST_TEST(has(view().activity, "main checkout"));
+  on(first).step_meets(Obstacle::checkout_busy);
+  on(second).proceed();
+  BOOST_TEST(card().is_in(StepKind::ready));
+}
+
+BOOST_AUTO_TEST_CASE(a_message_during_a_run_gives_the_agent_another_turn) {
+  given_mission();
+  play_until_run(Role::executor);
+  when(Say{{"use cents"}});
+  run_reports();
+  play_until_run(Role::executor);
+  BOOST_TEST(card().progress.messages.size() == 1U);
+  play_on();
+  BOOST_TEST(card().runs == 4U);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace grid::test
