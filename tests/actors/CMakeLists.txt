@@ -1,1 +1,1 @@
-grid_test(actors actors)
+grid_test(actors test_fakes)

@@ -1,11 +1,8 @@
 // The real actors, rules and log on CAF's test scheduler, with a fake world outside and a fake
 // clock.
 
-#include <caf/scheduler/test_coordinator.hpp>
-#include <deque>
-
-#include "actors/interfaces.hpp"
-#include "replay/fold.hpp"
+#include "tests/simulator/fakes/life.hpp"
+#include "tests/simulator/fakes/outside.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/facts.hpp"
 #include "tests/support/scratch.hpp"
@@ -15,109 +12,28 @@ namespace {
 
 using namespace actors;
 
-struct FakeOutside : Outside {
-  struct Run : LiveRun {
-    Run(FakeOutside& outside, RunStarted run) : outside(outside), run(std::move(run)) {}
-
-    Proposal attend() override {
-      outside.attended.push_back(run.run);
-      Proposal proposal{EndRun{.run = run.run, .ending = outside.ending, .report = good_report()}};
-      proposal.edit = AddSections{
-          {{"Review", "## Review\n### Summary\n### Changes\n### How to verify\n### Risks\n"}}};
-      return proposal;
-    }
-    News poll() override {
-      if (std::exchange(outside.poll_throws, false)) throw std::runtime_error("a bug");
-      return {.activity = std::exchange(outside.activity, {}), .is_over = outside.is_over};
-    }
-    Proposal observe() override { return {ObserveRun{.run = run.run}}; }
-    void stop() override { ++outside.stops; }
-    void launch_is_recorded() override {}
-
-    FakeOutside& outside;
-    RunStarted run;
-  };
-
-  std::shared_ptr<LiveRun> open_run(const rules::World& world, CardId card,
-                                    GitTurn /*turn*/) override {
-    return std::make_shared<Run>(*this, world.card(card)->run->intent);
-  }
-  Proposal perform(const rules::World& world, CardId card, GitTurn /*turn*/,
-                   std::stop_token /*stop*/) override {
-    return {success_of(world.card(card)->step->intent, "base")};
-  }
-  void show(const rules::World& world, CardId card) override {
-    if (card != 0) shown[card] = world.card(card)->stage;
-  }
-  void announce(const rules::World& /*world*/, const std::vector<Record>& /*records*/) override {}
-
-  Ending ending = Ending::reported;
-  std::vector<std::string> activity;
-  bool is_over = false;
-  bool poll_throws = false;
-  std::vector<RunId> attended;
-  int stops = 0;
-  std::map<CardId, Stage> shown;
-};
-
-/// One life of the daemon. Blocking work waits in `work` until the test lets it be done.
-struct Life {
-  struct Config : caf::actor_system_config {
-    Config() { set("scheduler.policy", caf::atom("testing")); }
-  };
-
-  Life(store::Log& log, Outside& outside, Time& time)
-      : recorder(log, must(replay::recover(log))),
-        services{log,
-                 recorder,
-                 outside,
-                 [&time] { return time; },
-                 [this](std::function<void()> job) { work.push_back(std::move(job)); },
-                 true} {
-    caf::anon_send(daemon, Begin{});
-    scheduler.run();
-  }
-
-  ~Life() {
-    caf::anon_send_exit(daemon, caf::exit_reason::user_shutdown);
-    work.clear();
-    scheduler.run();
-    scheduler.clock().cancel_all();
-    scheduler.run();
-  }
-
-  /// The reply goes to `replies` once the scheduler has run.
-  template <class Reply, class Message>
-  void post(Message message, std::vector<Reply>& replies) {
-    system.spawn([&replies, message, to = daemon](caf::event_based_actor* self) {
-      ask(self, to, message).then([&replies](const Reply& reply) { replies.push_back(reply); });
-    });
-  }
-
-  replay::Recorder recorder;
-  std::deque<std::function<void()>> work;
-  Services services;
-  Config config;
-  caf::actor_system system{config};
-  caf::scheduler::test_coordinator& scheduler =
-      dynamic_cast<caf::scheduler::test_coordinator&>(system.scheduler());
-  DaemonActor daemon = spawn_daemon(system, services);
-};
-
-struct Simulation {
-  Simulation() {
+struct Daemon {
+  Daemon() {
+    restart();
     submit(ConfigureWorkspace{workspace_settings()});
     submit(RegisterProject{"/shop", "shop"});
     submit(ConfigureProject{1, project_settings()});
   }
 
+  void restart() {
+    life.reset();
+    life.emplace(*log, must(replay::recover(*log)), outside, time);
+    life->run();
+  }
+
   void post(Action action, CardId card = 0) {
-    life->post(Submit{std::to_string(++commands), person(), card, 0, {std::move(action)}}, replies);
+    life->post(Submit{std::to_string(++commands), person(), card, 0, {std::move(action)}},
+               [this](const Submitted& reply) { replies.push_back(reply); });
   }
 
   void submit(Action action, CardId card = 0) {
     post(std::move(action), card);
-    life->scheduler.run();
+    life->run();
     must(replies.back().result);
   }
 
@@ -129,7 +45,7 @@ struct Simulation {
     const std::function<void()> job = std::move(life->work.at(0));
     life->work.pop_front();
     job();
-    life->scheduler.run();
+    life->run();
   }
 
   void work_until(const std::function<bool()>& arrived) {
@@ -143,26 +59,27 @@ struct Simulation {
   void pass(Duration duration) {
     for (const Time end = time + duration; time < end;) {
       time += 200ms;
-      life->scheduler.advance_time(200ms);
-      life->scheduler.run();
+      life->pass(200ms);
+      life->run();
     }
   }
 
-  const rules::World& world() const { return life->recorder.world(); }
+  const rules::World& world() const { return life->world(); }
   const rules::Card& card(CardId id = 1) const { return *world().card(id); }
 
   Scratch scratch;
   std::unique_ptr<store::Log> log = must(store::Log::open(scratch.path()));
-  FakeOutside outside;
   Time time = noon;
+  Dice dice{1};
+  FakeOutside outside{dice, time};
   int commands = 0;
   std::vector<Submitted> replies;
-  std::optional<Life> life{std::in_place, *log, outside, time};
+  std::optional<Life> life;
 };
 
 }  // namespace
 
-BOOST_FIXTURE_TEST_SUITE(the_actors, Simulation)
+BOOST_FIXTURE_TEST_SUITE(the_actors, Daemon)
 
 BOOST_AUTO_TEST_CASE(a_mission_runs_to_its_end_and_leaves_no_actor_behind) {
   start_mission();
@@ -172,7 +89,7 @@ BOOST_AUTO_TEST_CASE(a_mission_runs_to_its_end_and_leaves_no_actor_behind) {
   BOOST_TEST((card().resolution == Resolution::done));
   BOOST_TEST((outside.attended == std::vector<RunId>{1, 2, 3}));
   BOOST_TEST(outside.shown.at(1) == Stage::closed);
-  BOOST_TEST(life->system.registry().running() == 4U, "daemon, journal, projections, repository");
+  BOOST_TEST(life->actors() == 4U, "daemon, journal, projections, repository");
 }
 
 BOOST_AUTO_TEST_CASE(commands_that_race_are_decided_again_and_none_is_lost) {
@@ -182,7 +99,7 @@ BOOST_AUTO_TEST_CASE(commands_that_race_are_decided_again_and_none_is_lost) {
     post(AddNote{}, 1);
     post(FileCard{.project = 1, .title = "B"});
   }
-  life->scheduler.run();
+  life->run();
 
   BOOST_TEST(replies.size() == 16U);
   BOOST_TEST(card().notes.size() == 8U);
@@ -234,7 +151,7 @@ BOOST_AUTO_TEST_CASE(raising_the_limit_starts_queued_cards) {
 BOOST_AUTO_TEST_CASE(a_new_daemon_takes_up_the_intent_that_the_last_one_left) {
   start_mission();
   while (card().stage != Stage::closed || card().is_busy()) {
-    life.emplace(*log, outside, time);
+    restart();
     do_one_job();
   }
   BOOST_TEST((outside.attended == std::vector<RunId>{1, 2, 3}));
@@ -245,7 +162,7 @@ BOOST_AUTO_TEST_CASE(a_back_off_ends_by_a_timer_also_after_a_restart) {
   start_mission();
   work_on();
   pass(2s);
-  life.emplace(*log, outside, time);
+  restart();
   pass(2800ms);
   BOOST_TEST(!card().is_busy());
 
@@ -298,8 +215,8 @@ BOOST_AUTO_TEST_CASE(a_follower_is_held_until_its_card_has_news) {
   work_until([&] { return card().run.has_value(); });
   std::vector<News> news;
   life->post(AwaitNews{.card = 1, .after = world().seq(), .activity_after = 0, .patience = 1min},
-             news);
-  life->scheduler.run();
+             [&](const News& heard) { news.push_back(heard); });
+  life->run();
   submit(FileCard{.project = 1, .title = "Another"});
   BOOST_TEST(news.empty());
 

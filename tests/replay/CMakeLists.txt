@@ -1,1 +1,1 @@
-grid_test(replay replay)
+grid_test(replay test_fakes)

@@ -1,0 +1,83 @@
+#include "tests/simulator/checks/waiting.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "rules/next.hpp"
+#include "tests/simulator/checks/violation.hpp"
+
+namespace grid::test {
+namespace {
+
+/// All that may fairly hold the card up, whatever the rules say.
+std::vector<CardId> awaited_by(const rules::World& world, const rules::Card& card) {
+  std::vector<CardId> awaited = card.blocked_by;
+  awaited.insert(awaited.end(), card.subcards.begin(), card.subcards.end());
+  if (card.parent != 0) awaited.push_back(card.parent);
+  for (CardId id = 1; id <= world.last_card(); ++id) {
+    const rules::Card& other = *world.card(id);
+    const bool holds_checkout = other.project == card.project && other.tree &&
+                                other.tree->place.mode != WorkspaceMode::worktree;
+    const bool awaits_review = other.checkpoint && other.checkpoint->kind == CheckpointKind::review;
+    if (holds_checkout || (awaits_review && card.runs == 0)) awaited.push_back(id);
+  }
+  return awaited;
+}
+
+std::set<CardId> waiting_for_people(const rules::World& world) {
+  std::set<CardId> waiting;
+  const auto is_waiting = [&](CardId id) { return waiting.contains(id); };
+  for (bool has_grown = true; has_grown;) {
+    has_grown = false;
+    for (CardId id = 1; id <= world.last_card(); ++id) {
+      const rules::Card& card = *world.card(id);
+      const bool is_a_persons =
+          card.checkpoint || card.cleanup_problem || (card.is_open() && card.stage == Stage::inbox);
+      if (is_waiting(id) || (!is_a_persons && !card.is_on_its_way())) continue;
+      const auto awaited = is_a_persons ? std::vector<CardId>{} : awaited_by(world, card);
+      if (is_a_persons || std::any_of(awaited.begin(), awaited.end(), is_waiting))
+        has_grown |= waiting.insert(id).second;
+    }
+  }
+  return waiting;
+}
+
+}  // namespace
+
+void expect_a_way_on(const rules::World& world, CardId id) {
+  const rules::Card& card = *world.card(id);
+  if (!card.is_on_its_way() || card.checkpoint || card.is_busy()) return;
+  expect(!std::holds_alternative<std::monostate>(rules::next(world, id)), promise::way_on, id,
+         "it is on its way, and nothing is wanted for it");
+}
+
+std::optional<Time> first_due(const rules::World& world) {
+  std::optional<Time> first;
+  for (CardId id = 1; id <= world.last_card(); ++id) {
+    const rules::Wanted wanted = rules::next(world, id);
+    if (const auto* proceed = std::get_if<rules::ProceedAt>(&wanted))
+      first = std::min(first.value_or(proceed->at), proceed->at);
+  }
+  return first;
+}
+
+void expect_at_rest(const rules::World& world, Time now) {
+  const std::set<CardId> waiting = waiting_for_people(world);
+  for (CardId id = 1; id <= world.last_card(); ++id) {
+    const auto require = [&](bool holds, const char* otherwise) {
+      expect(holds, promise::way_on, id, otherwise);
+    };
+    const rules::Card& card = *world.card(id);
+    const rules::Wanted wanted = rules::next(world, id);
+    const auto* schedule = std::get_if<rules::AwaitSlot>(&wanted);
+    require(!card.is_busy(), "nobody is at work on its run or step");
+    require(!std::holds_alternative<rules::ProceedAt>(wanted), "it could go on, and does not");
+    require(schedule == nullptr || schedule->slot > now, "its schedule is not kept");
+  }
+  for (CardId id = 1; id <= world.last_card(); ++id) {
+    expect(!world.card(id)->is_on_its_way() || waiting.contains(id), promise::way_on, id,
+           "it waits for what will never come");
+  }
+}
+
+}  // namespace grid::test

@@ -1,0 +1,138 @@
+// The fake world's git, forge and deployments.
+
+#include "tests/simulator/fakes/outside.hpp"
+#include "tests/simulator/fakes/reports.hpp"
+#include "tests/support/facts.hpp"
+
+namespace grid::test {
+
+Proposal FakeOutside::perform(const rules::World& world, CardId id, GitTurn /*turn*/,
+                              std::stop_token stop) {
+  const rules::Card& card = *world.card(id);
+  const std::string name = "step " + std::to_string(card.step->intent.step);
+  Job* job = find_job(id, name);
+  if (job == nullptr || job->worker != stop) job = &begin_step(card, name, stop);
+  wait_for(id, stop);
+  if (!job->result) {
+    const EndStep ended = end_step(card, *job, stop.stop_requested());
+    job->result = Proposal{ended};
+    if (ended.delivered) job->result->edit = delivery_section(*ended.delivered);
+  }
+  return *job->result;
+}
+
+FakeOutside::Job& FakeOutside::begin_step(const rules::Card& card, const std::string& name,
+                                          const std::stop_token& stop) {
+  const auto& step = *card.step;
+  const bool deploys = step.intent.kind == StepKind::deploy;
+  deeds.push_back({Deed::Kind::taken_up, card.id, step.seq});
+  Job* job = find_job(card.id, name);
+  if (job == nullptr) {
+    job = &launch(card.id, name, step.seq);
+    job->onto = base_of(card);
+    job->was_stopped = deploys && stop.stop_requested();
+    if (deploys && !job->was_stopped)
+      deeds.push_back({Deed::Kind::deployed, card.id, step.seq, step.intent.commit});
+  } else {
+    ++adoptions;
+  }
+  job->worker = stop;
+  return *job;
+}
+
+EndStep FakeOutside::end_step(const rules::Card& card, const Job& job, bool is_stopped) {
+  const StepStarted& step = card.step->intent;
+  EndStep ended{.step = step.step};
+  if (step.kind == StepKind::ready || step.kind == StepKind::check) open_tree(card, ended);
+  if (job.was_stopped || (is_stopped && step.kind == StepKind::deliver)) {
+    ended.obstacle = Obstacle::cancelled;
+  } else if (job.was_lost && step.kind == StepKind::deploy) {
+    ended.obstacle = Obstacle::fault;  // All others are simply done again.
+  } else if (dice_.percent(trouble / 2)) {
+    ended.obstacle = any_obstacle(step.kind, dice_);
+  }
+  if (ended.obstacle) {
+    ended.detail = {"It did not get through."};
+  } else if (step.kind == StepKind::check) {
+    ended.evidence = any_evidence(step.commit.empty() ? ended.tip : step.commit, dice_, trouble);
+  } else if (step.kind == StepKind::deliver) {
+    deliver(card, job, ended);
+  } else if (step.kind == StepKind::follow) {
+    follow(card, ended);
+  } else if (step.kind != StepKind::ready) {
+    ended = success_of(step, tip_of(card.id));
+  }
+  if (ended.removed) branches_.erase(card.id);
+  return ended;
+}
+
+void FakeOutside::open_tree(const rules::Card& card, EndStep& ended) {
+  const Settings& settings = card.settings();
+  ended.worktree = card.tree
+                       ? card.tree->place
+                       : WorktreeReady{"grid/" + std::to_string(card.id), "/worktree",
+                                       base_of(card), settings.workspace_mode, settings.base_ref};
+  std::string& tip = branches_.try_emplace(card.id, ended.worktree->base).first->second;
+  const StepStarted& step = card.step->intent;
+  if (step.merge_base || (card.reverts && !card.tree)) tip = new_commit();
+  // What has landed is checked, and announced, in the card's worktree.
+  if (!step.commit.empty()) tip = step.commit;
+  if (card.stage == Stage::deliver && card.progress.delivered)
+    tip = card.progress.delivered->landed;
+  ended.tip = tip;
+}
+
+void FakeOutside::deliver(const rules::Card& card, const Job& job, EndStep& ended) {
+  const std::string& approved = card.step->intent.commit;
+  const Delivery delivery = card.settings().delivery;
+  WorkDelivered delivered{delivery, card.settings().base_ref, approved, job.onto, approved};
+  ended.tip = tip_of(card.id);
+  if (ended.tip != approved) {
+    ended.obstacle = Obstacle::branch_moved;
+  } else if (delivery == Delivery::pr || delivery == Delivery::draft_pr) {
+    ended.pull_request = PullRequest{.url = "a pull request", .number = card.id, .head = approved};
+  } else if (!rules::reaches_base(delivery)) {
+    ended.delivered = delivered;
+  } else if (base_of(card) != job.onto) {
+    ended.obstacle = Obstacle::base_moved;
+  } else {
+    delivered.landed = land(card, base_of(card));
+    ended.delivered = delivered;
+  }
+}
+
+void FakeOutside::follow(const rules::Card& card, EndStep& ended) {
+  ended.pull_request = *card.pull_request;
+  if (dice_.one_in(4)) {
+    ended.pull_request->approved_by.emplace_back("a colleague");
+  } else if (dice_.one_in(5)) {
+    ended.pull_request->state = PullRequestState::closed;
+  } else {
+    ended.pull_request->state = PullRequestState::merged;
+    const std::string before = base_of(card);
+    ended.delivered = WorkDelivered{Delivery::pr, card.settings().base_ref,
+                                    card.step->intent.commit, before, land(card, base_of(card))};
+  }
+}
+
+std::string FakeOutside::land(const rules::Card& card, std::string& base) {
+  deeds.push_back({Deed::Kind::merged, card.id, card.step->seq, card.step->intent.commit});
+  return base = new_commit();
+}
+
+std::string& FakeOutside::base_of(const rules::Card& card) {
+  const auto masterplan = branches_.find(card.parent);
+  if (masterplan != branches_.end()) return masterplan->second;
+  return bases_.try_emplace(card.project, "base").first->second;
+}
+
+std::string FakeOutside::tip_of(CardId card) const {
+  const auto branch = branches_.find(card);
+  return branch == branches_.end() ? "" : branch->second;
+}
+
+void FakeOutside::commit_by_hand(CardId card) {
+  if (branches_.contains(card)) branches_[card] = new_commit();
+}
+
+}  // namespace grid::test
