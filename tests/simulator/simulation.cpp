@@ -43,7 +43,7 @@ class Simulation {
     try {
       begin();
       for (std::size_t spells = dice_.among({1, 1, 1, 2}); spells > 0; --spells) {
-        storm(2 + dice_.below(dice_.one_in(20) ? 60 : 12));
+        storm(2 + dice_.below(dice_.one_in(20) ? 80 : 10));
         calm();
       }
       witness_.expect_same_cards(life_->world());

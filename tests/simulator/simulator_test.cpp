@@ -70,6 +70,8 @@ BOOST_AUTO_TEST_CASE(seeds) {
                            "mission done: flow",
                            "mission done: pipeline",
                            "wave.finished",
+                           "gaps.planned",
+                           "mission.promoted",
                            "budget.warned",
                            "card.fired",
                            "schedule.armed",

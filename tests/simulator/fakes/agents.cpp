@@ -104,7 +104,7 @@ class FakeOutside::Run final : public LiveRun {
       ended.usage.cost_usd = Money{static_cast<std::int64_t>(dice.below(2000))};
     }
     if (card_.is_being_executed()) {
-      if (!dice.percent(outside_.trouble)) outside_.commit_by_hand(card_.id);
+      if (!dice.percent(outside_.trouble)) outside_.commit_to(card_.id);
       ended.commit = outside_.tip_of(card_.id);
     }
     return proposal;

@@ -47,7 +47,7 @@ class FakeOutside final : public Outside {
   /// Where the card's branch is; empty if it has none.
   std::string tip_of(CardId card) const;
   /// Someone commits to that.
-  void commit_by_hand(CardId card);
+  void commit_to(CardId card);
 
   // How it behaves. By default all goes well, and nothing blocks.
   std::size_t trouble = 0;  // In how many of a hundred jobs.

@@ -93,7 +93,8 @@ Settings People::any_project_settings() {
 PolicyFlags People::any_flags() {
   PolicyFlags flags{.capability_recovery = "auto"};
   if (dice_.one_in(2)) flags.mode = dice_.any<Mode>();
-  if (dice_.one_in(3)) flags.route = dice_.any<RouteChoice>();
+  if (dice_.one_in(2))
+    flags.route = dice_.one_in(3) ? RouteChoice::pipeline : dice_.any<RouteChoice>();
   if (dice_.one_in(4)) flags.review = dice_.any<ReviewPolicy>();
   if (dice_.one_in(8)) flags.commit = dice_.any<CommitPolicy>();
   if (dice_.one_in(5)) flags.ux_gate = 80;
@@ -117,7 +118,8 @@ ScheduleChanges People::any_schedule() {
 }
 
 CardChanges People::any_changes(const rules::World& world) {
-  if (dice_.one_in(6)) return {.parent = any_card(world)};
+  if (dice_.one_in(6)) return {.parent = dice_.one_in(4) ? 0 : any_card(world)};
+  if (projects_ > 1 && dice_.one_in(3)) return {.project = 1 + dice_.below(projects_)};
   CardChanges changes;
   if (dice_.one_in(2))
     changes.type = dice_.among({"feature", "chore", "research", "agent", "guided", "master"});
@@ -128,7 +130,6 @@ CardChanges People::any_changes(const rules::World& world) {
   if (dice_.one_in(10)) changes.account = "codex";
   if (dice_.one_in(10)) changes.skip_plan_approval = dice_.one_in(2);
   if (dice_.one_in(10)) changes.skip_human_review = dice_.one_in(2);
-  if (dice_.one_in(20)) changes.project = 1 + dice_.below(projects_);
   return changes;
 }
 
@@ -193,7 +194,9 @@ Proposal People::answer(const rules::Card& card) {
 }
 
 Proposal People::meddle(const rules::World& world, const rules::Card& card) {
-  if (dice_.one_in(12)) outside_.commit_by_hand(card.id);
+  if (dice_.one_in(12)) outside_.commit_to(card.id);
+  if (card.is_deleted()) return {RestoreCard{}};
+  if (card.is_idea) return {dice_.among<Action>({PromoteCard{}, RefineCard{}, DeleteCard{}})};
   const std::string tip = outside_.tip_of(card.id);
   switch (dice_.below(10)) {
     case 0:

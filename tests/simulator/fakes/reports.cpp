@@ -57,7 +57,6 @@ void add_trouble(Role role, ReportFacts& report, Dice& dice) {
       report.verdict = Verdict::fail;
       report.stops = {{1, dice.among({CheckpointKind::human_verify, CheckpointKind::decision})}};
       if (rules::seat_of(role) == Role::planner) report.hazard = dice.any<Hazard>();
-      report.findings = {{.severity = dice.any<Severity>(), .is_complete = dice.one_in(2)}};
   }
 }
 
@@ -78,6 +77,8 @@ Proposal any_report(const rules::Card& card, Dice& dice, std::size_t trouble) {
       !dice.one_in(8)) {
     report.subcards = any_waves(dice, proposal.blobs);
   }
+  if (run.role == Role::reviewer && dice.percent(4 * trouble))
+    report.findings = {{.severity = dice.any<Severity>(), .is_complete = dice.one_in(2)}};
   if (run.role == Role::debugger) {
     report.hypothesis =
         Hypothesis{.result = dice.any<Outlook>(), .fingerprint = std::to_string(dice.below(5))};
@@ -90,10 +91,11 @@ Proposal any_report(const rules::Card& card, Dice& dice, std::size_t trouble) {
 
 Evidence any_evidence(const std::string& commit, Dice& dice, std::size_t trouble) {
   Evidence evidence{.commit = commit, .base = "base", .tests = TestResult::passed, .has_ui = true};
-  if (!dice.percent(2 * trouble)) return evidence;
-  evidence.findings = {{dice.any<FindingKind>()}};
+  if (!dice.percent(trouble)) return evidence;
+  evidence.findings = {{dice.one_in(3) ? dice.any<FindingKind>() : FindingKind::tests_failed}};
   if (evidence.findings.front().kind == FindingKind::tests_failed)
-    evidence.tests = dice.among({TestResult::failed, TestResult::failed_on_base_too});
+    evidence.tests =
+        dice.among({TestResult::failed, TestResult::failed, TestResult::failed_on_base_too});
   return evidence;
 }
 

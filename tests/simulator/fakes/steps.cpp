@@ -54,7 +54,9 @@ EndStep FakeOutside::end_step(const rules::Card& card, const Job& job, bool is_s
   if (ended.obstacle) {
     ended.detail = {"It did not get through."};
   } else if (step.kind == StepKind::check) {
-    ended.evidence = any_evidence(step.commit.empty() ? ended.tip : step.commit, dice_, trouble);
+    // Some work is past repair.
+    const std::size_t odds = trouble > 0 && card.id % 3 == 0 ? 80 : trouble;
+    ended.evidence = any_evidence(ended.tip, dice_, odds);
   } else if (step.kind == StepKind::deliver) {
     deliver(card, job, ended);
   } else if (step.kind == StepKind::follow) {
@@ -131,7 +133,7 @@ std::string FakeOutside::tip_of(CardId card) const {
   return branch == branches_.end() ? "" : branch->second;
 }
 
-void FakeOutside::commit_by_hand(CardId card) {
+void FakeOutside::commit_to(CardId card) {
   if (branches_.contains(card)) branches_[card] = new_commit();
 }
 
