@@ -39,7 +39,7 @@ Result<Candidate> work_out(const Repo& repo, const MergeOrder& order, const std:
 
 Result<Candidate> make_candidate(const Repo& repo, const MergeOrder& order) {
   await_guarded(repo.lock);
-  const std::string approved = GRID_TRY(resolve(repo, repo.root, order.approved));
+  const std::string approved = GRID_TRY(full_id(repo, order.approved));
   const std::string record =
       fmt::format("{}candidates/{}-{}/", refs_of(order.owner), order.step, approved);
   const Refs refs = GRID_TRY(list_refs(repo, {"refs/heads", record}));

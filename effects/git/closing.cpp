@@ -43,7 +43,7 @@ Result<std::string> save_and_demolish(const Repo& repo, const Site& site, const 
   const Status status = GRID_TRY(status_of(repo, site.path));
   std::string saved = GRID_TRY(snapshot(repo, site, status, owner, tip));
   GRID_TRY(Transaction().save_as(owner, "closed", saved).apply(repo));
-  GRID_TRY(require_no_nested_work(repo, site, status));
+  GRID_TRY(require_no_nested_work(repo, site));
   if (is_there(site.git_folder / "locked")) {
     return refused("worktree_locked",
                    fmt::format("someone has locked the worktree {}", site.path.string()),

@@ -71,10 +71,10 @@ Result<std::optional<Discarded>> discard_changes(const Repo& repo, const Worktre
                                                  const std::string& commit,
                                                  const std::string& label) {
   const Site site = GRID_TRY(enter(repo, tree.path));
-  const std::string wanted = GRID_TRY(resolve(repo, repo.root, commit));
+  const std::string wanted = GRID_TRY(full_id(repo, commit));
   GRID_TRY(clear_stale_locks(repo, site));
   Status status = GRID_TRY(status_of(repo, site.path));
-  if (involves_repositories(status, wanted)) GRID_TRY(require_no_nested_work(repo, site, status));
+  if (involves_repositories(status, wanted)) GRID_TRY(require_no_nested_work(repo, site));
 
   std::string saved;
   std::set<std::string> paths;

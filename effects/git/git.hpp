@@ -1,16 +1,21 @@
 #pragma once
 // The user's own git, by argv, with no terminal and under a deadline.
 
+#include <memory>
+
 #include "effects/process/command.hpp"
 
 namespace grid::git {
+
+class Lineage;
 
 /// A repository, as Grid runs git in it. All calls in this folder block.
 struct Repo {
   fs::path root;            // The user's checkout.
   Environment environment;  // For git and its hooks.
   Duration timeout = std::chrono::minutes(10);
-  fs::path lock;  // Held during each command that writes; see run_guarded.
+  fs::path lock;                     // Held during each command that writes; see run_guarded.
+  std::shared_ptr<Lineage> lineage;  // Optional: keeps git's answers on how commits are related.
 };
 
 using Arguments = std::vector<std::string>;

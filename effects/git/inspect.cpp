@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "effects/git/lineage.hpp"
 #include "effects/git/parts/layout.hpp"
 #include "effects/git/parts/refs.hpp"
 #include "effects/git/parts/status.hpp"
@@ -94,19 +95,19 @@ Result<std::string> detect_base(const Repo& repo) {
 }
 
 Result<std::string> branch_tip(const Repo& repo, const std::string& branch) {
-  return GRID_TRY(find_branch(GRID_TRY(list_refs(repo, {"refs/heads"})), branch)).commit;
+  return GRID_TRY(find_branch(repo, branch)).commit;
 }
 
 Result<bool> holds(const Repo& repo, const std::string& tip, const std::string& commit) {
   if (tip == commit) return true;
-  return ask(repo, repo.root, {"merge-base", "--is-ancestor", "--end-of-options", commit, tip});
+  const std::string id = GRID_TRY(full_id(repo, commit));
+  return GRID_TRY(Lineage::latest_shared(repo, GRID_TRY(full_id(repo, tip)), id)) == id;
 }
 
 Result<std::string> merge_base(const Repo& repo, const std::string& a, const std::string& b) {
-  const Arguments arguments = {"merge-base", "--end-of-options", a, b};
-  const Finished found = GRID_TRY(try_read(repo, repo.root, arguments));
-  if (found.ok()) return std::string(trim(found.out));
-  if (found.status != 1) return git_failure(repo, arguments, found);
+  std::string shared = GRID_TRY(
+      Lineage::latest_shared(repo, GRID_TRY(full_id(repo, a)), GRID_TRY(full_id(repo, b))));
+  if (!shared.empty()) return shared;
   return failed("unrelated_histories",
                 fmt::format("{} and {} have no commit in common", short_commit(a), short_commit(b)),
                 "see whether the base branch was replaced, or the clone is too shallow");

@@ -28,8 +28,7 @@ Landing files_in_the_way(const fs::path& checkout, Paths paths) {
 
 /// The branch, or the one that it is only another name for.
 Result<Ref> find_target(const Repo& repo, const std::string& target) {
-  const Refs refs = GRID_TRY(list_refs(repo, {"refs/heads"}));
-  Ref branch = GRID_TRY(find_branch(refs, target));
+  Ref branch = GRID_TRY(find_branch(repo, target));
   const std::string heads = branch_ref("");
   if (branch.alias_of.starts_with(heads)) branch.name = branch.alias_of.substr(heads.size());
   return branch;

@@ -38,8 +38,7 @@ struct Landing {
 
 /// Fast-forwards the target: in the checkout that has it, if any, and otherwise by
 /// compare-and-swap. Uncommitted, untracked and ignored files survive byte for byte, and nothing is
-/// stashed. A rebase, bisect, merge or the like of the target, in any worktree, is left
-/// undisturbed.
+/// stashed. A rebase, bisect, merge or the like of the target, in any worktree, is not disturbed.
 Result<Landing> land(const Repo& repo, const std::string& target, const Candidate& candidate);
 /// The same, from wherever the target is. It has "moved" if `commit` does not hold it.
 Result<Landing> catch_up(const Repo& repo, const std::string& target, const std::string& commit);

@@ -35,8 +35,8 @@ std::string free_name(const Refs& branches, std::string wanted) {
 }
 
 /// A name that a remote is known to have is taken too: pushing to it would need force.
-Result<Refs> with_remote_branches(const Repo& repo, Refs branches) {
-  for (const Ref& ref : refs_under(GRID_TRY(list_refs(repo, {"refs/remotes"})), "refs/remotes/")) {
+Refs with_remote_branches(const Refs& refs, Refs branches) {
+  for (const Ref& ref : refs_under(refs, "refs/remotes/")) {
     branches.push_back({ref.name.substr(ref.name.find('/') + 1)});
   }
   return branches;
@@ -48,7 +48,9 @@ Result<Refs> with_remote_branches(const Repo& repo, Refs branches) {
 Result<Opened> claim_branch(const Repo& repo, const Worktree& tree, const std::string& base,
                             const std::string& start) {
   const std::string own = refs_of(tree.owner);
-  const Refs refs = GRID_TRY(list_refs(repo, {"refs/heads", own + "branch", own + "tip"}));
+  const Refs refs =
+      GRID_TRY(list_refs(repo, {"refs/heads", "refs/remotes", own + "branch", own + "tip"},
+                         {own + "branch/" + tree.branch, branch_ref(tree.branch)}));
   const Refs branches = refs_under(refs, branch_ref(""));
   const Refs marks = refs_under(refs, own + "branch/");
 
@@ -56,7 +58,7 @@ Result<Opened> claim_branch(const Repo& repo, const Worktree& tree, const std::s
   Transaction transaction;
   if (marks.empty()) {
     if (branches.empty()) GRID_TRY(require_commit(repo));
-    opened = {free_name(GRID_TRY(with_remote_branches(repo, branches)), tree.branch),
+    opened = {free_name(with_remote_branches(refs, branches), tree.branch),
               start.empty() ? GRID_TRY(find_branch(refs, base)).commit : start};
     transaction.create(own + "branch/" + opened.branch, opened.base);
   } else {
@@ -82,7 +84,7 @@ Result<Opened> open_worktree(const Repo& repo, const Worktree& tree, const std::
   }
 
   if (site.sound && site.claim == claim) {
-    const std::string tip = GRID_TRY(return_to_branch(repo, site, tree.owner)).head;
+    const std::string tip = GRID_TRY(return_to_branch(repo, site, tree.owner));
     if (tip != opened.tip) GRID_TRY(record_tip(repo, site, tree.owner, tip));
     opened.tip = tip;
   } else {

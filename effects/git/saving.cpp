@@ -81,7 +81,11 @@ Failure rescue(const Repo& repo, const Site& site, const Owner& owner, Error err
 
 Result<std::string> save_site(const Repo& repo, const Site& site, const Owner& owner,
                               const std::string& subject) {
-  return commit_site(repo, site, return_to_branch(repo, site, owner), owner, subject);
+  const Result<Status> status =
+      return_to_branch(repo, site, owner).and_then([&](const std::string& /*tip*/) {
+        return status_of(repo, site.path);
+      });
+  return commit_site(repo, site, status, owner, subject);
 }
 
 }  // namespace

@@ -21,16 +21,14 @@ Result<Site> survey_scratch(const Repo& repo, const fs::path& path) {
 /// What a job left in it goes, but a nested repository is nobody's to delete: that is moved aside.
 Result<> remove_scratch(const Repo& repo, const Site& site) {
   if (!is_scratch(site)) return vacate(repo, site);
-  const auto status = status_of(repo, site.path);
-  if (status && require_no_nested_work(repo, site, *status)) return demolish(site);
-  return vacate(repo, site);
+  return require_no_nested_work(repo, site) ? demolish(site) : vacate(repo, site);
 }
 
 }  // namespace
 
 Result<> open_scratch(const Repo& repo, const fs::path& path, const std::string& commit) {
   Site site = GRID_TRY(survey_scratch(repo, path));
-  const std::string wanted = GRID_TRY(resolve(repo, repo.root, commit));
+  const std::string wanted = GRID_TRY(full_id(repo, commit));
   if (!is_scratch(site) || resolve(repo, site.path, "HEAD").value_or("") != wanted) {
     GRID_TRY(remove_scratch(repo, site));
     site = GRID_TRY(add_worktree(repo, site.path, {}, wanted));

@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "effects/git/lineage.hpp"
 #include "events/text.hpp"
 #include "rules/mission/inspection.hpp"
 
@@ -25,7 +26,9 @@ Bench::Bench(const Site& site, rules::World world, CardId card, GitTurn git_turn
       card_(card),
       git_turn_(std::move(git_turn)),
       repo_(site.repo_of(world_, *world_.card(card))),
-      token_(token_of(*world_.card(card))) {}
+      token_(token_of(*world_.card(card))) {
+  repo_.lineage = std::make_shared<git::Lineage>();
+}
 
 git::Worktree worktree_of(const Site& site, const rules::Card& card) {
   const WorktreeReady& place = card.tree->place;

@@ -50,15 +50,17 @@ std::vector<CardId> Step::cards_that_changed(const std::vector<std::string>& fil
 /// Also where nothing was merged: the work may pass only by a file that git ignores.
 Result<bool> Step::test_merge(const Place& place) {
   if (!bench_.settings().test_command || bench_.settings().skips_verification) return true;
-  GRID_TRY(
-      bench_.writing([&] { return git::open_scratch(bench_.repo(), place.folder, place.commit); }));
+  const bool is_merge = place.commit != intent().commit;  // Making that has opened the place.
+  if (!is_merge) {
+    GRID_TRY(bench_.writing(
+        [&] { return git::open_scratch(bench_.repo(), place.folder, place.commit); }));
+  }
   GRID_TRY(set_up(place));
   const Tested tested = GRID_TRY(run_tests(place));
   if (tested.result != TestResult::failed || intent().accepts_red) return true;
   const std::string where =
-      place.commit == intent().commit
-          ? "in a fresh checkout of the work, which has none of the files that git ignores"
-          : fmt::format("once the work is merged with {}, which has moved on", bench_.target());
+      is_merge ? fmt::format("once the work is merged with {}, which has moved on", bench_.target())
+               : "in a fresh checkout of the work, which has none of the files that git ignores";
   const std::string words = fmt::format("The tests fail {} ({}):", where, tested.last.ending);
   report(Obstacle::merged_tests_failed, blobs_.quote(words, tested.last.tail));
   return false;
@@ -126,9 +128,10 @@ Result<> Step::merge(const std::optional<git::Remote>& remote) {
       return git::base_to_push_on(*remote, order.target, GRID_TRY(bases()), order.approved);
     }));
   }
+  // First of all, so that it is not held up by the clean-up of the card that has just landed.
+  const auto made = bench_.writing([&] { return git::make_candidate(repo, order); });
   if (GRID_TRY(base_was_rewritten())) return {};
-  const git::Candidate candidate =
-      GRID_TRY(bench_.writing([&] { return git::make_candidate(repo, order); }));
+  const git::Candidate candidate = GRID_TRY(made);
   if (candidate.commit.empty()) {
     outcome_.conflicts_with = cards_that_changed(candidate.conflicts);
     report(Obstacle::merge_conflict, {fmt::format("The work conflicts with {} in {}.", order.target,

@@ -57,12 +57,14 @@ Result<> point_head_at_branch(const Repo& repo, const Site& site) {
   return {};
 }
 
-Result<Status> return_to_branch(const Repo& repo, const Site& site, const Owner& owner) {
+Result<std::string> return_to_branch(const Repo& repo, const Site& site, const Owner& owner) {
   GRID_TRY(clear_stale_locks(repo, site));
   GRID_TRY(quit_operations(repo, site));
-  Status status = GRID_TRY(status_of(repo, site.path));
-  if (status.branch == site.claim->branch && !status.head.empty()) return status;
+  if (head_branch(repo, site.git_folder) == site.claim->branch) {
+    if (auto tip = resolve(repo, site.path, "HEAD")) return tip;
+  }
 
+  const Status status = GRID_TRY(status_of(repo, site.path));
   GRID_TRY(require_branch_free(repo, site));
   std::string tip = GRID_TRY(tip_of(repo, site, status));
   const bool is_behind =
@@ -75,7 +77,7 @@ Result<Status> return_to_branch(const Repo& repo, const Site& site, const Owner&
                  .apply(repo));
     GRID_TRY(point_head_at_branch(repo, site));
   }
-  return status_of(repo, site.path);
+  return resolve(repo, site.path, "HEAD");
 }
 
 Result<> record_tip(const Repo& repo, const Site& site, const Owner& owner,

@@ -14,10 +14,10 @@ Result<std::string> tip_of(const Repo& repo, const Site& site, const Status& sta
 /// Makes HEAD name that branch, unless another checkout has it by now. No file changes.
 Result<> point_head_at_branch(const Repo& repo, const Site& site);
 
-/// Puts a card's worktree back on its branch, and returns the status after that. Where HEAD is only
+/// Puts a card's worktree back on its branch, and returns its tip after that. Where HEAD is only
 /// behind, the branch is checked out again. Otherwise the branch follows HEAD, since the files are
 /// what the agent tested, and its old tip is pinned. No other branch moves.
-Result<Status> return_to_branch(const Repo& repo, const Site& site, const Owner& owner);
+Result<std::string> return_to_branch(const Repo& repo, const Site& site, const Owner& owner);
 
 /// Pins the tip and remembers it.
 Result<> record_tip(const Repo& repo, const Site& site, const Owner& owner, const std::string& tip);

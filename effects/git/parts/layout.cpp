@@ -48,6 +48,14 @@ Failure no_repository(const fs::path& folder) {
                    "go to your project's folder, or run `git init` and make a first commit");
 }
 
+std::optional<Registration> registration_in(const fs::path& git_folder) {
+  const std::string link = line_in(git_folder / "gitdir");
+  if (link.empty()) return std::nullopt;
+  // The last part is not resolved: a link put in a worktree's place is not that worktree.
+  const fs::path path = (git_folder / link).lexically_normal().parent_path();
+  return Registration{real_path(git_folder), real_path(path.parent_path()) / path.filename()};
+}
+
 /// An operation that has taken HEAD off the branch and will move it or come back to it.
 std::string operation_away_from(const fs::path& git_folder, const std::string& branch) {
   const std::string ref = std::string(heads) + branch;
@@ -127,12 +135,19 @@ Result<fs::path> find_root(const fs::path& folder) {
 Result<std::vector<Registration>> linked_worktrees(const Repo& repo) {
   std::vector<Registration> found;
   for (const fs::path& git_folder : entries_of(GRID_TRY(common_folder(repo)) / "worktrees")) {
-    const std::string link = line_in(git_folder / "gitdir");
-    if (link.empty()) continue;
-    // The last part is not resolved: a link put in a worktree's place is not that worktree.
-    const fs::path path = (git_folder / link).lexically_normal().parent_path();
-    found.push_back({real_path(git_folder), real_path(path.parent_path()) / path.filename()});
+    if (auto registration = registration_in(git_folder)) found.push_back(std::move(*registration));
   }
+  return found;
+}
+
+Result<std::vector<Registration>> linked_worktrees_at(const Repo& repo, const fs::path& path) {
+  const fs::path named = git_folder_of(path);
+  if (named.parent_path() == GRID_TRY(common_folder(repo)) / "worktrees") {
+    const std::optional<Registration> own = registration_in(named);
+    if (own && own->path == path) return std::vector{*own};
+  }
+  std::vector<Registration> found = GRID_TRY(linked_worktrees(repo));
+  std::erase_if(found, [&](const Registration& other) { return other.path != path; });
   return found;
 }
 

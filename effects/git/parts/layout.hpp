@@ -23,6 +23,8 @@ struct Registration {
   fs::path path;
 };
 Result<std::vector<Registration>> linked_worktrees(const Repo& repo);
+/// Those at `path`. If the folder there links back to one, then only that.
+Result<std::vector<Registration>> linked_worktrees_at(const Repo& repo, const fs::path& path);
 
 /// The branch that HEAD names there. Empty when it is detached.
 std::string head_branch(const Repo& repo, const fs::path& git_folder);

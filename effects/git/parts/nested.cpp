@@ -6,6 +6,7 @@
 
 #include "effects/git/parts/kept_out.hpp"
 #include "effects/git/parts/layout.hpp"
+#include "effects/git/parts/status.hpp"
 #include "effects/git/worktree.hpp"
 #include "events/text.hpp"
 
@@ -91,10 +92,24 @@ bool may_have_submodules(const fs::path& git_folder) {
          std::any_of(files.begin(), files.end(), is_split);
 }
 
+/// Spares a small tree two calls of git. A large one is left to git, which skips what is ignored.
+bool may_hold_repositories(const fs::path& worktree) {
+  constexpr int most_entries = 2000;
+  int entries = 0;
+  std::error_code error;
+  for (fs::recursive_directory_iterator at(worktree, error), end; !error && at != end;
+       at.increment(error)) {
+    if (++entries > most_entries || (at.depth() > 0 && at->path().filename() == ".git"))
+      return true;
+  }
+  return static_cast<bool>(error);
+}
+
 /// Folders that hold a repository, or files that git overlooks because it expects one.
-Result<std::set<fs::path>> nested_folders(const Repo& repo, const Site& site,
-                                          const Status& status) {
+Result<std::set<fs::path>> nested_folders(const Repo& repo, const Site& site) {
   std::set<fs::path> found;
+  if (!may_have_submodules(site.git_folder) && !may_hold_repositories(site.path)) return found;
+  const Status status = GRID_TRY(status_of(repo, site.path));
   const KeptOut kept = GRID_TRY(KeptOut::of(site));
   for (const Change& change : status.changes) {
     if (change.is_repository && !kept.covers(change.path)) found.insert(change.path);
@@ -161,8 +176,8 @@ Result<bool> has_only_own_submodules(const Repo& repo, const fs::path& worktree)
   return true;
 }
 
-Result<> require_no_nested_work(const Repo& repo, const Site& site, const Status& status) {
-  for (const fs::path& name : GRID_TRY(nested_folders(repo, site, status))) {
+Result<> require_no_nested_work(const Repo& repo, const Site& site) {
+  for (const fs::path& name : GRID_TRY(nested_folders(repo, site))) {
     const fs::path folder = site.path / name;
     if (!is_within(git_folder_of(folder), site.git_folder / "modules")) {
       return nested_work(
@@ -179,8 +194,7 @@ Result<> require_no_nested_work(const Repo& repo, const Site& site, const Status
 }
 
 Result<> require_self_contained(const Repo& repo, const fs::path& worktree) {
-  const Site site = GRID_TRY(enter(repo, worktree));
-  return require_no_nested_work(repo, site, GRID_TRY(status_of(repo, site.path)));
+  return require_no_nested_work(repo, GRID_TRY(enter(repo, worktree)));
 }
 
 }  // namespace grid::git

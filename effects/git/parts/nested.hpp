@@ -3,7 +3,6 @@
 // worktree's own git folder, so they would go with it.
 
 #include "effects/git/parts/site.hpp"
-#include "effects/git/parts/status.hpp"
 
 namespace grid::git {
 
@@ -19,7 +18,7 @@ Result<> update_submodules(const Repo& repo, const Site& site);
 Result<> require_submodule_commits_elsewhere(const Repo& repo, const Site& site);
 /// The same, and also for uncommitted files in a submodule and for any other nested repository
 /// that is neither ignored nor kept out.
-Result<> require_no_nested_work(const Repo& repo, const Site& site, const Status& status);
+Result<> require_no_nested_work(const Repo& repo, const Site& site);
 
 /// Git enters whatever stands in a submodule's place, and runs what its settings say. This tells,
 /// without having git look into them, whether all are repositories that Grid checked out.

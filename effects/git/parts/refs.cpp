@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "effects/git/parts/layout.hpp"
+#include "effects/git/parts/loose_refs.hpp"
 #include "effects/git/worktree.hpp"
 #include "events/text.hpp"
 
@@ -25,6 +26,17 @@ Result<Refs> list_refs(const Repo& repo, const Arguments& selection) {
     const auto fields = split(line, ' ');
     if (fields.size() != 3) continue;
     refs.push_back({std::string(fields[0]), std::string(fields[1]), std::string(fields[2])});
+  }
+  return refs;
+}
+
+Result<Refs> list_refs(const Repo& repo, const Arguments& selection,
+                       const std::vector<std::string>& enough) {
+  Refs refs;
+  for (const std::string& name : enough) {
+    std::optional<std::string> commit = loose_ref(repo, name);
+    if (!commit) return list_refs(repo, selection);
+    refs.push_back({name, std::move(*commit)});
   }
   return refs;
 }
@@ -57,7 +69,12 @@ Result<Ref> find_branch(const Refs& refs, const std::string& branch) {
   return bad_input("unknown_branch", fmt::format("there is no local branch \"{}\"", branch), hint);
 }
 
+Result<Ref> find_branch(const Repo& repo, const std::string& branch) {
+  return find_branch(GRID_TRY(list_refs(repo, {"refs/heads"}, {branch_ref(branch)})), branch);
+}
+
 Result<std::string> resolve(const Repo& repo, const fs::path& folder, const std::string& commit) {
+  if (const auto head = commit == "HEAD" ? loose_head(repo, folder) : std::nullopt) return *head;
   const Arguments arguments = {"rev-parse", "--verify", "--quiet", "--end-of-options",
                                commit + "^{commit}"};
   const Finished found = GRID_TRY(try_read(repo, folder, arguments));
@@ -66,18 +83,23 @@ Result<std::string> resolve(const Repo& repo, const fs::path& folder, const std:
   return failed("unknown_commit", fmt::format("the repository has no commit \"{}\"", commit));
 }
 
+Result<std::string> full_id(const Repo& repo, const std::string& commit) {
+  if (is_full_id(commit)) return commit;
+  return resolve(repo, repo.root, commit);
+}
+
 Transaction& Transaction::create(const std::string& ref, const std::string& commit) {
-  commands_[ref] = join_with_nul({"create " + ref, commit});
+  commands_[ref] = {join_with_nul({"create " + ref, commit})};
   return *this;
 }
 
 Transaction& Transaction::set(const std::string& ref, const std::string& commit) {
-  commands_[ref] = join_with_nul({"update " + ref, commit, ""});
+  commands_[ref] = {join_with_nul({"update " + ref, commit, ""}), commit};
   return *this;
 }
 
 Transaction& Transaction::remove(const std::string& ref, const std::string& expected) {
-  commands_[ref] = join_with_nul({"delete " + ref, expected});
+  commands_[ref] = {join_with_nul({"delete " + ref, expected})};
   return *this;
 }
 
@@ -94,7 +116,10 @@ Result<> Transaction::apply(const Repo& repo) const {
   const fs::path common = GRID_TRY(common_folder(repo));
   // Git writes loose refs one by one in this order, so an owner's mark precedes its branch.
   Call call{repo.root, {"update-ref", "-m", "grid", "--no-deref", "-z", "--stdin"}};
-  for (const auto& [ref, command] : commands_) call.input += command;
+  for (const auto& [ref, command] : commands_) {
+    if (loose_ref(repo, ref) != command.needless_at) call.input += command.text;
+  }
+  if (call.input.empty()) return {};
 
   const Finished finished = GRID_TRY(try_change(repo, call));
   if (finished.ok()) return {};

@@ -104,8 +104,7 @@ Result<Site> survey(const Repo& repo, const fs::path& path) {
                    fmt::format("\"{}\" is no place for a worktree of Grid's", path.string()),
                    "name an absolute path that does not hold the project itself");
   }
-  for (const Registration& registration : GRID_TRY(linked_worktrees(repo))) {
-    if (registration.path != site.path) continue;
+  for (const Registration& registration : GRID_TRY(linked_worktrees_at(repo, site.path))) {
     site.git_folder = registration.git_folder;
     site.claim = claim_on(site);
     site.sound = is_sound(site);

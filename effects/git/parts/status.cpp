@@ -1,7 +1,6 @@
 #include "effects/git/parts/status.hpp"
 
 #include "effects/git/parts/nested.hpp"
-
 #include "events/text.hpp"
 
 namespace grid::git {
