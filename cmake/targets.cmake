@@ -30,9 +30,9 @@ function(grid_library name)
   endif()
 endfunction()
 
-# Links the C++ runtime in: loading it takes longer than all the rest of a short process.
+# Loading shared libraries takes longer than all the rest of a short process.
 function(grid_link_statically target)
   if(NOT GRID_SANITIZE)
-    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+    target_link_options(${target} PRIVATE -static)
   endif()
 endfunction()

@@ -1,7 +1,6 @@
 #include "effects/agents/json_fields.hpp"
 
-#include <re2/re2.h>
-
+#include <charconv>
 #include <cmath>
 
 #include "events/json_nesting.hpp"
@@ -10,13 +9,37 @@
 namespace grid {
 namespace {
 
+enum class Surrogate { none, first, second };
+
+constexpr std::size_t escape_size = 6;
+
+/// Of an escape such as \ud83d at the start of `text`.
+Surrogate surrogate_at(std::string_view text) {
+  if (text.size() < escape_size || !text.starts_with("\\u")) return Surrogate::none;
+  unsigned code = 0;
+  std::from_chars(text.data() + 2, text.data() + escape_size, code, 16);
+  if (code < 0xD800 || code > 0xDFFF) return Surrogate::none;
+  return code < 0xDC00 ? Surrogate::first : Surrogate::second;
+}
+
 /// JavaScript that cuts a string inside an emoji prints half of a surrogate pair, which the parser
-/// refuses. The first group takes the escapes that are sound.
-std::string without_lone_surrogates(std::string line) {
-  static const RE2 escape(
-      R"((?i)(\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|\\\\)|\\ud[89a-f][0-9a-f]{2})");
-  RE2::GlobalReplace(&line, escape, R"(\1)");
-  return line;
+/// refuses. Not by RE2, which every supervisor would then have to load.
+std::string without_lone_surrogates(std::string_view line) {
+  std::string sound;
+  while (!line.empty()) {
+    const Surrogate here = surrogate_at(line);
+    if (here == Surrogate::first && surrogate_at(line.substr(escape_size)) == Surrogate::second) {
+      sound += line.substr(0, 2 * escape_size);
+      line.remove_prefix(2 * escape_size);
+    } else if (here != Surrogate::none) {
+      line.remove_prefix(escape_size);
+    } else {
+      const std::size_t size = line.starts_with("\\\\") ? 2 : 1;
+      sound += line.substr(0, size);
+      line.remove_prefix(size);
+    }
+  }
+  return sound;
 }
 
 Json parse(const std::string& text) {

@@ -1,7 +1,9 @@
 grid_library(process_core PUBLIC events)
 
 add_executable(grid-supervisor supervisor/main.cpp)
-target_link_libraries(grid-supervisor PRIVATE process_core effects_agents)
+# The archive alone, which holds the ACP client: that needs none of its shared libraries.
+target_link_libraries(grid-supervisor PRIVATE $<TARGET_FILE:effects_agents> process_core)
+add_dependencies(grid-supervisor effects_agents)
 grid_link_statically(grid-supervisor)
 
 # Whatever starts jobs needs the supervisor built beside it.

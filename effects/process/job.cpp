@@ -79,9 +79,12 @@ Result<SupervisorFiles> create_files(const fs::path& folder, const std::string& 
   files.input = GRID_TRY(open_file(folder / input_name, O_RDONLY));
   files.out = GRID_TRY(open_file(folder / name_of(Channel::out), O_WRONLY | O_CREAT | O_TRUNC));
   files.err = GRID_TRY(open_file(folder / name_of(Channel::err), O_WRONLY | O_CREAT | O_TRUNC));
-  GRID_TRY(replace_file(folder / record_name, blank_record(token), Durability::synced));
+  // The supervisor syncs it before the job starts. Until then, whatever it holds means "not
+  // started".
+  GRID_TRY(replace_file(folder / record_name, blank_record(token)));
   files.record = GRID_TRY(open_file(folder / record_name, O_WRONLY));
-  // Were the folder forgotten in a power cut, the job would run again.
+  // Were the record or the folder forgotten in a power cut, the job would run again.
+  ::fsync(GRID_TRY(open_file(folder, O_RDONLY)).get());
   ::fsync(GRID_TRY(open_file(folder / "..", O_RDONLY)).get());
   return files;
 }
@@ -149,7 +152,9 @@ std::string Job::input() const {
 }
 
 std::string Job::read(Channel channel, std::uint64_t& cursor) const {
-  if (cursor == 0 && !holds(folder_, token_)) return {};
+  std::error_code missing;
+  const bool is_empty = cursor == 0 && fs::is_empty(folder_ / name_of(channel), missing);
+  if (is_empty || (cursor == 0 && !holds(folder_, token_))) return {};
   const Result<Fd> file = open_file(folder_ / name_of(channel), O_RDONLY);
   return file ? read_output(file->get(), channel, cursor) : "";
 }

@@ -135,7 +135,7 @@ BOOST_AUTO_TEST_CASE(a_socket_names_its_peer) {
   BOOST_REQUIRE(::socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) == 0);
   const Fd near(ends[0]);
   const Fd far(ends[1]);
-  BOOST_TEST(must(peer_of(near.get())).pid == ::getpid());
+  BOOST_TEST(must(os::peer_credentials(near.get())).pid == ::getpid());
   BOOST_TEST(!must(peer_of(near.get())).login.empty());
 }
 

@@ -12,6 +12,7 @@ bool Relay::carry() {
   const ssize_t size = ::read(pipe_.get(), buffer.data(), buffer.size());
   if (size == 0) pipe_ = Fd();
   if (size <= 0) return false;
+  has_written_ = true;
   if (!writer_.append({buffer.data(), static_cast<std::size_t>(size)})) note_failure();
   return true;
 }
@@ -20,7 +21,7 @@ std::string Relay::finish() {
   // Bounded by the largest pipe: a process outside the job may have been handed the other end.
   std::size_t pieces_left = limits::mib / output_piece;
   while (pieces_left > 0 && carry()) --pieces_left;
-  if (::fdatasync(file_) != 0) note_failure();
+  if (has_written_ && ::fdatasync(file_) != 0) note_failure();
   return problem_;
 }
 

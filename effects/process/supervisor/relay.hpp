@@ -24,6 +24,7 @@ class Relay {
   Fd pipe_;
   int file_;
   OutputWriter writer_;
+  bool has_written_ = false;
   std::string problem_;
 };
 
