@@ -1,15 +1,26 @@
+#include <algorithm>
+
 #include "actors/interfaces.hpp"
 
 namespace grid::actors {
 namespace {
 
-/// A run's output is read this often at first, and less often for as long as there is none.
+/// A run's output is read no more often than this.
 constexpr Duration poll_interval{200};
+/// A run that cannot ring is polled less often for as long as it has no output, down to this.
 constexpr Duration longest_poll_interval{1500};
-/// How often a quiet run's files are looked at, and how long a lost observation is waited for.
+/// How long a lost observation is waited for.
 constexpr Duration look_interval{1000};
 /// How long an agent may linger once it has said all that matters.
 constexpr Duration grace{3000};
+/// Timers stand still while a machine sleeps, and the wall clock does not.
+constexpr Duration longest_timer{30'000};
+
+/// How often a quiet run's files are looked at. Each look lists its whole worktree.
+Duration quiet_interval_of(const RunLimits& limits) {
+  const Duration patience = std::min(limits.warn_after, limits.stale_after);
+  return std::clamp(patience / 30, look_interval, longest_timer);
+}
 
 class Executor final : public ExecutorActor::base {
  public:
@@ -19,6 +30,7 @@ class Executor final : public ExecutorActor::base {
         services_(services),
         card_(card),
         cause_(world.card(card)->run->seq),
+        quiet_interval_(quiet_interval_of(world.card(card)->settings().runs)),
         owner_(std::move(owner)),
         projections_(peers.projections),
         run_(services.outside.open_run(world, card, git_turn_of(system(), peers.repository))) {}
@@ -28,7 +40,14 @@ class Executor final : public ExecutorActor::base {
     return {
         [this](Attend) { return attend(); },
         [this](const rules::WatchRun& wanted) { watch(wanted); },
-        [this](Tick) { tick(); },
+        [this](Tick) {
+          timers_.pop_back();
+          take_news();
+        },
+        [this](Stirred) {
+          can_rest_ = false;
+          take_news();
+        },
         [this](Observed& observed) { report(std::move(observed.proposal)); },
         [this](Concluded& concluded) {
           pass_on(run_->poll().activity);
@@ -41,9 +60,12 @@ class Executor final : public ExecutorActor::base {
   void on_exit() override {
     owner_ = nullptr;
     reply_ = {};
+    run_.reset();  // A timer may hold on to this actor for a while.
   }
 
  private:
+  using Instant = caf::actor_clock::time_point;
+
   ExecutorActor handle() { return caf::actor_cast<ExecutorActor>(this); }
 
   caf::typed_response_promise<Concluded> attend() {
@@ -51,7 +73,7 @@ class Executor final : public ExecutorActor::base {
     services_.offload([self = handle(), card = card_, run = run_] {
       caf::anon_send(self, Concluded{card, run->attend()});
     });
-    delayed_send(this, poll_interval, Tick{});
+    plan_next_poll();
     return reply_;
   }
 
@@ -59,24 +81,58 @@ class Executor final : public ExecutorActor::base {
     if (wanted.stop && !wanted_.stop) run_->stop();
     if (wanted.launched) run_->launch_is_recorded();
     wanted_ = wanted;
+    plan_next_poll();
   }
 
-  void tick() {
-    const Time now = services_.now();
+  void take_news() {
+    if (clock().now() < last_poll_ + poll_interval) return wake_at(last_poll_ + poll_interval);
+    last_poll_ = clock().now();
+    // Before the poll, so that nothing falls between the two.
+    if (!can_rest_) can_rest_ = run_->ring_at_news(bell());
     LiveRun::News news = run_->poll();
     pass_on(std::move(news.activity));
+
+    const Time now = services_.now();
     over_since_ = news.is_over ? std::optional(over_since_.value_or(now)) : std::nullopt;
     if (over_since_ && now - *over_since_ >= grace && !std::exchange(was_dismissed_, true))
       run_->stop();
 
     has_news_ |= news.has_identity || (wanted_.quiet && news.has_output);
-    const bool is_due = now >= wanted_.look_at || wanted_.quiet;
-    if (!is_looking_ && (has_news_ || (is_due && now - last_look_ >= look_interval))) look(now);
+    if (!is_looking_ && until_look(now) <= Duration{}) look(now);
 
-    const bool is_lively = news.has_output || news.is_over || has_news_;
-    pause_ = is_lively ? poll_interval : std::min(3 * pause_, longest_poll_interval);
-    const Duration until_due = wanted_.look_at > now ? wanted_.look_at - now : look_interval;
-    delayed_send(this, std::clamp(until_due, poll_interval, pause_), Tick{});
+    pause_ = news.has_output ? poll_interval : std::min(3 * pause_, longest_poll_interval);
+    plan_next_poll();
+  }
+
+  LiveRun::Bell bell() {
+    return [self = address()] {
+      if (const auto alive = caf::actor_cast<caf::strong_actor_ptr>(self))
+        caf::anon_send(caf::actor_cast<ExecutorActor>(alive), Stirred{});
+    };
+  }
+
+  Duration until_look(Time now) const {
+    if (has_news_) return {};
+    Time due = wanted_.look_at;
+    if (wanted_.quiet) due = std::min(due, last_look_ + quiet_interval_);
+    return std::max(due, last_look_ + look_interval) - now;
+  }
+
+  void plan_next_poll() {
+    const Time now = services_.now();
+    Duration wait = can_rest_ ? longest_timer : pause_;
+    if (!is_looking_) wait = std::min(wait, until_look(now));
+    if (over_since_ && !was_dismissed_) wait = std::min(wait, *over_since_ + grace - now);
+    if (is_looking_ && wait == longest_timer) return;  // The end of the look will plan.
+    wake_at(std::max(clock().now() + std::max(wait, Duration{}), last_poll_ + poll_interval));
+  }
+
+  /// Timers cannot be taken back, so one is set only if none rings by about then.
+  void wake_at(Instant instant) {
+    constexpr Duration slack{20};
+    if (!timers_.empty() && timers_.back() <= instant + slack) return;
+    timers_.push_back(instant);
+    delayed_send(this, std::chrono::ceil<Duration>(instant - clock().now()), Tick{});
   }
 
   void look(Time now) {
@@ -91,8 +147,13 @@ class Executor final : public ExecutorActor::base {
   void report(Proposal observation) {
     auto* self = this;
     ask(self, owner_, Decide{from_engine(card_, cause_, std::move(observation))})
-        .then([this](const Submitted& /*submitted*/) { is_looking_ = false; },
-              [this](const caf::error& /*error*/) { is_looking_ = false; });
+        .then([this](const Submitted& /*submitted*/) { end_look(); },
+              [this](const caf::error& /*error*/) { end_look(); });
+  }
+
+  void end_look() {
+    is_looking_ = false;
+    plan_next_poll();
   }
 
   void pass_on(std::vector<std::string> activity) {
@@ -104,14 +165,18 @@ class Executor final : public ExecutorActor::base {
   const Services& services_;
   const CardId card_;
   const Seq cause_;
+  const Duration quiet_interval_;
   CardActor owner_;
   const ProjectionsActor projections_;
-  const std::shared_ptr<LiveRun> run_;
+  std::shared_ptr<LiveRun> run_;
   caf::typed_response_promise<Concluded> reply_;
   rules::WatchRun wanted_;
   std::optional<Time> over_since_;
   Time last_look_{};
+  Instant last_poll_ = clock().now();
+  std::vector<Instant> timers_;  // The soonest is last.
   Duration pause_ = poll_interval;
+  bool can_rest_ = false;  // The run will ring.
   bool is_looking_ = false;
   bool has_news_ = false;
   bool was_dismissed_ = false;

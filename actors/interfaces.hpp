@@ -18,12 +18,12 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Dismiss)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::EndTurn)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Flush)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::GiveUp)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Look)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::News)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Observed)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Perform)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Said)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Snapshot)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Stirred)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Submit)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Submitted)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::TakeTurn)
@@ -73,8 +73,8 @@ using ExecutorActor = caf::typed_actor<
     Call<Attend, Concluded>,
     // What the rules want of it now.
     Tell<rules::WatchRun>,
-    // From its own timer and workers.
-    Tell<Tick>, Tell<Observed>, Tell<Concluded>>;
+    // From its own timers, its run's bell and its workers.
+    Tell<Tick>, Tell<Stirred>, Tell<Observed>, Tell<Concluded>>;
 
 /// One for each card that has something to do.
 using CardActor = caf::typed_actor<
@@ -89,8 +89,6 @@ using CardActor = caf::typed_actor<
 using DaemonActor = Subscriber::extend<
     // Replies once the command's events are durable, or with its refusal.
     Call<Submit, Submitted>,
-    // All that has been acknowledged so far.
-    Call<Look, Snapshot>,
     // Take up every card where the log has left it.
     Tell<Begin>,
     // Passed on to the actors that take them.

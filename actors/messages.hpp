@@ -63,6 +63,9 @@ struct Concluded {
   Proposal proposal;
 };
 
+/// A live run may have news.
+struct Stirred {};
+
 struct Observed {
   Proposal proposal;
 };
@@ -103,7 +106,6 @@ struct Begin {};
 struct Dismiss {};
 struct EndTurn {};
 struct Flush {};
-struct Look {};
 struct Tick {};
 
 }  // namespace grid::actors

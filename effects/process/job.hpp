@@ -35,6 +35,8 @@ class Job {
   /// from a backup, is moved aside rather than taken for this job.
   Job(fs::path folder, std::string token) : folder_(std::move(folder)), token_(std::move(token)) {}
 
+  const fs::path& folder() const { return folder_; }
+
   /// Whether it was ever handed to a supervisor, by any daemon.
   bool was_started() const;
   /// Does nothing if it was started before: a job runs at most once, wherever a crash falls.

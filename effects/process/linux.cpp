@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/inotify.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -168,6 +169,33 @@ Result<Fd> memory_file(std::string_view content) {
     return system_failure("create a file in memory");
   }
   return file;
+}
+
+Fd open_watches() {
+  return Fd(::inotify_init1(IN_CLOEXEC | IN_NONBLOCK));
+}
+
+std::optional<int> watch_next_write(const Fd& watches, const fs::path& folder) {
+  const int watch = ::inotify_add_watch(watches.get(), folder.c_str(), IN_MODIFY | IN_ONESHOT);
+  return watch < 0 ? std::nullopt : std::optional(watch);
+}
+
+void end_watch(const Fd& watches, int watch) {
+  ::inotify_rm_watch(watches.get(), watch);
+}
+
+EndedWatches ended_watches(const Fd& watches) {
+  EndedWatches ended;
+  std::array<char, 4096> buffer;
+  const ssize_t size = ::read(watches.get(), buffer.data(), buffer.size());
+  for (ssize_t at = 0; at < size;) {
+    inotify_event event{};
+    std::memcpy(&event, buffer.data() + at, sizeof event);
+    at += static_cast<ssize_t>(sizeof event + event.len);
+    if ((event.mask & IN_IGNORED) != 0) ended.numbers.push_back(event.wd);
+    if ((event.mask & IN_Q_OVERFLOW) != 0) ended.has_gaps = true;
+  }
+  return ended;
 }
 
 Result<pid_t> spawn(const fs::path& executable, const Program& program,

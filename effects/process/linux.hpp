@@ -53,6 +53,20 @@ Result<Pipe> make_pipe();
 /// A file that is on no disk, open at its start.
 Result<Fd> memory_file(std::string_view content);
 
+/// Becomes readable when a watch that was added to it ends. Empty if the system has none left.
+Fd open_watches();
+/// A watch that ends at the next write to a file in the folder, or with the folder. Returns its
+/// number, which is the same for as long as it lasts.
+std::optional<int> watch_next_write(const Fd& watches, const fs::path& folder);
+void end_watch(const Fd& watches, int watch);
+
+struct EndedWatches {
+  std::vector<int> numbers;
+  bool has_gaps = false;  // Any other may have ended too.
+};
+/// Never blocks.
+EndedWatches ended_watches(const Fd& watches);
+
 /// Starts `executable` in a new session, with no signal blocked or ignored. Its descriptors are
 /// those given, numbered from 0, and no others.
 Result<pid_t> spawn(const fs::path& executable, const Program& program,

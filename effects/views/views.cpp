@@ -16,6 +16,7 @@ using Clock = std::chrono::steady_clock;
 constexpr Clock::duration shortest_pause = Duration{250};
 constexpr Clock::duration longest_pause = Duration{1500};
 constexpr int pause_per_work = 30;
+constexpr Clock::duration heartbeat_delay = Duration{5000};
 
 bool changes_a_project(const Event& event) {
   return is_one_of<LearningAdded, LearningConfirmed, LearningForgotten, LearningsUsed>(event);
@@ -79,8 +80,9 @@ void Views::catch_up(const rules::World& world) {
 }
 
 void Views::hear(const rules::World& world, const std::vector<Record>& records) {
-  Changes changes;
+  Changes changes{.can_wait = true};
   for (const Record& record : records) {
+    changes.can_wait &= record.event.is<RunHeartbeat>();
     if (changes_all_budgets(record.event)) changes.projects.merge(all_projects(world));
     if (changes_a_project(record.event)) changes.projects.insert(record.stream.id);
     const rules::Card* card = world.card(record.card);
@@ -97,10 +99,12 @@ void Views::hear(const rules::World& world, const std::vector<Record>& records) 
 void Views::add(const rules::World& world, const Changes& changes) {
   if (changes.empty()) return;
   const std::scoped_lock lock(mutex_);
+  const bool is_first = changes_.empty();
+  changes_.can_wait = changes.can_wait && (is_first || changes_.can_wait);
   changes_.missions.insert(changes.missions.begin(), changes.missions.end());
   changes_.projects.insert(changes.projects.begin(), changes.projects.end());
   if (world.seq() > newest_.seq()) newest_ = world;
-  has_changes_.notify_one();
+  if (is_first || !changes.can_wait) has_changes_.notify_one();
 }
 
 void Views::work() {
@@ -108,6 +112,7 @@ void Views::work() {
     {
       std::unique_lock lock(mutex_);
       has_changes_.wait(lock, [&] { return !changes_.empty(); });
+      has_changes_.wait_for(lock, heartbeat_delay, [&] { return !changes_.can_wait; });
     }
     const Clock::time_point start = Clock::now();
     {

@@ -36,6 +36,7 @@ class Views final : public Listener {
   struct Changes {
     std::set<CardId> missions;
     std::set<ProjectId> projects;
+    bool can_wait = false;  // They are only heartbeats.
 
     bool empty() const { return missions.empty() && projects.empty(); }
   };

@@ -29,8 +29,9 @@ std::uint32_t signature_of(std::string failure) {
 
 class AgentRun final : public LiveRun {
  public:
-  explicit AgentRun(Bench bench)
+  AgentRun(Bench bench, OutputWatch& watch)
       : bench_(std::move(bench)),
+        watch_(watch),
         run_(bench_.card().run->intent),
         job_(bench_.site().run_folder(run_.run), bench_.token()),
         stop_wanted_(bench_.card().stopping) {}
@@ -57,6 +58,14 @@ class AgentRun final : public LiveRun {
     news.has_identity = !std::exchange(launch_was_said_, true) || reader_->session() != session;
     news.is_over = reader_->is_over();
     return news;
+  }
+
+  bool ring_at_news(const Bell& bell) override {
+    const std::lock_guard lock(mutex_);
+    if (has_ended_) return true;
+    if (reader_) return watch_.ring_at_output(job_, bell);
+    launch_bell_ = bell;
+    return true;
   }
 
   Proposal observe() override {
@@ -106,9 +115,10 @@ class AgentRun final : public LiveRun {
     return Money{static_cast<std::int64_t>(parse_count(note.value_or("")).value_or(0))};
   }
 
-  /// Under the mutex.
-  void note_cost() const {
-    const std::optional<Money> total = reader_->conversation_cost();
+  void note_cost() {
+    std::unique_lock lock(mutex_);
+    const std::optional<Money> total = reader_ ? reader_->conversation_cost() : std::nullopt;
+    lock.unlock();  // Finding the note waits for git, which `poll` must never do.
     if (!total) return;
     if (const auto note = cost_note())
       std::ignore = replace_file(*note, std::to_string(total->micros));
@@ -176,6 +186,7 @@ class AgentRun final : public LiveRun {
     const std::lock_guard lock(mutex_);
     reader_ = AgentReader::make(kind.value_or(AccountKind::command), order(),
                                 conversation ? conversation->tokens : Tokens{});
+    if (launch_bell_) std::exchange(launch_bell_, {})();
     if (!adopted) return;
     read_output();
     unsaid_.clear();  // The last daemon has shown these.
@@ -212,10 +223,10 @@ class AgentRun final : public LiveRun {
   AgentResult result_of(const JobExit& exit) {
     const std::lock_guard lock(mutex_);
     has_ended_ = true;
+    watch_.forget(job_);
     if (reader_) {
       while (read_output()) {
       }
-      note_cost();
       return reader_->finish(exit);
     }
     if (exit.how == JobExit::How::lost) return {.ending = Ending::lost};
@@ -239,6 +250,7 @@ class AgentRun final : public LiveRun {
     auto& ended = proposal.action.edit<EndRun>();
     Blobs& blobs = proposal.blobs;
     AgentResult result = result_of(exit);
+    note_cost();
     const bool may_be_the_disk =
         result.ending == Ending::failed || result.ending == Ending::not_started;
     if (bench_.has_met_a_full_disk([&] { return stop_wanted_.load(); }) && may_be_the_disk) {
@@ -304,6 +316,7 @@ class AgentRun final : public LiveRun {
   }
 
   const Bench bench_;
+  OutputWatch& watch_;
   const RunStarted run_;
   const Job job_;
   std::atomic<bool> stop_wanted_;
@@ -312,6 +325,7 @@ class AgentRun final : public LiveRun {
 
   std::mutex mutex_;  // Guards the rest.
   std::unique_ptr<AgentReader> reader_;
+  Bell launch_bell_;  // Rung when there is a reader.
   std::uint64_t out_cursor_ = 0;
   std::uint64_t err_cursor_ = 0;
   std::vector<std::string> unsaid_;
@@ -322,8 +336,8 @@ class AgentRun final : public LiveRun {
 
 }  // namespace
 
-std::shared_ptr<LiveRun> open_agent_run(Bench bench) {
-  return std::make_shared<AgentRun>(std::move(bench));
+std::shared_ptr<LiveRun> open_agent_run(Bench bench, OutputWatch& watch) {
+  return std::make_shared<AgentRun>(std::move(bench), watch);
 }
 
 }  // namespace grid
