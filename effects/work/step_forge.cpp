@@ -46,41 +46,6 @@ Result<PullRequest> look_after(Duration pause, const forge::Forge& forge, std::u
 
 }  // namespace
 
-bool uses_a_remote(Delivery delivery) {
-  return delivery != Delivery::merge && delivery != Delivery::branch;
-}
-
-Result<git::Remote> remote_of(const Site& site, const git::Repo& repo, const rules::Card& card) {
-  return git::find_remote(site.signed_in(repo), card.settings().remote, target_of(card));
-}
-
-forge::Offer offer_of(const Site& site, const rules::Card& card, std::string commit) {
-  const std::string text = site.read(card.text.file);
-  auto section = markdown::last_section(body_of(text), "Review");
-  if (!section) section = markdown::last_section(body_of(text), "Summary");
-  std::string body;
-  if (section) body = fmt::format("{}\n\n", trim(section->text));
-  body += fmt::format("Grid-Card: {}\n", card.id);
-
-  std::string branch = card.tree ? card.tree->place.branch : card.kept_branch;
-  if (branch == target_of(card)) branch = usual_branch(card);
-  return {std::move(branch), std::move(commit), target_of(card),
-          card.title,        std::move(body),   card.settings().delivery == Delivery::draft_pr};
-}
-
-std::string unpushed_warning(const git::Remote& remote, const rules::Card& card, git::Bases bases,
-                             const std::string& commit) {
-  if (bases.remote.empty()) return "";
-  if (card.works_on_base()) bases.local = card.tree->place.base;
-  const auto count =
-      git::merge_base(remote.repo, bases.local, commit).and_then([&](const std::string& fork) {
-        return git::count_beyond(remote.repo, fork, bases.remote);
-      });
-  if (count.value_or(0) == 0) return "";
-  return fmt::format("This also publishes {} commit{} of your {} that {} did not have.", *count,
-                     *count == 1 ? "" : "s", target_of(card), remote.name);
-}
-
 void Step::warn_of_unpushed(const git::Remote& remote, const git::Bases& bases,
                             const std::string& commit) {
   const std::string warning = unpushed_warning(remote, bench_.card(), bases, commit);

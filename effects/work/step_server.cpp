@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <future>
+#include <thread>
 
 #include "effects/process/loopback.hpp"
 #include "effects/work/product.hpp"
 #include "effects/work/step.hpp"
 #include "events/text.hpp"
+#include "rules/mission/no_dev_server.hpp"
 
 namespace grid {
 namespace {
@@ -60,8 +62,7 @@ Result<> Step::start_server() {
     return {};
   }
   if (command.empty()) {
-    report(Obstacle::server_failed,
-           {"the project has no dev_server; set one with `gridctl config set dev_server CMD`"});
+    report(Obstacle::server_failed, {rules::no_dev_server});
     return {};
   }
   const std::string url = GRID_TRY(bench_.once("url", [&]() -> Result<std::string> {

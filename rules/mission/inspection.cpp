@@ -9,6 +9,7 @@
 #include "rules/card/filing.hpp"
 #include "rules/card/moves.hpp"
 #include "rules/mission/budget.hpp"
+#include "rules/mission/no_dev_server.hpp"
 
 namespace grid::rules {
 namespace {
@@ -20,9 +21,6 @@ constexpr std::array<std::pair<Errand, std::string_view>, 5> swarm{{
     {Errand::persona, "Persona: a regular user in a hurry"},
     {Errand::persona, "Persona: a keyboard user with low vision"},
 }};
-
-constexpr const char* no_dev_server =
-    "the project has no dev_server; set one with `gridctl config set dev_server CMD`";
 
 /// Empty if nothing speaks against it.
 std::string why_not_refine(Turn& turn, const Card& card) {
