@@ -50,17 +50,14 @@ class Daemon final : public DaemonActor::base {
     const CardId card = command.card;
     // Its sender may have seen a commit whose news is still on its way here.
     catch_up(world_, services_.recorder.look());
-    if (world_.card(card) == nullptr) {
-      decider_.decide(journal_, std::make_shared<const Submit>(std::move(command)),
-                      [reply](Result<Accepted> result) mutable {
-                        reply.deliver(Submitted{std::move(result)});
-                      });
-    } else {
-      // For a card with nothing to do, an actor that lives for this one command.
-      const auto busy = cards_.find(card);
-      reply.delegate(busy == cards_.end() ? new_card(card) : busy->second,
-                     Decide{std::move(command), world_});
+    if (const auto busy = cards_.find(card); busy != cards_.end()) {
+      reply.delegate(busy->second, Decide{std::move(command), world_});
+      return reply;
     }
+    Decider<Daemon>& decider = world_.card(card) == nullptr ? for_workspace_ : for_idle_cards_;
+    decider.decide(
+        journal_, std::make_shared<const Submit>(std::move(command)),
+        [reply](Result<Accepted> result) mutable { reply.deliver(Submitted{std::move(result)}); });
     return reply;
   }
 
@@ -181,7 +178,8 @@ class Daemon final : public DaemonActor::base {
 
   const Services& services_;
   rules::World world_;
-  Decider<Daemon> decider_{this, services_, world_};
+  Decider<Daemon> for_workspace_{this, services_, world_};  // Any two filings want one number.
+  Decider<Daemon> for_idle_cards_{this, services_, world_, Meanwhile::go_on};
   JournalActor journal_;
   ProjectionsActor projections_;
   std::map<ProjectId, RepositoryActor> repositories_;

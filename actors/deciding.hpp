@@ -10,37 +10,55 @@ inline Error actor_fault() {
       .value();
 }
 
+/// What an actor does with its other messages until a command is durable.
+enum class Meanwhile {
+  wait,   // So that the next command sees this one's events.
+  go_on,  // For commands that seldom meet, which can then share a sync.
+};
+
 template <class Self>
 class Decider {
  public:
   using Done = std::function<void(Result<Accepted>)>;
 
   /// `world` is the owner's, and is kept up to date with what the journal says.
-  Decider(Self* self, const Services& services, rules::World& world)
-      : self_(self), services_(services), world_(world) {}
+  Decider(Self* self, const Services& services, rules::World& world,
+          Meanwhile meanwhile = Meanwhile::wait)
+      : self_(self), services_(services), world_(world), meanwhile_(meanwhile) {}
 
-  /// The actor takes no other message until `done` has been called, so that the next command sees
-  /// this one's events.
   void decide(const JournalActor& journal, const std::shared_ptr<const Submit>& command,
               const Done& done) {
-    auto batch = prepare(services_, world_, *command);
+    auto batch = try_to_prepare(*command);
     if (!batch) return done(Failure(batch.error()));
     const CardId card = batch->decision.card;
     if (batch->decision.events.empty()) return done(Accepted{world_, card});
 
-    ask(self_, journal, Append{std::make_shared<replay::Batch>(std::move(*batch))})
-        .await(
-            [=, this](const Appended& appended) {
-              using enum replay::Recorder::Staging;
-              catch_up(world_, appended.world);
-              if (!appended.result) return done(Failure(appended.result.error()));
-              if (*appended.result == outdated) return decide(journal, command, done);
-              done(*appended.result == accepted ? Accepted{world_, card} : first_time(*command));
-            },
-            [=](const caf::error& /*error*/) { done(Failure(actor_fault())); });
+    auto on_reply = [=, this](const Appended& appended) {
+      using enum replay::Recorder::Staging;
+      catch_up(world_, appended.world);
+      if (!appended.result) return done(Failure(appended.result.error()));
+      if (*appended.result == outdated) return decide(journal, command, done);
+      done(*appended.result == accepted ? Accepted{world_, card} : first_time(*command));
+    };
+    auto on_fault = [=](const caf::error& /*error*/) { done(Failure(actor_fault())); };
+    auto request = ask(self_, journal, Append{std::make_shared<replay::Batch>(std::move(*batch))});
+    if (meanwhile_ == Meanwhile::wait) {
+      request.await(std::move(on_reply), std::move(on_fault));
+    } else {
+      request.then(std::move(on_reply), std::move(on_fault));
+    }
   }
 
  private:
+  /// One command must not bring down an actor that all others need.
+  Result<replay::Batch> try_to_prepare(const Submit& command) const {
+    try {
+      return prepare(services_, world_, command);
+    } catch (const std::exception& bug) {
+      return internal_fault(bug);
+    }
+  }
+
   Result<Accepted> first_time(const Submit& command) const {
     const auto record = GRID_TRY(services_.log.find_command(command.id));
     return Accepted{world_, record && command.card == 0 ? record->card : command.card};
@@ -49,6 +67,7 @@ class Decider {
   Self* self_;
   const Services& services_;
   rules::World& world_;
+  const Meanwhile meanwhile_;
 };
 
 }  // namespace grid::actors

@@ -12,11 +12,17 @@ struct Engine::System {
   explicit System(const Services& services)
       : recorder(services.recorder), daemon(spawn_daemon(actors, services)) {}
 
+  /// Kept by each thread, since the end of an actor wakes the framework's clock. A process has only
+  /// one engine.
+  const caf::scoped_actor& caller() {
+    thread_local const caf::scoped_actor own(actors, /*hide=*/true);
+    return own;
+  }
+
   template <class Reply, class Message>
   Result<Reply> call(Message message) {
-    const caf::scoped_actor self(actors, /*hide=*/true);
     Result<Reply> result = Failure(actor_fault());
-    ask(self, daemon, std::move(message))
+    ask(caller(), daemon, std::move(message))
         .receive([&](Reply& reply) { result = std::move(reply); },
                  [](const caf::error& /*error*/) {});
     return result;

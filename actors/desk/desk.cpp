@@ -88,8 +88,7 @@ Reply Desk::serve(const Request& request, const Peer& peer, const Outlet& outlet
     Result<Outcome> outcome = serve_it();
     reply.outcome = outcome ? std::move(*outcome) : Outcome{outcome.error()};
   } catch (const std::exception& bug) {
-    reply.outcome =
-        failed("internal", bug.what(), "this is a fault in Grid; please report it").value();
+    reply.outcome = internal_fault(bug).value();
   }
   return reply;
 }

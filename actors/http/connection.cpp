@@ -4,6 +4,7 @@
 #include <kj/compat/url.h>
 #include <kj/encoding.h>
 
+#include "actors/services.hpp"
 #include "actors/workers.hpp"
 #include "events/json.hpp"
 #include "events/json_in.hpp"
@@ -138,7 +139,7 @@ Result<> handle(const Handler& handler, const Incoming& request, Responder& resp
   try {
     return handler(request, responder);
   } catch (const std::exception& bug) {
-    return failed("internal", bug.what(), "this is a fault in Grid; please report it");
+    return internal_fault(bug);
   }
 }
 
