@@ -29,6 +29,14 @@ std::vector<rules::NamedFile> files_of(const rules::Card& card, const BlobReader
   return files;
 }
 
+/// One bit for each name, so two lists whose marks share no bit share no file.
+std::uint64_t marks_of(const std::vector<rules::NamedFile>& files) {
+  constexpr std::size_t bits = 64;
+  std::uint64_t marks = 0;
+  for (const rules::NamedFile& file : files) marks |= std::uint64_t{1} << (file.name_hash % bits);
+  return marks;
+}
+
 bool holds_all(const std::string& text, const std::vector<std::string>& words) {
   return std::all_of(words.begin(), words.end(),
                      [&](const std::string& word) { return text.find(word) != std::string::npos; });
@@ -99,6 +107,7 @@ std::vector<SimilarCard> TextIndex::overlaps(const rules::World& world, ProjectI
                                              const std::vector<rules::NamedFile>& files,
                                              const BlobReader& read) {
   if (files.empty()) return {};
+  const std::uint64_t marks = marks_of(files);
   catch_up(world);
   const std::lock_guard lock(mutex_);
   std::vector<SimilarCard> found;
@@ -106,7 +115,11 @@ std::vector<SimilarCard> TextIndex::overlaps(const rules::World& world, ProjectI
     Entry& entry = *next++;
     const CardId id = entry.id;
     if (!entry.may_block || entry.project != project) continue;
-    if (!entry.files) entry.files = files_of(*world_.card(id), read);
+    if (!entry.files) {
+      entry.files = files_of(*world_.card(id), read);
+      entry.file_marks = marks_of(*entry.files);
+    }
+    if ((entry.file_marks & marks) == 0) continue;
     std::vector<std::string> shared;
     for (const rules::NamedFile& file : files) {
       const auto is_it = [&](const rules::NamedFile& other) { return file.may_be(other); };

@@ -37,6 +37,7 @@ class TextIndex {
     ProjectId project = 0;
     bool is_closed = false;
     bool may_block = false;
+    std::uint64_t file_marks = 0;  // Spares most cards a look at their files.
     rules::Terms terms;
     std::optional<std::vector<rules::NamedFile>> files;
     std::string folded;  // Title and body. Empty until it is searched, or if there is no room.

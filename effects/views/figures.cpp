@@ -40,15 +40,11 @@ Json progress_of(const MissionView& mission) {
           {"percent", mission.percent}};
 }
 
-std::string month_of(Time time) {
-  return format_time(time).substr(0, 7);
-}
-
 /// Project 0 is the workspace.
 Json allowance_of(const rules::World& world, ProjectId project, Money limit) {
   const rules::Ledger& ledger = world.ledger();
   const bool has_spent =
-      month_of(ledger.month) == month_of(world.time()) && ledger.spent.contains(project);
+      ledger.month == rules::month_of(world.time()) && ledger.spent.contains(project);
   return {{"spent_usd", dollars(has_spent ? ledger.spent.at(project) : Money{})},
           {"limit_usd", limit_of(limit)}};
 }
@@ -112,7 +108,7 @@ std::string budget_json(const rules::World& world, ProjectId project, const Miss
   const auto& settings = world.project(project)->settings;
   const auto& workspace = world.workspace().settings;
   return text_of(
-      {{"month", month_of(world.time())},
+      {{"month", format_time(world.time()).substr(0, std::size("2026-12") - 1)},
        {"project", allowance_of(world, project, settings ? settings->monthly_budget : Money{})},
        {"workspace", allowance_of(world, 0, workspace ? workspace->monthly_budget : Money{})},
        {"missions", costs}});
