@@ -35,6 +35,18 @@ struct Tracer {
     record.event.visit([&](const auto& event) { see(event, record); });
   }
 
+  /// The commit that merges the work is in none that was checked, and answers to the last of them.
+  bool may_be_in(const std::string& commit) const { return !is_made || holds(commit); }
+
+  /// What was checked and approved so far did not have the commit.
+  void forget_judgement() {
+    found.verification.reset();
+    found.approver.reset();
+    found.approved_at = {};
+    found.approved_commit.clear();
+    found.is_override = false;
+  }
+
   void see(const auto& /*event*/, const Record& /*record*/) {}
 
   void see(const CardFiled& filed, const Record& record) {
@@ -59,6 +71,7 @@ struct Tracer {
   void see(const WorkSaved& saved, const Record& /*record*/) {
     if (is_made || !holds(saved.commit)) return;
     is_made = true;
+    forget_judgement();
     if (!run) return;
     found.run = run->run;
     found.account = run->account;
@@ -66,10 +79,12 @@ struct Tracer {
   }
 
   void see(const WorkChecked& checked, const Record& /*record*/) {
+    if (!may_be_in(checked.verification.commit)) return;
     found.verification = rules::view_of(checked.verification, read);
   }
 
   void see(const WorkApproved& approved, const Record& record) {
+    if (!may_be_in(approved.commit)) return;
     found.approver = record.author;
     found.approved_at = record.time;
     found.approved_commit = approved.commit;

@@ -67,6 +67,7 @@ class MissionDescriber {
             event.reason};
   }
   Sentence operator()(const StopScheduled& event) const {
+    if (event.at == Time{}) return {Mood::attention, "It goes on after all"};
     return {Mood::attention, "Stopping; the live run has until " + local_time(event.at)};
   }
 

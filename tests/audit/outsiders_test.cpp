@@ -200,6 +200,22 @@ BOOST_AUTO_TEST_CASE(the_report_tells_automatic_approval_from_an_override) {
   BOOST_TEST(has(overridden, "<b>1</b>with an override"));
 }
 
+BOOST_AUTO_TEST_CASE(the_report_counts_a_masterplan_once_and_says_if_nothing_was_tested) {
+  environment["GRID_AUTO_VERIFY"] = "false";
+  const std::string id = file_card("Add a shop", {"--type", "master", "--skip-plan-approval"});
+  file_card("Add a cart", {"--parent", id});
+  ctl({"card", "move", id, "prepare"});
+  wait_at(id, "review");
+  ctl({"approve", id});
+  wait_done(id);
+
+  const std::string page = exported("html");
+  for (const char* fact : {"<b>1</b>delivered", "<b>0</b>approved automatically",
+                           "Grid, as a part of card 1", "so no test was run"}) {
+    BOOST_TEST(has(page, fact), fact);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 // It runs only when it is named, as the ctest `cloudevents` does.

@@ -139,6 +139,22 @@ BOOST_AUTO_TEST_CASE(blame_finds_the_card_the_run_and_the_approver) {
   BOOST_TEST(has(turned_down({"blame", "absent.py"}), "neither a commit"));
 }
 
+BOOST_AUTO_TEST_CASE(blame_lends_no_commit_the_approval_of_other_work) {
+  start();
+  script("executor", {"work; echo 1 >try; review", "work; echo 2 >try; review"});
+  const std::string dropped = field(card_in_review(), "waiting/commit");
+  ctl({"card", "move", "1", "inbox"});
+  ctl({"card", "edit", "1", "--skip-plan-approval"});
+  ctl({"card", "move", "1", "prepare"});
+  wait_at("1", "review");
+  ctl({"approve", "1"});
+  wait_done("1");
+  const Json found = json({"blame", dropped}).at("commits").at(0);
+  BOOST_TEST(field(found, "card") == "1");
+  BOOST_TEST(field(found, "approver") == "null");
+  BOOST_TEST(field(found, "verification/commit") == dropped);
+}
+
 BOOST_AUTO_TEST_CASE(a_disc_holds_the_exact_prompt_and_keeps_controls_off_the_terminal) {
   start();
   script("executor", {R"(printf 'a \033[2J noise\n' >&2; work; review)"});

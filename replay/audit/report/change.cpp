@@ -56,6 +56,8 @@ struct Tracer {
 
   void operator()(const CardRehomed& rehomed) { change.project = rehomed.project; }
 
+  void operator()(const CardParented& parented) { change.masterplan = parented.parent; }
+
   void operator()(const FindingsDecided& decided) {
     change.accepted_criticals = 0;
     for (const ReviewFinding& finding : decided.findings) {
@@ -79,7 +81,10 @@ struct Tracer {
   void operator()(const WorkJudged& judged) { change.judged = happened(judged); }
 
   void operator()(const CardMoved& moved) {
-    if (moved.to == Stage::inbox && is_before()) change.plan.reset();
+    if (moved.to == Stage::inbox && is_before()) {
+      change.plan.reset();
+      change.accepted_criticals = 0;
+    }
     if (moved.to != Stage::verify && !is_before()) change.outcome = happened(moved);
   }
 
@@ -127,6 +132,8 @@ void add_setting_overrides(const Change& change, std::vector<std::string>& found
     found.emplace_back("The card waived approval of its plan.");
   if (change.options.skip_human_review) found.emplace_back("The card waived review by a person.");
   if (change.options.waives_contract) found.emplace_back("The card waived its required sections.");
+  if (change.configured.event.settings.skips_verification)
+    found.emplace_back("Verification was switched off (auto_verify), so no test was run.");
   const ShellSettings& shell = change.configured.event.shell;
   const auto from_shell = [&](bool is_set, std::string_view what) {
     if (is_set) found.push_back(fmt::format("An environment variable overrode {}.", what));

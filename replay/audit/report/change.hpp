@@ -28,6 +28,7 @@ struct Change {
   // As they stood at the delivery.
   std::string title;
   ProjectId project = 0;
+  CardId masterplan = 0;  // Then it is only a part of that card's change.
   std::optional<PullRequest> pull_request;
   std::size_t accepted_criticals = 0;
   CardOptions options;

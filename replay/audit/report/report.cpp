@@ -74,8 +74,8 @@ void put_opening(Page& page, const Survey& survey) {
   page.put(". Made {}. All times are UTC.</p>\n", page.job.order.time);
   page.put(
       "<p>Grid has AI coding agents make changes to software. Each request is a <i>card</i>. "
-      "Agents "
-      "plan and write the change; Grid runs the project's tests and inspects the result by fixed "
+      "Agents plan and write the change; Grid runs the project's tests and inspects the result by "
+      "fixed "
       "rules; then a person approves one exact commit, or Grid does where its settings allow. "
       "Agents cannot approve. Every step is a numbered <i>event</i> in Grid's log, from which this "
       "page was made.</p>\n"
@@ -92,19 +92,23 @@ void put_opening(Page& page, const Survey& survey) {
   }
 }
 
+/// A subcard's work is delivered and approved with its masterplan's. An override always counts.
 Result<> put_figures(Page& page, const Survey& survey) {
+  std::uint64_t delivered = 0;
   std::uint64_t by_person = 0;
   std::uint64_t by_grid = 0;
   std::uint64_t overridden = 0;
   GRID_TRY(each_change(page.job, survey, [&](const Change& change) -> Result<> {
-    if (change.approval) ++(is_approved_by_a_person(change) ? by_person : by_grid);
     if (!overrides_in(change).empty()) ++overridden;
+    if (change.masterplan != 0) return {};
+    ++delivered;
+    if (change.approval) ++(is_approved_by_a_person(change) ? by_person : by_grid);
     return {};
   }));
   page.put(R"(<div class="figures"><div><b>{}</b>delivered</div>)"
            "<div><b>{}</b>approved by a person</div><div><b>{}</b>approved automatically</div>"
            "<div><b>{}</b>with an override</div></div>\n",
-           survey.deliveries.size(), by_person, by_grid, overridden);
+           delivered, by_person, by_grid, overridden);
   return {};
 }
 
@@ -114,6 +118,8 @@ void put_row(Page& page, const Change& change) {
            name_in_words(change.filed.author));
   if (is_approved_by_a_person(change)) {
     page.put("{}</td><td>", name_in_words(change.approval->author));
+  } else if (change.masterplan != 0) {
+    page.put("Grid, as a part of card {}</td><td>", change.masterplan);
   } else {
     page.put("{}</td><td>", change.approval ? "Grid, automatically" : "Nobody");
   }
@@ -176,13 +182,10 @@ void put_seal(Page& page, const Seal& seal) {
   page.put(
       "<h2>Checking this report</h2>\n"
       "<p>This page is not signed, and anyone could have edited it. The evidence is the log's "
-      "signed "
-      "JSON Lines export. The <i>seal</i> below is a signed digest of the {} events that the log "
-      "had "
-      "when this page was made. With it saved as <code>seal.txt</code>, "
+      "signed JSON Lines export. The <i>seal</i> below is a signed digest of the {} events that "
+      "the log had when this page was made. With it saved as <code>seal.txt</code>, "
       "<code>gridctl audit verify EXPORT --against seal.txt</code> shows that an export holds "
-      "those "
-      "same events.</p>\n<pre>{}</pre>\n"
+      "those same events.</p>\n<pre>{}</pre>\n"
       "<p>The signing key's fingerprint is <code>{}</code>.</p>\n"
       "<p>Whoever holds that key can forge a log. Only a seal that was kept out of their reach "
       "shows that the past has not been rewritten since. Names and addresses are as each person's "

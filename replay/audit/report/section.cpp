@@ -30,6 +30,12 @@ void put_request(Page& page, const Change& change) {
   if (filed.event.mission) {
     page.put("<p>It was started as a mission, which runs unattended while its checks pass.</p>");
   }
+  if (change.masterplan != 0) {
+    page.put(
+        "<p>It is a part of card {}, and landed only on that card's branch. The work goes further "
+        "only if that card's is approved as a whole.</p>",
+        change.masterplan);
+  }
   if (filed.event.run_of != 0) page.put("<p>Card {} fired, and filed it.</p>", filed.event.run_of);
   if (filed.event.reverts) page.put("<p>It undoes card {}.</p>", filed.event.reverts->card);
   if (const auto& origin = filed.event.origin) {
@@ -53,6 +59,8 @@ void put_plan(Page& page, const Change& change) {
     const std::string shown = card == erased_mark ? card : page.job.order.plan_in(card);
     page.put("</p><pre>{}</pre>", trim(shown));
     page.put_content("The whole card, as it was approved", text, plan->seq);
+  } else if (change.masterplan != 0) {
+    page.put("See that of card {}.", change.masterplan);
   } else {
     page.put("None: this card had no planning stage.");
   }

@@ -127,7 +127,8 @@ struct Teller {
     return Step{"Approved the request as it was worked out"};
   }
 
-  Told operator()(const StopScheduled& /*event*/) const {
+  Told operator()(const StopScheduled& scheduled) const {
+    if (scheduled.at == Time{}) return Step{"Let the work go on after all"};
     return Step{"Asked for the work to stop after the current run"};
   }
 
@@ -288,7 +289,7 @@ std::string_view in_words(Status status) {
 std::string_view in_words(TestResult tests) {
   switch (tests) {
     case TestResult::none:
-      return "the project has no tests";
+      return "no tests were run";
     case TestResult::passed:
       return "tests passed";
     case TestResult::flaky:
