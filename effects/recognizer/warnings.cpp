@@ -124,10 +124,7 @@ void find_schema_changes(const Changes& changes, Observations& seen) {
 }
 
 void find_files_outside(const Changes& changes, const Plan& plan, Observations& seen) {
-  std::vector<std::string> planned = plan.files;
-  for (const PlannedTask& task : plan.tasks) {
-    planned.insert(planned.end(), task.files.begin(), task.files.end());
-  }
+  std::vector<std::string> planned = files_of(plan);
   if (planned.empty()) return;
   for (const Artifact& artifact : plan.artifacts) planned.push_back(artifact.path);
   for (const KeyLink& link : plan.key_links) planned.push_back(link.from);

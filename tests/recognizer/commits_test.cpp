@@ -267,9 +267,10 @@ BOOST_AUTO_TEST_CASE(the_test_command_is_guarded_and_ordinary_work_is_not) {
 
 BOOST_AUTO_TEST_CASE(agents_hooks_and_integration_are_guarded) {
   Files files = {{".github/CODEOWNERS", "a"}, {"src/hooks/use.js", "a"}};
-  for (const char* path : {".grid/config.json", ".codex/a", "web/.claude/a", ".husky/a",
-                           ".githooks/a", ".pre-commit-config.yaml", "lefthook.yml",
-                           ".gitlab-ci.yml", "Jenkinsfile", "pytest.ini", "web/vitest.config.ts"}) {
+  for (const char* path :
+       {".grid/config.json", ".codex/a", ".gemini/settings.json", ".opencode/plugin/a.js",
+        "opencode.json", "web/.claude/a", ".husky/a", ".githooks/a", ".pre-commit-config.yaml",
+        "lefthook.yml", ".gitlab-ci.yml", "Jenkinsfile", "pytest.ini", "web/vitest.config.ts"}) {
     files.emplace_back(path, "a");
   }
   BOOST_TEST(Branch({}).then(files).examine().size() == files.size() - 2);

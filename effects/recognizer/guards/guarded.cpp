@@ -21,7 +21,8 @@ struct Guard {
 };
 
 const Guard whole_files[] = {
-    {agents, R"((?i)(?:^|/)(?:\.(?:grid|claude|codex)(?:/|$)|\.mcp\.json$|\.worktreeinclude$))"},
+    {agents, R"((?i)(?:^|/)(?:\.(?:grid|claude|codex|gemini|opencode)(?:/|$)|)"
+             R"((?:\.mcp\.json|opencode\.jsonc?|\.worktreeinclude)$))"},
     {hooks,
      R"((?:^|/)(?:\.(?:husky|githooks|git-hooks|lefthook)(?:/|$)|(?:\.pre-commit-config\.ya?ml|)"
      R"(\.?lefthook(?:-local)?\.\w+|\.huskyrc.*|\.overcommit\.yml|\.?simple-git-hooks\.\w+|)"
