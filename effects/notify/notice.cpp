@@ -25,6 +25,16 @@ std::string_view phrase_of(Notification kind) {
   return "needs you";
 }
 
+std::string message_in(const Event& event, const BlobReader& read) {
+  if (const auto* opened = event.as<CheckpointOpened>()) return spell_out(opened->message, read);
+  if (const auto* skipped = event.as<FiringSkipped>())
+    return "It did not fire: " + spell_out(skipped->reason, read);
+  const auto* warned = event.as<BudgetWarned>();
+  if (warned == nullptr) return {};
+  return fmt::format("{} of the {}'s {} is spent.", format_money(warned->spent),
+                     name_of(warned->scope), format_money(warned->limit));
+}
+
 std::string json_of(const Notice& notice, const rules::World& world, const Record& record) {
   const rules::Card& card = *world.card(record.card);
   const Mission* mission = card.its_mission();
@@ -47,17 +57,14 @@ std::optional<Notice> notice_of(const rules::World& world, const Record& record,
   const std::optional<Notification> kind = rules::notification_of(record.event);
   if (!kind) return std::nullopt;
   const rules::Card& card = *world.card(record.card);
-  const auto* opened = record.event.as<CheckpointOpened>();
   // A masterplan's start and end speak for its subcards'.
-  if (card.parent != 0 && opened == nullptr) return std::nullopt;
+  if (card.parent != 0 && !record.event.is<CheckpointOpened>()) return std::nullopt;
   const auto& settings = world.project(card.project)->settings;
   if (!settings || !contains(settings->notifying.events, *kind)) return std::nullopt;
 
   Notice notice{*kind, settings->notifying,
                 fmt::format("Card {} {}: {}", card.id, phrase_of(*kind), card.title)};
-  if (opened != nullptr) {
-    notice.message = shorten(one_line(spell_out(opened->message, read)), most_characters);
-  }
+  notice.message = shorten(one_line(message_in(record.event, read)), most_characters);
   notice.json = json_of(notice, world, record);
   return notice;
 }

@@ -151,8 +151,7 @@ std::string earlier_subcards(const Circumstances& around) {
   if (was_planned) {
     text +=
         "Your block's `subcards`, even if it has none, replace all of the earlier plan's that have "
-        "not begun, "
-        "so give the whole list.\n";
+        "not begun, so give the whole list.\n";
   }
   return text.empty() ? text : "# The subcards so far\n\n" + text;
 }

@@ -253,8 +253,8 @@ std::string describe_refusal(const Prompt& prompt) {
   }
   return fmt::format(
       "The instructions, the goal and the plan alone take {} tokens, and the window has {}. "
-      "Shorten "
-      "or split the card, or raise the account's context_window if its model has more room.",
+      "Shorten or split the card, or raise the account's context_window if its model has more "
+      "room.",
       use.tokens, use.window);
 }
 

@@ -195,6 +195,14 @@ BOOST_AUTO_TEST_CASE(a_webhook_is_retried_and_told_only_what_was_asked_for) {
   BOOST_TEST(events("warning.raised").empty());
 }
 
+BOOST_AUTO_TEST_CASE(a_firing_that_is_skipped_is_told_with_its_reason) {
+  const Webhook hook({200});
+  start(calling(hook));
+  const std::string blocker = file_card("Add a cart");
+  ctl({"card", "fire", file_card("Tidy up", {"--cadence", "month", "--blocked-by", blocker})});
+  BOOST_TEST(has(hook.await_posts(1).at(0)["message"].get<std::string>(), "it is blocked by 1"));
+}
+
 BOOST_AUTO_TEST_CASE(a_dead_webhook_is_told_of_once_and_without_its_address) {
   const Webhook hook({500});
   start_asking(calling(hook));
