@@ -64,12 +64,10 @@ void read_lines(const std::function<void(std::string_view)>& take) {
     const ssize_t count = ::read(STDIN_FILENO, buffer.data(), buffer.size());
     if (count < 0 && errno == EINTR) continue;
     if (count <= 0) return take(line);
-    for (const char character : std::string_view(buffer.data(), count)) {
-      if (character == '\n') {
-        take(std::exchange(line, {}));
-      } else if (line.size() <= mcp::longest_message) {
-        line += character;
-      }
+    const auto pieces = split(std::string_view(buffer.data(), count), '\n');
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+      if (i > 0) take(std::exchange(line, {}));
+      if (line.size() <= mcp::longest_message) line += pieces[i];
     }
   }
 }

@@ -5,6 +5,8 @@
 #include "cli/render/style.hpp"
 #include "events/home.hpp"
 #include "events/json.hpp"
+#include "events/json_nesting.hpp"
+#include "events/limits.hpp"
 #include "events/text.hpp"
 
 namespace grid::cli::mcp {
@@ -15,7 +17,9 @@ constexpr int invalid_request = -32600;
 constexpr int unknown_method = -32601;
 constexpr int invalid_params = -32602;
 
-/// By reference: copying a value recurses, and a message may be nested to any depth.
+/// Parsed, a bracket or a comma takes a hundred times its size, and in a batch earns a reply.
+constexpr std::size_t most_parts = 20'000;
+
 const Json& member(const Json& object, const char* name) {
   static const Json missing;
   const auto found = object.find(name);
@@ -53,6 +57,11 @@ std::optional<std::string> Server::answer(std::string_view line) const {
   };
   if (line.size() > longest_message) return refuse(invalid_request, "a message is at most 8 MiB");
   if (trim(line).empty()) return std::nullopt;
+  const JsonExtent extent = extent_of_json(line);
+  if (extent.depth > limits::block_depth)
+    return refuse(invalid_request, "the message nests past the limit of 32 levels");
+  if (extent.parts > most_parts)
+    return refuse(invalid_request, "the message holds more than the limit of 20,000 values");
   const Json message = Json::parse(line, nullptr, /*allow_exceptions=*/false);
   if (message.is_discarded()) return refuse(parse_error, "that line is not JSON");
   if (!message.is_array() || message.empty()) {

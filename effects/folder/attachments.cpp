@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "effects/folder/disk.hpp"
+#include "events/limits.hpp"
 
 namespace grid {
 namespace {
@@ -13,11 +14,23 @@ bool is_grids(const Written& written, std::string_view bytes) {
                      [&](const std::string& noted) { return noted.ends_with(digest); });
 }
 
+/// Anyone may have put anything there, so it reads no more than shows that it is not Grid's.
+Result<std::string> read_attachment(const fs::path& path) {
+  return read_file(path, limits::attachment_bytes + 1);
+}
+
+/// Under a name that no other file has.
+Result<> move_aside(const fs::path& path, std::string_view start) {
+  std::string name = path.string() + ".edited-" + digest_of(start).substr(0, 8);
+  while (is_there(name)) name += "-";
+  return move_file(path, name) ? Result<>{} : system_failure("write " + name);
+}
+
 Result<> write_attachment(const fs::path& path, const std::string& bytes, const Written& written) {
   if (is_there(path)) {
-    const std::string present = GRID_TRY(read_file(path));
+    const std::string present = GRID_TRY(read_attachment(path));
     if (present == bytes) return {};
-    if (!is_grids(written, present)) GRID_TRY(keep_beside(path, present));
+    if (!is_grids(written, present)) GRID_TRY(move_aside(path, present));
   }
   GRID_TRY(make_folder(path.parent_path()));
   return replace_file(path, bytes);
@@ -47,7 +60,7 @@ Result<> write_attachments(const fs::path& folder, CardLog& log, const rules::Ca
 void remove_attachments(const fs::path& folder, const rules::Card& card, const Written& written) {
   for (const Attachment& attachment : card.attachments) {
     const fs::path path = folder / attachment.name;
-    const auto bytes = read_file(path);
+    const auto bytes = read_attachment(path);
     if (bytes && is_grids(written, *bytes)) ::unlink(path.c_str());
   }
   ::rmdir(folder.c_str());
