@@ -15,7 +15,4 @@ target_sources(cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/packaged.cpp)
 
 add_executable(gridctl main.cpp)
 target_link_libraries(gridctl PRIVATE cli)
-if(NOT GRID_SANITIZE)
-  # Loading and relocating shared libraries would be a large part of every command.
-  target_link_options(gridctl PRIVATE -static)
-endif()
+grid_link_statically(gridctl)
