@@ -11,6 +11,11 @@ constexpr Duration pause_after_fault{2000};
 /// Timers stand still while a machine sleeps, and the wall clock does not.
 constexpr Duration longest_timer{60'000};
 
+/// What the command was about is gone, so that is no fault.
+bool was_overtaken(const Error& error) {
+  return error.kind == ErrorKind::refused || error.code == "card_deleted";
+}
+
 class Card final : public CardActor::base {
  public:
   Card(caf::actor_config& config, const Services& services, CardId card, CardPeers peers)
@@ -128,8 +133,10 @@ class Card final : public CardActor::base {
 
   /// A command of the engine's is never given up: nobody else would send it again.
   void submit(const std::shared_ptr<const Submit>& command, const std::function<void()>& on_done) {
+    // The journal never sees a decision with no events, and so could not tell that it is outdated.
+    catch_up(world_, services_.recorder.look());
     decider_.decide(peers_.journal, command, [this, on_done](const Result<Accepted>& result) {
-      if (result || result.error().kind == ErrorKind::refused) return on_done();
+      if (result || was_overtaken(result.error())) return on_done();
       services_.complain(fmt::format("card {}: {}", card_, result.error().message));
       wake_in(pause_after_fault);
     });

@@ -91,13 +91,14 @@ class Daemon final : public DaemonActor::base {
   /// Oldest first, and no more than can start: the others would only lose the race.
   void fill_slots() {
     const auto& settings = world_.workspace().settings;
+    const Time now = std::max(world_.time(), services_.now());
     std::uint32_t taken = world_.ledger().slots_taken;
     for (auto card = held_.begin();
          settings && taken < settings->max_agents && card != held_.end();) {
       const CardId id = *card++;
       const rules::Wanted wanted = rules::next(world_, id);
       const auto* proceed = std::get_if<rules::ProceedAt>(&wanted);
-      if (proceed == nullptr || proceed->at > world_.time()) continue;
+      if (proceed == nullptr || proceed->at > now) continue;
       wake(id, wanted);
       ++taken;
     }

@@ -42,14 +42,15 @@ std::optional<Event> past_daily_limit(Turn& turn, const Card& card) {
 }
 
 std::optional<Hold> hold_for_time(Turn& turn, const Card& card, const Account& account) {
+  // The later of the two: no event marks the end of the first, so nothing would ask again then.
+  const Time retry_at = card.progress.retry_at;
   const auto& paused = turn.workspace().paused_until;
   if (const auto pause = paused.find(account.name);
-      pause != paused.end() && pause->second > turn.now()) {
+      pause != paused.end() && pause->second > turn.now() && pause->second >= retry_at) {
     return Hold{fmt::format("the account {} is at its usage limit until {}", account.name,
                             format_time(pause->second)),
                 pause->second};
   }
-  const Time retry_at = card.progress.retry_at;
   if (retry_at <= turn.now()) return std::nullopt;
   return Hold{fmt::format("retry {} is at {}", card.progress.retries, format_time(retry_at)),
               retry_at};

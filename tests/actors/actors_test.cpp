@@ -171,6 +171,23 @@ BOOST_AUTO_TEST_CASE(a_back_off_ends_by_a_timer_also_after_a_restart) {
   BOOST_TEST(card().is_busy());
 }
 
+BOOST_AUTO_TEST_CASE(a_back_off_ends_although_the_card_last_saw_all_slots_taken) {
+  WorkspaceSettings limits = workspace_settings();
+  limits.max_agents = 1;
+  submit(ConfigureWorkspace{limits});
+  outside.ending = Ending::passing_fault;
+  start_mission();
+  work_on();
+  outside.ending = Ending::no_credit;
+  start_mission();
+  submit(AddNote{}, 1);
+  work_on();
+
+  pass(5s);
+
+  BOOST_TEST(card().is_busy());
+}
+
 BOOST_AUTO_TEST_CASE(a_live_run_beats_and_is_stopped_once) {
   start_mission();
   work_until([&] { return card().run.has_value(); });
