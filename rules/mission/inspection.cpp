@@ -124,6 +124,10 @@ Due inspect(Turn& turn) {
     return CardMoved{card.stage, Stage::closed, *ended->problem, Resolution::dropped};
   }
   const Card& master = head_of(turn);
+  if (master.stage > Stage::prepare) {  // No dev server will be started for it any more.
+    return CardMoved{
+        card.stage, Stage::closed, {"its masterplan has gone on without it"}, Resolution::dropped};
+  }
   if (master.server_url.empty() || master.checkpoint || master.is_busy()) {
     return Hold{fmt::format("waiting for the dev server of card {}", master.id)};
   }

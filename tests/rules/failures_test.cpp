@@ -99,6 +99,29 @@ BOOST_AUTO_TEST_CASE(a_usage_limit_pauses_its_account_for_every_card) {
   BOOST_TEST(all<RetryScheduled>().empty());
 }
 
+BOOST_AUTO_TEST_CASE(a_card_is_woken_when_both_its_back_off_and_a_pause_are_over) {
+  given_mission();
+  play_until_run(Role::planner);
+  given_mission();
+  play_until_run(Role::planner);
+  run_ends({.ending = Ending::usage_limit, .resets_at = noon + 2s});
+  id = 1;
+
+  run_ends(Ending::passing_fault);
+
+  BOOST_TEST((std::get<rules::ProceedAt>(next()).at == noon + 5s));
+}
+
+BOOST_AUTO_TEST_CASE(inspectors_close_when_their_refinement_is_moved_on_without_them) {
+  when(FileCard{.project = 1, .title = "Refine", .start = true, .errand = Errand::refine});
+  play_on();
+  const CardId queued = card().subcards.back();
+
+  when(MoveCard{.to = Stage::doing});
+
+  BOOST_TEST((world.card(queued)->resolution == Resolution::dropped));
+}
+
 BOOST_AUTO_TEST_CASE(each_ending_that_needs_a_person_stops_at_once) {
   for (const auto& [ending, kind] : {std::pair{Ending::bad_credentials, human_action},
                                      {Ending::no_credit, human_action},
