@@ -130,7 +130,7 @@ class Simulation {
       expect(++narrator_.steps < last_step, promise::way_on, 0, "the work never comes to rest");
       const bool is_still = workers_.empty() && witness_.world().seq() == before;
       if (is_still && has_waited) break;
-      const Duration until_due = first_due(witness_.world()).value_or(time_) - time_;
+      const Duration until_due = first_due(witness_.world(), time_).value_or(time_) - time_;
       has_waited = workers_.empty() && until_due <= Duration{};
       pass(workers_.empty() ? std::max(until_due, longest_timer) : until_a_job_ends());
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "rules/decide.hpp"
 #include "rules/next.hpp"
 #include "tests/simulator/checks/violation.hpp"
 
@@ -22,6 +23,12 @@ std::vector<CardId> awaited_by(const rules::World& world, const rules::Card& car
     if (holds_checkout || (awaits_review && card.runs == 0)) awaited.push_back(id);
   }
   return awaited;
+}
+
+/// `next` goes by the log's time, and so may not know what holds the card up by now.
+bool can_proceed(const rules::World& world, CardId card, Time now) {
+  const auto decision = rules::decide(world, {now, card, Proceed{}}, rules::engine());
+  return decision && !decision->events.empty();
 }
 
 std::set<CardId> waiting_for_people(const rules::World& world) {
@@ -51,11 +58,12 @@ void expect_a_way_on(const rules::World& world, CardId id) {
          "it is on its way, and nothing is wanted for it");
 }
 
-std::optional<Time> first_due(const rules::World& world) {
+std::optional<Time> first_due(const rules::World& world, Time now) {
   std::optional<Time> first;
   for (CardId id = 1; id <= world.last_card(); ++id) {
     const rules::Wanted wanted = rules::next(world, id);
-    if (const auto* proceed = std::get_if<rules::ProceedAt>(&wanted))
+    const auto* proceed = std::get_if<rules::ProceedAt>(&wanted);
+    if (proceed != nullptr && proceed->at > now)
       first = std::min(first.value_or(proceed->at), proceed->at);
   }
   return first;
@@ -71,7 +79,8 @@ void expect_at_rest(const rules::World& world, Time now) {
     const rules::Wanted wanted = rules::next(world, id);
     const auto* schedule = std::get_if<rules::AwaitSlot>(&wanted);
     require(!card.is_busy(), "nobody is at work on its run or step");
-    require(!std::holds_alternative<rules::ProceedAt>(wanted), "it could go on, and does not");
+    require(!std::holds_alternative<rules::ProceedAt>(wanted) || !can_proceed(world, id, now),
+            "it could go on, and does not");
     require(schedule == nullptr || schedule->slot > now, "its schedule is not kept");
   }
   for (CardId id = 1; id <= world.last_card(); ++id) {
