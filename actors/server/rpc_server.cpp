@@ -20,6 +20,9 @@ constexpr kj::Duration pause_after_fault = 100 * kj::MILLISECONDS;
 
 constexpr auto progress_interval = std::chrono::milliseconds(100);
 
+/// A client of an earlier protocol expects all cards in the reply, even if it has a sink.
+constexpr std::uint32_t lists_in_pieces_since = 3;
+
 struct Context {
   const Serve& serve;
   kj::PromiseFulfiller<void>& stop;
@@ -90,13 +93,13 @@ bool concerns_the_server(const wire::Request::Reader& request) {
 
 class Session final : public wire::Session::Server {
  public:
-  Session(const Context& context, Peer peer, bool is_newer)
-      : context_(context), peer_(std::move(peer)), is_newer_(is_newer) {}
+  Session(const Context& context, Peer peer, std::uint32_t protocol)
+      : context_(context), peer_(std::move(peer)), protocol_(protocol) {}
 
  protected:
   kj::Promise<void> call(CallContext call) override {
     const auto message = call.getParams().getRequest();
-    if (is_newer_ && !concerns_the_server(message)) {
+    if (protocol_ > protocol_version && !concerns_the_server(message)) {
       const Failure outdated =
           failed("daemon_outdated", fmt::format("the daemon is an older Grid, {}", grid_version()),
                  "run `gridctl server stop`; runs go on, and the next command starts the new one");
@@ -106,7 +109,9 @@ class Session final : public wire::Session::Server {
     Request request;
     unpack(message, request);
     auto send = [call](const Reply& reply) mutable { pack(call.getResults().initReply(), reply); };
-    if (!call.getParams().hasSink()) return serve(std::move(request), {}).then(std::move(send));
+    const bool wants_it_whole = request.ask.is<ListRequest>() && protocol_ < lists_in_pieces_since;
+    if (!call.getParams().hasSink() || wants_it_whole)
+      return serve(std::move(request), {}).then(std::move(send));
 
     // A call is never cancelled, so the sink lasts for as long as the worker may use it.
     auto sink = kj::heap<RemoteSink>(call.getParams().getSink());
@@ -135,7 +140,7 @@ class Session final : public wire::Session::Server {
 
   const Context& context_;
   Peer peer_;
-  bool is_newer_;
+  std::uint32_t protocol_;  // The client's.
 };
 
 class Door final : public wire::Daemon::Server {
@@ -144,9 +149,9 @@ class Door final : public wire::Daemon::Server {
 
  protected:
   kj::Promise<void> hello(HelloContext hello) override {
-    const bool is_newer = hello.getParams().getProtocol() > protocol_version;
+    const std::uint32_t protocol = hello.getParams().getProtocol();
     hello.getResults().setProtocol(protocol_version);
-    hello.getResults().setSession(kj::heap<Session>(context_, peer_, is_newer));
+    hello.getResults().setSession(kj::heap<Session>(context_, peer_, protocol));
     return kj::READY_NOW;
   }
 
