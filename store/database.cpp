@@ -4,6 +4,7 @@
 #include <rocksdb/cache.h>
 #include <rocksdb/env.h>
 #include <rocksdb/filter_policy.h>
+#include <rocksdb/listener.h>
 #include <rocksdb/table.h>
 
 #include "events/home.hpp"
@@ -23,6 +24,19 @@ class SilentLogger final : public rocksdb::Logger {
  public:
   using Logger::Logv;
   void Logv(const char* /*format*/, va_list /*arguments*/) override {}
+};
+
+/// After an I/O error RocksDB would refuse all writes for good. Resuming is as safe as it is after
+/// a full disk: it writes what is in memory to new files, and trusts none that has failed.
+class ResumableErrors final : public rocksdb::EventListener {
+ public:
+  void OnBackgroundError(rocksdb::BackgroundErrorReason /*reason*/,
+                         rocksdb::Status* error) override {
+    using Severity = rocksdb::Status::Severity;
+    if (error->IsIOError() && error->severity() == Severity::kFatalError) {
+      *error = rocksdb::Status(*error, Severity::kHardError);
+    }
+  }
 };
 
 /// Leaves out what only says who asked for what, which is most of a record.
@@ -89,8 +103,8 @@ Result<> give_identity(Database& database, const std::string& id) {
 
 Result<> rebuild_indexes(rocksdb::DB& db) {
   constexpr std::uint32_t entries_per_write = 50'000;
+  GRID_TRY(erase_range(db, keys::indexes, keys::after_indexes));
   rocksdb::WriteBatch batch;
-  batch.DeleteRange(keys::indexes, keys::after_indexes);
   const std::unique_ptr<rocksdb::Iterator> at(db.NewIterator({}));
   for (at->Seek(keys::records); at->Valid() && at->key().starts_with(keys::records); at->Next()) {
     const Seq seq = keys::last_number(at->key().ToStringView());
@@ -117,6 +131,7 @@ rocksdb::Options options_for(rocksdb::Env* env) {
   options.stats_dump_period_sec = 0;
   options.stats_persist_period_sec = 0;
   options.info_log = std::make_shared<SilentLogger>();
+  options.listeners.push_back(std::make_shared<ResumableErrors>());
   options.max_file_opening_threads = 1;
   rocksdb::BlockBasedTableOptions table;
   table.block_cache =
@@ -154,6 +169,17 @@ Result<> write(rocksdb::DB& db, rocksdb::WriteBatch& batch) {
   rocksdb::WriteOptions options;
   options.sync = true;
   return check(db.Write(options, &batch));
+}
+
+Result<> erase_range(rocksdb::DB& db, std::string_view first, std::string_view end) {
+  const std::unique_ptr<rocksdb::Iterator> at(db.NewIterator({}));
+  at->Seek(first);
+  if (!at->Valid() || at->key().ToStringView() >= end) return check(at->status());
+  rocksdb::WriteBatch batch;
+  batch.DeleteRange(first, end);
+  GRID_TRY(write(db, batch));
+  // With a deleted range still in memory, RocksDB 7.8 aborts if it has to resume twice.
+  return check(db.Flush({}));
 }
 
 Result<Record> decode_record(Seq seq, std::string_view bytes) {

@@ -26,6 +26,8 @@ Result<> check(const rocksdb::Status& status);
 Result<std::optional<std::string>> get(rocksdb::DB& db, const std::string& key);
 /// Synced.
 Result<> write(rocksdb::DB& db, rocksdb::WriteBatch& batch);
+/// All keys from `first` up to but without `end`. Synced.
+Result<> erase_range(rocksdb::DB& db, std::string_view first, std::string_view end);
 
 Result<Record> decode_record(Seq seq, std::string_view bytes);
 /// A record is large, so a scan uses one for all.

@@ -44,6 +44,22 @@ Head add_record(rocksdb::WriteBatch& batch, const Record& record, const std::str
   return {record.seq, leaf_hash(bytes)};
 }
 
+/// Succeeds once the database takes writes again, and leaves something in its memory.
+Result<> resume(rocksdb::DB& db) {
+  db.Resume().PermitUncheckedError();
+  rocksdb::WriteOptions in_memory;
+  in_memory.disableWAL = true;
+  return check(db.Delete(in_memory, "no such key"));
+}
+
+/// The old one may hold a failed write, and RocksDB 7.8 aborts if it is written to again. Resuming
+/// starts a new one only if there is something to flush, so it takes a second round.
+Result<> start_new_write_ahead_log(rocksdb::DB& db) {
+  GRID_TRY(resume(db));
+  db.Flush({}).PermitUncheckedError();  // Fails on a spoilt one, which calls for that round.
+  return resume(db);
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Log>> Log::open(const fs::path& folder, rocksdb::Env* env) {
@@ -133,8 +149,7 @@ Result<> Log::append_copies(const std::vector<std::string>& records,
 
 Result<> Log::commit(rocksdb::WriteBatch& batch, const Head& head) {
   const auto db = GRID_TRY(database(Use::write));
-  // Resuming starts a new write-ahead log, without whatever the failed write left in the old one.
-  if (last_append_failed_) db->Resume().PermitUncheckedError();
+  if (last_append_failed_) GRID_TRY(start_new_write_ahead_log(*db));
   const Result<> written = write(*db, batch);
   last_append_failed_ = !written;
   GRID_TRY(written);

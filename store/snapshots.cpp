@@ -30,9 +30,7 @@ Result<bool> seek_latest(rocksdb::Iterator& at, const std::string& prefix, Seq s
 
 Result<> drop_snapshots(const Log& log) {
   const auto db = GRID_TRY(log.database(Log::Use::write));
-  rocksdb::WriteBatch batch;
-  batch.DeleteRange(build_key, after_snapshots);
-  return write(*db, batch);
+  return erase_range(*db, build_key, after_snapshots);
 }
 
 Result<> save_snapshot(const Log& log, const std::string& build, const Snapshot& snapshot) {
@@ -40,7 +38,7 @@ Result<> save_snapshot(const Log& log, const std::string& build, const Snapshot&
   const std::string seq = keys::number(snapshot.seq);
   rocksdb::WriteBatch batch;
   if (GRID_TRY(get(*db, build_key)) != build) {
-    batch.DeleteRange(build_key, after_snapshots);
+    GRID_TRY(drop_snapshots(log));
     batch.Put(build_key, build);
   }
   batch.Put(commons_prefix + seq, snapshot.commons);

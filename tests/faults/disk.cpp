@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <thread>
 #include <utility>
 
 #include "tests/faults/volume.hpp"
@@ -283,6 +284,17 @@ class FileSystem final : public rocksdb::FileSystem {
   rocksdb::FileLock lock_;
 };
 
+class Process final : public rocksdb::EnvWrapper {
+ public:
+  explicit Process(Volume& volume)
+      : EnvWrapper(rocksdb::NewCompositeEnv(std::make_shared<FileSystem>(volume))) {
+    file_system_ = target()->GetFileSystem();
+  }
+
+  /// RocksDB pauses for a second after each failed flush.
+  void SleepForMicroseconds(int /*micros*/) override { std::this_thread::yield(); }
+};
+
 void end_process(Volume& volume) {
   ++volume.process;
   volume.changes_left.reset();
@@ -297,8 +309,7 @@ FaultyDisk::~FaultyDisk() = default;
 rocksdb::Env* FaultyDisk::env() {
   const std::lock_guard lock(volume_->mutex);
   envs_.resize(volume_->process + 1);
-  if (!envs_.back())
-    envs_.back() = rocksdb::NewCompositeEnv(std::make_shared<FileSystem>(*volume_));
+  if (!envs_.back()) envs_.back() = std::make_unique<Process>(*volume_);
   return envs_.back().get();
 }
 

@@ -1,9 +1,6 @@
 #include "store/log.hpp"
 
 #include <rocksdb/db.h>
-#include <rocksdb/env.h>
-
-#include <atomic>
 
 #include "store/keys.hpp"
 #include "tests/support/check.hpp"
@@ -11,47 +8,6 @@
 
 namespace grid::test {
 namespace {
-
-/// Counts what is written to a write-ahead log and not yet synced, and can fail the sync.
-class FaultyDisk : public rocksdb::EnvWrapper {
- public:
-  FaultyDisk() : EnvWrapper(rocksdb::Env::Default()) {}
-
-  rocksdb::Status NewWritableFile(const std::string& name,
-                                  std::unique_ptr<rocksdb::WritableFile>* file,
-                                  const rocksdb::EnvOptions& options) override {
-    rocksdb::Status status = target()->NewWritableFile(name, file, options);
-    if (status.ok() && name.ends_with(".log"))
-      *file = std::make_unique<File>(std::move(*file), *this);
-    return status;
-  }
-
-  std::atomic<std::size_t> unsynced = 0;
-  std::atomic<bool> is_full = false;
-
- private:
-  class File : public rocksdb::WritableFileWrapper {
-   public:
-    File(std::unique_ptr<rocksdb::WritableFile> file, FaultyDisk& disk)
-        : WritableFileWrapper(file.get()), file_(std::move(file)), disk_(disk) {}
-
-    using WritableFileWrapper::Append;
-    rocksdb::Status Append(const rocksdb::Slice& bytes) override {
-      disk_.unsynced += bytes.size();
-      return file_->Append(bytes);
-    }
-
-    rocksdb::Status Sync() override {
-      if (disk_.is_full) return rocksdb::Status::NoSpace();
-      disk_.unsynced = 0;
-      return file_->Sync();
-    }
-
-   private:
-    std::unique_ptr<rocksdb::WritableFile> file_;
-    FaultyDisk& disk_;
-  };
-};
 
 struct Shelf {
   Result<> add(const std::string& title, const Blobs& blobs = {}) {
@@ -97,8 +53,7 @@ struct Shelf {
   }
 
   Scratch scratch;
-  FaultyDisk disk;
-  std::unique_ptr<store::Log> log = must(store::Log::open(scratch.path(), &disk));
+  std::unique_ptr<store::Log> log = must(store::Log::open(scratch.path()));
   Seq last = 0;
 };
 
@@ -106,29 +61,14 @@ struct Shelf {
 
 BOOST_FIXTURE_TEST_SUITE(the_log, Shelf)
 
-BOOST_AUTO_TEST_CASE(an_append_is_synced_before_it_succeeds_and_outlasts_the_process) {
+BOOST_AUTO_TEST_CASE(an_append_outlasts_the_process) {
   const std::string id = log->workspace_id();
   must(add("one"));
-  BOOST_TEST(disk.unsynced == 0U);
   BOOST_TEST(fs::file_size(write_ahead_log()) > 0U);
   log.reset();
 
   BOOST_TEST(must(titles()) == std::vector<std::string>{"one"});
   BOOST_TEST(log->workspace_id() == id);
-}
-
-BOOST_AUTO_TEST_CASE(a_failed_sync_is_reported_and_the_next_append_takes_its_place) {
-  must(add("one"));
-  disk.is_full = true;
-  BOOST_TEST(error_of(add("refused")).code == "disk_full");
-  BOOST_TEST(must(titles()).size() == 1U);
-  disk.is_full = false;
-
-  BOOST_TEST(eventually([&] { return add("two").has_value(); }));
-  log.reset();
-
-  BOOST_TEST((must(titles()) == std::vector<std::string>{"one", "two"}));
-  BOOST_TEST(!must(log->find_command("refused")));
 }
 
 BOOST_AUTO_TEST_CASE(no_damage_to_the_write_ahead_log_gives_a_shorter_log) {
