@@ -12,8 +12,31 @@ bool is_scratch(const Site& site) {
   return site.sound && site.claim == Claim{};
 }
 
+/// Is there from before a worktree is added until it is claimed. After a crash between the two, it
+/// would otherwise pass for someone else's, and be kept for ever.
+fs::path intent_for(const fs::path& path) {
+  return path.string() + ".adding";
+}
+
+void drop_intent(const fs::path& path) {
+  std::error_code ignored;
+  fs::remove(intent_for(path), ignored);
+}
+
+Result<Site> add_scratch(const Repo& repo, const fs::path& path, const std::string& commit) {
+  GRID_TRY(make_folder(path.parent_path()));
+  GRID_TRY(replace_file(intent_for(path), ""));
+  Result<Site> site = add_worktree(repo, path, {}, commit);
+  if (site) drop_intent(path);
+  return site;
+}
+
 Result<Site> survey_scratch(const Repo& repo, const fs::path& path) {
   Site site = GRID_TRY(survey(repo, path));
+  if (site.sound && !site.claim && is_there(intent_for(site.path))) {
+    GRID_TRY(record_claim(site, {}));
+  }
+  drop_intent(site.path);
   if (!site.claim || site.claim->branch.empty()) return site;
   return refused("not_scratch", path.string() + " is a card's worktree, not a scratch one");
 }
@@ -31,7 +54,7 @@ Result<> open_scratch(const Repo& repo, const fs::path& path, const std::string&
   const std::string wanted = GRID_TRY(full_id(repo, commit));
   if (!is_scratch(site) || resolve(repo, site.path, "HEAD").value_or("") != wanted) {
     GRID_TRY(remove_scratch(repo, site));
-    site = GRID_TRY(add_worktree(repo, site.path, {}, wanted));
+    site = GRID_TRY(add_scratch(repo, site.path, wanted));
   } else if (is_furnished(site)) {
     return {};
   }

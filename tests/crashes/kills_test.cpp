@@ -140,6 +140,7 @@ BOOST_AUTO_TEST_CASE(a_merge_is_made_and_landed_once) {
   const std::string lands_merge =
       "[ $1 = prepared ] && new=$(grep ' refs/heads/trunk$' | cut -d' ' -f2) && "
       "git rev-parse -q --verify \"$new^2\"";
+  run_with_kill_in_hook("post-checkout", "pwd | grep -q -- -merge$");  // The scratch worktree.
   run_with_kill_in_hook("pre-merge-commit");
   run_with_kill_in_hook("reference-transaction", lands_merge);
   run_with_kill_in_hook("post-merge", is_merged);
