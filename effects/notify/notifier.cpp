@@ -18,6 +18,11 @@ constexpr Duration longest_backoff = std::chrono::seconds(30);
 /// The cursor also moves at each such event, so that a new daemon has little to look through.
 constexpr Seq milestone = 1000;
 
+/// New settings count too, or a new daemon would send by them what the old ones had passed over.
+bool moves_the_cursor(const Record& record) {
+  return record.seq % milestone == 0 || record.event.is<ProjectConfigured>();
+}
+
 }  // namespace
 
 void Notifier::keep(const rules::World& world) {
@@ -46,7 +51,7 @@ void Notifier::catch_up(const rules::World& world) {
 
 void Notifier::hear(const rules::World& world, const std::vector<Record>& records) {
   for (const Record& record : records) {
-    if (record.seq % milestone != 0 && !rules::notification_of(record.event)) continue;
+    if (!moves_the_cursor(record) && !rules::notification_of(record.event)) continue;
     const std::scoped_lock lock(mutex_);
     news_.push_back(record);
     newest_ = world;
@@ -67,11 +72,13 @@ void Notifier::work() {
 }
 
 void Notifier::send(const rules::World& world, const Record& record) {
-  if (const auto notice = notify::notice_of(world, record, site_.read)) {
+  const auto notice = notify::notice_of(world, record, site_.read);
+  if (notice) {
     notify::tell_desktop(*notice, site_.environment);
     call_webhook(*world.card(record.card), *notice);
   }
-  advance(record.seq);
+  // Replacing the file takes longer than recording an event, and holds up the log's syncs.
+  if (notice || moves_the_cursor(record)) advance(record.seq);
 }
 
 void Notifier::call_webhook(const rules::Card& card, const notify::Notice& notice) {
