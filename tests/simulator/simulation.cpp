@@ -19,6 +19,7 @@ namespace {
 
 using Ailment = Machine::Ailment;
 
+constexpr std::size_t steps_of_overload = 20'000;
 constexpr std::size_t most_steps_to_rest = 200'000;
 /// No timer of a card's is set for longer.
 constexpr Duration longest_timer = 1min;
@@ -121,7 +122,12 @@ class Simulation {
     clients_.lose_replies = outside_.poll_throws = false;
     time_ = std::max(time_, witness_.world().time());
     const std::size_t last_step = narrator_.steps + most_steps_to_rest;
+    std::size_t overload = narrator_.steps + steps_of_overload;
     for (bool has_waited = false; true;) {
+      if (narrator_.steps > overload) {
+        delete_definitions();
+        overload += steps_of_overload;
+      }
       const Seq before = witness_.world().seq();
       while (clients_.resend(*life_)) {
       }
@@ -137,6 +143,15 @@ class Simulation {
     expect(!clients_.are_waiting(), promise::way_on, 0, "a command is never answered");
     expect_at_rest(witness_.world(), time_);
     witness_.effects.expect_all_recorded();
+  }
+
+  /// Schedules may fairly file more work than gets done.
+  void delete_definitions() {
+    for (const rules::Card* card : witness_.world().cards_at_hand()) {
+      if (!card->is_definition() || card->is_deleted()) continue;
+      const std::string id = fmt::format("deletion {} at {}", card->id, narrator_.steps);
+      clients_.send(*life_, {id, person(), card->id, 0, {DeleteCard{}}});
+    }
   }
 
   /// One message or one piece of blocking work, and then the checks. False if there is none.
