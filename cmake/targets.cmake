@@ -15,12 +15,14 @@ function(grid_reuse_header target owner)
   target_link_libraries(${target} PRIVATE fmt::fmt)  # Its definitions must be the same.
 endfunction()
 
-# A static library of every source in this folder and below, but for any main.cpp. HEADERS asks for
-# a precompiled header of its own.
+# A static library of every source in this folder and below, but for any main.cpp and those that
+# EXCEPT names. HEADERS asks for a precompiled header of its own.
 function(grid_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "PUBLIC;PRIVATE;HEADERS")
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "PUBLIC;PRIVATE;HEADERS;EXCEPT")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(TRANSFORM ARG_EXCEPT PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+  list(REMOVE_ITEM sources ${ARG_EXCEPT})
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
   if(ARG_HEADERS)

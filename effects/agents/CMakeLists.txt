@@ -1,2 +1,8 @@
-grid_library(effects_agents PUBLIC events process_core
+# What the supervisor needs, apart from the rest: it can load no shared library.
+set(client acp/client.cpp acp/connection.cpp acp/listener.cpp acp/permissions.cpp json_fields.cpp)
+add_library(acp_client STATIC ${client})
+target_link_libraries(acp_client PUBLIC process_core PRIVATE nlohmann_json::nlohmann_json)
+grid_reuse_header(acp_client digest)
+
+grid_library(effects_agents EXCEPT ${client} PUBLIC acp_client events process_core
              PRIVATE deps::re2 fmt::fmt nlohmann_json::nlohmann_json)

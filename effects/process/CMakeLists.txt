@@ -1,9 +1,10 @@
 grid_library(process_core PUBLIC events)
 
 add_executable(grid-supervisor supervisor/main.cpp)
-# The archive alone, which holds the ACP client: that needs none of its shared libraries.
-target_link_libraries(grid-supervisor PRIVATE $<TARGET_FILE:effects_agents> process_core)
-add_dependencies(grid-supervisor effects_agents)
+# The archives alone: as targets they would bring fmt's shared library, for their precompiled header.
+target_link_libraries(grid-supervisor PRIVATE $<TARGET_FILE:acp_client> $<TARGET_FILE:process_core>
+                                              events)
+add_dependencies(grid-supervisor acp_client process_core)
 grid_link_statically(grid-supervisor)
 
 # Whatever starts jobs needs the supervisor built beside it.
