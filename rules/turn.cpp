@@ -94,10 +94,12 @@ CardId Turn::number_a_card() {
   return in_hand_;
 }
 
-bool Turn::stem_is_taken(std::string_view stem, Time since) const {
-  // A stem changes only to one that holds the card's number, so these need not count as read.
+bool Turn::stem_is_taken(std::string_view stem, Time since) {
+  // A stem changes only to one that holds the card's number, so only its holder counts as read.
   for (CardId id = world_.last_card(); id > 0 && world_.card(id)->filed_at >= since; --id) {
-    if (world_.card(id)->stem == stem) return true;
+    if (world_.card(id)->stem != stem) continue;
+    read({StreamKind::card, id});
+    return true;
   }
   return false;
 }

@@ -57,7 +57,7 @@ class Turn {
   /// Takes a new card in hand.
   CardId number_a_card();
   /// Whether a card that was filed at or after `since` has this stem.
-  bool stem_is_taken(std::string_view stem, Time since) const;
+  bool stem_is_taken(std::string_view stem, Time since);
   /// Where a card came from never changes, so these do not count as read.
   CardsBySource imported_cards() const { return rules::imported_cards(world_); }
 
