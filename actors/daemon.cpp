@@ -2,11 +2,13 @@
 #include <set>
 
 #include "actors/deciding.hpp"
+#include "events/catching.hpp"
 
 namespace grid::actors {
 namespace {
 
 constexpr Duration pause_before_restart{1000};
+constexpr Duration pause_after_fault{30'000};
 
 bool is_news_to_others(const Event& event) {
   return is_one_of<CardMoved, CardDeleted, CardRestored, StepEnded, RunEnded, CheckpointResolved,
@@ -27,9 +29,10 @@ class Daemon final : public DaemonActor::base {
         [this](const Committed& committed) { take(committed); },
         [this](Submit& command) { return route(std::move(command)); },
         [this](Begin) {
+          will_begin_again_ = false;
           send(projections_, Begin{});
           for (const rules::Card* card : world_.cards_at_hand())
-            wake(card->id, rules::next(world_, card->id));
+            wake(card->id, wanted_by(card->id));
         },
         [this](AwaitNews& wish) { return delegate(projections_, wish); },
         [this](Dismiss) { send(projections_, Dismiss{}); },
@@ -54,7 +57,8 @@ class Daemon final : public DaemonActor::base {
       reply.delegate(busy->second, Decide{std::move(command), world_});
       return reply;
     }
-    Decider<Daemon>& decider = world_.card(card) == nullptr ? for_workspace_ : for_idle_cards_;
+    const bool is_a_card = card != 0 && card <= world_.last_card();
+    Decider<Daemon>& decider = is_a_card ? for_idle_cards_ : for_workspace_;
     decider.decide(
         journal_, std::make_shared<const Submit>(std::move(command)),
         [reply](Result<Accepted> result) mutable { reply.deliver(Submitted{std::move(result)}); });
@@ -75,7 +79,7 @@ class Daemon final : public DaemonActor::base {
       const auto hangs = [&](CardId other) { return rules::hangs_on(*world_.card(card), other); };
       if (std::any_of(telling.begin(), telling.end(), hangs)) changed.insert(card);
     }
-    for (const CardId card : changed) wake(card, rules::next(world_, card));
+    for (const CardId card : changed) wake(card, wanted_by(card));
     fill_slots();
   }
 
@@ -96,12 +100,21 @@ class Daemon final : public DaemonActor::base {
     for (auto card = held_.begin();
          settings && taken < settings->max_agents && card != held_.end();) {
       const CardId id = *card++;
-      const rules::Wanted wanted = rules::next(world_, id);
+      const rules::Wanted wanted = wanted_by(id);
       const auto* proceed = std::get_if<rules::ProceedAt>(&wanted);
       if (proceed == nullptr || proceed->at > now) continue;
       wake(id, wanted);
       ++taken;
     }
+  }
+
+  /// Nothing restarts this actor, so it outlasts an archived card that cannot be read just now.
+  rules::Wanted wanted_by(CardId card) {
+    const auto wanted = catching([&] { return Result<rules::Wanted>(rules::next(world_, card)); });
+    if (wanted) return *wanted;
+    services_.complain(wanted.error().message);
+    if (!std::exchange(will_begin_again_, true)) delayed_send(this, pause_after_fault, Begin{});
+    return {};
   }
 
   void wake(CardId card, const rules::Wanted& wanted) {
@@ -111,8 +124,9 @@ class Daemon final : public DaemonActor::base {
     } else {
       held_.erase(card);
     }
-    const rules::Card& state = *world_.card(card);
-    if (state.is_on_its_way() && !state.is_busy() && rules::has_links(state)) {
+    const rules::Card* state = world_.is_at_hand(card) ? world_.card(card) : nullptr;
+    if (state != nullptr && state->is_on_its_way() && !state->is_busy() &&
+        rules::has_links(*state)) {
       linked_.insert(card);
     } else {
       linked_.erase(card);
@@ -187,6 +201,7 @@ class Daemon final : public DaemonActor::base {
   std::map<CardId, CardActor> cards_;
   std::set<CardId> held_;    // They could go on, given room or time.
   std::set<CardId> linked_;  // They are at rest, and may be waiting for other cards.
+  bool will_begin_again_ = false;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 // The write path as an actor walks it: decide, append, and decide again if the world has moved.
 
 #include "actors/interfaces.hpp"
+#include "events/catching.hpp"
 
 namespace grid::actors {
 
@@ -28,7 +29,8 @@ class Decider {
 
   void decide(const JournalActor& journal, const std::shared_ptr<const Submit>& command,
               const Done& done) {
-    auto batch = try_to_prepare(*command);
+    // One command must not bring down an actor that all others need.
+    auto batch = catching([&] { return prepare(services_, world_, *command); });
     if (!batch) return done(Failure(batch.error()));
     const CardId card = batch->decision.card;
     if (batch->decision.events.empty()) return done(Accepted{world_, card});
@@ -50,15 +52,6 @@ class Decider {
   }
 
  private:
-  /// One command must not bring down an actor that all others need.
-  Result<replay::Batch> try_to_prepare(const Submit& command) const {
-    try {
-      return prepare(services_, world_, command);
-    } catch (const std::exception& bug) {
-      return internal_fault(bug);
-    }
-  }
-
   Result<Accepted> first_time(const Submit& command) const {
     const auto record = GRID_TRY(services_.log.find_command(command.id));
     return Accepted{world_, record && command.card == 0 ? record->card : command.card};

@@ -52,10 +52,6 @@ BlobReader blob_reader(const store::Log& log) {
   };
 }
 
-Failure internal_fault(const std::exception& bug) {
-  return failed("internal", bug.what(), "this is a fault in Grid; please report it");
-}
-
 Submit from_engine(CardId card, Seq cause, Proposal proposal) {
   return {random_bytes(16), rules::engine(), card, cause, std::move(proposal)};
 }

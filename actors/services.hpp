@@ -20,9 +20,6 @@ struct Services {
 /// The text of a blob, or a line that says why it cannot be had.
 BlobReader blob_reader(const store::Log& log);
 
-/// For an exception that nothing expected.
-Failure internal_fault(const std::exception& bug);
-
 /// A command of the engine's own.
 Submit from_engine(CardId card, Seq cause, Proposal proposal);
 

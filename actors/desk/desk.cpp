@@ -2,6 +2,7 @@
 
 #include "actors/desk/access.hpp"
 #include "actors/desk/visit.hpp"
+#include "events/catching.hpp"
 #include "rules/queries.hpp"
 
 namespace grid::actors {
@@ -84,12 +85,8 @@ Reply Desk::serve(const Request& request, const Peer& peer, const Outlet& outlet
     reply.warnings = std::move(visit.warnings);
     return outcome;
   };
-  try {
-    Result<Outcome> outcome = serve_it();
-    reply.outcome = outcome ? std::move(*outcome) : Outcome{outcome.error()};
-  } catch (const std::exception& bug) {
-    reply.outcome = internal_fault(bug).value();
-  }
+  Result<Outcome> outcome = catching(serve_it);
+  reply.outcome = outcome ? std::move(*outcome) : Outcome{outcome.error()};
   return reply;
 }
 

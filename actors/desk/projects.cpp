@@ -168,10 +168,14 @@ Result<std::vector<std::string>> turn_sandbox_on(Visit& visit) {
 }
 
 bool has_had_a_run(const rules::World& world, ProjectId project) {
-  for (CardId card = world.last_card(); card > 0; --card) {
-    if (world.card(card)->project == project && world.card(card)->runs > 0) return true;
+  for (const rules::Card* card : world.cards_at_hand()) {
+    if (card->project == project && card->runs > 0) return true;
   }
-  return false;
+  bool has_had = false;
+  world.each_label([&](const rules::Label& card) {
+    if (!has_had && card.project == project) has_had = world.for_browsing().card(card.id)->runs > 0;
+  });
+  return has_had;
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "actors/services.hpp"
 #include "actors/workers.hpp"
+#include "events/catching.hpp"
 #include "events/json.hpp"
 #include "events/json_in.hpp"
 #include "events/text.hpp"
@@ -136,11 +137,7 @@ Result<std::size_t> size_of_body(const Incoming& request, kj::AsyncInputStream& 
 }
 
 Result<> handle(const Handler& handler, const Incoming& request, Responder& responder) {
-  try {
-    return handler(request, responder);
-  } catch (const std::exception& bug) {
-    return internal_fault(bug);
-  }
+  return catching([&] { return handler(request, responder); });
 }
 
 class Connection final : public kj::HttpService {

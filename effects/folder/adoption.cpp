@@ -15,13 +15,19 @@ namespace {
 /// The names of the files beside it are longer still.
 constexpr std::size_t longest_stem = 220;
 
-/// A deleted card keeps its name, since it may be restored.
-const rules::Card* card_named(const rules::World& world, ProjectId project,
-                              const std::string& stem) {
+const rules::Card* card_at_hand_named(const rules::World& world, ProjectId project,
+                                      const std::string& stem) {
   for (CardId id = world.last_card(); id > 0; --id) {
     const rules::Card* card = world.is_at_hand(id) ? world.card(id) : nullptr;
     if (card != nullptr && card->project == project && card->stem == stem) return card;
   }
+  return nullptr;
+}
+
+/// A deleted card keeps its name, since it may be restored.
+const rules::Card* card_named(const rules::World& world, ProjectId project,
+                              const std::string& stem) {
+  if (const rules::Card* at_hand = card_at_hand_named(world, project, stem)) return at_hand;
   CardId newest = 0;
   world.each_label([&](const rules::Label& card) {
     if (card.project == project && card.stem == stem) newest = card.id;
@@ -58,15 +64,20 @@ std::string title_for(const Result<Save>& save, const std::string& stem) {
 
 CardId Mirror::owner_of(const std::string& file) const {
   const rules::ProjectEntry* project = project_of(world, file);
-  const rules::Card* card =
-      project == nullptr ? nullptr : card_named(world, project->id, fs::path(file).stem());
-  if (card != nullptr && (!card->is_deleted() || read_written(cards, *card))) return card->id;
+  const auto named_by = [&](auto find) -> CardId {
+    const rules::Card* card =
+        project == nullptr ? nullptr : find(world, project->id, fs::path(file).stem());
+    return card != nullptr && (!card->is_deleted() || read_written(cards, *card)) ? card->id : 0;
+  };
+  if (const CardId at_hand = named_by(card_at_hand_named)) return at_hand;
 
-  // It may be one that has yet to follow its card to another folder.
+  // It may have yet to follow its card to another folder. And this spares a search of the archive.
   const Result<Save> save = read_save(look_at(cards / file).bytes);
-  card = save ? world.card(parse_count(save->value(FileKey::id)).value_or(0)) : nullptr;
-  return card != nullptr && read_written(cards, *card).value_or(Written{}).file == file ? card->id
-                                                                                        : 0;
+  const rules::Card* card =
+      save ? world.card(parse_count(save->value(FileKey::id)).value_or(0)) : nullptr;
+  if (card != nullptr && read_written(cards, *card).value_or(Written{}).file == file)
+    return card->id;
+  return named_by(card_named);
 }
 
 Result<CardId> Mirror::adopt(const std::string& file) {

@@ -8,6 +8,7 @@
 #include "effects/folder/backlog.hpp"
 #include "effects/folder/mirror.hpp"
 #include "effects/folder/watch.hpp"
+#include "events/catching.hpp"
 #include "rules/queries.hpp"
 
 namespace grid {
@@ -100,7 +101,7 @@ class CardFolder::Keeper {
       scans_.add(Scan::for_new_files, {});
       unswept_ = mirror.world.last_card();
     }
-    for (const Scan kind : scans_.take_due()) scan(mirror, kind);
+    for (const Scan kind : scans_.take_due()) complain_if_thrown([&] { scan(mirror, kind); });
     for (const std::string& file : files_.take_due()) examine(mirror, file);
     for (const CardId card : awaited_.take_due()) reflect(mirror, card, /*has_waited=*/true);
     for (const CardId card : shown) {
@@ -143,8 +144,10 @@ class CardFolder::Keeper {
   }
 
   void examine(Mirror& mirror, const std::string& file) {
-    const CardId owner = mirror.owner_of(file);
-    const Result<CardId> card = owner != 0 ? owner : mirror.adopt(file);
+    const Result<CardId> card = catching([&] {
+      const CardId owner = mirror.owner_of(file);
+      return owner != 0 ? owner : mirror.adopt(file);
+    });
     if (card && *card != 0) reflect(mirror, *card, /*has_waited=*/false);
     if (card) return;
     report(file, card.error().message);
@@ -152,7 +155,7 @@ class CardFolder::Keeper {
   }
 
   void reflect(Mirror& mirror, CardId card, bool has_waited) {
-    const Result<Mirror::Next> next = mirror.reflect(card, has_waited);
+    const Result<Mirror::Next> next = catching([&] { return mirror.reflect(card, has_waited); });
     if (next == Mirror::Next::await_save) awaited_.put_off(card, save_time);
     if (next == Mirror::Next::again) show(card);
     if (next) return;

@@ -7,6 +7,7 @@
 
 #include "effects/notify/desktop.hpp"
 #include "effects/notify/webhook.hpp"
+#include "events/catching.hpp"
 #include "events/text.hpp"
 #include "rules/board/notifications.hpp"
 
@@ -45,7 +46,7 @@ void Notifier::catch_up(const rules::World& world) {
     return true;
   });
   if (!scanned) complain("notifications: " + scanned.error().message);
-  for (const Record& record : missed) send(world, record);
+  for (const Record& record : missed) complain_if_thrown([&] { send(world, record); });
   advance(world.seq());
 }
 
@@ -67,7 +68,7 @@ void Notifier::work() {
     news_.pop_front();
     const rules::World world = news_.empty() ? std::exchange(newest_, {}) : newest_;
     lock.unlock();
-    if (record.seq > cursor_) send(world, record);
+    if (record.seq > cursor_) complain_if_thrown([&] { send(world, record); });
   }
 }
 

@@ -17,13 +17,10 @@ fs::path output_folder(const rules::World& world, const rules::Card& card) {
 }
 
 bool is_taken_over(const rules::World& world, CardId card, const fs::path& folder) {
-  bool is_taken = false;
-  world.each_label([&](const rules::Label& later) {
-    if (is_taken || later.id <= card || later.mission.empty()) return;
-    const rules::World browsed = world.for_browsing();
-    is_taken = output_folder(browsed, *browsed.card(later.id)) == folder;
-  });
-  return is_taken;
+  for (CardId later = card + 1; later <= world.last_card(); ++later) {
+    if (output_folder(world, *world.for_browsing().card(later)) == folder) return true;
+  }
+  return false;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "events/catching.hpp"
 #include "events/text.hpp"
 
 namespace grid {
@@ -59,9 +60,9 @@ void Views::keep(const rules::World& world) {
   }
   // A log that was repaired or restored has gone back, and the views show what it no longer holds.
   const bool is_stale = cursor_.seq > world.seq() || is_there(debt_file());
-  catch_up(world);
+  complain_if_thrown([&] { catch_up(world); });
   std::thread([this, past = rules::World(world), is_stale]() mutable {
-    if (is_stale) write_anew(past);
+    if (is_stale) complain_if_thrown([&] { write_anew(past); });
     past = {};
     work();
   }).detach();
@@ -117,7 +118,7 @@ void Views::work() {
     const Clock::time_point start = Clock::now();
     {
       const std::scoped_lock lock(writing_);
-      write_changes();
+      complain_if_thrown([&] { write_changes(); });
     }
     std::this_thread::sleep_for(
         std::clamp((Clock::now() - start) * pause_per_work, shortest_pause, longest_pause));
