@@ -67,17 +67,17 @@ Result<Exit> show_output(Context& context) {
   return Exit::done;
 }
 
+/// Prints nothing until all of it has come, so that a failure leaves no half of an array.
 Result<> list_as_json(Context& context, const ListRequest& request) {
   constexpr std::size_t piece = 64 * limits::kib;
-  std::string text = "[";
+  std::vector<std::string> pieces{"["};
   std::string_view separator;
   GRID_TRY(list_each(context.client, request, [&](const CardView& card) {
-    text.append(std::exchange(separator, ",")).append(to_json(card));
-    if (text.size() < piece) return;
-    context.console.print(text);
-    text.clear();
+    if (pieces.back().size() >= piece) pieces.emplace_back().reserve(piece + piece / 8);
+    pieces.back().append(std::exchange(separator, ",")).append(to_json(card));
   }));
-  context.console.print(text + "]\n");
+  pieces.back() += "]\n";
+  for (const std::string& text : pieces) context.console.print(text);
   return {};
 }
 

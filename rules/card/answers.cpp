@@ -160,7 +160,9 @@ Result<> handle(Turn& turn, const RequestChanges& action) {
   const Role role = role_to_change(turn.card());
   GRID_TRY(refuse_while_delivering(turn.card()));
   if (checkpoint.subject == Subject::blocker) return wrong_answer(turn.card(), "request-changes");
-  if (checkpoint.subject == Subject::plan && turn.card().stage != Stage::prepare) {
+  const bool is_past_its_plan =
+      turn.card().stage != Stage::prepare && turn.card().progress.approved_plan;
+  if (checkpoint.subject == Subject::plan && is_past_its_plan) {
     // A plan for gaps has no planner to go back to: its subcards are rejected one by one.
     return wrong_answer(turn.card(), "request-changes");
   }

@@ -37,8 +37,9 @@ MissionStatus status_of(const World& world, const Card& head, const CardView& vi
   const std::vector<CardId> family = head.family();
   const bool is_at_work = std::any_of(family.begin(), family.end(),
                                       [&](CardId id) { return world.card(id)->is_busy(); });
-  Turn turn(world, head.id, world.time());
-  if (is_told_to_stop(head) || has_stopped(turn))
+  // One stopped subcard is enough, since it is what resuming the mission sets going.
+  const bool waits_at_a_stop = view.waiting && view.waiting->kind == CheckpointKind::stopped;
+  if (is_told_to_stop(head) || waits_at_a_stop)
     return is_at_work ? MissionStatus::stopping : MissionStatus::stopped;
   if (view.waiting) return MissionStatus::checkpoint;
   return is_at_work ? MissionStatus::executing : MissionStatus::queued;
@@ -138,7 +139,7 @@ const Card* newest_mission_of(const World& world, ProjectId project) {
 }
 
 bool is_hidden(const World& world, const Card& card, bool for_good) {
-  const Card& head = *world.card(card.head());
+  const Card& head = card.parent == 0 ? card : *world.card(card.parent);  // Borrows no more.
   if (!head.mission) return false;
   const Kanban kanban = head.mission->policy.kanban;
   return kanban == Kanban::off || (kanban == Kanban::manual && !head.was_promoted && !for_good);

@@ -118,7 +118,7 @@ BOOST_AUTO_TEST_CASE(one_background_mission_is_active_in_a_project) {
   BOOST_TEST(refusal(ResumeMission{}) == "mission_active");
 }
 
-BOOST_AUTO_TEST_CASE(a_mission_shows_as_stopped_only_once_all_of_it_is) {
+BOOST_AUTO_TEST_CASE(a_mission_shows_a_stop_as_soon_as_one_subcard_has_it) {
   const auto status = [&] {
     const auto read = [](const Blob& blob) { return blob.id; };
     return rules::mission_view(world, *world.card(1), "", read).status;
@@ -126,7 +126,7 @@ BOOST_AUTO_TEST_CASE(a_mission_shows_as_stopped_only_once_all_of_it_is) {
   given_pipeline({part(), part()});
   id = 2;
   when(Stop{});
-  BOOST_TEST(status() == MissionStatus::checkpoint);
+  BOOST_TEST(status() == MissionStatus::stopping);
   id = 1;
   when(Stop{});
   BOOST_TEST(status() == MissionStatus::stopping);

@@ -99,6 +99,9 @@ BOOST_AUTO_TEST_CASE(a_hazard_waits_for_a_person_in_a_type_without_prepare_too) 
                 .is_mission = true,
                 .launch = Launch{settled.mission, settled.reason}});
   play_on();
+  BOOST_TEST_REQUIRE(waits_at(CheckpointKind::plan));
+  when(RequestChanges{});
+  play_on();
   BOOST_TEST(roles() == "");
   BOOST_TEST_REQUIRE(waits_at(CheckpointKind::plan));
   when(approval());
