@@ -16,6 +16,10 @@ std::vector<CardId> blockers_where(Turn& turn, const std::function<bool(const Ca
   return found;
 }
 
+bool holds_checkout(const Card& card) {
+  return card.tree && card.tree->place.mode != WorkspaceMode::worktree;
+}
+
 /// What must close before this card can: a subcard cannot start while its masterplan is blocked.
 std::vector<CardId> awaited_by(Turn& turn, CardId id) {
   const Card& card = *turn.neighbour(id);
@@ -123,12 +127,15 @@ Due wait_for_blockers(Turn& turn) {
   const std::vector<CardId> open = open_blockers(turn);
   if (open.empty()) return {};
   const Card& card = turn.card();
-  if (!card.tree || card.tree->place.mode == WorkspaceMode::worktree)
+  const auto is_outside = [&](CardId id) { return turn.neighbour(id)->head() != card.head(); };
+  const bool has_checkout = holds_checkout(*turn.neighbour(card.head()));
+  if (!has_checkout || (card.parent != 0 && std::none_of(open.begin(), open.end(), is_outside)))
     return Hold{"blocked by " + name_cards(turn, open)};
+  const std::string holder = card.parent == 0 ? "it" : "its masterplan";
   const std::string text = fmt::format(
-      "It waits for {} while it holds the main checkout, which that may need. Take the link away "
-      "and retry, or move it to inbox.",
-      name_cards(turn, open));
+      "It waits for {0} while {1} holds the main checkout, which that may need. Take the link away "
+      "and retry, or move {1} to inbox.",
+      name_cards(turn, open), holder);
   return numbered(card, {.kind = CheckpointKind::conflict, .message = {text}});
 }
 

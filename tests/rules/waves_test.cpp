@@ -120,6 +120,25 @@ BOOST_AUTO_TEST_CASE(the_planner_waits_while_a_subcard_lands_in_its_worktree) {
   BOOST_TEST(world.card(1)->is_busy());
 }
 
+BOOST_AUTO_TEST_CASE(a_subcard_asks_before_it_waits_for_a_card_that_may_need_the_checkout) {
+  when(FileCard{.project = 1,
+                .title = "A masterplan",
+                .changes = {.type = "master", .workspace_mode = WorkspaceMode::branch},
+                .start = true});
+  when(EndStep{.step = 1,
+               .worktree = WorktreeReady{"grid/1", "/shop", "base", WorkspaceMode::branch}},
+       rules::engine());
+  run_reports(plan_of({part(), part({0})}));
+  when(approval());
+  when(FileCard{.project = 1, .title = "Another"});
+  id = 3;
+  BOOST_TEST_REQUIRE((card().stage == Stage::doing && !card().checkpoint));
+
+  when(EditCard{.changes = {.blocked_by = CardIds{{2, 4}}}});
+
+  BOOST_TEST(waits_at(CheckpointKind::conflict));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace grid::test
