@@ -68,8 +68,11 @@ def memory(workspace: Workspace, field: str = "VmRSS") -> float:
 
 def compare(what: str, unit: str, tenth: float, whole: float,
             target: Target | None = None) -> list[Figure]:
-    return [Figure(f"{what}, at a tenth", tenth, unit), Figure(f"{what}, at full size", whole, unit),
-            *([Figure(f"{what}, the ratio", whole / tenth, "times", target)] if target else [])]
+    figures = [Figure(f"{what}, at a tenth", tenth, unit),
+               Figure(f"{what}, at full size", whole, unit)]
+    if target is not None:
+        figures.append(Figure(f"{what}, the ratio", whole / tenth, "times", target))
+    return figures
 
 
 def scale(large: Workspace) -> list[Figure]:
