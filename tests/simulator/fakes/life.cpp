@@ -23,9 +23,10 @@ struct Life::System {
     const auto pass_on = [hear = std::move(hear), &is_over](const Reply& reply) {
       if (!is_over) hear(reply);
     };
-    system.spawn([=, to = daemon](caf::event_based_actor* self) {
+    const auto client = [=](caf::event_based_actor* self, const DaemonActor& to) {
       ask(self, to, message).then(pass_on, [=](const caf::error& /*error*/) { pass_on(on_fault); });
-    });
+    };
+    system.spawn(client, daemon);  // With no argument, CAF 0.17 dereferences a null pointer.
   }
 
   Config config;
