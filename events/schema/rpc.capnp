@@ -1082,7 +1082,8 @@ interface Sink {
 
 interface Session {
   call @0 (request :Request, sink :Sink) -> (reply :Reply);
-  # Only an export needs a sink. Other long calls tell one how far they are.
+  # Only an export needs a sink. Other long calls tell one how far they are. From protocol 3 on, a
+  # list is written to one as encoded CardLists, and the reply has only the cards that are left.
 }
 
 interface Daemon {
