@@ -44,7 +44,7 @@ class Projections final : public ProjectionsActor::base {
     std::set<CardId> cards;
     for (const Record& record : *committed.records) {
       if (record.event.is<ProjectRenamed>()) show_all();
-      if (is_one_of<ProjectRegistered, ProjectRenamed>(record.event)) show(0);  // Its folder.
+      if (record.event.is<ProjectRegistered>()) show(0);  // Its folder.
       if (record.card == 0) continue;
       cards.insert({record.card, world_.card(record.card)->parent});
       if (world_.card(record.card)->file_seq == record.seq) show(record.card);

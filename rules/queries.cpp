@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "events/text.hpp"
+#include "rules/decide.hpp"
 
 namespace grid::rules {
 namespace {
@@ -40,7 +41,7 @@ Result<CardId> find_card(const World& world, std::string_view ref) {
   ref = trim(ref);
   if (const auto number = number_in(ref)) {
     if (world.card(*number) != nullptr) return *number;
-    return bad_input("unknown_card", fmt::format("there is no card {}", *number), list_hint);
+    return no_such_card(*number);
   }
   const std::string wanted = fold_case(ref);
   if (wanted.empty()) return unknown_card(world, ref);

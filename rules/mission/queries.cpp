@@ -75,6 +75,10 @@ Duration estimate(const World& world, const Card& head, const std::vector<PartVi
   return usual * rounds + std::max(usual - head.run_time, usual / 10);
 }
 
+bool is_mission_of(ProjectId project, const Label& card) {
+  return !card.mission.empty() && card.project == project && !card.is_deleted;
+}
+
 }  // namespace
 
 MissionView mission_view(const World& world, const Card& head, const std::string& cards_folder,
@@ -109,8 +113,7 @@ MissionView mission_view(const World& world, const Card& head, const std::string
 std::vector<const Card*> missions_of(const World& world, ProjectId project) {
   std::vector<const Card*> missions;
   world.each_label([&](const Label& card) {
-    if (!card.mission.empty() && card.project == project && !card.is_deleted)
-      missions.push_back(world.card(card.id));
+    if (is_mission_of(project, card)) missions.push_back(world.card(card.id));
   });
   std::reverse(missions.begin(), missions.end());
   return missions;
@@ -126,15 +129,15 @@ std::vector<const Card*> open_missions_of(const World& world, ProjectId project)
 }
 
 const Card* newest_mission_of(const World& world, ProjectId project) {
-  const auto fits = [&](const Label& card) {
-    return !card.mission.empty() && card.project == project && !card.is_deleted;
-  };
   CardId id = world.last_card();
   for (; world.is_at_hand(id); --id) {
-    if (fits(label_of(*world.card(id)))) return world.card(id);
+    if (is_mission_of(project, label_of(*world.card(id)))) return world.card(id);
   }
+  if (id == 0) return nullptr;
   CardId newest = 0;
-  if (id > 0) world.each_label([&](const Label& card) { newest = fits(card) ? card.id : newest; });
+  world.each_label([&](const Label& card) {
+    if (is_mission_of(project, card)) newest = card.id;
+  });
   return world.card(newest);
 }
 
