@@ -11,6 +11,8 @@
 #include <cstring>
 #include <sstream>
 
+#include "replay/bytes_archive.hpp"
+
 namespace grid {
 
 template <class Archive, class T>
@@ -193,11 +195,6 @@ void put_number(std::string& bytes, std::uint64_t number) {
   bytes.append(std::bit_cast<std::array<char, sizeof number>>(number).data(), sizeof number);
 }
 
-std::string_view take(std::string_view& bytes, std::uint64_t size) {
-  if (size > bytes.size()) throw std::runtime_error("a label is cut short");
-  return std::exchange(bytes, bytes.substr(size)).substr(0, size);
-}
-
 std::uint64_t take_number(std::string_view& bytes) {
   std::uint64_t number = 0;
   std::memcpy(&number, take(bytes, sizeof number).data(), sizeof number);
@@ -213,9 +210,8 @@ std::string to_bytes(const State& state) {
 
 template <class State>
 State from_bytes(std::string_view bytes) {
-  std::istringstream in{std::string(bytes)};
   State state;
-  cereal::BinaryInputArchive{in}(state);
+  BytesArchive{bytes}(state);
   return state;
 }
 

@@ -125,7 +125,9 @@ rocksdb::Options options_for(rocksdb::Env* env) {
   if (env != nullptr) options.env = env;
   // The default silently drops all that follows a damaged spot.
   options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
-  options.write_buffer_size = 4 * limits::mib;  // Bounds what a restart has to replay.
+  options.write_buffer_size = 4 * limits::mib;      // Bounds what a restart has to replay.
+  options.memtable_prefix_bloom_size_ratio = 0.02;  // Every new command looks up an absent id.
+  options.memtable_whole_key_filtering = true;
   options.allow_fallocate = false;
   options.compression = rocksdb::kLZ4Compression;
   options.stats_dump_period_sec = 0;
@@ -140,7 +142,6 @@ rocksdb::Options options_for(rocksdb::Env* env) {
   table.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
   table.partition_filters = true;
   // Blocks keep their small default size: a flipped bit costs all that shares its block.
-  // Every new command looks up an id that is not there.
   table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(6));
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
   return options;

@@ -5,25 +5,25 @@
 #include <algorithm>
 
 #include "events/digest.hpp"
-#include "events/limits.hpp"
 #include "events/references.hpp"
 #include "events/schema/record.codec.hpp"
 #include "events/text.hpp"
+#include "store/cursor.hpp"
 #include "store/database.hpp"
 #include "store/disk.hpp"
 #include "store/keys.hpp"
+#include "store/read_ahead.hpp"
 
 namespace grid::store {
 namespace {
+
+/// A shorter scan, such as one from a snapshot, would waste most of what was read ahead.
+constexpr Seq most_read_alone = 4096;
 
 Result<Record> read_record(rocksdb::DB& db, Seq seq) {
   const auto bytes = GRID_TRY(get(db, keys::record(seq)));
   if (!bytes) return log_damage(fmt::format("event {} is missing", seq));
   return decode_record(seq, *bytes);
-}
-
-Failure broken_chain(Seq seq) {
-  return log_damage(fmt::format("event {} or {} has been changed", seq - 1, seq));
 }
 
 Result<std::optional<Record>> find_indexed(rocksdb::DB& db, const std::string& key) {
@@ -161,31 +161,27 @@ Result<> Log::commit(rocksdb::WriteBatch& batch, const Head& head) {
 }
 
 Result<> Log::scan(Seq after, const Visitor& visit, Detail detail) const {
-  return scan_stored(
-      after, [&](const Record& record, std::string_view /*stored*/) { return visit(record); },
-      detail);
+  const Seq long_way = after + most_read_alone;
+  bool goes_far = false;
+  const auto visit_near = [&](const Record& record, std::string_view /*stored*/) -> Result<bool> {
+    if (!GRID_TRY(visit(record))) return false;
+    goes_far = detail == Detail::for_folding && record.seq == long_way;
+    return !goes_far;
+  };
+  GRID_TRY(scan_stored(after, visit_near, detail));
+  if (!goes_far) return {};
+  const auto db = GRID_TRY(database(Use::read));
+  return scan_reading_ahead(*db, long_way, visit);
 }
 
 Result<> Log::scan_stored(Seq after, const BytesVisitor& visit, Detail detail) const {
   const auto db = GRID_TRY(database(Use::read));
-  rocksdb::ReadOptions options;
-  options.fill_cache = false;
-  options.readahead_size = 64 * limits::kib;
-  const std::unique_ptr<rocksdb::Iterator> at(db->NewIterator(options));
-  std::optional<std::string> previous;
-  if (after == 0) previous = Head{}.hash;
-  Seq seq = after + 1;
+  Cursor cursor(*db, after);
   Record record;
-  for (at->Seek(keys::record(seq)); at->Valid() && at->key().starts_with(keys::records);
-       at->Next()) {
-    if (at->key() != keys::record(seq)) return log_damage(fmt::format("event {} is missing", seq));
-    GRID_TRY(decode_into(record, seq, at->value().ToStringView(), detail));
-    if (previous && record.previous != *previous) return broken_chain(seq);
-    if (!GRID_TRY(visit(record, at->value().ToStringView()))) break;
-    previous = leaf_hash(at->value().ToStringView());
-    ++seq;
+  while (GRID_TRY(cursor.read(record, detail))) {
+    if (!GRID_TRY(visit(record, cursor.stored()))) break;
   }
-  return check(at->status());
+  return {};
 }
 
 Result<> Log::scan_card(CardId card, Seq after, const Visitor& visit) const {
