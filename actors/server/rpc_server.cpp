@@ -1,11 +1,13 @@
 #include "actors/server/rpc_server.hpp"
 
 #include <capnp/rpc-twoparty.h>
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <kj/async-io.h>
-#include <kj/async-unix.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
+#include <unistd.h>
+
+#include <thread>
 
 #include "actors/workers.hpp"
 #include "events/home.hpp"
@@ -15,17 +17,19 @@ namespace grid::actors {
 namespace {
 
 /// Time for the last replies to be written, and for followers to hear that this is no crash.
-constexpr kj::Duration farewell = 150 * kj::MILLISECONDS;
-constexpr kj::Duration pause_after_fault = 100 * kj::MILLISECONDS;
+constexpr Duration farewell{150};
+constexpr Duration pause_after_fault{100};
 
 constexpr auto progress_interval = std::chrono::milliseconds(100);
 
 /// A client of an earlier protocol expects all cards in the reply, even if it has a sink.
 constexpr std::uint32_t lists_in_pieces_since = 3;
 
-struct Context {
+/// Lasts as long as the process.
+struct Host {
   const Serve& serve;
-  kj::PromiseFulfiller<void>& stop;
+  std::function<void()> stop;
+  bool has_brief_calls = false;  // Offline, any call may have an export to read first.
 };
 
 Failure client_gone() {
@@ -91,140 +95,193 @@ bool concerns_the_server(const wire::Request::Reader& request) {
   return request.getAsk().isServerStatus() || request.getAsk().isServerStop();
 }
 
-class Session final : public wire::Session::Server {
+Failure daemon_outdated() {
+  return failed("daemon_outdated", fmt::format("the daemon is an older Grid, {}", grid_version()),
+                "run `gridctl server stop`; runs go on, and the next command starts the new one");
+}
+
+/// One client's, which has a thread and an event loop to itself.
+class Connection final : private kj::TaskSet::ErrorHandler {
  public:
-  Session(const Context& context, Peer peer, std::uint32_t protocol)
-      : context_(context), peer_(std::move(peer)), protocol_(protocol) {}
+  Connection(const Host& host, Peer peer) : host_(host), peer_(std::move(peer)) {}
 
- protected:
-  kj::Promise<void> call(CallContext call) override {
-    const auto message = call.getParams().getRequest();
-    if (protocol_ > protocol_version && !concerns_the_server(message)) {
-      const Failure outdated =
-          failed("daemon_outdated", fmt::format("the daemon is an older Grid, {}", grid_version()),
-                 "run `gridctl server stop`; runs go on, and the next command starts the new one");
-      pack(call.getResults().initReply(), Reply{outdated.value()});
-      return kj::READY_NOW;
-    }
-    Request request;
-    unpack(message, request);
-    auto send = [call](const Reply& reply) mutable { pack(call.getResults().initReply(), reply); };
-    const bool wants_it_whole = request.ask.is<ListRequest>() && protocol_ < lists_in_pieces_since;
-    if (!call.getParams().hasSink() || wants_it_whole)
-      return serve(std::move(request), {}).then(std::move(send));
-
-    // A call is never cancelled, so the sink lasts for as long as the worker may use it.
-    auto sink = kj::heap<RemoteSink>(call.getParams().getSink());
-    auto sent = serve(std::move(request), sink->outlet())
-                    .then([&sink = *sink](Reply reply) { return sink.conclude(std::move(reply)); })
-                    .then(std::move(send));
-    return sent.attach(kj::mv(sink));
+  /// It waits for no run, turn or news, and so need not be handed to another thread.
+  bool is_brief(const Request& request) const {
+    return host_.has_brief_calls && !request.at &&
+           is_one_of<ShowRequest, NewCardRequest, EditCardRequest, MoveRequest, StartRequest,
+                     NoteRequest, HeartbeatRequest, ServerStatusRequest>(request.ask);
   }
 
- private:
-  /// Serving blocks, so each call has a thread.
-  kj::Promise<Reply> serve(Request request, Outlet outlet) {
+  Reply serve_here(const Request& request) const { return host_.serve(request, peer_, {}); }
+
+  kj::Promise<Reply> serve_apart(Request request, Outlet outlet) const {
+    struct WayBack {
+      kj::Own<const kj::Executor> loop;
+      kj::Own<kj::CrossThreadPromiseFulfiller<Reply>> reply;
+    };
     auto pair = kj::newPromiseAndCrossThreadFulfiller<Reply>();
     // Behind a pointer, since a job holds nothing whose destructor may throw.
-    auto fulfiller = std::make_shared<decltype(pair.fulfiller)>(kj::mv(pair.fulfiller));
-    on_a_worker([&context = context_, request = std::move(request), outlet = std::move(outlet),
-                 peer = peer_, fulfiller] {
-      Reply reply = context.serve(request, peer, outlet);
-      const bool stops =
-          is_one_of<ServerStopRequest>(request.ask) && !is_one_of<Error>(reply.outcome);
-      (*fulfiller)->fulfill(std::move(reply));
-      if (stops) context.stop.fulfill();
+    auto back = std::make_shared<WayBack>(
+        WayBack{kj::getCurrentThreadExecutor().addRef(), kj::mv(pair.fulfiller)});
+    on_a_worker([&host = host_, request = std::move(request), outlet = std::move(outlet),
+                 peer = peer_, back] {
+      Reply reply = host.serve(request, peer, outlet);
+      const bool stops = request.ask.is<ServerStopRequest>() && !reply.outcome.is<Error>();
+      back->reply->fulfill(std::move(reply));
+      if (stops) host.stop();
     });
     return kj::mv(pair.promise);
   }
 
-  const Context& context_;
+  /// A worker may need the loop and the sink even once its client has hung up.
+  kj::Promise<void> see_through(kj::Promise<void> call) {
+    auto forked = call.fork();
+    calls_.add(forked.addBranch());
+    return forked.addBranch();
+  }
+
+  kj::Promise<void> on_idle() { return calls_.onEmpty(); }
+
+ private:
+  void taskFailed(kj::Exception&& /*exception*/) override {}  // The caller is told.
+
+  const Host& host_;
   Peer peer_;
+  kj::TaskSet calls_{*this};
+};
+
+class Session final : public wire::Session::Server {
+ public:
+  Session(Connection& connection, std::uint32_t protocol)
+      : connection_(connection), protocol_(protocol) {}
+
+ protected:
+  kj::Promise<void> call(CallContext call) override {
+    const auto message = call.getParams().getRequest();
+    auto send = [call](const Reply& reply) mutable { pack(call.getResults().initReply(), reply); };
+    if (protocol_ > protocol_version && !concerns_the_server(message)) {
+      send({daemon_outdated().value()});
+      return kj::READY_NOW;
+    }
+    Request request;
+    unpack(message, request);
+    if (connection_.is_brief(request)) {
+      send(connection_.serve_here(request));
+      return kj::READY_NOW;
+    }
+    return connection_.see_through(serve(std::move(request), call).then(std::move(send)));
+  }
+
+ private:
+  kj::Promise<Reply> serve(Request request, CallContext call) {
+    const bool wants_it_whole = request.ask.is<ListRequest>() && protocol_ < lists_in_pieces_since;
+    if (!call.getParams().hasSink() || wants_it_whole)
+      return connection_.serve_apart(std::move(request), {});
+    auto sink = kj::heap<RemoteSink>(call.getParams().getSink());
+    auto reply =
+        connection_.serve_apart(std::move(request), sink->outlet())
+            .then([&sink = *sink](Reply reply) { return sink.conclude(std::move(reply)); });
+    return reply.attach(kj::mv(sink));
+  }
+
+  Connection& connection_;
   std::uint32_t protocol_;  // The client's.
 };
 
 class Door final : public wire::Daemon::Server {
  public:
-  Door(const Context& context, Peer peer) : context_(context), peer_(std::move(peer)) {}
+  explicit Door(Connection& connection) : connection_(connection) {}
 
  protected:
   kj::Promise<void> hello(HelloContext hello) override {
     const std::uint32_t protocol = hello.getParams().getProtocol();
     hello.getResults().setProtocol(protocol_version);
-    hello.getResults().setSession(kj::heap<Session>(context_, peer_, protocol));
+    hello.getResults().setSession(kj::heap<Session>(connection_, protocol));
     return kj::READY_NOW;
   }
 
  private:
-  const Context& context_;
-  Peer peer_;
+  Connection& connection_;
 };
 
 /// Until the client hangs up.
-kj::Promise<void> converse(kj::AsyncIoContext& io, Fd client, Peer peer, const Context& context) {
+void converse(kj::AsyncIoContext& io, Fd client, Connection& connection) {
   auto stream = io.lowLevelProvider->wrapSocketFd(client.release(),
                                                   kj::LowLevelAsyncIoProvider::TAKE_OWNERSHIP);
-  auto rpc = kj::heap<capnp::TwoPartyClient>(*stream, kj::heap<Door>(context, std::move(peer)),
-                                             capnp::rpc::twoparty::Side::SERVER);
-  auto over = rpc->onDisconnect();
-  return over.attach(kj::mv(rpc)).attach(kj::mv(stream));
+  capnp::TwoPartyClient rpc(*stream, kj::heap<Door>(connection),
+                            capnp::rpc::twoparty::Side::SERVER);
+  rpc.onDisconnect().wait(io.waitScope);
 }
 
-class Listener final : private kj::TaskSet::ErrorHandler {
- public:
-  Listener(kj::AsyncIoContext& io, Fd socket, const Context& context)
-      : io_(io),
-        socket_(std::move(socket)),
-        readable_(io.unixEventPort, socket_.get(), kj::UnixEventPort::FdObserver::OBSERVE_READ),
-        context_(context) {
-    ::fcntl(socket_.get(), F_SETFL, O_NONBLOCK);
-    tasks_.add(accept());
+bool succeeds(const std::function<void()>& work) {
+  const auto fault = kj::runCatchingExceptions(work);
+  KJ_IF_MAYBE (exception, fault) {
+    complain(fmt::format("a connection failed: {}", exception->getDescription().cStr()));
+    return false;
   }
+  return true;
+}
 
- private:
-  kj::Promise<void> accept() {
-    while (Fd client{::accept4(socket_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK)}) {
-      if (auto peer = peer_of(client.get()))
-        tasks_.add(converse(io_, std::move(client), std::move(*peer), context_));
-    }
-    // Any other error, such as too many open files, will not be followed by a new edge.
-    auto later = errno == EAGAIN ? readable_.whenBecomesReadable()
-                                 : io_.provider->getTimer().afterDelay(pause_after_fault);
-    return later.then([this] { return accept(); });
+void attend(kj::AsyncIoContext& io, Fd client, const Host& host) {
+  auto peer = peer_of(client.get());
+  if (!peer) return;
+  Connection connection(host, std::move(*peer));
+  succeeds([&] { converse(io, std::move(client), connection); });
+  io.waitScope.poll();  // Starts any call that came just before the end.
+  connection.on_idle().wait(io.waitScope);
+}
+
+Fd await_client(int listener) {
+  while (true) {
+    if (Fd client{::accept4(listener, nullptr, nullptr, SOCK_CLOEXEC)}) return client;
+    std::this_thread::sleep_for(pause_after_fault);  // Such as too many open files.
   }
+}
 
-  void taskFailed(kj::Exception&& exception) override {
-    complain(fmt::format("a connection failed: {}", exception.getDescription().cStr()));
+/// Takes the next client itself, and leaves the door to another thread. So no client waits for a
+/// thread to be woken or an event loop to be made.
+void keep_door(int listener, const Host& host) {
+  for (bool is_relieved = false; !is_relieved;) {
+    const bool went_well = succeeds([&] {
+      kj::AsyncIoContext io = kj::setupAsyncIo();
+      Fd client = await_client(listener);
+      on_a_worker([listener, &host] { keep_door(listener, host); });
+      is_relieved = true;
+      attend(io, std::move(client), host);
+    });
+    if (!went_well) std::this_thread::sleep_for(pause_after_fault);
   }
+}
 
-  kj::AsyncIoContext& io_;
-  Fd socket_;
-  kj::UnixEventPort::FdObserver readable_;
-  const Context& context_;
-  kj::TaskSet tasks_{*this};
-};
+/// A connection takes four, with its event loop, and the usual limit is 1,024.
+void allow_more_open_files() {
+  constexpr rlim_t wanted = 4096;
+  rlimit files{};
+  if (::getrlimit(RLIMIT_NOFILE, &files) != 0 || files.rlim_cur >= wanted) return;
+  files.rlim_cur = std::min(wanted, files.rlim_max);
+  ::setrlimit(RLIMIT_NOFILE, &files);
+}
 
 }  // namespace
 
 void serve_one_client(Fd client, const Serve& serve, const std::function<void()>& tidy_up) {
   kj::AsyncIoContext io = kj::setupAsyncIo();
-  auto stopped = kj::newPromiseAndCrossThreadFulfiller<void>();
-  const Context context{serve, *stopped.fulfiller};
-  const Peer peer = peer_of(client.get()).value_or(Peer{});
-  converse(io, std::move(client), peer, context).wait(io.waitScope);
+  const Host host{.serve = serve, .stop = [] {}, .has_brief_calls = false};
+  Connection connection(host, peer_of(client.get()).value_or(Peer{}));
+  converse(io, std::move(client), connection);
   tidy_up();
   std::_Exit(0);
 }
 
 void serve_rpc(Fd listener, const Serve& serve) {
-  kj::AsyncIoContext io = kj::setupAsyncIo();
-  auto stopped = kj::newPromiseAndCrossThreadFulfiller<void>();
-  const Context context{serve, *stopped.fulfiller};
-  Listener accepting(io, std::move(listener), context);
-  stopped.promise.wait(io.waitScope);
-  io.provider->getTimer().afterDelay(farewell).wait(io.waitScope);
-  // Workers still hold parts of this loop. Ending as if killed is always safe, and so is the way.
-  std::_Exit(0);
+  allow_more_open_files();
+  const auto stop = [] {
+    std::this_thread::sleep_for(farewell);
+    std::_Exit(0);  // Ending as if killed is always safe, and so is the way.
+  };
+  const Host host{.serve = serve, .stop = stop, .has_brief_calls = true};
+  keep_door(listener.get(), host);
+  while (true) ::pause();
 }
 
 }  // namespace grid::actors

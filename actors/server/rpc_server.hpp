@@ -7,7 +7,7 @@
 
 namespace grid::actors {
 
-/// Is called on a thread of its own for each request.
+/// Is called on many threads at once, and may block.
 using Serve = std::function<Reply(const Request&, const Peer&, const Outlet&)>;
 
 /// On a listening socket, until a client stops the daemon.
