@@ -1,7 +1,6 @@
 #include "actors/services.hpp"
 
 #include "effects/work/further_edits.hpp"
-#include "effects/work/site.hpp"
 #include "events/home.hpp"
 
 namespace grid::actors {

@@ -66,6 +66,20 @@ bool is_there(const fs::path& path) {
   return ::lstat(path.c_str(), &status) == 0;
 }
 
+fs::file_type kind_of_file(const fs::path& path) {
+  std::error_code missing;
+  return fs::symlink_status(path, missing).type();
+}
+
+std::vector<fs::path> paths_in(const fs::path& folder) {
+  std::vector<fs::path> paths;
+  std::error_code error;
+  for (fs::directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) {
+    paths.push_back(at->path());
+  }
+  return paths;
+}
+
 Result<std::string> read_file(const fs::path& path, std::size_t most) {
   const Fd fd = GRID_TRY(open_file(path, O_RDONLY));
   auto bytes = read_all(fd.get(), most);

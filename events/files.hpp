@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <utility>
+#include <vector>
 
 #include "events/error.hpp"
 
@@ -41,6 +42,10 @@ bool is_within(const fs::path& path, const fs::path& folder);
 
 /// True for a dangling link too.
 bool is_there(const fs::path& path);
+/// What the path itself is: a link is not followed.
+fs::file_type kind_of_file(const fs::path& path);
+/// In no order. Nothing if the folder cannot be listed.
+std::vector<fs::path> paths_in(const fs::path& folder);
 Result<std::string> read_file(const fs::path& path, std::size_t most = std::string::npos);
 
 enum class Durability { cached, synced };

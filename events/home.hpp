@@ -6,7 +6,7 @@
 namespace grid {
 
 /// Raised whenever rpc.capnp gains something that an older daemon would misread.
-inline constexpr std::uint32_t protocol_version = 3;
+inline constexpr std::uint32_t protocol_version = 4;
 
 /// Grid's release, such as "0.1.0".
 std::string_view grid_version();

@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "events/limits.hpp"
+#include "events/money.hpp"
 #include "events/quotations.hpp"
 #include "events/reflection.hpp"
 #include "events/schema/rpc.codec.hpp"
@@ -85,9 +86,7 @@ class Writer {
     put(std::chrono::duration<double>(took).count(), field);
   }
 
-  void put(const Money& money, const Field& field) {
-    put(static_cast<double>(money.micros) / 1e6, field);
-  }
+  void put(const Money& money, const Field& field) { put(dollars_of(money), field); }
 
   void put(const Note& note, const Field& /*field*/) { put_text(spell_out(note, read_)); }
   void put(const Record& record, const Field& /*field*/) { json_ += to_json(record, read_); }
@@ -220,7 +219,6 @@ std::string to_json(const T& value) {
   return Writer().render(value);
 }
 
-template std::string to_json(const Author&);
 template std::string to_json(const Backup&);
 template std::string to_json(const Blame&);
 template std::string to_json(const BranchView&);
@@ -236,7 +234,6 @@ template std::string to_json(const Explanation&);
 template std::string to_json(const Exported&);
 template std::string to_json(const Imported&);
 template std::string to_json(const LogPage&);
-template std::string to_json(const MissionView&);
 template std::string to_json(const Outcome&);
 template std::string to_json(const Preview&);
 template std::string to_json(const PublicKey&);

@@ -4,11 +4,11 @@
 #include <capnp/message.h>
 #include <kj/encoding.h>
 
-#include <cmath>
 #include <ctime>
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "events/money.hpp"
 #include "events/reflection.hpp"
 #include "events/schema/rpc.codec.hpp"
 #include "events/text.hpp"
@@ -79,11 +79,11 @@ Result<std::int64_t> read_time(const Json& json, const std::string& path) {
 }
 
 /// Dollars or seconds, as a whole number of their `parts`.
-Result<std::int64_t> read_amount(const Json& json, double parts, const std::string& path) {
+Result<double> read_amount(const Json& json, const std::string& path) {
   if (!json.is_number() || json.get<double>() < 0 || json.get<double>() > largest_amount) {
     return wrong(path, "a number from 0 to a billion");
   }
-  return std::llround(json.get<double>() * parts);
+  return json.get<double>();
 }
 
 template <class Integer>
@@ -125,7 +125,7 @@ class Reader {
 
   Result<> fill(capnp::DynamicStruct::Builder target, const Json& json, const std::string& path) {
     if (target.getSchema() == capnp::Schema::from<wire::Money>()) {
-      target.as<wire::Money>().setMicros(GRID_TRY(read_amount(json, 1e6, path)));
+      target.as<wire::Money>().setMicros(from_dollars(GRID_TRY(read_amount(json, path))).micros);
       return {};
     }
     if (!json.is_object()) return wrong(path, "an object");
@@ -146,7 +146,8 @@ class Reader {
     if (has(field, Mark::time)) {
       target.set(field, GRID_TRY(read_time(json, path)));
     } else if (has(field, Mark::duration)) {
-      target.set(field, GRID_TRY(read_amount(json, 1e3, path)));
+      const std::chrono::duration<double> seconds(GRID_TRY(read_amount(json, path)));
+      target.set(field, std::chrono::round<Duration>(seconds).count());
     } else {
       target.adopt(field, GRID_TRY(read(json, field.getType(), path)));
     }

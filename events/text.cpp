@@ -10,6 +10,7 @@
 #include <numeric>
 
 #include "events/limits.hpp"
+#include "events/money.hpp"
 
 namespace grid {
 namespace {
@@ -313,8 +314,7 @@ std::string format_duration(Duration duration) {
 std::string format_money(Money money) {
   const bool under_a_cent = money.micros > 0 && money.micros < 10'000;
   std::array<char, 40> text{};
-  std::snprintf(text.data(), text.size(), "$%.*f", under_a_cent ? 4 : 2,
-                static_cast<double>(money.micros) / 1e6);
+  std::snprintf(text.data(), text.size(), "$%.*f", under_a_cent ? 4 : 2, dollars_of(money));
   return text.data();
 }
 

@@ -5,6 +5,8 @@
 
 namespace grid {
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 std::string_view trim(std::string_view text);
 std::string lower_ascii(std::string_view text);
 /// Lower case in every script, for searching.

@@ -44,12 +44,7 @@ Result<> move_path(const fs::path& from, const fs::path& to) {
 Result<Seq> fill(const Home& copy, const store::Log& log, Seq last, const Home& home,
                  const Outlet& outlet) {
   GRID_TRY(store::copy_log(log, last, copy.log()));
-  {
-    const auto opened = GRID_TRY(store::Log::open(copy.log()));
-    last = GRID_TRY(store::read_head(copy.log() / "head")).value_or(store::Head{}).seq;
-    GRID_TRY(store::check_tables(*opened));
-    GRID_TRY(audit::verify_log(*opened, last, outlet));
-  }
+  last = GRID_TRY(audit::verify_folder(copy.log(), outlet));
   if (is_there(home.config())) {
     GRID_TRY(replace_file(copy.config(), GRID_TRY(read_file(home.config()))));
   }

@@ -87,8 +87,7 @@ class Checker {
     const CardId last = card_ == 0 ? live.last_card() : card_;
     for (CardId id = std::max<CardId>(card_, 1); id <= last; ++id) {
       const rules::Card* folded = world_.card(id);
-      if (folded == nullptr || *folded != *live.for_browsing().card(id))
-        return differ(fmt::format("card {}", id));
+      if (folded == nullptr || *folded != *live.peek(id)) return differ(fmt::format("card {}", id));
     }
   }
 

@@ -24,6 +24,17 @@ Result<rules::World> fold_on(
   return world;
 }
 
+/// Whether what is said of it could be wrong in a world that has no other card.
+bool depends_on_others(const rules::World& world, const rules::Card& card) {
+  const auto has_a_limit = [](const auto& settings) {
+    return settings && settings->monthly_budget != Money{};
+  };
+  const bool minds_their_spending = card.is_on_its_way() && !card.is_busy() &&
+                                    (has_a_limit(world.workspace().settings) ||
+                                     has_a_limit(world.project(card.project)->settings));
+  return minds_their_spending || rules::has_links(card) || !world.ledger().checkouts.empty();
+}
+
 }  // namespace
 
 Result<Recovered> recover(const store::Log& log, Seq interval, std::size_t kept) {
@@ -44,10 +55,7 @@ Result<rules::World> world_at(const store::Log& log, Seq seq, std::optional<Card
   rules::World world =
       GRID_TRY(fold_on(log, load_snapshot(log, seq, only).value_or(rules::World()), seq));
   const rules::Card* card = only ? world.card(*only) : nullptr;
-  // What is said of it then depends on other cards.
-  const bool needs_others =
-      card != nullptr && (rules::has_links(*card) || !world.ledger().checkouts.empty());
-  return needs_others ? world_at(log, seq) : world;
+  return card != nullptr && depends_on_others(world, *card) ? world_at(log, seq) : world;
 }
 
 Result<> scan_family(const store::Log& log, const rules::Card& card, Seq after,

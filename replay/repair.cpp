@@ -18,15 +18,6 @@ namespace {
 
 constexpr std::string_view aside_prefix = "damaged-";
 
-/// The number of events in a log that is whole.
-Result<Seq> examine(const fs::path& folder, const Outlet& outlet) {
-  const auto log = GRID_TRY(store::Log::open(folder));
-  const Seq last = GRID_TRY(store::read_head(folder / "head")).value_or(store::Head{}).seq;
-  GRID_TRY(store::check_tables(*log));
-  GRID_TRY(audit::verify_log(*log, last, outlet));
-  return last;
-}
-
 struct Prefix {
   Seq last = 0;
   Time time{};
@@ -142,7 +133,7 @@ Result<Rebuilt> rebuild(store::Wreck& wreck, const fs::path& folder, const Autho
 Result<Repair> repair_in(const fs::path& aside, const fs::path& folder, const Author& author,
                          const SetAside& set_aside, const Outlet& outlet) {
   GRID_TRY(store::make_twin(folder, aside / "scratch/twin"));
-  const Result<Seq> whole = examine(aside / "scratch/twin", outlet);
+  const Result<Seq> whole = audit::verify_folder(aside / "scratch/twin", outlet);
   if (whole) return Repair{.kept = *whole, .lost_events = 0};
   if (whole.error().kind != ErrorKind::damaged) return Failure(whole.error());
 

@@ -10,20 +10,6 @@ namespace {
 
 constexpr std::array<std::string_view, 3> table_names{"haiku", "sonnet", "opus"};
 
-Effort effort_for(Difficulty difficulty) {
-  switch (difficulty) {
-    case Difficulty::easy:
-      return Effort::low;
-    case Difficulty::normal:
-      return Effort::medium;
-    case Difficulty::hard:
-      return Effort::high;
-    case Difficulty::very_hard:
-      return Effort::xhigh;
-  }
-  return Effort::medium;
-}
-
 std::string static_model(Tier tier, Stage stage) {
   if (tier == Tier::quality) return "opus";
   return tier == Tier::budget && stage == Stage::verify ? "haiku" : "sonnet";
@@ -50,6 +36,20 @@ std::string in_terms_of(const Account& account, const std::string& name) {
 }
 
 }  // namespace
+
+Effort effort_for(Difficulty difficulty) {
+  switch (difficulty) {
+    case Difficulty::easy:
+      return Effort::low;
+    case Difficulty::normal:
+      return Effort::medium;
+    case Difficulty::hard:
+      return Effort::high;
+    case Difficulty::very_hard:
+      return Effort::xhigh;
+  }
+  return Effort::medium;
+}
 
 ModelChoice choose_model(const Settings& settings, const Account& account, Difficulty difficulty,
                          const std::vector<Pin>& pins, Stage stage, bool stronger) {

@@ -11,6 +11,9 @@ struct ModelChoice {
   std::string reason;
 };
 
+/// Unless a pin says otherwise.
+Effort effort_for(Difficulty difficulty);
+
 /// With `stronger`, a model from the table is the one above it. A pin stays.
 ModelChoice choose_model(const Settings& settings, const Account& account, Difficulty difficulty,
                          const std::vector<Pin>& pins, Stage stage, bool stronger = false);

@@ -68,6 +68,11 @@ bool any_of_kind(const std::vector<Finding>& findings, std::initializer_list<Fin
                      [&](const Finding& finding) { return contains(kinds, finding.kind); });
 }
 
+bool guards_the_user(FindingKind kind) {
+  using enum FindingKind;
+  return contains(std::array{empty_diff, conflict_marker, tests_removed, secret, guarded}, kind);
+}
+
 bool has_gaps(const Verification& verification) {
   return !verification.gaps.empty();
 }

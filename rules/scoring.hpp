@@ -17,6 +17,9 @@ struct Excuses {
 
 Verification score(const Evidence& evidence, Excuses excuses);
 
+/// These are looked for even where `auto_verify` is off.
+bool guards_the_user(FindingKind kind);
+
 bool any_of_kind(const std::vector<Finding>& findings, std::initializer_list<FindingKind> kinds);
 bool has_gaps(const Verification& verification);
 

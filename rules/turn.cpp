@@ -27,6 +27,11 @@ const Project* Turn::project(ProjectId id) {
   return world_.project(id);
 }
 
+Result<const Project*> Turn::known_project(ProjectId id) {
+  if (const Project* found = project(id)) return found;
+  return bad_input("unknown_project", "there is no such project", "run `gridctl init` first");
+}
+
 const Card& Turn::card() {
   return *neighbour(in_hand_);
 }

@@ -25,6 +25,8 @@ class Turn {
   const Workspace& workspace();
   const Ledger& ledger();
   const Project* project(ProjectId id);
+  /// The same, but none is an error.
+  Result<const Project*> known_project(ProjectId id);
   /// The card in hand, which must exist. At first it is the one that the command is about.
   const Card& card();
   /// Another card, or null.

@@ -57,12 +57,13 @@ std::vector<GapView> view_of(const std::vector<Finding>& findings, const BlobRea
   return views;
 }
 
-WaitingView view_of(CardId card, const CheckpointOpened& checkpoint, const BlobReader& read) {
+WaitingView checkpoint_of(const Card& card, const BlobReader& read) {
+  const CheckpointOpened& checkpoint = *card.checkpoint;
   WaitingView view{.kind = checkpoint.kind,
                    .message = spell_out(checkpoint.message, read),
                    .commit = checkpoint.commit,
-                   .commands = ways_on(card, checkpoint),
-                   .card = card,
+                   .commands = ways_on(card),
+                   .card = card.id,
                    .task = checkpoint.task,
                    .subject = checkpoint.subject};
   for (const Note& option : checkpoint.options) view.options.push_back(spell_out(option, read));
@@ -71,7 +72,7 @@ WaitingView view_of(CardId card, const CheckpointOpened& checkpoint, const BlobR
 
 void add_work(CardView& view, const Card& card, const BlobReader& read) {
   const Progress& progress = card.progress;
-  view.branch = card.tree ? card.tree->place.branch : card.kept_branch;
+  view.branch = card.branch();
   if (card.tree) view.worktree = card.tree->place.path;
   if (const auto& found = progress.verification) view.verification = rules::view_of(*found, read);
   if (const auto& delivered = progress.delivered ? progress.delivered : progress.landed) {
@@ -117,8 +118,7 @@ void add_family(CardView& view, const World& world, const Card& card, const Blob
   std::erase_if(family, [](const Card* member) { return !member->checkpoint; });
   std::sort(family.begin(), family.end(),
             [](const Card* a, const Card* b) { return a->checkpoint_seq < b->checkpoint_seq; });
-  for (const Card* member : family)
-    view.checkpoints.push_back(view_of(member->id, *member->checkpoint, read));
+  for (const Card* member : family) view.checkpoints.push_back(checkpoint_of(*member, read));
   if (family.empty()) return;
   view.waiting = view.checkpoints.front();
   const auto is_busy = [&](CardId id) { return world.card(id)->is_busy(); };

@@ -47,11 +47,6 @@ ProjectId enter_project(Turn& turn, const RegisterProject& action) {
   return id;
 }
 
-Result<const Project*> known_project(Turn& turn, ProjectId id) {
-  if (const Project* project = turn.project(id)) return project;
-  return bad_input("unknown_project", fmt::format("there is no project {}", id));
-}
-
 }  // namespace
 
 Result<> handle(Turn& turn, const ConfigureWorkspace& action) {
@@ -73,7 +68,7 @@ Result<> handle(Turn& turn, const RegisterProject& action) {
 }
 
 Result<> handle(Turn& turn, const ConfigureProject& action) {
-  const Project& known = *GRID_TRY(known_project(turn, action.project));
+  const Project& known = *GRID_TRY(turn.known_project(action.project));
   if (known.settings != action.settings || known.listing.digest != action.listing.digest) {
     turn.emit({StreamKind::project, action.project},
               ProjectConfigured{action.settings, action.listing});
@@ -100,7 +95,7 @@ Result<> handle(Turn& turn, const RecordRepair& action) {
 
 Result<> handle(Turn& turn, const TrustFile& action) {
   const ProjectTrusted trusted{action.file, action.digest};
-  if (!contains(GRID_TRY(known_project(turn, action.project))->trusted, trusted)) {
+  if (!contains(GRID_TRY(turn.known_project(action.project))->trusted, trusted)) {
     turn.emit({StreamKind::project, action.project}, trusted);
   }
   return {};

@@ -146,6 +146,8 @@ class World {
   // Null if there is none.
   const Project* project(ProjectId id) const { return projects_.find(id); }
   const Card* card(CardId id) const;
+  /// The same, but an archived card stays in memory only for as long as the result does.
+  std::shared_ptr<const Card> peek(CardId id) const;
   const Run* run(RunId id) const;
   const Learning* learning(std::uint64_t id) const { return learnings_.find(id); }
 

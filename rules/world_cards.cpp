@@ -31,6 +31,11 @@ const Card* World::card(CardId id) const {
   return &loans_->borrow(id);
 }
 
+std::shared_ptr<const Card> World::peek(CardId id) const {
+  const auto browsed = std::make_shared<const World>(for_browsing());
+  return {browsed, browsed->card(id)};
+}
+
 Card& World::edit_card(CardId id) {
   const Card* archived = is_at_hand(id) ? nullptr : card(id);
   Card& edited = cards_.edit(id);

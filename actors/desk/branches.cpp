@@ -12,10 +12,6 @@
 namespace grid::actors {
 namespace {
 
-const std::string& branch_of(const rules::Card& card) {
-  return card.tree ? card.tree->place.branch : card.kept_branch;
-}
-
 /// The remote's as last fetched, whatever the delivery: people push and merge by hand too.
 git::Bases bases_of(const Visit& visit, const git::Repo& repo, const rules::Card& card) {
   git::Bases bases{git::branch_tip(repo, target_of(card)).value_or("")};
@@ -30,7 +26,7 @@ BranchView view_of(const Visit& visit, const rules::Card& card) {
   BranchView view{.card = card.id,
                   .title = card.title,
                   .stage = card.stage,
-                  .branch = branch_of(card),
+                  .branch = card.branch(),
                   .base = target_of(card),
                   .worktree = card.tree ? card.tree->place.path : "",
                   .pull_request = card.pull_request ? card.pull_request->url : ""};
@@ -53,8 +49,7 @@ Result<std::vector<CardId>> cards_with_branches(const Visit& visit) {
   const auto project = GRID_TRY(visit.project_if_any());
   std::vector<CardId> cards;
   visit.world.each_card([&](const rules::Card& card) {
-    if (!branch_of(card).empty() && (!project || card.project == *project))
-      cards.push_back(card.id);
+    if (!card.branch().empty() && (!project || card.project == *project)) cards.push_back(card.id);
   });
   return cards;
 }
@@ -73,7 +68,7 @@ Result<CardId> card_meant(const Visit& visit, const std::string& ref) {
     }
   }
   const CardId id = GRID_TRY(visit.card_named(ref));
-  if (!branch_of(*visit.world.card(id)).empty()) return id;
+  if (!visit.world.card(id)->branch().empty()) return id;
   return refused("no_branch", fmt::format("card {} has no branch", id),
                  "see those that have with `gridctl branch list`");
 }
@@ -87,7 +82,7 @@ Result<> open_pull_request(Visit& visit, const rules::Card& card) {
   const git::Remote remote = GRID_TRY(remote_of(visit.desk.site, repo, card));
   const forge::Forge forge = GRID_TRY(forge::forge_of(remote));
   const forge::Offer offer =
-      offer_of(visit.desk.site, card, GRID_TRY(git::branch_tip(repo, branch_of(card))));
+      offer_of(visit.desk.site, card, GRID_TRY(git::branch_tip(repo, card.branch())));
   if (card.tree && offer.commit == card.tree->place.base) {
     return refused("no_work", fmt::format("card {} has committed nothing yet", card.id),
                    fmt::format("wait for it with `gridctl wait {}`", card.id));

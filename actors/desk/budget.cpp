@@ -168,9 +168,7 @@ Result<std::vector<Estimate>> estimates(const Visit& visit, ProjectId project,
     if (project != 0) settings = visit.world.project(project)->settings.value_or(Settings{});
     routes = {GRID_TRY(plan_launch({goal}, settings, {})).mission.route};
   }
-  std::vector<Estimate> all;
-  for (const Route route : routes) all.push_back(rules::estimate_for(visit.world, project, route));
-  return all;
+  return rules::estimates_for(visit.world, project, routes);
 }
 
 /// 0 is the workspace.

@@ -98,12 +98,15 @@ Result<ProjectId> project_for(Visit& visit, const NewCardRequest& ask, CardId pa
   return visit.project();
 }
 
-void mention(Visit& visit, const CardView& card, const Suggestions& guesses) {
+void mention(Visit& visit, const CardView& card, const Suggestions& guesses,
+             const std::vector<CardId>& pointed_out) {
   for (const SimilarCard& closed : guesses.duplicates) {
+    if (contains(pointed_out, closed.id)) continue;
     visit.warn(fmt::format("the closed card {} ({}) asked the same", closed.id, closed.title));
   }
   for (const SimilarCard& open : guesses.overlaps) {
-    if (contains(card.blocked_by, open.id) || card.parent == open.id) continue;
+    const bool is_linked = contains(card.blocked_by, open.id) || card.parent == open.id;
+    if (is_linked || contains(pointed_out, open.id)) continue;
     visit.warn(fmt::format(
         "card {0} ({1}) touches {2} too; to wait for it: `gridctl card edit {3} --blocked-by {0}`",
         open.id, open.title, join(open.files, ", "), card.id));
@@ -157,7 +160,7 @@ Result<Outcome> answer(Visit& visit, const NewCardRequest& ask) {
   action.suggested_difficulty = guesses.difficulty;
   const CardView card =
       GRID_TRY(file(visit, action, {heading.overflow, ask.body}, std::move(proposal)));
-  mention(visit, card, guesses);
+  mention(visit, card, guesses, ask.pointed_out);
   return card;
 }
 
@@ -167,7 +170,7 @@ Result<Outcome> answer(Visit& visit, const FireRequest& ask) {
   const std::size_t queued = visit.world.card(card)->firings.queued.size();
   const Accepted accepted =
       GRID_TRY(visit.submit(visit.world.card(card)->project, card, {FireCard{}}));
-  if (accepted.card == card) {
+  if (accepted.card == card && !ask.is_quiet) {
     const bool was_queued = visit.world.card(card)->firings.queued.size() > queued;
     visit.warn(was_queued
                    ? "a run card is still open, so this firing is queued"

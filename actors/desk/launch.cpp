@@ -6,10 +6,8 @@ namespace grid::actors {
 
 bool goes_to_background(const RunRequest& ask, const Settings& project,
                         const ShellSettings& shell) {
-  // A flag beats a setting, and the background has no mode but autopilot.
-  const bool wants_stops =
-      ask.flags.confirm || ask.flags.mode.value_or(Mode::autopilot) != Mode::autopilot;
-  return ask.background || (shell.daemon_mode.value_or(project.daemon_mode) && !wants_stops);
+  const bool by_default = shell.daemon_mode.value_or(project.daemon_mode);
+  return ask.background || (by_default && !rules::needs_the_foreground(ask.flags));
 }
 
 Result<rules::Settled> plan_launch(const RunRequest& ask, const Settings& project,

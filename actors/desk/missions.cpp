@@ -158,6 +158,13 @@ Result<Outcome> resume(Visit& visit, const RunRequest& ask, CardId card) {
   return visit.change(card, {resumption.action});
 }
 
+/// 0 unless `ref` is a refinement, or one of its subcards.
+Result<CardId> refinement_named(const Visit& visit, const std::string& ref) {
+  if (ref.empty()) return CardId{0};
+  const CardId head = visit.world.card(GRID_TRY(visit.card_named(ref)))->head();
+  return visit.world.card(head)->errand == Errand::refine ? head : 0;
+}
+
 Result<Outcome> resume_refinement(Visit& visit, const RunRequest& ask, CardId card) {
   GRID_TRY(visit.require_settings(visit.world.card(card)->project));
   const ResumeMission action{ask.flags, GRID_TRY(shell_settings(visit.request.variables))};
@@ -191,7 +198,10 @@ Result<Outcome> send_on_errand(Visit& visit, FileCard action, const std::string&
 }
 
 MissionView without_tasks(const Visit& visit, const rules::Card& card) {
-  return rules::mission_view(visit.world, card, visit.desk.cards_folder, visit.desk.site.read);
+  MissionView shown =
+      rules::mission_view(visit.world, card, visit.desk.cards_folder, visit.desk.site.read);
+  if (!visit.is_present) shown.as_of = visit.world.time();
+  return shown;
 }
 
 void add_tasks(PartView& part, const Visit& visit) {
@@ -215,16 +225,17 @@ MissionView Visit::mission(CardId card) const {
 }
 
 Result<Outcome> answer(Visit& visit, const RunRequest& ask) {
-  if (!ask.ref.empty()) {
-    const CardId head = visit.world.card(GRID_TRY(visit.card_named(ask.ref)))->head();
-    if (visit.world.card(head)->errand == Errand::refine)
-      return resume_refinement(visit, ask, head);
+  if (const CardId refinement = GRID_TRY(refinement_named(visit, ask.ref))) {
+    return resume_refinement(visit, ask, refinement);
   }
   const CardId card = GRID_TRY(mission_to_resume(visit, ask));
   return card == 0 ? launch(visit, ask) : resume(visit, ask, card);
 }
 
 Result<Outcome> answer(Visit& visit, const PreviewRequest& ask) {
+  if (const CardId refinement = GRID_TRY(refinement_named(visit, ask.run.ref))) {
+    return Preview{.reason = "a refinement goes on as it began", .resumes = refinement};
+  }
   const CardId card = GRID_TRY(mission_to_resume(visit, ask.run));
   if (card == 0) return preview_of(GRID_TRY(plan_new(visit, ask.run)));
   Resumption resumption = GRID_TRY(plan_resumption(visit, ask.run, card));
@@ -255,15 +266,13 @@ Result<Outcome> answer(Visit& visit, const MissionsRequest& ask) {
 
 Result<Outcome> answer(Visit& visit, const InspectRequest& ask) {
   const std::string text = trim(ask.focus).empty() ? "Refine the product" : "Refine: " + ask.focus;
-  return send_on_errand(
-      visit,
-      {.changes = {.type = "master"}, .errand = Errand::refine, .is_autonomous = ask.autopilot},
-      text, "the focus");
+  return send_on_errand(visit, {.errand = Errand::refine, .is_autonomous = ask.autopilot}, text,
+                        "the focus");
 }
 
 Result<Outcome> answer(Visit& visit, const DebugRequest& ask) {
   FileCard action{.changes = ask.changes, .errand = Errand::debug};
-  action.changes.type = "bug";
+  action.changes.type.clear();  // The errand decides it.
   return send_on_errand(visit, std::move(action), ask.symptom, "the symptom");
 }
 

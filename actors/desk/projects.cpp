@@ -1,13 +1,11 @@
-// Registering a project, and saying how work in it would go.
+// Registering a project.
 
 #include <fmt/core.h>
 
 #include "actors/desk/visit.hpp"
-#include "effects/sandbox/sandbox.hpp"
 #include "effects/settings/detect.hpp"
 #include "events/text.hpp"
-#include "rules/card/settings.hpp"
-#include "rules/models.hpp"
+#include "rules/decide.hpp"
 
 namespace grid::actors {
 namespace {
@@ -28,7 +26,8 @@ Result<ProjectFacts> detect(const git::Repo& repo, const ProjectFacts& chosen,
   return found;
 }
 
-/// Nothing is stored unless the repository and the settings can be used.
+}  // namespace
+
 Result<ProjectId> enrol(Visit& visit, const fs::path& root, const std::string& name,
                         const ProjectFacts& given, bool is_init) {
   const rules::ProjectEntry* known = visit.world.workspace().project_at(root.native());
@@ -58,128 +57,6 @@ Result<ProjectId> enrol(Visit& visit, const fs::path& root, const std::string& n
   return project;
 }
 
-Result<Settings> settings_for(const Visit& visit, ProjectId project, const CardChanges& changes) {
-  return rules::override_settings(
-      *visit.world.project(project)->settings, GRID_TRY(shell_settings(visit.request.variables)),
-      GRID_TRY(rules::change_options(visit.world.workspace(), {}, changes)));
-}
-
-Result<AgentAccount> usable_account(const Visit& visit, const Settings& settings) {
-  if (settings.account.empty()) {
-    return bad_input(
-        "no_agent", "neither claude nor codex is on PATH",
-        fmt::format(
-            "install one with `npm install -g @anthropic-ai/claude-code` or `npm install -g "
-            "@openai/codex` and log in, or add an account to {}",
-            visit.desk.site.home.config().string()));
-  }
-  AgentAccount account = GRID_TRY(visit.desk.site.settings.account(settings.account));
-  const auto own_path = account.env.find("PATH");
-  GRID_TRY(locate_agent(account, own_path == account.env.end() ? visit.path() : own_path->second));
-  return account;
-}
-
-void add_checkout_notices(Briefing& briefing, const git::Repo& repo) {
-  const auto checkout = git::look_at_checkout(repo);
-  if (!checkout) return;
-  if (!checkout->changes.empty()) {
-    briefing.notices.push_back(
-        fmt::format("Your checkout has uncommitted changes. They are left alone, and the agent "
-                    "starts from the last commit of {}.",
-                    briefing.base_ref));
-  }
-  if (checkout->branch != briefing.base_ref) {
-    briefing.notices.push_back(
-        fmt::format("Your checkout is on {}, but work starts from {} and is delivered for it.",
-                    checkout->branch.empty() ? "no branch" : checkout->branch, briefing.base_ref));
-  }
-}
-
-void add_account(Briefing& briefing, const Visit& visit, const Settings& settings,
-                 const CardChanges& changes, bool is_first) {
-  const auto account = usable_account(visit, settings);
-  if (!account) {
-    briefing.notices.push_back(fmt::format("No run can start yet: {}; {}.", account.error().message,
-                                           account.error().hint));
-    return;
-  }
-  const Environment& environment = visit.desk.site.environment;
-  briefing.account = settings.account;
-  briefing.paid_by = who_pays(*account, environment);
-  briefing.model = rules::choose_model(settings, account->account,
-                                       changes.difficulty.value_or(Difficulty::normal),
-                                       changes.pins, Stage::doing)
-                       .model;
-  if (needs_a_command(account->account.kind) && !account->account.network) {
-    briefing.notices.emplace_back(
-        account->account.kind == AccountKind::acp
-            ? "The commands of an ACP agent are not held to `network: false`."
-            : "A command account is not held to `network: false`.");
-  }
-  if (!is_first) return;
-  if (account->account.sandbox == Sandbox::off) {
-    briefing.notices.emplace_back(
-        "Agents run without a sandbox: one can run any command as you. `gridctl doctor` says how "
-        "to turn it on.");
-  }
-  if (const auto withheld = withheld_from(*account, environment); !withheld.empty()) {
-    briefing.notices.push_back(fmt::format(
-        "These variables are withheld from agents and tests, unless `pass_env` names them: {}.",
-        join(withheld, ", ")));
-  }
-}
-
-Result<Outcome> brief(Visit& visit, ProjectId project, const CardChanges& changes, bool is_first) {
-  const ProjectPlace place = visit.place_of(project);
-  const Settings settings = GRID_TRY(settings_for(visit, project, changes));
-  const auto chosen = visit.desk.site.settings.chosen(place);
-  const auto spelled = [&](const std::optional<Blob>& command) {
-    return command ? visit.desk.site.read(*command) : "";
-  };
-  Briefing briefing{.project = place.name,
-                    .root = place.repo.root,
-                    .base_ref = settings.base_ref,
-                    .test_command = spelled(settings.test_command),
-                    .setup_command = spelled(settings.setup_command),
-                    .delivery = settings.delivery,
-                    .delivery_is_open = !changes.delivery && chosen && !chosen->delivery &&
-                                        git::has_remote(place.repo)};
-  add_account(briefing, visit, settings, changes, is_first);
-  if (const auto identity = git::identity(place.repo); !identity) {
-    briefing.notices.push_back(fmt::format("No run can start yet: {}; {}.",
-                                           identity.error().message, identity.error().hint));
-  }
-  if (!settings.test_command) {
-    briefing.notices.emplace_back(
-        "There is no test command, so finished work will wait for you. Set one with `gridctl init "
-        "--test CMD`.");
-  }
-  add_checkout_notices(briefing, place.repo);
-  return briefing;
-}
-
-/// Where it works. Returns the accounts that have it from now on.
-Result<std::vector<std::string>> turn_sandbox_on(Visit& visit) {
-  const Site& site = visit.desk.site;
-  if (!sandbox::check_machine(site.environment)) return std::vector<std::string>{};
-  auto accounts = GRID_TRY(site.settings.choose_sandbox(Sandbox::bubblewrap));
-  GRID_TRY(visit.read_workspace_settings());
-  return accounts;
-}
-
-bool has_had_a_run(const rules::World& world, ProjectId project) {
-  for (const rules::Card* card : world.cards_at_hand()) {
-    if (card->project == project && card->runs > 0) return true;
-  }
-  bool has_had = false;
-  world.each_label([&](const rules::Label& card) {
-    if (!has_had && card.project == project) has_had = world.for_browsing().card(card.id)->runs > 0;
-  });
-  return has_had;
-}
-
-}  // namespace
-
 Result<fs::path> root_for(const Visit& visit) {
   if (visit.request.project.empty()) return git::find_root(visit.request.folder);
   return visit.world.workspace().project(GRID_TRY(visit.project())).root;
@@ -196,44 +73,6 @@ Result<ProjectId> new_project(Visit& visit) {
                    "leave out --new-project and --project");
   }
   return enrol(visit, root, name, {}, /*is_init=*/false);
-}
-
-Result<ProjectId> ready_for_mission(Visit& visit, const CardChanges& changes) {
-  // Registering trusts settings and sets the project's PATH, which is a person's to do.
-  const bool is_an_agent = visit.author.kind == AuthorKind::agent;
-  const ProjectId project =
-      GRID_TRY(is_an_agent ? visit.project()
-                           : enrol(visit, GRID_TRY(root_for(visit)), "", {}, /*is_init=*/false));
-  if (is_an_agent) GRID_TRY(visit.require_settings(project));
-  const Settings settings = GRID_TRY(settings_for(visit, project, changes));
-  const git::Repo repo = visit.place_of(project).repo;
-  GRID_TRY(usable_account(visit, settings));
-  GRID_TRY(git::identity(repo));
-  GRID_TRY(git::branch_tip(repo, settings.base_ref));
-  return project;
-}
-
-Result<Outcome> answer(Visit& visit, const InitRequest& ask) {
-  ProjectFacts given{.test_command = ask.test_command,
-                     .setup_command = ask.setup_command,
-                     .delivery = ask.delivery};
-  if (!ask.base_ref.empty()) given.base_ref = ask.base_ref;
-  const ProjectId project =
-      GRID_TRY(enrol(visit, GRID_TRY(root_for(visit)), ask.name, given, /*is_init=*/true));
-  const std::vector<std::string> confined = GRID_TRY(turn_sandbox_on(visit));
-  Outcome briefed = GRID_TRY(brief(visit, project, {}, /*is_first=*/true));
-  if (!confined.empty()) {
-    briefed.edit<Briefing>().notices.push_back(
-        fmt::format("The sandbox is now on for {}: agents and tests can write only to their "
-                    "worktree, /tmp, package caches and the agent's own settings.",
-                    join(confined, ", ")));
-  }
-  return briefed;
-}
-
-Result<Outcome> answer(Visit& visit, const BriefRequest& ask) {
-  const ProjectId project = GRID_TRY(ready_for_mission(visit, ask.changes));
-  return brief(visit, project, ask.changes, !has_had_a_run(visit.world, project));
 }
 
 }  // namespace grid::actors

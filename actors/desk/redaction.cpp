@@ -18,8 +18,6 @@ namespace {
 using replay::Passages;
 using replay::Search;
 
-static_assert(Passages::mark == erased_text);
-
 Unwanted unwanted_by(const Search& search) {
   return {[&](std::string_view text) { return search.passages().are_in(text); },
           [&](std::string_view text) { return search.passages().erased_from(text); },

@@ -4,6 +4,7 @@
 
 #include "actors/desk/visit.hpp"
 #include "rules/card/checkpoints.hpp"
+#include "rules/card/types.hpp"
 
 namespace grid::actors {
 namespace {
@@ -45,6 +46,12 @@ Result<Outcome> answer(Visit& visit, const MoveRequest& ask) {
                         .why = GRID_TRY(quote_if_any(blobs, ask.why, "the reason")),
                         .shell = GRID_TRY(shell_settings(visit.request.variables))};
   return change_at_tip(visit, card, action, std::move(blobs));
+}
+
+Result<Outcome> answer(Visit& visit, const StartRequest& ask) {
+  const rules::Card& card = *visit.world.card(GRID_TRY(visit.card_named(ask.ref)));
+  const Stage first = GRID_TRY(rules::stage_to_start_in(visit.world.workspace(), card));
+  return answer(visit, MoveRequest{std::to_string(card.id), first});
 }
 
 Result<Outcome> answer(Visit& visit, const ApproveRequest& ask) {

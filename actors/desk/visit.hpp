@@ -72,12 +72,17 @@ std::string keeping_last_good(const Error& error);
 // One answer for each kind of request, by the file that holds it.
 
 // projects.cpp
-Result<Outcome> answer(Visit& visit, const InitRequest& ask);
-Result<Outcome> answer(Visit& visit, const BriefRequest& ask);
+/// Registers a repository, if need be. Nothing is stored unless it and the settings can be used.
+Result<ProjectId> enrol(Visit& visit, const fs::path& root, const std::string& name,
+                        const ProjectFacts& given, bool is_init);
 /// The repository that the request is about, whether or not it is a project yet.
 Result<fs::path> root_for(const Visit& visit);
 /// Registers the caller's repository, under the name that the request gives, if any.
 Result<ProjectId> new_project(Visit& visit);
+
+// briefing.cpp
+Result<Outcome> answer(Visit& visit, const InitRequest& ask);
+Result<Outcome> answer(Visit& visit, const BriefRequest& ask);
 /// Registers the caller's project if need be, and checks that a mission could start in it.
 Result<ProjectId> ready_for_mission(Visit& visit, const CardChanges& changes);
 
@@ -134,6 +139,7 @@ Result<Outcome> answer(Visit& visit, const BranchRequest& ask);
 // steering.cpp
 Result<Outcome> answer(Visit& visit, const SayRequest& ask);
 Result<Outcome> answer(Visit& visit, const MoveRequest& ask);
+Result<Outcome> answer(Visit& visit, const StartRequest& ask);
 Result<Outcome> answer(Visit& visit, const ApproveRequest& ask);
 Result<Outcome> answer(Visit& visit, const ChangesRequest& ask);
 Result<Outcome> answer(Visit& visit, const RejectRequest& ask);

@@ -2,6 +2,7 @@
 
 #include "actors/desk/visit.hpp"
 #include "rules/card/types.hpp"
+#include "rules/models.hpp"
 
 namespace grid::actors {
 namespace {
@@ -32,7 +33,7 @@ Result<Outcome> answer(Visit& visit, const MovesRequest& ask) {
   const rules::Card& card = *visit.world.card(id);
   MoveCard move{.shell = GRID_TRY(shell_settings(visit.request.variables))};
   if (card.tree) move.tip = card.tree->tip;
-  MoveList list;
+  MoveList list{.walk = rules::type_of(visit.world.workspace(), card).stages};
   for (std::size_t stage = 0; stage < std::size(Names<Stage>::all); ++stage) {
     move.to = static_cast<Stage>(stage);
     const auto decision = rules::decide(visit.world, {now(), id, move}, visit.author);
@@ -54,6 +55,10 @@ Result<Outcome> answer(Visit& visit, const CatalogRequest& /*ask*/) {
     catalog.types.push_back(view_of(type));
   }
   if (workspace.settings) catalog.accounts = workspace.settings->accounts;
+  for (std::size_t rung = 0; rung < std::size(Names<Difficulty>::all); ++rung) {
+    const auto difficulty = static_cast<Difficulty>(rung);
+    catalog.efforts.push_back({difficulty, rules::effort_for(difficulty)});
+  }
   return catalog;
 }
 

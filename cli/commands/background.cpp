@@ -90,10 +90,14 @@ Result<Missions> of_interest(Context& context) {
   return ref.empty() ? fetch(context, ref_of(all.front())) : all;
 }
 
+Time present_of(const MissionView& mission) {
+  return mission.as_of == Time{} ? now() : mission.as_of;
+}
+
 Exit print_missions(Context& context, const Missions& missions) {
   std::vector<std::string> texts;
   for (const MissionView& mission : missions)
-    texts.push_back(render_mission(mission, context.console.layout(), now()));
+    texts.push_back(render_mission(mission, context.console.layout(), present_of(mission)));
   if (texts.empty()) texts.emplace_back(no_missions_yet);
   return context.answer(missions, join(texts, "\n"));
 }
@@ -131,7 +135,8 @@ Result<Exit> show_missions(Context& context) {
 
 Result<Exit> list_missions(Context& context) {
   const Missions missions = GRID_TRY(fetch(context, ""));
-  return context.answer(missions, render_mission_list(missions, context.console.style(), now()));
+  const Time present = missions.empty() ? now() : present_of(missions.front());
+  return context.answer(missions, render_mission_list(missions, context.console.style(), present));
 }
 
 Result<Exit> tail_mission(Context& context) {

@@ -8,6 +8,7 @@
 #include "cli/context.hpp"
 #include "cli/syntax/policy.hpp"
 #include "cli/syntax/values.hpp"
+#include "events/money.hpp"
 
 namespace grid::cli {
 namespace {
@@ -21,12 +22,10 @@ Result<Exit> print_budget(Context& context, BudgetRequest request, Render render
 }
 
 Result<Exit> set_limit(Context& context, Money limit) {
-  constexpr double micros_per_dollar = 1e6;
   const Arguments& arguments = context.arguments;
   GRID_TRY(check_apart(arguments, "monthly", {"workspace"}));
-  ConfigSetRequest request{
-      .key = "budget_limit",
-      .value = fmt::format("{:.15g}", static_cast<double>(limit.micros) / micros_per_dollar)};
+  ConfigSetRequest request{.key = "budget_limit",
+                           .value = fmt::format("{:.15g}", dollars_of(limit))};
   if (arguments.is_on("monthly")) request.key = "project_budget_limit";
   if (arguments.is_on("workspace")) request.key = "workspace_budget_limit";
   const auto list = GRID_TRY(context.client.call<SettingList>(request));

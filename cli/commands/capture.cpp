@@ -44,7 +44,7 @@ Result<Exit> reopen(Context& context, CardId id, const NewCardRequest& request) 
                              .links = request.links,
                              .attachments = request.attachments};
   if (edit != EditCardRequest{.ref = ref}) card = GRID_TRY(client.call<CardView>(edit));
-  if (request.start) card = GRID_TRY(leave_inbox(client, id));
+  if (request.start) card = GRID_TRY(client.call<CardView>(StartRequest{ref}));
   return report_change(context, "Reopened", card);
 }
 
@@ -57,15 +57,6 @@ void offer_blockers(Console& console, const std::vector<SimilarCard>& overlaps, 
     if (confirms(console, "Wait for it?")) blockers.push_back(std::to_string(open.id));
   }
   if (!blockers.empty()) links.blocked_by = join(blockers, ",");
-}
-
-/// As the daemon's notices name them.
-std::vector<std::string> mentions_of(const std::vector<SimilarCard>& cards) {
-  std::vector<std::string> mentions;
-  mentions.reserve(cards.size());
-  for (const SimilarCard& card : cards)
-    mentions.push_back(fmt::format("card {} ({})", card.id, card.title));
-  return mentions;
 }
 
 void print_guesses(Console& console, const CardView& card, const Suggestions& guesses) {
@@ -100,9 +91,8 @@ Result<Exit> new_card(Context& context) {
   const Suggestions guesses =
       context.client.call<Suggestions>(SuggestRequest{request.title, request.body})
           .value_or(Suggestions{});
-  constexpr std::size_t most_blockers = 3;  // Any further ones are left to notices.
-  std::vector<SimilarCard> offered = guesses.overlaps;
-  offered.resize(request.links.blocked_by ? 0 : std::min(offered.size(), most_blockers));
+  std::vector<SimilarCard> offered;
+  if (!request.links.blocked_by) offered = guesses.overlaps;
   if (!guesses.duplicates.empty()) {
     const SimilarCard& closed = guesses.duplicates.front();
     console.print(headline(closed.id, closed.title, console.style()) +
@@ -111,8 +101,8 @@ Result<Exit> new_card(Context& context) {
   }
   offer_blockers(console, offered, request.links);
   if (!guesses.duplicates.empty()) offered.push_back(guesses.duplicates.front());
-  const auto card =
-      GRID_TRY(call_without_notices(context, std::move(request), mentions_of(offered)));
+  for (const SimilarCard& shown : offered) request.pointed_out.push_back(shown.id);
+  const auto card = GRID_TRY(context.client.call<CardView>(std::move(request)));
   report_change(context, "Filed", card);
   print_guesses(console, card, guesses);
   return Exit::done;

@@ -46,26 +46,6 @@ bool confirms(Console& console, const std::string& question) {
   return answer == "y" || answer == "yes";
 }
 
-Result<CardView> call_without_notices(Context& context, Ask ask,
-                                      const std::vector<std::string>& known) {
-  context.client.go_online();  // Hangs up: a thread can hold only one connection.
-  Client client(context.arguments.text("project"), [&](const std::string& notice) {
-    for (const std::string& words : known) {
-      if (notice.find(words) != std::string::npos) return;
-    }
-    context.console.warn(notice);
-  });
-  return client.call<CardView>(std::move(ask));
-}
-
-Result<CardView> leave_inbox(Client& client, CardId card) {
-  // Types are the workspace's to define. Each walks Doing, and only Prepare can come before it.
-  const std::string ref = std::to_string(card);
-  Result<CardView> moved = client.call<CardView>(MoveRequest{ref, Stage::prepare});
-  if (moved || moved.error().code != "stage_skipped") return moved;
-  return client.call<CardView>(MoveRequest{ref, Stage::doing});
-}
-
 Result<Exit> edit_card(Context& context) {
   const Arguments& arguments = context.arguments;
   EditCardRequest request{.ref = arguments.operand(0),
@@ -85,15 +65,7 @@ Result<Exit> edit_card(Context& context) {
 }
 
 Result<Exit> start_card(Context& context) {
-  const auto card =
-      GRID_TRY(context.client.call<CardView>(ShowRequest{context.arguments.operand(0)}));
-  if (card.stage != Stage::inbox) {
-    return refused("not_in_inbox",
-                   fmt::format("card {} is in {}, and only a card in inbox can be started", card.id,
-                               name_of(card.stage)),
-                   fmt::format("see where it stands with: gridctl status {}", card.id));
-  }
-  return report_change(context, "Started", GRID_TRY(leave_inbox(context.client, card.id)));
+  return change(context, "Started", StartRequest{context.arguments.operand(0)});
 }
 
 Result<Exit> promote_card(Context& context) {
@@ -105,10 +77,10 @@ Result<Exit> refine_card(Context& context) {
 }
 
 Result<Exit> fire_card(Context& context) {
-  const FireRequest request{context.arguments.operand(0)};
+  const FireRequest request{context.arguments.operand(0), /*is_quiet=*/!context.json};
   if (context.json) return change(context, "Fired as", request);
   const Time asked = now();
-  const auto card = GRID_TRY(call_without_notices(context, request, {"this firing "}));
+  const auto card = GRID_TRY(context.client.call<CardView>(request));
   if (!card.fires) return report_change(context, "Fired as", card);
   // No run card was filed, and the log says why.
   const LogRequest since{.ref = std::to_string(card.id), .since = asked, .type = "firing"};

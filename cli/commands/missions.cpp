@@ -71,14 +71,10 @@ Result<Mode> ask_for_mode(Console& console) {
 }
 
 Result<> introduce(Context& context, const RunRequest& request, const Preview& preview) {
-  Briefing briefing = GRID_TRY(prepare_project(context, request.changes));
+  const bool commits_first = preview.policy.commit == CommitPolicy::before;
+  Briefing briefing = GRID_TRY(prepare_project(context, {request.changes, commits_first}));
   // Triage sets the difficulty, and so the model; the feed names that of each run.
   if (!request.changes.difficulty && preview.complexity != Complexity::medium) briefing.model = {};
-  if (preview.policy.commit == CommitPolicy::before) {
-    std::erase_if(briefing.notices, [](const std::string& notice) {
-      return notice.find("uncommitted changes") != std::string::npos;
-    });
-  }
   context.tell(render_briefing(briefing, context.telling_style()) + "\n");
   return {};
 }
@@ -119,7 +115,7 @@ Result<> refuse_slips(const Arguments& arguments) {
 
 Result<Exit> send_on_errand(Context& context, Ask ask, const CardChanges& changes) {
   const Staying staying = GRID_TRY(staying_of(context.arguments));
-  const Briefing briefing = GRID_TRY(prepare_project(context, changes));
+  const Briefing briefing = GRID_TRY(prepare_project(context, {changes}));
   context.tell(render_briefing(briefing, context.telling_style()) + "\n");
   return set_going(context, std::move(ask), staying, "Started");
 }

@@ -133,8 +133,8 @@ Result<Exit> init_project(Context& context) {
                                       "\nStart something with: gridctl run \"GOAL\"\n");
 }
 
-Result<Briefing> prepare_project(Context& context, const CardChanges& changes) {
-  auto briefing = GRID_TRY(context.client.call<Briefing>(BriefRequest{changes}));
+Result<Briefing> prepare_project(Context& context, const BriefRequest& request) {
+  auto briefing = GRID_TRY(context.client.call<Briefing>(request));
   GRID_TRY(settle_delivery(context, briefing));
   return briefing;
 }

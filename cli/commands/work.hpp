@@ -6,7 +6,7 @@
 namespace grid::cli {
 
 /// Registers the project if need be, and asks a terminal what is still open about it.
-Result<Briefing> prepare_project(Context& context, const CardChanges& changes);
+Result<Briefing> prepare_project(Context& context, const BriefRequest& request);
 
 /// Whether a command stays with the card that it starts, and for how long.
 struct Staying {

@@ -24,11 +24,6 @@ bool is_a_step(const WaitingView& waiting) {
   return waiting.subject == Subject::step;
 }
 
-bool has_fixes_due(const CardView& card) {
-  return std::any_of(card.findings.begin(), card.findings.end(),
-                     [](const FindingView& found) { return found.choice == Choice::fix; });
-}
-
 void add_kind(Facts& facts, const CardView& card) {
   facts.add("Project", card.project);
   facts.add("Type", card.type);
@@ -214,9 +209,6 @@ std::vector<std::string> ways_on(const CardView& card, const WaitingView& waitin
   std::vector<std::string> commands = waiting.commands;
   if (is_a_step(waiting) && !card.body) {
     commands.insert(commands.begin(), fmt::format("gridctl card show {}", waiting.card));
-  }
-  if (waiting.kind == CheckpointKind::review && has_fixes_due(card)) {
-    std::erase(commands, fmt::format("gridctl approve {}", card.id));
   }
   return commands;
 }

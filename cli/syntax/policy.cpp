@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
 #include "cli/render/style.hpp"
 #include "cli/syntax/values.hpp"
+#include "events/money.hpp"
 
 namespace grid::cli {
 namespace {
@@ -82,19 +81,12 @@ Result<bool> only_previews(const Arguments& arguments) {
 }
 
 Result<Money> parse_dollars(std::string_view typed, std::string_view what) {
-  constexpr double most = 1'000'000;
-  constexpr double micros_per_dollar = 1e6;
-  const std::string_view number = typed.substr(typed.starts_with('$') ? 1 : 0);
-  const char* end = number.data() + number.size();
-  double dollars = 0;
-  const auto parsed = std::from_chars(number.data(), end, dollars);
-  if (parsed.ec != std::errc{} || parsed.ptr != end || !(dollars >= 0 && dollars <= most)) {
+  const auto dollars = read_dollars(typed, highest_limit);
+  if (!dollars) {
     return bad_input("bad_amount", fmt::format("cannot read {} {}", what, in_quotes(typed)),
                      "give a number of dollars, such as 2.50; 0 is no limit");
   }
-  // A tiny limit must not round to 0, which is none.
-  const std::int64_t least = dollars > 0 ? 1 : 0;
-  return Money{std::max<std::int64_t>(least, std::llround(dollars * micros_per_dollar))};
+  return limit_from_dollars(*dollars);
 }
 
 std::string command_line(std::string_view command, const std::string& operand,

@@ -12,11 +12,10 @@
 #include "events/home.hpp"
 #include "events/json.hpp"
 #include "events/limits.hpp"
+#include "events/text.hpp"
 
 namespace grid::cli {
 namespace {
-
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 /// By its byte order mark, or by the zero that is half of every ASCII character.
 bool is_utf16(std::string_view bytes) {

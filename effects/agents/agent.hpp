@@ -6,6 +6,7 @@
 #include "effects/process/job.hpp"
 #include "events/schema/settings.hpp"
 #include "events/schema/work.hpp"
+#include "rules/card/access.hpp"
 
 namespace grid {
 
@@ -17,11 +18,7 @@ struct AgentAccount {
   std::vector<std::string> writable;  // Further paths that its sandbox lets it write.
 };
 
-enum class Access {
-  act,  // Change files and run any command.
-  read,
-  research,  // Read, and search the web.
-};
+using rules::Access;
 
 struct AgentOrder {
   Access access = Access::act;

@@ -1,9 +1,9 @@
 #include "effects/agents/json_fields.hpp"
 
 #include <charconv>
-#include <cmath>
 
 #include "events/json_nesting.hpp"
+#include "events/money.hpp"
 #include "events/text.hpp"
 
 namespace grid {
@@ -85,7 +85,7 @@ std::optional<Money> money_in(const Json& object, const char* key) {
   const Json& value = member(object, key);
   const double dollars = value.is_number() ? value.get<double>() : -1;
   if (dollars < 0 || dollars > absurd) return std::nullopt;
-  return Money{std::llround(dollars * 1e6)};
+  return from_dollars(dollars);
 }
 
 std::string json_line(const Json& value) {

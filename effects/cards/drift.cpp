@@ -13,7 +13,7 @@ namespace {
 std::vector<std::string> plan_lines(std::string_view text) {
   static const RE2 box(R"(^(?:[-*+]|\d+[.)])\s+\[[ xX]\]\s*)");
   std::vector<std::string> lines;
-  for (const char* heading : {"Plan", "Tasks"}) {
+  for (const char* heading : {"Plan", "Tasks", "Steps"}) {
     const auto section = markdown::last_section(body_of(text), heading).value_or(markdown::Part{});
     for (const std::string_view typed : lines_of(section.text)) {
       std::string line(trim(typed));

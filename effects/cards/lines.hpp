@@ -3,9 +3,9 @@
 
 #include "events/error.hpp"
 
-namespace grid {
+#include "events/text.hpp"
 
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+namespace grid {
 
 /// Each with its end.
 std::vector<std::string_view> whole_lines_of(std::string_view text);

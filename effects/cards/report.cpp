@@ -4,8 +4,6 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
 #include "effects/cards/blocks.hpp"
 #include "effects/cards/findings.hpp"
@@ -13,6 +11,7 @@
 #include "effects/cards/plan.hpp"
 #include "effects/cards/subcards.hpp"
 #include "events/limits.hpp"
+#include "events/money.hpp"
 #include "events/text.hpp"
 
 namespace grid {
@@ -109,15 +108,9 @@ Result<std::string> read_reason(const Field& field) {
 Result<std::optional<Money>> read_cost(const Field& field) {
   constexpr double most_dollars = 1e9;
   if (field.empty()) return std::nullopt;
-  std::string_view text = trim(field.value().text);
-  if (text.starts_with('$')) text.remove_prefix(1);
-  double dollars = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), dollars);
-  const bool in_range = dollars >= 0 && dollars <= most_dollars;
-  if (error != std::errc{} || end != text.end() || !in_range) {
-    return field.wrong("must be a finite number of dollars, 0 or more");
-  }
-  return Money{.micros = std::llround(dollars * 1e6)};
+  const auto dollars = read_dollars(trim(field.value().text), most_dollars);
+  if (!dollars) return field.wrong("must be a finite number of dollars, 0 or more");
+  return from_dollars(*dollars);
 }
 
 /// Whatever is not a plain no counts, since a hazard that is missed skips the plan gate.

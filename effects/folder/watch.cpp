@@ -23,11 +23,7 @@ bool may_be_a_cards(std::string_view name) {
 
 std::vector<std::string> names_in(const fs::path& folder) {
   std::vector<std::string> names;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    names.push_back(entry->path().filename());
-  }
+  for (const fs::path& path : paths_in(folder)) names.push_back(path.filename());
   return names;
 }
 

@@ -21,7 +21,7 @@ Result<Candidate> merge_in_scratch(const Repo& repo, const MergeOrder& order,
   const std::string message = commit_message(order.owner, order.subject);
   const Result<Paths> conflicts = merge(repo, site, approved, message, FastForward::never);
   if (conflicts && conflicts->empty()) {
-    return Candidate{base, GRID_TRY(resolve(repo, site.path, "HEAD")), true};
+    return Candidate{base, GRID_TRY(resolve(repo, site.path, "HEAD"))};
   }
   GRID_TRY(demolish(site));
   if (!conflicts) return Failure(conflicts.error());
@@ -57,8 +57,8 @@ Result<Candidate> make_candidate(const Repo& repo, const MergeOrder& order) {
     }
     GRID_TRY(transaction.apply(repo));
   }
-  candidate.is_new_merge = !candidate.commit.empty() && candidate.commit != approved;
-  if (candidate.is_new_merge) GRID_TRY(open_scratch(repo, order.scratch, candidate.commit));
+  const bool is_new_merge = !candidate.commit.empty() && candidate.commit != approved;
+  if (is_new_merge) GRID_TRY(open_scratch(repo, order.scratch, candidate.commit));
   return candidate;
 }
 

@@ -120,13 +120,8 @@ Result<std::uint32_t> count_beyond(const Repo& repo, const std::string& tip,
   return static_cast<std::uint32_t>(parse_count(count).value_or(0));
 }
 
-bool has_remote(const Repo& repo) {
-  return !read_line(repo, repo.root, {"remote"}).value_or("").empty();
-}
-
-bool is_tracked(const Repo& repo, const fs::path& file) {
-  const auto listed = read(repo, repo.root, {"--literal-pathspecs", "ls-files", "-z", "--", file});
-  return listed && !listed->empty();
+Result<bool> has_remote(const Repo& repo) {
+  return !GRID_TRY(read(repo, repo.root, {"remote"})).empty();
 }
 
 Result<Identity> identity(const Repo& repo) {

@@ -24,8 +24,7 @@ Result<bool> holds(const Repo& repo, const std::string& tip, const std::string& 
 /// How many commits `tip` holds that `other` does not.
 Result<std::uint32_t> count_beyond(const Repo& repo, const std::string& tip,
                                    const std::string& other);
-bool has_remote(const Repo& repo);
-bool is_tracked(const Repo& repo, const fs::path& file);
+Result<bool> has_remote(const Repo& repo);
 
 struct Identity {
   std::string name;

@@ -16,9 +16,8 @@ struct MergeOrder {
 };
 
 struct Candidate {
-  std::string base;           // The target's tip when it was made.
-  std::string commit;         // Empty if there are conflicts.
-  bool is_new_merge = false;  // Otherwise it is the approved commit.
+  std::string base;    // The target's tip when it was made.
+  std::string commit;  // Empty if there are conflicts.
   std::vector<std::string> conflicts;
 };
 

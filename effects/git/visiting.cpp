@@ -43,14 +43,11 @@ Result<> require_clean(const Repo& repo, const Status& status, const Paths& excu
 }
 
 Result<> require_no_operation(const Repo& repo, const Site& site) {
-  for (const char* mark : {"rebase-merge", "rebase-apply", "BISECT_START", "CHERRY_PICK_HEAD",
-                           "REVERT_HEAD", "MERGE_HEAD"}) {
-    const bool is_the_cards = std::string_view(mark) == "MERGE_HEAD" && has_unsaved_work(repo);
-    if (is_the_cards || !is_there(site.git_folder / mark)) continue;
-    return busy(fmt::format("a git operation is under way in {}", repo.root.string()),
-                "finish the one that `git status` names, then retry");
-  }
-  return {};
+  const std::string operation = operation_in(site.git_folder);
+  const bool is_the_cards = operation == "merge" && has_unsaved_work(repo);
+  if (operation.empty() || is_the_cards) return {};
+  return busy(fmt::format("a git operation is under way in {}", repo.root.string()),
+              "finish the one that `git status` names, then retry");
 }
 
 Result<Status> status_on_branch(const Repo& repo, const Site& site) {

@@ -85,11 +85,12 @@ Result<> read_backlog(const fs::path& path, Collection& into) {
                      fmt::format("{} holds no Backlog.md tasks", path.string()),
                      "name the folder that holds tasks/");
   }
-  // An archived task's number is given out again, and a link then means the live one.
-  std::stable_partition(files.begin(), files.end(), [](const fs::path& file) {
-    return file.native().find("/archive/") == std::string::npos;
-  });
   const std::size_t outside = folder.parent_path().native().size();
+  const auto is_live = [&](const fs::path& file) {
+    return !is_under(file.native().substr(outside), "archive");
+  };
+  // An archived task's number is given out again, and a link then means the live one.
+  std::stable_partition(files.begin(), files.end(), is_live);
   std::vector<Entry> entries;
   std::set<std::string> archived;
   for (const fs::path& file : files) {
@@ -98,13 +99,13 @@ Result<> read_backlog(const fs::path& path, Collection& into) {
       into.skip();
     } else if (const auto task = read_document(file, into)) {
       entries.push_back(entry_of(*task, file, way));
-      if (is_under(way, "archive")) archived.insert(entries.back().item.source);
+      if (!is_live(file)) archived.insert(entries.back().item.source);
     }
   }
   for (Entry& entry : entries) {
     // The archived one is the older, and may be what an earlier import knows by that source.
-    const bool is_live = !is_under(fs::path(entry.place.file).native().substr(outside), "archive");
-    if (is_live && archived.contains(entry.item.source)) entry.item.source += " again";
+    if (is_live(entry.place.file) && archived.contains(entry.item.source))
+      entry.item.source += " again";
     into.add(std::move(entry));
   }
   return {};

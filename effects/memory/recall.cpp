@@ -133,10 +133,7 @@ std::vector<Recalled> Recall::for_executor(const rules::World& world, const Occa
 }
 
 std::string text_of(const Note& lesson_part, const BlobReader& read) {
-  if (!lesson_part.quote) return {};
-  std::string text = read(*lesson_part.quote);
-  // What stands in for an erased text has another length.
-  return text.size() == lesson_part.quote->size ? text : "";
+  return lesson_part.quote ? read_intact(*lesson_part.quote, read).value_or("") : "";
 }
 
 }  // namespace grid

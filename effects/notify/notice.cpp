@@ -54,15 +54,10 @@ std::string json_of(const Notice& notice, const rules::World& world, const Recor
 std::optional<Notice> notice_of(const rules::World& world, const Record& record,
                                 const BlobReader& read) {
   constexpr std::size_t most_characters = 500;
-  const std::optional<Notification> kind = rules::notification_of(record.event);
+  const std::optional<Notification> kind = rules::notification_due(world, record);
   if (!kind) return std::nullopt;
   const rules::Card& card = *world.card(record.card);
-  // A masterplan's start and end speak for its subcards'.
-  if (card.parent != 0 && !record.event.is<CheckpointOpened>()) return std::nullopt;
-  const auto& settings = world.project(card.project)->settings;
-  if (!settings || !contains(settings->notifying.events, *kind)) return std::nullopt;
-
-  Notice notice{*kind, settings->notifying,
+  Notice notice{*kind, world.project(card.project)->settings->notifying,
                 fmt::format("Card {} {}: {}", card.id, phrase_of(*kind), card.title)};
   notice.message = shorten(one_line(message_in(record.event, read)), most_characters);
   notice.json = json_of(notice, world, record);

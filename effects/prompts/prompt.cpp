@@ -9,6 +9,7 @@
 #include "effects/prompts/history.hpp"
 #include "effects/prompts/templates.hpp"
 #include "events/text.hpp"
+#include "rules/card/types.hpp"
 
 namespace grid {
 namespace {
@@ -27,7 +28,7 @@ class Composer {
             {{"id", std::to_string(card_.id)},
              {"role", std::string(name_of(role_))},
              {"situation", situation()},
-             {"type", card_.type == "bug" || card_.type == "chore" ? card_.type : "feature"},
+             {"type", rules::resolve_type(card_.type)},
              {"related", related_cards(card_, around_)},
              {"family", earlier_subcards(around_)},
              {"declaring", fill_template("declaring")},

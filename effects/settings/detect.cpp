@@ -50,11 +50,7 @@ class Tree {
   /// What lies directly in `folder`, sorted.
   std::vector<fs::path> list(const fs::path& folder) const {
     std::vector<fs::path> names;
-    std::error_code error;
-    for (fs::directory_iterator entry(root_ / folder, error), end; !error && entry != end;
-         entry.increment(error)) {
-      names.push_back(folder / entry->path().filename());
-    }
+    for (const fs::path& path : paths_in(root_ / folder)) names.push_back(folder / path.filename());
     std::sort(names.begin(), names.end());
     return names;
   }

@@ -59,9 +59,7 @@ Result<bool> GitCache::tracks(const git::Repo& repo, std::string_view file) {
 }
 
 bool GitCache::has_remote(const git::Repo& repo) {
-  const auto ask = [&]() -> Result<bool> {
-    return !GRID_TRY(git::read(repo, repo.root, {"remote"})).empty();
-  };
+  const auto ask = [&] { return git::has_remote(repo); };
   return remotes_.recall(repo.root.native(), {stamp_in(repo, "config")}, ask).value_or(true);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "effects/agents/agent.hpp"
 #include "events/text.hpp"
 
 namespace grid::settings {
@@ -164,9 +165,8 @@ class Reader {
                    "set " + key + ".kind to claude, codex, acp or command");
     }
     // Only a warning, so that an account can be set up one key at a time.
-    const Value& name_of_kind = kind->second.value;
-    const bool needs_one = name_of_kind == Value("command") || name_of_kind == Value("acp");
-    if (needs_one && !reading_.top.contains(within(path, "command"))) {
+    const auto named = parse_enum<AccountKind>(std::get<std::string>(kind->second.value), "kind");
+    if (named && needs_a_command(*named) && !reading_.top.contains(within(path, "command"))) {
       return warn(node, key + " has no command, so it cannot run", "set " + key + ".command");
     }
     return {};

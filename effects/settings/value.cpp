@@ -11,6 +11,7 @@
 #include "effects/settings/zones.hpp"
 #include "events/files.hpp"
 #include "events/json.hpp"
+#include "events/money.hpp"
 #include "events/text.hpp"
 
 namespace grid::settings {
@@ -21,8 +22,6 @@ constexpr double least_seconds = 0.01;
 constexpr double most_seconds = 30 * 24 * 3600;
 constexpr Duration longest_span = std::chrono::days(3650);
 constexpr double best_score = 100;
-constexpr double most_dollars = 1'000'000;
-constexpr double micros_per_dollar = 1e6;
 constexpr std::size_t longest_name = 255;
 
 Failure must_be(std::string_view what, std::string hint = {}) {
@@ -102,15 +101,13 @@ Result<Value> read_score(const Node& node) {
   return Value(static_cast<std::uint32_t>(*score));
 }
 
-Result<Value> read_dollars(const Node& node) {
-  const auto dollars = number_within(node, 0, most_dollars);
+Result<Value> read_limit(const Node& node) {
+  const auto dollars = number_within(node, 0, highest_limit);
   if (!dollars) {
-    return must_be(fmt::format("a number of dollars from 0 to {:.0f}", most_dollars),
+    return must_be(fmt::format("a number of dollars from 0 to {:.0f}", highest_limit),
                    "write it without quotes, such as 2.50; 0 is no limit");
   }
-  // A tiny limit must not round to 0, which is none.
-  const std::int64_t least = *dollars > 0 ? 1 : 0;
-  return Value(Money{std::max<std::int64_t>(least, std::llround(*dollars * micros_per_dollar))});
+  return Value(limit_from_dollars(*dollars));
 }
 
 Result<Value> read_choice(const Type& type, const Node& node) {
@@ -231,8 +228,8 @@ std::string show_text(Form form, const std::string& text) {
   return json_string(form == Form::command || form == Form::prose ? mask_secrets(text) : text);
 }
 
-std::string show_number(std::int64_t parts, double parts_per_unit) {
-  return fmt::format("{:.15g}", static_cast<double>(parts) / parts_per_unit);
+std::string show_number(double number) {
+  return fmt::format("{:.15g}", number);
 }
 
 Duration unit_of(Form form) {
@@ -241,7 +238,7 @@ Duration unit_of(Form form) {
 }
 
 std::string show_duration(Form form, Duration duration) {
-  return show_number(duration.count(), static_cast<double>(unit_of(form).count()));
+  return show_number(std::chrono::duration<double, std::milli>(duration) / unit_of(form));
 }
 
 std::string show_count(Form form, std::uint32_t count) {
@@ -259,7 +256,7 @@ Result<Value> read_value(const Type& type, const Node& node) {
     case Form::seconds:
       return read_seconds(node);
     case Form::dollars:
-      return read_dollars(node);
+      return read_limit(node);
     case Form::choice:
       return read_choice(type, node);
     case Form::name:
@@ -316,7 +313,7 @@ std::string show_value(const Type& type, const Value& value) {
                         [](bool flag) { return std::string(flag ? "true" : "false"); },
                         [&](std::uint32_t count) { return show_count(form, count); },
                         [&](Duration duration) { return show_duration(form, duration); },
-                        [](Money money) { return show_number(money.micros, micros_per_dollar); },
+                        [](Money money) { return show_number(dollars_of(money)); },
                         [&](const std::string& text) { return show_text(form, text); },
                         [&](const Words& words) {
                           return show_words(form == Form::argv ? mask_arguments(words) : words);

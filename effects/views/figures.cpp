@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "effects/views/texts.hpp"
+#include "events/money.hpp"
 #include "events/text.hpp"
 
 namespace grid::views {
@@ -19,7 +20,7 @@ Json time_of(Time time) {
 }
 
 Json dollars(const std::optional<Money>& money) {
-  return money ? Json(static_cast<double>(money->micros) / 1e6) : Json();
+  return money ? Json(dollars_of(*money)) : Json();
 }
 
 Json limit_of(const std::optional<Money>& limit) {

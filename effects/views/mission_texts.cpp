@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "effects/cards/front_matter.hpp"
 #include "effects/cards/markdown.hpp"
 #include "effects/views/texts.hpp"
 #include "events/text.hpp"
@@ -47,7 +48,7 @@ std::string reported_risks(std::string_view body) {
   bool is_inside = false;
   for (const std::string_view line : lines_of(review)) {
     if (line.starts_with("### ")) {
-      is_inside = lower_ascii(trim(line)) == "### risks";
+      is_inside = lower_ascii(first_heading(line)) == "risks";
     } else if (is_inside) {
       risks.append(line) += ' ';
     }

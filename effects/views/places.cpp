@@ -18,7 +18,7 @@ fs::path output_folder(const rules::World& world, const rules::Card& card) {
 
 bool is_taken_over(const rules::World& world, CardId card, const fs::path& folder) {
   for (CardId later = card + 1; later <= world.last_card(); ++later) {
-    if (output_folder(world, *world.for_browsing().card(later)) == folder) return true;
+    if (output_folder(world, *world.peek(later)) == folder) return true;
   }
   return false;
 }

@@ -74,8 +74,7 @@ void Views::catch_up(const rules::World& world) {
   world.each_label([&](const rules::Label& card) {
     if (card.last_seq <= cursor_.seq) return;
     if (!card.mission.empty()) changes.missions.insert(card.id);
-    if (card.parent != 0 && world.for_browsing().card(card.parent)->mission)
-      changes.missions.insert(card.parent);
+    if (card.parent != 0 && world.peek(card.parent)->mission) changes.missions.insert(card.parent);
   });
   add(world, changes);
 }

@@ -89,14 +89,7 @@ class AgentRun final : public LiveRun {
   void launch_is_recorded() override { launch_is_known_ = true; }
 
  private:
-  Access access() const {
-    if (run_.role == Role::deliverer || bench_.card().is_written_by(run_.role)) return Access::act;
-    if (rules::is_blind(run_.role) || run_.role == Role::debugger) return Access::act;
-    const bool researches = run_.role == Role::planner || run_.role == Role::executor ||
-                            (run_.role == Role::upscaler &&
-                             bench_.card().mission->course.upscaling == Upscaling::research);
-    return researches ? Access::research : Access::read;
-  }
+  Access access() const { return rules::access_of(bench_.card(), run_.role); }
 
   AgentOrder order() const {
     const auto effort = run_.inherits_effort ? std::nullopt : std::optional(run_.effort);
@@ -178,14 +171,16 @@ class AgentRun final : public LiveRun {
     return {};
   }
 
+  /// As it was launched, whatever has become of its account.
+  AccountKind kind() const {
+    const std::string name = read_file(bench_.folder() / "kind").value_or("");
+    return parse_enum<AccountKind>(name, "kind").value_or(AccountKind::command);
+  }
+
   void begin_reading(bool adopted) {
-    const auto kind = read_file(bench_.folder() / "kind").and_then([](const std::string& name) {
-      return parse_enum<AccountKind>(name, "kind");
-    });
     const auto& conversation = bench_.card().progress.with(run_.role).conversation;
     const std::lock_guard lock(mutex_);
-    reader_ = AgentReader::make(kind.value_or(AccountKind::command), order(),
-                                conversation ? conversation->tokens : Tokens{});
+    reader_ = AgentReader::make(kind(), order(), conversation ? conversation->tokens : Tokens{});
     if (launch_bell_) std::exchange(launch_bell_, {})();
     if (!adopted) return;
     read_output();
@@ -268,7 +263,7 @@ class AgentRun final : public LiveRun {
       ReadReport read = read_report(result.report, bench_.card(), run_.role, blobs);
       ended.report = std::move(read.facts);
       proposal.edit = std::move(read.edit);
-      if (!ended.usage.cost_usd && names_its_own_cost()) ended.usage.cost_usd = read.cost;
+      if (!ended.usage.cost_usd && kind() == AccountKind::command) ended.usage.cost_usd = read.cost;
     }
     if (job_.was_started()) {
       ended.transcript = blobs.add(job_.output(Channel::out));
@@ -285,11 +280,6 @@ class AgentRun final : public LiveRun {
       ended.warnings.push_back(
           blobs.quote("The work is not committed yet:", settled.error().message));
     }
-  }
-
-  bool names_its_own_cost() const {
-    const Account* account = bench_.world().workspace().account(run_.account);
-    return account != nullptr && account->kind == AccountKind::command;
   }
 
   /// Commits what a writing role leaves, and puts aside what any other does.

@@ -76,17 +76,11 @@ Environment Bench::environment() const {
 
 void Bench::clear_earlier_folders() const {
   std::error_code ignored;
-  std::vector<fs::path> earlier;
-  for (const auto& entry : fs::directory_iterator(site_.card_folder(card_), ignored)) {
-    const std::string name = entry.path().filename();
-    if (name != token_ && !name.starts_with("server")) earlier.push_back(entry.path());
+  for (const fs::path& path : paths_in(site_.card_folder(card_))) {
+    const std::string name = path.filename();
+    if (name != token_ && !name.starts_with("server")) fs::remove_all(path, ignored);
   }
-  for (const auto& entry : fs::directory_iterator(site_.home.runs(), ignored)) {
-    const auto run = parse_count(entry.path().filename().native());
-    const bool has_ended = run && *run <= world_.ledger().last_run && world_.run(*run) == nullptr;
-    if (has_ended) earlier.push_back(entry.path());
-  }
-  for (const fs::path& path : earlier) fs::remove_all(path, ignored);
+  site_.remove_folders_of_ended_runs(world_);
   fs::remove(site_.card_folder(card_), ignored);  // If that has emptied it.
 }
 
@@ -122,18 +116,17 @@ Result<Plan> Bench::plan_with_subcards() const {
 Result<Plan> Bench::plan_of(const rules::Card& planned) const {
   const auto& recorded = planned.progress.plan;
   if (!recorded) return Plan{};
-  const std::string text = site_.read(recorded->report);
-  if (text.size() != recorded->report.size) {
+  const auto text = read_intact(recorded->report, site_.read);
+  if (!text) {
     return failed("plan_unreadable", "the planner's report is no longer in the log",
                   fmt::format("have it planned anew: `gridctl card move {} prepare`", card_));
   }
-  return GRID_TRY(parse_report(text)).plan;
+  return GRID_TRY(parse_report(*text)).plan;
 }
 
 Result<std::string> Bench::command(const std::optional<Blob>& command) const {
   if (!command) return "";
-  std::string text = site_.read(*command);
-  if (text.size() == command->size && text != erased_text) return text;
+  if (auto text = read_intact(*command, site_.read)) return std::move(*text);
   return failed("command_unreadable", "a command of the project is no longer in the log",
                 "retry, and the card takes the settings as they are now");
 }

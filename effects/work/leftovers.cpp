@@ -44,7 +44,7 @@ Result<> disown_refs(const git::Repo& repo, const git::Owner& owner, const std::
 }  // namespace
 
 Result<> set_leftovers_aside(const Home& home, const rules::World& kept, const fs::path& aside) {
-  for (const fs::path& folder : git::entries_of(home.runs())) {
+  for (const fs::path& folder : paths_in(home.runs())) {
     const auto run = parse_count(folder.filename().native());
     if (!run || *run <= kept.ledger().last_run) continue;
     end_job(folder);

@@ -86,12 +86,18 @@ std::vector<Attachment> screenshots_in(const fs::path& folder, const std::string
                                        Blobs& blobs) {
   constexpr std::size_t most = 12;
   std::vector<Attachment> screenshots;
+  std::set<std::string> names;
   for (const fs::path& image : images_in(folder)) {
     const Result<std::string> content = read_file(image);
     if (!content || screenshots.size() == most) continue;
     const std::string stem = slug_of(image.lexically_relative(folder).replace_extension().native());
-    screenshots.push_back(
-        {prefix + stem + lower_ascii(image.extension().native()), blobs.add(*content)});
+    const std::string ending = lower_ascii(image.extension().native());
+    std::string name = fmt::format("{}{}{}", prefix, stem, ending);
+    // Two files may have one slug, and an attachment replaces another of its name.
+    for (int twin = 2; !names.insert(name).second; ++twin) {
+      name = fmt::format("{}{}-{}{}", prefix, stem, twin, ending);
+    }
+    screenshots.push_back({name, blobs.add(*content)});
   }
   return screenshots;
 }

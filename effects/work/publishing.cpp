@@ -24,7 +24,7 @@ forge::Offer offer_of(const Site& site, const rules::Card& card, std::string com
   if (section) body = fmt::format("{}\n\n", trim(section->text));
   body += fmt::format("Grid-Card: {}\n", card.id);
 
-  std::string branch = card.tree ? card.tree->place.branch : card.kept_branch;
+  std::string branch = card.branch();
   if (branch == target_of(card)) branch = usual_branch(card);
   return {std::move(branch), std::move(commit), target_of(card),
           card.title,        std::move(body),   card.settings().delivery == Delivery::draft_pr};

@@ -215,7 +215,7 @@ ReadReport read_report(const std::string& text, const rules::Card& card, Role ro
     return blobs.quote("", words);
   };
   facts.outline = markdown::outline_of(markdown::append_sections("", report->sections));
-  facts.type = rules::resolve_type(report->type);
+  facts.type = rules::resolve_type(report->type);  // So that no free text gets into the log.
   facts.difficulty = report->difficulty;
   facts.verdict = report->verdict;
   facts.no_change = note(report->no_change);

@@ -65,6 +65,15 @@ fs::path Site::run_folder(RunId run) const {
   return home.runs() / std::to_string(run);
 }
 
+void Site::remove_folders_of_ended_runs(const rules::World& world) const {
+  std::error_code ignored;
+  for (const fs::path& folder : paths_in(home.runs())) {
+    const auto run = parse_count(folder.filename().native());
+    const bool has_ended = run && *run <= world.ledger().last_run && world.run(*run) == nullptr;
+    if (has_ended) fs::remove_all(folder, ignored);
+  }
+}
+
 Author Site::author_at(const rules::World& world, const fs::path& place) const {
   const std::string name = *place.lexically_relative(home.runs()).begin();
   Author author{.kind = AuthorKind::agent, .name = "the project's code"};

@@ -7,9 +7,6 @@
 
 namespace grid {
 
-/// What `Site::read` gives in place of a text that has been erased.
-inline constexpr std::string_view erased_text = "[erased]";
-
 /// What effects know of the workspace that they serve.
 struct Site {
   Home home;
@@ -38,6 +35,8 @@ struct Site {
     return home.worktrees() / (std::to_string(card) + "-look");
   }
   fs::path run_folder(RunId run) const;
+  /// The log has all that they hold. One of a later run than `world` knows stays.
+  void remove_folders_of_ended_runs(const rules::World& world) const;
   /// The caller who is supervised at `place`, which is one of those folders or a git lock.
   Author author_at(const rules::World& world, const fs::path& place) const;
 };

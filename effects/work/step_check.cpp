@@ -8,18 +8,9 @@
 #include "effects/work/product.hpp"
 #include "effects/work/step.hpp"
 #include "events/text.hpp"
+#include "rules/scoring.hpp"
 
 namespace grid {
-namespace {
-
-/// These are looked for even where `auto_verify` is off.
-bool guards_the_user(FindingKind kind) {
-  using enum FindingKind;
-  return contains(std::array{empty_diff, conflict_marker, tests_removed, secret, guarded}, kind);
-}
-
-}  // namespace
-
 /// It may be a person's edit that goes, so they are told where it is.
 Result<> Step::discard_changes(const git::Worktree& tree, const std::string& commit,
                                std::string_view when) {
@@ -137,7 +128,7 @@ Result<> Step::check() {
       .copied_files = GRID_TRY(git::included_files(repo))};
   const bool is_verifying = !bench_.settings().skips_verification;
   for (const recognizer::Observation& seen : recognizer::examine(repo, subject)) {
-    if (!is_verifying && !guards_the_user(seen.kind)) continue;
+    if (!is_verifying && !rules::guards_the_user(seen.kind)) continue;
     evidence.findings.push_back(
         {seen.kind, seen.file, seen.line, blobs_.quote(seen.reason, seen.quote)});
   }

@@ -9,7 +9,6 @@
 #include "effects/cards/lines.hpp"
 #include "effects/folder/save.hpp"
 #include "effects/folder/written.hpp"
-#include "effects/git/parts/layout.hpp"
 #include "events/text.hpp"
 #include "rules/queries.hpp"
 
@@ -24,9 +23,9 @@ std::string text_in(std::string bytes) {
 
 /// At any depth. Links are not followed.
 void add_files(const fs::path& path, const Unwanted& unwanted, std::vector<fs::path>& found) {
-  const fs::file_type type = git::type_of(path);
+  const fs::file_type type = kind_of_file(path);
   if (type == fs::file_type::directory) {
-    for (const fs::path& entry : git::entries_of(path)) add_files(entry, unwanted, found);
+    for (const fs::path& entry : paths_in(path)) add_files(entry, unwanted, found);
   } else if (type == fs::file_type::regular) {
     if (unwanted.is_in(text_in(read_file(path).value_or("")))) found.push_back(path);
   }
@@ -97,14 +96,11 @@ Result<> erase_from_messages(const fs::path& path, const Unwanted& unwanted) {
 /// The log has all that these folders hold. One of a later intent than `world` knows stays.
 void remove_ended_jobs(const Site& site, const rules::World& world) {
   std::error_code ignored;
-  for (const fs::path& folder : git::entries_of(site.home.runs())) {
-    const auto run = parse_count(folder.filename().native());
-    if (run && *run <= world.ledger().last_run && world.run(*run) == nullptr) {
-      fs::remove_all(folder, ignored);
-    }
+  site.remove_folders_of_ended_runs(world);
+  for (const fs::path& folder : paths_in(site.home.runs())) {
     const rules::Card* card = world.card(site.author_at(world, folder).card);
     if (card == nullptr || card->is_busy()) continue;
-    for (const fs::path& intent : git::entries_of(folder)) {
+    for (const fs::path& intent : paths_in(folder)) {
       const std::string token = intent.filename();
       const auto seq = parse_count(token.substr(0, token.find('-')));
       if (seq && *seq <= world.seq()) fs::remove_all(intent, ignored);
@@ -137,7 +133,7 @@ Result<> erase_traces(const Site& site, const rules::World& world,
 
 std::vector<fs::path> files_with(const Home& home, const Unwanted& unwanted) {
   std::vector<fs::path> found;
-  for (const fs::path& entry : git::entries_of(home.folder())) {
+  for (const fs::path& entry : paths_in(home.folder())) {
     if (entry != home.log() && entry != home.worktrees()) add_files(entry, unwanted, found);
   }
   std::sort(found.begin(), found.end());

@@ -24,6 +24,7 @@ struct InitRequest {
 struct BriefRequest {
   # Registers the project if need be, checks that a mission could start, and says how it would.
   changes @0 :S.CardChanges;
+  commitsFirst @1 :Bool;  # The mission will commit what is uncommitted in the checkout.
 }
 
 struct RunRequest {
@@ -62,6 +63,7 @@ struct NewCardRequest {
   attachments @5 :List(Upload);
   isIdea @6 :Bool;
   newProject @7 :Bool;  # Registers the caller's repository, under the request's `project` if given.
+  pointedOut @8 :List(UInt64);  # Similar cards that the caller has shown, which need no warning.
 }
 
 struct EditCardRequest {
@@ -78,6 +80,11 @@ struct MoveRequest {
   ref @0 :Text;
   to @1 :C.Stage;
   why @2 :Text;
+}
+
+struct StartRequest {
+  # Moves a card from Inbox to the first stage of its type.
+  ref @0 :Text;
 }
 
 struct TickRequest {
@@ -276,6 +283,7 @@ struct SayRequest {
 
 struct FireRequest {
   ref @0 :Text;
+  isQuiet @1 :Bool;  # No warning if the firing is queued or skipped.
 }
 
 struct PromoteRequest {
@@ -453,6 +461,7 @@ struct Ask {
     board @60 :BoardRequest;
     moves @61 :MovesRequest;
     catalog @62 :CatalogRequest;
+    start @63 :StartRequest;               # Replies with the card.
   }
 }
 
@@ -647,6 +656,7 @@ struct MissionView {
   budgetUsd @9 :C.Money $C.optional;
   remaining @10 :Int64 $C.duration;  # Estimated from past runs; 0 if there are none.
   lastHeartbeat @11 :Int64 $C.time;
+  asOf @12 :Int64 $C.time;  # Only of one that is seen in the past.
 }
 
 struct MissionList {
@@ -1001,6 +1011,7 @@ struct MoveView {
 
 struct MoveList {
   moves @0 :List(MoveView);
+  walk @1 :List(C.Stage);  # The card's stages, in the order that it takes them.
 }
 
 struct StageSections {
@@ -1024,11 +1035,17 @@ struct ProjectView {
   settings @2 :S.Settings $C.optional;
 }
 
+struct UsualEffort {
+  difficulty @0 :C.Difficulty;
+  effort @1 :C.Effort;
+}
+
 struct Catalog {
   # What there is to choose from.
   projects @0 :List(ProjectView);
   types @1 :List(TypeView);
   accounts @2 :List(S.Account);
+  efforts @3 :List(UsualEffort);
 }
 
 struct Outcome {
@@ -1084,6 +1101,7 @@ interface Session {
   call @0 (request :Request, sink :Sink) -> (reply :Reply);
   # Only an export needs a sink. Other long calls tell one how far they are. From protocol 3 on, a
   # list is written to one as encoded CardLists, and the reply has only the cards that are left.
+  # A session's brief calls take turns, so changes share a sync only across connections.
 }
 
 interface Daemon {

@@ -81,7 +81,7 @@ std::optional<std::string> Job::salted(const Blob& blob, Seq seq) {
 BlobReader Job::reader(Seq seq) {
   return [this, seq](const Blob& blob) -> std::string {
     std::optional<std::string> text = salted(blob, seq);
-    if (!text) return erased_mark;
+    if (!text) return std::string(erased_text);
     text->erase(0, Blobs::salt_bytes);
     return std::move(*text);
   };

@@ -8,9 +8,6 @@
 
 namespace grid::replay::audit {
 
-/// Stands in place of a text that has been erased.
-inline constexpr const char* erased_mark = "[erased]";
-
 /// After the first failure to read a text or to write, nothing more is written, and `advance` and
 /// `flush` return that failure. So a writer need not check each step, and a file that has failed
 /// never gets its end.

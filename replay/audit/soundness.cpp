@@ -5,6 +5,7 @@
 #include "events/references.hpp"
 #include "replay/audit/texts.hpp"
 #include "store/merkle.hpp"
+#include "store/upkeep.hpp"
 
 namespace grid::replay::audit {
 namespace {
@@ -81,6 +82,14 @@ Result<Verified> verify_log(const store::Log& log, Seq last, const Outlet& outle
   };
   if (last > 0) GRID_TRY(log.scan_stored(0, take));
   return inspection.finish(last);
+}
+
+Result<Seq> verify_folder(const fs::path& folder, const Outlet& outlet) {
+  const auto log = GRID_TRY(store::Log::open(folder));
+  const Seq last = GRID_TRY(store::read_head(folder / "head")).value_or(store::Head{}).seq;
+  GRID_TRY(store::check_tables(*log));
+  GRID_TRY(verify_log(*log, last, outlet));
+  return last;
 }
 
 }  // namespace grid::replay::audit

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <charconv>
 
+#include "events/note.hpp"
 #include "events/text.hpp"
 
 namespace grid::replay {
@@ -116,7 +117,7 @@ std::vector<std::string_view> keys_in(std::string_view line) {
 Result<Passages> Passages::whole(std::string_view text) {
   constexpr std::size_t shortest = 4;
   text = trim(text);
-  if (trim(plain_of(text)).size() < shortest || holds(mark, text)) {
+  if (trim(plain_of(text)).size() < shortest || holds(erased_text, text)) {
     return bad_input("match_too_short", "the text to erase is too short to be told from others",
                      "give more of it, at least 4 characters; nothing was erased");
   }
@@ -127,7 +128,7 @@ Result<Passages> Passages::whole(std::string_view text) {
 
 Passages Passages::added(std::string_view text, std::string_view earlier) {
   constexpr std::size_t shortest_within_a_line = 8;
-  std::set<std::string_view> known{mark};
+  std::set<std::string_view> known{erased_text};
   for (const std::string_view line : lines_of(earlier)) known.insert(core_of(line));
   Passages passages;
   for (const std::string_view line : lines_of(text)) {
@@ -183,7 +184,7 @@ std::string Passages::erased_from(std::string_view text) const {
   std::string rest;
   std::size_t done = 0;
   for (const auto& [start, end] : spans) {
-    if (start >= done) rest.append(text.substr(done, start - done)).append(mark);
+    if (start >= done) rest.append(text.substr(done, start - done)).append(erased_text);
     done = std::max(done, end);
   }
   return rest.append(text.substr(done));

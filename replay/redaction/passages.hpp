@@ -10,8 +10,6 @@ namespace grid::replay {
 /// indented or wrapped anew.
 class Passages {
  public:
-  static constexpr std::string_view mark = "[erased]";
-
   /// All of `text`, as one. Refuses one that is so short that it would be found everywhere.
   static Result<Passages> whole(std::string_view text);
   /// Each line of `text` that `earlier` did not have, and each word in those that looks like a key.
@@ -20,7 +18,7 @@ class Passages {
 
   bool empty() const { return anywhere_.empty() && as_lines_.empty(); }
   bool are_in(std::string_view text) const;
-  /// With `mark` in the place of each.
+  /// With `erased_text` in the place of each.
   std::string erased_from(std::string_view text) const;
 
  private:

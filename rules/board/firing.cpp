@@ -120,6 +120,8 @@ bool is_triggered(const Schedule& schedule, const Event& event) {
 void fire_triggers(Turn& turn, const Event& event) {
   const Card& card = turn.card();
   if (card.is_idea || card.is_definition()) return;
+  // A mission that is put on the board has fired them when it was filed.
+  if (card.mission && event.is<CardPromoted>()) return;
   // A masterplan that was fired answers for its subcards.
   const Card& head = head_of(turn);
   const Firing firing{.trigger = card.id, .depth = head.depth + 1};

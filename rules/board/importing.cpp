@@ -90,9 +90,7 @@ CardId file_imported(Turn& turn, const CardsBySource& cards, ProjectId project,
 }  // namespace
 
 Result<> handle(Turn& turn, const ImportCards& action) {
-  if (turn.project(action.project) == nullptr) {
-    return bad_input("unknown_project", "a card needs a project", "run `gridctl init` first");
-  }
+  GRID_TRY(turn.known_project(action.project));
   CardsBySource cards = turn.imported_cards();
   for (const ImportedCard& card : action.cards) {
     if (card.source.empty()) return bad_input("no_source", "an imported card needs a source");

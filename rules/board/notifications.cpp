@@ -22,4 +22,17 @@ std::optional<Notification> notification_of(const Event& event) {
   return opened->kind == CheckpointKind::failure ? Notification::error : Notification::checkpoint;
 }
 
+std::optional<Notification> notification_due(const World& world, const Record& record) {
+  const std::optional<Notification> kind = notification_of(record.event);
+  if (!kind) return std::nullopt;
+  // Whoever has just accepted the spending knows of it.
+  if (record.event.is<BudgetWarned>() && record.author.kind != AuthorKind::engine)
+    return std::nullopt;
+  const Card& card = *world.card(record.card);
+  // A masterplan's start and end speak for its subcards'.
+  if (card.parent != 0 && !record.event.is<CheckpointOpened>()) return std::nullopt;
+  const auto& settings = world.project(card.project)->settings;
+  return settings && contains(settings->notifying.events, *kind) ? kind : std::nullopt;
+}
+
 }  // namespace grid::rules

@@ -44,6 +44,8 @@ Result<> start(Turn& turn, const ShellSettings& shell, std::string reason);
 
 /// Fixes the card's settings from its project's, as they are now.
 Result<> configure(Turn& turn, const ShellSettings& shell);
+/// Its project's, as its masterplan overrides them. Nothing if they have never been read.
+std::optional<Settings> inherited_settings(Turn& turn);
 /// Has a card on its way walk the stages of the type that it has now.
 Result<> take_shape_of_type(Turn& turn);
 

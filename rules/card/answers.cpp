@@ -30,7 +30,7 @@ Failure wrong_answer(const Card& card, std::string_view verb) {
   return refused("wrong_answer",
                  fmt::format("card {} is at a {} checkpoint, which `{}` does not answer", card.id,
                              name_of(card.checkpoint->kind), verb),
-                 "try: " + join(ways_on(card.id, *card.checkpoint), "; "));
+                 "try: " + join(ways_on(card), "; "));
 }
 
 Result<> check_commit(const Card& card, const Approve& action) {
@@ -159,7 +159,10 @@ Result<> handle(Turn& turn, const RequestChanges& action) {
   const CheckpointOpened checkpoint = GRID_TRY(open_checkpoint(turn.card()));
   const Role role = role_to_change(turn.card());
   GRID_TRY(refuse_while_delivering(turn.card()));
-  if (checkpoint.subject == Subject::blocker) return wrong_answer(turn.card(), "request-changes");
+  const bool is_yes_or_no = checkpoint.subject == Subject::blocker ||
+                            checkpoint.subject == Subject::spending ||
+                            checkpoint.subject == Subject::unpriced;
+  if (is_yes_or_no) return wrong_answer(turn.card(), "request-changes");
   const bool is_past_its_plan =
       turn.card().stage != Stage::prepare && turn.card().progress.approved_plan;
   if (checkpoint.subject == Subject::plan && is_past_its_plan) {

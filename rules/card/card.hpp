@@ -140,6 +140,8 @@ struct Card {
   }
   bool works_on_base() const { return tree && tree->place.mode == WorkspaceMode::base; }
   const std::string& latest_commit() const { return tree ? tree->tip : last_tip; }
+  /// Empty if it has none.
+  const std::string& branch() const { return tree ? tree->place.branch : kept_branch; }
   bool is_busy() const { return run || step; }
   bool is_deleted() const { return deletion.has_value(); }
   bool is_open() const { return stage != Stage::closed && !is_deleted(); }

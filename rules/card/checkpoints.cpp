@@ -14,6 +14,18 @@ bool is_assent(std::string_view text) {
   return words.size() == 1 && (words[0] == "approved" || words[0] == "done" || words[0] == "yes");
 }
 
+/// Work is not approved while a finding is on `fix`.
+std::string way_to_approve(const Card& card) {
+  std::string command = fmt::format("gridctl approve {}", card.id);
+  if (card.checkpoint->kind != CheckpointKind::review || !card.progress.review) return command;
+  const std::vector<ReviewFinding>& findings = card.progress.review->findings;
+  for (std::size_t number = 1; number <= findings.size(); ++number) {
+    if (findings[number - 1].choice == Choice::fix)
+      command += fmt::format(" --finding {}=drop", number);
+  }
+  return command;
+}
+
 }  // namespace
 
 bool is_an_obstacle(Subject subject) {
@@ -21,8 +33,10 @@ bool is_an_obstacle(Subject subject) {
       std::array{Subject::obstacle, Subject::silence, Subject::budget, Subject::runtime}, subject);
 }
 
-std::vector<std::string> ways_on(CardId card, const CheckpointOpened& checkpoint) {
-  const std::string approve = fmt::format("gridctl approve {}", card);
+std::vector<std::string> ways_on(const Card& waiting) {
+  const CardId card = waiting.id;
+  const CheckpointOpened& checkpoint = *waiting.checkpoint;
+  const std::string approve = way_to_approve(waiting);
   const std::string changes = fmt::format("gridctl request-changes {} -m NOTE", card);
   const std::string answer = fmt::format("gridctl answer {} TEXT", card);
   const std::string retry = fmt::format("gridctl retry {}", card);

@@ -47,23 +47,29 @@ Settings for_a_subcard(Settings settings) {
 
 }  // namespace
 
-Result<> configure(Turn& turn, const ShellSettings& shell) {
+std::optional<Settings> inherited_settings(Turn& turn) {
   const Card& card = turn.card();
   const auto& settings = turn.project(card.project)->settings;
-  if (!settings) {
+  if (!settings || card.parent == 0) return settings;
+  const Card& master = *turn.neighbour(card.parent);
+  return override_settings(*settings, master.fixed->shell, master.options);
+}
+
+Result<> configure(Turn& turn, const ShellSettings& shell) {
+  const Card& card = turn.card();
+  const std::optional<Settings> inherited = inherited_settings(turn);
+  if (!inherited) {
     return refused("no_settings", "the project's settings have never been read",
                    "mend the file that `gridctl config list` names");
   }
   CardConfigured fixed = card.is_on_its_way() ? *card.fixed : CardConfigured{};
-  Settings inherited = *settings;
   if (card.parent != 0) {
     const Card& master = *turn.neighbour(card.parent);
-    inherited = override_settings(inherited, master.fixed->shell, master.options);
     fixed.mission = master.mission;
     fixed.is_autonomous = !master.mission && is_in_autopilot(master);
   }
   fixed.shell = overlay(fixed.shell, shell);
-  fixed.settings = override_settings(inherited, fixed.shell, card.options);
+  fixed.settings = override_settings(*inherited, fixed.shell, card.options);
   if (card.parent != 0) fixed.settings = for_a_subcard(fixed.settings);
   if (!card.is_on_its_way()) take_shape(fixed, type_of(turn.workspace(), card));
   add_review(fixed, card);

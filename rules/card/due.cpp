@@ -46,6 +46,7 @@ Event hear_message(Role role) {
 }
 
 bool needs_no_plan(const Card& card) {
+  if (card.fixed->manner == Manner::guided) return false;  // Its steps are all there is to do.
   return card.mission && card.mission->course.skips_planner && !card.progress.plan &&
          card.progress.with(Role::planner).feedback.empty();
 }

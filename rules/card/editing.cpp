@@ -46,7 +46,7 @@ Result<> set_type(Turn& turn, const std::string& name) {
 Settings settings_with(Turn& turn, const CardOptions& options) {
   const Card& card = turn.card();
   Settings settings = card.settings();
-  const Settings usual = turn.project(card.project)->settings.value_or(settings);
+  const Settings usual = inherited_settings(turn).value_or(settings);
   if (!card.options.account.empty()) settings.account = usual.account;
   if (!card.options.base_ref.empty()) settings.base_ref = usual.base_ref;
   if (card.options.delivery) settings.delivery = usual.delivery;
@@ -95,8 +95,7 @@ Result<> rehome(Turn& turn, ProjectId project) {
 
 Result<> set_project(Turn& turn, ProjectId project) {
   if (project == turn.card().project) return {};
-  if (turn.project(project) == nullptr)
-    return bad_input("unknown_project", "there is no such project");
+  GRID_TRY(turn.known_project(project));
   GRID_TRY(rehome(turn, project));
   for (const CardId subcard : std::vector(turn.card().subcards)) {
     if (turn.neighbour(subcard)->stage == Stage::closed) continue;

@@ -93,9 +93,7 @@ CardId file_card(Turn& turn, CardFiled filed) {
 }
 
 Result<> handle(Turn& turn, const FileCard& action) {
-  if (turn.project(action.project) == nullptr) {
-    return bad_input("unknown_project", "a card needs a project", "run `gridctl init` first");
-  }
+  GRID_TRY(turn.known_project(action.project));
   GRID_TRY(check_title(action.title));
   file_card(turn, GRID_TRY(describe_new_card(turn, action)));
   if (const auto& launch = action.launch) {

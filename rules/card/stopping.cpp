@@ -68,7 +68,12 @@ bool has_stopped(Turn& turn) {
     return open && open->subject == Subject::runtime;
   };
   const std::vector<CardId> family = turn.card().family();
-  return is_stopped(turn.card()) || std::any_of(family.begin(), family.end(), is_out_of_time);
+  const auto any = [&](const auto& holds) {
+    return std::any_of(family.begin(), family.end(), holds);
+  };
+  if (is_stopped(turn.card()) || any(is_out_of_time)) return true;
+  return any([&](CardId id) { return is_stopped(*turn.neighbour(id)); }) &&
+         !any([&](CardId id) { return turn.neighbour(id)->is_busy(); });
 }
 
 std::optional<CheckpointOpened> overdue(Turn& turn) {

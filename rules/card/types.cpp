@@ -1,5 +1,7 @@
 #include "rules/card/types.hpp"
 
+#include <fmt/core.h>
+
 #include "events/text.hpp"
 
 namespace grid::rules {
@@ -94,6 +96,17 @@ CardType type_of(const Workspace& workspace, const Card& card) {
   if (!card.subcards.empty()) type.role = TypeRole::master;
   if (!card.is_on_its_way()) return type;
   return {card.type, card.fixed->stages, card.fixed->role, card.fixed->manner, type.asks};
+}
+
+Result<Stage> stage_to_start_in(const Workspace& workspace, const Card& card) {
+  if (card.stage != Stage::inbox) {
+    return refused("not_in_inbox",
+                   fmt::format("card {} is in {}, and only a card in inbox can be started", card.id,
+                               name_of(card.stage)),
+                   fmt::format("see where it stands with: gridctl status {}", card.id));
+  }
+  // Every type walks Doing, and only Prepare can come before it.
+  return contains(type_of(workspace, card).stages, Stage::prepare) ? Stage::prepare : Stage::doing;
 }
 
 std::string resolve_type(std::string_view proposed) {

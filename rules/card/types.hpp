@@ -23,6 +23,8 @@ Result<CardType> find_type(const Workspace& workspace, std::string_view name);
 /// Once it has left Inbox, with the stages that it started with. A type that the settings no longer
 /// have is a plain one that walks them all.
 CardType type_of(const Workspace& workspace, const Card& card);
+/// Refuses a card that has left Inbox.
+Result<Stage> stage_to_start_in(const Workspace& workspace, const Card& card);
 
 /// What an undecided card becomes, given what its planner said.
 std::string resolve_type(std::string_view proposed);

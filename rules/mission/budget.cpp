@@ -206,9 +206,7 @@ std::optional<Money> price_of(const Account& account, const std::string& model,
 }
 
 Result<> handle(Turn& turn, const ResetBudget& action) {
-  if (action.project != 0 && turn.project(action.project) == nullptr) {
-    return bad_input("unknown_project", "there is no such project");
-  }
+  if (action.project != 0) GRID_TRY(turn.known_project(action.project));
   turn.emit({StreamKind::workspace}, BudgetReset{action.project});
   return {};
 }

@@ -1,32 +1,36 @@
 #include "rules/mission/estimates.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace grid::rules {
 namespace {
+
+/// What the missions on one route have cost and taken.
+struct Samples {
+  std::vector<std::int64_t> costs;
+  std::vector<Duration> times;
+
+  void add(Duration took, std::optional<Money> cost) {
+    times.push_back(took);
+    if (cost) costs.push_back(cost->micros);
+  }
+};
 
 /// With its subcards. Nothing if some run's is unknown.
 std::optional<Money> whole_cost(const World& world, const Card& head) {
   if (head.cost_is_partial) return std::nullopt;
   Money cost = head.cost;
   for (const CardId id : head.subcards) {
-    if (world.card(id)->cost_is_partial) return std::nullopt;
-    cost.micros += world.card(id)->cost.micros;
+    const auto subcard = world.peek(id);
+    if (subcard->cost_is_partial) return std::nullopt;
+    cost.micros += subcard->cost.micros;
   }
   return cost;
 }
 
-Estimate sum_up(const World& world, ProjectId project, Route route) {
-  std::vector<std::int64_t> costs;
-  std::vector<Duration> times;
-  world.each_card([&](const Card& card) {
-    const bool fits = card.mission && card.mission->route == route &&
-                      card.resolution == Resolution::done &&
-                      (project == 0 || card.project == project);
-    if (!fits) return;
-    times.push_back(card.closed_at - card.filed_at);
-    if (const auto cost = whole_cost(world, card)) costs.push_back(cost->micros);
-  });
+Estimate sum_up(Route route, Samples samples) {
+  auto& [costs, times] = samples;
   std::sort(costs.begin(), costs.end());
   std::sort(times.begin(), times.end());
   Estimate estimate{.route = route, .missions = static_cast<std::uint32_t>(times.size())};
@@ -40,9 +44,23 @@ Estimate sum_up(const World& world, ProjectId project, Route route) {
 
 }  // namespace
 
-Estimate estimate_for(const World& world, ProjectId project, Route route) {
-  const Estimate own = sum_up(world, project, route);
-  return own.missions > 0 || project == 0 ? own : sum_up(world, 0, route);
+std::vector<Estimate> estimates_for(const World& world, ProjectId project,
+                                    const std::vector<Route>& routes) {
+  std::map<Route, Samples> own;
+  std::map<Route, Samples> all;
+  world.each_card([&](const Card& card) {
+    if (!card.mission || card.resolution != Resolution::done) return;
+    const Duration took = card.closed_at - card.filed_at;
+    const std::optional<Money> cost = whole_cost(world, card);
+    all[card.mission->route].add(took, cost);
+    if (card.project == project) own[card.mission->route].add(took, cost);
+  });
+  std::vector<Estimate> estimates;
+  estimates.reserve(routes.size());
+  for (const Route route : routes) {
+    estimates.push_back(sum_up(route, own.contains(route) ? own[route] : all[route]));
+  }
+  return estimates;
 }
 
 }  // namespace grid::rules

@@ -6,7 +6,8 @@
 
 namespace grid::rules {
 
-/// From the missions that were done on that route in the project, or else in any. 0 is all of them.
-Estimate estimate_for(const World& world, ProjectId project, Route route);
+/// For each route, from the missions that were done on it in the project, or else in any. 0 is all.
+std::vector<Estimate> estimates_for(const World& world, ProjectId project,
+                                    const std::vector<Route>& routes);
 
 }  // namespace grid::rules

@@ -147,7 +147,9 @@ bool server_is_idle(Turn& turn) {
   if (card.server_url.empty()) return false;
   if (card.errand == Errand::refine) return card.stage != Stage::prepare || !has_visitors(turn);
   const Stage last_before_closed = *(card.fixed->stages.end() - 2);
-  const bool is_finishing = card.stage == last_before_closed;
+  const bool is_out_of_steps =  // Such a card may close from there.
+      card.fixed->manner == Manner::guided && card.stage == Stage::doing && open_step(card) == 0;
+  const bool is_finishing = card.stage == last_before_closed || is_out_of_steps;
   return !is_finishing || card.checkpoint || !awaits_ux_audit(card);
 }
 

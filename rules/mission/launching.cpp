@@ -33,7 +33,9 @@ Result<> check_room_in_background(Turn& turn, ProjectId project, CardId own) {
 
 /// What a person must judge stays open. So does what may have happened outside, and cannot be
 /// looked up.
-bool goes_on_by_resuming(const CheckpointOpened& open) {
+bool goes_on_by_resuming(const Card& card) {
+  const CheckpointOpened& open = *card.checkpoint;
+  if (open.kind == CheckpointKind::human_action && role_in(card) == Role::deliverer) return false;
   if (open.subject == Subject::work) return open.kind == CheckpointKind::failure;
   return open.subject == Subject::obstacle || open.subject == Subject::runtime ||
          open.subject == Subject::budget;
@@ -54,7 +56,7 @@ Result<> take_up(Turn& turn, const ShellSettings& shell, bool has_new_mode) {
   if (turn.card().stop_at != Time{}) turn.emit(StopScheduled{});
   const Card& card = turn.card();
   if (!card.checkpoint) return {};
-  if (goes_on_by_resuming(*card.checkpoint)) {
+  if (goes_on_by_resuming(card)) {
     settle(turn, Settlement::retried);
   } else if (has_new_mode && depends_on_mode(card)) {
     settle(turn, Settlement::superseded);

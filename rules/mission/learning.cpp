@@ -39,9 +39,7 @@ void keep_lessons(Turn& turn) {
 }
 
 Result<> handle(Turn& turn, const AddLearning& action) {
-  if (turn.project(action.project) == nullptr) {
-    return bad_input("unknown_project", "a learning needs a project", "run `gridctl init` first");
-  }
+  GRID_TRY(turn.known_project(action.project));
   learn(turn, action.project, {action.lesson}, 0);
   return {};
 }

@@ -218,6 +218,11 @@ Result<> keep_route_and_preset(const Mission& mission, const PolicyFlags& flags,
 
 }  // namespace
 
+bool needs_the_foreground(const PolicyFlags& flags) {
+  Warnings said_later;
+  return asks_for_stops(flags) || preset_in(flags, said_later) == Preset::interactive;
+}
+
 Result<Settled> plan_mission(const Order& order) {
   if (trim(order.goal).empty()) {
     return bad_input("empty_text", "the goal is empty", "say in a few words what should be done");
@@ -247,7 +252,7 @@ Result<Settled> resume_mission(const Mission& mission, const PolicyFlags& flags,
   Policy& policy = settled.mission.policy;
   apply(policy, flags, settled.warnings);
   policy.output_dir = mission.policy.output_dir;  // On a resume it only names the mission.
-  settled.mission.background |= background && policy.mode == Mode::autopilot;
+  settled.mission.background = (mission.background || background) && policy.mode == Mode::autopilot;
   GRID_TRY(check(settled.mission));
   settled.mission.mode = policy.mode;
   Course& course = settled.mission.course;

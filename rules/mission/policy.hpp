@@ -22,6 +22,9 @@ struct Settled {
   bool mode_is_open = false;  // Nothing has chosen one, and the goal is worth the question.
 };
 
+/// The background has no mode but autopilot, and a flag beats a setting that sends missions there.
+bool needs_the_foreground(const PolicyFlags& flags);
+
 /// For a new mission.
 Result<Settled> plan_mission(const Order& order);
 /// For one that is resumed: its route and preset stay, and only the flags given now apply.

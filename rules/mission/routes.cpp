@@ -39,7 +39,10 @@ std::uint32_t most_repairs(const Card& card) {
 
 std::string oversize(const Card& card, const ReportFacts& plan) {
   if (!card.mission) return {};
-  if (card.mission->route == Route::pipeline) return oversize_in_pipeline(plan);
+  if (card.mission->route == Route::pipeline) {
+    // Given another type, it could have no subcards to split the plan into.
+    return card.fixed->role == TypeRole::master ? oversize_in_pipeline(plan) : "";
+  }
   if (plan.outline.tasks.size() <= most_tasks_in_flow) return {};
   return fmt::format("The plan has {} tasks, and the flow route takes {}.",
                      plan.outline.tasks.size(), most_tasks_in_flow);

@@ -37,7 +37,7 @@ BOOST_AUTO_TEST_CASE(the_base_is_detected_and_never_assumed) {
   BOOST_TEST(must(git::detect_base(repo())) == "trunk");
   git({"switch", "--detach"});
   BOOST_TEST(must(git::detect_base(repo())) == "trunk");
-  BOOST_TEST(!git::has_remote(repo()));
+  BOOST_TEST(!must(git::has_remote(repo())));
 
   git({"remote", "add", "origin", beside("nowhere")});
   git({"update-ref", "refs/remotes/origin/team/develop", first});
@@ -45,7 +45,7 @@ BOOST_AUTO_TEST_CASE(the_base_is_detected_and_never_assumed) {
   BOOST_TEST(must(git::detect_base(repo())) == "trunk");
   git({"branch", "team/develop", first});
   BOOST_TEST(must(git::detect_base(repo())) == "team/develop");
-  BOOST_TEST(git::has_remote(repo()));
+  BOOST_TEST(must(git::has_remote(repo())));
 }
 
 BOOST_AUTO_TEST_CASE(a_branch_is_not_confused_with_a_tag) {
@@ -54,13 +54,6 @@ BOOST_AUTO_TEST_CASE(a_branch_is_not_confused_with_a_tag) {
   BOOST_TEST(must(git::branch_tip(repo(), "trunk")) == second);
   BOOST_TEST(must(git::merge_base(repo(), first, second)) == first);
   BOOST_TEST(has(error_of(git::branch_tip(repo(), "main")).hint, "trunk"));
-}
-
-BOOST_AUTO_TEST_CASE(paths_are_not_patterns) {
-  BOOST_TEST(git::is_tracked(repo(), root() / "src/b.txt"));
-  BOOST_TEST(git::is_tracked(repo(), "a.txt"));
-  BOOST_TEST(!git::is_tracked(repo(), "*.txt"));
-  BOOST_TEST(!git::is_tracked(repo(), home() / ".gitconfig"));
 }
 
 BOOST_AUTO_TEST_CASE(a_missing_identity_comes_with_the_commands) {

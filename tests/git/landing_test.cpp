@@ -41,7 +41,6 @@ BOOST_AUTO_TEST_CASE(unrelated_files_of_the_users_survive) {
   write("new/mine", "untracked");
   write("local.env", "ignored");
   backdate(root() / "a.txt");
-  BOOST_TEST(!candidate().is_new_merge);
   BOOST_TEST(!must(git::has_landed(repo(), "trunk", candidate())));
 
   check_lands();
@@ -136,7 +135,6 @@ BOOST_AUTO_TEST_CASE(commits_that_landed_meanwhile_are_merged_once) {
   for (const char* name : {"1", "2", "3", "4", "5"}) base = commit({{name, name}});
   set_awkward_settings();
   const git::Candidate merged = candidate();
-  BOOST_TEST(merged.is_new_merge);
   BOOST_TEST(tip("trunk") == base);
   BOOST_TEST(git({"log", "-1", "--format=%P%n%B", merged.commit}) ==
              base + " " + approved + "\nLand the cart\n\nGrid-Card: 7\nGrid-Workspace: ws");

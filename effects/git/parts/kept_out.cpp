@@ -19,7 +19,7 @@ Result<Paths> list_untracked(const Repo& repo, const fs::path& checkout, Argumen
 
 /// A plain file, or a link that stays inside whichever tree it is put in.
 bool is_copyable(const fs::path& root, const fs::path& path) {
-  const fs::file_type type = type_of(root / path);
+  const fs::file_type type = kind_of_file(root / path);
   if (type != fs::file_type::symlink) return type == fs::file_type::regular;
   std::error_code error;
   const fs::path target = fs::read_symlink(root / path, error);
@@ -31,7 +31,7 @@ bool is_copyable(const fs::path& root, const fs::path& path) {
 /// Whether the way to `path` leads through nothing but the worktree's own plain folders.
 bool has_room_for(const Site& site, const std::set<std::string>& tracked, const fs::path& path) {
   for (fs::path part = path; !part.empty(); part = part.parent_path()) {
-    const fs::file_type type = type_of(site.path / part);
+    const fs::file_type type = kind_of_file(site.path / part);
     const bool is_folder = type == fs::file_type::directory;
     const bool in_the_way = part == path ? is_folder : !is_folder && is_there(site.path / part);
     if (in_the_way || tracked.contains(part)) return false;

@@ -68,19 +68,6 @@ std::string operation_away_from(const fs::path& git_folder, const std::string& b
   return line_in(git_folder / "BISECT_START") == branch ? "bisect" : "";
 }
 
-std::string operation_in(const fs::path& git_folder) {
-  constexpr std::pair<const char*, const char*> marks[] = {
-      {"MERGE_HEAD", "merge"},    {"rebase-apply/applying", "`git am`"},
-      {"rebase-merge", "rebase"}, {"rebase-apply", "rebase"},
-      {"REVERT_HEAD", "revert"},  {"CHERRY_PICK_HEAD", "cherry-pick"},
-      {"BISECT_START", "bisect"}, {"sequencer", "cherry-pick or revert"},
-  };
-  for (const auto& [file, operation] : marks) {
-    if (is_there(git_folder / file)) return operation;
-  }
-  return {};
-}
-
 }  // namespace
 
 std::string line_in(const fs::path& file) {
@@ -89,18 +76,21 @@ std::string line_in(const fs::path& file) {
   return text;
 }
 
-fs::file_type type_of(const fs::path& path) {
-  std::error_code missing;
-  return fs::symlink_status(path, missing).type();
-}
-
-std::vector<fs::path> entries_of(const fs::path& folder) {
-  std::vector<fs::path> entries;
-  std::error_code error;
-  for (fs::directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) {
-    entries.push_back(at->path());
+std::string operation_in(const fs::path& git_folder) {
+  constexpr std::pair<const char*, const char*> marks[] = {
+      {"rebase-apply/applying", "`git am`"},
+      {"rebase-merge", "rebase"},
+      {"rebase-apply", "rebase"},
+      {"REVERT_HEAD", "revert"},
+      {"CHERRY_PICK_HEAD", "cherry-pick"},
+      {"BISECT_START", "bisect"},
+      {"sequencer", "cherry-pick or revert"},
+      {"MERGE_HEAD", "merge"},  // Last, so that "merge" means that there is no other.
+  };
+  for (const auto& [file, operation] : marks) {
+    if (is_there(git_folder / file)) return operation;
   }
-  return entries;
+  return {};
 }
 
 fs::path git_folder_of(const fs::path& checkout) {
@@ -127,14 +117,14 @@ Result<fs::path> find_root(const fs::path& folder) {
       return main.empty() ? at : main;
     }
     // A link that leads nowhere must not make this part of some repository further up.
-    const bool dangles = type_of(at / ".git") == fs::file_type::regular;
+    const bool dangles = kind_of_file(at / ".git") == fs::file_type::regular;
     if (dangles || at == at.parent_path()) return no_repository(folder);
   }
 }
 
 Result<std::vector<Registration>> linked_worktrees(const Repo& repo) {
   std::vector<Registration> found;
-  for (const fs::path& git_folder : entries_of(GRID_TRY(common_folder(repo)) / "worktrees")) {
+  for (const fs::path& git_folder : paths_in(GRID_TRY(common_folder(repo)) / "worktrees")) {
     if (auto registration = registration_in(git_folder)) found.push_back(std::move(*registration));
   }
   return found;

@@ -7,10 +7,6 @@ namespace grid::git {
 
 /// The text of a one-line file, or nothing if it cannot be read.
 std::string line_in(const fs::path& file);
-/// What the path itself is: a link is not followed.
-fs::file_type type_of(const fs::path& path);
-/// Nothing if it cannot be listed.
-std::vector<fs::path> entries_of(const fs::path& folder);
 
 /// The folder that `checkout`/.git is or points to. Empty unless that is a git folder.
 fs::path git_folder_of(const fs::path& checkout);
@@ -28,6 +24,9 @@ Result<std::vector<Registration>> linked_worktrees_at(const Repo& repo, const fs
 
 /// The branch that HEAD names there. Empty when it is detached.
 std::string head_branch(const Repo& repo, const fs::path& git_folder);
+
+/// The one that is under way there: "rebase", "merge" and so on. Empty if there is none.
+std::string operation_in(const fs::path& git_folder);
 
 struct BranchUse {
   Registration checkout;

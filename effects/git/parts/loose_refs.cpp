@@ -14,7 +14,7 @@ bool is_plain(std::string_view name) {
 
 /// A link is an old way to write a symbolic ref.
 std::string line_in_plain_file(const fs::path& file) {
-  return type_of(file) == fs::file_type::regular ? line_in(file) : "";
+  return kind_of_file(file) == fs::file_type::regular ? line_in(file) : "";
 }
 
 std::optional<std::string> if_full_id(std::string text) {

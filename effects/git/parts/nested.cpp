@@ -19,7 +19,7 @@ constexpr const char* cloned_at = "grid-cloned-at";
 
 /// The git folders of submodules, and of theirs.
 void collect_modules(const fs::path& folder, std::vector<fs::path>& found) {
-  for (const fs::path& entry : entries_of(folder)) {
+  for (const fs::path& entry : paths_in(folder)) {
     const bool is_module = is_there(entry / "HEAD") && is_there(entry / "objects");
     if (is_module) found.push_back(entry);
     collect_modules(is_module ? entry / "modules" : entry, found);
@@ -86,7 +86,7 @@ bool may_have_submodules(const fs::path& git_folder) {
   const auto is_split = [](const fs::path& file) {
     return file.filename().native().starts_with("sharedindex.");
   };
-  const auto files = entries_of(git_folder);
+  const auto files = paths_in(git_folder);
   const Result<std::string> index = read_file(git_folder / "index");
   return !index || index->find("\0\0\xE0\0"sv) != std::string::npos ||
          std::any_of(files.begin(), files.end(), is_split);
@@ -117,7 +117,7 @@ Result<std::set<fs::path>> nested_folders(const Repo& repo, const Site& site) {
   std::set<fs::path> seen;
   for (const std::string& entry : GRID_TRY(read_paths(repo, site.path, {"ls-files", "-sz"}))) {
     const fs::path path = entry.substr(entry.find('\t') + 1);
-    if (entry.starts_with("160000") && !entries_of(site.path / path).empty()) found.insert(path);
+    if (entry.starts_with("160000") && !paths_in(site.path / path).empty()) found.insert(path);
     // Git does not report a repository made in a folder that has tracked files.
     fs::path folder = path.parent_path();
     for (; !folder.empty() && seen.insert(folder).second; folder = folder.parent_path()) {

@@ -20,7 +20,7 @@ std::optional<Claim> claim_on(const Site& site) {
 }
 
 bool is_sound(const Site& site) {
-  if (type_of(site.path) != fs::file_type::directory) return false;
+  if (kind_of_file(site.path) != fs::file_type::directory) return false;
   if (git_folder_of(site.path) != site.git_folder) return false;
   const bool half_made = line_in(site.git_folder / "locked") == "initializing";
   return is_there(site.git_folder / "index") && (site.claim || !half_made);
@@ -43,10 +43,10 @@ fs::path rubble_of(const fs::path& path) {
 }
 
 void make_writable(const fs::path& folder) {
-  if (type_of(folder) != fs::file_type::directory) return;
+  if (kind_of_file(folder) != fs::file_type::directory) return;
   std::error_code ignored;
   fs::permissions(folder, fs::perms::owner_all, fs::perm_options::add, ignored);
-  for (const fs::path& entry : entries_of(folder)) make_writable(entry);
+  for (const fs::path& entry : paths_in(folder)) make_writable(entry);
 }
 
 /// Removes this one registration, where `git worktree prune` would take the user's as well.
@@ -54,7 +54,7 @@ Result<> unregister(const Site& site) {
   // Without its HEAD the rest is no worktree, and without gitdir it could not be found again.
   std::error_code error;
   fs::remove(site.git_folder / "HEAD", error);
-  for (const fs::path& entry : entries_of(site.git_folder)) {
+  for (const fs::path& entry : paths_in(site.git_folder)) {
     if (entry.filename() != "gitdir") fs::remove_all(entry, error);
   }
   fs::remove_all(site.git_folder, error);
@@ -78,13 +78,14 @@ Result<> shelter_submodules(const Repo& repo, const Site& site) {
 
 Result<> move_remains_aside(const Site& site) {
   std::error_code not_empty;
-  if (type_of(site.path) == fs::file_type::directory) fs::remove(site.path, not_empty);
+  if (kind_of_file(site.path) == fs::file_type::directory) fs::remove(site.path, not_empty);
   if (!is_there(site.path)) return {};
 
   // A link to the old registration would come to mean the new one.
   const fs::path link = site.path / ".git";
   const fs::path target = git_folder_of(site.path);
-  if (type_of(site.path) == fs::file_type::directory && type_of(link) == fs::file_type::regular &&
+  if (kind_of_file(site.path) == fs::file_type::directory &&
+      kind_of_file(link) == fs::file_type::regular &&
       (target.empty() || target == site.git_folder)) {
     GRID_TRY(move_path(link, place_beside(link)));
   }

@@ -15,8 +15,16 @@ constexpr std::size_t subject_characters = 200;
 /// Committing it would leave a pointer that nobody could follow.
 bool is_stray_repository(const Site& site, const Change& change) {
   if (!change.is_repository || change.was_submodule) return false;
-  const std::string declared = line_in(site.path / ".gitmodules") + "\n";
-  return change.untracked || declared.find("= " + change.path) == std::string::npos;
+  if (change.untracked) return true;
+  const std::string declared = line_in(site.path / ".gitmodules");
+  const auto names_it = [&](std::string_view line) {
+    // Git quotes a path with an odd character in it, and a person may end one with a slash.
+    line = trim(line);
+    while (line.ends_with('"') || line.ends_with('/')) line.remove_suffix(1);
+    return line.ends_with("= " + change.path) || line.ends_with("= \"" + change.path);
+  };
+  const std::vector<std::string_view> lines = lines_of(declared);
+  return std::none_of(lines.begin(), lines.end(), names_it);
 }
 
 /// What a merge under way brings in is tracked, even where something was kept out.

@@ -189,7 +189,7 @@ Source::Source(std::string file, std::string content)
       language(language_of(path)),
       kind(kind_of(path)),
       text(std::move(content)) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
   if (language == Language::none) language = language_of_script(text);
   if (language != Language::none && kind == FileKind::settings) kind = FileKind::source;
   uncommented = code = text;

@@ -149,13 +149,14 @@ void add_setting_overrides(const Change& change, std::vector<std::string>& found
 
 Result<Change> trace_change(const store::Log& log, CardId card, Seq delivery, Seq until) {
   Change change{.card = card};
-  bool is_an_edit = false;
+  Seq last_edit = 0;  // The first record of its batch.
   GRID_TRY(log.scan_card(card, 0, [&](const Record& record) {
     if (record.seq > until) return false;
     record.event.visit(Tracer{change, delivery, record});
     // Answers, ticks and reports are written into the card too, but nobody has edited it then.
-    if (record.command) is_an_edit = is_one_of<EditCard>(record.command->action);
-    const bool is_by_product = is_one_of<CardWritten>(record.event) && !is_an_edit;
+    if (record.command && is_one_of<EditCard, ReadFile>(record.command->action))
+      last_edit = record.seq;
+    const bool is_by_product = record.event.is<CardWritten>() && record.batch_first != last_edit;
     if (!is_by_product && step_in_history(record)) change.history.push_back(record.seq);
     return !change.outcome;
   }));

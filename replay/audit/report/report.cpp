@@ -172,7 +172,7 @@ Result<> put_erasures(Page& page, const Survey& survey) {
   page.put(
       "<p>These concern the whole log. An erased text appears as {}.</p><table><thead><tr>"
       "<th>Event</th><th>Time</th><th>Who</th><th>What</th></tr></thead><tbody>\n",
-      erased_mark);
+      erased_text);
   for (const Seq seq : survey.erasures) put_erasure(page, GRID_TRY(page.job.log.record(seq)));
   page.put("</tbody></table>\n");
   return {};

@@ -56,7 +56,7 @@ void put_plan(Page& page, const Change& change) {
     put_when(page, *plan);
     const Blob& text = plan->event.text;
     const std::string card = page.job.reader(plan->seq)(text);
-    const std::string shown = card == erased_mark ? card : page.job.order.plan_in(card);
+    const std::string shown = card == erased_text ? card : page.job.order.plan_in(card);
     page.put("</p><pre>{}</pre>", trim(shown));
     page.put_content("The whole card, as it was approved", text, plan->seq);
   } else if (change.masterplan != 0) {

@@ -45,7 +45,7 @@ interface Asks {
   log: [{ after: number }, Reply.LogEvent[]];
   missions: [Ref, { missions: Reply.Mission[] }];
   move: [Ref & { to: Stage; why?: string }, Card];
-  moves: [Ref, { moves: Reply.Move[] }];
+  moves: [Ref, { moves: Reply.Move[]; walk?: Stage[] }];
   "new-card": [CardFields & { start: boolean; is_idea: boolean }, Card];
   promote: [Ref, Card];
   refine: [Ref, Card];
@@ -54,6 +54,7 @@ interface Asks {
   retry: [Ref & { hint?: string }, Card];
   say: [Ref & { text: string }, Card];
   show: [Ref & { with_body: boolean }, Card];
+  start: [Ref, Card];
   stop: [Ref, Card];
   suggest: [{ title: string; body: string }, Reply.Suggestions];
   tick: [Ref & { task: number }, Card];

@@ -25,6 +25,7 @@ export interface Waiting {
   message?: string;
   options?: string[];
   commands?: string[];
+  task?: number | null;
   commit?: string | null;
 }
 
@@ -78,7 +79,6 @@ export interface Card {
   difficulty: Difficulty;
   difficulty_is_suggested?: boolean;
   project: string;
-  author?: string;
   body?: string | null;
   attachments?: string[];
   overrides?: Overrides | null;

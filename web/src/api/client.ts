@@ -25,7 +25,7 @@ async function refusalIn(response: Response): Promise<Problem> {
   return reply.error ?? { code: "bad_reply", message, hint: "" };
 }
 
-type Query = Record<string, string | number | null | undefined>;
+export type Query = Record<string, string | number | null | undefined>;
 
 /** Fetches with the token. Anything but success throws an ApiError. */
 export async function request(path: string, query: Query = {}, init: RequestInit = {}) {

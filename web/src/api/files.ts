@@ -1,8 +1,8 @@
 import type { Upload } from "./asks";
-import { request } from "./client";
+import { type Query, request } from "./client";
 
 /** Hands the daemon's reply to the browser as a file, under a type that it will never run. */
-export async function download(name: string, path: string, query: Record<string, string> = {}) {
+export async function download(name: string, path: string, query: Query = {}) {
   const bytes = await (await request(path, query)).arrayBuffer();
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));

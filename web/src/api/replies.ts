@@ -69,6 +69,7 @@ export interface Catalog {
   projects: { name: string; root: string; settings: ProjectSettings | null }[];
   types: CardType[];
   accounts: Account[];
+  efforts: { difficulty: Difficulty; effort: string }[];
 }
 
 export interface SimilarCard {

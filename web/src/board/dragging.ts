@@ -37,6 +37,10 @@ export function useDraggable(tile: RefObject<HTMLElement>, card: Card): void {
   }, [tile, card]);
 }
 
+function takes(lane: Lane, card: Card): boolean {
+  return card.idea ? lane === "inbox" : laneOf(card) !== lane;
+}
+
 /** Says whether a card is held over the column. A refused drop is sent too, for its reason. */
 export function useDropTarget(column: RefObject<HTMLElement>, lane: Lane): boolean {
   const [isOver, setOver] = useState(false);
@@ -44,7 +48,7 @@ export function useDropTarget(column: RefObject<HTMLElement>, lane: Lane): boole
     if (!column.current || lane === "backlog") return;
     return dropTargetForElements({
       element: column.current,
-      canDrop: ({ source }) => laneOf(source.data.card as Card) !== lane,
+      canDrop: ({ source }) => takes(lane, source.data.card as Card),
       onDragEnter: () => setOver(true),
       onDragLeave: () => setOver(false),
       onDrop: ({ source }) => {

@@ -60,14 +60,16 @@ async function file(choices: Choices, isIdea: boolean): Promise<void> {
   });
 }
 
-/** The old card gets the files, and what was written is kept as the reason for its return. */
-async function reopen(id: number): Promise<void> {
-  const { title, body } = draft.value;
-  const attachments = await Promise.all(attached.value.map(uploadOf));
+/** The old card gets the files and choices, and what was written is the reason for its return. */
+async function reopen(id: number, choices: Choices): Promise<void> {
+  const uploads = await Promise.all(attached.value.map(uploadOf));
+  const { title, body, changes, links, start } = requestOf(draft.value, choices, uploads, false);
+  const ref = refTo(id);
   const why = `${title}\n\n${body}`.trim();
-  if (!(await command("move", { ...refTo(id), to: "inbox", why }))) return;
-  if (attachments.length > 0 && !(await command("edit-card", { ...refTo(id), attachments })))
-    return;
+  if (!(await command("move", { ...ref, to: "inbox", why }))) return;
+  const picked = { ...changes, type: draft.value.type };
+  if (!(await command("edit-card", { ...ref, attachments: uploads, changes: picked, links }))) return;
+  if (start) await command("start", ref);
   finish();
   go({ view: "card", id });
 }
@@ -168,7 +170,7 @@ function Capture({ isIdea }: { isIdea: boolean }) {
       onFiles={attach}
     >
       <Text />
-      {!isIdea && <SimilarCards guesses={similar} onReopen={(id) => reopen(id).catch(complain)} />}
+      {!isIdea && <SimilarCards guesses={similar} onReopen={(id) => reopen(id, choices).catch(complain)} />}
       <div class="row wrap">
         <h3>Project</h3>
         <Radios

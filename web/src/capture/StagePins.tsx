@@ -39,7 +39,7 @@ export function StagePins({ choices, settings }: { choices: Choices; settings: M
       />
       <Select
         label={`${label(stage)} effort`}
-        none={usualEffort[difficulty]}
+        none={usualEffort(difficulty)}
         options={efforts}
         nameOf={String}
         value={pinOf(stage).effort}

@@ -1,16 +1,14 @@
 // What the model table says for a difficulty. It is only shown: the daemon chooses at each run.
 
-import type { Difficulty, Effort } from "../api/card";
+import type { Difficulty } from "../api/card";
 import type { ProjectSettings } from "../api/replies";
+import { catalog } from "../state/live";
 
 export type MaybeSettings = ProjectSettings | null | undefined;
 
-export const usualEffort: Record<Difficulty, Effort> = {
-  easy: "low",
-  normal: "medium",
-  hard: "high",
-  "very-hard": "xhigh",
-};
+export function usualEffort(difficulty: Difficulty): string {
+  return catalog.value.efforts.find((one) => one.difficulty === difficulty)?.effort ?? "the usual";
+}
 
 export function usualModel(settings: MaybeSettings, difficulty: Difficulty): string {
   const cells = settings?.dynamic_routing ? settings.routing_table : [];

@@ -71,7 +71,7 @@ export function Ladder({
     <>
       <strong>{label(rung)}</strong>
       <small>
-        {usualModel(settings, rung)}, {usualEffort[rung]} effort
+        {usualModel(settings, rung)}, {usualEffort(rung)} effort
       </small>
     </>
   );

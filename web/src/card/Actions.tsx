@@ -8,7 +8,6 @@ import { notify } from "../state/notices";
 import { board, go } from "../state/route";
 import { count } from "../text/format";
 import { Button } from "../ui/controls";
-import { moveOneStage } from "./moving";
 
 function Delete({ card }: { card: Card }) {
   const [isArmed, setArmed] = useState(false);
@@ -44,7 +43,7 @@ function Begin({ card }: { card: Card }) {
     );
   if (!card.idea)
     return (
-      <Button tone="primary" icon={Play} onClick={() => moveOneStage(card, 1)}>
+      <Button tone="primary" icon={Play} onClick={() => command("start", ref)}>
         Start
       </Button>
     );

@@ -14,18 +14,13 @@ import { cards } from "../state/shown";
 import { Button } from "../ui/controls";
 import { moveCard } from "./moving";
 
-function commandFor(waiting: Waiting, verb: string): string | undefined {
-  return waiting.commands?.find((line) => line.startsWith(`gridctl ${verb} `));
-}
-
 export function takes(waiting: Waiting, verb: string): boolean {
-  return commandFor(waiting, verb) !== undefined;
+  return waiting.commands?.some((line) => line.startsWith(`gridctl ${verb} `)) ?? false;
 }
 
 /** The step of a guided card that is the person's to take. */
 export function stepOf(waiting: Waiting): number | undefined {
-  const step = commandFor(waiting, "card tick")?.split(" ").at(-1);
-  return step === undefined ? undefined : Number(step);
+  return waiting.subject === "step" ? (waiting.task ?? undefined) : undefined;
 }
 
 async function approve(card: Card, waiting: Waiting): Promise<void> {

@@ -7,24 +7,25 @@ import { request } from "../api/client";
 import { download, imageTypeOf, uploadOf } from "../api/files";
 import { command } from "../state/command";
 import { complain } from "../state/notices";
-import { inPast } from "../state/route";
+import { at, inPast } from "../state/route";
 import { Button } from "../ui/controls";
 import { FilePicker } from "../ui/FilePicker";
 import { Thumbnail } from "../ui/Thumbnail";
 
 function Attachment({ card, name }: { card: number; name: string }) {
   const path = `attachments/${card}/${encodeURIComponent(name)}`;
+  const query = { at: at.value };
   const [picture, setPicture] = useState<Blob>();
   useEffect(() => {
     if (!imageTypeOf(name)) return;
-    request(path)
+    request(path, query)
       .then((response) => response.blob())
       .then(setPicture, complain);
-  }, [path, name]);
+  }, [path, name, query.at]);
   return (
     <div class="attachment">
       {picture && <Thumbnail file={picture} name={name} />}
-      <Button icon={Download} onClick={() => download(name, path).catch(complain)}>
+      <Button icon={Download} onClick={() => download(name, path, query).catch(complain)}>
         {name}
       </Button>
     </div>

@@ -1,9 +1,10 @@
 import { refTo } from "../api/asks";
-import { type Card, type Stage, stages } from "../api/card";
+import type { Card, Stage } from "../api/card";
+import { ask } from "../api/client";
 import { focusCard } from "../board/focus";
 import { command } from "../state/command";
 import { closeDialog, openDialog } from "../state/dialog";
-import { catalog } from "../state/live";
+import { complain } from "../state/notices";
 import { inPast, page } from "../state/route";
 import { label } from "../text/format";
 import { Button } from "../ui/controls";
@@ -11,9 +12,8 @@ import { Modal } from "../ui/Modal";
 
 async function send(card: Card, to: Stage): Promise<void> {
   closeDialog();
-  if (card.idea && !(await command("promote", refTo(card.id)))) return;
-  const isThere = card.idea && to === "inbox";
-  const moved = isThere ? card : await command("move", { ...refTo(card.id), to });
+  const ref = refTo(card.id);
+  const moved = await (card.idea ? command("promote", ref) : command("move", { ...ref, to }));
   if (moved && page.value.view === "board") focusCard(card.id, moved.stage);
 }
 
@@ -52,9 +52,11 @@ export function moveCard(card: Card, to: Stage): void {
   else void send(card, to);
 }
 
+async function stageBeside(card: Card, direction: number): Promise<Stage | undefined> {
+  const { walk = [] } = (await ask("moves", refTo(card.id))).result;
+  return walk[(card.idea ? -1 : walk.indexOf(card.stage)) + direction];
+}
+
 export function moveOneStage(card: Card, direction: number): void {
-  const walked = catalog.value.types.find(({ name }) => name === card.type)?.stages ?? stages;
-  const order = stages.filter((stage) => stage === card.stage || walked.includes(stage));
-  const to = order[(card.idea ? -1 : order.indexOf(card.stage)) + direction];
-  if (to) moveCard(card, to);
+  stageBeside(card, direction).then((to) => to && moveCard(card, to), complain);
 }

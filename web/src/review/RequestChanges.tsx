@@ -27,8 +27,8 @@ export function RequestChanges({ card }: { card: Card }) {
   );
   const send = async () => {
     const choices = isOfWork ? choicesOf(card) : [];
-    if (!(await command("changes", { ...refTo(card.id), note: fullNote(card.id), choices })))
-      return;
+    const note = fullNote(card.id) || "Fix the findings.";
+    if (!(await command("changes", { ...refTo(card.id), note, choices }))) return;
     forgetReview(card.id);
     closeDialog();
   };

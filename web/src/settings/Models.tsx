@@ -68,7 +68,7 @@ export function Models() {
           <tr>
             <th scope="row">{label(difficulty)}</th>
             {tiers.map((one) => cell(one, difficulty))}
-            <td>{usualEffort[difficulty]}</td>
+            <td>{usualEffort(difficulty)}</td>
           </tr>
         ))}
       </Table>

@@ -13,7 +13,7 @@ export type Cards = ReadonlyMap<number, Card>;
 
 export const liveCards = signal<Cards | null>(null);
 export const lastSeq = signal(0);
-export const catalog = signal<Catalog>({ projects: [], types: [], accounts: [] });
+export const catalog = signal<Catalog>({ projects: [], types: [], accounts: [], efforts: [] });
 /** Why the page is not up to date. */
 export const outage = signal<Problem | null>(null);
 /** The latest lines of each card's agents, each with the last event before it came. */
@@ -33,7 +33,7 @@ export async function loadCatalog(): Promise<void> {
 function changed(change: Change): void {
   const cards = new Map(liveCards.value);
   for (const card of change.cards ?? []) {
-    if (card.deleted) cards.delete(card.id);
+    if (card.deleted || card.hidden) cards.delete(card.id);
     else cards.set(card.id, card);
   }
   batch(() => {

@@ -48,8 +48,9 @@ export function taskIn(item: Node): Task | undefined {
   return { done: mark[1] !== " ", text, owner: ownerTag.exec(source)?.[1]?.toLowerCase() };
 }
 
+/** A box in a nested list or a quotation is no task. */
 function tasksUnder(nodes: Node[]): Node[] {
-  return nodes.flatMap((node) => [...(taskIn(node) ? [node] : []), ...tasksUnder(node.children)]);
+  return nodes.flatMap((node) => node.children.filter(taskIn));
 }
 
 function lastSection(nodes: Node[], title: string): Node[] {
