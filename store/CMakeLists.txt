@@ -1,1 +1,1 @@
-grid_library(store PUBLIC digest PRIVATE RocksDB::rocksdb-shared fmt::fmt)
+grid_library(store PUBLIC digest PRIVATE RocksDB::rocksdb fmt::fmt)

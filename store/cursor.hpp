@@ -1,27 +1,47 @@
 #pragma once
-// Reading records in their order. Private to store/.
+// The stored bytes of records, in their order. Private to store/.
+
+#include <deque>
+#include <future>
 
 #include "store/database.hpp"
 
 namespace grid::store {
 
-class Cursor {
- public:
-  /// Before the record that follows `after`. Only the log's first is held to what came before it.
-  Cursor(rocksdb::DB& db, Seq after);
-
-  /// False at the end of the log. A gap or a break in the chain is an error.
-  Result<bool> read(Record& record, Detail detail);
-  /// The bytes of the record that was read last, until the next is.
-  std::string_view stored() const { return at_->value().ToStringView(); }
-
- private:
-  std::unique_ptr<rocksdb::Iterator> at_;
-  Seq seq_;
-  bool has_begun_ = false;
-  std::string hash_;  // Of the record before, if that is known.
+struct Stored {
+  std::string_view bytes;
+  std::string_view hash;  // Their leaf hash.
 };
 
-Failure broken_chain(Seq seq);
+/// Once it has come a long way, other threads read and hash ahead of it: that takes twice as long
+/// as decoding and folding.
+class Cursor {
+ public:
+  /// Over the records after `after`, up to `last`.
+  Cursor(rocksdb::DB& db, Seq after, Seq last)
+      : db_(db), start_(after), ordered_(after), last_(last) {}
+
+  /// It lasts until the next call. Nothing at the end. A gap is an error.
+  Result<std::optional<Stored>> next();
+
+ private:
+  /// Records that follow each other, each after its hash.
+  struct Stretch {
+    std::string buffer;
+    std::vector<std::size_t> ends;
+    Result<bool> is_whole = true;  // Otherwise none follows it.
+  };
+
+  static Result<bool> fill(Stretch& stretch, rocksdb::DB& db, Seq first, Seq last);
+  void order_more();
+
+  rocksdb::DB& db_;
+  const Seq start_;
+  Seq ordered_;  // The last record of the last stretch.
+  const Seq last_;
+  Stretch stretch_;
+  std::size_t taken_ = 0;  // Of that.
+  std::deque<std::future<Stretch>> ahead_;
+};
 
 }  // namespace grid::store

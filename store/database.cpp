@@ -125,7 +125,11 @@ rocksdb::Options options_for(rocksdb::Env* env) {
   if (env != nullptr) options.env = env;
   // The default silently drops all that follows a damaged spot.
   options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
-  options.write_buffer_size = 4 * limits::mib;      // Bounds what a restart has to replay.
+  options.write_buffer_size = 4 * limits::mib;  // Bounds what a restart has to replay.
+  // Every flush spans all keys, and so all of the first level is written again when it is merged.
+  options.max_bytes_for_level_base = 16 * limits::mib;
+  options.target_file_size_base = 4 * limits::mib;
+  options.target_file_size_multiplier = 3;
   options.memtable_prefix_bloom_size_ratio = 0.02;  // Every new command looks up an absent id.
   options.memtable_whole_key_filtering = true;
   options.allow_fallocate = false;

@@ -12,18 +12,18 @@
 #include "store/database.hpp"
 #include "store/disk.hpp"
 #include "store/keys.hpp"
-#include "store/read_ahead.hpp"
 
 namespace grid::store {
 namespace {
-
-/// A shorter scan, such as one from a snapshot, would waste most of what was read ahead.
-constexpr Seq most_read_alone = 4096;
 
 Result<Record> read_record(rocksdb::DB& db, Seq seq) {
   const auto bytes = GRID_TRY(get(db, keys::record(seq)));
   if (!bytes) return log_damage(fmt::format("event {} is missing", seq));
   return decode_record(seq, *bytes);
+}
+
+Failure broken_chain(Seq seq) {
+  return log_damage(fmt::format("event {} or {} has been changed", seq - 1, seq));
 }
 
 Result<std::optional<Record>> find_indexed(rocksdb::DB& db, const std::string& key) {
@@ -161,25 +161,23 @@ Result<> Log::commit(rocksdb::WriteBatch& batch, const Head& head) {
 }
 
 Result<> Log::scan(Seq after, const Visitor& visit, Detail detail) const {
-  const Seq long_way = after + most_read_alone;
-  bool goes_far = false;
-  const auto visit_near = [&](const Record& record, std::string_view /*stored*/) -> Result<bool> {
-    if (!GRID_TRY(visit(record))) return false;
-    goes_far = detail == Detail::for_folding && record.seq == long_way;
-    return !goes_far;
-  };
-  GRID_TRY(scan_stored(after, visit_near, detail));
-  if (!goes_far) return {};
-  const auto db = GRID_TRY(database(Use::read));
-  return scan_reading_ahead(*db, long_way, visit);
+  return scan_stored(
+      after, [&](const Record& record, std::string_view /*stored*/) { return visit(record); },
+      detail);
 }
 
 Result<> Log::scan_stored(Seq after, const BytesVisitor& visit, Detail detail) const {
   const auto db = GRID_TRY(database(Use::read));
-  Cursor cursor(*db, after);
+  std::unique_lock lock(mutex_);
+  Cursor cursor(*db, after, head_.seq);
+  lock.unlock();
+  std::string previous = after == 0 ? Head{}.hash : "";
   Record record;
-  while (GRID_TRY(cursor.read(record, detail))) {
-    if (!GRID_TRY(visit(record, cursor.stored()))) break;
+  for (Seq seq = after + 1; const auto stored = GRID_TRY(cursor.next()); ++seq) {
+    GRID_TRY(decode_into(record, seq, stored->bytes, detail));
+    if (!previous.empty() && record.previous != previous) return broken_chain(seq);
+    if (!GRID_TRY(visit(record, stored->bytes))) break;
+    previous = stored->hash;
   }
   return {};
 }

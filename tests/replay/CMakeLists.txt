@@ -1,1 +1,1 @@
-grid_test(replay test_fakes)
+grid_test(replay test_fakes RocksDB::rocksdb)

@@ -4,7 +4,7 @@ add_library(test_fakes STATIC ${fakes})
 target_link_libraries(test_fakes PUBLIC actors)
 grid_reuse_header(test_fakes actors)
 
-grid_test(simulator test_fakes test_faults RocksDB::rocksdb-shared)
+grid_test(simulator test_fakes test_faults RocksDB::rocksdb)
 file(GLOB checks CONFIGURE_DEPENDS checks/*.cpp)
 target_sources(simulator_test PRIVATE ${checks})
 target_link_options(simulator_test PRIVATE LINKER:--wrap=getentropy)

@@ -1,1 +1,1 @@
-grid_test(store replay test_faults RocksDB::rocksdb-shared)
+grid_test(store replay test_faults RocksDB::rocksdb)

@@ -1,1 +1,1 @@
-grid_test(upkeep harness replay RocksDB::rocksdb-shared)
+grid_test(upkeep harness replay RocksDB::rocksdb)
