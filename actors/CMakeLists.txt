@@ -11,5 +11,5 @@ target_link_libraries(gridd PRIVATE actors effects_notify effects_views
                                     effects_import web_page deps::http OpenSSL::Crypto)
 grid_precompile(gridd events/schema/rpc.hpp)
 # GCC 12 takes the empty half of KJ's own optional for one that is read.
-set_source_files_properties(http/connection.cpp PROPERTIES
+set_source_files_properties(http/connection.cpp server/rpc_server.cpp PROPERTIES
                             COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

@@ -9,6 +9,7 @@
 
 #include <thread>
 
+#include "actors/server/buffered_stream.hpp"
 #include "actors/workers.hpp"
 #include "events/home.hpp"
 #include "events/schema/rpc.codec.hpp"
@@ -206,8 +207,8 @@ class Door final : public wire::Daemon::Server {
 
 /// Until the client hangs up.
 void converse(kj::AsyncIoContext& io, Fd client, Connection& connection) {
-  auto stream = io.lowLevelProvider->wrapSocketFd(client.release(),
-                                                  kj::LowLevelAsyncIoProvider::TAKE_OWNERSHIP);
+  auto stream = with_read_buffer(io.lowLevelProvider->wrapSocketFd(
+      client.release(), kj::LowLevelAsyncIoProvider::TAKE_OWNERSHIP));
   capnp::TwoPartyClient rpc(*stream, kj::heap<Door>(connection),
                             capnp::rpc::twoparty::Side::SERVER);
   rpc.onDisconnect().wait(io.waitScope);

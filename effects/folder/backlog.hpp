@@ -17,7 +17,7 @@ class Backlog {
  public:
   using Instant = std::chrono::steady_clock::time_point;
 
-  static constexpr Duration spell{250};
+  static constexpr Duration spell{500};
   static constexpr int turns_per_spell = 8;
 
   /// Returns whether `first` may have come forward.
