@@ -68,6 +68,23 @@ BOOST_AUTO_TEST_CASE(copied_and_kept_out_files_reach_no_commit) {
   BOOST_TEST(files_in(close().saved) == expected);
 }
 
+BOOST_AUTO_TEST_CASE(a_nested_repository_is_committed_only_if_its_very_path_is_declared) {
+  agent({"init", "--quiet", "lib"});
+  commit_in(tree.path / "lib", {{"lib.txt", "one\n"}});
+  const std::pair<std::string, bool> cases[] = {
+      {"path = libs/core", false}, {"path = core\n\tbranch = lib", false},
+      {"path = lib", true},        {"path = \"lib\"", true},
+      {"path=lib/", true},         {"path = lib # ours", true}};
+  for (const auto& [lines, is_declared] : cases) {
+    agent({"rm", "--quiet", "--cached", "--ignore-unmatch", "lib"});
+    agent({"commit", "--quiet", "--allow-empty", "--message=Start without it"});
+    edit(".gitmodules", "[submodule \"core\"]\n\t" + lines + "\n");
+    agent({"add", "--all"});
+    const std::string saved = save();
+    BOOST_TEST(git({"ls-tree", "--name-only", saved, "lib"}) == (is_declared ? "lib" : ""), lines);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_hook_cannot_slip_a_kept_out_file_in) {
   edit("secret", "x");
   must(git::keep_out(repo(), tree.path, {"secret"}));

@@ -12,17 +12,24 @@ namespace {
 
 constexpr std::size_t subject_characters = 200;
 
+/// The path that a line of .gitmodules gives, if it gives one.
+std::string_view path_in(std::string_view line) {
+  const std::size_t equals = line.find('=');
+  if (equals == line.npos || trim(line.substr(0, equals)) != "path") return {};
+  std::string_view path = trim(line.substr(equals + 1));
+  // Git quotes a path with an odd character in it. A person may add a slash, or a comment.
+  path = path.starts_with('"') ? path.substr(1, path.find('"', 1) - 1)
+                               : trim(path.substr(0, path.find_first_of("#;")));
+  if (path.ends_with('/')) path.remove_suffix(1);
+  return path;
+}
+
 /// Committing it would leave a pointer that nobody could follow.
 bool is_stray_repository(const Site& site, const Change& change) {
   if (!change.is_repository || change.was_submodule) return false;
   if (change.untracked) return true;
   const std::string declared = line_in(site.path / ".gitmodules");
-  const auto names_it = [&](std::string_view line) {
-    // Git quotes a path with an odd character in it, and a person may end one with a slash.
-    line = trim(line);
-    while (line.ends_with('"') || line.ends_with('/')) line.remove_suffix(1);
-    return line.ends_with("= " + change.path) || line.ends_with("= \"" + change.path);
-  };
+  const auto names_it = [&](std::string_view line) { return path_in(line) == change.path; };
   const std::vector<std::string_view> lines = lines_of(declared);
   return std::none_of(lines.begin(), lines.end(), names_it);
 }
