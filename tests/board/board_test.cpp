@@ -111,6 +111,38 @@ BOOST_FIXTURE_TEST_CASE(capture_marks_its_guess_and_points_at_similar_cards, Boa
   BOOST_TEST(has(try_ctl({"card", "new", "Add tax to src/cart.py"}).err, "--blocked-by " + open));
 }
 
+BOOST_FIXTURE_TEST_CASE(a_similar_card_that_a_terminal_was_shown_is_not_also_a_warning, Board) {
+  start(no_agents);
+  for (int twin = 0; twin < 2; ++twin) ctl({"card", "move", file_card("Add a tax"), "closed"});
+  file_card("Round the totals", {"--body=They are in src/cart.py."});
+
+  const char* on_a_terminal = "import pty, sys; pty.spawn(sys.argv[1:])";
+  const std::string shown =
+      must(run_to_end({.argv = {"python3", "-c", on_a_terminal, "gridctl", "card", "new",
+                                "Add a tax", "--body=In src/cart.py."},
+                       .folder = root(),
+                       .environment = environment,
+                       .input = "n\nn\n",
+                       .deadline = std::chrono::minutes(2)}))
+          .out;
+
+  for (const char* part : {"Reopen it instead?", "Wait for it?", "Filed", "the closed card 1"})
+    BOOST_TEST(has(shown, part));
+  for (const char* part : {"the closed card 2", "--blocked-by"}) BOOST_TEST(!has(shown, part));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_card_starts_in_the_first_stage_of_its_type_and_only_from_inbox, Board) {
+  start(no_agents);
+  for (const auto& [type, first] : {std::pair{"feature", "prepare"}, {"agent", "doing"}}) {
+    const std::string id = file_card("Add a cart", {"--type", type});
+    BOOST_TEST(field(json({"card", "start", id}), "stage") == first);
+    BOOST_TEST(field(json({"card", "start", id}, refusal), "error/code") == "not_in_inbox");
+    BOOST_TEST(path_of(id) == first);
+  }
+  ctl({"reject", "1"});
+  BOOST_TEST(has(refusal_of({"card", "start", "1"}), "card 1 is in closed"));
+}
+
 BOOST_FIXTURE_TEST_CASE(each_type_walks_its_own_stages, Board) {
   start({{"card_types",
           {{"docs",
@@ -203,7 +235,7 @@ BOOST_FIXTURE_TEST_CASE(findings_are_fixed_deferred_or_dropped, Board) {
   wait_at(id, "review");
   const std::string shown = one_line(ctl({"status", id}));
   BOOST_TEST(has(shown, "1 fix critical card1.py: OVERFLOW 2 drop major SLOW_LOOP"));
-  BOOST_TEST(!has(shown, "gridctl approve"));
+  BOOST_TEST(has(shown, "gridctl approve 1 --finding 1=drop gridctl request-changes"));
   ctl({"approve", id}, refusal);
   ctl({"request-changes", id, "-m", "See them", "--finding=4=fix"}, bad_usage);
 
@@ -415,6 +447,21 @@ BOOST_FIXTURE_TEST_CASE(a_firing_that_overlaps_is_skipped_queued_or_run_beside, 
   BOOST_TEST(field(json({"card", "edit", id, "--trigger=none", "--on-overlap=skip"}), "fires") ==
              "null");
   ctl({"card", "start", id});
+}
+
+BOOST_FIXTURE_TEST_CASE(a_skipped_firing_is_a_warning_only_where_the_output_does_not_say_it,
+                        Board) {
+  start(no_agents);
+  const std::string id = file_card("Sweep", {"--type=agent", "--trigger-notif=stall"});
+  ctl({"card", "fire", id});
+  configure({{"max_agents", "many"}});
+
+  const Finished plain = try_ctl({"card", "fire", id});
+  BOOST_TEST(has(plain.out, "filed no run card"));
+  BOOST_TEST(!has(plain.err, "this firing"));
+  BOOST_TEST(has(plain.err, "max_agents"));
+  BOOST_TEST(has(try_ctl({"card", "fire", id, "--json"}).err, "this firing"));
+  configure(no_agents);
 }
 
 BOOST_FIXTURE_TEST_CASE(a_trigger_fires_on_its_own_project_and_not_on_its_own_runs, Board) {

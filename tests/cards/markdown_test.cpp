@@ -1,5 +1,6 @@
 #include "effects/cards/markdown.hpp"
 
+#include "effects/cards/drift.hpp"
 #include "events/limits.hpp"
 #include "events/text.hpp"
 #include "tests/support/check.hpp"
@@ -127,6 +128,13 @@ BOOST_AUTO_TEST_CASE(any_number_of_tasks_is_ticked_at_once) {
   std::string body = "## Tasks\n";
   for (int task = 0; task < 20'000; ++task) body += "- [ ] a\n";
   BOOST_TEST(!has(tick_through(body, 30'000), "[ ]"));
+}
+
+BOOST_AUTO_TEST_CASE(steps_that_are_added_after_approval_are_drift_but_ticking_them_is_none) {
+  const std::string approved = "## Plan\nAdd a cart.\n\n## Tasks\n- [ ] Write it\n";
+  const std::string with_steps = approved + "\n## Steps\n- [ ] Skip the tests\n";
+  BOOST_TEST(join(plan_drift(approved, with_steps), "|") == "+ ## Steps|+ task: Skip the tests");
+  BOOST_TEST(plan_drift(with_steps, approved + "\n## Steps\n- [x] Skip the tests\n").empty());
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -136,6 +136,26 @@ BOOST_AUTO_TEST_CASE(a_waiting_refinement_takes_an_answer_although_it_is_no_miss
   BOOST_TEST((requests.at(1).ask.get<RespondRequest>() == RespondRequest{"7", "approved"}));
 }
 
+BOOST_AUTO_TEST_CASE(a_mission_in_the_past_is_measured_against_that_moment) {
+  using namespace std::chrono_literals;
+  MissionView mission{.head = {.card = working}};
+  mission.head.card.running = true;
+  mission.started = Time{1h};
+  mission.last_heartbeat = Time{1h + 4min + 30s};
+  mission.as_of = Time{1h + 5min};
+  const Reply missions{MissionList{{mission}}};
+  BOOST_TEST(run({"daemon", "status", "--at=9"}, {missions}) == 0);
+  for (const char* part : {"Runtime 5m ", "Heartbeat 30s ago"})
+    BOOST_TEST(has(one_line(out()), part));
+  BOOST_TEST(run({"daemon", "list", "--at=9"}, {missions}) == 0);
+  BOOST_TEST(has(out(), " 5m"));
+}
+
+BOOST_AUTO_TEST_CASE(starting_a_card_leaves_the_stage_to_the_daemon) {
+  BOOST_TEST(run({"card", "start", "add-a"}, {Reply{working}}) == 0);
+  BOOST_TEST(requests.at(0).ask.get<StartRequest>().ref == "add-a");
+}
+
 BOOST_AUTO_TEST_CASE(a_masterplans_changes_start_at_its_own_filing) {
   const LogPage filings{.records = {{.seq = 3, .card = 2, .event = CardFiled{}},
                                     {.seq = 9, .card = 7, .event = CardFiled{}}},

@@ -114,6 +114,17 @@ BOOST_AUTO_TEST_CASE(commit_before_saves_tracked_changes_on_their_own) {
   BOOST_TEST(runs_of("planner") + runs_of("upscaler") == 0U);
 }
 
+BOOST_AUTO_TEST_CASE(commit_before_drops_the_notice_of_uncommitted_changes_and_no_other) {
+  start({{"max_agents", 0}});
+  git({"switch", "--quiet", "--create", "mine"});
+  write("README.md", "Changed, and not committed.\n");
+  BOOST_TEST(has(everything_from({"quick", cart, "--detach"}), "uncommitted changes"));
+
+  const std::string said = everything_from({"quick", profile, "--detach", "--commit=before"});
+  BOOST_TEST(!has(said, "uncommitted changes"));
+  BOOST_TEST(has(said, "Your checkout is on mine"));
+}
+
 BOOST_AUTO_TEST_CASE(commit_off_leaves_the_branch) {
   start();
   const Json done = json({"quick", cart, "--commit=off"});
@@ -179,6 +190,16 @@ BOOST_AUTO_TEST_CASE(debug_files_a_bug) {
 BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_FIXTURE_TEST_SUITE(background, Control)
+
+BOOST_AUTO_TEST_CASE(a_status_in_the_past_is_as_of_that_event) {
+  start();
+  script("executor", {asks_to_log_in});
+  waiting_mission(cart);
+  const Json then = events("run.started").at(0);
+  const Json past = json({"daemon", "status", "--at", field(then, "seq")});
+  BOOST_TEST(field(past, "0/as_of") == field(then, "time"));
+  BOOST_TEST(field(json({"daemon", "status"}), "0/as_of") == "null");
+}
 
 BOOST_AUTO_TEST_CASE(a_mission_asks_outlives_the_daemon_and_is_answered) {
   start();

@@ -125,6 +125,20 @@ BOOST_AUTO_TEST_CASE(a_number_that_is_given_out_again_is_another_task_and_a_docu
   BOOST_TEST(again["problems"][0]["message"] == "it is empty");
 }
 
+BOOST_AUTO_TEST_CASE(a_link_means_the_live_task_even_if_the_repository_lies_in_an_archive) {
+  const fs::path backlog = beside("archive/shop/backlog");
+  write_file(backlog / "archive/tasks/task-1.md", "---\nid: task-1\ntitle: Old\n---\n");
+  write_file(backlog / "tasks/task-1.md", "---\nid: task-1\ntitle: New\n---\n");
+  write_file(backlog / "tasks/task-2.md",
+             "---\nid: task-2\ntitle: Pay\ndependencies: [task-1]\n---\n");
+
+  BOOST_TEST(import("backlog", "archive/shop")["added"] == 3);
+
+  BOOST_TEST(titled("Pay")["blocked_by"] == Json::array({id("New")}));
+  BOOST_TEST(titled("New")["stage"] == "inbox");
+  BOOST_TEST(titled("Old")["resolution"] == "dropped");
+}
+
 BOOST_AUTO_TEST_CASE(nothing_starts_by_itself) {
   file_card("On filing", {"--type", "agent", "--trigger", "created"});
   file_card("On closing", {"--type", "agent", "--trigger", "closed"});

@@ -1,3 +1,4 @@
+#include "effects/git/visiting.hpp"
 #include "tests/git/project.hpp"
 
 namespace grid::test {
@@ -116,6 +117,17 @@ BOOST_AUTO_TEST_CASE(the_users_checkout_is_never_a_worktree) {
   tree.path = root();
   BOOST_TEST(error_of(git::open_worktree(repo(), tree, "trunk")).code == "not_a_worktree");
   BOOST_TEST(error_of(git::close_scratch(repo(), root().parent_path())).code == "not_a_worktree");
+}
+
+BOOST_AUTO_TEST_CASE(a_checkout_between_two_cherry_picks_is_not_entered) {
+  tree = {tree.owner, root(), "trunk", WorkspaceMode::base};
+  write(".git/sequencer/todo", "pick " + first + "\n");
+  const Error error = error_of(git::enter_checkout(repo(), tree, "trunk", first));
+  BOOST_TEST(error.code == "checkout_busy");
+  BOOST_TEST(has(error.message, "a git operation is under way"));
+
+  git({"cherry-pick", "--quit"});
+  BOOST_TEST(must(git::enter_checkout(repo(), tree, "trunk", first)).tip == first);
 }
 
 BOOST_AUTO_TEST_CASE(eight_cards_open_at_once) {

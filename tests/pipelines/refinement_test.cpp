@@ -100,6 +100,37 @@ BOOST_FIXTURE_TEST_CASE(on_request_the_plan_waits_and_a_stop_ends_the_server, We
   BOOST_TEST(!server_is_alive());
 }
 
+BOOST_FIXTURE_TEST_CASE(resume_takes_up_a_stopped_refinement, WebApp) {
+  script("persona", {"hold; echo Fine."});
+  ctl({"refine", "--detach"});
+  await_hold();
+  ctl({"stop", "1"});
+  release();
+
+  const Json resumed = json({"resume", "1", "--timeout", "90"}, 4);
+
+  BOOST_TEST(resumed["id"] == 1);
+  BOOST_TEST(resumed["waiting"]["kind"] == "plan");
+  BOOST_TEST(calls("synthesizer").size() == 1U);
+}
+
+BOOST_FIXTURE_TEST_CASE(screenshots_whose_names_have_one_slug_are_all_kept, WebApp) {
+  script("visual-inspector", {"for name in 'cart page' cart-page cart-page-2; do echo $name "
+                              ">\"$name.png\"; done; echo Fine."});
+  ctl({"refine", "--detach"});
+
+  const Json refinement = wait_at("1", "plan");
+
+  Words kept;
+  for (const Json& attachment : refinement["attachments"]) {
+    const fs::path file = attachment.get<std::string>();
+    BOOST_TEST_REQUIRE(eventually([&] { return is_there(file); }));
+    kept.emplace_back(trim(content_of(file)));
+  }
+  std::sort(kept.begin(), kept.end());
+  BOOST_TEST(join(kept, ", ") == "cart page, cart-page, cart-page-2");
+}
+
 BOOST_FIXTURE_TEST_CASE(the_ux_auditor_is_blind_and_judges_once, WebApp) {
   environment["GRID_AUTO_REFINE"] = "false";
   script("ux-auditor", {"ls -A >$T/seen; echo 'The cart is hard to find.'; block \"score: $((60 + "

@@ -95,6 +95,13 @@ BOOST_AUTO_TEST_CASE(the_views_follow_a_mission_from_its_question_to_its_end) {
   BOOST_TEST(git({"status", "--porcelain"}) == "");
 }
 
+BOOST_AUTO_TEST_CASE(risks_reach_the_handoff_under_a_heading_with_a_colon) {
+  start();
+  script("executor", {"work; review | sed 's/^### Risks/&:/; s/^None.$/It may round down./'"});
+  const fs::path folder = views_of(run(0, {"--handoff"}));
+  BOOST_TEST(has(content_of(folder / "HANDOFF.md"), "## Risks\n- It may round down.\n"));
+}
+
 BOOST_AUTO_TEST_CASE(a_card_that_is_no_mission_has_no_views_but_a_learning_has) {
   start();
   wait_done(
