@@ -16,6 +16,7 @@ function(grid_fuzz name)
   add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${corpus})
 endfunction()
 
+grid_fuzz(acp_client effects_agents nlohmann_json::nlohmann_json)
 grid_fuzz(agent_stream effects_agents)
 grid_fuzz(card_body effects_cards)
 grid_fuzz(card_file effects_cards)
