@@ -72,8 +72,11 @@ bool has_stopped(Turn& turn) {
     return std::any_of(family.begin(), family.end(), holds);
   };
   if (is_stopped(turn.card()) || any(is_out_of_time)) return true;
-  return any([&](CardId id) { return is_stopped(*turn.neighbour(id)); }) &&
-         !any([&](CardId id) { return turn.neighbour(id)->is_busy(); });
+  const auto goes_on = [&](CardId id) {  // One that has its turn may only be queued for an agent.
+    const Card& card = *turn.neighbour(id);
+    return card.is_busy() || card.progress.waves.released;
+  };
+  return any([&](CardId id) { return is_stopped(*turn.neighbour(id)); }) && !any(goes_on);
 }
 
 std::optional<CheckpointOpened> overdue(Turn& turn) {

@@ -35,7 +35,9 @@ Result<> check_room_in_background(Turn& turn, ProjectId project, CardId own) {
 /// looked up.
 bool goes_on_by_resuming(const Card& card) {
   const CheckpointOpened& open = *card.checkpoint;
-  if (open.kind == CheckpointKind::human_action && role_in(card) == Role::deliverer) return false;
+  const bool broke_off =
+      open.kind == CheckpointKind::human_action || open.kind == CheckpointKind::failure;
+  if (broke_off && role_in(card) == Role::deliverer) return false;
   if (open.subject == Subject::work) return open.kind == CheckpointKind::failure;
   return open.subject == Subject::obstacle || open.subject == Subject::runtime ||
          open.subject == Subject::budget;
