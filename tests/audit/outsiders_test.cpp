@@ -184,6 +184,20 @@ BOOST_AUTO_TEST_CASE(the_report_shows_the_plan_as_it_was_approved_until_that_is_
   BOOST_TEST((has(later, "<pre>[erased]</pre>") && has(later, "MY_REASON")));
 }
 
+BOOST_AUTO_TEST_CASE(the_reports_history_has_an_edit_that_was_made_in_the_cards_file) {
+  const std::string id = file_card("Add a cart", {"--type", "agent", "--body", "A goal."});
+  const fs::path file = card(id)["path"].get<std::string>();
+  BOOST_TEST_REQUIRE(eventually([&] { return is_there(file); }));
+  write_file(file, content_of(file) + "A thought.\n");
+  BOOST_TEST_REQUIRE(eventually([&] { return !events("card.written").empty(); }));
+  ctl({"card", "move", id, "doing"});
+  wait_done(id);
+
+  const std::string page = exported("html");
+  BOOST_TEST(has(page, "An edit to a file</td><td>Edited the card's text"));
+  BOOST_TEST(page.find("Edited the card") == page.rfind("Edited the card"));
+}
+
 BOOST_AUTO_TEST_CASE(the_report_tells_automatic_approval_from_an_override) {
   run();
   script("executor", {"work; touch broken; review"});

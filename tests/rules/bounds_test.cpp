@@ -1,5 +1,6 @@
 // Budgets, deadlines and stopping.
 
+#include "rules/board/notifications.hpp"
 #include "rules/mission/budget.hpp"
 #include "rules/mission/queries.hpp"
 #include "tests/rules/campaign.hpp"
@@ -29,6 +30,38 @@ BOOST_AUTO_TEST_CASE(a_budget_warns_then_asks_then_stops) {
   BOOST_TEST(waits_at(CheckpointKind::budget));
   when(ResumeMission{{.budget = Money{5'000'000}}});
   BOOST_TEST(card().is_busy());
+}
+
+BOOST_AUTO_TEST_CASE(a_question_about_spending_takes_no_request_for_changes) {
+  for (const auto& [account, subject] :
+       {std::pair{"claude", Subject::spending}, std::pair{"codex", Subject::unpriced}}) {
+    const PolicyFlags flags{.mode = Mode::guided, .budget = Money{260'000}};
+    when(filing_of({.goal = "implement search", .flags = flags}, {.account = account}));
+    play_on();
+    BOOST_TEST_REQUIRE(card().checkpoint.value().subject == subject);
+    BOOST_TEST(refusal(RequestChanges{{"spend less"}}) == "wrong_answer");
+  }
+}
+
+BOOST_AUTO_TEST_CASE(nine_tenths_of_a_budget_are_told_once_whether_or_not_a_person_accepts_them) {
+  for (const Mode mode : {Mode::guided, Mode::autopilot}) {
+    Campaign mission;
+    mission.given_settings(
+        [](Settings& settings) { settings.notifying.events = {Notification::checkpoint}; });
+    mission.given_goal("implement search", {.mode = mode, .budget = Money{260'000}});
+    mission.play_until_run(Role::upscaler);
+    mission.run_reports();
+    if (mode == Mode::guided) mission.when(mission.approval());
+    BOOST_TEST_REQUIRE(mission.all<BudgetWarned>().size() == 1U);
+
+    const auto is_told = [&](const rules::Decided& decided) {
+      const Record record{.card = decided.card,
+                          .author = decided.by_engine ? rules::engine() : person(),
+                          .event = decided.event};
+      return rules::notification_due(mission.world, record).has_value();
+    };
+    BOOST_TEST(std::count_if(mission.history.begin(), mission.history.end(), is_told) == 1, mode);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(runs_side_by_side_share_what_is_left) {
@@ -118,6 +151,33 @@ BOOST_AUTO_TEST_CASE(one_background_mission_is_active_in_a_project) {
   BOOST_TEST(refusal(ResumeMission{}) == "mission_active");
 }
 
+BOOST_AUTO_TEST_CASE(a_pipeline_leaves_room_in_the_background_once_no_subcard_goes_on) {
+  given_settings([](Settings& settings) { settings.max_active = 1; });
+  given_pipeline({part(), part(), part({0})});
+  when(ResumeMission{.background = true});
+  for (const CardId subcard : {2, 3}) {
+    BOOST_TEST(error_of(try_goal("add a cart", {}, true)).code == "mission_active");
+    id = subcard;
+    when(Stop{});
+    play_on();
+  }
+  given_goal("add a cart", {}, /*background=*/true);
+}
+
+BOOST_AUTO_TEST_CASE(a_subcard_that_is_queued_for_an_agent_keeps_its_pipeline_active) {
+  WorkspaceSettings limits = workspace_settings();
+  limits.max_agents = 1;
+  when(ConfigureWorkspace{limits});
+  given_settings([](Settings& settings) { settings.max_active = 1; });
+  given_pipeline({part(), part()});
+  when(ResumeMission{.background = true});
+  id = 2;
+  when(Stop{});
+  play_on();
+  BOOST_TEST_REQUIRE(busy() == "");
+  BOOST_TEST(error_of(try_goal("add a cart", {}, true)).code == "mission_active");
+}
+
 BOOST_AUTO_TEST_CASE(a_mission_shows_a_stop_as_soon_as_one_subcard_has_it) {
   const auto status = [&] {
     const auto read = [](const Blob& blob) { return blob.id; };
@@ -149,6 +209,24 @@ BOOST_AUTO_TEST_CASE(an_auditor_that_never_runs_gives_no_score_whichever_stage_i
   BOOST_TEST((card().resolution == Resolution::done));
   BOOST_TEST(!all<UxJudged>().at(0).score);
   BOOST_TEST(all<ServerStarted>().size() == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(a_guided_mission_whose_steps_were_all_a_persons_is_audited_on_one_server) {
+  given_settings([](Settings& settings) { settings.dev_server = Blob{"serve"}; });
+  when(filing_of({.goal = "implement search", .flags = {.ux_gate = 80}}, {.type = "guided"}));
+  play_until_run(Role::planner);
+  Outline steps{full_outline().sections, {false}, {1}};
+  run_reports({.outline = steps});
+  steps.tasks = {true};
+  must(attempt(TickTask{1}, person(), CardText{{"ticked"}, steps}));
+
+  play_until([&] { return !card().server_url.empty(); });
+  BOOST_TEST_REQUIRE((card().run && run().role == Role::ux_auditor));
+  run_reports(report_with([](ReportFacts& audit) { audit.score = 90; }));
+  play_on();
+  BOOST_TEST((card().resolution == Resolution::done));
+  BOOST_TEST(all<UxJudged>().at(0).score.value() == 90U);
+  BOOST_TEST(card().server_url.empty());
 }
 
 BOOST_AUTO_TEST_CASE(lessons_are_kept_once_verified_and_a_repeat_is_evidence) {

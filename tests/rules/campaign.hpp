@@ -24,6 +24,16 @@ inline ReportFacts plan_of(const std::vector<PlannedSubcard>& parts) {
   return report_with([&](ReportFacts& report) { report.subcards = parts; });
 }
 
+inline FileCard filing_of(const rules::Order& order, const CardChanges& changes = {}) {
+  const auto settled = must(rules::plan_mission(order));
+  return {.project = 1,
+          .title = "A goal",
+          .changes = changes,
+          .start = true,
+          .is_mission = true,
+          .launch = Launch{settled.mission, settled.reason}};
+}
+
 class Campaign : public Story {
  public:
   void given_goal(const std::string& goal, const PolicyFlags& flags = {}, bool background = false) {
@@ -31,13 +41,7 @@ class Campaign : public Story {
   }
 
   Result<> try_goal(const std::string& goal, const PolicyFlags& flags, bool background) {
-    const auto settled =
-        must(rules::plan_mission({.goal = goal, .flags = flags, .background = background}));
-    return attempt(FileCard{.project = 1,
-                            .title = "A goal",
-                            .start = true,
-                            .is_mission = true,
-                            .launch = Launch{settled.mission, settled.reason}});
+    return attempt(filing_of({.goal = goal, .flags = flags, .background = background}));
   }
 
   /// The masterplan is card 1, and its subcards count from 2.

@@ -38,6 +38,15 @@ BOOST_AUTO_TEST_CASE(a_critical_one_holds_autopilot_and_approval_until_it_is_dec
   BOOST_TEST(world.card(reviewed + 1)->follows == reviewed);
 }
 
+BOOST_AUTO_TEST_CASE(the_approval_that_is_offered_drops_those_on_fix_and_is_accepted) {
+  given_mission({.difficulty = Difficulty::hard});
+  reviewer_finds({Severity::critical, Severity::minor, Severity::critical});
+  BOOST_TEST(view().waiting.value().commands.at(1) ==
+             "gridctl approve 1 --finding 1=drop --finding 3=drop");
+  when(Approve{.tip = card().tree->tip, .choices = {{1, Choice::drop}, {3, Choice::drop}}});
+  BOOST_TEST((card().stage == deliver));
+}
+
 BOOST_AUTO_TEST_CASE(those_on_fix_go_back_and_a_fresh_reviewer_reads_the_result) {
   given_mission({.difficulty = Difficulty::very_hard});
   reviewer_finds({Severity::critical, Severity::major});

@@ -1,6 +1,7 @@
 // Schedules and triggers.
 
 #include "tests/rules/board.hpp"
+#include "tests/rules/campaign.hpp"
 
 namespace grid::test {
 
@@ -65,6 +66,21 @@ BOOST_AUTO_TEST_CASE(a_trigger_spares_its_own_runs_and_a_chain_ends_at_depth_eig
   file();
   BOOST_TEST(all<CardFired>().size() == 1U + 2 * 8);
   BOOST_TEST(has(all<FiringSkipped>().at(0).reason.text, "8 cards deep"));
+}
+
+BOOST_AUTO_TEST_CASE(a_mission_counts_as_created_when_it_is_filed_and_an_idea_when_promoted) {
+  with_no_agents();
+  file({.type = "agent",
+        .schedule = {.trigger = Trigger::created, .on_overlap = Overlap::parallel}});
+  when(filing_of({.goal = "bump version", .flags = {.kanban = Kanban::manual}}));
+  BOOST_TEST(all<CardFired>().size() == 1U);
+  when(PromoteCard{});
+  BOOST_TEST(all<CardFired>().size() == 1U);
+
+  when(FileCard{.project = 1, .title = "An idea", .is_idea = true});
+  BOOST_TEST(all<CardFired>().size() == 1U);
+  when(PromoteCard{});
+  BOOST_TEST(all<CardFired>().size() == 2U);
 }
 
 BOOST_AUTO_TEST_CASE(triggers_watch_stages_and_notifications_of_their_own_project) {

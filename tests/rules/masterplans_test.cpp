@@ -78,6 +78,16 @@ BOOST_AUTO_TEST_CASE(a_subcards_checkpoint_shows_on_it_and_stopping_it_stops_the
   BOOST_TEST(must(rules::find_waiting(world, master)) == subcard);
 }
 
+BOOST_AUTO_TEST_CASE(a_started_subcard_whose_account_is_reset_takes_its_masterplans) {
+  with_no_agents();
+  const CardId master = file({.type = "master", .account = "codex"});
+  const CardId subcard = file({.account = "claude", .parent = master});
+  on(master).when(MoveCard{.to = doing});
+  BOOST_TEST(on(subcard).card().settings().account == "claude");
+  when(EditCard{.changes = {.resets = {Override::account}}});
+  BOOST_TEST(card().settings().account == "codex");
+}
+
 BOOST_AUTO_TEST_CASE(an_agent_files_subcards_on_its_own_card_alone) {
   const CardId other = file({.type = "master"});
   given_mission({.type = "master"});

@@ -91,13 +91,7 @@ BOOST_AUTO_TEST_CASE(syncing_the_branch_does_not_approve_a_hazardous_plan_for_ga
 }
 
 BOOST_AUTO_TEST_CASE(a_hazard_waits_for_a_person_in_a_type_without_prepare_too) {
-  const auto settled = must(rules::plan_mission({.goal = "drop the orders table"}));
-  when(FileCard{.project = 1,
-                .title = "A goal",
-                .changes = {.type = "agent"},
-                .start = true,
-                .is_mission = true,
-                .launch = Launch{settled.mission, settled.reason}});
+  when(filing_of({.goal = "drop the orders table"}, {.type = "agent"}));
   play_on();
   BOOST_TEST_REQUIRE(waits_at(CheckpointKind::plan));
   when(RequestChanges{});
@@ -115,6 +109,25 @@ BOOST_AUTO_TEST_CASE(a_subcard_of_an_autopilot_mission_decides_what_is_reversibl
   play_until_run(Role::executor);
   run_reports(reversible_question());
   BOOST_TEST(all<DecisionMade>().size() == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(flags_and_the_preset_that_ask_for_stops_need_the_foreground) {
+  using rules::needs_the_foreground;
+  BOOST_TEST(needs_the_foreground({.preset = "interactive"}));
+  BOOST_TEST(needs_the_foreground({.confirm = true}));
+  BOOST_TEST(needs_the_foreground({.mode = Mode::guided}));
+  BOOST_TEST(!needs_the_foreground({.preset = "careful"}));
+  BOOST_TEST(!needs_the_foreground({}));
+}
+
+BOOST_AUTO_TEST_CASE(a_mission_that_is_resumed_with_stops_leaves_the_background) {
+  given_goal("implement search", {}, /*background=*/true);
+  when(ResumeMission{});
+  BOOST_TEST(card().mission->background);
+  when(ResumeMission{{.confirm = true}});
+  BOOST_TEST(card().mission->mode == Mode::hands_on);
+  BOOST_TEST(!card().mission->background);
+  BOOST_TEST(world.ledger().background.empty());
 }
 
 BOOST_AUTO_TEST_SUITE_END()

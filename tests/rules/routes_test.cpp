@@ -20,6 +20,13 @@ BOOST_AUTO_TEST_CASE(each_route_runs_its_own_roles) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_quick_mission_of_the_guided_type_has_its_steps_planned) {
+  when(filing_of({.goal = "implement search", .quick = true}, {.type = "guided"}));
+  play_on();
+  BOOST_TEST(roles() == "planner executor ");
+  BOOST_TEST(all<WorkDelivered>().size() == 1U);
+}
+
 BOOST_AUTO_TEST_CASE(the_simple_route_has_one_repair) {
   given_goal("bump version");
   fail_checks(2);
@@ -59,6 +66,16 @@ BOOST_AUTO_TEST_CASE(an_oversized_subcard_goes_back_to_the_planner) {
   given_pipeline({wide});
   BOOST_TEST(card().subcards.empty());
   BOOST_TEST(has(all<FeedbackGiven>().back().message.text, "too large"));
+}
+
+BOOST_AUTO_TEST_CASE(only_a_masterplan_is_told_to_split_a_long_plan) {
+  for (const std::string type : {"master", "feature"}) {
+    when(filing_of({.goal = "implement search", .flags = {.route = RouteChoice::pipeline}},
+                   {.type = type}));
+    play_until_run(Role::planner);
+    run_reports(report_with([](ReportFacts& plan) { plan.outline.tasks.resize(6); }));
+    BOOST_TEST(card().stage == (type == "master" ? Stage::prepare : Stage::doing));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(only_a_material_finding_starts_a_repair) {

@@ -1,5 +1,6 @@
 // The stages that each type of card walks, and its delivery.
 
+#include "rules/card/types.hpp"
 #include "tests/rules/board.hpp"
 
 namespace grid::test {
@@ -31,6 +32,16 @@ BOOST_AUTO_TEST_CASE(a_custom_type_walks_its_stages_and_keeps_them_once_started)
   play_on();
   BOOST_TEST((walk() == std::vector{prepare, doing, closed}));
   BOOST_TEST(all<WorktreeRemoved>().at(0).branch_kept);
+}
+
+BOOST_AUTO_TEST_CASE(a_card_starts_in_the_first_stage_of_its_type_and_only_from_inbox) {
+  const auto first_stage = [&] { return rules::stage_to_start_in(world.workspace(), card()); };
+  file({.type = "feature"});
+  BOOST_TEST(must(first_stage()) == prepare);
+  file({.type = "agent"});
+  BOOST_TEST(must(first_stage()) == doing);
+  when(MoveCard{.to = doing});
+  BOOST_TEST(error_of(first_stage()).code == "not_in_inbox");
 }
 
 BOOST_AUTO_TEST_CASE(a_guided_card_takes_turns_with_a_person) {
@@ -88,6 +99,22 @@ BOOST_AUTO_TEST_CASE(a_deliverer_that_cannot_know_what_it_did_starts_over_only_b
   }
   play_until_run(Role::deliverer);
   BOOST_TEST(run().conversation == run().run);
+}
+
+BOOST_AUTO_TEST_CASE(a_deliverer_that_did_not_finish_runs_again_by_retry_and_not_by_resume) {
+  given_settings([](Settings& settings) { settings.deliver_instructions = Blob{"announce it"}; });
+  given_mission();
+  for (const EndRun& ended :
+       {EndRun{.ending = Ending::failed}, EndRun{.ending = Ending::timed_out},
+        EndRun{.ending = Ending::reported, .report = ReportFacts{.failure = Note{"half sent"}}}}) {
+    play_until_run(Role::deliverer);
+    run_ends(ended);
+    when(ResumeMission{});
+    BOOST_TEST_REQUIRE((card().checkpoint && !card().is_busy()), ended.ending);
+    when(Retry{});
+  }
+  play_on();
+  BOOST_TEST(all<InstructionsFollowed>().size() == 1U);
 }
 
 BOOST_AUTO_TEST_CASE(one_card_at_a_time_has_the_main_checkout) {
