@@ -18,7 +18,7 @@ Result<Recovered> recover(const store::Log& log, Seq interval = Snapshotter::usu
                           std::size_t kept = Snapshotter::usually_kept);
 
 /// The state after `seq`, in a log that has been recovered. With `only`, the result answers for
-/// that card alone, and unless it has links the time taken does not grow with the number of cards.
+/// that card alone, and the time taken grows with the number of cards only if they bear on it.
 Result<rules::World> world_at(const store::Log& log, Seq seq, std::optional<CardId> only = {});
 
 /// The records of a card and of its subcards, in order.

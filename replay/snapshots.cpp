@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "events/catching.hpp"
 #include "events/files.hpp"
 #include "replay/snapshot_codec.hpp"
 #include "rules/next.hpp"
@@ -30,7 +31,9 @@ class SnapshotArchive final : public rules::Archive {
   rules::Card read(CardId id) const override {
     rules::Card card;
     const auto take = [&](std::string_view bytes) { card = thaw_card(bytes); };
-    return store::snapshot_cards(log_, seq_, CardPart::state, id, id, take) ? card : fold(id);
+    const Result<> found =
+        catching([&] { return store::snapshot_cards(log_, seq_, CardPart::state, id, id, take); });
+    return found ? card : fold(id);
   }
 
   void each_label(CardId first, CardId last, const rules::LabelVisitor& visit) const override {

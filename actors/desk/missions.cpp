@@ -200,7 +200,9 @@ Result<Outcome> send_on_errand(Visit& visit, FileCard action, const std::string&
 MissionView without_tasks(const Visit& visit, const rules::Card& card) {
   MissionView shown =
       rules::mission_view(visit.world, card, visit.desk.cards_folder, visit.desk.site.read);
-  if (!visit.is_present) shown.as_of = visit.world.time();
+  // A time that was asked for may lie well after the last event before it.
+  const Time asked = visit.request.at ? visit.request.at->time : Time{};
+  if (!visit.is_present) shown.as_of = std::max(visit.world.time(), asked);
   return shown;
 }
 

@@ -103,6 +103,15 @@ BOOST_AUTO_TEST_CASE(one_that_is_cut_short_is_refused_and_recovery_folds_the_log
   }
 }
 
+BOOST_AUTO_TEST_CASE(an_archived_card_that_is_cut_short_is_folded_from_its_events) {
+  submit(0, FileCard{.project = 1, .title = "Dropped"});
+  submit(2, MoveCard{.to = Stage::closed});
+  const rules::World recovered = must(replay::recover(*log, /*interval=*/1, /*kept=*/0)).world;
+  BOOST_TEST_REQUIRE(!recovered.is_at_hand(2));
+  cut_short(replay::freeze(*live().card(2)));
+  BOOST_TEST((*recovered.card(2) == *live().card(2)));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace grid::test
