@@ -180,16 +180,30 @@ describe("the board's server", () => {
   it("says which moves would be refused, and what there is to choose from", async () => {
     const ref = grid.file("Look into search", "--type=research");
     const { seq } = grid.json("server", "status");
-    const { moves } = (await post("moves", { ref })).result;
+    const { moves, walk } = (await post("moves", { ref })).result;
+    assert.deepEqual(walk, ["inbox", "prepare", "doing", "review", "closed"]);
     const refusal = (stage) => moves.find((move) => move.to === stage).refusal;
     assert.equal(refusal("prepare"), null);
     assert.equal(grid.json("server", "status").seq, seq);
     assertFails(await post("move", { ref, to: "deliver" }), 409, refusal("deliver").code);
 
-    const { projects, types, accounts } = (await post("catalog", "")).result;
+    const { projects, types, accounts, efforts } = (await post("catalog", "")).result;
     assert.deepEqual([projects[0].name, accounts[0].name], ["shop", "script"]);
     const [planning] = types.find((type) => type.name === "guided").sections;
     assert.deepEqual(planning.sections, ["## Goal", "## Steps"]);
+    assert.deepEqual(efforts.map(({ difficulty, effort }) => `${difficulty} ${effort}`).sort(), [
+      "easy low",
+      "hard high",
+      "normal medium",
+      "very-hard xhigh",
+    ]);
+  });
+
+  it("starts a card in the first stage of its type, and only from Inbox", async () => {
+    const ref = grid.file("Look into tax", "--type=research");
+    assert.equal((await post("start", { ref })).result.stage, "prepare");
+    assertFails(await post("start", { ref }), 409, "not_in_inbox");
+    grid.waitAt(ref, "plan");
   });
 
   it("shows the board at any point, without blank fields or deleted cards", async () => {

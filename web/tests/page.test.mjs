@@ -1,5 +1,6 @@
 // The page in Chromium, against a real daemon.
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import fs from "node:fs";
 import { after, before, describe, it } from "node:test";
 
@@ -68,12 +69,16 @@ async function assertAccessible() {
   }
 }
 
+async function pointAt(column) {
+  const { x, y, width, height } = await region(column).boundingBox();
+  await page.mouse.move(x + width / 2, y + height / 2, { steps: 6 });
+}
+
 /** Leaves the button down. */
 async function holdOver(ref, column) {
   await tile(ref).hover();
   await page.mouse.down();
-  const { x, y, width, height } = await region(column).boundingBox();
-  await page.mouse.move(x + width / 2, y + height / 2, { steps: 6 });
+  await pointAt(column);
   await page.locator(`[aria-label=${column}][data-over=true]`).waitFor();
 }
 
@@ -81,6 +86,21 @@ function fileForReview(title, ...flags) {
   const ref = grid.file(title, "--stage=prepare", "--skip-plan-approval", ...flags);
   grid.waitAt(ref, "review");
   return ref;
+}
+
+/** Files and closes a card, and begins to capture its twin. */
+async function captureTwin(title, ...flags) {
+  const ref = grid.file(title, ...flags);
+  grid.ctl("card", "move", ref, "closed");
+  await visit();
+  await button("New card").click();
+  await field("Title").fill(title);
+  return ref;
+}
+
+function movesOf(ref) {
+  const lines = grid.ctl("log", ref, "--type=card.moved", "--json").trim().split("\n");
+  return lines.filter(Boolean).map((line) => JSON.parse(line).data.to);
 }
 
 describe("the board's page", () => {
@@ -114,16 +134,62 @@ describe("the board's page", () => {
     assert.deepEqual([card.difficulty, card.body.trim()], ["easy", "Half a thou"]);
   });
 
-  scenario("reopens a closed twin, which gets the files of the draft", async () => {
-    const ref = grid.file("Print the packing slip");
-    grid.ctl("card", "move", ref, "closed");
-    await visit();
-    await button("New card").click();
-    await field("Title").fill("Print the packing slip");
+  scenario("reopens a closed twin, which gets the files of the draft and no guess", async () => {
+    const ref = await captureTwin("Print the packing slip right away");
+    await button("File and start").waitFor();
     await page.locator("input[type=file]").setInputFiles(grid.write("slip.txt", "A sample"));
     await button(`Reopen #${ref} instead`).click();
     await see("slip.txt", sheet(ref));
     assert.equal(grid.card(ref).stage, "inbox");
+  });
+
+  scenario("reopens a twin with what was picked, on top of its own options", async () => {
+    const own = ["--type=bug", "--delivery=branch", "--pin=doing=opus:max"];
+    const ref = await captureTwin("Weigh the parcel", ...own);
+    const before = grid.card(ref).overrides;
+    await pick("Difficulty", /^Easy/);
+    await pick("Start", "Now");
+    await button(`Reopen #${ref} instead`).click();
+    await sheet(ref).waitFor();
+    const { stage, type, difficulty, overrides } = grid.card(ref);
+    assert.deepEqual([stage, type, difficulty], ["prepare", "bug", "easy"]);
+    assert.deepEqual([overrides, overrides.pins.length], [before, 1]);
+  });
+
+  scenario("reopens a twin behind its blockers, and says why it cannot start", async () => {
+    const blockers = [grid.file("Order paper"), grid.file("Tidy src/label.py")];
+    const ref = await captureTwin("Print a barcode in src/label.py", "--blocked-by", blockers[0]);
+    await page.getByRole("checkbox", { name: `Wait for #${blockers[1]}` }).check();
+    await pick("Start", "Now");
+    await button(`Reopen #${ref} instead`).click();
+    await sheet(ref).waitFor();
+    await see(/blocked/, page.getByRole("alert"));
+    const card = grid.card(ref);
+    assert.deepEqual([card.stage, card.blocked_by.map(String)], ["inbox", blockers]);
+  });
+
+  scenario("starts a card whose type has no Prepare", async () => {
+    const ref = grid.file("Sweep the logs", "--type=agent");
+    await visit(`card/${ref}`);
+    await button("Start").click();
+    await eventually(() => grid.card(ref).stage === "closed");
+    assert.equal(movesOf(ref)[0], "doing");
+  });
+
+  scenario("takes an idea only in Inbox", async () => {
+    const ref = grid.file("Sell vouchers", "--idea");
+    await visit();
+    await page.getByRole("button", { name: /^Backlog/ }).click();
+    await holdOver(ref, "Inbox");
+    await pointAt("Prepare");
+    await page.locator("[aria-label=Inbox][data-over=false]").waitFor();
+    assert.equal(await region("Prepare").getAttribute("data-over"), "false");
+    await page.mouse.up();
+
+    await holdOver(ref, "Inbox");
+    assert.ok(grid.card(ref).idea);
+    await page.mouse.up();
+    await tile(ref, region("Inbox")).waitFor();
   });
 
   scenario("refuses a drag with its reason, takes another, and has a plan approved", async () => {
@@ -176,6 +242,27 @@ describe("the board's page", () => {
     assert.ok(grid.hasPrompted(`card${ref}.py:2`));
   });
 
+  scenario("sends work back for a finding alone, and not for a blank note", async () => {
+    grid.script(
+      "reviewer",
+      "echo '## Findings'; block 'findings: [{severity: minor, title: Leak}]'",
+    );
+    const ref = fileForReview("Cache the prices", "--difficulty=hard");
+    await visit(`card/${ref}/review`);
+    await button("Request changes").click();
+    await field("Note").fill(" ");
+    await button("Send back").click();
+    await see(/empty/, page.getByRole("alert"));
+    await field("Note").clear();
+    await page.keyboard.press("Escape");
+
+    await pick("Finding 1", "Fix");
+    await button("Request changes").click();
+    await button("Send back").click();
+    await eventually(() => grid.hasPrompted("Fix the findings."));
+    assert.match(grid.card(ref).body, /- \[.\] .*Leak/);
+  });
+
   scenario("decides findings, and shows the mission and its history", async () => {
     const findings = "[{severity: critical, title: Overflow}, {severity: minor, title: Odd name}]";
     grid.script("reviewer", `echo '## Findings'; block 'findings: ${findings}'`);
@@ -213,6 +300,35 @@ describe("the board's page", () => {
     await page.getByRole("checkbox", { name: "Buy it" }).click();
     await see("step 2 of 2");
     assert.equal(grid.card(ref).tasks_done, 1);
+  });
+
+  scenario("counts tasks as the daemon does: an empty box, but no nested one", async () => {
+    const body = "## Tasks\n- [ ] Cut\n  - [ ] Measure\n- [ ]\n- [ ] Glue\n- [ ] Paint\n";
+    const ref = grid.file("Build a shelf", "--body", body);
+    const box = (name, state) => page.getByRole("checkbox", { name, ...state });
+    await visit(`card/${ref}`);
+    assert.ok(await box("Measure").isDisabled());
+    await box("Glue").click();
+    await box("Glue", { checked: true }).waitFor();
+    assert.deepEqual(grid.card(ref).body.match(/\[x\].*/g), ["[x] Glue"]);
+  });
+
+  scenario("keeps a hidden mission off the board, and follows it at its address", async () => {
+    await visit();
+    await region("Inbox").waitFor();
+    await page.keyboard.press("w");
+    const goal = "Add a loyalty page";
+    const { id } = grid.json("run", goal, "--kanban=off", "--mode=hands-on", "--detach");
+    grid.waitAt(String(id), "directive");
+    await tile(grid.file("Filed after it")).waitFor();
+    await page.getByRole("complementary", { name: "Needs you" }).waitFor();
+    assert.equal(await page.getByText(goal).count(), 0);
+    const counted = () => grid.json("status").waiting.length;
+    await eventually(async () => (await page.title()) === `(${counted()}) Grid`);
+
+    await visit(`card/${id}`);
+    await button("Approve").click();
+    await see("Add a module.", sheet(id));
   });
 
   scenario("deletes a masterplan on the second press", async () => {
@@ -255,6 +371,48 @@ describe("the board's page", () => {
     await see("The new name", tile(ref));
   });
 
+  scenario("shows and downloads the attachment of that moment", async () => {
+    const ref = grid.file("Draw the logo");
+    const attach = (width) => {
+      const picture = Buffer.from("R0lGODlhAQABAIAAAAAAAP///ywAAAAAAQABAAACAUwAOw==", "base64");
+      picture.writeUInt16LE(width, 6);
+      grid.ctl("card", "edit", ref, "--attach", grid.write("logo.gif", picture));
+      return picture;
+    };
+    const lastSeq = () => String(grid.json("server", "status").seq);
+    const [without, first, withFirst] = [lastSeq(), attach(2), lastSeq()];
+    attach(3);
+    const seeWidth = (width) =>
+      page.waitForFunction((it) => document.querySelector("img")?.naturalWidth === it, width);
+    await visit(`card/${ref}`);
+    await seeWidth(3);
+    await page.evaluate((seq) => (window.location.hash += `?at=${seq}`), withFirst);
+    await seeWidth(2);
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      button("logo.gif").click(),
+    ]);
+    assert.deepEqual(fs.readFileSync(await download.path()), first);
+
+    await page.evaluate((to) => (window.location.hash = to), `/card/${ref}?at=${without}`);
+    await button("logo.gif").waitFor({ state: "detached" });
+    assert.equal(await page.getByRole("alert").count(), 0);
+  });
+
+  scenario("moves a card by Shift and an arrow in the order that it walks", async () => {
+    const walks = { "after-verify": ["verify", "deliver", "closed"], never: ["verify", "closed"] };
+    await visit();
+    for (const [when, rest] of Object.entries(walks)) {
+      grid.ctl("config", "set", "deliver_at", when);
+      const ref = grid.file(`Deliver ${when}`, "--stage=prepare", "--skip-plan-approval");
+      grid.ctl("config", "set", "deliver_at", "after-review");
+      grid.waitAt(ref, "review");
+      await tile(ref, region("Review")).getByRole("link").press("Shift+ArrowRight");
+      await tile(ref, region("Closed")).waitFor();
+      assert.deepEqual(movesOf(ref), ["prepare", "doing", "review", ...rest]);
+    }
+  });
+
   scenario("finds, opens and moves a card by keyboard, in a narrow window", async () => {
     const ref = grid.file("Polish the quincunx");
     await page.setViewportSize({ width: 420, height: 800 });
@@ -292,6 +450,18 @@ describe("the board's page", () => {
       await see(word, page.getByRole("main"));
       await assertAccessible();
     }
+  });
+
+  scenario("takes the usual efforts from the catalog", async () => {
+    await page.route("**/api/catalog*", async (route) => {
+      const json = await (await route.fetch()).json();
+      json.result.efforts.find(({ difficulty }) => difficulty === "easy").effort = "max";
+      await route.fulfill({ json });
+    });
+    await visit("settings/models");
+    await page.getByRole("row", { name: /^Easy.* max$/ }).waitFor();
+    await button("New card").click();
+    await page.getByRole("radio", { name: /^Easy.*max effort/ }).waitFor();
   });
 
   scenario("lives through a restart of the daemon", async () => {

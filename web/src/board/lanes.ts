@@ -38,7 +38,8 @@ function byUrgency(a: Card, b: Card): number {
 
 export const rowsByLane = computed(() => {
   const all = cards.value;
-  const isShown = (card: Card | undefined): card is Card => !!card && fits.value(card);
+  const isShown = (card: Card | undefined): card is Card =>
+    !!card && !card.hidden && fits.value(card);
   const stackOf = (card: Card): Row[] =>
     (unfolded.value.has(card.id) ? (card.subcards ?? []) : [])
       .map((id) => all.get(id))

@@ -16,7 +16,7 @@ import { FilePicker } from "../ui/FilePicker";
 import { Modal } from "../ui/Modal";
 import { Suggested } from "../ui/parts";
 import { Thumbnail } from "../ui/Thumbnail";
-import { type Choices, choicesOf, draft, lastProject, requestOf, revise } from "./draft";
+import { type Choices, choicesOf, draft, editOf, lastProject, requestOf, revise } from "./draft";
 import { OverridesPanel } from "./OverridesPanel";
 import { Ladder, TypeTiles } from "./pickers";
 import { SimilarCards } from "./SimilarCards";
@@ -60,16 +60,15 @@ async function file(choices: Choices, isIdea: boolean): Promise<void> {
   });
 }
 
-/** The old card gets the files and choices, and what was written is the reason for its return. */
-async function reopen(id: number, choices: Choices): Promise<void> {
-  const uploads = await Promise.all(attached.value.map(uploadOf));
-  const { title, body, changes, links, start } = requestOf(draft.value, choices, uploads, false);
+/** The old card gets the files and picks, and what was written is the reason for its return. */
+async function reopen(id: number): Promise<void> {
+  const picks = draft.value;
+  const attachments = await Promise.all(attached.value.map(uploadOf));
   const ref = refTo(id);
-  const why = `${title}\n\n${body}`.trim();
-  if (!(await command("move", { ...ref, to: "inbox", why }))) return;
-  const picked = { ...changes, type: draft.value.type };
-  if (!(await command("edit-card", { ...ref, attachments: uploads, changes: picked, links }))) return;
-  if (start) await command("start", ref);
+  const why = `${picks.title}\n\n${picks.body}`.trim();
+  const card = await command("move", { ...ref, to: "inbox", why });
+  if (!card || !(await command("edit-card", { ...editOf(picks, card), attachments }))) return;
+  if (picks.start === "now") await command("start", ref);
   finish();
   go({ view: "card", id });
 }
@@ -170,7 +169,7 @@ function Capture({ isIdea }: { isIdea: boolean }) {
       onFiles={attach}
     >
       <Text />
-      {!isIdea && <SimilarCards guesses={similar} onReopen={(id) => reopen(id, choices).catch(complain)} />}
+      {!isIdea && <SimilarCards guesses={similar} onReopen={(id) => reopen(id).catch(complain)} />}
       <div class="row wrap">
         <h3>Project</h3>
         <Radios

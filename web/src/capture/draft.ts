@@ -1,5 +1,5 @@
-import type { Fields, Upload } from "../api/asks";
-import type { Difficulty, Overrides, Pin } from "../api/card";
+import { type Fields, refTo, type Upload } from "../api/asks";
+import type { Card, Difficulty, Overrides, Pin } from "../api/card";
 import type { Suggestions } from "../api/replies";
 import { filter } from "../board/filter";
 import { kept } from "../state/kept";
@@ -97,5 +97,18 @@ export function requestOf(
       pins: picks.pins,
     },
     links: picks.blockers.length > 0 ? { blocked_by: picks.blockers.join(",") } : {},
+  };
+}
+
+/** Adds the picks, and none of Grid's guesses, to what a card has already. */
+export function editOf(picks: Draft, card: Card): Fields<"edit-card"> {
+  const { overrides, type, difficulty } = picks;
+  // Its own are sent again, since a difficulty clears them.
+  const pins = [...(card.overrides?.pins ?? []), ...picks.pins];
+  const blockers = [...(card.blocked_by ?? []), ...picks.blockers];
+  return {
+    ...refTo(card.id),
+    changes: { ...overrides, type, difficulty, pins },
+    links: { blocked_by: blockers.join(",") },
   };
 }

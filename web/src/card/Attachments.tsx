@@ -7,6 +7,7 @@ import { request } from "../api/client";
 import { download, imageTypeOf, uploadOf } from "../api/files";
 import { command } from "../state/command";
 import { complain } from "../state/notices";
+import { useSettled } from "../state/query";
 import { at, inPast } from "../state/route";
 import { Button } from "../ui/controls";
 import { FilePicker } from "../ui/FilePicker";
@@ -14,18 +15,24 @@ import { Thumbnail } from "../ui/Thumbnail";
 
 function Attachment({ card, name }: { card: number; name: string }) {
   const path = `attachments/${card}/${encodeURIComponent(name)}`;
-  const query = { at: at.value };
+  const moment = useSettled(at.value, 100);
   const [picture, setPicture] = useState<Blob>();
   useEffect(() => {
     if (!imageTypeOf(name)) return;
-    request(path, query)
+    let isWanted = true;
+    void request(path, { at: moment })
       .then((response) => response.blob())
-      .then(setPicture, complain);
-  }, [path, name, query.at]);
+      .catch(() => undefined) // The slider may be ahead of the card, at a time without this file.
+      .then((blob) => isWanted && setPicture(blob));
+    return () => (isWanted = false);
+  }, [path, name, moment]);
   return (
     <div class="attachment">
       {picture && <Thumbnail file={picture} name={name} />}
-      <Button icon={Download} onClick={() => download(name, path, query).catch(complain)}>
+      <Button
+        icon={Download}
+        onClick={() => download(name, path, { at: at.value }).catch(complain)}
+      >
         {name}
       </Button>
     </div>

@@ -12,13 +12,16 @@ function Subcards({ ids }: { ids: number[] }) {
   return (
     <Section title="Subcards">
       <ul class="boxed">
-        {ids.map((id) => (
-          <li class="row">
-            <CardLink id={id} />
-            <span class="grow" />
-            <StageChip stage={cards.value.get(id)?.stage ?? "closed"} />
-          </li>
-        ))}
+        {ids.map((id) => {
+          const stage = cards.value.get(id)?.stage;
+          return (
+            <li class="row">
+              <CardLink id={id} />
+              <span class="grow" />
+              {stage && <StageChip stage={stage} />}
+            </li>
+          );
+        })}
       </ul>
     </Section>
   );

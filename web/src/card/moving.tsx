@@ -58,5 +58,6 @@ async function stageBeside(card: Card, direction: number): Promise<Stage | undef
 }
 
 export function moveOneStage(card: Card, direction: number): void {
+  if (inPast.value) return;
   stageBeside(card, direction).then((to) => to && moveCard(card, to), complain);
 }

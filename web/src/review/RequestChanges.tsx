@@ -27,7 +27,7 @@ export function RequestChanges({ card }: { card: Card }) {
   );
   const send = async () => {
     const choices = isOfWork ? choicesOf(card) : [];
-    const note = fullNote(card.id) || "Fix the findings.";
+    const note = fullNote(card.id) || (fixes.length > 0 ? "Fix the findings." : "");
     if (!(await command("changes", { ...refTo(card.id), note, choices }))) return;
     forgetReview(card.id);
     closeDialog();

@@ -18,9 +18,9 @@ export function toggleWaiting(): void {
   showsWaiting.set(!showsWaiting.value);
 }
 
-/** Whatever the filters say: nothing that waits may be missed. */
+/** Whatever the filters say: nothing on the board that waits may be missed. */
 export const waitingCards = computed(() =>
-  [...cards.value.values()].filter((card) => ownCheckpoint(card) ?? card.problem),
+  [...cards.value.values()].filter((card) => !card.hidden && (ownCheckpoint(card) ?? card.problem)),
 );
 
 function Entry({ card }: { card: Card }) {

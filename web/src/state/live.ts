@@ -11,6 +11,7 @@ import { whileWatched } from "./watching";
 
 export type Cards = ReadonlyMap<number, Card>;
 
+/** A hidden card is here once it has changed, so that its open sheet follows it. */
 export const liveCards = signal<Cards | null>(null);
 export const lastSeq = signal(0);
 export const catalog = signal<Catalog>({ projects: [], types: [], accounts: [], efforts: [] });
@@ -33,7 +34,7 @@ export async function loadCatalog(): Promise<void> {
 function changed(change: Change): void {
   const cards = new Map(liveCards.value);
   for (const card of change.cards ?? []) {
-    if (card.deleted || card.hidden) cards.delete(card.id);
+    if (card.deleted) cards.delete(card.id);
     else cards.set(card.id, card);
   }
   batch(() => {

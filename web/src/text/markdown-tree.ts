@@ -28,7 +28,7 @@ export function parseMarkdown(text: string): Node[] {
   return nest(parser.parse(text, {}));
 }
 
-const checkbox = /^\[([ xX])\]\s+/;
+const checkbox = /^\[([ xX])\](\s+|$)/;
 const ownerTag = /\((you|grid)\)/i;
 
 interface Task {
