@@ -31,6 +31,11 @@ endforeach()
 
 install(FILES ../README.md TYPE DOC)
 install(FILES ../LICENSE TYPE DOC RENAME copyright)
+# The notices of the libraries that are linked into the programs, as the distribution gives them.
+foreach(package libc6-dev libcapnp-dev librocksdb-dev libutf8proc-dev)
+  file(REAL_PATH /usr/share/doc/${package}/copyright notice)
+  install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices RENAME ${package} OPTIONAL)
+endforeach()
 install(DIRECTORY ../docs TYPE DOC)
 
 set(CPACK_GENERATOR DEB)

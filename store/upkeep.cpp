@@ -58,6 +58,31 @@ Result<> make_own(const fs::path& file) {
   return system_failure("write " + file.string());
 }
 
+int deepest_level_with_texts(rocksdb::DB& db) {
+  std::vector<rocksdb::LiveFileMetaData> tables;
+  db.GetLiveFilesMetaData(&tables);
+  int deepest = 0;
+  for (const rocksdb::LiveFileMetaData& table : tables) {
+    if (table.smallestkey < after_blobs) deepest = std::max(deepest, table.level);
+  }
+  return deepest;
+}
+
+Result<> rewrite_texts(rocksdb::DB& db) {
+  rocksdb::CompactRangeOptions options;
+  // Otherwise a table may only be moved down a level, with all that is in it.
+  options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForce;
+  const rocksdb::Slice from(first_blob);
+  const rocksdb::Slice to(after_blobs);
+  // RocksDB 7.8 decides at the start how deep to go, and may itself move a table below that.
+  int depth = 0;
+  do {
+    depth = deepest_level_with_texts(db);
+    GRID_TRY(check(db.CompactRange(options, &from, &to)));
+  } while (deepest_level_with_texts(db) > depth);
+  return {};
+}
+
 }  // namespace
 
 Result<std::vector<Blob>> stored_texts(const Log& log) {
@@ -80,12 +105,7 @@ Result<> purge_erased_texts(const Log& log) {
   GRID_TRY(check(db->Delete({}, first_blob)));
   GRID_TRY(check(db->Flush({})));
   std::set<fs::path> earlier = data_files(*db);
-  rocksdb::CompactRangeOptions options;
-  // Otherwise a table may only be moved down a level, with all that is in it.
-  options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForce;
-  const rocksdb::Slice from(first_blob);
-  const rocksdb::Slice to(after_blobs);
-  GRID_TRY(check(db->CompactRange(options, &from, &to)));
+  GRID_TRY(rewrite_texts(*db));
   // Those write-ahead logs go only when RocksDB searches its folder, as it does on this occasion.
   GRID_TRY(check(db->DisableFileDeletions()));
   GRID_TRY(check(db->EnableFileDeletions(/*force=*/false)));

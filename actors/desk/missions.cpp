@@ -171,6 +171,15 @@ Result<Outcome> resume_refinement(Visit& visit, const RunRequest& ask, CardId ca
   return visit.change(card, {action});
 }
 
+/// It has no policy of its own, but works as a pipeline does.
+Result<Outcome> preview_refinement(const Visit& visit, const RunRequest& ask, CardId card) {
+  GRID_TRY(rules::decide(visit.world, {now(), card, ResumeMission{ask.flags}}, visit.author));
+  Preview preview{
+      .route = Route::pipeline, .reason = "a refinement goes on as it began", .resumes = card};
+  preview.policy.mode = visit.world.card(card)->is_autonomous ? Mode::autopilot : Mode::guided;
+  return preview;
+}
+
 Result<Outcome> submit_start(Visit& visit, ProjectId project, Proposal proposal) {
   return visit.view(GRID_TRY(visit.submit(project, 0, std::move(proposal))).card);
 }
@@ -236,7 +245,7 @@ Result<Outcome> answer(Visit& visit, const RunRequest& ask) {
 
 Result<Outcome> answer(Visit& visit, const PreviewRequest& ask) {
   if (const CardId refinement = GRID_TRY(refinement_named(visit, ask.run.ref))) {
-    return Preview{.reason = "a refinement goes on as it began", .resumes = refinement};
+    return preview_refinement(visit, ask.run, refinement);
   }
   const CardId card = GRID_TRY(mission_to_resume(visit, ask.run));
   if (card == 0) return preview_of(GRID_TRY(plan_new(visit, ask.run)));

@@ -159,10 +159,7 @@ Result<> handle(Turn& turn, const RequestChanges& action) {
   const CheckpointOpened checkpoint = GRID_TRY(open_checkpoint(turn.card()));
   const Role role = role_to_change(turn.card());
   GRID_TRY(refuse_while_delivering(turn.card()));
-  const bool is_yes_or_no = checkpoint.subject == Subject::blocker ||
-                            checkpoint.subject == Subject::spending ||
-                            checkpoint.subject == Subject::unpriced;
-  if (is_yes_or_no) return wrong_answer(turn.card(), "request-changes");
+  if (checkpoint.subject == Subject::blocker) return wrong_answer(turn.card(), "request-changes");
   const bool is_past_its_plan =
       turn.card().stage != Stage::prepare && turn.card().progress.approved_plan;
   if (checkpoint.subject == Subject::plan && is_past_its_plan) {

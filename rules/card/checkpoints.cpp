@@ -86,6 +86,8 @@ Response response_to(const CheckpointOpened& checkpoint, std::string_view text) 
     return agrees ? Response::retry : Response::retry_with_hint;
   switch (checkpoint.subject) {
     case Subject::question:
+    case Subject::spending:  // These two refuse an answer: "ok, go on" must not send work back.
+    case Subject::unpriced:
       return agrees ? Response::approve : Response::answer;
     case Subject::deployment:
     case Subject::route:

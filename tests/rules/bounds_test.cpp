@@ -1,6 +1,7 @@
 // Budgets, deadlines and stopping.
 
 #include "rules/board/notifications.hpp"
+#include "rules/card/checkpoints.hpp"
 #include "rules/mission/budget.hpp"
 #include "rules/mission/queries.hpp"
 #include "tests/rules/campaign.hpp"
@@ -32,14 +33,15 @@ BOOST_AUTO_TEST_CASE(a_budget_warns_then_asks_then_stops) {
   BOOST_TEST(card().is_busy());
 }
 
-BOOST_AUTO_TEST_CASE(a_question_about_spending_takes_no_request_for_changes) {
+BOOST_AUTO_TEST_CASE(loose_words_to_a_question_about_spending_send_no_work_back) {
   for (const auto& [account, subject] :
        {std::pair{"claude", Subject::spending}, std::pair{"codex", Subject::unpriced}}) {
     const PolicyFlags flags{.mode = Mode::guided, .budget = Money{260'000}};
     when(filing_of({.goal = "implement search", .flags = flags}, {.account = account}));
     play_on();
     BOOST_TEST_REQUIRE(card().checkpoint.value().subject == subject);
-    BOOST_TEST(refusal(RequestChanges{{"spend less"}}) == "wrong_answer");
+    BOOST_TEST((rules::response_to(*card().checkpoint, "ok, go on") == rules::Response::answer));
+    BOOST_TEST(refusal(Answer{{"ok, go on"}}) == "wrong_answer");
   }
 }
 
