@@ -183,13 +183,16 @@ class Connection final : public kj::HttpService {
     });
     ++house_.workers;
 
-    const auto finish = [this, exchange,
-                         &response](const std::optional<Error>& error) -> kj::Promise<void> {
+    auto finish = [this, exchange,
+                   &response](const std::optional<Error>& error) -> kj::Promise<void> {
       if (error && !exchange->has_begun()) return send_error(response, *error);
       if (error) client_.shutdownWrite();  // Or a part would pass for the whole.
       return kj::READY_NOW;
     };
-    return pair.promise.then(finish).attach(kj::defer([exchange] { exchange->close(); }));
+    // KJ would keep only a reference to a function that is not moved.
+    return pair.promise.then(std::move(finish)).attach(kj::defer([exchange] {
+      exchange->close();
+    }));
   }
 
   House& house_;
