@@ -29,8 +29,8 @@ std::optional<Money> whole_cost(const World& world, const Card& head) {
   return cost;
 }
 
-Estimate sum_up(Route route, Samples samples) {
-  auto& [costs, times] = samples;
+Estimate sum_up(Route route, const Samples& samples) {
+  auto [costs, times] = samples;
   std::sort(costs.begin(), costs.end());
   std::sort(times.begin(), times.end());
   Estimate estimate{.route = route, .missions = static_cast<std::uint32_t>(times.size())};
