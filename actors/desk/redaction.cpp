@@ -109,10 +109,12 @@ std::vector<std::string> out_of_reach(const Home& home, const Search& search) {
   if (!events.empty()) {
     places.push_back("it is still in a title, name or path of these events: " + list_some(events));
   }
-  const std::vector<fs::path> files = files_with(home, unwanted_by(search));
-  if (!files.empty()) {
-    places.push_back("it is still in these files: " + list_some({files.begin(), files.end()}));
-  }
+  const auto name = [&](const std::string& what, const std::vector<fs::path>& files) {
+    if (!files.empty()) places.push_back(what + list_some({files.begin(), files.end()}));
+  };
+  const FoundFiles found = files_with(home, unwanted_by(search));
+  name("it is still in these files: ", found.holding);
+  name("these files are too large to search: ", found.too_large);
   return places;
 }
 

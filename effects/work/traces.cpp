@@ -15,6 +15,9 @@
 namespace grid {
 namespace {
 
+/// A file is searched in memory. This is twice the output that is kept of a run.
+constexpr std::uintmax_t largest_searched = std::uintmax_t{128} << 20;
+
 /// A card's file may be in UTF-16.
 std::string text_in(std::string bytes) {
   return encoding_of(bytes) == Encoding::utf8 ? std::move(bytes)
@@ -22,19 +25,24 @@ std::string text_in(std::string bytes) {
 }
 
 /// At any depth. Links are not followed.
-void add_files(const fs::path& path, const Unwanted& unwanted, std::vector<fs::path>& found) {
+void add_files(const fs::path& path, const Unwanted& unwanted, FoundFiles& found) {
   const fs::file_type type = kind_of_file(path);
   if (type == fs::file_type::directory) {
     for (const fs::path& entry : paths_in(path)) add_files(entry, unwanted, found);
   } else if (type == fs::file_type::regular) {
-    if (unwanted.is_in(text_in(read_file(path).value_or("")))) found.push_back(path);
+    std::error_code unknown;
+    if (fs::file_size(path, unknown) > largest_searched && !unknown) {
+      found.too_large.push_back(path);
+    } else if (unwanted.is_in(text_in(read_file(path, largest_searched).value_or("")))) {
+      found.holding.push_back(path);
+    }
   }
 }
 
 std::vector<fs::path> files_under(const fs::path& path, const Unwanted& unwanted) {
-  std::vector<fs::path> found;
+  FoundFiles found;
   add_files(path, unwanted, found);
-  return found;
+  return found.holding;
 }
 
 bool file_is_current(const Site& site, const rules::Card& card) {
@@ -131,12 +139,13 @@ Result<> erase_traces(const Site& site, const rules::World& world,
   return erase_from_messages(site.home.daemon() / "messages.log", unwanted);
 }
 
-std::vector<fs::path> files_with(const Home& home, const Unwanted& unwanted) {
-  std::vector<fs::path> found;
+FoundFiles files_with(const Home& home, const Unwanted& unwanted) {
+  FoundFiles found;
   for (const fs::path& entry : paths_in(home.folder())) {
     if (entry != home.log() && entry != home.worktrees()) add_files(entry, unwanted, found);
   }
-  std::sort(found.begin(), found.end());
+  std::sort(found.holding.begin(), found.holding.end());
+  std::sort(found.too_large.begin(), found.too_large.end());
   return found;
 }
 

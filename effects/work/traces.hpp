@@ -13,6 +13,12 @@ struct Unwanted {
   std::function<bool(CardId)> concerns;
 };
 
+struct FoundFiles {
+  std::vector<fs::path> holding;
+  /// Far larger than any file that Grid writes, and so not searched.
+  std::vector<fs::path> too_large;
+};
+
 /// The busy cards whose run or step has it in a file, from which it would enter the log again.
 std::vector<CardId> cards_at_work_with(const Site& site, const rules::World& world,
                                        const Unwanted& unwanted);
@@ -24,6 +30,6 @@ Result<> erase_traces(const Site& site, const rules::World& world,
                       const std::set<CardId>& rewritten, const Unwanted& unwanted);
 
 /// The workspace's files that have it, but for the log's and the worktrees'.
-std::vector<fs::path> files_with(const Home& home, const Unwanted& unwanted);
+FoundFiles files_with(const Home& home, const Unwanted& unwanted);
 
 }  // namespace grid

@@ -116,6 +116,16 @@ BOOST_AUTO_TEST_CASE(in_a_card_file) {
   BOOST_TEST(has(by_file(keys + "---\n", huge_bytes), "1 MiB"));
 }
 
+BOOST_AUTO_TEST_CASE(a_redaction_names_the_file_that_it_cannot_search) {
+  const fs::path stray = folder() / "cards" / "stray.bin";
+  fs::rename(huge_file(), stray);
+  const std::string reply =
+      by_cli({"audit", "redact", "--match-file", "-", "-m", "A leak"}, "cat", "Some text");
+  BOOST_TEST(has(reply, "too large to search"), reply);
+  BOOST_TEST(has(reply, "stray.bin"), reply);
+  BOOST_TEST(fs::file_size(stray) == huge_bytes);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_FIXTURE_TEST_SUITE(attachments, Idle)
