@@ -7,6 +7,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <deque>
 #include <thread>
 
 #include "actors/server/buffered_stream.hpp"
@@ -26,6 +27,11 @@ constexpr auto progress_interval = std::chrono::milliseconds(100);
 /// A client of an earlier protocol expects all cards in the reply, even if it has a sink.
 constexpr std::uint32_t lists_in_pieces_since = 3;
 
+/// With a single write under way the two sides wake each other in turn, and the kernel then keeps
+/// both on one core. A client of an earlier protocol may count on there being only one.
+constexpr std::size_t writes_ahead = 16;
+constexpr std::uint32_t writes_ahead_since = 4;
+
 /// Lasts as long as the process.
 struct Host {
   const Serve& serve;
@@ -37,11 +43,11 @@ Failure client_gone() {
   return failed("abandoned", "the client has stopped listening");
 }
 
-/// A client's sink. Each write waits for the one before it: so both sides work at once, and yet
+/// A client's sink. Up to `window` writes go unanswered: so both sides work at once, and yet
 /// nothing piles up.
 class RemoteSink {
  public:
-  explicit RemoteSink(wire::Sink::Client sink) : sink_(kj::mv(sink)) {}
+  RemoteSink(wire::Sink::Client sink, std::size_t window) : sink_(kj::mv(sink)), window_(window) {}
 
   /// For one worker thread, for as long as this lasts.
   Outlet outlet() {
@@ -52,7 +58,7 @@ class RemoteSink {
   /// The reply stands only if the client has taken all that was written.
   kj::Promise<Reply> conclude(Reply reply) {
     if (reply.outcome.is<Error>()) return reply;
-    return last_write_.addBranch().then(
+    return leave_unanswered(0).then(
         [reply = std::move(reply)] { return reply; },
         [](const kj::Exception& /*problem*/) { return Reply{client_gone().value()}; });
   }
@@ -62,12 +68,24 @@ class RemoteSink {
 
   Result<> write(std::string_view bytes) {
     return on_loop([&] {
-      return last_write_.addBranch().then([&] {
+      return leave_unanswered(window_ - 1).then([&] {
         auto request = sink_.writeRequest();
         request.setBytes({reinterpret_cast<const capnp::byte*>(bytes.data()), bytes.size()});
-        last_write_ = request.send().ignoreResult().fork();
+        unanswered_.push_back(request.send().ignoreResult());
       });
     });
+  }
+
+  /// Waits for the oldest writes. Once one has failed, this does ever after.
+  kj::Promise<void> leave_unanswered(std::size_t most) {
+    while (unanswered_.size() > most) {
+      answered_ =
+          answered_.addBranch()
+              .then([oldest = kj::mv(unanswered_.front())]() mutable { return kj::mv(oldest); })
+              .fork();
+      unanswered_.pop_front();
+    }
+    return answered_.addBranch();
   }
 
   Result<> progress(std::uint64_t done, std::uint64_t total) {
@@ -88,7 +106,9 @@ class RemoteSink {
 
   const kj::Executor& loop_ = kj::getCurrentThreadExecutor();
   wire::Sink::Client sink_;
-  kj::ForkedPromise<void> last_write_ = kj::Promise<void>(kj::READY_NOW).fork();
+  std::size_t window_;
+  std::deque<kj::Promise<void>> unanswered_;
+  kj::ForkedPromise<void> answered_ = kj::Promise<void>(kj::READY_NOW).fork();
   Clock::time_point last_progress_ = Clock::now();
 };
 
@@ -178,7 +198,8 @@ class Session final : public wire::Session::Server {
     const bool wants_it_whole = request.ask.is<ListRequest>() && protocol_ < lists_in_pieces_since;
     if (!call.getParams().hasSink() || wants_it_whole)
       return connection_.serve_apart(std::move(request), {});
-    auto sink = kj::heap<RemoteSink>(call.getParams().getSink());
+    const std::size_t window = protocol_ < writes_ahead_since ? 1 : writes_ahead;
+    auto sink = kj::heap<RemoteSink>(call.getParams().getSink(), window);
     auto reply =
         connection_.serve_apart(std::move(request), sink->outlet())
             .then([&sink = *sink](Reply reply) { return sink.conclude(std::move(reply)); });

@@ -25,7 +25,9 @@ class Sink final : public wire::Sink::Server {
   kj::Promise<void> write(WriteContext call) override {
     const auto outlet = outlet_.lock();
     const auto bytes = call.getParams().getBytes().asChars();
-    return answer(outlet && outlet->write({bytes.begin(), bytes.size()}));
+    // More writes may be on their way, and must not land behind a gap.
+    is_whole_ = is_whole_ && outlet && outlet->write({bytes.begin(), bytes.size()});
+    return answer(is_whole_);
   }
 
   kj::Promise<void> progress(ProgressContext call) override {
@@ -41,6 +43,7 @@ class Sink final : public wire::Sink::Server {
   }
 
   std::weak_ptr<const Outlet> outlet_;  // The daemon may go on after the call has been given up.
+  bool is_whole_ = true;
 };
 
 }  // namespace

@@ -1092,7 +1092,8 @@ struct Reply {
 }
 
 interface Sink {
-  # A client's end of a long call. The daemon waits for each answer, and gives up if one fails.
+  # A client's end of a long call. The daemon gives up if an answer fails. It waits for each one,
+  # except that from protocol 4 on up to 16 writes, which arrive in order, may be unanswered.
   write @0 (bytes :Data);
   progress @1 (done :UInt64, total :UInt64);
 }

@@ -171,6 +171,45 @@ BOOST_AUTO_TEST_CASE(a_client_may_hang_up_in_the_middle_of_an_export) {
   BOOST_TEST(daemon_pid() == pid);
 }
 
+BOOST_AUTO_TEST_CASE(writes_run_ahead_of_a_slow_sink_only_as_far_as_its_protocol_allows) {
+  for (char letter = 'a'; letter <= 'g'; ++letter) {
+    the<CardView>(
+        await(Line(*this).call(NewCardRequest{"Long", std::string(800 * limits::kib, letter)})));
+  }
+  for (const auto& [protocol, allowed] : {std::pair{3U, 1U}, {4U, 16U}}) {
+    const std::size_t window = allowed;
+    auto full = kj::newPromiseAndFulfiller<void>();
+    auto release = kj::newPromiseAndFulfiller<void>();
+    auto released = release.promise.fork();
+    std::size_t writes = 0;
+    Line line(*this, protocol);
+    auto exporting = line.call(ExportRequest{.with_content = true}, [&](std::string_view) {
+      if (++writes == window) full.fulfiller->fulfill();
+      return released.addBranch();
+    });
+    await(kj::mv(full.promise));
+    await(line.call(ExportRequest{.with_content = true},  // Time enough for all the others.
+                    [](std::string_view) { return kj::READY_NOW; }));
+    BOOST_TEST(writes == window);
+
+    release.fulfiller->fulfill();
+    the<Exported>(await(kj::mv(exporting)));
+    BOOST_TEST(writes > window);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(an_export_fails_if_any_one_write_does) {
+  Line line(*this);
+  the<CardView>(await(line.call(NewCardRequest{"Long", std::string(800 * limits::kib, 'x')})));
+  std::size_t writes = 0;
+  const auto lose_the_second = [&](std::string_view) -> kj::Promise<void> {
+    if (++writes == 2) return KJ_EXCEPTION(FAILED, "no room");
+    return kj::READY_NOW;
+  };
+  const Reply reply = await(line.call(ExportRequest{.with_content = true}, lose_the_second));
+  BOOST_TEST(reply.outcome.is<Error>());
+}
+
 BOOST_AUTO_TEST_CASE(sixty_connections_at_once_are_all_served) {
   const LogRequest next_event = news();
   std::list<Line> lines;
