@@ -1,6 +1,7 @@
 #include "effects/folder/card_folder.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <set>
 #include <thread>
@@ -101,7 +102,10 @@ class CardFolder::Keeper {
       scans_.add(Scan::for_new_files, {});
       unswept_ = mirror.world.last_card();
     }
-    for (const Scan kind : scans_.take_due()) complain_if_thrown([&] { scan(mirror, kind); });
+    for (const Scan kind : scans_.take_due()) {
+      complain_if_thrown([&] { scan(mirror, kind); });
+      ::malloc_trim(0);  // Or the heap would keep the room that all the files' names took.
+    }
     for (const std::string& file : files_.take_due()) examine(mirror, file);
     for (const CardId card : awaited_.take_due()) reflect(mirror, card, /*has_waited=*/true);
     for (const CardId card : shown) {

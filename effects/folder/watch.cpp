@@ -21,9 +21,14 @@ bool may_be_a_cards(std::string_view name) {
   return name.ends_with(".md") && !name.starts_with('.') && !name.starts_with("~$");
 }
 
+/// Not `paths_in`: a path takes several times the memory of a name, and every card has a file here.
 std::vector<std::string> names_in(const fs::path& folder) {
   std::vector<std::string> names;
-  for (const fs::path& path : paths_in(folder)) names.push_back(path.filename());
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    names.push_back(entry->path().filename());
+  }
   return names;
 }
 
