@@ -9,14 +9,15 @@
 #include "effects/cards/lines.hpp"
 #include "effects/folder/save.hpp"
 #include "effects/folder/written.hpp"
+#include "events/limits.hpp"
 #include "events/text.hpp"
 #include "rules/queries.hpp"
 
 namespace grid {
 namespace {
 
-/// A file is searched in memory. This is twice the output that is kept of a run.
-constexpr std::uintmax_t largest_searched = std::uintmax_t{128} << 20;
+/// A file is searched in memory.
+constexpr std::size_t largest_searched = 2 * limits::output_bytes;
 
 /// A card's file may be in UTF-16.
 std::string text_in(std::string bytes) {
