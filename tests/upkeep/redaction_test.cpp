@@ -134,8 +134,13 @@ BOOST_FIXTURE_TEST_CASE(a_busy_card_is_refused_and_a_lost_plan_is_made_anew, Lea
   script("executor", {"hold", "work && review"});
   const std::string number = launch();
   await_hold();
+  const std::size_t before = events().size();
   BOOST_TEST(redact_text(secret, 3)["error"]["code"] == "card_busy");
-  BOOST_TEST(events("text.redacted").empty());
+  const auto after = events();
+  for (std::size_t i = before; i < after.size(); ++i) {
+    const std::string type = after[i].at("type");
+    BOOST_TEST(type.starts_with("run."), type << " is not the live run's own");
+  }
 
   ctl({"stop", number});
   wait_at(number, "stopped");
