@@ -6,7 +6,7 @@
 namespace grid {
 
 /// Raised whenever rpc.capnp gains something that an older daemon would misread.
-inline constexpr std::uint32_t protocol_version = 4;
+inline constexpr std::uint32_t protocol_version = 5;
 
 /// Grid's release, such as "0.1.0".
 std::string_view grid_version();
@@ -33,6 +33,8 @@ struct Home {
   fs::path keys() const { return folder() / "keys"; }
   fs::path runs() const { return folder() / "runs"; }
   fs::path worktrees() const { return folder() / "worktrees"; }
+  /// A cache of what tests and checks came to.
+  fs::path results() const { return folder() / "results"; }
   /// The socket, locks and the daemon's own messages. Its owner's alone.
   fs::path daemon() const { return folder() / "daemon"; }
 };

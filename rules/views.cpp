@@ -33,6 +33,8 @@ std::string describe_step(const Card& card) {
       return "starting the dev server";
     case StepKind::stop_server:
       return "stopping the dev server";
+    case StepKind::throwaway:
+      return "making a throwaway tree";
   }
   return {};
 }
@@ -46,15 +48,6 @@ std::string activity_of(const World& world, const Card& card) {
   const Due what = due(turn);
   const auto* hold = std::get_if<Hold>(&what);
   return hold == nullptr ? "queued" : hold->reason;
-}
-
-std::vector<GapView> view_of(const std::vector<Finding>& findings, const BlobReader& read) {
-  std::vector<GapView> views;
-  views.reserve(findings.size());
-  for (const Finding& found : findings) {
-    views.push_back({found.kind, found.file, found.line, spell_out(found.reason, read)});
-  }
-  return views;
 }
 
 WaitingView checkpoint_of(const Card& card, const BlobReader& read) {
@@ -163,11 +156,6 @@ std::string problem_of(const Card& card, const BlobReader& read) {
 }
 
 }  // namespace
-
-VerificationView view_of(const Verification& found, const BlobReader& read) {
-  return {found.status, found.confidence, view_of(found.gaps, read), view_of(found.warnings, read),
-          found.tests,  found.commit};
-}
 
 CardView view_of(const World& world, const Card& card, const std::string& cards_folder,
                  const BlobReader& read) {

@@ -36,6 +36,8 @@ std::string_view tests_phrase(TestResult tests) {
       return "tests failed";
     case TestResult::failed_on_base_too:
       return "tests failed, as they do on the base";
+    case TestResult::known_failures:
+      return "only tests that fail on the base failed";
     case TestResult::none:
       break;
   }
@@ -316,6 +318,8 @@ std::string_view step_phrase(StepKind kind) {
       return "Starting the dev server";
     case StepKind::stop_server:
       return "Stopping the dev server";
+    case StepKind::throwaway:
+      return "Making a throwaway tree";
     case StepKind::clean_up:
       break;
   }
@@ -338,6 +342,8 @@ std::string_view finished_phrase(StepKind kind) {
       return "Dev server started";
     case StepKind::stop_server:
       return "Dev server stopped";
+    case StepKind::throwaway:
+      return "Throwaway tree made";
     case StepKind::clean_up:
       break;
   }
@@ -356,6 +362,18 @@ std::string_view purpose_phrase(Purpose purpose) {
       return "The deploy command";
     case Purpose::dev_server:
       return "The dev server";
+    case Purpose::old_tests:
+      return "The base's tests on the new code";
+    case Purpose::new_tests:
+      return "The new tests";
+    case Purpose::without_source:
+      return "The new tests without the change";
+    case Purpose::mutant:
+      return "The new tests on a mutant";
+    case Purpose::check:
+      return "A check command";
+    case Purpose::base_check:
+      return "A check command on the bare base";
     case Purpose::tests:
       break;
   }

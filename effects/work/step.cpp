@@ -63,6 +63,8 @@ Result<> Step::perform_kind() {
       return start_server();
     case StepKind::stop_server:
       return stop_server();
+    case StepKind::throwaway:
+      return make_throwaway();
   }
   return {};
 }

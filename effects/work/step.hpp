@@ -42,6 +42,7 @@ class Step {
   Result<> make_reversal(const git::Worktree& tree);
   /// Brings the tree to what was delivered, as far as that can be done there.
   Result<> move_to_landed(const git::Worktree& tree, const std::string& landed);
+  Result<> make_throwaway();
   Result<> clean_up();
   Result<> undo_on_base(const git::Worktree& tree);
 

@@ -179,6 +179,19 @@ Result<> Step::make_ready() {
   return tree.is_users() ? Result<>{} : set_up({"work", tree.path, outcome_.tip});
 }
 
+Result<> Step::make_throwaway() {
+  const Place place{"judged", bench_.scratch("judged"), intent().commit};
+  GRID_TRY(bench_.once("opened", [&]() -> Result<std::string> {
+    GRID_TRY(bench_.writing([&] {
+      return git::close_scratch(bench_.repo(), place.folder).and_then([&] {
+        return git::open_scratch(bench_.repo(), place.folder, place.commit);
+      });
+    }));
+    return "";
+  }));
+  return set_up(place);
+}
+
 Result<> Step::undo_on_base(const git::Worktree& tree) {
   const git::Repo& repo = bench_.repo();
   const rules::Card& card = bench_.card();

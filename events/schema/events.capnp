@@ -256,6 +256,7 @@ struct PlanRecorded {
   report @0 :C.Blob;  # Holds the checks that the recognizer makes.
   stops @1 :List(W.TaskStop);
   hazard @2 :N.Hazard;
+  isChore @3 :Bool;  # Its planner says that the work changes no behaviour.
 }
 
 struct PlanApproved {
@@ -278,6 +279,7 @@ struct WorkSaved {
 
 struct WorkReported {
   noChange @0 :C.Note $C.optional;
+  excuses @1 :List(W.Excuse);  # All that stand, those of earlier reports too.
 }
 
 struct WorkChecked {
@@ -326,6 +328,8 @@ struct WorkDeployed {
 struct WorkJudged {
   verdict @0 :W.Verdict;
   isOverride @1 :Bool;
+  commit @2 :Text $C.nullable;
+  accepted @3 :List(W.GapName);
 }
 
 enum FeedbackKind {
@@ -430,6 +434,8 @@ struct StepStarted {
   keepBranch @5 :Bool;
   acceptsRed @6 :Bool;  # A person approved the work with its tests failing.
   takesCheckout @7 :UInt64 $C.nullable;  # The project whose main checkout the card now holds.
+  proof @8 :W.ProofDemand;
+  failuresSince @9 :Int64 $C.time;  # A failure from before then may be the machine's, and is run anew.
 }
 
 struct StepEnded {

@@ -487,6 +487,29 @@ struct GapView {
   file @1 :Text $C.nullable;
   line @2 :UInt32 $C.nullable;
   reason @3 :Text;
+  excuse @4 :Text $C.nullable;  # The executor's reason for leaving it.
+}
+
+struct SurvivorView {
+  file @0 :Text;
+  line @1 :UInt32;
+  change @2 :Text;
+}
+
+struct EvidenceView {
+  # The lists of tests are cut to their first; `summary` has the whole counts.
+  summary @0 :Text;
+  runners @1 :List(W.Runner);
+  testsPassed @2 :UInt32;
+  baseTestsPassed @3 :UInt32;
+  provingTests @4 :List(Text);
+  flakyTests @5 :List(Text);
+  failingOnBase @6 :List(Text);
+  changedByPlan @7 :List(Text);
+  mutantsCaught @8 :UInt32;
+  mutantsTried @9 :UInt32;
+  survivors @10 :List(SurvivorView);
+  notShown @11 :List(Text);
 }
 
 struct VerificationView {
@@ -496,6 +519,8 @@ struct VerificationView {
   warnings @3 :List(GapView);
   tests @4 :W.TestResult;
   commit @5 :Text;
+  evidence @6 :EvidenceView $C.optional;
+  excused @7 :List(GapView);
 }
 
 struct WaitingView {

@@ -166,6 +166,11 @@ struct Notifying {
   sound @2 :Bool;
 }
 
+enum ProofSetting {
+  required @0;
+  off @1;
+}
+
 struct Settings {
   # A project's settings. A card takes its own copy when it leaves Inbox.
   account @0 :Text;  # Empty when no agent was found.
@@ -205,6 +210,9 @@ struct Settings {
   notifying @35 :Notifying;
   devServer @36 :C.Blob $C.optional;
   devServerTimeout @37 :Int64 $C.duration;  # For its first answer.
+  proof @38 :ProofSetting;
+  checkCommands @39 :List(C.Blob);
+  testReports @40 :List(Text);  # Patterns of JUnit XML files, from the root of the tree.
 }
 
 struct Listing {

@@ -88,6 +88,52 @@ struct PlannedSubcard {
   stops @6 :List(TaskStop);
   files @7 :List(Text);  # All that it and its tasks name.
   widestTask @8 :UInt32;  # The most files that one task names.
+  isChore @9 :Bool;
+}
+
+enum FindingKind {
+  # Gaps.
+  emptyDiff @0;
+  missing @1;
+  thin @2;  # Too few lines, or an export is absent.
+  stub @3;
+  unwired @4;
+  taskFailed @5;
+  testsFailed @6;
+
+  # These cost points and are no gap.
+  todo @7;
+  newDependency @8;
+  schemaChange @9;
+  outsidePlan @10;
+
+  # Anomalies.
+  conflictMarker @11;
+  testsRemoved @12;  # A gap that can be excused, like those from testsMissing to unproved.
+  secret @13;
+  unreadable @14;
+
+  # Only a person may approve a change to this file.
+  guarded @15;
+
+  # Further gaps.
+  testsMissing @16;
+  oldTestsFail @17;
+  unproved @18;
+  checkFailed @19;    # One of the `check_commands`.
+  ignoredSource @20;
+}
+
+struct GapName {
+  # People and agents see it as "kind" or "kind:file".
+  kind @0 :FindingKind;
+  file @1 :Text $C.nullable;
+}
+
+struct Excuse {
+  # The executor's reason for leaving a gap as it is.
+  gap @0 :GapName;
+  reason @1 :C.Note;
 }
 
 struct ReportFacts {
@@ -110,6 +156,8 @@ struct ReportFacts {
   hazard @16 :N.Hazard;  # Of a plan.
   score :union { unset @17 :Void; value @18 :UInt32; }  # From 0 to 100.
   hypothesis @19 :N.Hypothesis $C.optional;
+  excuses @20 :List(Excuse);
+  accepted @21 :List(GapName);  # The gaps whose excuses a verifier accepts.
 }
 
 struct Usage {
@@ -125,6 +173,12 @@ enum Purpose {
   baseTests @3;  # The tests without the card's work.
   deploy @4;
   devServer @5;
+  oldTests @6;       # The tests as the base had them, on the new code.
+  newTests @7;       # The new and changed ones alone.
+  withoutSource @8;  # Those, on the base's source. This and the next are meant to fail.
+  mutant @9;
+  check @10;         # One of the `check_commands`.
+  baseCheck @11;
 }
 
 struct CommandRun {
@@ -135,32 +189,7 @@ struct CommandRun {
   timedOut @4 :Bool;
   took @5 :Int64 $C.duration;
   output @6 :C.Blob;
-}
-
-enum FindingKind {
-  # Gaps.
-  emptyDiff @0;
-  missing @1;
-  thin @2;  # Too few lines, or an export is absent.
-  stub @3;
-  unwired @4;
-  taskFailed @5;
-  testsFailed @6;
-
-  # These cost points and are no gap.
-  todo @7;
-  newDependency @8;
-  schemaChange @9;
-  outsidePlan @10;
-
-  # Anomalies.
-  conflictMarker @11;
-  testsRemoved @12;
-  secret @13;
-  unreadable @14;
-
-  # Only a person may approve a change to this file.
-  guarded @15;
+  tree @7 :Text $C.nullable;  # Git's id of the files that it ran on. A mutant is not in it.
 }
 
 struct Finding {
@@ -176,6 +205,74 @@ enum TestResult {
   flaky @2;
   failed @3;
   failedOnBaseToo @4;
+  knownFailures @5;  # Each test that fails is known by name to fail on the base too.
+}
+
+enum Runner {
+  junit @0;  # Whatever wrote the files that `test_reports` names.
+  pytest @1;
+  unittest @2;
+  nodeTest @3 $C.spelled("node:test");
+  jest @4;
+  vitest @5;
+  mocha @6;
+  go @7;
+  cargo @8;
+  maven @9;
+  gradle @10;
+  ctest @11;
+}
+
+enum ProofDemand {
+  # What a check asks of the work besides passing. Each includes those before it.
+  none @0;
+  oldTests @1;
+  newTests @2;
+}
+
+enum Omission {
+  # What the evidence does not show, and why.
+  noTestCommand @0;
+  exitStatusOnly @1;    # No runner reported test by test.
+  noBaseline @2;        # The base could not be set up, or its run ended early.
+  proofOff @3;
+  noNewTestNeeded @4;   # A chore, or a trivial goal.
+  noSourceChanged @5;
+  nothingToMutate @6;
+  noTimeForMutants @7;
+  noCheckCommands @8;
+  testsFailFirst @9;    # Nothing more is tried until they pass.
+}
+
+struct TestNames {
+  count @0 :UInt32;
+  names @1 :C.Note;  # Quotes the first of them, one on each line.
+}
+
+struct Survivor {
+  # A mutant that no test noticed.
+  file @0 :Text;
+  line @1 :UInt32;
+  change @2 :C.Note;
+}
+
+struct Proof {
+  # What Grid has run on a commit, and what that shows.
+  runners @0 :List(Runner);
+  passed @1 :UInt32;
+  basePassed @2 :UInt32;      # The base's tests that pass on the new code, as the base had them.
+  proving @3 :TestNames;      # They fail without the new source, and pass with it.
+  failsWithout @4 :Bool;      # The test command does, also where no test is known by name.
+  flaky @5 :TestNames;
+  failingOnBase @6 :TestNames;
+  changedByPlan @7 :List(Text);  # Changed test files that the plan let differ from the base's.
+  mutantsCaught @8 :UInt32;
+  mutantsTried @9 :UInt32;    # Without those that hung or did not build.
+  survivors @10 :List(Survivor);
+  checksPassed @11 :UInt32;
+  checksFailingOnBase @12 :UInt32;  # They find nothing new in the work.
+  checks @13 :UInt32;
+  notShown @14 :List(Omission);
 }
 
 struct Evidence {
@@ -185,6 +282,7 @@ struct Evidence {
   tests @2 :TestResult;
   findings @3 :List(Finding);
   hasUi @4 :Bool;  # The project has a user interface. Only a mission's check looks.
+  proof @5 :Proof $C.optional;
 }
 
 enum Status {
@@ -205,6 +303,9 @@ struct Verification {
   base @7 :Text;
   isEmpty @8 :Bool;  # The work changes no file.
   hasUi @9 :Bool;
+  proof @10 :Proof $C.optional;  # None where nothing was run.
+  excused @11 :List(Finding);    # Gaps whose excuses the verifier has accepted.
+  excuses @12 :List(Excuse);     # For those, and for any of `gaps`.
 }
 
 enum PullRequestState {
@@ -244,6 +345,7 @@ enum StepKind {
   deploy @5;   # Unlike the others it cannot be looked up, so it is never repeated unasked.
   startServer @6;  # The project's dev server, which outlives the step.
   stopServer @7;
+  throwaway @8;  # A fresh tree of the work, in which a verifier or a reviewer may run code.
 }
 
 enum Obstacle {

@@ -71,6 +71,7 @@ inline EndStep success_of(const StepStarted& step, const std::string& tip) {
       ended.server_url = "http://127.0.0.1:1";
       break;
     case StepKind::stop_server:
+    case StepKind::throwaway:
       break;
     case StepKind::clean_up:
       ended.removed = {tip, step.keep_branch};

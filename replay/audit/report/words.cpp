@@ -268,6 +268,18 @@ std::string_view in_words(Purpose purpose) {
       return "Deployment";
     case Purpose::dev_server:
       return "Development server";
+    case Purpose::old_tests:
+      return "Earlier tests on the changed code";
+    case Purpose::new_tests:
+      return "New tests";
+    case Purpose::without_source:
+      return "New tests without the change";
+    case Purpose::mutant:
+      return "New tests on a deliberate fault";
+    case Purpose::check:
+      return "Lint";
+    case Purpose::base_check:
+      return "Lint without the change";
   }
   return {};
 }
@@ -298,6 +310,8 @@ std::string_view in_words(TestResult tests) {
       return "tests failed";
     case TestResult::failed_on_base_too:
       return "tests failed, as they do without the change";
+    case TestResult::known_failures:
+      return "tests passed, but for those that fail without the change too";
   }
   return {};
 }

@@ -1,0 +1,91 @@
+#include "events/evidence.hpp"
+
+#include "events/text.hpp"
+
+namespace grid {
+namespace {
+
+std::string counted(std::uint32_t count, std::string_view one, std::string_view many) {
+  return std::to_string(count) + " " + std::string(count == 1 ? one : many);
+}
+
+std::string describe_new_tests(const Proof& proof) {
+  if (proof.proving.count > 0)
+    return counted(proof.proving.count, "new test fails", "new tests fail") +
+           " without this change";
+  return proof.fails_without ? "the tests fail without this change" : "";
+}
+
+std::string describe_suite(const Proof& proof, TestResult tests) {
+  if (tests == TestResult::none) return "no tests ran";
+  if (tests == TestResult::failed) return "the tests fail";
+  if (tests == TestResult::failed_on_base_too) return "the tests fail, as on the base";
+  if (proof.runners.empty())
+    return tests == TestResult::flaky ? "the tests pass at the second try" : "the tests pass";
+  if (proof.base_passed > 0) return "the base's " + counted(proof.base_passed, "passes", "pass");
+  return counted(proof.passed, "test passes", "tests pass");
+}
+
+std::string describe_mutants(const Proof& proof) {
+  if (proof.mutants_tried == 0) return {};
+  return std::to_string(proof.mutants_caught) + " of " +
+         counted(proof.mutants_tried, "mutant", "mutants") + " caught";
+}
+
+std::string describe_checks(const Proof& proof) {
+  if (proof.checks == 0) return {};
+  if (proof.checks_passed == proof.checks) return "lint clean";
+  const bool is_no_worse = proof.checks_passed + proof.checks_failing_on_base == proof.checks;
+  return is_no_worse ? "lint fails as on the base" : "lint fails";
+}
+
+std::string if_any(const TestNames& tests, std::string_view one, std::string_view many) {
+  return tests.count == 0 ? "" : counted(tests.count, one, many);
+}
+
+}  // namespace
+
+std::string describe_evidence(const Proof& proof, TestResult tests) {
+  std::vector<std::string> parts{
+      describe_new_tests(proof),
+      describe_suite(proof, tests),
+      if_any(proof.failing_on_base, "fails as on the base", "fail as on the base"),
+      if_any(proof.flaky, "is flaky", "are flaky"),
+      describe_mutants(proof),
+      describe_checks(proof)};
+  std::erase(parts, "");
+  return join(parts, "; ");
+}
+
+std::string_view describe(Omission omission) {
+  switch (omission) {
+    case Omission::no_test_command:
+      return "that the work runs, since the project has no test command";
+    case Omission::exit_status_only:
+      return "results test by test, since the runner is unknown: only its exit status counts";
+    case Omission::no_baseline:
+      return "that all the base's tests ran, since the base could not be tested to the end";
+    case Omission::proof_off:
+      return "that the tests prove the change, since proof is off";
+    case Omission::no_new_test_needed:
+      return "that a test needs the change, since a chore or a trivial goal needs none";
+    case Omission::no_source_changed:
+      return "that a test needs the change, since no source changed";
+    case Omission::nothing_to_mutate:
+      return "that the tests notice wrong code, since no mutant could be made and run";
+    case Omission::no_time_for_mutants:
+      return "what the tests make of further mutants, since their time ran out";
+    case Omission::no_check_commands:
+      return "lint, since the project has no check_commands";
+    case Omission::tests_fail_first:
+      return "that the tests prove the change, since they must first run and pass";
+  }
+  return {};
+}
+
+std::string name_of(const GapName& gap) {
+  const std::string kind(name_of(gap.kind));
+  return gap.file.empty() ? kind : kind + ":" + gap.file;
+}
+
+}  // namespace grid

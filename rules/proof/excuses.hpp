@@ -1,0 +1,16 @@
+#pragma once
+// Gaps in the proof, which the executor may explain and only someone else may excuse.
+
+#include "events/schema/work.hpp"
+
+namespace grid::rules {
+
+/// Whether a verifier may excuse it. A person may override any gap.
+bool is_excusable(FindingKind kind);
+
+GapName name_of_gap(const Finding& gap);
+
+/// The executor's reason for that gap, or null. One that names no file covers its whole kind.
+const Excuse* excuse_for(const Finding& gap, const std::vector<Excuse>& excuses);
+
+}  // namespace grid::rules
