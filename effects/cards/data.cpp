@@ -163,7 +163,7 @@ Value parse_yaml_once(const std::string& text) {
 bool mend(std::string& text, const YAML::Exception& error) {
   static const RE2 sentence(
       R"(\s*(?:- +)?(?:title|done|verify|question|default|no_change|escalate|hypothesis|suggested|)"
-      R"(partial_work): +([^\s"'\[{|>&*!#].*?)\s*|\s*- +([`@].*?)\s*)");
+      R"(partial_work|gap|reason): +([^\s"'\[{|>&*!#].*?)\s*|\s*- +([`@].*?)\s*)");
   const auto at = static_cast<std::size_t>(error.mark.pos);
   if (error.msg.starts_with(YAML::ErrorMsg::INVALID_ESCAPE)) {
     if (at < 2 || at > text.size() || text[at - 2] != '\\') return false;

@@ -21,13 +21,13 @@ bool is_number_or_boolean(const Value& value) {
   return !value.quoted && RE2::FullMatch(value.text, literal);
 }
 
+}  // namespace
+
 std::string_view without_backticks(std::string_view text) {
   text = trim(text);
   const bool wrapped = text.size() > 2 && text.front() == '`' && text.back() == '`';
   return wrapped ? text.substr(1, text.size() - 2) : text;
 }
-
-}  // namespace
 
 std::string cited(std::string_view text) {
   return fmt::format("\"{}\"", shorten(one_line(text), 80));

@@ -31,6 +31,8 @@ class Field {
   Result<std::uint32_t> count() const;
   /// Relative and without "./"; the root is ".".
   Result<std::string> path() const;
+  /// The same of a path that is only a part of the value.
+  Result<std::string> clean_path(std::string_view typed) const;
   /// Where the value stands in `names`.
   Result<std::size_t> choice(const std::vector<std::string>& names) const;
   template <class Enum>
@@ -51,11 +53,11 @@ class Field {
                         const std::vector<std::string>& others = {}) const;
 
  private:
-  Result<std::string> clean_path(std::string_view typed) const;
-
   const Value* value_;
   std::string place_;
 };
+
+std::string_view without_backticks(std::string_view text);
 
 /// A value from the block, fit to stand in a message.
 std::string cited(std::string_view text);

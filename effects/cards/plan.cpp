@@ -95,14 +95,48 @@ Result<std::string> read_truth(const Field& field) {
   return field.sentence();
 }
 
+/// As typed, since a test's name may hold anything. `{file: a, test: b}` is `a::b`.
+Result<std::string> read_changed_test(const Field& field) {
+  const Field file = field.any_of({"file", "path"});
+  const Field test = field.any_of({"test", "name"});
+  if (file.empty() && test.empty()) return field.sentence();
+  const std::string separator = file.empty() || test.empty() ? "" : "::";
+  return GRID_TRY(file.path()) + separator + GRID_TRY(test.sentence());
+}
+
+Result<> read_changed_tests(const Field& field, std::vector<std::string>& into) {
+  constexpr std::size_t most_entries = 1000;
+  constexpr std::size_t longest_entry = 1000;
+  std::vector<std::string> entries;
+  const Value& value = field.value();
+  if (value.kind == Value::Kind::scalar && value.text.find("::") == std::string::npos) {
+    entries = GRID_TRY(field.names());
+  } else {
+    GRID_TRY(read_each(field, read_changed_test, entries));
+  }
+  if (into.size() + entries.size() > most_entries)
+    return field.wrong(fmt::format("has more than {}; name their files or folders", most_entries));
+  for (const std::string& typed : entries) {
+    std::string_view entry = without_backticks(typed);
+    while (entry.starts_with("./")) entry.remove_prefix(2);
+    if (entry.empty() || entry == "." || entry.size() > longest_entry) {
+      return field.wrong(
+          fmt::format("must name test files, folders or file::test, not {}", cited(typed)));
+    }
+    into.emplace_back(entry);
+  }
+  return {};
+}
+
 Result<> read_checks(const Field& holder, Plan& plan) {
   GRID_TRY(read_each(holder["truths"], read_truth, plan.truths));
   GRID_TRY(read_each(holder["artifacts"], read_artifact, plan.artifacts));
+  GRID_TRY(read_changed_tests(holder["changes_tests"], plan.changes_tests));
   return read_each(holder["key_links"], read_link, plan.key_links);
 }
 
 Result<> read_must_haves(const Field& field, Plan& plan) {
-  const std::vector<std::string> keys = {"truths", "artifacts", "key_links"};
+  const std::vector<std::string> keys = {"truths", "artifacts", "key_links", "changes_tests"};
   if (field.says_no()) return {};
   if (!field.is_map()) return field.wrong("must be a mapping with truths, artifacts or key_links");
   for (const Value& item : field.value().items) {
@@ -139,7 +173,7 @@ std::string with_tasks(const std::string& prose, const std::vector<PlannedTask>&
 
 Result<Plan> read_plan(const Field& block) {
   Plan plan;
-  GRID_TRY(block.refuse_slips({"must_haves"}));
+  GRID_TRY(block.refuse_slips({"must_haves", "changes_tests"}, {"change", "changes"}));
   plan.files = GRID_TRY(block["files"].paths());
   GRID_TRY(read_each(block["tasks"], read_task, plan.tasks));
   GRID_TRY(read_must_haves(block["must_haves"], plan));

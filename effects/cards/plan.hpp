@@ -6,7 +6,8 @@
 
 namespace grid::data {
 
-/// Reads `files`, `tasks` and `must_haves`. No check is ever passed over: it is read or refused.
+/// Reads `files`, `tasks`, `must_haves` and `changes_tests`. No check is ever passed over: it is
+/// read or refused.
 Result<Plan> read_plan(const Field& block);
 
 Result<std::optional<Difficulty>> read_difficulty(const Field& field);

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "effects/cards/blocks.hpp"
+#include "effects/cards/excuses.hpp"
 #include "effects/cards/findings.hpp"
 #include "effects/cards/lessons.hpp"
 #include "effects/cards/plan.hpp"
@@ -38,7 +39,8 @@ bool is_tagged_grid(const Fence& fence) {
 /// A block that was meant to count and does not would leave the work with no checks.
 Result<> refuse_lost_block(std::string_view text, const std::vector<Fence>& fences) {
   static const RE2 opening(R"((?im)^ {0,3}(`{3,}|~{3,}) *grid\s*$)");
-  static const RE2 checks(R"((?m)^\{?\s*"?(must_haves|findings|subcards)["]?\s*:)");
+  static const RE2 checks(
+      R"((?m)^\{?\s*"?(must_haves|findings|subcards|changes_tests|excuses)["]?\s*:)");
   static const RE2 in_last_item(R"((?i)\n[ \t]+(?:```|~~~) *grid\s*\n(?:[ \t].*\n|\r?\n)*.*\s*$)");
   const std::size_t after_fences = fences.empty() ? 0 : fences.back().end;
   if (RE2::PartialMatch(text.substr(after_fences), in_last_item)) {
@@ -184,9 +186,11 @@ Result<Report> read_block(const Value& root) {
   report.score = read_score(block["score"]);
   report.hypothesis = GRID_TRY(read_hypothesis(block["hypothesis"]));
   report.cost = GRID_TRY(read_cost(block["cost_usd"]));
-  GRID_TRY(block.refuse_slips({"findings", "subcards", "destructive"}));
+  GRID_TRY(block.refuse_slips({"findings", "subcards", "destructive", "excuses", "accept"}));
   report.findings = GRID_TRY(data::read_findings(block["findings"]));
   report.subcards = GRID_TRY(data::read_subcards(block["subcards"]));
+  report.excuses = GRID_TRY(data::read_excuses(block["excuses"]));
+  report.accepted = GRID_TRY(data::read_accepted(block["accept"]));
   return report;
 }
 

@@ -33,6 +33,9 @@ struct Plan {
   std::vector<std::string> truths;
   std::vector<Artifact> artifacts;
   std::vector<KeyLink> key_links;
+  /// The base's tests whose expectations may change: a file, a folder, `file::test` or a test's
+  /// name.
+  std::vector<std::string> changes_tests;
 };
 
 /// Those of the plan and of its tasks, each once.
@@ -56,6 +59,11 @@ struct ReportedFinding {
   bool is_complete = false;  // It has all four.
 };
 
+struct ReportedExcuse {
+  GapName gap;
+  std::string reason;
+};
+
 struct ReportedLesson {
   LearningGroup group = LearningGroup::codebase_patterns;
   std::string text;
@@ -73,6 +81,7 @@ struct ReportedHypothesis {
 struct ReportedSubcard {
   std::string title;
   std::string body;  // With its tasks.
+  std::string type;  // In lower case.
   std::optional<Difficulty> difficulty;
   std::vector<std::uint32_t> blocked_by;  // Earlier places in the same list.
   Plan plan;
@@ -98,6 +107,8 @@ struct Report {
   Hazard hazard = Hazard::none;             // What `destructive` owns up to.
   std::optional<std::uint32_t> score;       // Unset unless it is a number from 0 to 100.
   std::optional<ReportedHypothesis> hypothesis;
+  std::vector<ReportedExcuse> excuses;
+  std::vector<GapName> accepted;
 };
 
 /// The error's message goes back to the agent: it names the key or line, and what is wanted there.

@@ -30,6 +30,7 @@ Result<ReportedSubcard> read_subcard(const Field& field) {
   const std::string title = one_line(GRID_TRY(field.any_of({"title", "name"}).sentence()));
   if (title.empty()) return field.wrong("needs a title");
   ReportedSubcard subcard{.title = shorten(title, limits::title_characters)};
+  subcard.type = lower_ascii(GRID_TRY(field["type"].text()));
   subcard.difficulty = GRID_TRY(read_difficulty(field["difficulty"]));
   subcard.plan = GRID_TRY(read_plan(field));
   subcard.report = report_of_plan(field.value());
@@ -102,7 +103,8 @@ class Sorter {
 
 std::string report_of_plan(const Value& subcard) {
   Value plan{.kind = Value::Kind::map};
-  for (const char* key : {"files", "tasks", "must_haves", "truths", "artifacts", "key_links"}) {
+  for (const char* key :
+       {"files", "tasks", "must_haves", "truths", "artifacts", "key_links", "changes_tests"}) {
     if (!subcard[key].empty()) plan.items.push_back(subcard[key]);
   }
   return markdown::fenced(json_of(plan), "grid");

@@ -40,7 +40,8 @@ PlannedSubcard subcard_of(const ReportedSubcard& subcard, Blobs& blobs) {
       .blocked_by = subcard.blocked_by,
       .plan = blobs.add(subcard.report),
       .stops = stops_of(subcard.plan),
-      .files = files_of(subcard.plan)};
+      .files = files_of(subcard.plan),
+      .is_chore = rules::resolve_type(subcard.type) == "chore"};
   for (const PlannedTask& task : subcard.plan.tasks) {
     const std::set<std::string> files(task.files.begin(), task.files.end());
     planned.widest_task = std::max(planned.widest_task, static_cast<std::uint32_t>(files.size()));
@@ -111,8 +112,9 @@ ReviewFinding finding_of(const ReportedFinding& found, Blobs& blobs) {
 }
 
 bool reports_findings(Role role) {
-  constexpr Role judges[] = {Role::reviewer, Role::visual_inspector, Role::e2e_exerciser,
-                             Role::persona,  Role::synthesizer,      Role::ux_auditor};
+  constexpr Role judges[] = {Role::reviewer,      Role::verifier, Role::visual_inspector,
+                             Role::e2e_exerciser, Role::persona,  Role::synthesizer,
+                             Role::ux_auditor};
   return contains(judges, role);
 }
 
@@ -194,6 +196,11 @@ void add_facts_of_role(const Report& report, const rules::Card& card, Role role,
     facts.hazard = hazard_of(report, role);
     if (card.fixed->role == TypeRole::master) facts.subcards = subcards_of(report, role, blobs);
   }
+  if (rules::seat_of(role) == Role::executor) {
+    for (const ReportedExcuse& excuse : report.excuses)
+      facts.excuses.push_back({excuse.gap, blobs.quote("", excuse.reason)});
+  }
+  if (role == Role::verifier) facts.accepted = report.accepted;
   if (role == Role::ux_auditor) facts.score = report.score;
   if (role == Role::debugger && report.hypothesis) {
     facts.hypothesis = hypothesis_of(*report.hypothesis, blobs);

@@ -235,6 +235,78 @@ BOOST_AUTO_TEST_CASE(no_finding_or_subcard_is_passed_over) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_plan_names_the_tests_that_it_changes) {
+  const std::pair<std::string_view, std::string_view> cases[] = {
+      {"changes_tests: [./tests/a.py, tests/data/, 'b.py::T::t[1,2]']",
+       "tests/a.py|tests/data/|b.py::T::t[1,2]"},
+      {"changes_tests: a.py, b.py", "a.py|b.py"},
+      {"changes_tests: a.js::adds one, then two", "a.js::adds one, then two"},
+      {"must_haves: {changes_tests: [a.py]}\nchanges_tests: [test_b]", "a.py|test_b"},
+      {"changes_tests:\n- /cart: is empty\n- {file: ./a.py, test: t}", "/cart: is empty|a.py::t"},
+      {"changes_tests: none\nchanges: [a.py]", ""},
+  };
+  for (const auto& [block, entries] : cases)
+    BOOST_TEST(join(read(block).plan.changes_tests, "|") == entries);
+}
+
+BOOST_AUTO_TEST_CASE(a_subcard_keeps_its_type_and_the_tests_that_it_changes) {
+  const auto subcard = read("subcards: [{title: a, type: Docs, changes_tests: [a.py]}]").subcards;
+  BOOST_TEST(subcard.at(0).type == "docs");
+  BOOST_TEST(must(parse_report(subcard.at(0).report)).plan.changes_tests.at(0) == "a.py");
+}
+
+BOOST_AUTO_TEST_CASE(excuses_are_a_list_or_a_mapping) {
+  for (const auto* block : {
+           "excuses: [{gap: unproved, reason: A}, {gap: 'old-tests-fail:./t/a.py', reason: B}]",
+           "excuses:\n  unproved: A\n  old_tests_fail:t/a.py: B",
+           "excuses:\n- unproved: A\n- gap: '`old-tests-fail: t/a.py`'\n  reason: B",
+       }) {
+    const auto excuses = read(block).excuses;
+    BOOST_REQUIRE(excuses.size() == 2U);
+    BOOST_TEST((excuses[0].gap == GapName{FindingKind::unproved}));
+    BOOST_TEST((excuses[1].gap == GapName{FindingKind::old_tests_fail, "t/a.py"}));
+    BOOST_TEST(excuses[0].reason + excuses[1].reason == "AB");
+  }
+  BOOST_TEST(read("excuses:\n- gap: unproved\n  reason: Asked: no test").excuses.at(0).reason ==
+             "Asked: no test");
+  const std::string endless = "excuses: {unproved: " + std::string(9000, 'a') + "}";
+  BOOST_TEST(count_characters(read(endless).excuses.at(0).reason) <= 2000U);
+}
+
+BOOST_AUTO_TEST_CASE(gaps_are_accepted_by_name) {
+  const std::vector<GapName> both{{FindingKind::unproved}, {FindingKind::tests_removed, "a.py"}};
+  for (const auto* block :
+       {"accept: [unproved, tests-removed:a.py]", "accept: unproved, tests-removed:a.py",
+        "accept:\n- unproved\n- tests-removed: a.py"}) {
+    BOOST_TEST((read(block).accepted == both), block);
+  }
+  BOOST_TEST(read("accept: false").accepted.empty());
+}
+
+BOOST_AUTO_TEST_CASE(nothing_is_excused_or_let_change_by_a_vague_word) {
+  const std::string many = join(std::vector<std::string>(1001, "unproved"), ", ");
+  const std::pair<std::string, std::string_view> cases[] = {
+      {"excuses: [{gap: untested, reason: a}]", "excuses[0] must name a gap as Grid did"},
+      {"excuses: [{gap: unproved}]", "needs a reason"},
+      {"excuses: {unproved: true}", "needs a reason"},
+      {"excuses: [unproved]", "must be a mapping with gap and reason"},
+      {"excuses: {'unproved:../a': b}", "relative"},
+      {"excuse: {unproved: a}", "did you mean excuses?"},
+      {"accept: all", "accept must name a gap"},
+      {"accept: true", "accept must be a list"},
+      {"accepted: [unproved]", "did you mean accept?"},
+      {"accept: [" + many + "]", "more than 200"},
+      {"changes_tests: true", "must be a list"},
+      {"changes_tests: [./]", "must name test files"},
+      {"changed_tests: [a.py]", "did you mean changes_tests?"},
+      {"changes_tests: [" + many + "]", "more than 1000"},
+  };
+  for (const auto& [block, reason] : cases) {
+    BOOST_TEST_CONTEXT(block.substr(0, 80))
+    BOOST_TEST(has(error_of(parse_report(with_block(block))).message, reason));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_misplaced_block_never_means_no_checks) {
   const std::pair<std::string, std::string_view> cases[] = {
       {"```grid\nverdict: pass\n", "never closed"},
