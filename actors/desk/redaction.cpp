@@ -94,7 +94,7 @@ std::vector<std::string> always_out_of_reach(const Home& home) {
       "titles, and the names of files and branches that are made from them",
       "git: commits, branches, the refs under refs/grid/ and the cards' worktrees",
       "backups and exports that were made before",
-      "settings files, from which a test or set-up command enters the log again",
+      "settings files, from which a test, check or set-up command enters the log again",
       "the agent's own files and its provider's: a conversation that goes on still knows the text"};
   for (const fs::path& folder : replay::left_by_repairs(home.folder())) {
     places.push_back(fmt::format("what a repair set aside in {}", folder.string()));

@@ -172,6 +172,14 @@ Result<> Visit::read_project_settings(ProjectId project) {
   keep(&Settings::deploy_command, commands.deploy);
   keep(&Settings::deliver_instructions, commands.deliver_instructions);
   keep(&Settings::dev_server, commands.dev_server);
+  const auto earlier = known.settings ? known.settings->check_commands : std::vector<Blob>{};
+  for (const std::string& command : commands.checks) {
+    const std::size_t at = settings.check_commands.size();
+    const auto before = at < earlier.size() ? std::optional(earlier[at]) : std::nullopt;
+    if (const auto blob = command_for_log(command, before, desk.site.read, blobs)) {
+      settings.check_commands.push_back(*blob);
+    }
+  }
   if (known.settings == settings && known.listing == listing) return {};
   return submit_also(settings_file(), 0, ConfigureProject{project, settings, listing}, blobs);
 }

@@ -70,6 +70,12 @@ std::optional<std::string> text_at(const Layer& layer, const char* key) {
   return std::get<std::string>(entry->second.value);
 }
 
+Node list_node(const Words& texts) {
+  Node list{Node::Kind::list};
+  for (const std::string& text : texts) list.children.push_back({Node::Kind::text, text});
+  return list;
+}
+
 /// One change for each fact that is set, below `parent`.
 Result<std::vector<Change>> changes_for(const ProjectFacts& facts, const Path& parent) {
   std::optional<std::string> delivery;
@@ -80,13 +86,19 @@ Result<std::vector<Change>> changes_for(const ProjectFacts& facts, const Path& p
       {"setup_command", facts.setup_command},
       {"delivery", delivery},
   }};
+  const auto change_of = [&](const char* key, Node value) {
+    Path path = parent;
+    path.emplace_back(key);
+    return make_change(std::move(path), std::move(value));
+  };
   std::vector<Change> changes;
   for (const auto& [key, text] : texts) {
     if (!text) continue;
     GRID_TRY(check_text(*text, key));
-    Path path = parent;
-    path.emplace_back(key);
-    changes.push_back(GRID_TRY(make_change(std::move(path), {Node::Kind::text, *text})));
+    changes.push_back(GRID_TRY(change_of(key, {Node::Kind::text, *text})));
+  }
+  if (facts.check_commands) {
+    changes.push_back(GRID_TRY(change_of("check_commands", list_node(*facts.check_commands))));
   }
   return changes;
 }
@@ -233,6 +245,9 @@ Result<ProjectFacts> SettingsFiles::chosen(const ProjectPlace& place) {
                      text_at(layer, "setup_command")};
   if (const auto delivery = text_at(layer, "delivery")) {
     facts.delivery = GRID_TRY(parse_enum<Delivery>(*delivery, "delivery"));
+  }
+  if (const auto checks = layer.find({"check_commands"}); checks != layer.end()) {
+    facts.check_commands = std::get<Words>(checks->second.value);
   }
   return facts;
 }

@@ -30,6 +30,7 @@ struct ProjectCommands {
   std::string deploy;
   std::string deliver_instructions;
   std::string dev_server;
+  std::vector<std::string> checks;
 };
 
 struct ProjectSettings {
@@ -44,6 +45,7 @@ struct ProjectFacts {
   std::optional<std::string> test_command;
   std::optional<std::string> setup_command;
   std::optional<Delivery> delivery;
+  std::optional<std::vector<std::string>> check_commands;
 };
 
 /// The GRID_* variables of a calling shell. A bad value is an error that names the variable.

@@ -120,7 +120,9 @@ class Reader {
 
   Result<> read_key(const Section& section, const Path& path, const Key& key, const Node& node) {
     const Form form = key.type.form;
-    if (node.kind == Node::Kind::null && form != Form::command && form != Form::prose) return {};
+    const bool null_is_none =
+        form == Form::command || form == Form::commands || form == Form::prose;
+    if (node.kind == Node::Kind::null && !null_is_none) return {};
     const std::string name = section.name_of(path);
     if (key.reach == Reach::shell) {
       return warn(node, name + " does not apply in a file", "set " + key.variable + " instead");

@@ -21,8 +21,8 @@ Result<SupposedSettings> SupposedSettings::parse(const std::vector<std::string>&
         GRID_TRY(parse_change(assignment.substr(0, equals), assignment.substr(equals + 1))));
     const std::string& group = changes.back().path.front();
     if (group == "accounts" || group == "projects" || group.ends_with("_command") ||
-        group == "deliver_instructions" || group == "dev_server" || group == "card_types" ||
-        changes.back().value.kind == Node::Kind::null) {
+        group == "check_commands" || group == "deliver_instructions" || group == "dev_server" ||
+        group == "card_types" || changes.back().value.kind == Node::Kind::null) {
       return bad_input("bad_settings",
                        fmt::format("a replay cannot suppose {}", shorten(assignment, 40)),
                        "give a value to a key that rules read, as in auto_approve=false");

@@ -126,11 +126,38 @@ Result<Value> read_name(const Node& node) {
   return Value(name);
 }
 
+/// The texts of a list, or one text alone, trimmed and without the empty ones.
+std::optional<Words> one_or_many(const Node& node) {
+  if (node.kind == Node::Kind::null) return Words{};
+  // A list with a slip in it arrives from a command line as one text.
+  const bool is_one = is_text(node) && !trim(node.text).starts_with("[\"");
+  auto texts = is_one ? Words{node.text} : list_of(node, is_text);
+  if (!texts) return std::nullopt;
+  for (std::string& text : *texts) text = std::string(trim(text));
+  std::erase(*texts, "");
+  return texts;
+}
+
+bool is_inside_project(const fs::path& path) {
+  return !path.empty() && path.is_relative() && *path.begin() != "." && *path.begin() != ".." &&
+         *path.begin() != ".git";
+}
+
+Result<Value> read_globs(const Node& node) {
+  Failure unfit = must_be("a list of patterns of files inside the project",
+                          R"(write it like ["build/reports/*.xml"])");
+  auto globs = one_or_many(node);
+  if (!globs) return unfit;
+  for (std::string& glob : *globs) {
+    glob = fs::path(glob).lexically_normal();
+    if (!is_inside_project(glob) || glob.starts_with("~/")) return unfit;
+  }
+  return Value(std::move(*globs));
+}
+
 Result<Value> read_folder(const Node& node) {
   const fs::path folder = fs::path(trim(node.text)).lexically_normal();
-  const bool is_inside = !folder.empty() && folder.is_relative() && *folder.begin() != "." &&
-                         *folder.begin() != ".." && *folder.begin() != ".git";
-  if (!is_text(node) || !is_inside) {
+  if (!is_text(node) || !is_inside_project(folder)) {
     return must_be("a folder inside the project", R"(write it like ".grid/missions")");
   }
   return Value(folder.string());
@@ -151,6 +178,12 @@ Result<Value> read_command(const Node& node) {
     return must_be("a shell command as one text", R"(write it like "make test", or "" for none)");
   }
   return Value(std::string(trim(node.text)));
+}
+
+Result<Value> read_commands(const Node& node) {
+  auto commands = one_or_many(node);
+  if (commands) return Value(std::move(*commands));
+  return must_be("a list of shell commands", R"(write it like ["make lint"], or [] for none)");
 }
 
 Result<Value> read_prose(const Node& node) {
@@ -218,8 +251,20 @@ bool takes_text(Form form) {
                   form);
 }
 
-std::string show_words(Words words) {
-  for (std::string& word : words) word = json_string(word);
+bool takes_text_or_list(Form form) {
+  return form == Form::commands || form == Form::globs;
+}
+
+bool is_meant_as_json(Form form, const Node& json) {
+  if (json.kind == Node::Kind::text || json.kind == Node::Kind::null) return true;
+  return takes_text_or_list(form) ? json.kind == Node::Kind::list : !takes_text(form);
+}
+
+std::string show_words(Form form, Words words) {
+  if (form == Form::argv) words = mask_arguments(words);
+  for (std::string& word : words) {
+    word = json_string(form == Form::commands ? mask_secrets(word) : word);
+  }
   return "[" + join(words, ", ") + "]";
 }
 
@@ -263,6 +308,10 @@ Result<Value> read_value(const Type& type, const Node& node) {
       return read_name(node);
     case Form::command:
       return read_command(node);
+    case Form::commands:
+      return read_commands(node);
+    case Form::globs:
+      return read_globs(node);
     case Form::prose:
       return read_prose(node);
     case Form::stages:
@@ -301,8 +350,7 @@ Node node_of_text(const Type& type, const std::string& text) {
   }
   const bool has_dollar_sign = type.form == Form::dollars && word.starts_with('$');
   auto json = parse_document(has_dollar_sign ? word.substr(1) : text, {});
-  const bool is_meant = json && (!takes_text(type.form) || json->kind == Node::Kind::text ||
-                                 json->kind == Node::Kind::null);
+  const bool is_meant = json && is_meant_as_json(type.form, *json);
   return is_meant ? std::move(*json) : Node{Node::Kind::text, text};
 }
 
@@ -315,9 +363,7 @@ std::string show_value(const Type& type, const Value& value) {
                         [&](Duration duration) { return show_duration(form, duration); },
                         [](Money money) { return show_number(dollars_of(money)); },
                         [&](const std::string& text) { return show_text(form, text); },
-                        [&](const Words& words) {
-                          return show_words(form == Form::argv ? mask_arguments(words) : words);
-                        },
+                        [&](const Words& words) { return show_words(form, words); },
                     },
                     value);
 }

@@ -20,6 +20,7 @@ enum class Form {
   choice,
   name,       // Of an account, a branch or a model.
   command,    // For `sh -c`; empty or null is none.
+  commands,   // A list of those, or one alone.
   prose,      // For an agent to read; empty or null is none.
   secret,     // Text that is never shown.
   variables,  // Their names.
@@ -28,6 +29,7 @@ enum class Form {
   stages,
   zone,
   folder,   // Below the project's root.
+  globs,    // Patterns of files below that root, or one alone.
   address,  // A URL that is never shown; empty is none.
   group,    // No key's own: a value that is given for several at once.
 };

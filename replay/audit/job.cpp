@@ -64,7 +64,9 @@ std::vector<Reference> Job::texts_in(const Event& event) const {
   if (const Settings* settings = settings_in(event)) {
     // These are settings, which an auditor needs, and no bulk content.
     for (Reference& text : texts) {
-      text.is_quoted |= text.blob == settings->test_command || text.blob == settings->setup_command;
+      text.is_quoted |= text.blob == settings->test_command ||
+                        text.blob == settings->setup_command ||
+                        contains(settings->check_commands, text.blob);
     }
   }
   if (!order.with_content) std::erase_if(texts, [](const auto& text) { return !text.is_quoted; });

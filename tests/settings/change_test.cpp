@@ -180,6 +180,37 @@ BOOST_AUTO_TEST_CASE(git_is_asked_only_after_a_change_and_its_silence_is_no_trus
   BOOST_TEST(has(error_of(files.project(place)).message, "git"));
 }
 
+BOOST_AUTO_TEST_CASE(check_commands_are_a_list_or_one_command) {
+  const auto after_setting = [&](const std::string& value) {
+    must(files.set(place, "check_commands", value));
+    return join(must(files.project(place)).settings.commands.checks, "|");
+  };
+  BOOST_TEST(after_setting(R"(["a", " b ", ""])") == "a|b");
+  BOOST_TEST(after_setting("true") == "true");
+  BOOST_TEST(after_setting("[ -f x ] && make lint") == "[ -f x ] && make lint");
+  BOOST_TEST(after_setting("") == "");
+  BOOST_TEST(after_setting(R"(["TOKEN=hunter2 lint"])") == "TOKEN=hunter2 lint");
+  BOOST_TEST(lacks(listed("check_commands"), "hunter2"));
+  for (const char* slip : {R"(["a", "b")", "[1]"}) {
+    BOOST_TEST(has(error_of(files.set(place, "check_commands", slip)).message, "a list of shell"));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(test_reports_lie_inside_the_project) {
+  must(files.set(place, "test_reports", R"(["./out/**/*.xml", "junit.xml"])"));
+  BOOST_TEST(join(settings().test_reports, " ") == "out/**/*.xml junit.xml");
+  for (const char* outside : {"/tmp/*.xml", "a/../../b.xml", "~/a.xml", ".git/a.xml"}) {
+    BOOST_TEST(has(error_of(files.set(place, "test_reports", outside)).message, "inside"));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(proof_is_required_unless_it_is_turned_off) {
+  configure_project(R"({"proof": null})");
+  BOOST_TEST(listed("proof") == "\"required\" from default");
+  must(files.set(place, "proof", "off"));
+  BOOST_TEST(settings().proof == ProofSetting::off);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace grid::test
