@@ -28,6 +28,9 @@ Result<Finished> try_change(const Repo& repo, const Call& call);
 /// Its trimmed output. A status other than 0 is an error that quotes git.
 Result<std::string> change(const Repo& repo, const Call& call);
 
+/// The same command, with no hook run for it.
+Call without_hooks(Call call);
+
 /// The end of what git said, safe to show.
 std::string complaint_of(const Finished& finished);
 /// Has the code "git_timeout" or "git_failed".

@@ -36,11 +36,6 @@ Result<> reclaim_head(const Repo& repo, const Site& site, const Status& status,
   return {};
 }
 
-void remove_with_empty_folders(const Site& site, fs::path path) {
-  std::error_code not_empty;
-  while (!path.empty() && fs::remove(site.path / path, not_empty)) path = path.parent_path();
-}
-
 /// Deletes no file that `saved` lacks.
 Result<> put_back(const Repo& repo, const Site& site, const std::string& commit,
                   const std::string& saved) {

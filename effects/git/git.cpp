@@ -133,6 +133,11 @@ Result<std::string> change(const Repo& repo, const Call& call) {
   return std::string(trim(finished.out));
 }
 
+Call without_hooks(Call call) {
+  call.arguments.insert(call.arguments.begin(), {"-c", "core.hooksPath=/dev/null"});
+  return call;
+}
+
 std::string complaint_of(const Finished& finished) {
   const std::string_view said = trim(finished.err.empty() ? finished.out : finished.err);
   if (said.empty()) return "it printed nothing";

@@ -92,6 +92,16 @@ Result<> move_remains_aside(const Site& site) {
   return move_path(site.path, place_beside(site.path));
 }
 
+/// Git hands a new worktree the settings of the user's checkout, which may be sparse.
+Result<> forget_sparseness(const Repo& repo, const Site& site) {
+  const fs::path settings = site.git_folder / "config.worktree";
+  if (!is_there(settings)) return {};
+  for (const char* key : {"core.sparseCheckout", "index.sparse"}) {
+    GRID_TRY(change(repo, {site.path, {"config", "--file", settings, key, "false"}}));
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<Site> survey(const Repo& repo, const fs::path& path) {
@@ -142,6 +152,11 @@ void drop_note(const Site& site, const fs::path& name) {
   fs::remove(site.note(name), ignored);
 }
 
+void remove_with_empty_folders(const Site& site, fs::path path) {
+  std::error_code not_empty;
+  while (!path.empty() && fs::remove(site.path / path, not_empty)) path = path.parent_path();
+}
+
 Result<> record_claim(Site& site, const Claim& claim) {
   site.claim = claim;
   return write_note(site, "claim", join_with_nul({claim.refs, claim.branch}));
@@ -156,7 +171,7 @@ Result<fs::path> notes_folder(const Repo& repo, const fs::path& worktree) {
 Result<Site> add_worktree(const Repo& repo, const fs::path& path, const Claim& claim,
                           const std::string& commit) {
   GRID_TRY(make_folder(path.parent_path()));
-  Call call{repo.root, {"worktree", "add", "--quiet"}};
+  Call call{repo.root, {"-c", "core.sparseCheckout=false", "worktree", "add", "--quiet"}};
   if (claim.branch.empty()) call.arguments.emplace_back("--detach");
   call.arguments.insert(call.arguments.end(),
                         {"--", path, claim.branch.empty() ? commit : claim.branch});
@@ -165,6 +180,7 @@ Result<Site> add_worktree(const Repo& repo, const fs::path& path, const Claim& c
   // The status is also that of the post-checkout hook, which cannot undo the checkout.
   Site site = GRID_TRY(survey(repo, path));
   if (!site.sound) return git_failure(repo, call.arguments, finished);
+  GRID_TRY(forget_sparseness(repo, site));
   GRID_TRY(record_claim(site, claim));
   const fs::path shelter = GRID_TRY(shelter_of(repo, site));
   if (is_there(shelter) && !is_there(site.git_folder / "modules")) {

@@ -31,11 +31,14 @@ Result<Site> enter(const Repo& repo, const fs::path& path);
 /// Before a command that writes there.
 Result<> clear_stale_locks(const Repo& repo, const Site& site);
 
+/// Takes a file, relative to the worktree.
+void remove_with_empty_folders(const Site& site, fs::path path);
+
 Result<> write_note(const Site& site, const fs::path& name, std::string_view text);
 void drop_note(const Site& site, const fs::path& name);
 Result<> record_claim(Site& site, const Claim& claim);
 
-/// Checks out the claim's branch, or else `commit`, at a vacant path.
+/// Checks out the claim's branch, or else `commit`, at a vacant path, and never sparsely.
 Result<Site> add_worktree(const Repo& repo, const fs::path& path, const Claim& claim,
                           const std::string& commit);
 /// Frees the path and deletes nothing that is in it: that goes to "<path>.aside-N".

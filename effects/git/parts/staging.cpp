@@ -121,8 +121,8 @@ Result<std::string> snapshot(const Repo& repo, const Site& site, const Status& s
 }
 
 Result<std::string> commit_tree(const Repo& repo, const std::string& tree,
-                                const std::vector<std::string>& parents,
-                                const std::string& message) {
+                                const std::vector<std::string>& parents, const std::string& message,
+                                const std::string& date) {
   Call call{repo.root, {"commit-tree", "--no-gpg-sign", tree}, message};
   for (const std::string& parent : parents) {
     call.arguments.insert(call.arguments.end(), {"-p", parent});
@@ -131,6 +131,8 @@ Result<std::string> commit_tree(const Repo& repo, const std::string& tree,
                     {"GIT_AUTHOR_EMAIL", "grid@localhost"},
                     {"GIT_COMMITTER_NAME", "Grid"},
                     {"GIT_COMMITTER_EMAIL", "grid@localhost"}};
+  if (!date.empty())
+    call.variables.insert({{"GIT_AUTHOR_DATE", date}, {"GIT_COMMITTER_DATE", date}});
   return change(repo, call);
 }
 

@@ -28,10 +28,10 @@ Result<std::string> snapshot(const Repo& repo, const Site& site, const Status& s
                              const Owner& owner, const std::string& tip = {},
                              const std::string& earlier = {});
 
-/// A commit for Grid's own use, which is on no branch.
+/// A commit for Grid's own use, which is on no branch. Without a `date`, it is made now.
 Result<std::string> commit_tree(const Repo& repo, const std::string& tree,
-                                const std::vector<std::string>& parents,
-                                const std::string& message);
+                                const std::vector<std::string>& parents, const std::string& message,
+                                const std::string& date = {});
 
 /// Commits the work on the branch that is checked out, and records the tip. If that fails, or
 /// `status` is an error, the work is saved in a snapshot instead.
