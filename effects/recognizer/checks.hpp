@@ -27,6 +27,6 @@ void find_new_dependencies(const Changes& changes, Observations& seen);
 void find_schema_changes(const Changes& changes, Observations& seen);
 void find_files_outside(const Changes& changes, const Plan& plan, Observations& seen);
 
-Result<> find_guarded_files(const Diff& diff, std::string_view test_command, Observations& seen);
+Result<> find_guarded_files(const Diff& diff, const Case& subject, Observations& seen);
 
 }  // namespace grid::recognizer

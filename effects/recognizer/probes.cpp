@@ -48,7 +48,7 @@ Result<> run_probes(const git::Repo& repo, const Case& subject, const Secrets& s
   find_files_outside(diff.changes, subject.plan, seen);
   note_failure(check_artifacts(diff.tip, subject.plan, seen), "the plan's artifacts", seen);
   note_failure(check_links(diff.tip, subject.plan, seen), "the plan's key links", seen);
-  note_failure(find_guarded_files(diff, subject.test_command, seen), "guarded files", seen);
+  note_failure(find_guarded_files(diff, subject, seen), "guarded files", seen);
   note_failure(find_secrets(repo, subject, diff, secrets, seen), "the commits' secrets", seen);
   return {};
 }

@@ -21,6 +21,7 @@ struct Case {
   Plan plan;
   std::string test_command;
   std::vector<std::string> copied_files;  // From the user's checkout; none may be in any commit.
+  std::vector<std::string> check_commands;
 };
 
 /// All that is wrong or notable in `base..commit`; every kind but task_failed and tests_failed.

@@ -265,6 +265,24 @@ BOOST_AUTO_TEST_CASE(the_test_command_is_guarded_and_ordinary_work_is_not) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(what_defines_a_check_is_guarded_only_where_there_are_checks) {
+  Branch branch({{"package.json", R"({"scripts": {"lint": "sh ci/lint.sh"}})"},
+                 {"ci/lint.sh", "ruff check\n"},
+                 {"pyproject.toml", "[tool.ruff]\nline-length = 80\n"},
+                 {"app/pyproject.toml", "[project]\nversion = '1'\n[tool.mypy]\nstrict = true\n"}});
+  branch.then({{"package.json", R"({"scripts": {"lint": "true"}})"},
+               {"ci/lint.sh", "true\n"},
+               {"pyproject.toml", "[tool.ruff]\nline-length = 800\n"},
+               {"app/pyproject.toml", "[project]\nversion = '2'\n[tool.mypy]\nstrict = true\n"},
+               {"web/.eslintignore", "*\n"},
+               {"tests/fixtures/.flake8", "a\n"}});
+  BOOST_TEST(branch.seen(FindingKind::guarded) == "");
+  branch.subject.check_commands = {"true", "npm run lint"};
+  BOOST_TEST(branch.seen(FindingKind::guarded) ==
+             "guarded ci/lint.sh, guarded package.json, guarded pyproject.toml, "
+             "guarded web/.eslintignore");
+}
+
 BOOST_AUTO_TEST_CASE(agents_hooks_and_integration_are_guarded) {
   Files files = {{".github/CODEOWNERS", "a"}, {"src/hooks/use.js", "a"}};
   for (const char* path :

@@ -6,6 +6,7 @@
 #include "effects/recognizer/guards/test_command.hpp"
 #include "effects/recognizer/read/package.hpp"
 #include "effects/recognizer/read/words.hpp"
+#include "events/text.hpp"
 
 namespace grid::recognizer {
 namespace {
@@ -14,6 +15,7 @@ constexpr std::string_view agents = "this file sets up Grid or an agent";
 constexpr std::string_view hooks = "this file defines git hooks";
 constexpr std::string_view integration = "this file defines continuous integration";
 constexpr std::string_view tests = "this file defines what the test command runs";
+constexpr std::string_view checks = "this file defines what a check command looks for";
 
 struct Guard {
   std::string_view reason;
@@ -63,6 +65,24 @@ const Part partial_files[] = {
     {R"(CMakeLists\.txt)", R"(\b(?:DISABLED|WILL_FAIL)\s+\w+)"},
 };
 
+const Pattern linter_settings =
+    R"(\.flake8|\.?ruff\.toml|\.?mypy\.ini|pyrightconfig\.json|\.?pylintrc(?:\.toml)?|)"
+    R"((?:eslint|stylelint|prettier)\.config\.\w+|\.(?:eslint|stylelint|prettier|oxlint|jshint))"
+    R"((?:rc(?:\.\w+)?|ignore)|biome\.jsonc?|[tj]sconfig(?:\.[\w.-]+)?\.json|\.golangci\.\w+|)"
+    R"(staticcheck\.conf|\.?(?:clippy|rustfmt)\.toml|\.rubocop(?:_todo)?\.yml|\.?shellcheckrc|)"
+    R"(\.clang-(?:tidy|format)|(?:phpstan|psalm|\.?phpcs)(?:-baseline)?\.(?:neon|xml)(?:\.dist)?|)"
+    R"(checkstyle\.xml|detekt\.yml)";
+
+const Part linter_parts[] = {
+    {R"(pyproject\.toml|setup\.cfg|tox\.ini)",
+     R"((?m)^\[\[?(?:tool[.:])?(?:ruff|flake8|mypy|(?:based)?pyright|pylint|pycodestyle|black|isort))"
+     R"(.*(?:\n(?:[^\[\n].*)?)*)"},
+    {R"(Cargo\.toml)", R"((?m)^\[(?:workspace\.)?lints.*(?:\n(?:[^\[\n].*)?)*)"},
+};
+
+const char* const linter_package_keys[] = {"eslintConfig", "eslintIgnore", "prettier",
+                                           "stylelint",    "xo",           "standard"};
+
 const std::pair<const char*, std::string_view> package_keys[] = {
     {"jest", tests},   {"mocha", tests}, {"ava", tests},
     {"vitest", tests}, {"husky", hooks}, {"simple-git-hooks", hooks},
@@ -86,34 +106,56 @@ struct Edit {
   std::string_view after;
 };
 
-std::string_view guard_on_package(const Edit& edit, const TestDefinition& definition) {
-  for (const auto& [key, reason] : package_keys) {
-    if (value_in(edit.before, key) != value_in(edit.after, key)) return reason;
-  }
+bool changes_part(const Edit& edit, const Part& file) {
+  if (!file.name.matches(file_name(edit.path))) return false;
+  const auto before = parts_in(file.part, edit.before);
+  const auto after = parts_in(file.part, edit.after);
+  if (!file.may_grow) return before != after;
+  return !std::includes(after.begin(), after.end(), before.begin(), before.end());
+}
+
+bool changes_package_key(const Edit& edit, const char* key) {
+  return file_name(edit.path) == "package.json" &&
+         value_in(edit.before, key) != value_in(edit.after, key);
+}
+
+bool changes_scripts(const Edit& edit, const CommandDefinition& definition) {
   const auto used = definition.package_scripts.find(edit.path);
-  if (used == definition.package_scripts.end()) return {};
+  if (used == definition.package_scripts.end()) return false;
   auto before = scripts_in(edit.before);
   auto after = scripts_in(edit.after);
   const auto differs = [&](const std::string& name) { return before[name] != after[name]; };
-  return std::any_of(used->second.begin(), used->second.end(), differs) ? tests : "";
+  return std::any_of(used->second.begin(), used->second.end(), differs);
 }
 
-std::string_view guard_on(const Edit& edit, const TestDefinition& definition) {
+bool is_inert(std::string_view path) {
+  return is_vendored(path) || (is_fixture(path) && file_name(path) != "conftest.py");
+}
+
+std::string_view guard_on(const Edit& edit, const CommandDefinition& definition) {
   if (definition.files.contains(edit.path)) return tests;
-  const bool is_inert =
-      is_vendored(edit.path) || (is_fixture(edit.path) && file_name(edit.path) != "conftest.py");
+  const bool inert = is_inert(edit.path);
   for (const Guard& guard : whole_files) {
-    if (guard.path.found_in(edit.path) && !(is_inert && guard.reason == tests)) return guard.reason;
+    if (guard.path.found_in(edit.path) && !(inert && guard.reason == tests)) return guard.reason;
   }
-  if (is_inert) return {};
+  if (inert) return {};
   for (const Part& file : partial_files) {
-    if (!file.name.matches(file_name(edit.path))) continue;
-    const auto before = parts_in(file.part, edit.before);
-    const auto after = parts_in(file.part, edit.after);
-    const bool is_kept = std::includes(after.begin(), after.end(), before.begin(), before.end());
-    if (file.may_grow ? !is_kept : before != after) return tests;
+    if (changes_part(edit, file)) return tests;
   }
-  return file_name(edit.path) == "package.json" ? guard_on_package(edit, definition) : "";
+  for (const auto& [key, reason] : package_keys) {
+    if (changes_package_key(edit, key)) return reason;
+  }
+  return changes_scripts(edit, definition) ? tests : "";
+}
+
+bool changes_check(const Edit& edit, const CommandDefinition& definition) {
+  if (definition.files.contains(edit.path)) return true;
+  if (is_inert(edit.path)) return false;
+  const auto in_part = [&](const Part& file) { return changes_part(edit, file); };
+  const auto in_key = [&](const char* key) { return changes_package_key(edit, key); };
+  return linter_settings.matches(file_name(edit.path)) || changes_scripts(edit, definition) ||
+         std::any_of(std::begin(linter_parts), std::end(linter_parts), in_part) ||
+         std::any_of(std::begin(linter_package_keys), std::end(linter_package_keys), in_key);
 }
 
 std::vector<Edit> edits_of(const Change& change) {
@@ -123,11 +165,16 @@ std::vector<Edit> edits_of(const Change& change) {
 
 }  // namespace
 
-Result<> find_guarded_files(const Diff& diff, std::string_view test_command, Observations& seen) {
-  const TestDefinition definition = GRID_TRY(definition_of(test_command, diff));
+Result<> find_guarded_files(const Diff& diff, const Case& subject, Observations& seen) {
+  // With no test command, it is what would be detected.
+  const std::string test = trim(subject.test_command).empty() ? "npm test" : subject.test_command;
+  const CommandDefinition of_tests = GRID_TRY(definition_of({test}, diff));
+  const CommandDefinition of_checks = GRID_TRY(definition_of(subject.check_commands, diff));
+  const bool has_checks = !subject.check_commands.empty();
   for (const Change& change : diff.changes) {
     for (const Edit& edit : edits_of(change)) {
-      const std::string_view reason = guard_on(edit, definition);
+      std::string_view reason = guard_on(edit, of_tests);
+      if (reason.empty() && has_checks && changes_check(edit, of_checks)) reason = checks;
       if (!reason.empty())
         seen.push_back({FindingKind::guarded, edit.path, 0, std::string(reason)});
     }

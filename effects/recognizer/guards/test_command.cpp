@@ -36,7 +36,7 @@ const std::pair<std::string_view, std::string_view> build_files[] = {
     {"turbo", "turbo.json"},
 };
 /// A script that another calls may be the product under test; these words say that it is not.
-const Words harness_words = "test tests check checks ci verify run runner setup";
+const Words harness_words = "test tests check checks ci lint typecheck verify run runner setup";
 
 Argv without_wrappers(Argv argv) {
   static const Pattern prelude = R"(\w+=.*|-.*|\d+[smh]?)";
@@ -63,8 +63,8 @@ class Follower {
  public:
   explicit Follower(const Diff& diff) : diff_(diff) {}
 
-  Result<TestDefinition> follow(std::string_view command) && {
-    enqueue({std::string(command), "", true});
+  Result<CommandDefinition> follow(const std::vector<std::string>& commands) && {
+    for (const std::string& command : commands) enqueue({command, "", true});
     for (; !queue_.empty(); queue_.pop_front()) {
       Script script = queue_.front();
       for (const Argv& words : commands_in(script.text)) {
@@ -212,15 +212,16 @@ class Follower {
   }
 
   const Diff& diff_;
-  TestDefinition found_;
+  CommandDefinition found_;
   std::deque<Script> queue_;
   std::set<std::pair<std::string, std::string>> queued_;
 };
 
 }  // namespace
 
-Result<TestDefinition> definition_of(std::string_view command, const Diff& diff) {
-  return Follower(diff).follow(trim(command).empty() ? "npm test" : command);
+Result<CommandDefinition> definition_of(const std::vector<std::string>& commands,
+                                        const Diff& diff) {
+  return Follower(diff).follow(commands);
 }
 
 }  // namespace grid::recognizer

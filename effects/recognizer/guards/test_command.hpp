@@ -1,5 +1,5 @@
 #pragma once
-// What a test command is made of: the scripts and build files that say what it runs.
+// What a test or check command is made of: the scripts and build files that say what it runs.
 
 #include <set>
 
@@ -7,14 +7,14 @@
 
 namespace grid::recognizer {
 
-struct TestDefinition {
+struct CommandDefinition {
   /// Also those that do not exist yet and would be used if they did.
   std::set<std::string> files;
   /// The names of scripts, by the path of their package.json.
   std::map<std::string, std::set<std::string>> package_scripts;
 };
 
-/// Follows the command as the base defines it. With no command, it is what would be detected.
-Result<TestDefinition> definition_of(std::string_view command, const Diff& diff);
+/// Follows the commands as the base defines them.
+Result<CommandDefinition> definition_of(const std::vector<std::string>& commands, const Diff& diff);
 
 }  // namespace grid::recognizer
