@@ -1,4 +1,4 @@
 foreach(subject process agents sandbox git forge cards recognizer settings memory prompts folder import work
-                views notify)
+                views notify testing)
   add_subdirectory(${subject})
 endforeach()

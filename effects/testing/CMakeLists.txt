@@ -1,0 +1,14 @@
+# Embeds each file of hooks/ as a raw string.
+file(GLOB hooks LIST_DIRECTORIES false CONFIGURE_DEPENDS hooks/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${hooks})
+set(entries "")
+foreach(hook IN LISTS hooks)
+  get_filename_component(name ${hook} NAME)
+  file(READ ${hook} text)
+  string(APPEND entries "      {\"${name}\", R\"grid_hook(${text})grid_hook\"},\n")
+endforeach()
+configure_file(hook_files.cpp.in hook_files.cpp @ONLY)
+
+grid_library(effects_testing PUBLIC effects_process
+             PRIVATE digest fmt::fmt nlohmann_json::nlohmann_json deps::expat deps::re2)
+target_sources(effects_testing PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/hook_files.cpp)

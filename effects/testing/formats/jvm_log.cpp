@@ -1,0 +1,37 @@
+// What the JUnit files of Maven and Gradle leave out: classes that did not compile, and a JVM that
+// ended early.
+
+#include <re2/re2.h>
+
+#include "effects/testing/formats/formats.hpp"
+
+namespace grid::testing {
+
+bool read_jvm_log(const Input& input, Runner runner, Collector& collector) {
+  // As javac, Maven and kotlinc say it.
+  static const RE2 source("/src/\\w+/(?:java|kotlin)/(\\S+)\\.(?:java|kt):");
+  static const RE2 compiler_error("^/\\S.*\\.java:\\d+: error: |ERROR.*\\.java:\\[\\d+|^e: ");
+  static const RE2 lost_jvm(
+      "The forked VM terminated without|'Gradle Test Executor \\d+' finished with non-zero|"
+      "^grid-lost-jvm$");
+  bool has_ended = false;
+  bool owes_reports = false;
+  bool is_unbuilt = false;
+  for_each_line(input, [&](std::string_view line) {
+    std::string name;
+    has_ended = line == end_of_log;
+    if (line == "grid-runs-tests") {
+      owes_reports = true;
+    } else if (RE2::PartialMatch(line, lost_jvm)) {
+      collector.add_early_end("a test JVM of " + std::string(name_of(runner)));
+    } else if (RE2::PartialMatch(line, compiler_error) && RE2::PartialMatch(line, source, &name)) {
+      std::replace(name.begin(), name.end(), '/', '.');
+      collector.add_case(runner, name, {"", TestOutcome::crashed, std::string(line)});
+      is_unbuilt = true;
+    }
+  });
+  if (!has_ended) collector.add_early_end(name_of(runner));
+  return owes_reports && !is_unbuilt;
+}
+
+}  // namespace grid::testing

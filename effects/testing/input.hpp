@@ -1,0 +1,19 @@
+#pragma once
+// Reading what a run has left, in pieces, so that its size does not matter.
+
+#include <functional>
+
+#include "events/files.hpp"
+
+namespace grid::testing {
+
+/// Each call gives the next piece, which lasts until the call after it. An empty one is the end.
+using Input = std::function<std::string_view()>;
+
+/// Empty unless `path` itself is a regular file: a link is not followed, nor a pipe waited for.
+Input input_from(const fs::path& path);
+
+/// Without their ends. Of a line that is too long, the rest is dropped.
+void for_each_line(const Input& input, const std::function<void(std::string_view)>& take);
+
+}  // namespace grid::testing

@@ -1,0 +1,15 @@
+#pragma once
+// What lies in a harness's folder. The files of hooks/ know these names too.
+
+#include <string_view>
+
+namespace grid::testing::layout {
+
+inline constexpr std::string_view hooks = "hooks";
+inline constexpr std::string_view shims = "shims";          // It goes first on the PATH.
+inline constexpr std::string_view selection = "selection";  // Only a narrow run has it.
+inline constexpr std::string_view reports = "reports";      // FORMAT.RANDOM for each invocation.
+inline constexpr std::string_view foreign_code = "foreign-code";  // A path on each line.
+inline constexpr std::string_view old_reports = "old-reports";    // The tree's, before the run.
+
+}  // namespace grid::testing::layout
