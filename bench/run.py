@@ -2,7 +2,7 @@
 """Measures Grid's built programs in scratch homes, and prints a Markdown table.
 
 docs/performance.md describes the method. Exits with 1 if a target is missed, and with 2 if
-a benchmark fails.
+a benchmark fails. commits.py, which needs a repository to replay, is a program of its own.
 """
 
 import argparse

@@ -1,0 +1,1 @@
+"""The parts of commits.py, which replays a repository's commits through Grid."""
