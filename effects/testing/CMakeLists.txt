@@ -10,5 +10,5 @@ endforeach()
 configure_file(hook_files.cpp.in hook_files.cpp @ONLY)
 
 grid_library(effects_testing PUBLIC effects_process
-             PRIVATE digest fmt::fmt nlohmann_json::nlohmann_json deps::expat deps::re2)
+             PRIVATE digest effects_git fmt::fmt nlohmann_json::nlohmann_json deps::expat deps::re2)
 target_sources(effects_testing PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/hook_files.cpp)

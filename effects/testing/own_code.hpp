@@ -1,0 +1,15 @@
+#pragma once
+// A command that runs in a tree must run that tree's code, whatever the user's shell has set up.
+
+#include "effects/process/command.hpp"
+
+namespace grid::testing {
+
+/// `program` is {"/bin/sh", "-c", command}. Points at `tree` the variables that lead to the source
+/// or the builds of another checkout, and gives it its own of any build folder that is shared.
+/// Installed packages stay in use; hooks/grid_own_code.py and hooks/own_code.cjs see to those.
+/// Fails with the code "foreign_code" if the command itself names such a place.
+Result<> keep_to_tree(Program& program, const fs::path& tree,
+                      const std::vector<fs::path>& other_checkouts);
+
+}  // namespace grid::testing

@@ -1,0 +1,1 @@
+grid_test(own_code effects_git effects_testing)
