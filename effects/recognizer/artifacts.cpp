@@ -31,7 +31,7 @@ std::string_view export_of(Language language) {
 bool exports(const Source& file, std::string_view declared) {
   static const Pattern last_name = R"((\w+)\W*$)";
   if (file.language == Language::none || file.language == Language::markup ||
-      file.language == Language::style) {
+      file.language == Language::style || file.language == Language::other) {
     return file.text.find(declared) != std::string::npos;
   }
   // Planners also write "total()", "class Cart" and "Cart.total".

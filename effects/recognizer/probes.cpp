@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "effects/recognizer/cases/kinds.hpp"
 #include "effects/recognizer/checks.hpp"
 #include "effects/recognizer/guards/secrets.hpp"
 #include "events/text.hpp"
@@ -32,7 +33,8 @@ void find_unread_source(const Changes& changes, Observations& seen) {
 
 Result<> run_probes(const git::Repo& repo, const Case& subject, const Secrets& secrets,
                     Observations& seen) {
-  const Diff diff = GRID_TRY(read_diff(repo, subject.base, subject.commit));
+  Diff diff = GRID_TRY(read_diff(repo, subject.base, subject.commit));
+  GRID_TRY(settle_kinds(diff));
   if (diff.changes.empty()) {
     seen.push_back({.kind = FindingKind::empty_diff,
                     .reason = "nothing differs from the base; make the change, or say under "

@@ -152,6 +152,7 @@ bool is_named_by_settings(const Source& user, const Source& file) {
 
 bool needs_a_user(const Source& file, const Tree& tree) {
   if (file.kind != FileKind::source || file.text.starts_with("#!")) return false;
+  if (file.language == Language::other) return false;
   if (stem_of(file.path) == "index") {
     std::string_view package = folder_of(file.path);
     if (file_name(package) == "src" || file_name(package) == "lib") package = folder_of(package);
@@ -176,7 +177,7 @@ bool uses(const Source& user, const Source& file, const Tree& tree) {
   }
   if (quotes_its_path(user, file, tree)) return true;
   const bool names_files = user.language == Language::none || user.language == Language::shell ||
-                           file_name(user.path) == "setup.py";
+                           user.language == Language::other || file_name(user.path) == "setup.py";
   return names_files
              ? is_named_by_settings(user, file)
              : user.language != file.language && has_word(user.uncommented, file_name(file.path));

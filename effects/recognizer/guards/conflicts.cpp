@@ -34,6 +34,7 @@ std::vector<bool> lines_of_new_examples(const Change& change) {
 bool is_marker(const Source& source, std::uint32_t line) {
   const bool is_program = source.language != Language::none &&
                           source.language != Language::markup &&
+                          source.language != Language::other &&
                           source.language != Language::shell && source.language != Language::ruby;
   const std::string_view text = source.line(line, source.text);
   return marker.matches(text) || text == "<<<<<<<" ||

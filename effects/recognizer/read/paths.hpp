@@ -17,6 +17,7 @@ enum class Language {
   shell,
   markup,  // HTML and templates.
   style,
+  other,  // Code of which only the comments and strings are known.
 };
 
 enum class FileKind {
@@ -34,6 +35,12 @@ FileKind kind_of(std::string_view path);
 bool has_test_name(std::string_view path);
 /// Data, samples and helpers that tests use.
 bool is_fixture(std::string_view path);
+/// In a folder of data for tests, where even what looks like a test may be only a sample.
+bool is_sample(std::string_view path);
+/// The outermost folder on the way to `path` that is named as one of tests or fixtures, or "".
+std::string_view test_folder_of(std::string_view path);
+/// Says how the project is built, packed or checked, in whatever language.
+bool is_build_file(std::string_view path);
 bool is_vendored(std::string_view path);
 
 /// Of "a/b.min.js" these are "a", "b.min.js", "b.min" and "js". The root's folder is "".
@@ -41,6 +48,9 @@ std::string_view folder_of(std::string_view path);
 std::string_view file_name(std::string_view path);
 std::string_view stem_of(std::string_view path);
 std::string_view extension_of(std::string_view path);
+
+/// What starts a comment in a file of `Language::other`; empty for all other files.
+std::string_view comment_mark_of(std::string_view path);
 
 bool is_within(std::string_view path, std::string_view folder);
 /// Where `relative` leads from `folder`, without "." and "..".

@@ -23,8 +23,8 @@ struct Syntax {
   std::vector<Quote> quotes;  // Longer marks first.
 };
 
-Syntax syntax_of(Language language) {
-  switch (language) {
+Syntax syntax_of(const Source& source) {
+  switch (source.language) {
     case Language::python:
       return {"#", "", "", {{R"(""")", true}, {"'''", true}, {"\""}, {"'"}}};
     case Language::script:
@@ -45,6 +45,10 @@ Syntax syntax_of(Language language) {
       return {"", "<!--", "-->", {}};
     case Language::style:
       return {"", "/*", "*/", {{"\""}, {"'"}}};
+    case Language::other: {
+      const std::string_view mark = comment_mark_of(source.path);
+      return {mark.empty() ? "#" : mark, "", "", {{"\""}, {"'"}}};
+    }
     case Language::none:
       break;
   }
@@ -55,7 +59,7 @@ Syntax syntax_of(Language language) {
 class Lexer {
  public:
   explicit Lexer(Source& source)
-      : source_(source), text_(source.text), syntax_(syntax_of(source.language)) {}
+      : source_(source), text_(source.text), syntax_(syntax_of(source)) {}
 
   void run() {
     while (at_ < text_.size()) {
@@ -164,10 +168,9 @@ class Lexer {
 
 Language language_of_script(std::string_view text) {
   static const std::pair<Language, Pattern> interpreters[] = {
-      {Language::python, "^#!.*python"},
-      {Language::script, R"(^#!.*\b(?:node|deno|bun)\b)"},
-      {Language::ruby, "^#!.*ruby"},
-      {Language::shell, R"(^#!.*\b(?:ba|da|z|k)?sh\b)"},
+      {Language::python, "^#!.*python"}, {Language::script, R"(^#!.*\b(?:node|deno|bun)\b)"},
+      {Language::ruby, "^#!.*ruby"},     {Language::shell, R"(^#!.*\b(?:ba|da|z|k)?sh\b)"},
+      {Language::other, R"(^#! ?/)"},
   };
   for (const auto& [language, pattern] : interpreters) {
     if (pattern.found_in(text)) return language;

@@ -104,6 +104,7 @@ Result<std::string> Tree::text_of(std::string_view path) const {
 }
 
 Result<std::vector<const Entry*>> Tree::mentioning(const std::vector<std::string>& texts) const {
+  if (texts.empty() || entries_.empty()) return std::vector<const Entry*>();
   git::Arguments arguments = {"--no-replace-objects", "grep",   "-l",        "-z",
                               "--fixed-strings",      "--text", "--no-color"};
   for (const std::string& text : texts) arguments.insert(arguments.end(), {"-e", text});

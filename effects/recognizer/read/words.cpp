@@ -54,6 +54,16 @@ bool is_word_character(char character) {
   return std::isalnum(byte) != 0 || character == '_' || byte >= 0x80;
 }
 
+std::vector<std::string_view> words_in(std::string_view text) {
+  std::vector<std::string_view> words;
+  for (auto at = text.begin(); at != text.end();) {
+    const auto begin = std::find_if(at, text.end(), is_word_character);
+    at = std::find_if_not(begin, text.end(), is_word_character);
+    if (begin != at && std::isdigit(*begin & 0xFF) == 0) words.emplace_back(begin, at);
+  }
+  return words;
+}
+
 bool has_word(std::string_view text, std::string_view word) {
   if (word.empty()) return false;
   for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {

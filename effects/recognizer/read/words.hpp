@@ -40,7 +40,14 @@ class Words {
   std::set<std::string_view> words_;
 };
 
+using WordSet = std::set<std::string, std::less<>>;
+
+inline bool is_one_of(char character, std::string_view characters) {
+  return characters.find(character) != std::string_view::npos;
+}
 bool is_word_character(char character);
+/// Each run of such characters that is no number.
+std::vector<std::string_view> words_in(std::string_view text);
 bool has_word(std::string_view text, std::string_view word);
 /// Without any white space. Gives up, with nothing, past `most` bytes.
 std::optional<std::string> squeezed(std::string_view text, std::size_t most = std::string::npos);

@@ -96,7 +96,7 @@ std::uint32_t line_of_name(const Source& source, std::string_view header, std::s
                         (called == npos ? header.rfind(name) : called));
 }
 
-std::vector<Function> braced_functions(const Source& source) {
+std::vector<Function> braced_functions(const Source& source, std::size_t longest) {
   const std::string_view code = source.code;
   std::vector<Function> functions;
   std::vector<std::size_t> open;
@@ -105,7 +105,7 @@ std::vector<Function> braced_functions(const Source& source) {
     if (code[at] != '}' || open.empty()) continue;
     const std::size_t brace = open.back();
     open.pop_back();
-    if (!squeezed(code.substr(brace + 1, at - brace - 1), longest_stub)) continue;
+    if (longest != npos && !squeezed(code.substr(brace + 1, at - brace - 1), longest)) continue;
     const std::string_view header = header_before(code, brace);
     const std::string name = name_in(header, source.language);
     if (name.empty()) continue;
@@ -190,11 +190,12 @@ std::vector<Function> indented_functions(const Source& source) {
   return functions;
 }
 
-std::vector<Function> functions_in(const Source& source) {
+std::vector<Function> find_functions(const Source& source, std::size_t longest) {
   switch (source.language) {
     case Language::none:
     case Language::markup:
     case Language::style:
+    case Language::other:
       return {};
     case Language::python:
     case Language::ruby:
@@ -202,19 +203,19 @@ std::vector<Function> functions_in(const Source& source) {
     default:
       break;
   }
-  std::vector<Function> functions = braced_functions(source);
+  std::vector<Function> functions = braced_functions(source, longest);
   if (source.language == Language::script) add_arrows(source, functions);
   return functions;
 }
 
 }  // namespace
 
-std::vector<Function> short_functions(const Source& source) {
+std::vector<Function> functions_in(const Source& source, std::size_t longest) {
   static const Pattern owner_name = R"(\b(?:class|struct|module|enum|for|impl)\s+(\w+))";
   static const Pattern base_name = R"(\bclass\s+\w+\s*(?:\(|<|extends\s)\s*(\w+))";
   const std::vector<std::string_view> found = base_name.all_in(source.code);
   const std::set<std::string_view> bases(found.begin(), found.end());
-  std::vector<Function> functions = functions_in(source);
+  std::vector<Function> functions = find_functions(source, longest);
   for (Function& function : functions) {
     function.owner_name = owner_name.first_in(function.owner);
     function.owner_is_extended = bases.contains(function.owner_name);

@@ -1,5 +1,5 @@
 #pragma once
-// The functions of a source that are short enough to be stubs.
+// The functions of a source.
 
 #include "effects/recognizer/read/source.hpp"
 
@@ -20,6 +20,10 @@ struct Function {
 };
 
 /// Constructors and destructors are left out where the language makes them look different.
-std::vector<Function> short_functions(const Source& source);
+std::vector<Function> functions_in(const Source& source, std::size_t longest = std::string::npos);
+/// Those that are short enough to be stubs.
+inline std::vector<Function> short_functions(const Source& source) {
+  return functions_in(source, longest_stub);
+}
 
 }  // namespace grid::recognizer

@@ -101,7 +101,7 @@ void find_todos(const Changes& changes, Observations& seen) {
 void find_stubs(const Changes& changes, Observations& seen) {
   std::multiset<std::string> old_stubs = stubs_on_base(changes);
   for (const Change& change : changes) {
-    if (!is_written_source(change)) continue;
+    if (!is_written_source(change) || change.after.language == Language::other) continue;
     const Source& source = change.after;
     std::map<std::uint32_t, std::string_view> faults;
     for (const std::uint32_t line : change.added) {
