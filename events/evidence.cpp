@@ -1,11 +1,13 @@
 #include "events/evidence.hpp"
 
+#include <algorithm>
+
 #include "events/text.hpp"
 
 namespace grid {
 namespace {
 
-std::string counted(std::uint32_t count, std::string_view one, std::string_view many) {
+std::string counted(std::size_t count, std::string_view one, std::string_view many) {
   return std::to_string(count) + " " + std::string(count == 1 ? one : many);
 }
 
@@ -16,13 +18,29 @@ std::string describe_new_tests(const Proof& proof) {
   return proof.fails_without ? "the tests fail without this change" : "";
 }
 
-std::string describe_suite(const Proof& proof, TestResult tests) {
+/// Whether a test of the base's may be missing from those that pass.
+bool leaves_some_out(const Verification& found) {
+  const auto is_about_them = [](const Finding& gap) {
+    using enum FindingKind;
+    return gap.kind == old_tests_fail || gap.kind == tests_missing || gap.kind == tests_removed;
+  };
+  return found.proof->failing_on_base.count > 0 || !found.proof->changed_by_plan.empty() ||
+         std::any_of(found.gaps.begin(), found.gaps.end(), is_about_them) ||
+         std::any_of(found.excused.begin(), found.excused.end(), is_about_them);
+}
+
+std::string describe_suite(const Verification& found) {
+  const Proof& proof = *found.proof;
+  const TestResult tests = found.tests;
   if (tests == TestResult::none) return "no tests ran";
   if (tests == TestResult::failed) return "the tests fail";
   if (tests == TestResult::failed_on_base_too) return "the tests fail, as on the base";
   if (proof.runners.empty())
     return tests == TestResult::flaky ? "the tests pass at the second try" : "the tests pass";
-  if (proof.base_passed > 0) return "the base's " + counted(proof.base_passed, "passes", "pass");
+  if (proof.base_passed > 0 && leaves_some_out(found))
+    return counted(proof.base_passed, "of the base's tests passes", "of the base's tests pass");
+  if (proof.base_passed == 1) return "the base's only test passes";
+  if (proof.base_passed > 0) return "the base's " + std::to_string(proof.base_passed) + " pass";
   return counted(proof.passed, "test passes", "tests pass");
 }
 
@@ -39,22 +57,52 @@ std::string describe_checks(const Proof& proof) {
   return is_no_worse ? "lint fails as on the base" : "lint fails";
 }
 
-std::string if_any(const TestNames& tests, std::string_view one, std::string_view many) {
-  return tests.count == 0 ? "" : counted(tests.count, one, many);
+std::string if_any(std::size_t count, std::string_view one, std::string_view many) {
+  return count == 0 ? "" : counted(count, one, many);
 }
 
 }  // namespace
 
 std::string describe_evidence(const Proof& proof, TestResult tests) {
+  return describe_evidence({.tests = tests, .proof = proof});
+}
+
+std::string describe_evidence(const Verification& found) {
+  if (!found.proof) return std::string(describe(found.tests));
+  const Proof& proof = *found.proof;
   std::vector<std::string> parts{
+      if_any(found.gaps.size(), "gap", "gaps"),
       describe_new_tests(proof),
-      describe_suite(proof, tests),
-      if_any(proof.failing_on_base, "fails as on the base", "fail as on the base"),
-      if_any(proof.flaky, "is flaky", "are flaky"),
+      describe_suite(found),
+      if_any(proof.failing_on_base.count, "fails as on the base", "fail as on the base"),
+      if_any(proof.flaky.count, "is flaky", "are flaky"),
       describe_mutants(proof),
-      describe_checks(proof)};
+      describe_checks(proof),
+      if_any(found.excused.size(), "gap excused", "gaps excused")};
   std::erase(parts, "");
   return join(parts, "; ");
+}
+
+std::string_view describe(TestResult tests) {
+  switch (tests) {
+    case TestResult::passed:
+      return "tests passed";
+    case TestResult::flaky:
+      return "tests passed only on a second try";
+    case TestResult::failed:
+      return "tests failed";
+    case TestResult::failed_on_base_too:
+      return "tests failed, as they do on the base";
+    case TestResult::known_failures:
+      return "only tests that fail on the base failed";
+    case TestResult::none:
+      break;
+  }
+  return "no tests";
+}
+
+bool is_meant_to_fail(Purpose purpose) {
+  return purpose == Purpose::without_source || purpose == Purpose::mutant;
 }
 
 std::string_view describe(Omission omission) {

@@ -7,8 +7,17 @@ namespace grid {
 
 /// "3 new tests fail without this change; the base's 412 pass; 7 of 8 mutants caught; lint clean"
 std::string describe_evidence(const Proof& proof, TestResult tests);
+/// The same, which also counts the gaps. Without a proof, as in an older log, what the tests came
+/// to.
+std::string describe_evidence(const Verification& found);
 
-/// What was not shown, and why: "no mutant was tried, for want of time".
+/// "tests passed"
+std::string_view describe(TestResult tests);
+
+/// A run that shows something by failing, so that its failure is no fault.
+bool is_meant_to_fail(Purpose purpose);
+
+/// What was not shown, and why: "lint, since the project has no check_commands".
 std::string_view describe(Omission omission);
 
 /// "old-tests-fail:tests/test_cart.py", by which an excuse is given and accepted.

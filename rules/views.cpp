@@ -73,12 +73,7 @@ void add_work(CardView& view, const Card& card, const BlobReader& read) {
   }
   view.pull_request = card.pull_request;
   view.deployed = progress.deployed;
-  if (!progress.review) return;
-  for (const ReviewFinding& found : progress.review->findings) {
-    view.findings.push_back({static_cast<std::uint32_t>(view.findings.size() + 1), found.severity,
-                             spell_out(found.title, read), found.file, found.line,
-                             spell_out(found.detail, read), found.choice});
-  }
+  view.findings = findings_of(card, read);
 }
 
 /// Deleted subcards show only on a deleted masterplan.
@@ -156,6 +151,17 @@ std::string problem_of(const Card& card, const BlobReader& read) {
 }
 
 }  // namespace
+
+std::vector<FindingView> findings_of(const Card& card, const BlobReader& read) {
+  std::vector<FindingView> views;
+  if (!card.progress.review) return views;
+  for (const ReviewFinding& found : card.progress.review->findings) {
+    views.push_back({static_cast<std::uint32_t>(views.size() + 1), found.severity,
+                     spell_out(found.title, read), found.file, found.line,
+                     spell_out(found.detail, read), found.choice});
+  }
+  return views;
+}
 
 CardView view_of(const World& world, const Card& card, const std::string& cards_folder,
                  const BlobReader& read) {

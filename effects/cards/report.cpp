@@ -189,6 +189,11 @@ Result<Report> read_block(const Value& root) {
   GRID_TRY(block.refuse_slips({"findings", "subcards", "destructive", "excuses", "accept"}));
   report.findings = GRID_TRY(data::read_findings(block["findings"]));
   report.subcards = GRID_TRY(data::read_subcards(block["subcards"]));
+  // The whole is checked against the base once more, with all that its parts have changed.
+  for (const ReportedSubcard& subcard : report.subcards) {
+    const std::vector<std::string>& tests = subcard.plan.changes_tests;
+    report.plan.changes_tests.insert(report.plan.changes_tests.end(), tests.begin(), tests.end());
+  }
   report.excuses = GRID_TRY(data::read_excuses(block["excuses"]));
   report.accepted = GRID_TRY(data::read_accepted(block["accept"]));
   return report;

@@ -26,8 +26,9 @@ std::vector<std::string> names_in(const TestNames& tests, const BlobReader& read
   return {lines.begin(), lines.end()};
 }
 
-EvidenceView view_of(const Proof& proof, TestResult tests, const BlobReader& read) {
-  EvidenceView view{.summary = describe_evidence(proof, tests),
+EvidenceView evidence_of(const Verification& found, const BlobReader& read) {
+  const Proof& proof = *found.proof;
+  EvidenceView view{.summary = describe_evidence(found),
                     .runners = proof.runners,
                     .tests_passed = proof.passed,
                     .base_tests_passed = proof.base_passed,
@@ -53,7 +54,7 @@ VerificationView view_of(const Verification& found, const BlobReader& read) {
                         .tests = found.tests,
                         .commit = found.commit,
                         .excused = view_of(found.excused, found.excuses, read)};
-  if (found.proof) view.evidence = view_of(*found.proof, found.tests, read);
+  if (found.proof) view.evidence = evidence_of(found, read);
   return view;
 }
 

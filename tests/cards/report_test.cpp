@@ -255,6 +255,11 @@ BOOST_AUTO_TEST_CASE(a_subcard_keeps_its_type_and_the_tests_that_it_changes) {
   BOOST_TEST(must(parse_report(subcard.at(0).report)).plan.changes_tests.at(0) == "a.py");
 }
 
+BOOST_AUTO_TEST_CASE(a_masterplan_lets_change_what_its_subcards_do) {
+  const Report report = read("changes_tests: a.py\nsubcards: [{title: t, changes_tests: b.py}]");
+  BOOST_TEST(join(report.plan.changes_tests, "|") == "a.py|b.py");
+}
+
 BOOST_AUTO_TEST_CASE(excuses_are_a_list_or_a_mapping) {
   for (const auto* block : {
            "excuses: [{gap: unproved, reason: A}, {gap: 'old-tests-fail:./t/a.py', reason: B}]",
