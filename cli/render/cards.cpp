@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cli/render/evidence.hpp"
 #include "cli/render/phrases.hpp"
 #include "cli/render/table.hpp"
 #include "events/text.hpp"
@@ -62,6 +63,7 @@ void add_schedule(Facts& facts, const ScheduleView& fires) {
 }
 
 void add_outcome(Facts& facts, const CardView& card) {
+  add_evidence(facts, card);
   if (const auto& landed = card.delivered) {
     facts.add("Delivery", delivery_phrase(landed->delivery, landed->target, landed->commit));
   } else {
@@ -69,9 +71,6 @@ void add_outcome(Facts& facts, const CardView& card) {
   }
   if (card.pull_request) facts.add("Pull request", pull_request_phrase(*card.pull_request));
   facts.add("Deployed", short_commit(card.deployed));
-  if (const auto& found = card.verification) {
-    facts.add("Checks", verification_phrase(found->status, found->confidence, found->tests));
-  }
   if (const auto& gate = card.ux_gate) {
     facts.add("UX gate", ux_phrase(gate->threshold, gate->score),
               gate->passed ? Tone::good : Tone::bad);
@@ -79,16 +78,6 @@ void add_outcome(Facts& facts, const CardView& card) {
   facts.add("Refinement", link_to(card.refinement));
   const bool is_partial = card.cost_usd && card.cost_is_partial;
   facts.add("Cost", cost_phrase(card.cost_usd) + (is_partial ? ", plus runs of unknown cost" : ""));
-}
-
-std::string gaps_section(std::string_view heading, const std::vector<GapView>& gaps, Style style) {
-  if (gaps.empty()) return "";
-  std::string text = "\n" + style.paint(Tone::strong, heading) + "\n";
-  for (const GapView& gap : gaps) {
-    const std::string finding = printable(finding_phrase(gap.file, gap.line, gap.reason));
-    text += "  - " + std::string(trim(indented(finding, "    "))) + "\n";
-  }
-  return text;
 }
 
 std::string findings_section(const CardView& card, Style style) {
@@ -256,12 +245,8 @@ std::string render_card(const CardView& card, Style style) {
 
   std::string text = headline(card, style) + "\n" + facts.render({style});
   if (card.body && !trim(*card.body).empty()) text += "\n" + printable(trim(*card.body)) + "\n";
-  if (card.verification) {
-    text += gaps_section("Gaps", card.verification->gaps, style);
-    text += gaps_section("Warnings", card.verification->warnings, style);
-  }
-  return text + ux_section(card, style) + drift_section(card, style) +
-         findings_section(card, style) + render_waiting(card, style);
+  return text + render_evidence(card, style) + ux_section(card, style) +
+         drift_section(card, style) + findings_section(card, style) + render_waiting(card, style);
 }
 
 void CardTable::add(const CardView& card) {
@@ -316,8 +301,9 @@ std::string render_summary(const CardView& card, Style style) {
   Facts facts;
   add_outcome(facts, card);
   const std::string text = style.paint(result.tone, result.text) + " " + headline(card, style) +
-                           "\n" + facts.render({style});
-  if (!card.waiting) return misses_gate ? text + ux_section(card, style) : text;
+                           "\n" + facts.render({style}) + render_evidence_in_short(card, style);
+  if (!card.waiting)
+    return text + (misses_gate ? ux_section(card, style) : "") + render_unfixed(card, style);
   return text + drift_section(card, style) + findings_section(card, style) +
          render_waiting(card, style);
 }

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "cli/render/cards.hpp"
+#include "cli/render/evidence.hpp"
 #include "cli/render/phrases.hpp"
 #include "cli/render/sentence.hpp"
 #include "cli/render/timeline.hpp"
@@ -32,8 +33,7 @@ std::string approval_phrase(const Attribution& found) {
 
 std::string check_phrase(const Box<VerificationView>& found) {
   if (!found) return "not yet";
-  return short_commit(found->commit) + " as " +
-         verification_phrase(found->status, found->confidence, found->tests);
+  return short_commit(found->commit) + ": " + verification_phrase(*found);
 }
 
 std::string render_attribution(const Attribution& found, const Layout& layout) {

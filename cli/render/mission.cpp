@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include "cli/render/cards.hpp"
+#include "cli/render/evidence.hpp"
 #include "cli/render/feed.hpp"
 #include "cli/render/phrases.hpp"
 #include "cli/render/task_tree.hpp"
+#include "events/evidence.hpp"
 #include "events/text.hpp"
 
 namespace grid::cli {
@@ -82,6 +84,7 @@ Facts facts_of(const MissionView& mission, Time now) {
   facts.add("Remaining", estimate_of(mission));
   const Cell cost = cost_of(mission);
   facts.add("Cost", cost.text, cost.tone);
+  add_evidence(facts, card);
   facts.add("Commits", std::to_string(mission.commits));
   if (card.running && mission.last_heartbeat != Time{}) {
     facts.add("Heartbeat", whole_seconds(std::max(now - mission.last_heartbeat, {})) + " ago");
@@ -100,11 +103,12 @@ std::vector<std::pair<Cell, std::string>> tally_of(const MissionView& mission) {
   std::size_t done = mission.parts.empty() && is_done(card) ? 1 : 0;
   for (const PartView& part : mission.parts) done += is_done(part.card) ? 1 : 0;
   const TestResult tests = card.verification ? card.verification->tests : TestResult::none;
-  const bool is_unsure = tests == TestResult::none || tests == TestResult::flaky;
+  const bool is_unsure = tests == TestResult::none || tests == TestResult::flaky ||
+                         tests == TestResult::known_failures;
   return {{sign(done == blocks), fmt::format("{} of {} done", done, counted(blocks, "block"))},
           {mission.commits > 0 ? sign(true) : Cell{"·"}, counted(mission.commits, "commit")},
           {is_unsure ? Cell{"!", Tone::attention} : sign(tests == TestResult::passed),
-           card.verification ? std::string(tests_phrase(tests)) : "no tests were run"}};
+           card.verification ? std::string(describe(tests)) : "no tests were run"}};
 }
 
 std::string boxed(const Cell& title, const std::vector<Line>& rows, const Layout& layout) {
@@ -133,7 +137,7 @@ std::string render_mission(const MissionView& mission, const Layout& layout, Tim
   for (const Line& line : tree) {
     text += "  " + painted(line, std::max<std::size_t>(layout.columns, 3) - 2, layout.style) + "\n";
   }
-  return text + render_waiting(card, layout.style);
+  return text + render_unfixed(card, layout.style) + render_waiting(card, layout.style);
 }
 
 std::string render_panel(const MissionView& mission, const Layout& layout, std::size_t rows,

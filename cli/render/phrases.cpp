@@ -26,26 +26,10 @@ std::string model_phrase(const std::string& model) {
   return model.empty() ? "default model" : model;
 }
 
-std::string_view tests_phrase(TestResult tests) {
-  switch (tests) {
-    case TestResult::passed:
-      return "tests passed";
-    case TestResult::flaky:
-      return "tests passed only on a second try";
-    case TestResult::failed:
-      return "tests failed";
-    case TestResult::failed_on_base_too:
-      return "tests failed, as they do on the base";
-    case TestResult::known_failures:
-      return "only tests that fail on the base failed";
-    case TestResult::none:
-      break;
-  }
-  return "no tests";
-}
-
-std::string verification_phrase(Status status, double confidence, TestResult tests) {
-  return fmt::format("{}, confidence {:.2f}, {}", name_of(status), confidence, tests_phrase(tests));
+std::string status_phrase(Status status, double confidence) {
+  const bool is_gated = status == Status::clear || status == Status::partial;
+  if (!is_gated || confidence >= 1) return std::string(name_of(status));
+  return fmt::format("{}, confidence {:.2f}", name_of(status), confidence);
 }
 
 std::string finding_phrase(std::string_view file, std::uint32_t line, std::string_view reason) {

@@ -14,10 +14,8 @@ std::string cost_phrase(const std::optional<Money>& cost, bool is_partial = fals
 Tone spending_tone(Money spent, Money limit);
 /// "default model" if it is empty.
 std::string model_phrase(const std::string& model);
-/// "tests passed"
-std::string_view tests_phrase(TestResult tests);
-/// "CLEAR, confidence 1.00, tests passed"
-std::string verification_phrase(Status status, double confidence, TestResult tests);
+/// "CLEAR", with the confidence where that may hold the work at the gate.
+std::string status_phrase(Status status, double confidence);
 /// "src/cart.py:3: the reason"
 std::string finding_phrase(std::string_view file, std::uint32_t line, std::string_view reason);
 /// "its plan needs approval"

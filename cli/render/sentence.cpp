@@ -5,6 +5,7 @@
 #include "cli/render/mission_describer.hpp"
 #include "cli/render/phrases.hpp"
 #include "cli/render/style.hpp"
+#include "events/evidence.hpp"
 #include "events/text.hpp"
 
 namespace grid::cli {
@@ -13,6 +14,20 @@ namespace {
 Mood mood_of(Status status) {
   if (status == Status::clear) return Mood::good;
   return status == Status::partial ? Mood::attention : Mood::bad;
+}
+
+/// Narrow runs are many, and what they come to is in the check's own sentence.
+Mood mood_of(const CommandRun& run) {
+  if (run.purpose == Purpose::new_tests || is_meant_to_fail(run.purpose)) return Mood::bookkeeping;
+  return run.status == 0 && !run.timed_out ? Mood::good : Mood::bad;
+}
+
+/// Before the time that it took.
+std::string outcome_of(const CommandRun& run) {
+  if (run.timed_out) return "timed out after";
+  if (run.status == 0) return is_meant_to_fail(run.purpose) ? "noticed nothing in" : "passed in";
+  if (is_meant_to_fail(run.purpose)) return "failed, as they are meant to, after";
+  return fmt::format("failed with status {} after", run.status);
 }
 
 /// One overload for each event, so that a new one cannot go undescribed.
@@ -181,16 +196,24 @@ class Describer : public MissionDescriber {
     return {Mood::bookkeeping, "Work saved as " + short_commit(event.commit)};
   }
   Sentence operator()(const WorkReported& event) const {
-    if (!event.no_change) return {Mood::bookkeeping, "Work reported as finished"};
-    return {Mood::attention, "Reported that nothing had to change", say(*event.no_change)};
+    Sentence sentence{event.excuses.empty() ? Mood::bookkeeping : Mood::attention,
+                      "Work reported as finished"};
+    if (event.no_change)
+      sentence = {Mood::attention, "Reported that nothing had to change", say(*event.no_change)};
+    for (const Excuse& excuse : event.excuses) {
+      sentence.points.push_back(
+          fmt::format("its excuse for {}: {}", name_of(excuse.gap), say(excuse.reason)));
+    }
+    return sentence;
   }
   Sentence operator()(const WorkChecked& event) const {
     const Verification& found = event.verification;
     Sentence sentence{
         mood_of(found.status),
-        fmt::format("Checked {}: {}", short_commit(found.commit),
-                    verification_phrase(found.status, found.confidence, found.tests))};
+        fmt::format("Checked {}: {} ({})", short_commit(found.commit), describe_evidence(found),
+                    status_phrase(found.status, found.confidence))};
     for (const Finding& gap : found.gaps) sentence.points.push_back(say(gap));
+    for (const Finding& gap : found.excused) sentence.points.push_back("excused: " + say(gap));
     for (const Finding& warning : found.warnings) {
       sentence.points.push_back("warning: " + say(warning));
     }
@@ -243,8 +266,11 @@ class Describer : public MissionDescriber {
   Sentence operator()(const WorkJudged& event) const {
     if (event.is_override) return {Mood::good, "Result accepted, overriding the verdict"};
     if (event.verdict == Verdict::none) return {Mood::attention, "The verifier gave no verdict"};
-    return {event.verdict == Verdict::pass ? Mood::good : Mood::bad,
-            fmt::format("The verifier's verdict is {}", name_of(event.verdict))};
+    Sentence sentence{event.verdict == Verdict::pass ? Mood::good : Mood::bad,
+                      fmt::format("The verifier's verdict is {}", name_of(event.verdict))};
+    for (const GapName& gap : event.accepted)
+      sentence.points.push_back("it accepts the excuse for " + name_of(gap));
+    return sentence;
   }
 
   // Repairs, questions and checkpoints.
@@ -303,11 +329,9 @@ class Describer : public MissionDescriber {
   }
   Sentence operator()(const CommandRan& event) const {
     const CommandRun& run = event.run;
-    const bool passed = run.status == 0 && !run.timed_out;
-    std::string how = passed ? "passed in" : fmt::format("failed with status {} after", run.status);
-    if (run.timed_out) how = "timed out after";
-    return {passed ? Mood::good : Mood::bad,
-            fmt::format("{} {} {}", purpose_phrase(run.purpose), how, format_duration(run.took)),
+    return {mood_of(run),
+            fmt::format("{} {} {}", purpose_phrase(run.purpose), outcome_of(run),
+                        format_duration(run.took)),
             say(run.command)};
   }
   Sentence operator()(const WorktreeReady& event) const {

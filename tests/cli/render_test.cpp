@@ -140,7 +140,7 @@ BOOST_AUTO_TEST_CASE(the_feed_puts_activity_between_events_and_skips_bookkeeping
              "  ✓ Executor finished (cost unknown)\n"
              "  ✗ Tests failed with status 2 after 3s: make test\n"
              "      its output: gridctl log --output 5\n"
-             "  ✗ Checked 0123456789: GAPS_FOUND, confidence 0.70, tests failed\n"
+             "  ✗ Checked 0123456789: tests failed (GAPS_FOUND)\n"
              "    - a.py:3: red\n"
              "      …\n      2\n      3\n      4\n      5\n");
   BOOST_TEST(has(render_feed(page, {.names_cards = true, .activity_columns = 40}), "#7   Doing"));
@@ -281,8 +281,8 @@ BOOST_AUTO_TEST_CASE(a_summary_gives_the_result_or_the_way_on) {
       VerificationView{.status = Status::clear, .confidence = 1, .tests = TestResult::passed};
   BOOST_TEST(render_summary(card, {}) ==
              "✓ Done: #7 Add a cart\n"
+             "  Evidence  tests passed (CLEAR)\n"
              "  Delivery  Landed on trunk as 0123456789\n"
-             "  Checks    CLEAR, confidence 1.00, tests passed\n"
              "  Cost      $0.42\n");
   card.cost_is_partial = true;
   BOOST_TEST(has(render_summary(card, {}), "$0.42, plus runs of unknown cost"));
