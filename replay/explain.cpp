@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "events/evidence_lists.hpp"
 #include "events/text.hpp"
 #include "rules/card/types.hpp"
 #include "rules/next.hpp"
@@ -80,6 +81,10 @@ void add_outlook(Explanation& why, const rules::World& world, const rules::Card&
     why.sentences.emplace_back("Nothing happens until someone starts it.");
     const auto type = rules::type_of(world.workspace(), card);
     why.commands = {fmt::format("gridctl card move {} {}", view.id, name_of(type.stages.at(1)))};
+  }
+  if (const auto& found = view.verification) {
+    why.sentences.push_back(fmt::format("Grid checked {}: {}.", short_commit(found->commit),
+                                        describe_evidence(*found)));
   }
   if (view.delivered) {
     why.sentences.push_back(fmt::format("Its work is on {} at {}.", view.delivered->target,

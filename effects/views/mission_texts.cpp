@@ -1,8 +1,11 @@
 #include <fmt/core.h>
 
+#include "effects/cards/evidence.hpp"
 #include "effects/cards/front_matter.hpp"
 #include "effects/cards/markdown.hpp"
 #include "effects/views/texts.hpp"
+#include "effects/work/publishing.hpp"
+#include "events/evidence.hpp"
 #include "events/text.hpp"
 
 namespace grid::views {
@@ -22,6 +25,10 @@ std::string sections(std::string_view body, std::initializer_list<std::string_vi
 
 std::string titled(const rules::Card& card, const std::string& text) {
   return text.empty() ? "" : fmt::format("# Card {}: {}\n{}", card.id, card.title, text);
+}
+
+std::string spaced(const std::string& text) {
+  return text.empty() ? text : "\n" + text;
 }
 
 std::string list_section(std::string_view heading, const Lines& items) {
@@ -107,8 +114,8 @@ std::string plan_text(const rules::Card& card, std::string_view body) {
   return titled(card, sections(body, {"Directive", "Plan", "Tasks", "Related"}));
 }
 
-std::string summary_text(const rules::Card& card, std::string_view body) {
-  return titled(card, sections(body, {"Summary", "Review"}));
+std::string summary_text(const rules::Card& card, std::string_view body, const BlobReader& read) {
+  return titled(card, spaced(evidence_on(card, read)) + sections(body, {"Summary", "Review"}));
 }
 
 std::string verification_text(const rules::Card& card, std::string_view body,
@@ -120,7 +127,8 @@ std::string verification_text(const rules::Card& card, std::string_view body,
     Lines warnings;
     add_gaps(gaps, found.gaps);
     add_gaps(warnings, found.warnings);
-    text = list_section("Checks", {fmt::format("Status: {}", name_of(found.status)),
+    text = spaced(markdown::evidence_section(found)) +
+           list_section("Checks", {fmt::format("Status: {}", name_of(found.status)),
                                    fmt::format("Confidence: {:.2f}", found.confidence),
                                    fmt::format("Tests: {}", name_of(found.tests)),
                                    "Commit: " + found.commit}) +
@@ -154,9 +162,10 @@ std::string output_text(const Record& record, const BlobReader& read) {
   }
   if (const auto* ran = record.event.as<CommandRan>()) {
     const CommandRun& run = ran->run;
-    return output_entry(record,
-                        fmt::format("{} ended with status {}", name_of(run.purpose), run.status),
-                        read(run.output));
+    const char* aside = is_meant_to_fail(run.purpose) ? " (it is meant to fail)" : "";
+    return output_entry(
+        record, fmt::format("{} ended with status {}{}", name_of(run.purpose), run.status, aside),
+        read(run.output));
   }
   return "";
 }
@@ -178,8 +187,10 @@ std::string handoff_text(const MissionView& mission, std::string_view body,
   const bool has_way_on = card.waiting && !card.waiting->commands.empty();
   return fmt::format("\n{} ({}, {}%)\n", name_of_card(card), name_of(mission.status),
                      mission.percent) +
-         done_and_pending(mission, body) + list_section("Blocked", blocked) +
-         list_section("Decisions", decided) + list_section("Risks", risks_of(card, body)) +
+         spaced(card.verification ? markdown::evidence_section(*card.verification) : "") +
+         spaced(markdown::unfixed_section(card.findings)) + done_and_pending(mission, body) +
+         list_section("Blocked", blocked) + list_section("Decisions", decided) +
+         list_section("Risks", risks_of(card, body)) +
          fmt::format("\n## Next command\n    {}\n",
                      has_way_on ? card.waiting->commands.front()
                                 : fmt::format("gridctl card show {}", card.id));

@@ -11,7 +11,7 @@ using Missions = std::vector<MissionView>;
 // mission_texts.cpp
 
 std::string plan_text(const rules::Card& card, std::string_view body);
-std::string summary_text(const rules::Card& card, std::string_view body);
+std::string summary_text(const rules::Card& card, std::string_view body, const BlobReader& read);
 std::string verification_text(const rules::Card& card, std::string_view body,
                               const BlobReader& read);
 /// What the mission waits for, and the commands that go on.

@@ -144,7 +144,7 @@ Result<> Writer::write_card(Shelf& shelf, const rules::Card& card,
                             const std::string& folder) const {
   const std::string body = plain_body_of(site_.read(card.text.file));
   return put_all(shelf, {{folder + "PLAN.md", plan_text(card, body)},
-                         {folder + "SUMMARY.md", summary_text(card, body)},
+                         {folder + "SUMMARY.md", summary_text(card, body, site_.read)},
                          {folder + "VERIFICATION.md", verification_text(card, body, site_.read)}});
 }
 

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "effects/cards/evidence.hpp"
 #include "effects/git/inspect.hpp"
 #include "effects/work/bench.hpp"
 #include "events/text.hpp"
+#include "rules/queries.hpp"
 
 namespace grid {
 
@@ -16,12 +18,25 @@ Result<git::Remote> remote_of(const Site& site, const git::Repo& repo, const rul
   return git::find_remote(site.signed_in(repo), card.settings().remote, target_of(card));
 }
 
+std::string evidence_on(const rules::Card& card, const BlobReader& read) {
+  const auto& found = card.progress.verification;
+  std::vector<std::string> parts{
+      found ? markdown::evidence_section(rules::view_of(*found, read)) : "",
+      markdown::unfixed_section(rules::findings_of(card, read))};
+  std::erase(parts, "");
+  return join(parts, "\n");
+}
+
 forge::Offer offer_of(const Site& site, const rules::Card& card, std::string commit) {
   const std::string text = site.read(card.text.file);
   auto section = markdown::last_section(body_of(text), "Review");
   if (!section) section = markdown::last_section(body_of(text), "Summary");
-  std::string body;
-  if (section) body = fmt::format("{}\n\n", trim(section->text));
+  std::string body = evidence_on(card, site.read);
+  if (!body.empty()) body += "\n";
+  const auto& checked = card.progress.verification;
+  if (!checked || checked->commit != commit)
+    body = fmt::format("**Grid has not checked commit {}.**\n\n{}", short_commit(commit), body);
+  if (section) body += fmt::format("{}\n\n", trim(section->text));
   body += fmt::format("Grid-Card: {}\n", card.id);
 
   std::string branch = card.branch();

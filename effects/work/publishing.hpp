@@ -9,7 +9,10 @@ namespace grid {
 bool uses_a_remote(Delivery delivery);
 Result<git::Remote> remote_of(const Site& site, const git::Repo& repo, const rules::Card& card);
 
-/// With the card's last Review block as its body.
+/// Markdown: the evidence of its last check, and the grave findings that were not fixed.
+std::string evidence_on(const rules::Card& card, const BlobReader& read);
+
+/// Its body is that evidence, and then the card's last Review block.
 forge::Offer offer_of(const Site& site, const rules::Card& card, std::string commit);
 
 /// A warning if publishing `commit` takes along commits of the local base. Otherwise empty.

@@ -45,13 +45,14 @@ struct Tracer {
 
   void operator()(const WorkChecked& checked) {
     change.checks.push_back(record.seq);
-    if (is_before()) change.verification = checked.verification;
+    if (is_before()) change.verification = happened(checked.verification);
   }
 
   void operator()(const WorkApproved& approved) {
     if (!is_before()) return;
     change.approval = happened(approved);
-    change.judged.reset();
+    // A verifier that has heard excuses gave its verdict on this commit before the approval.
+    if (change.judged && change.judged->event.commit != approved.commit) change.judged.reset();
   }
 
   void operator()(const CardRehomed& rehomed) { change.project = rehomed.project; }
@@ -120,10 +121,8 @@ void add_approval_overrides(const Change& change, std::vector<std::string>& foun
                                 name_in_words(deployed->author)));
   }
   if (const auto& judged = change.judged; judged && judged->event.is_override) {
-    found.push_back(
-        fmt::format("{} accepted the delivered work although its verification had not "
-                    "passed.",
-                    name_in_words(judged->author)));
+    found.push_back(fmt::format("{} accepted the work although its verification had not passed.",
+                                name_in_words(judged->author)));
   }
 }
 

@@ -35,10 +35,11 @@ struct Change {
   Happened<CardConfigured> configured;
   std::optional<Happened<PlanApproved>> plan;
   std::optional<Happened<WorkApproved>> approval;
-  std::optional<Verification> verification;  // On which it was approved.
+  std::optional<Happened<Verification>> verification;
+
+  std::optional<Happened<WorkJudged>> judged;  // Before the delivery, or after it.
 
   // Afterwards.
-  std::optional<Happened<WorkJudged>> judged;  // Or before, where Verify comes first.
   std::optional<Happened<WorkDeployed>> deployed;
   std::optional<Happened<CardMoved>> outcome;  // The card was closed, or was sent back.
 

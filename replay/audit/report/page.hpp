@@ -38,5 +38,7 @@ class Page {
 
 /// The section on one change. In section.cpp.
 Result<> put_change(Page& page, const Change& change);
+/// Its part on the last check before the delivery. In evidence.cpp.
+void put_evidence(Page& page, const Change& change);
 
 }  // namespace grid::replay::audit

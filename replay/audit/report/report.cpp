@@ -81,7 +81,11 @@ void put_opening(Page& page, const Survey& survey) {
       "page was made.</p>\n"
       "<p>An inspection is <i>clear</i> if the tests pass and it finds no <i>gap</i>, such as "
       "unfinished code or a file that the plan promised and that is missing. An <i>override</i> is "
-      "an approval in spite of the checks, or a waiver of a usual step.</p>\n");
+      "an approval in spite of the checks, or a waiver of a usual step.</p>\n"
+      "<p>The <i>evidence</i> is what Grid itself ran. The <i>base</i> is the code before the "
+      "change. A test proves a change if it fails without it and passes with it. A <i>mutant</i> "
+      "is "
+      "a deliberate fault in the changed lines, which the tests should catch.</p>\n");
   if (selection.is_partial()) {
     page.put("<p>");
     page.put_badge(Tone::warning, "partial");
@@ -124,8 +128,8 @@ void put_row(Page& page, const Change& change) {
     page.put("{}</td><td>", change.approval ? "Grid, automatically" : "Nobody");
   }
   if (const auto& found = change.verification) {
-    page.put_badge(found->status == Status::clear ? Tone::good : Tone::warning,
-                   in_words(found->status));
+    page.put_badge(found->event.status == Status::clear ? Tone::good : Tone::warning,
+                   in_words(found->event.status));
   }
   page.put(" ");
   if (!overrides_in(change).empty()) page.put_badge(Tone::warning, "override");

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "events/evidence.hpp"
 #include "events/json.hpp"
 #include "events/text.hpp"
 #include "replay/audit/report/page.hpp"
@@ -107,10 +108,17 @@ Result<> put_runs(Page& page, const Change& change) {
   return {};
 }
 
+std::string_view outcome_of_provoked(const CommandRun& run) {
+  if (run.timed_out) return "timed out";
+  return run.status == 0 ? "noticed nothing" : "failed, as intended";
+}
+
 void put_command(Page& page, const CommandRun& run, Seq seq) {
   page.put(R"(<td class="tight">{}</td><td class="tight"><code>{}</code></td><td>)",
            in_words(run.purpose), short_commit(run.commit));
-  if (run.timed_out) {
+  if (is_meant_to_fail(run.purpose)) {
+    page.put_badge(Tone::neutral, outcome_of_provoked(run));
+  } else if (run.timed_out) {
     page.put_badge(Tone::warning, "timed out");
   } else if (run.status != 0) {
     page.put_badge(Tone::warning, fmt::format("failed, exit {}", run.status));
@@ -136,10 +144,12 @@ void put_findings(Page& page, std::string_view label, const std::vector<Finding>
 void put_inspection(Page& page, const Verification& found, Seq seq) {
   page.put(R"(<td>Inspection</td><td class="tight"><code>{}</code></td><td>)",
            short_commit(found.commit));
+  page.put("{} ", describe_evidence(found));
   page.put_badge(found.status == Status::clear ? Tone::good : Tone::warning,
                  in_words(found.status));
-  page.put(" {}; score {} of 1", in_words(found.tests), fmt::format("{:.2f}", found.confidence));
+  page.put(R"( <span class="quiet">score {} of 1</span>)", fmt::format("{:.2f}", found.confidence));
   put_findings(page, "Gap", found.gaps, seq);
+  put_findings(page, "Excused gap", found.excused, seq);
   put_findings(page, "Warning", found.warnings, seq);
   if (!found.guarded.empty()) {
     page.put("<blockquote>Only a person may approve a change to {}</blockquote>",
@@ -150,7 +160,8 @@ void put_inspection(Page& page, const Verification& found, Seq seq) {
 
 std::string_view phase_of(const Change& change, Seq seq) {
   if (seq > change.delivered.seq) return "After delivery";
-  return change.approval && seq > change.approval->seq ? "While delivering" : "Before approval";
+  return change.approval && seq > change.approval->seq ? "Between approval and delivery"
+                                                       : "Before approval";
 }
 
 Result<> put_checks(Page& page, const Change& change) {
@@ -184,7 +195,7 @@ void put_approval(Page& page, const Change& change) {
     put_when(page, *approval);
     page.put("</p><p>The approval is of commit <code>{}</code>.", approval->event.commit);
     if (const auto& found = change.verification) {
-      page.put(" Its inspection then: {}; {}.", in_words(found->status), in_words(found->tests));
+      page.put(" Its inspection: {}.", in_words(found->event.status));
     }
     page.put("</p>");
   } else {
@@ -226,7 +237,9 @@ void put_delivery(Page& page, const Change& change) {
     page.put("<p>It merges the approved commit with what the branch had gained meanwhile.</p>");
   }
   if (const auto& judged = change.judged; judged && !judged->event.is_override) {
-    page.put("<p>A verifying agent gave the verdict “{}”.</p>", name_of(judged->event.verdict));
+    page.put("<p>A verifying agent gave the verdict “{}”, {} the delivery.</p>",
+             name_of(judged->event.verdict),
+             judged->seq < change.delivered.seq ? "before" : "after");
   }
   if (!change.outcome) {
     page.put("<p>The card was still open at the end of this report's period.</p>");
@@ -268,6 +281,11 @@ void put_settings(Page& page, const Change& change) {
   row("Grid may answer an agent's reversible questions", "auto_decisions",
       yes_or_no(settings.auto_decisions));
   row("Command that runs the tests", "test_command", command(settings.test_command));
+  // An older log reads as if proof had been required, and none was.
+  if (change.verification && change.verification->event.proof)
+    row("Tests must prove the change", "proof", name_of(settings.proof));
+  for (const Blob& check : settings.check_commands)
+    row("Command that checks the code", "check_commands", command(check));
   row("Command that sets the project up", "setup_command", command(settings.setup_command));
   row("Command that deploys", "deploy_command", command(settings.deploy_command));
   row("Branch that work starts from", "base_ref", settings.base_ref);
@@ -308,6 +326,7 @@ Result<> put_change(Page& page, const Change& change) {
       R"(<section id="event-{}"><h2>{}</h2><p class="quiet">Card {} of the project {}</p><dl>)",
       change.delivered.seq, change.title, change.card, project.name);
   put_request(page, change);
+  put_evidence(page, change);
   put_approval(page, change);
   put_overrides(page, change);
   put_delivery(page, change);

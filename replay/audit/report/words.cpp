@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "events/evidence.hpp"
 #include "events/text.hpp"
 
 namespace grid::replay::audit {
@@ -60,6 +61,14 @@ struct Teller {
 
   Told operator()(const TaskAccepted& accepted) const {
     return Step{fmt::format("Accepted task {}", accepted.task)};
+  }
+
+  Told operator()(const WorkReported& reported) const {
+    if (reported.excuses.empty()) return {};
+    Step step{"Received the writing agent's reasons for leaving gaps"};
+    for (const Excuse& excuse : reported.excuses)
+      step.notes.push_back({name_of(excuse.gap) + ":", excuse.reason.quote});
+    return step;
   }
 
   Told operator()(const WorkApproved& approved) const {
@@ -170,9 +179,11 @@ struct Teller {
   }
 
   Told operator()(const WorkJudged& judged) const {
-    if (judged.is_override) return Step{"Accepted the delivered work, overriding its verification"};
-    return Step{
-        fmt::format("Received the verdict on the delivered work: {}", name_of(judged.verdict))};
+    if (judged.is_override) return Step{"Accepted the work, overriding its verification"};
+    Step step{fmt::format("Received the verdict on the work: {}", name_of(judged.verdict))};
+    for (const GapName& gap : judged.accepted)
+      step.notes.push_back({"The verifying agent accepted the reason for " + name_of(gap)});
+    return step;
   }
 };
 
@@ -294,24 +305,6 @@ std::string_view in_words(Status status) {
       return "gaps found";
     case Status::critical_anomaly:
       return "serious problem";
-  }
-  return {};
-}
-
-std::string_view in_words(TestResult tests) {
-  switch (tests) {
-    case TestResult::none:
-      return "no tests were run";
-    case TestResult::passed:
-      return "tests passed";
-    case TestResult::flaky:
-      return "tests passed on the second try";
-    case TestResult::failed:
-      return "tests failed";
-    case TestResult::failed_on_base_too:
-      return "tests failed, as they do without the change";
-    case TestResult::known_failures:
-      return "tests passed, but for those that fail without the change too";
   }
   return {};
 }

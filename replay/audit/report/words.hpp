@@ -14,7 +14,6 @@ std::string_view in_words(Role role);
 std::string_view in_words(Ending ending);
 std::string_view in_words(Purpose purpose);
 std::string_view in_words(Status status);
-std::string_view in_words(TestResult tests);
 
 struct Step {
   std::string words;
