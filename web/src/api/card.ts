@@ -37,6 +37,21 @@ export interface Place {
 export interface Gap extends Place {
   kind: string;
   reason?: string;
+  excuse?: string | null;
+}
+
+export interface Survivor extends Place {
+  change?: string;
+}
+
+export interface Evidence {
+  summary: string;
+  proving_tests?: string[];
+  flaky_tests?: string[];
+  failing_on_base?: string[];
+  changed_by_plan?: string[];
+  survivors?: Survivor[];
+  not_shown?: string[];
 }
 
 export interface Verification {
@@ -45,6 +60,8 @@ export interface Verification {
   confidence?: number;
   gaps?: Gap[];
   warnings?: Gap[];
+  excused?: Gap[];
+  evidence?: Evidence | null;
   commit?: string;
 }
 

@@ -41,14 +41,15 @@ function Message({ card }: { card: Card }) {
   );
 }
 
-function Entry({ card, event }: { card: number; event: LogEvent }) {
+/** The daemon puts only the card's last check into words. */
+function Entry({ card, event, evidence }: { card: number; event: LogEvent; evidence?: string }) {
   return (
     <div class="feed-entry">
       <time dateTime={event.time}>{clock(event.time)}</time>
       <div>
         {event.card !== card && `#${event.card} `}
         {headlineOf(event)}
-        <p class="muted clamped">{detailOf(event)}</p>
+        <p class="muted clamped">{detailOf(event) || evidence}</p>
       </div>
     </div>
   );
@@ -56,14 +57,20 @@ function Entry({ card, event }: { card: number; event: LogEvent }) {
 
 /** The card's events, and between them what its agents have said since the page was opened. */
 function useEntries(card: Card) {
-  const events = (useTimeline(card.id).data?.frames ?? [])
+  const news = (useTimeline(card.id).data?.frames ?? [])
     .flatMap((frame) => frame.records)
     .filter(({ type, seq }) => newsworthy.test(type) && seq <= (at.value ?? Infinity))
-    .slice(-eventsShown)
-    .map((event) => ({
+    .slice(-eventsShown);
+  const lastCheck = news
+    .filter((event) => event.type === "work.checked" && event.card === card.id)
+    .at(-1);
+  const events = news.map((event) => {
+    const evidence = event === lastCheck ? card.verification?.evidence?.summary : undefined;
+    return {
       order: event.seq,
-      view: <Entry key={event.seq} card={card.id} event={event} />,
-    }));
+      view: <Entry key={event.seq} card={card.id} event={event} evidence={evidence} />,
+    };
+  });
   const speakers = inPast.value ? [] : [card.id, ...(card.subcards ?? [])];
   const lines = speakers.flatMap((id) =>
     (activity.value.get(id) ?? []).map(({ text, after }) => ({

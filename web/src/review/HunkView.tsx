@@ -55,7 +55,7 @@ function LineView({ card, path, line, numbers, pieces, isTabStop }: LineProps) {
 function Remarks({ card, path, line }: { card: Card; path: string; line: Line }) {
   const isHere = (place: { file?: string | null; line?: number | null }) =>
     place.file === path && !!place.line && place.line === line.after;
-  const { gaps = [], warnings = [] } = card.verification ?? {};
+  const { gaps = [], warnings = [], evidence } = card.verification ?? {};
   // Computed, so that typing one comment does not draw every other line again.
   const comment = useComputed(() =>
     reviewOf(card.id).value.comments.find((one) => isOn(one, path, line)),
@@ -70,6 +70,11 @@ function Remarks({ card, path, line }: { card: Card; path: string; line: Line })
       {[...gaps, ...warnings].filter(isHere).map((gap) => (
         <p class="remark row">
           <span class="chip attention">{label(gap.kind)}</span> {gap.reason}
+        </p>
+      ))}
+      {evidence?.survivors?.filter(isHere).map((survivor) => (
+        <p class="remark row">
+          <span class="chip">Mutant</span> No test noticed: {survivor.change}
         </p>
       ))}
       {comment && !inPast.value && <CommentBox card={card.id} comment={comment} />}

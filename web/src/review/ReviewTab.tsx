@@ -12,10 +12,11 @@ import { Radios } from "../ui/controls";
 import { Empty, Pending, Section } from "../ui/parts";
 import { type FileDiff, parseDiff } from "./diff";
 import { choicesOf, commentsOf } from "./draft";
+import { Drift } from "./Drift";
+import { Evidence } from "./Evidence";
 import { FileList, Stat } from "./FileList";
 import { FileView, type Layout } from "./FileView";
 import { Findings } from "./Findings";
-import { Checks, Drift } from "./Report";
 
 const layout = kept<Layout>("diff-layout", "unified");
 
@@ -86,7 +87,7 @@ export function ReviewTab({ card }: { card: Card }) {
       <div class="review-tab">
         {files.length > 0 && <FileList card={card.id} files={files} />}
         <div class="review-main">
-          <Checks card={card} />
+          <Evidence card={card} />
           <Drift lines={card.drift ?? []} />
           <Findings card={card} />
           {data ? <Changes card={card} files={files} /> : <Pending problem={problem} />}

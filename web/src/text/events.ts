@@ -1,7 +1,7 @@
 // Events of the log, in words.
 
 import type { LogEvent } from "../api/replies";
-import { dollars, label, shortCommit } from "./format";
+import { count, dollars, label, shortCommit } from "./format";
 
 type Read = (key: string) => string;
 
@@ -14,7 +14,27 @@ const steps: Record<string, string> = {
   deploy: "Deploying",
   "start-server": "Starting the dev server",
   "stop-server": "Stopping the dev server",
+  throwaway: "Making a throwaway tree",
 };
+
+/** These runs show something by failing. */
+const meantToFail: Record<string, string> = {
+  "without-source": "The new tests without the change",
+  mutant: "The new tests on a mutant",
+};
+
+function ran(field: Read): string {
+  const provoked = meantToFail[field("run.purpose")];
+  if (!provoked) return `${label(field("run.purpose"))} ended with status ${field("run.status")}`;
+  if (field("run.timed_out") === "true") return `${provoked} timed out`;
+  return `${provoked} ${field("run.status") === "0" ? "noticed nothing" : "failed, as they are meant to"}`;
+}
+
+function judged(field: Read): string {
+  if (field("is_override") === "true") return "Accepted, overriding the verdict";
+  const accepted = Number(field("accepted.length"));
+  return `Verdict: ${field("verdict")}${accepted > 0 ? `, accepting ${count(accepted, "excuse")}` : ""}`;
+}
 
 const headlines: Record<string, (field: Read) => string> = {
   "card.filed": () => "Filed",
@@ -39,18 +59,27 @@ const headlines: Record<string, (field: Read) => string> = {
   "work.saved": (field) => `Work saved as ${shortCommit(field("commit"))}`,
   "work.checked": (field) => `Checked: ${label(field("verification.status"))}`,
   "work.delivered": (field) => `Delivered to ${field("target")}`,
-  "work.judged": (field) => `Verdict: ${field("verdict")}`,
-  "command.ran": (field) =>
-    `${label(field("run.purpose"))} ended with status ${field("run.status")}`,
+  "work.judged": judged,
+  "command.ran": ran,
 };
 
-const detailKeys = ["message", "note", "answer", "detail", "reason", "title", "run.command"];
+const detailKeys = [
+  "message",
+  "note",
+  "answer",
+  "detail",
+  "reason",
+  "title",
+  "run.command",
+  "verification.gaps.0.reason",
+  "excuses.0.reason",
+];
 
 function reader(event: LogEvent): Read {
   return (path) => {
     let value: unknown = event.data;
     for (const key of path.split(".")) value = (value as Record<string, unknown> | null)?.[key];
-    return typeof value === "string" || typeof value === "number" ? String(value) : "";
+    return ["string", "number", "boolean"].includes(typeof value) ? String(value) : "";
   };
 }
 

@@ -1,0 +1,95 @@
+import { ShieldAlert, ShieldCheck } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+
+import type { Card, Gap, Verification } from "../api/card";
+import { capital, label, shortCommit } from "../text/format";
+import { Section } from "../ui/parts";
+import { PlaceLink } from "./FileList";
+
+const tones = { CLEAR: "good", PARTIAL: "attention", GAPS_FOUND: "bad", CRITICAL_ANOMALY: "bad" };
+
+function Headline({ found }: { found: Verification }) {
+  const { status, confidence = 0, tests, commit = "", evidence } = found;
+  const Shield = status === "CLEAR" ? ShieldCheck : ShieldAlert;
+  const ofTests = tests === "none" ? "no tests ran" : `tests: ${label(tests).toLowerCase()}`;
+  return (
+    <li class="row">
+      <Shield class={tones[status]} size={18} aria-hidden />
+      <div class="grow">
+        <strong>{capital(evidence?.summary ?? ofTests)}</strong>
+        <p class="muted small">
+          {label(status)} · confidence {confidence.toFixed(2)}
+        </p>
+      </div>
+      <code>{shortCommit(commit)}</code>
+    </li>
+  );
+}
+
+function GapRow({ gap, tone, acceptedBy }: { gap: Gap; tone: string; acceptedBy?: string }) {
+  return (
+    <li>
+      <div class="row wrap">
+        <span class={`chip ${tone}`}>{label(gap.kind)}</span>
+        <PlaceLink place={gap} />
+        {acceptedBy && <span class="muted small">Excused by {acceptedBy}</span>}
+      </div>
+      <p class="verbatim">{gap.reason}</p>
+      {gap.excuse && <p class="verbatim muted">The executor says: {gap.excuse}</p>}
+    </li>
+  );
+}
+
+function Listing({ title, items }: { title: string; items: ComponentChildren[] }) {
+  if (items.length === 0) return null;
+  return (
+    <li>
+      <p class="muted small">{title}</p>
+      <ul class="listing" aria-label={title}>
+        {items.map((item) => (
+          <li>{item}</li>
+        ))}
+      </ul>
+    </li>
+  );
+}
+
+const asCode = (names: string[] = []) => names.map((name) => <code>{name}</code>);
+
+/** What Grid ran on the work, and what that shows. */
+export function Evidence({ card }: { card: Card }) {
+  if (!card.verification) return null;
+  const { gaps = [], excused = [], warnings = [], evidence } = card.verification;
+  // No card closes as done with a gap on anyone else's word.
+  const overriddenBy = card.resolution === "done" ? "a person" : undefined;
+  const survivors = (evidence?.survivors ?? []).map((survivor) => (
+    <>
+      <PlaceLink place={survivor} /> {survivor.change}
+    </>
+  ));
+  return (
+    <Section title="Evidence">
+      <ul class="boxed evidence">
+        <Headline found={card.verification} />
+        {gaps.map((gap) => (
+          <GapRow gap={gap} tone="bad" acceptedBy={overriddenBy} />
+        ))}
+        <Listing title="Tests that prove the change" items={asCode(evidence?.proving_tests)} />
+        <Listing
+          title="Tests that fail on the base too"
+          items={asCode(evidence?.failing_on_base)}
+        />
+        <Listing title="Flaky tests" items={asCode(evidence?.flaky_tests)} />
+        <Listing title="Tests that the plan let change" items={asCode(evidence?.changed_by_plan)} />
+        <Listing title="Mutants that no test noticed" items={survivors} />
+        {excused.map((gap) => (
+          <GapRow gap={gap} tone="attention" acceptedBy="the verifier" />
+        ))}
+        {warnings.map((gap) => (
+          <GapRow gap={gap} tone="attention" />
+        ))}
+        <Listing title="Not shown" items={(evidence?.not_shown ?? []).map(capital)} />
+      </ul>
+    </Section>
+  );
+}
