@@ -89,6 +89,15 @@ void warn_of_lost_plans(Visit& visit, const Search& search) {
   }
 }
 
+/// All of them, since they are only a cache. A check that is running may be adding one.
+void forget_results(Visit& visit) {
+  for (const fs::path& result : paths_in(visit.desk.site.home.results())) {
+    std::error_code error;
+    fs::remove_all(result, error);
+    if (error) visit.warn(fmt::format("{} may still hold the text; delete it", result.string()));
+  }
+}
+
 std::vector<std::string> always_out_of_reach(const Home& home) {
   std::vector<std::string> places{
       "titles, and the names of files and branches that are made from them",
@@ -129,6 +138,7 @@ Result<Outcome> redact(Visit& visit, Search search, const RedactRequest& ask) {
 
   const std::set<CardId> rewritten = GRID_TRY(rewrite_cards(visit, search));
   GRID_TRY(erase_traces(visit.desk.site, visit.world, rewritten, unwanted_by(search)));
+  forget_results(visit);
   GRID_TRY(visit.desk.views.begin_erasing(visit.world, unwanted_by(search).erase_from));
   Redact action = GRID_TRY(find(visit, search));
   spare_present_texts(visit, action);
