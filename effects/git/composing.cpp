@@ -96,7 +96,8 @@ Result<std::string> compose(const Repo& repo, const std::string& commit, const s
   remove_index(index);
   Result<std::string> tree = tree_with(repo, commit, entries, index);
   remove_index(index);
-  return commit_tree(repo, GRID_TRY(std::move(tree)), {commit}, "A variant to test\n", fixed_date);
+  return commit_tree(repo, GRID_TRY(std::move(tree)), {commit}, "Add or replace files\n",
+                     fixed_date);
 }
 
 }  // namespace grid::git

@@ -61,12 +61,7 @@ Result<Status> status_on_branch(const Repo& repo, const Site& site) {
 }
 
 Result<> keep_ignored_out(const Repo& repo, const Site& site) {
-  const Arguments listing = {"status", "--porcelain", "-z", "--ignored=matching",
-                             "--untracked-files=all"};
-  Paths ignored;
-  for (const std::string& entry : GRID_TRY(read_paths(repo, site.path, listing))) {
-    if (entry.starts_with("!! ")) ignored.push_back(entry.substr(3));
-  }
+  const Paths ignored = GRID_TRY(ignored_in(repo, site.path));
   KeptOut::forget(site);
   return KeptOut::extend(site, ignored);
 }

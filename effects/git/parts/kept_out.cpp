@@ -87,6 +87,12 @@ Result<> KeptOut::extend(const Site& site, const Paths& paths) {
   return write_note(site, list_note, join_with_nul({kept.paths_.begin(), kept.paths_.end()}));
 }
 
+std::optional<fs::file_time_type> KeptOut::last_extended(const Site& site) {
+  std::error_code missing;
+  const fs::file_time_type time = fs::last_write_time(site.note(list_note), missing);
+  return missing ? std::nullopt : std::optional(time);
+}
+
 void KeptOut::forget(const Site& site) {
   drop_note(site, list_note);
 }

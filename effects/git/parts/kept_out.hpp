@@ -13,6 +13,8 @@ class KeptOut {
   /// Takes files and folders, relative to the worktree.
   static Result<> extend(const Site& site, const Paths& paths);
 
+  /// Nothing if the list is empty.
+  static std::optional<fs::file_time_type> last_extended(const Site& site);
   static void forget(const Site& site);
 
   bool empty() const { return paths_.empty(); }

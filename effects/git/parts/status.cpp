@@ -87,6 +87,20 @@ Result<Status> status_of(const Repo& repo, const fs::path& checkout) {
   return status;
 }
 
+Result<Paths> ignored_in(const Repo& repo, const fs::path& checkout) {
+  const Arguments listing = {"status",
+                             "--porcelain",
+                             "-z",
+                             "--ignored=matching",
+                             "--untracked-files=all",
+                             "--ignore-submodules=all"};
+  Paths ignored;
+  for (const std::string& entry : GRID_TRY(read_paths(repo, checkout, listing))) {
+    if (entry.starts_with("!! ")) ignored.push_back(entry.substr(3));
+  }
+  return ignored;
+}
+
 Result<Paths> paths_between(const Repo& repo, const std::string& from, const std::string& to,
                             const std::string& filter) {
   return read_paths(repo, repo.root,

@@ -27,6 +27,9 @@ struct Status {
 /// Lists each untracked file, and no ignored one.
 Result<Status> status_of(const Repo& repo, const fs::path& checkout);
 
+/// Files, and folders that are ignored whole, which end in "/".
+Result<Paths> ignored_in(const Repo& repo, const fs::path& checkout);
+
 /// The paths that differ between two commits. `filter` is as for --diff-filter.
 Result<Paths> paths_between(const Repo& repo, const std::string& from, const std::string& to,
                             const std::string& filter = "ADMT");

@@ -1,0 +1,27 @@
+#include "effects/work/ignored_source.hpp"
+
+#include "effects/git/ignored.hpp"
+#include "effects/recognizer/ignored/written.hpp"
+#include "effects/work/bench.hpp"
+
+namespace grid {
+
+Result<IgnoredSource> save_ignored_source(const Bench& bench, const git::Worktree& tree,
+                                          const std::string& base, const std::string& commit,
+                                          const fs::path& clean_tree) {
+  const git::Repo& repo = bench.repo();
+  recognizer::Workplace place{tree, base, commit, clean_tree};
+  if (!tree.is_users()) {
+    std::error_code none;
+    const auto time =
+        fs::last_write_time(GRID_TRY(git::notes_folder(repo, tree.path)) / "set-up", none);
+    if (!none) place.set_up_ended = time;
+  }
+  IgnoredSource found{GRID_TRY(recognizer::find_ignored_source(repo, place))};
+  if (found.paths.empty()) return found;
+  found.saved =
+      GRID_TRY(bench.writing([&] { return git::save_ignored(repo, tree, commit, found.paths); }));
+  return found;
+}
+
+}  // namespace grid
