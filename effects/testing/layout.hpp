@@ -9,6 +9,7 @@ inline constexpr std::string_view hooks = "hooks";
 inline constexpr std::string_view shims = "shims";          // It goes first on the PATH.
 inline constexpr std::string_view selection = "selection";  // Only a narrow run has it.
 inline constexpr std::string_view reports = "reports";      // FORMAT.RANDOM for each invocation.
+// The JUnit file of ctest lies in the folder itself, under the name of its log.
 inline constexpr std::string_view foreign_code = "foreign-code";  // A path on each line.
 inline constexpr std::string_view old_reports = "old-reports";    // The tree's, before the run.
 

@@ -38,18 +38,20 @@ class RunReader {
     std::vector<fs::path> files = paths_in(folder);
     std::sort(files.begin(), files.end());
     for (const fs::path& file : files) {
-      read_invocation(file.stem().native(), input_from(file));
+      read_invocation(file);
       collector_.end_report();
     }
   }
 
-  void read_invocation(std::string_view format, const Input& input) {
+  void read_invocation(const fs::path& file) {
+    const std::string format = file.stem();
+    const Input input = input_from(file);
     if (format == "go") {
       read_go_log(input, collector_);
     } else if (format == "cargo") {
       read_cargo_log(input, collector_);
     } else if (format == "ctest") {
-      read_junit(input, Runner::ctest, "the report of ctest", collector_);
+      read_ctest(input, input_from(harness_.folder / file.filename()), collector_);
     } else if (format == "maven" || format == "gradle") {
       const Runner runner = format == "maven" ? Runner::maven : Runner::gradle;
       if (read_jvm_log(input, runner, collector_)) owing_.insert(runner);

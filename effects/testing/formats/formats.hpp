@@ -17,6 +17,7 @@ void read_junit(const Input& input, Runner runner, std::string_view file, Collec
 
 void read_go_log(const Input& input, Collector& collector);
 void read_cargo_log(const Input& input, Collector& collector);
+void read_ctest(const Input& log, const Input& junit, Collector& collector);
 /// For Maven and Gradle, whose tests are in JUnit files. Returns whether there must be some.
 bool read_jvm_log(const Input& input, Runner runner, Collector& collector);
 

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <memory>
+#include <set>
 
 #include "effects/testing/formats/formats.hpp"
 #include "events/limits.hpp"
@@ -12,6 +13,7 @@ namespace grid::testing {
 namespace {
 
 constexpr std::size_t most_depth = 64;
+constexpr std::size_t most_crashes = 10'000;
 constexpr XML_Index most_tag_bytes = 8 * limits::mib;  // expat holds a tag whole.
 
 std::string_view attribute(const XML_Char** attributes, std::string_view name) {
@@ -22,23 +24,32 @@ std::string_view attribute(const XML_Char** attributes, std::string_view name) {
 }
 
 /// Gradle and others write <failure> for any exception, so its type has to tell.
-TestOutcome outcome_of_failure(std::string_view type, std::string_view message) {
+TestOutcome outcome_of_failure(std::string_view type) {
   static const RE2 assertion(
       "(?i)assert|expectation|comparison|opentest4j|verification|TestFailed");
   static const RE2 exception("(Exception|Error)$");
-  static const RE2 ctest_crash("SEGFAULT|Timeout|ILLEGAL|NUMERICAL|Bus error");
-  const bool is_crash =
-      type.empty() ? RE2::FullMatch(message, ctest_crash)
-                   : RE2::PartialMatch(type, exception) && !RE2::PartialMatch(type, assertion);
+  const bool is_crash = RE2::PartialMatch(type, exception) && !RE2::PartialMatch(type, assertion);
   return is_crash ? TestOutcome::crashed : TestOutcome::failed;
 }
 
 class JunitReader {
  public:
-  JunitReader(Runner runner, Collector& collector) : runner_(runner), collector_(collector) {}
+  /// `crashes` are tests of which the report says only that they failed.
+  JunitReader(Runner runner, Collector& collector, std::set<std::string> crashes = {})
+      : runner_(runner), collector_(collector), crashes_(std::move(crashes)) {}
 
-  /// Whether all of it is a JUnit report.
-  bool read(const Input& input) {
+  void read(const Input& input, std::string_view file) {
+    collector_.add_runner(runner_);
+    if (!parse(input)) {
+      collector_.add_problem(fmt::format("{} is cut short, or is not JUnit XML", file));
+    } else if (claims_failures_ && !has_failures_) {
+      collector_.add_problem(
+          fmt::format("{} counts failures, and names no test that failed", file));
+    }
+  }
+
+ private:
+  bool parse(const Input& input) {
     if (!parser_) return false;
     listen();
     XML_Index given = 0;
@@ -54,10 +65,6 @@ class JunitReader {
     }
   }
 
-  /// Whether a suite counts more failures than its tests show.
-  bool hides_failures() const { return claims_failures_ && !has_failures_; }
-
- private:
   static JunitReader& self(void* data) {
     auto& reader = *static_cast<JunitReader*>(data);
     reader.understood_ = XML_GetCurrentByteIndex(reader.parser_.get());
@@ -124,7 +131,9 @@ class JunitReader {
     if (has_case_failed()) {
       wants_text_ = runner_ == Runner::ctest && tag == "system-out";
     } else if (tag == "failure") {
-      fail(outcome_of_failure(attribute(attributes, "type"), message), message);
+      fail(crashes_.contains(case_.name) ? TestOutcome::crashed
+                                         : outcome_of_failure(attribute(attributes, "type")),
+           message);
     } else if (tag == "error" || (runner_ == Runner::ctest && message.starts_with("Unable to"))) {
       fail(TestOutcome::crashed, message);
     } else if (tag == "skipped") {
@@ -163,6 +172,7 @@ class JunitReader {
 
   Runner runner_;
   Collector& collector_;
+  std::set<std::string> crashes_;
   std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser_{XML_ParserCreate(nullptr),
                                                                        XML_ParserFree};
   XML_Index understood_ = 0;
@@ -178,13 +188,18 @@ class JunitReader {
 }  // namespace
 
 void read_junit(const Input& input, Runner runner, std::string_view file, Collector& collector) {
-  collector.add_runner(runner);
-  JunitReader reader(runner, collector);
-  if (!reader.read(input)) {
-    collector.add_problem(fmt::format("{} is cut short, or is not JUnit XML", file));
-  } else if (reader.hides_failures()) {
-    collector.add_problem(fmt::format("{} counts failures, and names no test that failed", file));
-  }
+  JunitReader(runner, collector).read(input, file);
+}
+
+void read_ctest(const Input& log, const Input& junit, Collector& collector) {
+  static const RE2 crash(
+      R"(\t *\d+ - (.{1,1000}) \((?:SEGFAULT|Timeout|ILLEGAL|NUMERICAL|Bus error)\).*)");
+  std::set<std::string> crashes;
+  for_each_line(log, [&](std::string_view line) {
+    std::string name;
+    if (crashes.size() < most_crashes && RE2::FullMatch(line, crash, &name)) crashes.insert(name);
+  });
+  JunitReader(Runner::ctest, collector, std::move(crashes)).read(junit, "the report of ctest");
 }
 
 }  // namespace grid::testing

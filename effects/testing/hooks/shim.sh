@@ -32,6 +32,18 @@ restore_hooks() {
   esac
 }
 
+# From here on, what is not quoted is split at line ends only, and is no pattern.
+by_lines() {
+  set -f
+  IFS='
+'
+}
+
+by_words() {
+  set +f
+  unset IFS
+}
+
 is_narrow() {
   [ -d "$selection" ]
 }
@@ -45,9 +57,9 @@ open_log() {
 
 # Runs a command, and adds its output to the log. The user sees it through the filter $1.
 logged() {
-  filter=$1
+  shown_by=$1
   shift
-  { status=$({ { "$@" 3>&- 4>&-; echo $? >&3; } | tee -a "$log" | "$filter" >&4; } 3>&1); } 4>&1
+  { status=$({ { "$@" 3>&- 4>&-; echo $? >&3; } | tee -a "$log" | "$shown_by" >&4; } 3>&1); } 4>&1
   return "${status:-1}"
 }
 
