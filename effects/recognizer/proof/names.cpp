@@ -79,11 +79,10 @@ class Offer {
     blank(header);
   }
 
-  /// What a file imports is its own affair, unless it is the front of a package.
+  /// An import is the file's own affair, but for Python's `from`, which may pass a name on.
   void drop_imports() {
     static const Pattern import =
-        R"((?m)^(?:import\s*\([^)]*\)|(?:from\s+[\w.]+\s+)?import\s+[\w.]+$|import\s.*|use\s[^;]*;|#include.*))";
-    if (stem_of(source_.path) == "__init__") return;
+        R"((?m)^(?:import\s*\([^)]*\)|import\s.*|use\s[^;]*;|#include.*))";
     for (const std::string_view found : import.all_in(source_.code)) {
       const std::size_t at = offset_in(source_.code, found);
       blank({at, at + found.size()});

@@ -18,6 +18,8 @@ constexpr std::size_t most_coarse = 4;
 
 // What counts against a mutation. A step down in its promise costs 2.
 constexpr int cost_if_unnamed = 5;  // The changed tests do not name its function.
+constexpr int cost_if_called = 2;   // Nor do they, but one that they name calls it.
+constexpr int cost_if_passing_an_error = 4;
 constexpr int cost_if_moved = 3;
 constexpr int cost_in_open_loop = 3;
 constexpr int cost_for_each_on_its_line = 3;
@@ -52,10 +54,29 @@ bool steers_a_loop(const Subject& subject, std::uint32_t line) {
          leaves.found_in(code) || leaves.found_in(subject.code_of(line + 1));
 }
 
+/// The functions that the changed tests are likely to run.
+struct Reach {
+  const WordSet& named;
+  WordSet called;  // By those that are named.
+
+  void add_calls_in(const Subject& subject) {
+    for (const Function& function : subject.functions()) {
+      if (!named.contains(function.name)) continue;
+      for (const auto word : words_in(subject.code({function.begin, function.end})))
+        called.emplace(word);
+    }
+  }
+
+  int cost_of(std::string_view name) const {
+    if (named.contains(name)) return 0;
+    return called.contains(name) ? cost_if_called : cost_if_unnamed;
+  }
+};
+
 class Proposals {
  public:
-  Proposals(const Subject& subject, const WordSet& tested, std::vector<Candidate>& candidates)
-      : subject_(subject), tested_(tested), candidates_(candidates) {}
+  Proposals(const Subject& subject, const Reach& reach, std::vector<Candidate>& candidates)
+      : subject_(subject), reach_(reach), candidates_(candidates) {}
 
   void collect() {
     for (const std::uint32_t line : lines_to_mutate()) {
@@ -81,16 +102,16 @@ class Proposals {
                              : subject_.function_at(span.end - std::min<std::size_t>(span.end, 2));
   }
 
-  bool is_named(std::uint32_t line) const {
+  /// What a test would write to reach the line.
+  std::string_view name_around(std::uint32_t line) const {
     static const Pattern is_implicit = R"(__\w+__|constructor|initialize|fmt)";
+    static const Pattern defined = R"((\w+)\s*(?::[^=]*)?[=(])";
     if (const Function* function = function_on(line)) {
-      return tested_.contains(is_implicit.matches(function->name) ? function->owner_name
-                                                                  : function->name);
+      return is_implicit.matches(function->name) ? function->owner_name : function->name;
     }
     // A constant or a table, or a function of a form that is not known.
     while (subject_.outline.parent_of(line) != 0) line = subject_.outline.parent_of(line);
-    static const Pattern defined = R"((\w+)\s*(?::[^=]*)?[=(])";
-    return tested_.contains(defined.first_in(subject_.code_of(line)));
+    return defined.first_in(subject_.code_of(line));
   }
 
   std::vector<std::uint32_t> lines_to_mutate() const {
@@ -104,7 +125,9 @@ class Proposals {
         if (!is_closed || function_on(line) != nullptr) lines.push_back(line);
       }
     }
-    std::stable_partition(lines.begin(), lines.end(), [&](auto line) { return is_named(line); });
+    std::stable_partition(lines.begin(), lines.end(), [&](auto line) {
+      return reach_.cost_of(name_around(line)) < cost_if_unnamed;
+    });
     lines.resize(std::min(lines.size(), most_lines));
     return lines;
   }
@@ -122,7 +145,9 @@ class Proposals {
   void add(std::uint32_t line, Mutations& found) {
     const Function* function = function_on(line);
     if (found.empty() || is_dangerous(function)) return;
-    int cost = is_named(line) ? 0 : cost_if_unnamed;
+    static const Pattern passes_an_error = R"(\berr != nil\b|\breturn\b.*\berr\s*$)";
+    int cost = reach_.cost_of(name_around(line));
+    if (passes_an_error.found_in(subject_.code_of(line))) cost += cost_if_passing_an_error;
     if (!subject_.change.adds(line)) cost += cost_if_moved;
     if (subject_.open_loop_around(line) != 0) cost += cost_in_open_loop;
     for (Mutation& mutation : found) {
@@ -135,7 +160,7 @@ class Proposals {
   }
 
   const Subject& subject_;
-  const WordSet& tested_;
+  const Reach& reach_;
   std::vector<Candidate>& candidates_;
   std::map<const Function*, bool> dangerous_;
 };
@@ -185,10 +210,13 @@ Candidate take_best(std::vector<Candidate>& candidates) {
 std::vector<rules::Mutant> mutants_of(const std::vector<const Change*>& sources,
                                       const WordSet& tested) {
   std::deque<Subject> subjects;
-  std::vector<Candidate> candidates;
+  Reach reach{tested};
   for (std::size_t i = 0; i < std::min(sources.size(), most_files); ++i) {
-    Proposals(subjects.emplace_back(*sources[i]), tested, candidates).collect();
+    reach.add_calls_in(subjects.emplace_back(*sources[i]));
   }
+  std::vector<Candidate> candidates;
+  for (const Subject& subject : subjects) Proposals(subject, reach, candidates).collect();
+
   std::vector<rules::Mutant> mutants;
   std::size_t coarse = 0;
   while (!candidates.empty() && mutants.size() < most_mutants && coarse < most_coarse) {

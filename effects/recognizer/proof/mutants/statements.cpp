@@ -78,10 +78,24 @@ bool is_set_before(const Subject& subject, std::string_view name, std::size_t at
   return parent != 0 && subject.outline.indented_end(parent) > at;
 }
 
+/// Whether the line is in an `if` after which the function goes on.
+bool is_in_a_guard(const Subject& subject, std::uint32_t line) {
+  static const Pattern guard = R"(^\s*if\b)";
+  static const Pattern other_branch = R"(^[\s}]*(?:else|elif|elsif)\b)";
+  static const Pattern ending = R"([\s}]*(?:end\s*)*)";
+  const Outline& outline = subject.outline;
+  const std::uint32_t parent = outline.parent_of(line);
+  const Function* function = subject.function_at(subject.source.start_of(line));
+  if (function == nullptr || !guard.found_in(subject.code_of(parent))) return false;
+  const std::string_view rest = subject.code({outline.indented_end(parent), function->end});
+  return !other_branch.found_in(rest) && !ending.matches(rest);
+}
+
 std::optional<Promise> promise_of_removing(const Subject& subject, Span statement) {
+  static const Pattern returns = R"(^return\b)";
   static const Pattern raises = R"(^(?:raise|throw)\b)";
   static const Pattern keyword =
-      R"(^(?:return|if|elif|else|for|while|switch|catch|with|match|yield|defer|go|super|this|func|)"
+      R"(^(?:if|elif|else|for|while|switch|catch|with|match|yield|defer|go|super|this|func|)"
       R"(function|async|del|not|except|panic|unreachable|todo|delete|free|break|continue)\b[^.])";
   static const Pattern call = R"((?s)(?:await\s+)?[\w$@](?:[\w$.\[\]?]|::|->)*!?\(.*\)\??)";
   static const Pattern assignment =
@@ -91,6 +105,10 @@ std::optional<Promise> promise_of_removing(const Subject& subject, Span statemen
       R"((?i)\b(?:un)?lock|release|acquire|close|done|notify|resolve|wait|callback|next)";
   static const Pattern guard = R"(^[\s}]*(?:else\s+)?if\b)";
   const std::string_view code = subject.code(statement);
+  if (returns.found_in(code)) {
+    if (!is_in_a_guard(subject, subject.source.line_at(statement.begin))) return std::nullopt;
+    return Promise::fair;
+  }
   if (raises.found_in(code)) {
     const std::uint32_t parent = subject.outline.parent_of(subject.source.line_at(statement.begin));
     if (subject.is_typed() && !guard.found_in(subject.code_of(parent))) return std::nullopt;

@@ -24,6 +24,7 @@ class Subject {
  public:
   explicit Subject(const Change& changed);
 
+  const std::vector<Function>& functions() const { return functions_; }
   /// The innermost function whose body holds `at`.
   const Function* function_at(std::size_t at) const;
   /// False in tests, imports, types, annotations, docstrings and logging.

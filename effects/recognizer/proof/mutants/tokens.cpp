@@ -185,7 +185,8 @@ bool takes(const std::vector<Language>& languages, const Subject& subject) {
 /// Whether what looks like arithmetic is a type, a number's exponent, or a sum of texts.
 bool is_no_arithmetic(const Subject& subject, Span sign, std::string_view line) {
   static const Pattern exponent = R"(\b\d[\d.]*[eE]$)";
-  static const Pattern pointer = R"(\b(?:char|int|void|const|double|float|long|auto|\w+_t)\s*$)";
+  static const Pattern pointer =
+      R"((?:\b(?:char|int|void|const|double|float|long|auto|\w+_t)|^\s*(?:(?:static|const|struct)\s+)*[\w:]+)\s*$)";
   static const Pattern bounds = R"(\b(?:impl|dyn|where)\b|\b[A-Z]\w*: )";
   static const Pattern joins_text = R"(["']\s*\+|\+=?\s*[&f]?["']|\+ &|\bstr\()";
   const std::string_view lead = subject.outline.lead_of(sign.begin);
