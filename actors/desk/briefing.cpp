@@ -108,6 +108,11 @@ Result<Outcome> brief(Visit& visit, ProjectId project, const BriefRequest& ask, 
         "There is no test command, so finished work will wait for you. Set one with `gridctl init "
         "--test CMD`.");
   }
+  if (is_first && !settings.check_commands.empty()) {
+    std::string notice = "Work must not newly fail these (`check_commands`):";
+    for (const Blob& command : settings.check_commands) notice += "\n" + spelled(command);
+    briefing.notices.push_back(std::move(notice));
+  }
   add_checkout_notices(briefing, place.repo, ask.commits_first);
   return briefing;
 }

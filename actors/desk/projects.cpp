@@ -4,6 +4,7 @@
 
 #include "actors/desk/visit.hpp"
 #include "effects/settings/detect.hpp"
+#include "effects/settings/detect_checks.hpp"
 #include "events/text.hpp"
 #include "rules/decide.hpp"
 
@@ -23,6 +24,14 @@ Result<ProjectFacts> detect(const git::Repo& repo, const ProjectFacts& chosen,
     found.test_command = if_any(detect_test_command(repo.root));
   if (!chosen.setup_command && !given.setup_command)
     found.setup_command = if_any(detect_setup_command(repo.root));
+  if (chosen.check_commands) return found;
+
+  const auto in_force = [&](std::optional<std::string> ProjectFacts::*command) {
+    return (given.*command).value_or((chosen.*command).value_or((found.*command).value_or("")));
+  };
+  auto checks = detect_check_commands({repo.root, in_force(&ProjectFacts::test_command),
+                                       in_force(&ProjectFacts::setup_command), repo.environment});
+  if (!checks.empty()) found.check_commands = std::move(checks);
   return found;
 }
 

@@ -1,2 +1,2 @@
 grid_library(effects_settings PUBLIC events effects_git
-             PRIVATE date::date-tz digest deps::re2 fmt::fmt nlohmann_json::nlohmann_json)
+             PRIVATE date::date-tz digest effects_recognizer deps::re2 fmt::fmt nlohmann_json::nlohmann_json)

@@ -3,65 +3,19 @@
 #include <algorithm>
 #include <array>
 
-#include "effects/settings/document.hpp"
+#include "effects/settings/project_tree.hpp"
 #include "events/digest.hpp"
-#include "events/limits.hpp"
 #include "events/text.hpp"
 
 namespace grid {
 namespace {
 
 using settings::Node;
+using settings::requirement_files;
+using settings::Tree;
 
 constexpr std::array dependency_fields{"dependencies", "devDependencies", "optionalDependencies",
                                        "peerDependencies", "workspaces"};
-constexpr std::array requirement_files{"requirements.txt",      "requirements-dev.txt",
-                                       "requirements_dev.txt",  "dev-requirements.txt",
-                                       "requirements-test.txt", "test-requirements.txt"};
-
-/// A project's files. What cannot be read counts as missing.
-class Tree {
- public:
-  explicit Tree(fs::path root) : root_(std::move(root)) {}
-
-  bool has(const fs::path& name) const {
-    std::error_code ignored;
-    return fs::is_regular_file(root_ / name, ignored);
-  }
-
-  std::string read(const fs::path& name) const {
-    return has(name) ? read_file(root_ / name, limits::output_bytes).value_or("") : "";
-  }
-
-  bool says(const fs::path& name, std::string_view text) const {
-    return read(name).find(text) != std::string::npos;
-  }
-
-  /// One that git ignores would be missing from a worktree.
-  bool has_lockfile(const std::string& name) const {
-    if (!has(name)) return false;
-    const std::string ignored = read(".gitignore");
-    const std::vector<std::string_view> lines = lines_of(ignored);
-    if (contains(lines, "!" + name)) return true;
-    const std::string any = "*" + fs::path(name).extension().string();
-    return !contains(lines, name) && !contains(lines, "/" + name) && !contains(lines, any);
-  }
-
-  /// What lies directly in `folder`, sorted.
-  std::vector<fs::path> list(const fs::path& folder) const {
-    std::vector<fs::path> names;
-    for (const fs::path& path : paths_in(root_ / folder)) names.push_back(folder / path.filename());
-    std::sort(names.begin(), names.end());
-    return names;
-  }
-
-  Node package() const {
-    return parse_document(read("package.json"), {}, settings::Duplicates::allowed).value_or(Node{});
-  }
-
- private:
-  fs::path root_;
-};
 
 struct Commands {
   std::string setup;
@@ -212,25 +166,9 @@ Commands for_cmake(const Tree& tree) {
               "ctest --test-dir .grid/build --output-on-failure --no-tests=error"};
 }
 
-bool has_target(std::string_view makefile, std::string_view target) {
-  for (const std::string_view line : lines_of(makefile)) {
-    const auto colon = line.find(':');
-    if (colon == std::string_view::npos || line.starts_with('\t') || line.starts_with('#') ||
-        contains(line, '=')) {
-      continue;
-    }
-    if (contains(split(line.substr(0, colon), ' '), target)) return true;
-  }
-  return false;
-}
-
 Commands for_make(const Tree& tree) {
-  for (const char* name : {"GNUmakefile", "makefile", "Makefile"}) {
-    if (!tree.has(name)) continue;
-    for (const std::string target : {"test", "check"}) {
-      if (has_target(tree.read(name), target)) return {.test = "make " + target};
-    }
-    break;
+  for (const std::string target : {"test", "check"}) {
+    if (tree.has_make_target(target)) return {.test = "make " + target};
   }
   return {};
 }
@@ -264,6 +202,12 @@ std::string detect_setup_command(const fs::path& root) {
     }
   }
   return join(steps, " && ");
+}
+
+std::string detect_node_manager(const fs::path& root) {
+  const Tree tree(root);
+  const std::string test = node_manager(tree, tree.package()).test;
+  return test.substr(0, test.find(' '));
 }
 
 std::string dependency_digest(const fs::path& root) {

@@ -79,6 +79,15 @@ BOOST_AUTO_TEST_CASE(init_and_set_keep_what_the_files_hold) {
   BOOST_TEST(git({"status", "--porcelain"}).empty());
 }
 
+BOOST_AUTO_TEST_CASE(init_names_the_checks_that_it_finds_and_none_stays_none) {
+  write_file(project_file().parent_path().parent_path() / "Makefile", "lint:\n\ttrue\n");
+  start();
+  BOOST_TEST(has(everything_from({"init"}), "make lint"));
+  set("check_commands", "[]");
+  ctl({"init"});
+  BOOST_TEST(field(Json::parse(content_of(project_file())), "check_commands") == "[]");
+}
+
 BOOST_AUTO_TEST_CASE(a_bad_value_changes_no_file) {
   start();
   const auto files = [&] {

@@ -74,6 +74,15 @@ BOOST_AUTO_TEST_CASE(only_what_a_version_added_is_erased) {
              "The goal\n## Tasks\n- [x] [erased]\n> [erased]\nMy eyes saw ([erased]).");
 }
 
+BOOST_FIXTURE_TEST_CASE(a_check_command_goes_and_so_do_cached_results, Leak) {
+  start();
+  ctl({"config", "set", "check_commands", "lint --as hunter2hunter2"});
+  ctl({"config", "set", "check_commands", "lint"});
+  write_file(folder() / "results/one/output", "failed as hunter2hunter2\n");
+  redact_text("hunter2hunter2");
+  is_gone("hunter2hunter2");
+}
+
 BOOST_FIXTURE_TEST_CASE(an_event_goes_with_its_versions_prompts_transcripts_and_forks, Leak) {
   start();
   script("executor", {"echo 'hunter2 hunter2' >&2; work; review; echo I used hunter2hunter2."});

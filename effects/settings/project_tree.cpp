@@ -1,0 +1,63 @@
+#include "effects/settings/project_tree.hpp"
+
+#include <algorithm>
+
+#include "events/limits.hpp"
+#include "events/text.hpp"
+
+namespace grid::settings {
+
+bool Tree::has(const fs::path& name) const {
+  std::error_code ignored;
+  return fs::is_regular_file(root_ / name, ignored);
+}
+
+std::string Tree::read(const fs::path& name) const {
+  return has(name) ? read_file(root_ / name, limits::output_bytes).value_or("") : "";
+}
+
+bool Tree::says(const fs::path& name, std::string_view text) const {
+  return read(name).find(text) != std::string::npos;
+}
+
+bool Tree::has_lockfile(const std::string& name) const {
+  if (!has(name)) return false;
+  const std::string ignored = read(".gitignore");
+  const std::vector<std::string_view> lines = lines_of(ignored);
+  if (contains(lines, "!" + name)) return true;
+  const std::string any = "*" + fs::path(name).extension().string();
+  return !contains(lines, name) && !contains(lines, "/" + name) && !contains(lines, any);
+}
+
+std::vector<fs::path> Tree::list(const fs::path& folder) const {
+  std::vector<fs::path> names;
+  for (const fs::path& path : paths_in(root_ / folder)) names.push_back(folder / path.filename());
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+Node Tree::package() const {
+  return parse_document(read("package.json"), {}, Duplicates::allowed).value_or(Node{});
+}
+
+std::string Tree::makefile() const {
+  for (const char* name : {"GNUmakefile", "makefile", "Makefile"}) {
+    if (has(name)) return read(name);
+  }
+  return {};
+}
+
+bool Tree::has_make_target(std::string_view target) const {
+  const std::string text = makefile();
+  for (const std::string_view line : lines_of(text)) {
+    const auto colon = line.find(':');
+    if (colon == std::string_view::npos || line.starts_with('\t') || line.starts_with('#') ||
+        contains(line, '=')) {
+      continue;
+    }
+    if (contains(split(line.substr(0, colon), ' '), target)) return true;
+  }
+  return false;
+}
+
+}  // namespace grid::settings
