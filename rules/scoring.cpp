@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "rules/proof/excuses.hpp"
+
 namespace grid::rules {
 namespace {
 
@@ -12,24 +14,25 @@ bool is_warning(FindingKind kind) {
 }
 
 /// Every factor counts, whatever became of the others.
-int points(const Evidence& evidence) {
+double confidence_of(TestResult tests, const std::vector<Finding>& findings) {
   const auto free_of = [&](std::initializer_list<FindingKind> kinds) {
-    return !any_of_kind(evidence.findings, kinds);
+    return !any_of_kind(findings, kinds);
   };
-  const bool tests_pass =
-      evidence.tests == TestResult::passed || evidence.tests == TestResult::flaky;
+  const bool tests_pass = tests == TestResult::passed || tests == TestResult::flaky ||
+                          tests == TestResult::known_failures;
+  const bool is_proved = free_of({tests_removed, tests_missing, old_tests_fail, unproved});
   int total = 0;
-  if (tests_pass && free_of({task_failed})) total += 30;
+  if (tests_pass && is_proved && free_of({task_failed, check_failed})) total += 30;
   if (free_of({stub, thin})) total += 25;
-  if (free_of({missing, unwired})) total += 20;
+  if (free_of({missing, unwired, ignored_source})) total += 20;
   if (free_of({todo})) total += 10;
   if (free_of({new_dependency, schema_change, outside_plan})) total += 10;
-  if (evidence.tests != TestResult::none) total += 5;
-  return total;
+  if (tests != TestResult::none) total += 5;
+  return total / 100.0;
 }
 
 Status status_of(const Verification& found) {
-  if (any_of_kind(found.gaps, {conflict_marker, tests_removed, secret, unreadable})) {
+  if (any_of_kind(found.gaps, {conflict_marker, secret, unreadable})) {
     return Status::critical_anomaly;
   }
   if (!found.gaps.empty()) return Status::gaps_found;
@@ -40,17 +43,21 @@ Status status_of(const Verification& found) {
 
 }  // namespace
 
-Verification score(const Evidence& evidence, Excuses excuses) {
-  Verification found{.confidence = points(evidence) / 100.0,
+Verification score(Evidence evidence, Allowances allowed) {
+  if (allowed.undoing) {
+    std::erase_if(evidence.findings, [](const Finding& found) { return is_excusable(found.kind); });
+  }
+  Verification found{.confidence = confidence_of(evidence.tests, evidence.findings),
                      .tests = evidence.tests,
                      .commit = evidence.commit,
                      .base = evidence.base,
                      .is_empty = any_of_kind(evidence.findings, {empty_diff}),
-                     .has_ui = evidence.has_ui};
-  const bool red_is_excused = excuses.red_base && evidence.tests == TestResult::failed_on_base_too;
+                     .has_ui = evidence.has_ui,
+                     .proof = evidence.proof};
+  const bool red_is_excused = allowed.red_base && evidence.tests == TestResult::failed_on_base_too;
   for (const Finding& finding : evidence.findings) {
-    if (finding.kind == empty_diff && excuses.empty_diff) continue;
-    if (excuses.undoing && (finding.kind == tests_removed || finding.kind == stub)) continue;
+    if (finding.kind == empty_diff && allowed.empty_diff) continue;
+    if (finding.kind == stub && allowed.undoing) continue;
     if (finding.kind == guarded) {
       found.guarded.push_back(finding.file);
     } else if (is_warning(finding.kind) || (finding.kind == tests_failed && red_is_excused)) {
@@ -59,6 +66,22 @@ Verification score(const Evidence& evidence, Excuses excuses) {
       found.gaps.push_back(finding);
     }
   }
+  found.status = status_of(found);
+  return found;
+}
+
+Verification excuse(Verification found, const std::vector<GapName>& names) {
+  const auto stands = [&](const Finding& gap) {
+    return !is_excusable(gap.kind) || !contains(names, name_of_gap(gap));
+  };
+  const auto excused = std::stable_partition(found.gaps.begin(), found.gaps.end(), stands);
+  if (excused == found.gaps.end()) return found;
+  found.excused.insert(found.excused.end(), excused, found.gaps.end());
+  found.gaps.erase(excused, found.gaps.end());
+
+  std::vector<Finding> findings = found.gaps;
+  findings.insert(findings.end(), found.warnings.begin(), found.warnings.end());
+  found.confidence = confidence_of(found.tests, findings);
   found.status = status_of(found);
   return found;
 }

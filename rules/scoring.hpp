@@ -9,13 +9,16 @@ namespace grid::rules {
 inline constexpr double confident = 0.85;
 
 /// What would be a gap, had it not been explained or accepted.
-struct Excuses {
+struct Allowances {
   bool empty_diff = false;
   bool red_base = false;
   bool undoing = false;  // A revert takes tests away, and brings back whatever was there before.
 };
 
-Verification score(const Evidence& evidence, Excuses excuses);
+Verification score(Evidence evidence, Allowances allowed);
+
+/// With the gaps of exactly these names excused, as far as they are of a kind that can be.
+Verification excuse(Verification found, const std::vector<GapName>& names);
 
 /// These are looked for even where `auto_verify` is off.
 bool guards_the_user(FindingKind kind);

@@ -282,7 +282,7 @@ class AgentRun final : public LiveRun {
     }
   }
 
-  /// Commits what a writing role leaves, and puts aside what any other does.
+  /// Commits what a writing role leaves, and puts aside what any other does in the card's worktree.
   Result<> settle_worktree(EndRun& ended) const {
     const git::Repo& repo = bench_.repo();
     const git::Worktree tree = bench_.worktree();
@@ -293,6 +293,8 @@ class AgentRun final : public LiveRun {
           GRID_TRY(bench_.writing([&] { return git::save_work(repo, tree, card.title); }));
       return {};
     }
+    if (rules::judges_the_work(run_.role))
+      return bench_.writing([&] { return git::close_scratch(repo, bench_.throwaway()); });
     if (tree.is_users()) return {};  // The watch on the checkout has reported any change.
     const std::string label = fmt::format("run-{}", run_.run);
     const auto discarded = GRID_TRY(

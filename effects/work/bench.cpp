@@ -6,6 +6,7 @@
 
 #include "effects/git/lineage.hpp"
 #include "events/text.hpp"
+#include "rules/card/access.hpp"
 #include "rules/mission/inspection.hpp"
 
 namespace grid {
@@ -63,8 +64,21 @@ fs::path Bench::scratch(std::string_view purpose) const {
 }
 
 fs::path Bench::working_folder() const {
-  const bool is_blind = card().run && rules::is_blind(card().run->intent.role);
-  return is_blind ? site_.looking_folder(card_) : worktree().path;
+  if (!card().run) return worktree().path;
+  const Role role = card().run->intent.role;
+  if (rules::judges_the_work(role)) return throwaway();
+  return rules::is_blind(role) ? site_.looking_folder(card_) : worktree().path;
+}
+
+Result<> Bench::renew_scratch(const std::string& name, const fs::path& folder,
+                              const std::string& commit) const {
+  GRID_TRY(once(name, [&]() -> Result<std::string> {
+    const auto turn = git_turn_();
+    GRID_TRY(git::close_scratch(repo_, folder));
+    GRID_TRY(git::open_scratch(repo_, folder, commit));
+    return "";
+  }));
+  return {};
 }
 
 Environment Bench::environment() const {
@@ -100,6 +114,11 @@ Result<Plan> Bench::plan() const {
 
 Result<Plan> Bench::plan_with_subcards() const {
   Plan whole = GRID_TRY(plan());
+  if (card().parent != 0) {
+    const Plan above = plan_of(*world_.card(card().parent)).value_or(Plan{});
+    whole.changes_tests.insert(whole.changes_tests.end(), above.changes_tests.begin(),
+                               above.changes_tests.end());
+  }
   const bool names_files = !whole.files.empty();
   for (const CardId id : card().subcards) {
     const rules::Card& subcard = *world_.card(id);
@@ -109,6 +128,8 @@ Result<Plan> Bench::plan_with_subcards() const {
       whole.files.insert(whole.files.end(), subcard.files.begin(), subcard.files.end());
     whole.artifacts.insert(whole.artifacts.end(), part.artifacts.begin(), part.artifacts.end());
     whole.key_links.insert(whole.key_links.end(), part.key_links.begin(), part.key_links.end());
+    whole.changes_tests.insert(whole.changes_tests.end(), part.changes_tests.begin(),
+                               part.changes_tests.end());
   }
   return whole;
 }

@@ -22,12 +22,17 @@ class Bench {
 
   /// Where it is, or else is to be.
   git::Worktree worktree() const;
-  /// Where its run works: the worktree, or an empty folder for a role that must not see the code.
+  /// Where its run works: the worktree, a throwaway one for a role that judges the work, or an
+  /// empty folder for one that must not see the code.
   fs::path working_folder() const;
   /// The branch that the work is for.
   const std::string& target() const;
   /// A place for a temporary worktree.
   fs::path scratch(std::string_view purpose) const;
+  fs::path throwaway() const { return scratch("judged"); }
+  /// Makes one anew, the first time that this intent asks under `name`.
+  Result<> renew_scratch(const std::string& name, const fs::path& folder,
+                         const std::string& commit) const;
   /// For the project's own commands, and under an agent's.
   Environment environment() const;
 
@@ -50,7 +55,8 @@ class Bench {
 
   /// The plan that the card's work is held to. Empty if no planner made one.
   Result<Plan> plan() const;
-  /// The same, with what its finished subcards were to provide and wire.
+  /// The same, with what its finished subcards were to provide and wire, and with the tests that
+  /// they or its masterplan may change.
   Result<Plan> plan_with_subcards() const;
   /// One of the project's commands; empty if there is none. One that was erased is an error.
   Result<std::string> command(const std::optional<Blob>& command) const;

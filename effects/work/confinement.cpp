@@ -35,10 +35,15 @@ Result<Program> confine_agent(const Bench& bench, const AgentAccount& account, A
   return sandbox::confine(std::move(program), bounds, bench.site().environment);
 }
 
-Result<Program> confine_code(const Bench& bench, Program program) {
+Sandbox sandbox_for_code(const Bench& bench) {
+  return account_of(bench).account.sandbox;
+}
+
+Result<Program> confine_code(const Bench& bench, Program program, const fs::path& reports) {
   const AgentAccount account = account_of(bench);
   if (account.account.sandbox == Sandbox::off) return program;
-  const sandbox::Bounds bounds = bounds_for(bench, account, program);
+  sandbox::Bounds bounds = bounds_for(bench, account, program);
+  if (!reports.empty()) bounds.writable.push_back(reports);
   return sandbox::confine(std::move(program), bounds, bench.site().environment);
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "effects/git/landing.hpp"
-#include "effects/process/job.hpp"
-#include "effects/work/bench.hpp"
+#include "effects/work/check/trial_runner.hpp"
+#include "effects/work/commands.hpp"
 #include "effects/work/publishing.hpp"
 
 namespace grid {
@@ -15,12 +15,6 @@ class Step {
   Proposal perform();
 
  private:
-  struct Place {
-    std::string name;  // Sets the jobs in this tree apart from the step's others.
-    fs::path folder;
-    std::string commit;
-  };
-
   const StepStarted& intent() const { return bench_.card().step->intent; }
 
   // step.cpp
@@ -44,28 +38,22 @@ class Step {
   Result<> move_to_landed(const git::Worktree& tree, const std::string& landed);
   Result<> make_throwaway();
   Result<> clean_up();
+  Result<> discard_changes(const git::Worktree& tree, const std::string& commit);
   Result<> undo_on_base(const git::Worktree& tree);
 
   // step_check.cpp
   Result<> check();
   Result<std::string> commit_to_check(const git::Worktree& tree);
   Result<std::string> base_of(const git::Worktree& tree, const std::string& commit) const;
-  Result<> check_in_worktree(const git::Worktree& tree, const Plan& plan, Evidence& evidence);
-  Result<> check_in_scratch(const git::Worktree& tree, const Plan& plan, Evidence& evidence);
-  Result<> run_checks(const Place& place, const Plan& plan, Evidence& evidence);
-  Result<> discard_changes(const git::Worktree& tree, const std::string& commit,
-                           std::string_view when);
-  Result<bool> is_base_red(const std::string& base);
 
   // step_delivery.cpp
   Result<> deliver();
   Result<> merge(const std::optional<git::Remote>& remote);
   Result<bool> land(const git::Candidate& candidate);
-  Result<bool> push_and_land(const git::Remote& remote, const git::Candidate& candidate,
-                             const Place& place);
+  Result<bool> push_and_land(const git::Remote& remote, const git::Candidate& candidate);
   /// Whether it may land: it passes the tests, and the approval still stands.
-  Result<bool> is_fit_to_land(const Place& place);
-  Result<bool> test_merge(const Place& place);
+  Result<bool> is_fit_to_land(const git::Candidate& candidate);
+  Result<bool> test_merge(const git::Candidate& candidate, TrialRunner::Mode mode);
   Result<bool> branch_has_moved();
   Result<bool> base_was_rewritten();
   /// Those that have changed the files on the target since this card's work began.
@@ -84,33 +72,15 @@ class Step {
   Result<> await_server(const Place& place, const std::string& command, const std::string& url);
   Result<> stop_server();
 
-  // step_commands.cpp
-  Result<JobSpec> job_spec(const Place& place, Purpose purpose, const std::string& command) const;
+  // step_deploy.cpp
   Result<> deploy();
   Result<> run_deployment(const Place& place);
-  struct Ran {
-    bool passed = false;
-    std::string ending;  // "exit 1", "no end within 30m"
-    std::string tail;    // Of its output.
-  };
-  struct Tested {
-    TestResult result = TestResult::none;
-    Ran last;
-  };
-  Result<Ran> run_command(const Place& place, const std::string& name, Purpose purpose,
-                          const std::string& command);
-  Ran record(const Place& place, Purpose purpose, const std::string& command, const Job& job,
-             const JobExit& exit);
-  /// Records the set-up and the tests that an earlier attempt ran there, and starts none.
-  Result<> recall_commands(const Place& place);
-  Job job_for(const Place& place, const std::string& name, int start) const;
-  Result<> set_up(const Place& place);
-  Result<Tested> run_tests(const Place& place);
 
   Bench bench_;
   std::stop_token stop_;
   EndStep outcome_;
   Blobs blobs_;
+  Commands commands_{bench_, stop_, outcome_.commands, blobs_};
 };
 
 }  // namespace grid

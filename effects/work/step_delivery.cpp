@@ -5,6 +5,7 @@
 #include "effects/git/inspect.hpp"
 #include "effects/work/step.hpp"
 #include "events/text.hpp"
+#include "rules/proof/inquiry.hpp"
 
 namespace grid {
 
@@ -47,27 +48,27 @@ std::vector<CardId> Step::cards_that_changed(const std::vector<std::string>& fil
   return {cards.begin(), cards.end()};
 }
 
-/// Also where nothing was merged: the work may pass only by a file that git ignores.
-Result<bool> Step::test_merge(const Place& place) {
-  if (!bench_.settings().test_command || bench_.settings().skips_verification) return true;
-  const bool is_merge = place.commit != intent().commit;  // Making that has opened the place.
-  if (!is_merge) {
-    GRID_TRY(bench_.writing(
-        [&] { return git::open_scratch(bench_.repo(), place.folder, place.commit); }));
-  }
-  GRID_TRY(set_up(place));
-  const Tested tested = GRID_TRY(run_tests(place));
-  if (tested.result != TestResult::failed || intent().accepts_red) return true;
-  const std::string where =
-      is_merge ? fmt::format("once the work is merged with {}, which has moved on", bench_.target())
-               : "in a fresh checkout of the work, which has none of the files that git ignores";
-  const std::string words = fmt::format("The tests fail {} ({}):", where, tested.last.ending);
-  report(Obstacle::merged_tests_failed, blobs_.quote(words, tested.last.tail));
+Result<bool> Step::test_merge(const git::Candidate& candidate, TrialRunner::Mode mode) {
+  const Settings& settings = bench_.settings();
+  const Verification& checked = *bench_.card().progress.verification;
+  const bool was_checked = candidate.commit == checked.commit && checked.proof;
+  if (!settings.test_command || settings.skips_verification || was_checked) return true;
+  const rules::Merge merge{candidate.commit, candidate.base, intent().commit,
+                           GRID_TRY(bench_.command(settings.test_command)), intent().accepts_red};
+  TrialRunner runner(bench_, commands_, stop_, {merge.commit, merge.base}, mode);
+  const auto fault =
+      runner.settle([&](const rules::Trials& trials) { return rules::fault_in(merge, trials); });
+  if (mode == TrialRunner::Mode::recall) return true;
+  if (!GRID_TRY(fault)) return true;
+  const std::string words =
+      fmt::format("Once the work is merged with {}, {}", bench_.target(), (*fault)->reason);
+  report(Obstacle::merged_tests_failed, blobs_.quote(words, (*fault)->quote));
   return false;
 }
 
-Result<bool> Step::is_fit_to_land(const Place& place) {
-  if (!GRID_TRY(test_merge(place)) || GRID_TRY(branch_has_moved())) return false;
+Result<bool> Step::is_fit_to_land(const git::Candidate& candidate) {
+  if (!GRID_TRY(test_merge(candidate, TrialRunner::Mode::run)) || GRID_TRY(branch_has_moved()))
+    return false;
   if (stop_.stop_requested()) return failed("cancelled", "");
   return true;
 }
@@ -83,8 +84,7 @@ Result<bool> Step::land(const git::Candidate& candidate) {
 }
 
 /// The remote goes first, so that a refusal leaves the local base where it was.
-Result<bool> Step::push_and_land(const git::Remote& remote, const git::Candidate& candidate,
-                                 const Place& place) {
+Result<bool> Step::push_and_land(const git::Remote& remote, const git::Candidate& candidate) {
   const git::Repo& repo = bench_.repo();
   const std::string& target = bench_.target();
   const auto is_in = [&](const std::string& tip, const std::string& commit) -> Result<bool> {
@@ -92,9 +92,9 @@ Result<bool> Step::push_and_land(const git::Remote& remote, const git::Candidate
   };
   const git::Bases before = GRID_TRY(bases());
   if (GRID_TRY(is_in(before.remote, candidate.commit))) {
-    GRID_TRY(recall_commands(place));
+    GRID_TRY(test_merge(candidate, TrialRunner::Mode::recall));
   } else {
-    if (!GRID_TRY(is_fit_to_land(place))) return false;
+    if (!GRID_TRY(is_fit_to_land(candidate))) return false;
     const bool has_moved_here = GRID_TRY(git::branch_tip(repo, target)) != before.local;
     if (has_moved_here ||
         GRID_TRY(git::push(remote, candidate.commit, target)) == git::Pushed::behind) {
@@ -138,12 +138,11 @@ Result<> Step::merge(const std::optional<git::Remote>& remote) {
                                                   join(candidate.conflicts, ", "))});
     return {};
   }
-  const Place place{"merged", order.scratch, candidate.commit};
   if (remote) {
-    if (!GRID_TRY(push_and_land(*remote, candidate, place))) return {};
+    if (!GRID_TRY(push_and_land(*remote, candidate))) return {};
   } else if (GRID_TRY(git::has_landed(repo, order.target, candidate))) {
-    GRID_TRY(recall_commands(place));
-  } else if (!GRID_TRY(is_fit_to_land(place)) || !GRID_TRY(land(candidate))) {
+    GRID_TRY(test_merge(candidate, TrialRunner::Mode::recall));
+  } else if (!GRID_TRY(is_fit_to_land(candidate)) || !GRID_TRY(land(candidate))) {
     return {};
   }
   // Work that the base held already begins where the checks found it to.

@@ -43,7 +43,7 @@ Result<> Step::await_server(const Place& place, const std::string& command,
     has_ended = exit.wait_for(100ms) == std::future_status::ready;
   }
   job.stop();
-  const Ran ran = record(place, Purpose::dev_server, command, job, exit.get());
+  const Ran ran = commands_.record(place, {Purpose::dev_server, command}, job, exit.get());
   if (stop_.stop_requested()) return failed("cancelled", "");
   const std::string words =
       has_ended ? fmt::format("The dev server ended before it answered ({}):", ran.ending)
@@ -65,12 +65,18 @@ Result<> Step::start_server() {
     report(Obstacle::server_failed, {rules::no_dev_server});
     return {};
   }
+  // The work may have brought dependencies, which so far only the checks have installed.
+  const Result<> set_up = bench_.worktree().is_users() ? Result<>{} : commands_.set_up(place);
+  if (!set_up && set_up.error().code == "setup_failed") {
+    report(Obstacle::server_failed, blobs_.quote("Set-up failed:", set_up.error().message));
+    return {};
+  }
+  GRID_TRY(set_up);
   const std::string url = GRID_TRY(bench_.once("url", [&]() -> Result<std::string> {
     GRID_TRY(stop_server());  // One that has only stopped answering.
     return url_of(GRID_TRY(free_port()));
   }));
-  JobSpec spec = GRID_TRY(job_spec(place, Purpose::dev_server, command));
-  spec.turn.clear();
+  JobSpec spec = GRID_TRY(commands_.spec_for(place, {Purpose::dev_server, command}));
   spec.program.deadline = 2 * bench_.settings().runs.max;  // Should no daemon come back to stop it.
   spec.program.environment["PORT"] = url.substr(url.rfind(':') + 1);
   spec.program.environment["HOST"] = "127.0.0.1";

@@ -135,6 +135,19 @@ Result<> Step::make_reversal(const git::Worktree& tree) {
   });
 }
 
+/// It may be a person's edit that goes, so they are told where it is.
+Result<> Step::discard_changes(const git::Worktree& tree, const std::string& commit) {
+  const std::string label = fmt::format("before-step-{}", intent().step);
+  const auto discarded = GRID_TRY(
+      bench_.writing([&] { return git::discard_changes(bench_.repo(), tree, commit, label); }));
+  if (!discarded) return {};
+  warn(fmt::format(
+      "The worktree had changes before the checks that are no part of the work: {}. They were "
+      "taken out, and are kept in {}.",
+      shorten(join(discarded->paths, ", "), 300), short_commit(discarded->saved)));
+  return {};
+}
+
 Result<> Step::move_to_landed(const git::Worktree& tree, const std::string& landed) {
   const git::Repo& repo = bench_.repo();
   if (tree.is_users()) {
@@ -146,10 +159,10 @@ Result<> Step::move_to_landed(const git::Worktree& tree, const std::string& land
   if (outcome_.tip != landed && outcome_.tip == bench_.card().tree->tip) {
     // Only what a person has added is worth a warning, and not that a merge differs from its
     // parent.
-    GRID_TRY(discard_changes(tree, outcome_.tip, "before"));
+    GRID_TRY(discard_changes(tree, outcome_.tip));
     GRID_TRY(bench_.writing([&] { return git::discard_changes(repo, tree, landed, "approved"); }));
   } else {
-    GRID_TRY(discard_changes(tree, landed, "before"));
+    GRID_TRY(discard_changes(tree, landed));
   }
   outcome_.tip = landed;
   return {};
@@ -176,20 +189,13 @@ Result<> Step::make_ready() {
     GRID_TRY(move_to_landed(tree, card.progress.delivered->landed));
   }
   // The user's checkout is set up as the user wants it.
-  return tree.is_users() ? Result<>{} : set_up({"work", tree.path, outcome_.tip});
+  return tree.is_users() ? Result<>{} : commands_.set_up({"work", tree.path, outcome_.tip});
 }
 
 Result<> Step::make_throwaway() {
-  const Place place{"judged", bench_.scratch("judged"), intent().commit};
-  GRID_TRY(bench_.once("opened", [&]() -> Result<std::string> {
-    GRID_TRY(bench_.writing([&] {
-      return git::close_scratch(bench_.repo(), place.folder).and_then([&] {
-        return git::open_scratch(bench_.repo(), place.folder, place.commit);
-      });
-    }));
-    return "";
-  }));
-  return set_up(place);
+  const Place place{"judged", bench_.throwaway(), intent().commit};
+  GRID_TRY(bench_.renew_scratch("opened", place.folder, place.commit));
+  return commands_.set_up(place);
 }
 
 Result<> Step::undo_on_base(const git::Worktree& tree) {
@@ -226,6 +232,7 @@ Result<> Step::undo_on_base(const git::Worktree& tree) {
 
 Result<> Step::clean_up() {
   GRID_TRY(stop_server());
+  if (is_there(bench_.throwaway())) close_scratch(bench_.throwaway());
   const git::Worktree tree = bench_.worktree();
   const git::Closed closed = GRID_TRY(bench_.writing(
       [&] { return git::close_worktree(bench_.repo(), tree, intent().keep_branch); }));

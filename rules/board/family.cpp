@@ -212,7 +212,7 @@ std::vector<CardId> file_subcards(Turn& turn, const std::vector<PlannedSubcard>&
                                         .files = subcard.files}));
     turn.on(filed.back(), [&] {
       if (!links.blockers.empty()) turn.emit(std::move(links));
-      turn.emit(PlanRecorded{subcard.plan, subcard.stops});
+      turn.emit(PlanRecorded{subcard.plan, subcard.stops, Hazard::none, subcard.is_chore});
     });
   }
   return filed;

@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "rules/card/judging.hpp"
 #include "rules/card/review.hpp"
 #include "rules/mission/gaps.hpp"
 #include "rules/mission/groundwork.hpp"
 #include "rules/mission/inspection.hpp"
 #include "rules/mission/reasoning.hpp"
 #include "rules/mission/routes.hpp"
+#include "rules/proof/excuses.hpp"
 
 namespace grid::rules {
 namespace {
@@ -22,7 +24,7 @@ Stage stage_of(const Card& card, Role role) {
     case Role::executor:
       return Stage::doing;
     case Role::verifier:
-      return Stage::verify;
+      return card.stage == Stage::doing ? Stage::doing : Stage::verify;
     case Role::reviewer:
       return Stage::review;
     case Role::deliverer:
@@ -50,7 +52,7 @@ Role role_in(const Card& card) {
   if (card.is_inspector()) return role_of_inspector(card);
   if (const auto early = groundwork_role(card)) return *early;
   if (card.stage == Stage::prepare || progress.waves.gaps) return Role::planner;
-  if (card.stage == Stage::verify) return Role::verifier;
+  if (card.stage == Stage::verify || awaits_excuses(card)) return Role::verifier;
   if (card.stage == Stage::review && progress.checked && awaits_reviewer(card))
     return Role::reviewer;
   if (card.stage == Stage::deliver && progress.delivered) return Role::deliverer;
@@ -118,21 +120,29 @@ void repair(Turn& turn, FeedbackGiven feedback, Subject subject) {
   if (turn.card().progress.with(feedback.role).repairs < most) {
     feedback.kind = FeedbackKind::repair;
     recover_capability(turn, feedback);
-    send_back(turn, std::move(feedback));
-  } else if (subject == Subject::work && may_escalate_gaps(turn)) {
-    feedback.kind = FeedbackKind::unresolved;
-    send_back(turn, feedback);
-    turn.emit(GapsEscalated{feedback.message, feedback.details});
-  } else {
-    give_up(turn, std::move(feedback), subject,
-            fmt::format("{} repair{} did not help.", most, most == 1 ? "" : "s"));
+    return send_back(turn, std::move(feedback));
   }
+  stop_repairing(turn, std::move(feedback), subject,
+                 fmt::format("{} repair{} did not help.", most, most == 1 ? "" : "s"));
+}
+
+void stop_repairing(Turn& turn, FeedbackGiven feedback, Subject subject,
+                    const std::string& preface) {
+  if (subject != Subject::work || !may_escalate_gaps(turn))
+    return give_up(turn, std::move(feedback), subject, preface);
+  feedback.kind = FeedbackKind::unresolved;
+  send_back(turn, feedback);
+  turn.emit(GapsEscalated{feedback.message, feedback.details});
 }
 
 void give_up(Turn& turn, FeedbackGiven feedback, Subject subject, const std::string& preface) {
   CheckpointOpened checkpoint{
       .kind = CheckpointKind::failure, .subject = subject, .message = feedback.message};
   checkpoint.message.text = preface + " " + checkpoint.message.text;
+  for (const Finding& gap : feedback.details) {  // Whoever is to excuse it needs the tests' names.
+    if (is_excusable(gap.kind) && !checkpoint.message.quote)
+      checkpoint.message.quote = gap.reason.quote;
+  }
   if (subject == Subject::work && turn.card().tree) checkpoint.commit = turn.card().tree->tip;
   feedback.kind = FeedbackKind::unresolved;
   send_back(turn, std::move(feedback));

@@ -30,6 +30,9 @@ void write(Turn& turn, const std::optional<CardText>& text);
 void send_back(Turn& turn, FeedbackGiven feedback);
 /// Spends a repair on `feedback` if one is left, and otherwise gives up.
 void repair(Turn& turn, FeedbackGiven feedback, Subject subject = Subject::obstacle);
+/// In a pipeline the planner is asked for another way; otherwise it gives up.
+void stop_repairing(Turn& turn, FeedbackGiven feedback, Subject subject,
+                    const std::string& preface);
 /// Opens a failure checkpoint. `retry` has the role take up the feedback after all.
 void give_up(Turn& turn, FeedbackGiven feedback, Subject subject, const std::string& preface);
 

@@ -4,6 +4,7 @@
 
 #include "events/text.hpp"
 #include "rules/board/family.hpp"
+#include "rules/card/access.hpp"
 #include "rules/card/acts.hpp"
 #include "rules/card/due.hpp"
 #include "rules/card/stopping.hpp"
@@ -132,6 +133,12 @@ Due admit(Turn& turn, Role role) {
   if (auto checkpoint = past_daily_limit(turn, card)) return std::move(*checkpoint);
   if (auto hold = hold_for_subcards(turn)) return std::move(*hold);
   role = player_of(card, role);
+  if (judges_the_work(role)) {
+    StepStarted step = next_step(card, StepKind::throwaway);
+    step.commit = card.progress.verification->commit;
+    if (card.tree->throwaway != step.commit) return step;
+    return start_run(turn, card, role, *account);
+  }
   const bool merges_first = card.progress.merge_base_first && card.stage <= Stage::doing;
   if (!is_blind(role) && !card.is_inspector() &&
       (!card.tree || !card.tree->ready || merges_first)) {

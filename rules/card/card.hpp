@@ -23,7 +23,8 @@ struct Underway {
 struct Tree {
   WorktreeReady place;
   std::string tip;
-  bool ready = false;  // No run has been in it since it was last made fit.
+  bool ready = false;     // No run has been in it since it was last made fit.
+  std::string throwaway;  // The commit of which there is a throwaway tree that no run has used.
 
   bool operator==(const Tree&) const = default;
 };

@@ -8,6 +8,7 @@
 #include "rules/board/family.hpp"
 #include "rules/card/acts.hpp"
 #include "rules/card/gates.hpp"
+#include "rules/card/judging.hpp"
 #include "rules/card/moves.hpp"
 #include "rules/card/review.hpp"
 #include "rules/card/stopping.hpp"
@@ -16,6 +17,7 @@
 #include "rules/mission/budget.hpp"
 #include "rules/mission/groundwork.hpp"
 #include "rules/mission/inspection.hpp"
+#include "rules/proof/demand.hpp"
 
 namespace grid::rules {
 namespace {
@@ -28,7 +30,23 @@ Event go_on(const Card& card, std::string reason) {
 }
 
 Due check(Turn& turn, const Card& card) {
-  return card.tree ? next_step(card, StepKind::check) : admit_tree(turn);
+  if (!card.tree) return admit_tree(turn);
+  StepStarted step = next_step(card, StepKind::check);
+  step.proof = proof_demand(card, head_of(turn));
+  return step;
+}
+
+/// Work that no person has approved is verified before it is delivered, whatever its stages said.
+Event past_the_gate(const Card& card) {
+  const bool is_exposed = card.walks(Stage::deliver) && !card.progress.approval->by_person &&
+                          !card.settings().skips_verification;
+  if (!is_exposed || card.rank(Stage::verify) < card.rank(Stage::deliver))
+    return go_on(card, "the work is approved");
+  CardConfigured fixed = *card.fixed;
+  std::vector<Stage>& stages = fixed.stages;
+  std::erase(stages, Stage::verify);
+  stages.insert(std::find(stages.begin(), stages.end(), Stage::deliver), Stage::verify);
+  return fixed;
 }
 
 Event show_task(const Card& card, const TaskStop& stop) {
@@ -57,7 +75,8 @@ Due in_prepare(Turn& turn, const Card& card) {
   }
   const Due before = card.errand == Errand::refine ? run_inspectors(turn) : lay_groundwork(turn);
   if (!is_nothing(before)) return before;
-  if (needs_no_plan(card) && card.type == undecided_type) return CardTyped{resolve_type("")};
+  if (needs_no_plan(card) && card.type == undecided_type)
+    return CardTyped{sounds_like_a_chore(card.title) ? "chore" : "feature"};
   if (needs_no_plan(card)) return PlanApproved{card.text.file, {"a small goal needs no plan"}};
   if (!card.progress.planned) return admit(turn, Role::planner);
   if (card.progress.has_unheard_message) return hear_message(Role::planner);
@@ -65,7 +84,7 @@ Due in_prepare(Turn& turn, const Card& card) {
 }
 
 Due in_review(Turn& turn, const Card& card) {
-  if (card.progress.approval) return go_on(card, "the work is approved");
+  if (card.progress.approval) return past_the_gate(card);
   if (card.fixed->manner == Manner::research) return review_gate(card);
   if (!card.progress.checked) return check(turn, card);
   if (card.stage == Stage::review && awaits_reviewer(card)) return admit(turn, Role::reviewer);
@@ -126,12 +145,13 @@ Due in_doing(Turn& turn, const Card& card) {
     return progress.delivered ? go_on(card, "the work is on its masterplan's branch")
                               : deliver(turn);
   }
-  if (progress.approval) return go_on(card, "the work is approved");
+  if (progress.approval) return past_the_gate(card);
   if (card.errand == Errand::refine && card.tree && card.tree->tip == card.tree->place.base) {
     return closing_as_done(card, {"there is nothing critical to fix"});
   }
   if (Due work = do_the_work(turn, card); !is_nothing(work)) return work;
   if (card.fixed->manner == Manner::research) return go_on(card, "the research is written");
+  if (awaits_excuses(card)) return admit(turn, Role::verifier);
   if (ends_unchanged(card)) return closing_as_done(card, {"nothing had to change"});
   if (progress.checked && card.walks(Stage::review)) return go_on(card, "the checks hold");
   return in_review(turn, card);  // A type without Review meets the same test here.
@@ -157,15 +177,13 @@ Due in_deliver(Turn& turn, const Card& card) {
 
 Due in_verify(Turn& turn, const Card& card) {
   const Progress& progress = card.progress;
-  if (progress.verdict == Verdict::pass) return go_on(card, "the work is verified");
+  if (is_verified(card)) return go_on(card, "the work is verified");
   if (!progress.delivered && !progress.approval)
     return back_to_the_gate(card, "a new commit has voided the approval");
-  if (progress.checked) return admit(turn, Role::verifier);
+  if (progress.checked || !progress.delivered) return admit(turn, Role::verifier);
   StepStarted step = next_step(card, StepKind::check);
-  if (progress.delivered) {
-    step.commit = progress.delivered->landed;
-    step.base = progress.delivered->base;
-  }
+  step.commit = progress.delivered->landed;
+  step.base = progress.delivered->base;
   return step;
 }
 
@@ -238,11 +256,13 @@ StepStarted next_step(const Card& card, StepKind kind) {
   const Progress& progress = card.progress;
   const bool merges =
       progress.sync_is_wanted || (progress.merge_base_first && card.stage <= Stage::doing);
+  const bool runs_tests = kind == StepKind::check || kind == StepKind::deliver;
   return {.step = card.steps + 1,
           .kind = kind,
           .merge_base = kind == StepKind::ready && merges,
           .keep_branch = kind == StepKind::clean_up && card.keep_branch,
-          .takes_checkout = enters_checkout ? card.project : 0};
+          .takes_checkout = enters_checkout ? card.project : 0,
+          .failures_since = runs_tests ? progress.renewed : Time{}};
 }
 
 std::uint32_t open_step(const Card& card) {

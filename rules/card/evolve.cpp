@@ -173,8 +173,8 @@ struct Fold {
       progress.checked = false;
       progress.with(Role::verifier) = {};
     }
-    if (card.parent == 0 && (moved.from == Stage::inbox || moved.from == Stage::closed))
-      progress.clock = record.time;
+    if (is_at_rest(moved.from)) progress.renewed = record.time;
+    if (is_at_rest(moved.from) && card.parent == 0) progress.clock = record.time;
     if (moved.to != Stage::doing) leave_waves(progress.waves);
     if (!card.is_on_its_way()) {
       card.stop_at = {};
@@ -204,6 +204,7 @@ struct Fold {
   void operator()(const WorkReported& reported) {
     progress.reported = true;
     progress.no_change = reported.no_change;
+    if (!reported.excuses.empty()) progress.excuses = reported.excuses;
   }
 
   void operator()(const WorkChecked& checked) {
@@ -243,7 +244,11 @@ struct Fold {
   void operator()(const InstructionsFollowed& /*event*/) { progress.instructions_followed = true; }
   void operator()(const WorkDeployed& event) { progress.deployed = event.commit; }
 
-  void operator()(const WorkJudged& judged) { progress.verdict = judged.verdict; }
+  void operator()(const WorkJudged& judged) {
+    progress.verdict = judged.verdict;
+    progress.judged = judged.commit;
+    if (judged.verdict == Verdict::fail) ++progress.failed_verdicts;
+  }
 
   void operator()(const FeedbackGiven& given) {
     Dealings& dealings = progress.with(given.role);
@@ -263,6 +268,8 @@ struct Fold {
 
   void operator()(const BoundsRenewed& /*event*/) {
     for (auto& [role, dealings] : progress.dealings) dealings.repairs = 0;
+    progress.renewed = record.time;
+    progress.failed_verdicts = 0;
     progress.retries = 0;
     progress.retry_at = {};
     progress.merges_outrun = 0;
@@ -320,6 +327,8 @@ struct Fold {
   }
 
   void operator()(const StepEnded& ended) {
+    if (card.is_in(StepKind::throwaway) && card.tree)
+      card.tree->throwaway = ended.obstacle ? "" : card.step->intent.commit;
     card.step.reset();
     card.stopping = false;
     if (ended.obstacle == Obstacle::base_moved) ++progress.merges_outrun;
@@ -344,6 +353,7 @@ struct Fold {
     ++card.runs;
     if (started.role != Role::summarizer) progress.has_unheard_message = false;
     if (card.tree) card.tree->ready = false;
+    if (card.tree) card.tree->throwaway.clear();
     if (seat_of(started.role) == Role::executor) progress.checked = false;
     if (started.conversation == started.run) {
       progress.with(started.role).conversation = {started.run, started.account};

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "events/evidence.hpp"
 #include "events/text.hpp"
 #include "rules/card/acts.hpp"
 #include "rules/card/review.hpp"
@@ -118,7 +119,7 @@ CheckpointOpened ask_for_review(const Card& card, const std::string& why) {
   if (const auto& found = card.progress.verification) {
     checkpoint.commit = found->commit;
     checkpoint.message = {
-        fmt::format("Commit {} is {}. {}", short_commit(found->commit), summary_of(*found), why)};
+        fmt::format("Commit {}: {}. {}", short_commit(found->commit), summary_of(*found), why)};
   }
   if (card.progress.no_change) checkpoint.message.quote = card.progress.no_change->quote;
   return numbered(card, std::move(checkpoint));
@@ -143,9 +144,14 @@ std::string summary_of(const Verification& verification) {
     if (reason.ends_with(':') || reason.ends_with('.')) reason.remove_suffix(1);
     reasons.push_back(place.empty() ? std::string(reason) : fmt::format("{}: {}", place, reason));
   }
+  std::string lead = list_some(reasons, "; ");
+  if (verification.proof && !has_gaps(verification)) {
+    lead = describe_evidence(*verification.proof, verification.tests) + (lead.empty() ? "" : "; ") +
+           lead;
+  }
   const std::string score =
       fmt::format("{} at {:.2f}", name_of(verification.status), verification.confidence);
-  return reasons.empty() ? score : fmt::format("{} ({})", score, list_some(reasons, "; "));
+  return lead.empty() ? score : fmt::format("{} ({})", lead, score);
 }
 
 }  // namespace grid::rules

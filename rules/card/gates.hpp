@@ -22,7 +22,8 @@ CheckpointOpened ask_for_review(const Card& card, const std::string& why);
 /// A person's approval of work that has been checked.
 WorkApproved approval_by_person(const Card& card);
 
-/// "GAPS_FOUND at 0.65 (cart.py:2: ...; ...)", in the engine's words alone.
+/// Its gaps, or else its evidence and warnings, then "(CLEAR at 1.00)". In the engine's words
+/// alone.
 std::string summary_of(const Verification& verification);
 
 }  // namespace grid::rules

@@ -9,6 +9,7 @@
 #include "rules/board/family.hpp"
 #include "rules/card/acts.hpp"
 #include "rules/card/gates.hpp"
+#include "rules/card/judging.hpp"
 #include "rules/card/review.hpp"
 #include "rules/card/types.hpp"
 #include "rules/commands.hpp"
@@ -119,7 +120,8 @@ void hold_after_going_back(Turn& turn, const Note& why) {
   const Card& card = turn.card();
   if (card.stage == Stage::prepare || card.stage == Stage::doing) {
     turn.emit(BoundsRenewed{});
-    send_back(turn, {.role = role_in(turn.card()), .kind = FeedbackKind::changes, .message = why});
+    const Role role = awaits_excuses(turn.card()) ? Role::executor : role_in(turn.card());
+    send_back(turn, {.role = role, .kind = FeedbackKind::changes, .message = why});
   } else if (card.stage == Stage::review && card.tree && card.progress.verification) {
     turn.emit(ask_for_review(card, "A person moved it back here."));
   }

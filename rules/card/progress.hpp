@@ -92,7 +92,8 @@ struct Inspection {
 
 /// Going back to Inbox starts it anew.
 struct Progress {
-  Time clock{};  // Since when it has gone on without a person.
+  Time clock{};    // Since when it has gone on without a person.
+  Time renewed{};  // When it started, or a person last had it try again.
   Groundwork groundwork;
   Box<PlanRecorded> plan;
   bool planned = false;               // And no feedback on the plan is open.
@@ -103,6 +104,7 @@ struct Progress {
   bool reported = false;  // The executor is done, and no feedback on the work is open.
   std::optional<Blob> last_report;
   Box<Note> no_change;
+  std::vector<Excuse> excuses;
   bool merge_base_first = false;
   bool sync_is_wanted = false;  // That merge, and at once.
   std::vector<Note> messages;
@@ -124,6 +126,8 @@ struct Progress {
   bool instructions_followed = false;
   std::string deployed;
   Verdict verdict = Verdict::none;
+  std::string judged;  // The commit that it is of.
+  std::uint32_t failed_verdicts = 0;
   Inspection inspection;
 
   std::map<Role, Dealings> dealings;

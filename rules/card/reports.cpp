@@ -7,12 +7,14 @@
 #include "rules/board/family.hpp"
 #include "rules/card/acts.hpp"
 #include "rules/card/due.hpp"
+#include "rules/card/judging.hpp"
 #include "rules/card/review.hpp"
 #include "rules/card/types.hpp"
 #include "rules/mission/gaps.hpp"
 #include "rules/mission/groundwork.hpp"
 #include "rules/mission/inspection.hpp"
 #include "rules/mission/routes.hpp"
+#include "rules/proof/excuses.hpp"
 
 namespace grid::rules {
 namespace {
@@ -87,13 +89,14 @@ void take_plan(Turn& turn, const ReportFacts& report) {
   if (turn.card().type == undecided_type) turn.emit(CardTyped{resolve_type(report.type)});
   const bool is_unrated = !turn.card().difficulty || turn.card().difficulty_is_suggested;
   if (report.difficulty && is_unrated) turn.emit(CardRated{*report.difficulty});
-  turn.emit(PlanRecorded{report.text, report.stops, report.hazard});
+  turn.emit(PlanRecorded{report.text, report.stops, report.hazard, report.type == "chore"});
   if (turn.card().fixed->role == TypeRole::master) file_planned_subcards(turn, report.subcards);
 }
 
 /// On a guided card, the report is of all of Grid's steps up to the next that is a person's.
 void take_work(Turn& turn, const ReportFacts& report) {
-  turn.emit(WorkReported{report.no_change});
+  turn.emit(
+      WorkReported{report.no_change, add_excuses(turn.card().progress.excuses, report.excuses)});
   const Card& card = turn.card();
   const Outline& outline = card.text.outline;
   std::uint32_t step = card.fixed->manner == Manner::guided ? open_step(card) : 0;
@@ -101,12 +104,6 @@ void take_work(Turn& turn, const ReportFacts& report) {
   while (step < outline.tasks.size() && (!contains(outline.yours, step + 1) || outline.tasks[step]))
     ++step;
   turn.emit(TaskAccepted{step});
-}
-
-void take_verdict(Turn& turn, const ReportFacts& report) {
-  turn.emit(WorkJudged{report.verdict});
-  if (report.verdict == Verdict::fail)
-    fail_verification(turn, {"The verifier reports:", report.text});
 }
 
 /// Returns whether the card is too big for what it is.
@@ -175,23 +172,6 @@ void take_report(Turn& turn, Role role, const ReportFacts& report, const NewText
   }
   write(turn, text);
   take_result(turn, role, report);
-}
-
-void fail_verification(Turn& turn, Note why) {
-  const Card& card = turn.card();
-  const auto& delivered = card.progress.delivered;
-  const std::string commit = card.progress.verification->commit;
-  const std::string place = delivered ? fmt::format("is on {} at", delivered->target) : "is at";
-  const std::string undo =
-      fmt::format("{} {}", card.progress.landed ? "revert" : "reject", card.id);
-  why.text = fmt::format(
-      "The work {} {}, and failed its verification. Retry to have it repaired, approve to "
-      "accept it, or undo it with `gridctl {}`. {}",
-      place, short_commit(commit), undo, why.text);
-  turn.emit(numbered(card, {.kind = CheckpointKind::failure,
-                            .subject = Subject::delivered,
-                            .message = std::move(why),
-                            .commit = commit}));
 }
 
 }  // namespace grid::rules

@@ -8,7 +8,4 @@ namespace grid::rules {
 /// written in; for a report that asks, with its default taken.
 void take_report(Turn& turn, Role role, const ReportFacts& report, const NewText& text);
 
-/// Stops for a person because what was delivered did not pass Verify.
-void fail_verification(Turn& turn, Note why);
-
 }  // namespace grid::rules

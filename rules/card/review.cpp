@@ -33,14 +33,16 @@ bool wants_reviewer(const Card& card) {
   return card.difficulty == Difficulty::hard || card.difficulty == Difficulty::very_hard;
 }
 
-bool is_material(const ReviewFinding& finding) {
-  return finding.severity != Severity::minor && finding.is_complete;
+/// No person is going to choose among its findings.
+bool is_left_to_grid(const Card& card) {
+  return card.mission || is_in_autopilot(card) || card.options.skip_human_review;
 }
 
 /// The simple route has one for its review, beside the one for its checks.
 bool has_a_repair_left(const Card& card) {
   const Dealings& executor = card.progress.with(Role::executor);
-  if (card.mission->route != Route::simple) return executor.repairs < most_repairs(card);
+  if (!card.mission || card.mission->route != Route::simple)
+    return executor.repairs < most_repairs(card);
   return std::all_of(executor.feedback.begin(), executor.feedback.end(),
                      [](const Feedback& earlier) { return earlier.given.findings.empty(); });
 }
@@ -53,19 +55,15 @@ bool awaits_reviewer(const Card& card) {
 }
 
 void take_findings(Turn& turn, std::vector<ReviewFinding> findings) {
-  const bool is_mission = turn.card().mission.has_value();
+  const bool is_automatic = is_left_to_grid(turn.card());
   std::vector<ReviewFinding> material;
   for (ReviewFinding& finding : findings) {
-    const bool counts = is_mission && is_material(finding);
+    const bool counts = is_automatic && finding.severity != Severity::minor;
     finding.choice = counts || finding.severity == Severity::critical ? Choice::fix : Choice::drop;
     if (counts) material.push_back(finding);
   }
   turn.emit(WorkReviewed{turn.card().latest_commit(), findings});
-  // A critical finding that is not material is for a person, and a repair would sweep it away.
-  if (material.empty() || material.size() != findings_on(turn.card(), Choice::fix).size() ||
-      !has_a_repair_left(turn.card())) {
-    return;
-  }
+  if (material.empty() || !has_a_repair_left(turn.card())) return;
   turn.emit(FindingsDecided{std::move(findings)});
   send_back(turn, {.role = Role::executor,
                    .kind = FeedbackKind::repair,

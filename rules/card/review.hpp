@@ -9,8 +9,8 @@ namespace grid::rules {
 /// gate.
 bool awaits_reviewer(const Card& card);
 
-/// A critical finding starts on `fix`, and any other on `drop`. In a mission, material ones start a
-/// repair by themselves.
+/// A critical finding starts on `fix`, and any other on `drop`. Where no person will choose,
+/// a major one starts on `fix` too, and these start a repair by themselves.
 void take_findings(Turn& turn, std::vector<ReviewFinding> findings);
 
 std::vector<ReviewFinding> findings_on(const Card& card, Choice choice);

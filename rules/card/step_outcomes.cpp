@@ -8,79 +8,14 @@
 #include "rules/board/blockers.hpp"
 #include "rules/board/family.hpp"
 #include "rules/card/acts.hpp"
-#include "rules/card/gates.hpp"
-#include "rules/card/reports.hpp"
+#include "rules/card/judging.hpp"
+#include "rules/commands.hpp"
 #include "rules/mission/inspection.hpp"
-#include "rules/mission/waves.hpp"
-#include "rules/scoring.hpp"
 
 namespace grid::rules {
 namespace {
 
 constexpr std::uint32_t most_merges_again = 3;
-
-void judge_work(Turn& turn, const Verification& found, bool base_was_red_before) {
-  if (!has_gaps(found)) return;
-  FeedbackGiven feedback{.role = Role::executor,
-                         .message = {fmt::format("The checks gave {}.", summary_of(found))},
-                         .details = found.gaps};
-  if (any_of_kind(found.gaps, {FindingKind::secret})) {
-    give_up(turn, std::move(feedback), Subject::work,
-            "A commit holds a secret, and a further commit would not take it out of the history.");
-    return;
-  }
-  const bool base_is_red = found.tests == TestResult::failed_on_base_too;
-  const bool had_a_repair = turn.card().progress.with(Role::executor).repairs > 0;
-  if (base_is_red && base_was_red_before && had_a_repair &&
-      !turn.card().progress.accepts_red_base) {
-    give_up(
-        turn, std::move(feedback), Subject::work,
-        "The tests fail on the base too, without this work. Approve to accept that for this card.");
-    return;
-  }
-  repair(turn, std::move(feedback), Subject::work);
-}
-
-/// What a person has accepted is not held against the work a second time.
-void judge_delivered(Turn& turn, const Verification& found) {
-  const std::vector<FindingKind>& accepted = turn.card().progress.accepted_gaps;
-  const auto is_new = [&](const Finding& gap) { return !contains(accepted, gap.kind); };
-  if (std::any_of(found.gaps.begin(), found.gaps.end(), is_new)) {
-    fail_verification(turn, {fmt::format("The checks gave {}.", summary_of(found))});
-  }
-}
-
-/// A later wave may be what uses this subcard's work, so the masterplan's check looks at that.
-bool is_wired_later(Turn& turn) {
-  if (turn.card().parent == 0) return false;
-  const CardId id = turn.card().id;
-  const auto waves = turn.on(turn.card().parent, [&] { return waves_of(turn); });
-  return std::any_of(waves.begin(), waves.end(), [&](const auto& other) {
-    return other.second > waves.at(id) && turn.neighbour(other.first)->is_open();
-  });
-}
-
-void take_evidence(Turn& turn, Evidence evidence) {
-  if (any_of_kind(evidence.findings, {FindingKind::unwired}) && is_wired_later(turn)) {
-    std::erase_if(evidence.findings,
-                  [](const Finding& found) { return found.kind == FindingKind::unwired; });
-  }
-  const Stage stage = turn.card().stage;
-  const Progress& progress = turn.card().progress;
-  const bool base_was_red =
-      progress.verification && progress.verification->tests == TestResult::failed_on_base_too;
-  const bool is_empty = any_of_kind(evidence.findings, {FindingKind::empty_diff});
-  const Verification found =
-      score(evidence, {.empty_diff = progress.no_change || stage == Stage::verify ||
-                                     turn.card().fixed->manner == Manner::guided,
-                       .red_base = progress.accepts_red_base,
-                       .undoing = turn.card().reverts.has_value()});
-  // After a repair, "no change" may only mean no further change.
-  if (progress.no_change && !is_empty && stage == Stage::doing) turn.emit(WorkReported{});
-  turn.emit(WorkChecked{found});
-  if (stage == Stage::doing) judge_work(turn, found, base_was_red);
-  if (stage == Stage::verify) judge_delivered(turn, found);
-}
 
 /// Two subcards disagree, and a person should know. `retry` has this one redone on top.
 void stop_for_conflict(Turn& turn, const Note& detail, std::vector<CardId> others) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "events/text.hpp"
 
 namespace grid::rules {
@@ -111,7 +113,10 @@ Result<Stage> stage_to_start_in(const Workspace& workspace, const Card& card) {
 
 std::string resolve_type(std::string_view proposed) {
   const std::string name = normal_name(trim(proposed));
-  return name == "bug" || name == "chore" ? name : "feature";
+  if (name == "bug") return name;
+  constexpr std::array chores{"chore",         "refactor", "refactoring", "docs",
+                              "documentation", "test",     "tests"};
+  return contains(chores, name) ? "chore" : "feature";
 }
 
 std::vector<Section> sections_owed(const CardType& type, Role role) {

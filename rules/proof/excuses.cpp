@@ -23,4 +23,15 @@ const Excuse* excuse_for(const Finding& gap, const std::vector<Excuse>& excuses)
   return for_its_kind;
 }
 
+std::vector<Excuse> add_excuses(std::vector<Excuse> earlier, const std::vector<Excuse>& later) {
+  constexpr std::ptrdiff_t most_remembered = 200;
+  for (const Excuse& excuse : later) {
+    std::erase_if(earlier, [&](const Excuse& other) { return other.gap == excuse.gap; });
+    earlier.push_back(excuse);
+  }
+  if (std::ssize(earlier) > most_remembered)
+    earlier.erase(earlier.begin(), earlier.end() - most_remembered);
+  return earlier;
+}
+
 }  // namespace grid::rules

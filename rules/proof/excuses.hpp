@@ -13,4 +13,7 @@ GapName name_of_gap(const Finding& gap);
 /// The executor's reason for that gap, or null. One that names no file covers its whole kind.
 const Excuse* excuse_for(const Finding& gap, const std::vector<Excuse>& excuses);
 
+/// The earlier ones, with each that is given again replaced.
+std::vector<Excuse> add_excuses(std::vector<Excuse> earlier, const std::vector<Excuse>& later);
+
 }  // namespace grid::rules

@@ -153,15 +153,21 @@ BOOST_AUTO_TEST_CASE(a_set_up_is_adopted) {
   run();
 
   BOOST_TEST(has_killed());
-  // The card's worktree, the bare base and the merge.
-  BOOST_TEST(tallied("setup") == 3U);
-  BOOST_TEST(commands_logged("setup") == 3U);
+  // The card's worktree, each of its two checks, the bare base, the verifier's tree and the merge.
+  BOOST_TEST(tallied("setup") == 6U);
+  BOOST_TEST(commands_logged("setup") == 6U);
   expect_done_once();
 }
 
 BOOST_AUTO_TEST_CASE(tests_are_adopted) {
-  // On the card's branch, on the bare base, and as merged.
-  for (const char* where : {"[ -e broken ]", "[ ! -e card1.py ]", "[ -e NEWS -a -e card1.py ]"}) {
+  const char* const places[] = {
+      "[ -e broken ]",                                                      // On the card's branch.
+      "[ ! -e card1.py ]",                                                  // On the bare base.
+      "[ -e card1.py -a ! -e broken ] && ! grep -q card1 tests/*_test.sh",  // The old tests.
+      "[ ! -e card1.py ] && grep -q card1 tests/*_test.sh",                 // Without the source.
+      "[ -e card1.py ] && ! grep -q 'return 1$' card1.py",                  // On a mutant.
+      "[ -e NEWS -a -e card1.py ]"};                                        // As merged.
+  for (const char* where : places) {
     BOOST_TEST_INFO_SCOPE("killed in the tests when " << where);
     Mission mission;
     mission.prepare();

@@ -5,13 +5,16 @@
 namespace grid::test {
 
 void Mission::prepare() {
-  commit({{"tests/run.sh", tally("tests") + "\n" + content_of(root() / "tests/run.sh")}});
-  start({{"max_agents", 1}});
+  const std::string run_all = "for test in tests/*_test.sh; do sh $test || exit; done\n";
+  commit({{"tests/run.sh", tally("tests") + "\n" + content_of(root() / "tests/run.sh") + run_all},
+          {"tests/shop_test.sh", "test -e README.md\n"}});
+  start({{"max_agents", 1}, {"proof", "required"}, {"check_commands", {tally("lint")}}});
   script("planner", {fmt::format("(cd '{}' && echo news >NEWS && git add NEWS && git commit -qm "
                                  "'Move on') && plan",
                                  root().native())});
   script("executor",
-         {"work && gridctl card tick 1 1 >&2 && touch broken && review", "rm broken && review"});
+         {"work && gridctl card tick 1 1 >&2 && touch broken && review",
+          "rm broken && echo \"grep -q 'return 1$' card1.py\" >>tests/shop_test.sh && review"});
 }
 
 void Mission::expect_done_once() const {
@@ -21,7 +24,13 @@ void Mission::expect_done_once() const {
     BOOST_TEST(runs.size() == wanted, role << " ran " << runs.size() << " times");
     for (const Call& call : runs) BOOST_TEST(call.starts == 1U);
   }
-  BOOST_TEST(tallied("tests") == commands_logged("tests") + commands_logged("base-tests"));
+  std::size_t test_runs = 0;
+  for (const char* purpose : {"tests", "base-tests", "old-tests", "without-source", "mutant"}) {
+    BOOST_TEST(commands_logged(purpose) > 0U, "nothing ran for " << purpose);
+    test_runs += commands_logged(purpose);
+  }
+  BOOST_TEST(tallied("tests") == test_runs);
+  BOOST_TEST(tallied("lint") == commands_logged("check"));
 
   const std::vector<Json> deliveries = events("work.delivered");
   BOOST_TEST_REQUIRE(deliveries.size() == 1U);
@@ -30,7 +39,8 @@ void Mission::expect_done_once() const {
   BOOST_TEST(git({"log", "-1", "--format=%s", "trunk@{1}"}) == "Move on");
   // The tick, what the first run left, and the repair.
   BOOST_TEST(git({"rev-list", "--count", "trunk^1..trunk^2"}) == "3");
-  BOOST_TEST(join(landed(), " ") == "NEWS README.md card1.py tests/run.sh");
+  BOOST_TEST(join(landed(), " ") == "NEWS README.md card1.py tests/run.sh tests/shop_test.sh");
+  BOOST_TEST(git({"show", "trunk:card1.py"}).ends_with("return 1"));
   expect_nothing_left();
 }
 

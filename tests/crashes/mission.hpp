@@ -7,8 +7,8 @@ namespace grid::test {
 
 class Mission : public Workspace {
  public:
-  /// The base moves during the plan, and the executor ticks a task and needs one repair. There is
-  /// one slot, so the mission hangs if a crash leaks it.
+  /// The base moves during the plan, and the executor ticks a task and needs one repair, which
+  /// brings the proof. There is one slot, so the mission hangs if a crash leaks it.
   void prepare();
 
   /// All that must hold once that mission is done, whatever befell it.

@@ -74,7 +74,8 @@ void Workspace::configure(const Json& patch) {
   const Words command{source_folder() / "tests/harness/agent.sh", stage()};
   Json settings{
       {"accounts", {{"script", {{"kind", "command"}, {"command", command}, {"sandbox", "off"}}}}},
-      {"runs", {{"backoff_seconds", 0.01}}}};
+      {"runs", {{"backoff_seconds", 0.01}}},
+      {"proof", "off"}};  // The scripted work brings no tests.
   settings.merge_patch(patch);
   write_file(folder() / "config.json", settings.dump(2));
 }

@@ -206,7 +206,7 @@ BOOST_AUTO_TEST_CASE(a_failed_set_up_spends_no_repair) {
 }
 
 BOOST_AUTO_TEST_CASE(a_failed_verify_waits_and_a_retry_repairs_on_top) {
-  given_mission();
+  given_approved_card();
   play_until_run(Role::verifier);
   ReportFacts report = good_report();
   report.verdict = Verdict::fail;
@@ -215,6 +215,8 @@ BOOST_AUTO_TEST_CASE(a_failed_verify_waits_and_a_retry_repairs_on_top) {
   BOOST_TEST(refusal(Reject{}) == "delivered");
 
   when(Retry{});
+  play_on();
+  when(approval());
   play_until_run(Role::verifier);
 
   BOOST_TEST(all<WorkDelivered>().size() == 2U);

@@ -12,6 +12,11 @@ struct Reviewed : Board {
     for (const Severity severity : severities) report.findings.push_back({severity});
     run_reports(report);
   }
+
+  /// In autopilot, until the repairs are spent.
+  void reviewer_keeps_finding(const std::vector<Severity>& severities) {
+    for (int round = 0; round < 3; ++round) reviewer_finds(severities);
+  }
 };
 
 }  // namespace
@@ -23,7 +28,7 @@ using enum Stage;
 BOOST_AUTO_TEST_CASE(a_critical_one_holds_autopilot_and_approval_until_it_is_decided) {
   given_mission({.difficulty = Difficulty::hard});
   const CardId reviewed = id;
-  reviewer_finds({Severity::critical, Severity::minor});
+  reviewer_keeps_finding({Severity::critical, Severity::minor});
   BOOST_TEST_REQUIRE(waits_at(CheckpointKind::review));
   BOOST_TEST(refusal(approval()) == "findings_on_fix");
   BOOST_TEST(refusal(MoveCard{.to = deliver, .tip = card().tree->tip}) == "findings_on_fix");
@@ -40,7 +45,7 @@ BOOST_AUTO_TEST_CASE(a_critical_one_holds_autopilot_and_approval_until_it_is_dec
 
 BOOST_AUTO_TEST_CASE(the_approval_that_is_offered_drops_those_on_fix_and_is_accepted) {
   given_mission({.difficulty = Difficulty::hard});
-  reviewer_finds({Severity::critical, Severity::minor, Severity::critical});
+  reviewer_keeps_finding({Severity::critical, Severity::minor, Severity::critical});
   BOOST_TEST(view().waiting.value().commands.at(1) ==
              "gridctl approve 1 --finding 1=drop --finding 3=drop");
   when(Approve{.tip = card().tree->tip, .choices = {{1, Choice::drop}, {3, Choice::drop}}});
@@ -49,13 +54,21 @@ BOOST_AUTO_TEST_CASE(the_approval_that_is_offered_drops_those_on_fix_and_is_acce
 
 BOOST_AUTO_TEST_CASE(those_on_fix_go_back_and_a_fresh_reviewer_reads_the_result) {
   given_mission({.difficulty = Difficulty::very_hard});
-  reviewer_finds({Severity::critical, Severity::major});
+  reviewer_keeps_finding({Severity::critical, Severity::major});
   when(RequestChanges{{"see the findings"}, {{2, Choice::fix}}});
   BOOST_TEST(all<FeedbackGiven>().back().findings.size() == 2U);
   play_until_run(Role::reviewer);
   BOOST_TEST(run().conversation == run().run);
   play_on();
   BOOST_TEST((card().resolution == Resolution::done));
+}
+
+BOOST_AUTO_TEST_CASE(a_major_one_is_not_dropped_where_no_person_reads_it) {
+  given_card(
+      {.difficulty = Difficulty::hard, .skip_plan_approval = true, .skip_human_review = true});
+  reviewer_keeps_finding({Severity::major});
+  BOOST_TEST(all<FeedbackGiven>().size() == 2U);
+  BOOST_TEST(waits_at(CheckpointKind::review));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

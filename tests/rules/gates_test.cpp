@@ -13,7 +13,7 @@ BOOST_AUTO_TEST_CASE(a_mission_walks_every_stage_unasked) {
   std::vector<Stage> walked;
   for (const CardMoved& moved : all<CardMoved>()) walked.push_back(moved.to);
   using enum Stage;
-  BOOST_TEST((walked == std::vector{prepare, doing, Stage::review, deliver, verify, closed}));
+  BOOST_TEST((walked == std::vector{prepare, doing, Stage::review, verify, deliver, closed}));
   BOOST_TEST((card().resolution == Resolution::done));
   BOOST_TEST(all<CheckpointOpened>().empty());
   BOOST_TEST(!card().tree);
@@ -67,7 +67,7 @@ BOOST_AUTO_TEST_CASE(the_engine_approves_only_clear_confident_unguarded_work) {
 BOOST_AUTO_TEST_CASE(skipping_review_lets_partial_through_but_no_guarded_file) {
   given_card({.skip_plan_approval = true, .skip_human_review = true});
   check_finds({}, TestResult::none);
-  BOOST_TEST(card().stage == Stage::deliver);
+  BOOST_TEST(card().stage == Stage::verify);
 
   given_card({.skip_plan_approval = true, .skip_human_review = true});
   check_finds({{FindingKind::guarded, ".claude/settings.json"}});
@@ -255,7 +255,7 @@ BOOST_AUTO_TEST_CASE(dropped_work_that_could_not_be_removed_is_not_taken_up_agai
 }
 
 BOOST_AUTO_TEST_CASE(work_that_has_landed_cannot_be_rejected_while_it_is_repaired) {
-  given_mission();
+  given_approved_card();
   play_until_run(Role::verifier);
   ReportFacts report = good_report();
   report.verdict = Verdict::fail;

@@ -39,7 +39,7 @@ BOOST_AUTO_TEST_CASE(guided_asks_two_questions_and_stops_at_the_review) {
   play_on();
   BOOST_TEST(waits_at(CheckpointKind::review));
   when(ResumeMission{{.mode = Mode::autopilot}});
-  BOOST_TEST(card().stage == Stage::deliver);
+  BOOST_TEST(card().stage == Stage::verify);
 }
 
 BOOST_AUTO_TEST_CASE(a_hazard_stops_at_the_plan_gate_in_autopilot_too) {

@@ -23,7 +23,7 @@ BOOST_AUTO_TEST_CASE(each_route_runs_its_own_roles) {
 BOOST_AUTO_TEST_CASE(a_quick_mission_of_the_guided_type_has_its_steps_planned) {
   when(filing_of({.goal = "implement search", .quick = true}, {.type = "guided"}));
   play_on();
-  BOOST_TEST(roles() == "planner executor ");
+  BOOST_TEST(roles() == "planner executor verifier ");
   BOOST_TEST(all<WorkDelivered>().size() == 1U);
 }
 
@@ -78,7 +78,7 @@ BOOST_AUTO_TEST_CASE(only_a_masterplan_is_told_to_split_a_long_plan) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(only_a_material_finding_starts_a_repair) {
+BOOST_AUTO_TEST_CASE(a_major_finding_starts_a_repair_whatever_fields_it_lacks) {
   const auto found = [](Severity severity, bool is_complete) {
     return report_with([&](ReportFacts& review) {
       review.findings = {{.severity = severity, .is_complete = is_complete}};
@@ -92,11 +92,11 @@ BOOST_AUTO_TEST_CASE(only_a_material_finding_starts_a_repair) {
   BOOST_TEST(roles() == "executor reviewer executor reviewer ");
   BOOST_TEST(waits_at(CheckpointKind::review));
 
-  for (const Severity severity : {Severity::major, Severity::critical}) {
+  for (const Severity severity : {Severity::minor, Severity::major, Severity::critical}) {
     given_goal("bump version", {.review = ReviewPolicy::on});
     play_until_run(Role::reviewer);
     run_reports(found(severity, false));
-    BOOST_TEST(card().stage == (severity == Severity::major ? Stage::deliver : Stage::review));
+    BOOST_TEST(card().stage == (severity == Severity::minor ? Stage::verify : Stage::doing));
   }
 }
 

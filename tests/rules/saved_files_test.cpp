@@ -41,7 +41,7 @@ BOOST_AUTO_TEST_CASE(closing_and_reopening_is_no_way_round_the_plan_gate) {
 }
 
 BOOST_AUTO_TEST_CASE(a_save_neither_delivers_again_nor_calls_the_work_done) {
-  given_mission();
+  given_approved_card();
   play_until_run(Role::verifier);
   for (const Stage to : {deliver, closed}) {
     file_is_saved({.stage = to});
@@ -50,13 +50,15 @@ BOOST_AUTO_TEST_CASE(a_save_neither_delivers_again_nor_calls_the_work_done) {
 }
 
 BOOST_AUTO_TEST_CASE(going_to_inbox_leaves_what_was_delivered_on_the_base_itself) {
+  given_settings([](Settings& settings) { settings.deploy_command = Blob{"make deploy"}; });
   given_mission({.workspace_mode = WorkspaceMode::base});
   const WorktreeReady place{"trunk", "/shop", "base", WorkspaceMode::base};
   when(EndStep{.step = 1, .worktree = place}, rules::engine());
-  while (card().stage != verify) {
+  while (!card().checkpoint) {
     if (card().run) run_reports();
     EndStep ended = success_of(card().step.value().intent, card().tree->tip);
     ended.worktree = place;
+    if (card().is_in(StepKind::deploy)) ended.obstacle = Obstacle::fault;
     when(ended, rules::engine());
   }
   file_is_saved({.stage = inbox});

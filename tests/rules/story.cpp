@@ -40,6 +40,12 @@ void Story::given_card(const CardChanges& changes, bool start) {
   when(FileCard{.project = 1, .title = "Add a cart", .changes = changes, .start = start});
 }
 
+void Story::given_approved_card() {
+  given_card({.skip_plan_approval = true});
+  play_on();
+  when(approval());
+}
+
 void Story::run_ends(EndRun ended) {
   ended.run = run().run;
   ended.seen.session =

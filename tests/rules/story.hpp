@@ -30,6 +30,8 @@ class Story {
   // These take the new card in hand.
   void given_mission(const CardChanges& changes = {});
   void given_card(const CardChanges& changes = {}, bool start = true);
+  /// One that a person has just approved, and which is therefore delivered before it is verified.
+  void given_approved_card();
 
   /// Ends the live run. `ended` needs no run number.
   void run_ends(EndRun ended);

@@ -60,12 +60,12 @@ BOOST_AUTO_TEST_CASE(a_guided_card_takes_turns_with_a_person) {
   play_until_run(Role::executor);
   run_reports(report);
   play_on();
-  BOOST_TEST((walk() == std::vector{prepare, doing, deliver, closed}));
+  BOOST_TEST((walk() == std::vector{prepare, doing, verify, deliver, closed}));
 }
 
 BOOST_AUTO_TEST_CASE(delivery_may_come_after_verify) {
   given_settings([](Settings& settings) { settings.deliver_at = DeliverAt::after_verify; });
-  given_mission();
+  given_approved_card();
   play_on();
   BOOST_TEST((walk() == std::vector{prepare, doing, review, verify, deliver, closed}));
 }

@@ -212,6 +212,8 @@ class Simulation {
     narrator_.count(type_of(record.event));
     if (trial_.trace != nullptr)
       narrator_.say("{}", to_json(record, [](const Blob&) { return "…"; }));
+    const auto* judged = record.event.as<WorkJudged>();
+    if (judged != nullptr && !judged->accepted.empty()) narrator_.count("excuse accepted");
     const auto* moved = record.event.as<CardMoved>();
     if (moved == nullptr || moved->resolution != Resolution::done) return;
     if (const auto& mission = witness_.world().card(record.card)->mission)

@@ -65,6 +65,7 @@ BOOST_AUTO_TEST_CASE(seeds) {
                            "fault: lost reply",
                            "fault: failed executor",
                            "resend",
+                           "excuse accepted",
                            "adoption",
                            "mission done: simple",
                            "mission done: flow",

@@ -49,7 +49,10 @@ void Witness::take(const Record& record) {
   if (record.seq == record.batch_first) commands_.emplace(record.command_id, record.card);
   effects.take(record);
   spending_.take(world_, record);
-  if (const rules::Card* card = world_.card(record.card)) gates_.take(*card, record);
+  if (const rules::Card* card = world_.card(record.card)) {
+    gates_.take(*card, record);
+    proofs_.take(*card, record);
+  }
   world_ = evolve(std::move(world_), record);
 }
 

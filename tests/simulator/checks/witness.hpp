@@ -2,6 +2,7 @@
 
 #include "store/log.hpp"
 #include "tests/simulator/checks/effects.hpp"
+#include "tests/simulator/checks/evidence.hpp"
 #include "tests/simulator/checks/gates.hpp"
 #include "tests/simulator/checks/spending.hpp"
 
@@ -36,6 +37,7 @@ class Witness {
   std::vector<std::string> stored_;
   std::map<std::string, CardId> commands_;
   Gates gates_;
+  Proofs proofs_;
   Spending spending_;
 };
 

@@ -32,6 +32,12 @@ std::vector<PlannedSubcard> any_waves(Dice& dice, Blobs& blobs) {
   return subcards;
 }
 
+GapName any_gap_in_the_proof(Dice& dice) {
+  using enum FindingKind;
+  return {dice.among({unproved, unproved, tests_missing, old_tests_fail}),
+          dice.among({"test_cart.py", "test_cart.py", "test_till.py"})};
+}
+
 void add_trouble(Role role, ReportFacts& report, Dice& dice) {
   switch (dice.below(10)) {
     case 0:
@@ -79,6 +85,10 @@ Proposal any_report(const rules::Card& card, Dice& dice, std::size_t trouble) {
   }
   if (run.role == Role::reviewer && dice.percent(4 * trouble))
     report.findings = {{.severity = dice.any<Severity>(), .is_complete = dice.one_in(2)}};
+  if (rules::seat_of(run.role) == Role::executor && dice.one_in(2))
+    report.excuses = {{{FindingKind::unproved}}, {{FindingKind::tests_missing, "test_cart.py"}}};
+  if (run.role == Role::verifier && dice.one_in(2))
+    report.accepted = {any_gap_in_the_proof(dice), {FindingKind::unproved, "test_cart.py"}};
   if (run.role == Role::debugger) {
     report.hypothesis =
         Hypothesis{.result = dice.any<Outlook>(), .fingerprint = std::to_string(dice.below(5))};
@@ -91,7 +101,13 @@ Proposal any_report(const rules::Card& card, Dice& dice, std::size_t trouble) {
 
 Evidence any_evidence(const std::string& commit, Dice& dice, std::size_t trouble) {
   Evidence evidence{.commit = commit, .base = "base", .tests = TestResult::passed, .has_ui = true};
+  evidence.proof.emplace();
   if (!dice.percent(trouble)) return evidence;
+  if (dice.one_in(3)) {
+    const GapName gap = any_gap_in_the_proof(dice);
+    evidence.findings = {{gap.kind, gap.file}};
+    return evidence;
+  }
   evidence.findings = {{dice.one_in(3) ? dice.any<FindingKind>() : FindingKind::tests_failed}};
   if (evidence.findings.front().kind == FindingKind::tests_failed)
     evidence.tests =

@@ -1,0 +1,185 @@
+#include "effects/work/commands.hpp"
+
+#include <fmt/core.h>
+
+#include "effects/settings/detect.hpp"
+#include "effects/testing/own_code.hpp"
+#include "effects/work/confinement.hpp"
+#include "events/digest.hpp"
+#include "events/text.hpp"
+
+namespace grid {
+namespace {
+
+constexpr std::size_t tail_bytes = 6000;
+constexpr int most_starts = 3;
+constexpr char separator = '\0';
+
+Failure cancelled() {
+  return failed("cancelled", "");
+}
+
+Duration deadline_for(const Settings& settings, const Order& order) {
+  if (order.purpose == Purpose::deploy) return settings.deploy_timeout;
+  if (order.purpose == Purpose::setup) return settings.setup_timeout;
+  const bool is_shorter = order.deadline > Duration{} && order.deadline < settings.test_timeout;
+  return is_shorter ? order.deadline : settings.test_timeout;
+}
+
+bool judges(Purpose purpose) {
+  return purpose != Purpose::setup && purpose != Purpose::deploy && purpose != Purpose::dev_server;
+}
+
+/// Where else the project's code lies.
+std::vector<fs::path> checkouts_beside(const Bench& bench, const fs::path& folder) {
+  std::vector<fs::path> others{bench.repo().root};
+  if (!bench.worktree().is_users()) others.push_back(bench.worktree().path);
+  std::erase(others, folder);
+  return others;
+}
+
+fs::path reports_of(const Job& job) {
+  return fs::path(job.folder()) += "-reports";
+}
+
+Result<> make_empty_folder(const fs::path& folder) {
+  std::error_code ignored;
+  fs::remove_all(folder, ignored);
+  return make_folder(folder);
+}
+
+}  // namespace
+
+testing::Harness harness_for(const Bench& bench, const Place& place, Purpose purpose,
+                             const fs::path& reports) {
+  // Other commands may run tests too, but the reports that the setting names are not theirs.
+  if (contains(std::array{Purpose::task, Purpose::check, Purpose::base_check}, purpose))
+    return {place.folder, reports};
+  return {place.folder, reports, bench.settings().test_reports};
+}
+
+Job Commands::job_for(const Place& place, Purpose purpose, int start) const {
+  return {bench_.folder() / fmt::format("{}-{}-{}", place.name, name_of(purpose), start),
+          bench_.token()};
+}
+
+Result<JobSpec> Commands::spec_for(const Place& place, const Order& order,
+                                   const fs::path& reports) const {
+  const Settings& settings = bench_.settings();
+  const fs::path locks = bench_.site().home.daemon();
+  JobSpec spec{.program = {.argv = {"/bin/sh", "-c", order.command},
+                           .folder = place.folder,
+                           .environment = bench_.environment(),
+                           .deadline = deadline_for(settings, order)},
+               .merge_output = true};
+  spec.program.environment["CI"] = "true";
+  // A deployment is there to reach outside, and runs only what has been delivered.
+  if (order.purpose == Purpose::deploy) {
+    spec.turn = locks / fmt::format("deploy-{}.lock", bench_.card().project);
+    return spec;
+  }
+  if (order.purpose != Purpose::dev_server) {
+    GRID_TRY(
+        testing::keep_to_tree(spec.program, place.folder, checkouts_beside(bench_, place.folder)));
+  }
+  if (judges(order.purpose)) {
+    GRID_TRY(make_empty_folder(reports));
+    GRID_TRY(testing::equip(spec.program, harness_for(bench_, place, order.purpose, reports),
+                            order.only));
+    if (!settings.parallel_tests)
+      spec.turn = locks / fmt::format("tests-{}.lock", bench_.card().project);
+  }
+  spec.program = GRID_TRY(confine_code(bench_, spec.program, judges(order.purpose) ? reports : ""));
+  return spec;
+}
+
+Result<JobExit> Commands::see_through(const Job& job, const JobSpec& spec) const {
+  if (stop_.stop_requested() && !job.was_started()) return cancelled();
+  GRID_TRY(job.start(spec));
+  const std::stop_callback stopper(stop_, [&] { job.stop(); });
+  const JobExit exit = job.wait();
+  if (stop_.stop_requested() && exit.how == JobExit::How::stopped) return cancelled();
+  if (exit.how == JobExit::How::not_started) return failed("not_started", exit.problem);
+  return exit;
+}
+
+Ran Commands::record(const Place& place, const Order& order, const Job& job, const JobExit& exit) {
+  const Duration deadline = deadline_for(bench_.settings(), order);
+  Ran ran{.status = exit.status,
+          .timed_out = exit.how == JobExit::How::timed_out,
+          .output = job.output(Channel::out),
+          .reports = reports_of(job)};
+  ran.took = ran.timed_out ? deadline : exit.took;
+  ran.ending = ran.timed_out ? "no end within " + format_duration(deadline)
+                             : fmt::format("exit {}", exit.status);
+  ran.tail = fmt::format("$ {}\n{}", order.command, tail_of(ran.output, tail_bytes));
+  // One that loops may print without end, and nobody will read it.
+  const std::string& kept = order.purpose == Purpose::mutant ? ran.tail : ran.output;
+  ran_.push_back({.purpose = order.purpose,
+                  .command = blobs_.quote("", order.command),
+                  .commit = place.commit,
+                  .status = exit.status,
+                  .timed_out = ran.timed_out,
+                  .took = exit.took,
+                  .output = blobs_.add(kept),
+                  .tree = place.tree});
+  return ran;
+}
+
+Result<Ran> Commands::run(const Place& place, const Order& order) {
+  GRID_TRY(make_folder(bench_.folder()));
+  for (int start = 1; start <= most_starts; ++start) {
+    const Job job = job_for(place, order.purpose, start);
+    // Making a spec clears reports away, which a job that is under way may have begun to write.
+    const JobSpec spec =
+        job.was_started() ? JobSpec{} : GRID_TRY(spec_for(place, order, reports_of(job)));
+    const JobExit exit = GRID_TRY(see_through(job, spec));
+    if (has_a_result(exit)) return record(place, order, job, exit);
+  }
+  return failed("command_lost", fmt::format("`{}` was lost {} times", order.command, most_starts));
+}
+
+void Commands::recall(const Place& place, const Order& order) {
+  for (int start = 1; start <= most_starts; ++start) {
+    const Job job = job_for(place, order.purpose, start);
+    if (!job.was_started()) return;
+    if (const JobExit exit = job.wait(); has_a_result(exit)) record(place, order, job, exit);
+  }
+}
+
+Result<> Commands::recall_set_up(const Place& place) {
+  recall(place, {Purpose::setup, GRID_TRY(bench_.command(bench_.settings().setup_command))});
+  return {};
+}
+
+Result<> Commands::set_up(const Place& place, Need need) {
+  const std::string command = GRID_TRY(bench_.command(bench_.settings().setup_command));
+  if (command.empty()) return {};
+  const git::Repo& repo = bench_.repo();
+  const fs::path stamp = GRID_TRY(git::notes_folder(repo, place.folder)) / "set-up";
+  const auto inputs = [&] { return hex(sha256({command, dependency_digest(place.folder)})); };
+  const std::string is_due =
+      GRID_TRY(bench_.once(place.name + "-is-due", [&]() -> Result<std::string> {
+        return need != Need::always && read_file(stamp).value_or("") == inputs() ? "no" : "yes";
+      }));
+  if (is_due == "no") return {};
+
+  const std::string before =
+      GRID_TRY(bench_.once(place.name + "-untracked", [&]() -> Result<std::string> {
+        return join(GRID_TRY(git::untracked(repo, place.folder)), {&separator, 1});
+      }));
+  const Ran ran = GRID_TRY(run(place, {Purpose::setup, command}));
+
+  // What it installs is no part of the card's work, whether the project ignores it or not.
+  std::vector<std::string> installed = GRID_TRY(git::untracked(repo, place.folder));
+  const auto earlier = split(before, separator);
+  std::erase_if(installed, [&](const std::string& path) { return contains(earlier, path); });
+  GRID_TRY(git::keep_out(repo, place.folder, installed));
+  if (!ran.passed()) {
+    return failed("setup_failed", fmt::format("{}\n({})", trim(ran.tail), ran.ending),
+                  "mend it, or change it with `gridctl config set setup_command CMD`, then retry");
+  }
+  return replace_file(stamp, inputs());
+}
+
+}  // namespace grid

@@ -1,0 +1,228 @@
+#include "rules/card/judging.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "events/text.hpp"
+#include "rules/card/acts.hpp"
+#include "rules/card/gates.hpp"
+#include "rules/mission/routes.hpp"
+#include "rules/mission/waves.hpp"
+#include "rules/proof/excuses.hpp"
+#include "rules/scoring.hpp"
+
+namespace grid::rules {
+namespace {
+
+Note findings_of(const Verification& found) {
+  return {fmt::format("The checks found: {}.", summary_of(found))};
+}
+
+/// Stops for a person, because approved work did not pass Verify.
+void fail_verification(Turn& turn, Note why) {
+  const Card& card = turn.card();
+  const auto& delivered = card.progress.delivered;
+  const std::string commit = card.progress.verification->commit;
+  const std::string place = delivered ? fmt::format("is on {} at", delivered->target) : "is at";
+  const std::string undo =
+      fmt::format("{} {}", card.progress.landed ? "revert" : "reject", card.id);
+  why.text = fmt::format(
+      "The work {} {}, and failed its verification. Retry to have it repaired, approve to "
+      "accept it, or undo it with `gridctl {}`. {}",
+      place, short_commit(commit), undo, why.text);
+  turn.emit(numbered(card, {.kind = CheckpointKind::failure,
+                            .subject = Subject::delivered,
+                            .message = std::move(why),
+                            .commit = commit}));
+}
+
+bool has_gone_back(const Card& card, const Finding& gap) {
+  const auto is_the_same = [&](const Finding& earlier) {
+    return name_of_gap(earlier) == name_of_gap(gap) && earlier.reason.text == gap.reason.text;
+  };
+  const std::vector<Feedback>& feedback = card.progress.with(Role::executor).feedback;
+  return std::any_of(feedback.begin(), feedback.end(), [&](const Feedback& earlier) {
+    const std::vector<Finding>& gaps = earlier.given.details;
+    return earlier.heard && std::any_of(gaps.begin(), gaps.end(), is_the_same);
+  });
+}
+
+/// A gap in the proof goes back once. If it comes again, it is not for the executor to settle.
+void send_gaps_back(Turn& turn, Note message) {
+  const Card& card = turn.card();
+  const std::vector<Finding>& gaps = card.progress.verification->gaps;
+  FeedbackGiven feedback{.role = Role::executor, .message = std::move(message), .details = gaps};
+  const auto stays = [&](const Finding& gap) {
+    return is_excusable(gap.kind) && has_gone_back(card, gap);
+  };
+  if (!std::all_of(gaps.begin(), gaps.end(), stays))
+    return repair(turn, std::move(feedback), Subject::work);
+  stop_repairing(turn, std::move(feedback), Subject::work,
+                 "The work went back, and its gaps are neither mended nor excused. Approve to "
+                 "excuse them yourself.");
+}
+
+void judge_work(Turn& turn, const Verification& found, bool base_was_red_before) {
+  const Progress& progress = turn.card().progress;
+  if (!has_gaps(found) || awaits_excuses(turn.card())) return;
+  const auto stop = [&](const std::string& preface) {
+    give_up(turn, {.role = Role::executor, .message = findings_of(found), .details = found.gaps},
+            Subject::work, preface);
+  };
+  if (any_of_kind(found.gaps, {FindingKind::secret}))
+    return stop(
+        "A commit holds a secret, and a further commit would not take it out of the history.");
+  const bool base_is_red = found.tests == TestResult::failed_on_base_too;
+  const bool had_a_repair = progress.with(Role::executor).repairs > 0;
+  if (base_is_red && base_was_red_before && had_a_repair && !progress.accepts_red_base) {
+    return stop(
+        "The tests fail on the base too, without this work. Approve to accept that for this card.");
+  }
+  send_gaps_back(turn, findings_of(found));
+}
+
+/// What a person has accepted is not held against the work a second time.
+void judge_delivered(Turn& turn, const Verification& found) {
+  const std::vector<FindingKind>& accepted = turn.card().progress.accepted_gaps;
+  const auto is_new = [&](const Finding& gap) { return !contains(accepted, gap.kind); };
+  if (std::any_of(found.gaps.begin(), found.gaps.end(), is_new))
+    fail_verification(turn, findings_of(found));
+}
+
+/// A later wave may be what uses this subcard's work, so the masterplan's check looks at that.
+bool is_wired_later(Turn& turn) {
+  if (turn.card().parent == 0) return false;
+  const CardId id = turn.card().id;
+  const auto waves = turn.on(turn.card().parent, [&] { return waves_of(turn); });
+  return std::any_of(waves.begin(), waves.end(), [&](const auto& other) {
+    return other.second > waves.at(id) && turn.neighbour(other.first)->is_open();
+  });
+}
+
+void add_excuses_of(const Card& card, Verification& found) {
+  for (const Finding& gap : found.gaps) {
+    const Excuse* given = excuse_for(gap, card.progress.excuses);
+    if (given != nullptr && !contains(found.excuses, *given)) found.excuses.push_back(*given);
+  }
+}
+
+/// An excuse is accepted for one commit, and for what that lands as. The proof is not made again
+/// for the latter.
+Verification with_what_holds(Verification found, const Card& card) {
+  const auto& earlier = card.progress.verification;
+  const bool has_landed = card.stage == Stage::verify && card.progress.delivered;
+  if (!earlier || (earlier->commit != found.commit && !has_landed)) return found;
+  std::vector<GapName> names;
+  for (const Finding& gap : earlier->excused) names.push_back(name_of_gap(gap));
+  found = excuse(std::move(found), names);
+  if (has_landed && earlier->proof) {
+    found.proof = earlier->proof;
+    found.excused = earlier->excused;
+    found.excuses = earlier->excuses;
+  }
+  return found;
+}
+
+/// Only a gap that is there, and for which the executor gave a reason.
+std::vector<GapName> accepted_in(const ReportFacts& report, const Verification& found) {
+  std::vector<GapName> accepted;
+  for (const Finding& gap : found.gaps) {
+    const GapName name = name_of_gap(gap);
+    const bool counts =
+        contains(report.accepted, name) && excuse_for(gap, found.excuses) != nullptr;
+    if (counts && !contains(accepted, name)) accepted.push_back(name);
+  }
+  return accepted;
+}
+
+/// A pass cannot stand beside a finding that would hold the work up.
+Verdict verdict_in(const ReportFacts& report) {
+  const auto is_grave = [](const ReviewFinding& found) {
+    return found.severity != Severity::minor;
+  };
+  const bool has_grave = std::any_of(report.findings.begin(), report.findings.end(), is_grave);
+  return has_grave ? Verdict::fail : report.verdict;
+}
+
+/// The first earns a repair even if the checks have used up the others.
+void take_failed_verdict(Turn& turn, const Blob& report) {
+  const Card& card = turn.card();
+  const Note why{"The verifier reports:", report};
+  const FeedbackGiven feedback{
+      .role = Role::executor, .kind = FeedbackKind::repair, .message = why};
+  const bool has_a_repair = card.progress.with(Role::executor).repairs < most_repairs(card);
+  if (card.progress.delivered) return fail_verification(turn, why);
+  if (!has_a_repair && card.progress.failed_verdicts == 1) return send_back(turn, feedback);
+  if (!has_a_repair && card.stage == Stage::verify) return fail_verification(turn, why);
+  repair(turn, feedback, Subject::work);
+}
+
+}  // namespace
+
+void take_evidence(Turn& turn, Evidence evidence) {
+  if (any_of_kind(evidence.findings, {FindingKind::unwired}) && is_wired_later(turn)) {
+    std::erase_if(evidence.findings,
+                  [](const Finding& found) { return found.kind == FindingKind::unwired; });
+  }
+  const Card& card = turn.card();
+  const Stage stage = card.stage;
+  const Progress& progress = card.progress;
+  const bool base_was_red =
+      progress.verification && progress.verification->tests == TestResult::failed_on_base_too;
+  if (card.reverts && evidence.proof) {
+    std::vector<Omission>& not_shown = evidence.proof->not_shown;
+    std::replace(not_shown.begin(), not_shown.end(), Omission::proof_off,
+                 Omission::no_new_test_needed);
+  }
+  Verification found =
+      score(std::move(evidence), {.empty_diff = progress.no_change || stage == Stage::verify ||
+                                                card.fixed->manner == Manner::guided,
+                                  .red_base = progress.accepts_red_base,
+                                  .undoing = card.reverts.has_value()});
+  add_excuses_of(card, found);
+  found = with_what_holds(std::move(found), card);
+  // After a repair, "no change" may only mean no further change.
+  if (progress.no_change && !found.is_empty && stage == Stage::doing) turn.emit(WorkReported{});
+  turn.emit(WorkChecked{found});
+  if (stage == Stage::doing) judge_work(turn, found, base_was_red);
+  if (stage == Stage::verify) judge_delivered(turn, found);
+}
+
+void take_verdict(Turn& turn, const ReportFacts& report) {
+  const Verification found = *turn.card().progress.verification;
+  const bool hears_excuses = turn.card().stage == Stage::doing;
+  WorkJudged judged{.verdict = verdict_in(report), .commit = found.commit};
+  if (hears_excuses && judged.verdict == Verdict::pass)
+    judged.accepted = accepted_in(report, found);
+  turn.emit(judged);
+  if (judged.verdict == Verdict::fail) return take_failed_verdict(turn, report.text);
+  if (!hears_excuses) return;
+
+  const Verification left = excuse(found, judged.accepted);
+  if (!judged.accepted.empty()) turn.emit(WorkChecked{left});
+  if (!has_gaps(left)) return;
+  send_gaps_back(
+      turn, {findings_of(left).text + " The verifier accepted no excuse for that:", report.text});
+}
+
+bool awaits_excuses(const Card& card) {
+  const Progress& progress = card.progress;
+  if (card.stage != Stage::doing || !progress.reported || !progress.checked || progress.approval ||
+      card.settings().skips_verification) {
+    return false;
+  }
+  const Verification& found = *progress.verification;
+  const auto has_one = [&](const Finding& gap) {
+    return excuse_for(gap, found.excuses) != nullptr;
+  };
+  return has_gaps(found) && std::all_of(found.gaps.begin(), found.gaps.end(), has_one);
+}
+
+bool is_verified(const Card& card) {
+  const Progress& progress = card.progress;
+  return progress.verdict == Verdict::pass &&
+         (progress.judged.empty() || progress.judged == progress.verification->commit);
+}
+
+}  // namespace grid::rules
