@@ -6,3 +6,6 @@ target_link_libraries(grid-bench-learnings PRIVATE effects_memory fmt::fmt)
 
 add_executable(grid-bench-moves moves/main.cpp)
 target_link_libraries(grid-bench-moves PRIVATE events fmt::fmt)
+
+add_executable(grid-bench-results results/main.cpp)
+target_link_libraries(grid-bench-results PRIVATE effects_testing fmt::fmt)

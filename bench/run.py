@@ -21,6 +21,7 @@ from peers.isolation import isolated
 from peers.recovery import recovery
 from peers.trackers import trackers
 from peers.writes import writes
+from reading_results import test_results
 from recall import learnings
 from scale import scale
 from web import web
@@ -36,6 +37,7 @@ BENCHMARKS: dict[str, Callable[[Workspace], list[Figure]]] = {
     "waves": waves,
     "live-runs": live_runs,
     "learnings": learnings,
+    "test-results": test_results,
     "web": web,
 }
 # These install the programs that they compare Grid with, so they run only when asked for.

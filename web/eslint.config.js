@@ -5,11 +5,21 @@ const nodeGlobals = ["process", "console", "URL", "btoa", "window", "document"].
   name,
   "readonly",
 ]);
+const commonJsGlobals = ["Buffer", "__dirname", "__filename"].map((name) => [name, "readonly"]);
 
 export default typescript.config(
   { ignores: ["dist"] },
   js.configs.recommended,
   { files: ["**/*.mjs"], languageOptions: { globals: Object.fromEntries(nodeGlobals) } },
+  {
+    // The hooks for test runners, which scripts/lint checks from the root.
+    files: ["**/*.cjs"],
+    languageOptions: {
+      sourceType: "commonjs",
+      globals: Object.fromEntries([...nodeGlobals, ...commonJsGlobals]),
+    },
+    rules: { "no-unused-vars": ["error", { caughtErrorsIgnorePattern: "^ignored$" }] },
+  },
   {
     files: ["src/**/*.{ts,tsx}"],
     extends: [typescript.configs.strict],

@@ -6,18 +6,15 @@
 #include <memory>
 
 #include "effects/agents/line_buffer.hpp"
-#include "events/limits.hpp"
 
 namespace grid::testing {
 
-Input input_from(const fs::path& path) {
+Input input_from(const fs::path& path, std::size_t most_bytes) {
   Result<Fd> file = open_file(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
   struct stat status {};
   if (!file || ::fstat(file->get(), &status) != 0 || !S_ISREG(status.st_mode)) {
     return [] { return std::string_view(); };
   }
-  // A sparse file costs its writer nothing, and could keep the reader for hours.
-  constexpr std::size_t most_bytes = 1024 * limits::mib;
   return [file = std::make_shared<Fd>(std::move(*file)), piece = std::string(),
           left = most_bytes]() mutable -> std::string_view {
     piece = read_all(file->get(), std::min(left, 64 * limits::kib)).value_or("");

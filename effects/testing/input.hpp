@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "events/files.hpp"
+#include "events/limits.hpp"
 
 namespace grid::testing {
 
@@ -11,7 +12,8 @@ namespace grid::testing {
 using Input = std::function<std::string_view()>;
 
 /// Empty unless `path` itself is a regular file: a link is not followed, nor a pipe waited for.
-Input input_from(const fs::path& path);
+/// There is always a bound, since a sparse file of any size costs its writer nothing.
+Input input_from(const fs::path& path, std::size_t most_bytes = 1024 * limits::mib);
 
 /// Without their ends. Of a line that is too long, the rest is dropped.
 void for_each_line(const Input& input, const std::function<void(std::string_view)>& take);

@@ -5,7 +5,8 @@
 
 namespace grid::testing::layout {
 
-inline constexpr std::string_view hooks = "hooks";
+// Node's tools neither measure nor transpile what lies in a folder of this name.
+inline constexpr std::string_view hooks = "node_modules";
 inline constexpr std::string_view shims = "shims";          // It goes first on the PATH.
 inline constexpr std::string_view selection = "selection";  // Only a narrow run has it.
 inline constexpr std::string_view reports = "reports";      // FORMAT.RANDOM for each invocation.

@@ -56,11 +56,6 @@ shop/src/lib.rs | tests::passes_too | passed
 shop/src/lib.rs | tests::skipped | skipped)";
 const std::string cargo_outer = "\nshop/tests/outer.rs | outside | passed";
 
-/// Not Debian's first: with rustup, its cargo would not match the compiler.
-void prefer_own_path(Project& project) {
-  project.environment["PATH"].erase(0, std::string_view("/usr/bin:").size());
-}
-
 }  // namespace
 
 BOOST_AUTO_TEST_CASE(go_test) {
@@ -93,7 +88,6 @@ svc/panics | TestPanics/sub | crashed
 
 BOOST_AUTO_TEST_CASE(cargo_test) {
   Project project(cargo_files);
-  prefer_own_path(project);
   const Run run = project.run("cargo test -q --offline --workspace -- --nocapture");
   CHECK_RUN(run, fails, cargo_library + cargo_outer);
   BOOST_TEST(has(run.message_of("tests::fails_in_own_words"), "too cheap"));

@@ -100,6 +100,19 @@ test("other", () => {});
   CHECK_RUN(narrow, fails, outer);
 }
 
+BOOST_AUTO_TEST_CASE(a_file_without_tests_is_one) {
+  const Run run = Project({{"a.test.js", ""}, {"b.test.js", "require('node:assert')(false);"}})
+                      .run("node --test");
+  CHECK_RUN(run, fails, "\na.test.js | a.test.js | passed\nb.test.js | b.test.js | failed");
+}
+
+BOOST_AUTO_TEST_CASE(the_hooks_do_not_count_in_coverage) {
+  const Run run = Project({{"a.test.js", import_node_test + "it('a', () => {});"}})
+                      .run("node --test --experimental-test-coverage");
+  BOOST_TEST(has(run.output, "all files"));
+  BOOST_TEST(!has(run.output, ".cjs"));
+}
+
 BOOST_AUTO_TEST_CASE(an_early_end_is_a_problem) {
   for (const char* code : {"process.exit(0);", "it('leaves', () => process.exit(0));"}) {
     const Run run = Project({{"a.test.js", import_node_test + code}}).run("node --test");

@@ -31,11 +31,16 @@ Project::Project(const Files& files) {
   must(make_folder(tree()));
   must(make_folder(beside("home")));
   environment = {
-      {"PATH", "/usr/bin:" + own["PATH"]},
+      {"PATH", beside("bin").string() + ":" + own["PATH"]},
       {"HOME", beside("home")},
       {"LANG", "C.UTF-8"},
       {"RUSTUP_HOME", own.contains("RUSTUP_HOME") ? own["RUSTUP_HOME"] : own["HOME"] + "/.rustup"},
       {"npm_config_update_notifier", "false"}};
+  // The first python3 on the PATH may be one without pytest.
+  const std::optional<fs::path> pytest = find_program("pytest", own["PATH"]);
+  BOOST_REQUIRE_MESSAGE(pytest.has_value(), "scripts/install-deps test installs pytest");
+  must(make_folder(beside("bin")));
+  fs::create_symlink(pytest.value_or("").replace_filename("python3"), beside("bin/python3"));
   write(files);
 }
 

@@ -33,7 +33,6 @@ class Project {
   void write(const Files& files) const;
   Run run(const std::string& command, const std::vector<SuiteResult>& only = {});
 
-  /// Debian's programs come first, since its Python is the one with pytest.
   Environment environment;
   std::vector<std::string> junit_files;
 

@@ -151,6 +151,13 @@ def test_outer():
   CHECK_RUN(run, passes, "\ntest_a.py | test_outer | passed");
 }
 
+BOOST_AUTO_TEST_CASE(the_hooks_do_not_count_in_coverage) {
+  const Run run = Project(one_test).run("PYTHONPATH=src pytest --cov");
+  CHECK_RUN(run, passes, one_pass);
+  BOOST_TEST(has(run.output, "shop.py"));
+  BOOST_TEST(!has(run.output, run.harness.folder.filename().string()));
+}
+
 BOOST_AUTO_TEST_CASE(its_own_junit_file_does_not_count_twice) {
   Project project(one_test);
   project.junit_files = {"*.xml"};

@@ -38,7 +38,7 @@ std::string source_at_panic(const std::string& output, const fs::path& workspace
   const fs::path path = real_path(workspace / file);
   if (!is_within(path, tree)) return {};
   std::string source;
-  for_each_line(input_from(path), [&](std::string_view line) {
+  for_each_line(input_from(path, limits::mib), [&](std::string_view line) {
     if (--row == 0 && column >= 1 && column <= line.size()) source = line.substr(column - 1);
   });
   return source;

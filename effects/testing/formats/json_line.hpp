@@ -10,6 +10,8 @@ namespace grid::testing {
 /// The strings of a JSON object, by their keys. Those of an object within it are "outer.inner".
 class JsonLine {
  public:
+  using Strings = std::map<std::string, std::string, std::less<>>;
+
   /// Nothing unless `line` is an object.
   static std::optional<JsonLine> parse(std::string_view line);
 
@@ -18,7 +20,7 @@ class JsonLine {
   std::string text(std::string_view key) const;
 
  private:
-  std::map<std::string, std::string, std::less<>> strings_;
+  Strings strings_;
 };
 
 }  // namespace grid::testing

@@ -10,13 +10,13 @@ namespace grid::testing {
 bool read_jvm_log(const Input& input, Runner runner, Collector& collector) {
   // As javac, Maven and kotlinc say it.
   static const RE2 source("/src/\\w+/(?:java|kotlin)/(\\S+)\\.(?:java|kt):");
-  static const RE2 compiler_error("^/\\S.*\\.java:\\d+: error: |ERROR.*\\.java:\\[\\d+|^e: ");
+  static const RE2 compiler_error("\\.java:\\d+: error: |ERROR.*\\.java:\\[\\d+|^e: ");
   static const RE2 lost_jvm(
       "The forked VM terminated without|'Gradle Test Executor \\d+' finished with non-zero|"
       "^grid-lost-jvm$");
   bool has_ended = false;
   bool owes_reports = false;
-  bool is_unbuilt = false;
+  bool is_excused = false;
   for_each_line(input, [&](std::string_view line) {
     std::string name;
     has_ended = line == end_of_log;
@@ -27,11 +27,13 @@ bool read_jvm_log(const Input& input, Runner runner, Collector& collector) {
     } else if (RE2::PartialMatch(line, compiler_error) && RE2::PartialMatch(line, source, &name)) {
       std::replace(name.begin(), name.end(), '/', '.');
       collector.add_case(runner, name, {"", TestOutcome::crashed, std::string(line)});
-      is_unbuilt = true;
+      is_excused = true;
+    } else if (line.ends_with("] No tests to run.") || line.ends_with("] Tests are skipped.")) {
+      is_excused = true;
     }
   });
   if (!has_ended) collector.add_early_end(name_of(runner));
-  return owes_reports && !is_unbuilt;
+  return owes_reports && !is_excused;
 }
 
 }  // namespace grid::testing

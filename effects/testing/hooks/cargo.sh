@@ -11,7 +11,7 @@ run_targets() {
     shift
     if [ "$word" = -- ] && [ -z "$is_placed" ]; then
       is_placed=1
-      set -- "$@" --no-fail-fast $format $flags
+      set -- "$@" --no-fail-fast --message-format=json $flags
     fi
     set -- "$@" "$word"
   done
@@ -38,12 +38,11 @@ $names
 run_tests() {
   command=
   previous=
-  format=--message-format=json
   view=readable
   for word; do
     case $previous:$word in
       *:-h | *:--help | *:--no-run | *:--list | *:--format*) return 0 ;;
-      *:--message-format*) format= && view='cat' ;;
+      *:--message-format=json* | --message-format:json*) view='cat' ;;
       *:--lib | *:--bin* | *:--test | *:--test=* | *:--tests | *:--doc) names_targets=1 ;;
       *:--example* | *:--bench* | *:--all-targets) names_targets=1 ;;
       *:--) has_dashes=1 ;;
@@ -71,7 +70,7 @@ run_tests() {
     shift
     case $previous:$word in
       *:-q | *:--quiet | *:--nocapture | *:--no-capture | *:--no-fail-fast) ;;
-      *:--color | *:--color=* | --color:*) ;;
+      *:--color | *:--color=* | --color:* | *:--message-format* | --message-format:*) ;;
       *:--exact) is_narrow || set -- "$@" "$word" ;;
       *) set -- "$@" "$word" ;;
     esac
@@ -94,7 +93,7 @@ run_tests() {
     result=$?
   fi
   if [ -z "${names_targets-}" ] && grep -q '^error: could not compile' "$log" &&
-    ! grep -Eq '^error: could not compile .* \((lib|build script)\)' "$log"; then
+    ! grep -Eq '^running [0-9]|^error: could not compile .* \((lib|build script)\)' "$log"; then
     (run_each_target "$@" >/dev/null)
   fi
   finish $result

@@ -5,8 +5,13 @@ run_tests() {
   open_log gradle || return 0
   for word; do
     shift
-    [ "$word" = --fail-fast ] || [ "$word" = --continue ] || set -- "$@" "$word"
+    case $word in
+      --fail-fast | --continue | --configuration-cache) ;;
+      *) set -- "$@" "$word" ;;
+    esac
   done
-  logged cat with_errors "$program" --init-script "$hooks/init.gradle" --continue "$@"
+  # The configuration cache cannot hold what init.gradle adds.
+  logged cat with_errors "$program" --init-script "$hooks/init.gradle" --continue \
+    -Dorg.gradle.configuration-cache=false -Dorg.gradle.unsafe.configuration-cache=false "$@"
   finish $?
 }

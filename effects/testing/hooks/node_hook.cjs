@@ -1,38 +1,8 @@
-// Each Node process runs this first. No failure of it reaches the program.
+// Each Node process runs this first. Any version may come here, so it is plain.
 "use strict";
 
-const fs = require("node:fs");
-const Module = require("node:module");
-const path = require("node:path");
-const { isMainThread } = require("node:worker_threads");
-const { attempt, folder, isInTest, mainScript, shims } = require("./report.cjs");
-
-const { appendFileSync } = fs;
-
-function reportForeign(file) {
-  attempt(() => appendFileSync(path.join(folder, "foreign-code"), `${file}\n`));
-}
-
-/** jest and mocha are hooked as they load, so it does not matter what starts them. */
-function watchModules() {
-  const load = Module._load;
-  Module._load = function (request, ...rest) {
-    const loaded = load.call(this, request, ...rest);
-    if (request === "@jest/core") return attempt(() => require("./jest.cjs").hook(loaded)) ?? loaded;
-    if (/(^|\/)mocha(\.c?js)?$/.test(request)) attempt(() => require("./mocha.cjs").hook(loaded));
-    return loaded;
-  };
-}
-
-if (process.env.GRID_SHIMS_TAKEN) {
-  delete process.env.GRID_SHIMS_TAKEN;
-  process.env.PATH = shims + path.delimiter + process.env.PATH;
-}
-if (fs.existsSync(path.join(__dirname, "own_code.cjs"))) {
-  attempt(() => require("./own_code.cjs").install(reportForeign));
-}
-if (isMainThread && !isInTest()) {
-  attempt(watchModules);
-  attempt(() => require("./node_test.cjs").hook());
-  if (mainScript().endsWith("/vitest/vitest.mjs")) attempt(() => require("./vitest.cjs").hook());
+try {
+  require("./node_startup.cjs");
+} catch (ignored) {
+  // No failure of a hook reaches the program.
 }

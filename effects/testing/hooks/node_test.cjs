@@ -3,6 +3,7 @@
 "use strict";
 
 const { AsyncResource } = require("node:async_hooks");
+const { basename } = require("node:path");
 const { Report, attempt, isInTest, mainScript, outcomeOf, selection } = require("./report.cjs");
 
 const kindOf = (resource) => resource?.constructor?.name;
@@ -68,7 +69,12 @@ class Session {
     if (!this.isComplete && !this.uncaught) return;
     this.report.endWith(() => {
       const hasFailed = status !== 0 || process.exitCode || !this.isComplete;
-      if (hasFailed && !this.report.hasFailure) {
+      const isPlainScript = !this.stream && (!hasFailed || outcomeOf(this.uncaught) === "failed");
+      if (isPlainScript) {
+        // With no tests in it, the file is the test.
+        const outcome = hasFailed ? "failed" : "passed";
+        this.report.add(this.file, [basename(this.file)], outcome, this.uncaught);
+      } else if (hasFailed && !this.report.hasFailure) {
         this.report.add(this.file, [], "crashed", this.uncaught);
       }
     });

@@ -1,6 +1,6 @@
-"""Python runs this as it starts. It hooks into a test runner once one is imported.
+"""Python runs this as it starts.
 
-Any Python may come here, so it is plain, and no failure of it reaches the program.
+Any version may come here, so it is plain, and no failure of a hook reaches the program.
 """
 
 import os
@@ -9,27 +9,31 @@ import sys
 HOOKS = os.path.dirname(os.path.abspath(__file__))
 
 
-def run_next_sitecustomize():
+def run_hidden_sitecustomize():
     # type: () -> None
-    """The one that this file hides."""
-    own = sys.modules.pop(__name__)
-    places = [place for place in sys.path if os.path.abspath(place) == HOOKS]
-    for place in places:
-        sys.path.remove(place)
+    sys.path[:] = [place for place in sys.path if os.path.abspath(place) != HOOKS]
+    own = sys.modules["grid_hook_site"] = sys.modules.pop(__name__)
     try:
         __import__(__name__)
     except ImportError:
         pass
     finally:
         sys.modules.setdefault(__name__, own)
-        sys.modules["grid_sitecustomize"] = own  # Python 2 empties a module that nothing holds.
-        sys.path.append(HOOKS)
+
+
+def start():
+    # type: () -> None
+    """The name of its code is no file's, for the reason that HookLoader gives."""
+    module = sys.modules["grid_hook_startup"] = type(sys)("grid_hook_startup")
+    with open(os.path.join(HOOKS, "grid_hook_startup.py"), "rb") as file:
+        exec(compile(file.read(), "<grid_hook_startup>", "exec"), vars(module))
+    module.install()
 
 
 try:
-    run_next_sitecustomize()
+    run_hidden_sitecustomize()
 finally:
     try:
-        __import__("grid_startup").install()
+        start()
     except Exception:
         pass

@@ -7,7 +7,7 @@ import os
 from json import dumps, load
 from os import getpid, write
 
-from grid_startup import FOLDER, SHIMS
+from grid_hook_startup import FOLDER, SHIMS
 
 IN_TEST = "GRID_IN_TEST"
 MESSAGE_CHARACTERS = 2000

@@ -6,7 +6,7 @@ import os
 from functools import lru_cache
 from typing import Any, Callable, Generator, TypeVar
 
-from grid_report import Report, Selection, is_in_test
+from grid_hook_report import Report, Selection, is_in_test
 
 Hook = TypeVar("Hook", bound=Callable[..., Any])
 Wrapper = Generator[None, Any, None]
@@ -23,7 +23,9 @@ def hook(**options: bool) -> Callable[[Hook], Hook]:
     return marker
 
 
-real_path = lru_cache(maxsize=None)(os.path.realpath)
+@lru_cache(maxsize=None)
+def real_path(path: str) -> str:
+    return os.path.realpath(path)
 
 
 def file_of(node: Any) -> str:

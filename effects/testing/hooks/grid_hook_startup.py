@@ -4,16 +4,36 @@ from __future__ import annotations
 
 import os
 import sys
+from importlib.machinery import ModuleSpec
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-HOOKS = os.path.dirname(os.path.abspath(__file__))
+HOOKS: str = sys.modules["grid_hook_site"].HOOKS
 FOLDER = os.path.dirname(HOOKS)
 SHIMS = os.path.join(FOLDER, "shims")
 # The hook for each runner, by the module after whose import it is installed.
-RUNNERS = {"_pytest.config": "grid_pytest", "unittest.main": "grid_unittest"}
+RUNNERS = {"_pytest.config": "grid_hook_pytest", "unittest.main": "grid_hook_unittest"}
+
+
+class HookLoader:
+    """Loads the hooks as if they had no files, which would count in the project's coverage."""
+
+    def __init__(self) -> None:
+        self.files = {file[:-3]: os.path.join(HOOKS, file) for file in os.listdir(HOOKS)
+                      if file.startswith("grid_") and file.endswith(".py")}
+
+    def find_spec(self: Any, name: str, path: Any = None, target: Any = None) -> Any:
+        return ModuleSpec(name, self) if name in self.files else None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: Any) -> None:
+        with open(self.files[module.__name__], "rb") as file:
+            code = compile(file.read(), f"<{module.__name__}>", "exec", dont_inherit=True)
+        exec(code, vars(module))
 
 
 class RunnerFinder:
@@ -23,9 +43,9 @@ class RunnerFinder:
         self.awaited = dict(RUNNERS)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
-        hook = self.awaited.pop(name, None)
-        if hook is None:
+        if name not in self.awaited:
             return None
+        hook = self.awaited.pop(name)
         from importlib.util import find_spec
         spec: Any = find_spec(name)
         if spec is None or not hasattr(spec.loader, "exec_module"):
@@ -42,13 +62,10 @@ class RunnerFinder:
 
 
 def install_hook(hook: str, module: Any) -> None:
-    sys.path.append(HOOKS)  # The program may have replaced the path.
     try:
         __import__(hook).install(module)
     except Exception:
         pass
-    finally:
-        sys.path.pop()
 
 
 def report_foreign(path: str) -> None:
@@ -62,6 +79,5 @@ def report_foreign(path: str) -> None:
 def install() -> None:
     if os.environ.pop("GRID_SHIMS_TAKEN", None):
         os.environ["PATH"] = SHIMS + os.pathsep + os.environ.get("PATH", "")
-    sys.meta_path.insert(0, RunnerFinder())
-    if os.path.exists(os.path.join(HOOKS, "grid_own_code.py")):
-        __import__("grid_own_code").install(report_foreign)
+    sys.meta_path[:0] = [HookLoader(), RunnerFinder()]
+    __import__("grid_own_code").install(report_foreign)

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from functools import partial, wraps
 from typing import Any, Callable, Iterator
 
-from grid_report import Report, Selection, is_in_test
+from grid_hook_report import Report, Selection, is_in_test
 
 NO_TESTS_RAN = 5
 OUTCOMES = {"addSuccess": "passed", "addSkip": "skipped", "addExpectedFailure": "skipped",
@@ -48,7 +48,7 @@ def find_module(name: str) -> str:
 
 def file_of_module(module: Any) -> str:
     file = getattr(module, "__file__", None)
-    return os.path.realpath(file) if file else str(getattr(module, "__name__", "unittest"))
+    return os.path.realpath(str(file)) if file else str(getattr(module, "__name__", "unittest"))
 
 
 def name_of(test: Any) -> tuple[str, str]:
@@ -81,7 +81,6 @@ class Session:
         self.selection = Selection()
         self.is_running = False
         self.is_complete = False
-        self.names: dict[int, tuple[str, str]] = {}
         self.members: dict[str, list[tuple[str, str]]] = {}  # Of each class and module.
 
     def plan(self, suite: Any) -> None:
@@ -99,7 +98,7 @@ class Session:
         file, name = name_of(test)
         if not (self.selection.wants(file, name) if name else self.selection.wants_path(file)):
             return False
-        self.names[id(test)] = file, name
+        getattr(test, "__dict__", {})["_grid_name"] = file, name
         kind = type(test)
         for group in (kind.__module__, f"{kind.__module__}.{kind.__qualname__}"):
             self.members.setdefault(group, []).append((file, name))
@@ -109,7 +108,7 @@ class Session:
         test = getattr(test, "test_case", test) if type(test).__name__ == "_SubTest" else test
         if type(test).__name__ == "_ErrorHolder":  # Such as "setUpClass (module.Class)".
             return self.members.get(re.sub(r".*\((.*)\)", r"\1", test.id()), [])
-        return [self.names.pop(id(test), None) or name_of(test)]
+        return [getattr(test, "_grid_name", None) or name_of(test)]
 
     def add(self, test: Any, outcome: str, error: Any) -> None:
         message = "".join(traceback.format_exception(*error)) if isinstance(error, tuple) else ""
