@@ -7,6 +7,9 @@ import os
 import sys
 from importlib.machinery import ModuleSpec, PathFinder
 
+# By name, so that a test which mocks one of them sees no calls from here.
+from os.path import basename, dirname, exists, isabs, isdir, isfile, join, normpath, realpath
+
 TYPE_CHECKING = False  # Every process loads this file, and typing is slow to import.
 if TYPE_CHECKING:
     from types import ModuleType
@@ -23,7 +26,7 @@ def is_within(path: str, folder: str) -> bool:
 
 def text_of(*parts: str) -> str:
     try:
-        with open(os.path.join(*parts), encoding="utf-8", errors="replace") as file:
+        with open(join(*parts), encoding="utf-8", errors="replace") as file:
             return file.read()
     except OSError:
         return ""
@@ -40,7 +43,7 @@ class Places:
 
     def twin_of(self, path: str) -> str | None:
         """The same place in the tree, if `path` is of the project in another checkout."""
-        real = os.path.realpath(path)
+        real = realpath(path)
         holders = [root for root in [self.tree, *self.checkouts] if is_within(real, root)]
         root = max(holders, key=len, default=self.tree)
         if root == self.tree or self._is_installed(real, root):
@@ -57,15 +60,15 @@ class Places:
         return [other + folder[len(own):] for other, own in pairs if is_within(folder, own)]
 
     def _is_installed(self, path: str, root: str) -> bool:
-        if os.path.dirname(path) == os.path.join(sys.prefix, "bin"):
+        if dirname(path) == join(sys.prefix, "bin"):
             return True
         folder = root
         for name in path[len(root):].split(os.sep)[1:]:
-            folder = os.path.join(folder, name)
-            marks = (os.path.join(folder, mark) for mark in ("pyvenv.cfg", "conda-meta"))
-            if name in PACKAGE_FOLDERS or any(map(os.path.exists, marks)):
+            folder = join(folder, name)
+            marks = (join(folder, mark) for mark in ("pyvenv.cfg", "conda-meta"))
+            if name in PACKAGE_FOLDERS or any(map(exists, marks)):
                 return True
-            if name.startswith(".") and not os.path.exists(self.tree + folder[len(root):]):
+            if name.startswith(".") and not exists(self.tree + folder[len(root):]):
                 return True  # Some tool's own folder.
         return False
 
@@ -93,8 +96,8 @@ def origin_of(record: str) -> tuple[str, bool]:
 
     try:
         origin = json.loads(text)
-        folder = os.path.join(unquote(urlsplit(origin["url"]).path), origin.get("subdirectory", ""))
-        return os.path.realpath(folder), bool(origin["dir_info"].get("editable"))
+        folder = join(unquote(urlsplit(origin["url"]).path), origin.get("subdirectory", ""))
+        return realpath(folder), bool(origin["dir_info"].get("editable"))
     except (ValueError, LookupError, TypeError, AttributeError):
         return "", False
 
@@ -108,15 +111,15 @@ def modules_of(record: str) -> set[str]:
 
 def prefer_source(places: Places, record: str, project: str, is_trees_own: bool) -> None:
     """Puts the project's source ahead of an installed copy."""
-    site = os.path.dirname(record)
+    site = dirname(record)
     for module in sorted(modules_of(record)):
-        roots = (os.path.normpath(os.path.join(project, name)) for name in SOURCE_FOLDERS)
-        root = next((root for root in roots if os.path.exists(os.path.join(root, module))), None)
+        roots = (normpath(join(project, name)) for name in SOURCE_FOLDERS)
+        root = next((root for root in roots if exists(join(root, module))), None)
         if root is None:
             if not is_trees_own:
-                places.stray_copies.append(os.path.join(site, module))
+                places.stray_copies.append(join(site, module))
             continue
-        places.copies.append((os.path.join(site, module), os.path.join(root, module)))
+        places.copies.append((join(site, module), join(root, module)))
         if root not in sys.path[: sys.path.index(site)]:
             sys.path.insert(sys.path.index(site), root)
 
@@ -124,12 +127,12 @@ def prefer_source(places: Places, record: str, project: str, is_trees_own: bool)
 def survey_installed(places: Places) -> None:
     """Finds the distributions that are this project, by their origin or by their name."""
     own_name = project_name(places.tree)
-    sites = [site for site in sys.path if site.endswith(PACKAGE_FOLDERS) and os.path.isdir(site)]
+    sites = [site for site in sys.path if site.endswith(PACKAGE_FOLDERS) and isdir(site)]
     for site in sites:
         for entry in os.listdir(site):
             if not entry.endswith(".dist-info"):
                 continue
-            record = os.path.join(site, entry)
+            record = join(site, entry)
             origin, is_editable = origin_of(record)
             is_trees_own = is_within(origin, places.tree)
             project = origin if is_trees_own else origin and places.twin_of(origin)
@@ -143,17 +146,17 @@ def survey_installed(places: Places) -> None:
 
 def move_search_path(places: Places) -> None:
     for index, entry in enumerate(list(sys.path)):
-        twin = places.twin_of(entry) if os.path.isabs(entry) else None
-        if not twin or not os.path.exists(twin):
+        twin = places.twin_of(entry) if isabs(entry) else None
+        if not twin or not exists(twin):
             continue
         sys.path[index] = twin
-        if os.path.isdir(entry) and any(name.endswith(".egg-info") for name in os.listdir(entry)):
+        if isdir(entry) and any(name.endswith(".egg-info") for name in os.listdir(entry)):
             sys.path.append(entry)  # For the project's version and entry points.
     # An editable install of setuptools lists the packages that it knew, and the work may add one.
     for name, module in list(sys.modules.items()):
         if name.startswith("__editable__"):
             for package in getattr(module, "MAPPING", {}).values():
-                twin = places.twin_of(os.path.dirname(package))
+                twin = places.twin_of(dirname(package))
                 if twin and twin not in sys.path:
                     sys.path.append(twin)
 
@@ -195,21 +198,21 @@ class OwnCodeFinder:
         twin = self.places.twin_of(spec.origin)
         if twin is None:
             return spec
-        if os.path.exists(twin):
+        if exists(twin):
             from importlib.util import spec_from_file_location
 
             return spec_from_file_location(spec.name, twin) or spec
         if spec.name.rpartition(".")[2] in VERSION_MODULES:
             return spec
-        root = os.path.dirname(twin[: -len("/__init__.py")] if spec.parent == spec.name else twin)
-        if twin.endswith(".py") and os.path.isdir(root):
+        root = dirname(twin[: -len("/__init__.py")] if spec.parent == spec.name else twin)
+        if twin.endswith(".py") and isdir(root):
             raise ModuleNotFoundError(f"No module named {spec.name!r}", name=spec.name)
         self.report(spec.origin)
         return spec
 
     def _moved_namespace(self, spec: ModuleSpec) -> ModuleSpec:
         folders = list(spec.submodule_search_locations or [])
-        moved = [os.path.isabs(one) and self.places.twin_of(one) or one for one in folders]
+        moved = [isabs(one) and self.places.twin_of(one) or one for one in folders]
         if moved != folders:
             spec.submodule_search_locations = moved
         return spec
@@ -243,14 +246,14 @@ def install(report_foreign: Callable[[str], None]) -> None:
     def report(file: str) -> None:
         if file not in reported:
             reported.add(file)
-            report_foreign(os.path.realpath(file))
+            report_foreign(realpath(file))
 
     def watch(event: str, arguments: tuple[Any, ...]) -> None:
         if event != "exec":
             return
         file = getattr(arguments[0], "co_filename", "")
-        is_version = os.path.basename(file)[: -len(".py")] in VERSION_MODULES
-        if not is_version and os.path.isfile(file) and places.is_foreign(file):
+        is_version = basename(file)[: -len(".py")] in VERSION_MODULES
+        if not is_version and isfile(file) and places.is_foreign(file):
             report(file)
 
     survey_installed(places)

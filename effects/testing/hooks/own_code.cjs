@@ -48,7 +48,9 @@ function moved(real) {
 function requestInTree(request, folders) {
   const [, name, rest = ""] = packageRequest.exec(request) ?? [];
   if (!name || Module.builtinModules.includes(name)) return undefined;
-  const link = folders().map((folder) => path.join(folder, name)).find(fs.existsSync);
+  const link = folders()
+    .map((folder) => path.join(folder, name))
+    .find(fs.existsSync);
   const twin = link && twinOf(realPathOf(link));
   if (!twin) return undefined;
   const from = path.join(twin, "package.json");
@@ -72,7 +74,8 @@ function moveRequires() {
 async function resolve(specifier, context, next) {
   const asker = context.parentURL?.startsWith("file:") ? fileURLToPath(context.parentURL) : tree;
   const own = requestInTree(specifier, () => Module._nodeModulePaths(path.dirname(asker)));
-  if (own?.byName) return next(own.request, { ...context, parentURL: pathToFileURL(own.from).href });
+  if (own?.byName)
+    return next(own.request, { ...context, parentURL: pathToFileURL(own.from).href });
   if (own) return next(pathToFileURL(require.resolve(own.request)).href, context);
   return next(specifier, context);
 }
