@@ -27,6 +27,10 @@ struct Sample {
 const Sample python_samples[] = {
     {"def f(s):\n    return ''.join(w[0] for w in s.split())\n", "f('ab cd')", "v == 'ac'",
      "type(v) is str"},
+    {"def f(a):\n    if not a:\n        return None\n    return max(a)\n", "f([1, 2])", "v == 2",
+     "v is not None"},
+    {"def f(a):\n    for x in a:\n        if x > 1:\n            return x\n", "f([2])", "v == 2",
+     "v is not None"},
     {"def f(a):\n    return sum(a)\n", "f([1, 2])", "v == 3", "type(v) is int"},
     {"def f(s):\n    return s.split()\n", "f('a b')", "v == ['a', 'b']", "type(v) is list and v"},
     {"def f(a, b):\n    return a or b\n", "f('x', None)", "v == 'x'", "v is not None"},
@@ -40,6 +44,9 @@ const Sample script_samples[] = {
     {"const f = (a, b) => a + b;\n", "f('a', 'b')", "v === 'ab'", "typeof v === 'string'"},
     {"function f(s) {\n  return s\n    .split(' ')\n}\n", "f('a b')", "v.length === 2",
      "Array.isArray(v)"},
+    {"function f(n) {\n  if (n < 0) return null;\n  return new Box(n);\n}\nclass Box {\n  "
+     "constructor(n) {\n    this.n = n;\n  }\n}\n",
+     "f(1)", "v && v.n === 1", "v instanceof Box"},
     {"function f(n) {\n  return { n };\n}\n", "f(1)", "v.n === 1", "typeof v === 'object'"}};
 
 /// Runs `program` on the source and then `ending`, which exits with 7 if its check fails.
@@ -80,6 +87,7 @@ BOOST_AUTO_TEST_CASE(each_language_has_its_faults) {
       {"a.c",
        "int f(int *p) {\n  if (!p)\n    return 0;\n  return *p - 1;\n}\n",
        {"if (p)", "if (0) return 0;", "*p + 1"}},
+      {"a.js", "app.get(PATH, (request) => {\n  count(request);\n});\n", {"  void 0;"}},
       {"a.rb", "def f(s)\n  return 0 if s.empty?\n  s.upcase\nend\n", {"0 unless", "s.downcase"}},
       {"a.sh", "f() {\n  [ \"$1\" -eq 0 ] && echo $(($1 + 2))\n}\n", {"-ne 0", "$1 - 2", "$1 + 3"}},
       {"a.lua", "function f(a)\n  return a + 1 -- b + 2\nend\n", {"a - 1 -- b + 2", "a + 2"}}};

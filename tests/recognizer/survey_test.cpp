@@ -72,7 +72,8 @@ BOOST_AUTO_TEST_SUITE(surveys)
 
 BOOST_AUTO_TEST_CASE(source_is_code_in_any_language_and_nothing_else) {
   const std::string sources =
-      "a.ex a.hs a.lua a.pl a.sql a.zig api/spec/types.go pkg/test/client.py pkg/test_utils.py "
+      "a.ex a.hs a.lua a.pl a.sql a.zig api/spec/types.go demo/a.py pkg/test/client.py "
+      "pkg/test_utils.py "
       "pkg/testing.py src/main/java/com/example/test/SpeedTest.java src/spec/parse.js "
       "templates/a.html";
   const std::string others =
@@ -83,7 +84,7 @@ BOOST_AUTO_TEST_CASE(source_is_code_in_any_language_and_nothing_else) {
   const rules::Survey survey = survey_of(branch);
   BOOST_TEST(paths_of(survey.sources) == sources);
   BOOST_TEST(paths_of(survey.old_tests) == "");
-  BOOST_TEST(survey.changed_paths.size() == 28);
+  BOOST_TEST(survey.changed_paths.size() == 29);
   BOOST_TEST(paths_of(survey_of({{"bin/tool", "", "#!/usr/bin/perl\n"}}).sources) == "bin/tool");
 }
 
@@ -122,6 +123,8 @@ BOOST_AUTO_TEST_CASE(rust_tests_are_parted_from_the_code_beside_them) {
   BOOST_TEST(text_of(both.old_tests, "src/lib.rs") == one_line(rust("2", "old")));
   BOOST_TEST(survey_of({{"src/lib.rs", rust("1", "old"), rust("1", "new")}}).sources.empty());
   BOOST_TEST(survey_of({{"src/lib.rs", rust("1", "old"), rust("2", "old")}}).old_tests.empty());
+  BOOST_TEST(survey_of({{"a.rs", rust("\"a b\"", "old"), rust("\"ab\"", "new")}}).sources.size() ==
+             1);
 
   const rules::Survey module = survey_of(
       {{"src/lib.rs", "\n", "pub mod a;\npub use a::f;\n"}, {"src/a.rs", "", rust("1", "")}});
@@ -138,6 +141,7 @@ BOOST_AUTO_TEST_CASE(the_old_tests_still_build) {
                  {"tests/found.rs", "", "fn b() {}\n"},
                  {"tests/Makefile", "all: old\n", "all: old new\n"},
                  {"tests/new.c", "", "int main() { return g(); }\n"},
+                 {"tests/new.txt", "", "data"},
                  {"tests/old.c", "int main() { return 1; }\n", "int main() { return 0; }\n"},
                  {"tests/check.h", "int f();\n", "int f();\nint g();\n"}});
   BOOST_TEST(paths_of(survey.old_tests) == "tests/found.rs tests/named.rs= tests/old.c");

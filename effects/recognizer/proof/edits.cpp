@@ -62,7 +62,9 @@ class OldTests {
     const bool is_test = role_of(change, change.after) == Role::test;
     if (is_test && is_built_as_c(change.after)) return add_c(change, edits);
     if (was_test) edits.push_back({change.before.path, std::nullopt});
-    if (is_test && has_a_new_path(change)) edits.push_back(taken_out(change.after));
+    // A new C test stays, and may read new data.
+    const bool stays = adds_c_ && change.after.language == Language::none;
+    if (is_test && has_a_new_path(change) && !stays) edits.push_back(taken_out(change.after));
     if (is_test || change.is_deleted() || !changes_inline_tests(change)) return;
     edits.push_back({change.after.path, splice_rust_tests(change.after, change.before)});
   }

@@ -12,10 +12,12 @@ bool is_build_script(const Source& source) {
   static const Pattern folder =
       R"(^(?:\.github|\.gitlab|\.circleci|\.?ci|\.husky|\.githooks|\.devcontainer|\.mvn|buildSrc)/)";
   static const Pattern packs = R"(\b(?:setuptools|distutils)\b)";
+  static const Pattern chore =
+      R"((?:scripts?/|tools/)?(?:build|release|publish|lint)\.(?:sh|py|[cm]?js))";
   const std::string_view name = file_name(source.path);
   if (name == "setup.py") return packs.found_in(source.code);
   if (name == "build.rs") return ("/" + source.path).find("/src/") == std::string::npos;
-  return is_build_file(source.path) || folder.found_in(source.path);
+  return is_build_file(source.path) || folder.found_in(source.path) || chore.matches(source.path);
 }
 
 bool needs_no_test(const Source& source) {
@@ -48,13 +50,23 @@ std::string inline_tests_of(const Source& source) {
   return tests;
 }
 
+/// Without empty ones, which come and go with a test module.
+std::string lines_beside_tests(const Source& source) {
+  const std::string rest = splice_rust_tests(source, {});
+  std::string lines;
+  for (const std::string_view line : lines_of(rest)) {
+    if (!trim(line).empty()) lines.append(line).append("\n");
+  }
+  return lines;
+}
+
 }  // namespace
 
 bool is_aside(std::string_view path) {
   // Deeper down these are as likely to be packages of the product, as in "com/example".
   static const Pattern folder =
       R"(^(?:(?:packages|crates)/)?(?:[^/]+/)?(?:_?examples|benchmarks|benches)/|)"
-      R"(^(?:example|samples?|demos?|bench|benchmark|perf|fuzz|docs?)/)";
+      R"(^(?:samples|demos|bench|benchmark|fuzz|docs?)/)";
   static const Pattern name = R"(.*\.bench(?:mark)?\.\w+|bench(?:marks?)?\.[cm]?[jt]s)";
   return (folder.found_in(path) && !path.starts_with("src/")) || name.matches(file_name(path));
 }
@@ -81,10 +93,7 @@ bool changes_source(const Change& change) {
     return false;
   }
   if (change.before.path != change.after.path || !changes_inline_tests(change)) return true;
-  const auto without_tests = [](const Source& source) {
-    return squeezed(splice_rust_tests(source, {}));
-  };
-  return without_tests(change.before) != without_tests(change.after);
+  return lines_beside_tests(change.before) != lines_beside_tests(change.after);
 }
 
 bool changes_inline_tests(const Change& change) {

@@ -73,6 +73,22 @@ struct Reach {
   }
 };
 
+/// Whether a new function gives a value on some paths and nothing on others. A test that only
+/// asks for something would notice a wrong turn there; one that asks for the value has finer
+/// mutants.
+bool may_give_nothing(const Subject& subject, const Function& function) {
+  static const Pattern gives_a_value = R"(\breturn +[^\s;])";
+  static const Pattern ends_all_paths = R"(^[\s}]*(?:return|raise|throw|else|except|catch)\b)";
+  const std::string_view body = subject.code({function.begin, function.end});
+  if (!subject.change.adds(function.first_line) || !gives_a_value.found_in(body)) return false;
+  if (gives_nothing(body)) return !subject.is_typed();
+  if (!subject.is(Language::python)) return false;
+  std::uint32_t last = subject.source.line_at(subject.outline.last_code(function.end));
+  while (subject.outline.parent_of(last) > function.first_line)
+    last = subject.outline.parent_of(last);
+  return !ends_all_paths.found_in(subject.code_of(last));
+}
+
 class Proposals {
  public:
   Proposals(const Subject& subject, const Reach& reach, std::vector<Candidate>& candidates)
@@ -146,11 +162,16 @@ class Proposals {
     const Function* function = function_on(line);
     if (found.empty() || is_dangerous(function)) return;
     static const Pattern passes_an_error = R"(\berr != nil\b|\breturn\b.*\berr\s*$)";
+    static const Pattern branch = R"(^[\s}]*(?:else +)?(?:if|elif)\b)";
     int cost = reach_.cost_of(name_around(line));
     if (passes_an_error.found_in(subject_.code_of(line))) cost += cost_if_passing_an_error;
     if (!subject_.change.adds(line)) cost += cost_if_moved;
     if (subject_.open_loop_around(line) != 0) cost += cost_in_open_loop;
+    const bool may_turn_to_nothing = function != nullptr &&
+                                     branch.found_in(subject_.code_of(line)) &&
+                                     may_give_nothing(subject_, *function);
     for (Mutation& mutation : found) {
+      if (may_turn_to_nothing && mutation.change.empty()) mutation.promise = Promise::coarse;
       if (!subject_.is_open(subject_.outline.next_code(mutation.span.begin))) continue;
       if (mutation.span.in(subject_.source.text) == mutation.text) continue;
       const bool is_coarse = mutation.promise == Promise::coarse;

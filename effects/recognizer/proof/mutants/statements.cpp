@@ -73,6 +73,9 @@ bool is_set_before(const Subject& subject, std::string_view name, std::size_t at
                            R"(\s*(?::[^=\n]+)?=[^=])");
   const std::string_view earlier = assignment.first_in(subject.code({function->begin, at}));
   if (earlier.data() == nullptr) return false;
+  static const Pattern sets_nothing = R"(=\s*(?:None|null|undefined|nil)\b)";
+  if (sets_nothing.found_in(subject.code_of(subject.source.line_at(subject.span_of(earlier).end))))
+    return false;
   const std::uint32_t parent =
       subject.outline.parent_of(subject.source.line_at(subject.span_of(earlier).end));
   return parent != 0 && subject.outline.indented_end(parent) > at;
@@ -134,12 +137,22 @@ std::string without_effect(const Subject& subject, Span statement) {
                      subject.text(statement));
 }
 
+/// And not among declarations. Constructors and functions without a name are known by their braces.
+bool is_among_statements(const Subject& subject, std::size_t at) {
+  if (subject.is(Language::python) || subject.function_at(at) != nullptr) return true;
+  const Outline& outline = subject.outline;
+  const std::size_t open = outline.around(at);
+  if (open == nowhere) return false;
+  const std::size_t last = outline.last_code(open);
+  return outline.at(last) == ')' || (outline.at(last) == '>' && outline.at(last - 1) == '=');
+}
+
 void remove_statement(const Subject& subject, std::uint32_t line, Mutations& found) {
   if (subject.is(Language::shell) || !subject.outline.starts_statement(line)) return;
   const Span statement = subject.statement_on(line);
   const bool needs_semicolon = subject.is_typed() && !subject.is(Language::go);
   if (needs_semicolon && subject.outline.at(statement.end) != ';') return;
-  if (subject.function_at(statement.begin) == nullptr) return;
+  if (!is_among_statements(subject, statement.begin)) return;
   const std::optional<Promise> promise = promise_of_removing(subject, statement);
   if (!promise) return;
   found.push_back({statement, without_effect(subject, statement), *promise,
@@ -174,6 +187,15 @@ WordSet names_set_in(std::string_view code) {
   return names;
 }
 
+/// Whether the rest of the change has left what the old lines need.
+bool names_remain(const Subject& subject, std::string_view before, const Function& function) {
+  if (subject.hunks.size() == 1) return true;
+  if (subject.change.adds(function.first_line)) return false;
+  const std::vector<std::string_view> words = words_in(before);
+  return std::all_of(words.begin(), words.end(),
+                     [&](std::string_view word) { return has_word(subject.source.code, word); });
+}
+
 /// Whether the old lines fit where the new ones are, as to their shape and their names.
 bool fits(const Subject& subject, const Hunk& hunk, const Function& function) {
   const Source& base = subject.change.before;
@@ -185,6 +207,7 @@ bool fits(const Subject& subject, const Hunk& hunk, const Function& function) {
       base.indent_of(hunk.before.first) != subject.source.indent_of(hunk.after.first)) {
     return false;
   }
+  if (!names_remain(subject, before, function)) return false;
   if (after.empty()) return true;
   const std::string_view later =
       subject.code({subject.source.start_of(hunk.after.end), function.end});
@@ -216,8 +239,11 @@ void put_back(const Subject& subject, const Hunk& hunk, Mutations& found) {
   const Source& base = subject.change.before;
   std::string old(span_of_lines(base, hunk.before).in(base.text));
   if (!old.ends_with('\n')) old += '\n';
-  // Beside other hunks it may lack a name that they took away.
-  const Promise promise = subject.hunks.size() <= 2 ? Promise::high : Promise::low;
+  static const Pattern gives_a_value = R"(\breturn\b)";
+  const bool loses_the_result = gives_nothing(old) || (gives_a_value.found_in(subject.code(span)) &&
+                                                       !gives_a_value.found_in(old));
+  Promise promise = subject.hunks.size() <= 2 ? Promise::high : Promise::low;
+  if (loses_the_result) promise = Promise::coarse;
   found.push_back({span, old, promise, fmt::format("`{}` was put back", excerpt(old))});
 }
 

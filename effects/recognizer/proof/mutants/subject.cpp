@@ -49,6 +49,11 @@ std::string excerpt(std::string_view text) {
   return shorten(one_line(valid_utf8(text.substr(0, 8 * longest))), longest);
 }
 
+bool gives_nothing(std::string_view code) {
+  static const Pattern nothing = R"((?m)\breturn(?: +(?:None|null|undefined|nil))? *(?:[;}]|\r?$))";
+  return nothing.found_in(code);
+}
+
 bool starts_open_loop(std::string_view code, Language language) {
   static const Pattern anywhere = R"(^[\s}]*(?:'?\w+:\s*)?(?:while|until|loop|do)\b)";
   static const Pattern counted = R"(^\s*for\b.*;)";

@@ -58,6 +58,9 @@ class Subject {
 /// Whether a loop that only a condition ends starts on this line of code.
 bool starts_open_loop(std::string_view code, Language language);
 
+/// Whether the code returns None, null or the like somewhere.
+bool gives_nothing(std::string_view code);
+
 /// One short line, fit to be shown.
 std::string excerpt(std::string_view text);
 

@@ -16,8 +16,9 @@ constexpr std::string_view python_spoiler = R"((lambda spoil: lambda v: (
     else {'X': 0, **{k: spoil(x) for k, x in v.items()}} if v.__class__ is {}.__class__
     else v | {'X'} if hasattr(v, 'isdisjoint')
     else (x for i, x in enumerate(v) if i) if hasattr(v, '__next__')
-    else (v.__dict__.update({k: spoil(x) for k, x in v.__dict__.items()}) or v)
-    if getattr(v, '__dict__', None).__class__ is {}.__class__
+    else [x for x in v.__class__ if x is not v][0] if hasattr(v.__class__, '__members__')
+    else (lambda c: c.__dict__.update({k: spoil(x) for k, x in v.__dict__.items()}) or c)(
+        __import__('copy').copy(v)) if getattr(v, '__dict__', None).__class__ is {}.__class__
     else spoil(v)))(lambda v: (
     not v if v is True or v is False
     else v + 1 if isinstance(v, __import__('numbers').Number)
@@ -34,8 +35,12 @@ constexpr std::string_view script_spoiler = R"((function spoil(v{0}){0} {{
   if (v instanceof Date) return new Date(v.getTime() + 864e5);
   if (v instanceof Set) return new Set(v).add('X');
   if (v instanceof Map) return new Map(v).set('X', 0);
-  if (!v || Object.getPrototypeOf(v) !== Object.prototype) return v;
-  return Object.keys(v).reduce((o{0}, k) => Object.assign(o, {{[k]: spoil(v[k])}}), {{}});
+  if (Object.prototype.toString.call(v) !== '[object Object]') return v;
+  const copy = Object.create(Object.getPrototypeOf(v));
+  Object.keys(v).forEach((k) => {{
+    copy[k] = typeof v[k] === 'object' && !Array.isArray(v[k]) ? v[k] : spoil(v[k]);
+  }});
+  return copy;
 }}))";
 
 constexpr std::string_view ruby_spoiler =
@@ -132,7 +137,10 @@ void spoil_untyped(const Subject& subject, Span value, Promise promise, Mutation
       R"(None|null|undefined|nil|self|this|NotImplemented|[Tt]rue|[Ff]alse|-?[\d.]+|["']\x01*["'])";
   static const Pattern no_value =
       R"(^\(?\s*(?:<|lambda\b|function\b|async\b|from\b|yield\b|\*)|\s(?:if|unless)\s[^:]*$)";
+  static const Pattern nothing = "None|null|undefined|nil";
   const std::string_view code = subject.code(value);
+  if (nothing.matches(code) && promise == Promise::high)
+    return found.push_back({value, "0", Promise::low, in_words(subject, value)});
   const bool is_choice = subject.is(Language::python) && has_word(code, "else");
   if (plain.matches(code) || (no_value.found_in(code) && !is_choice && !has_word(code, "for")))
     return;
