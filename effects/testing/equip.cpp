@@ -99,10 +99,10 @@ std::string with_hooks_kept(std::string command) {
   static const std::string before =
       R"(^((?:(?:[^'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")*?[;&|(\n])??\s*)"
       R"((?:(?:env|export|exec|\w+=[^\s'"\\;&|]*) +)*?))";
-  static const RE2 python_path("(?s)" + before + R"(PYTHONPATH=([\w./]|["'][^"']|\$[^G]))");
+  static const RE2 python_path("(?s)" + before + R"(PYTHONPATH=([\w./]|"?\$[^G]|"[^"$]|'[^']))");
   static const RE2 wrapper("(?s)" + before + R"(([\w./-]*/(?:mvnw|gradlew)(?:\s|$)))");
   if (command.find("<<") != std::string::npos) return command;  // A here-document is no command.
-  while (RE2::Replace(&command, python_path, R"(\1PYTHONPATH=$GRID_TEST_HOOKS:\2)")) {
+  while (RE2::Replace(&command, python_path, R"(\1PYTHONPATH="$GRID_TEST_HOOKS":\2)")) {
   }
   while (RE2::Replace(&command, wrapper, R"(\1/bin/sh "$GRID_TEST_HOOKS/shim.sh" \2)")) {
   }

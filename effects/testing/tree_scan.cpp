@@ -88,6 +88,7 @@ class Scanner {
       if (matches(surefire, place_) || matches(failsafe, place_)) file.runner = Runner::maven;
       if (matches(gradle, place_)) file.runner = Runner::gradle;
     }
+    if (place_.back() == "grid-ctest.xml") file.runner = Runner::ctest;
     if (file.runner == Runner::junit && !file.is_named) return;
     file.stamp = stamp_of(path);
     scan_.reports.push_back(std::move(file));

@@ -143,6 +143,9 @@ ctest | unbuilt | crashed)");
   CHECK_RUN(narrow, passes, "\nctest | passes+ | passed");
   const Run none = project.run(command, {selected(Runner::ctest, "ctest", {"gone"})});
   CHECK_RUN(none, passes, "");
+
+  const Run generated = project.run("make -C build test");
+  BOOST_TEST(has(generated.table(), "\nctest | fails | failed\nctest | passes+ | passed"));
 }
 
 }  // namespace grid::test

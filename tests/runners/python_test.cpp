@@ -115,8 +115,9 @@ BOOST_AUTO_TEST_CASE(the_hook_outlives_a_pythonpath_of_the_projects_own) {
                   "test:\n\tPYTHONPATH=src pytest\n"
                   "venv:\n\tPYTHONPATH=src .grid/venv/bin/python -m pytest\n"}});
   project.run("python3 -m venv --without-pip --system-site-packages .grid/venv");
-  for (const char* command : {"PYTHONPATH=src .grid/venv/bin/python -m pytest", "make test",
-                              "make venv", "true && A=1 PYTHONPATH=\"$PWD/src\" /usr/bin/pytest"}) {
+  for (const char* command :
+       {"PYTHONPATH=src .grid/venv/bin/python -m pytest", "make test", "make venv",
+        "true && env A=1 PYTHONPATH=\"$PWD/src\" /usr/bin/pytest"}) {
     const Run run = project.run(command);
     CHECK_RUN(run, passes, one_pass);
   }

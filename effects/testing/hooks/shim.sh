@@ -2,7 +2,7 @@
 # shim.sh PROGRAM ARGUMENT...: stands in for a program, with the same exit status.
 #
 # A test runner is made to report, by its own file here. Python and Node get back the hooks that a
-# script has replaced. CMake only has to be kept from noting the path of a shim.
+# script has replaced.
 
 hooks=${0%/*}
 folder=${hooks%/*}
@@ -10,7 +10,8 @@ selection=$folder/selection
 program=$1
 shift
 
-# With the shims on its PATH, a version manager could start this one again for ever.
+# With the shims on its PATH, a version manager could start this one again for ever, and
+# CMake would note their paths for later runs.
 leave_path() {
   rest=$PATH:
   kept=
@@ -86,7 +87,7 @@ if [ -z "${GRID_IN_TEST-}" ]; then
     ctest) script=ctest.sh ;;
     mvn | mvnw) script=maven.sh ;;
     gradle | gradlew) script=gradle.sh ;;
-    cmake) script= ;;
+    cmake) script=cmake.sh ;;
     *) script= && export GRID_SHIMS_TAKEN=1 ;; # The hooks put them back.
   esac
   # Each defines run_tests, which returns only if the program is not asked to run tests.
