@@ -4,16 +4,11 @@
 
 #include "effects/cards/report.hpp"
 #include "effects/git/git.hpp"
+#include "rules/proof/observation.hpp"
 
 namespace grid::recognizer {
 
-struct Observation {
-  FindingKind kind = FindingKind::unreadable;
-  std::string file;
-  std::uint32_t line = 0;
-  std::string reason;  // Grid's own words. They may name paths.
-  std::string quote;   // From the code or the plan; it is stored so that it can be erased.
-};
+using Observation = rules::Observation;
 
 struct Case {
   std::string base;
