@@ -196,6 +196,7 @@ BOOST_AUTO_TEST_CASE(a_test_that_is_never_collected_should_have_run) {
       {"x.check.js", "", "test('a', () => {\n  assert(f());\n});\n", "added a"},
       {"a.test.js", "", "describe('b', () => {\n  it('it\\'s \\u00e9', async () => {});\n});\n",
        "added it's é"},
+      {"a_test.go", "", "func TestA(t *T) {\nfunc TestB(t *T) {}\n", "added TestA, added TestB"},
       {"x_tests.go", "", "func TestA(t *testing.T) {\n\tt.Fatal(f())\n}\n", "added TestA"},
       {"src/more.rs", "", "#[cfg(test)]\nmod t {\n  #[test]\n  fn a() {}\n}\n", "added a"},
       {"src/test/ACheck.java", "", "class ACheck {\n  @Test\n  void a() {}\n}\n", "added a"},

@@ -264,14 +264,15 @@ std::vector<TestCase> read_declarations(const Outline& outline, const std::vecto
   const Reader reader(outline);
   const bool file_is_doubtful = is_doubtful(outline.source);
   std::vector<TestCase> cases;
-  for (const Span name : names) {
+  for (std::size_t i = 0; i < names.size(); ++i) {
     // One inside another is a step of it.
-    if (!cases.empty() && cases.back().body.holds(name.begin) &&
-        cases.back().body.end < outline.source.code.size()) {
-      continue;
-    }
-    std::optional<TestCase> one = reader.read(name);
+    if (!cases.empty() && cases.back().body.holds(names[i].begin)) continue;
+    std::optional<TestCase> one = reader.read(names[i]);
     if (!one) continue;
+    // A bracket that is never closed must not swallow the rest of the file.
+    if (one->whole.end >= outline.source.code.size() && i + 1 < names.size()) {
+      one->whole.end = one->body.end = names[i + 1].begin;
+    }
     one->is_surely_run = one->is_surely_run && !file_is_doubtful;
     cases.push_back(std::move(*one));
   }
