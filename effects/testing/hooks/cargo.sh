@@ -35,13 +35,30 @@ $names
   done
 }
 
-run_tests() {
+run_all_that_builds() {
+  run_targets "$targets" "$@"
+  result=$?
+  # The targets of a narrow run are guessed from their files.
+  if [ -n "$targets" ] && grep -Eq '^error: no (library|test) target' "$log"; then
+    targets=
+    run_targets "" "$@"
+    result=$?
+  fi
+  if [ -z "${names_targets-}" ] && grep -q '^error: could not compile' "$log" &&
+    ! grep -Eq '^running [0-9]|^error: could not compile .* \((lib|build script)\)' "$log"; then
+    (run_each_target "$@" >/dev/null)
+  fi
+  return $result
+}
+
+# Notes what the arguments ask for. Fails unless that is to run tests.
+read_arguments() {
   command=
   previous=
   view=readable
   for word; do
     case $previous:$word in
-      *:-h | *:--help | *:--no-run | *:--list | *:--format*) return 0 ;;
+      *:-h | *:--help | *:--no-run | *:--list | *:--format*) return 1 ;;
       *:--message-format=json* | --message-format:json*) view='cat' ;;
       *:--lib | *:--bin* | *:--test | *:--test=* | *:--tests | *:--doc) names_targets=1 ;;
       *:--example* | *:--bench* | *:--all-targets) names_targets=1 ;;
@@ -55,7 +72,11 @@ run_tests() {
     esac
     previous=$word
   done
-  [ "$command" = test ] || [ "$command" = t ] || return 0
+  [ "$command" = test ] || [ "$command" = t ]
+}
+
+run_tests() {
+  read_arguments "$@" || return 0
   if is_narrow && [ ! -e "$selection/cargo" ]; then exit 0; fi
   open_log cargo || return 0
   workspace=$("$program" locate-project --workspace --message-format=plain \
@@ -85,16 +106,6 @@ run_tests() {
     [ -n "${names_targets-}" ] || targets=$(cat "$selection/cargo-targets")
   fi
 
-  run_targets "$targets" "$@"
-  result=$?
-  if [ -n "$targets" ] && grep -Eq '^error: no (library|test) target' "$log"; then
-    targets=
-    run_targets "" "$@"
-    result=$?
-  fi
-  if [ -z "${names_targets-}" ] && grep -q '^error: could not compile' "$log" &&
-    ! grep -Eq '^running [0-9]|^error: could not compile .* \((lib|build script)\)' "$log"; then
-    (run_each_target "$@" >/dev/null)
-  fi
-  finish $result
+  run_all_that_builds "$@"
+  finish $?
 }
