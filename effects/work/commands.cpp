@@ -19,11 +19,11 @@ Failure cancelled() {
   return failed("cancelled", "");
 }
 
-Duration deadline_for(const Settings& settings, const Order& order) {
-  if (order.purpose == Purpose::deploy) return settings.deploy_timeout;
-  if (order.purpose == Purpose::setup) return settings.setup_timeout;
-  const bool is_shorter = order.deadline > Duration{} && order.deadline < settings.test_timeout;
-  return is_shorter ? order.deadline : settings.test_timeout;
+Duration deadline_for(const Settings& settings, const Invocation& call) {
+  if (call.purpose == Purpose::deploy) return settings.deploy_timeout;
+  if (call.purpose == Purpose::setup) return settings.setup_timeout;
+  const bool is_shorter = call.deadline > Duration{} && call.deadline < settings.test_timeout;
+  return is_shorter ? call.deadline : settings.test_timeout;
 }
 
 bool judges(Purpose purpose) {
@@ -63,33 +63,33 @@ Job Commands::job_for(const Place& place, Purpose purpose, int start) const {
           bench_.token()};
 }
 
-Result<JobSpec> Commands::spec_for(const Place& place, const Order& order,
+Result<JobSpec> Commands::spec_for(const Place& place, const Invocation& call,
                                    const fs::path& reports) const {
   const Settings& settings = bench_.settings();
   const fs::path locks = bench_.site().home.daemon();
-  JobSpec spec{.program = {.argv = {"/bin/sh", "-c", order.command},
+  JobSpec spec{.program = {.argv = {"/bin/sh", "-c", call.command},
                            .folder = place.folder,
                            .environment = bench_.environment(),
-                           .deadline = deadline_for(settings, order)},
+                           .deadline = deadline_for(settings, call)},
                .merge_output = true};
   spec.program.environment["CI"] = "true";
   // A deployment is there to reach outside, and runs only what has been delivered.
-  if (order.purpose == Purpose::deploy) {
+  if (call.purpose == Purpose::deploy) {
     spec.turn = locks / fmt::format("deploy-{}.lock", bench_.card().project);
     return spec;
   }
-  if (order.purpose != Purpose::dev_server) {
+  if (call.purpose != Purpose::dev_server) {
     GRID_TRY(
         testing::keep_to_tree(spec.program, place.folder, checkouts_beside(bench_, place.folder)));
   }
-  if (judges(order.purpose)) {
+  if (judges(call.purpose)) {
     GRID_TRY(make_empty_folder(reports));
-    GRID_TRY(testing::equip(spec.program, harness_for(bench_, place, order.purpose, reports),
-                            order.only));
+    GRID_TRY(
+        testing::equip(spec.program, harness_for(bench_, place, call.purpose, reports), call.only));
     if (!settings.parallel_tests)
       spec.turn = locks / fmt::format("tests-{}.lock", bench_.card().project);
   }
-  spec.program = GRID_TRY(confine_code(bench_, spec.program, judges(order.purpose) ? reports : ""));
+  spec.program = GRID_TRY(confine_code(bench_, spec.program, judges(call.purpose) ? reports : ""));
   return spec;
 }
 
@@ -103,8 +103,9 @@ Result<JobExit> Commands::see_through(const Job& job, const JobSpec& spec) const
   return exit;
 }
 
-Ran Commands::record(const Place& place, const Order& order, const Job& job, const JobExit& exit) {
-  const Duration deadline = deadline_for(bench_.settings(), order);
+Ran Commands::record(const Place& place, const Invocation& call, const Job& job,
+                     const JobExit& exit) {
+  const Duration deadline = deadline_for(bench_.settings(), call);
   Ran ran{.status = exit.status,
           .timed_out = exit.how == JobExit::How::timed_out,
           .output = job.output(Channel::out),
@@ -112,11 +113,11 @@ Ran Commands::record(const Place& place, const Order& order, const Job& job, con
   ran.took = ran.timed_out ? deadline : exit.took;
   ran.ending = ran.timed_out ? "no end within " + format_duration(deadline)
                              : fmt::format("exit {}", exit.status);
-  ran.tail = fmt::format("$ {}\n{}", order.command, tail_of(ran.output, tail_bytes));
+  ran.tail = fmt::format("$ {}\n{}", call.command, tail_of(ran.output, tail_bytes));
   // One that loops may print without end, and nobody will read it.
-  const std::string& kept = order.purpose == Purpose::mutant ? ran.tail : ran.output;
-  ran_.push_back({.purpose = order.purpose,
-                  .command = blobs_.quote("", order.command),
+  const std::string& kept = call.purpose == Purpose::mutant ? ran.tail : ran.output;
+  ran_.push_back({.purpose = call.purpose,
+                  .command = blobs_.quote("", call.command),
                   .commit = place.commit,
                   .status = exit.status,
                   .timed_out = ran.timed_out,
@@ -126,24 +127,24 @@ Ran Commands::record(const Place& place, const Order& order, const Job& job, con
   return ran;
 }
 
-Result<Ran> Commands::run(const Place& place, const Order& order) {
+Result<Ran> Commands::run(const Place& place, const Invocation& call) {
   GRID_TRY(make_folder(bench_.folder()));
   for (int start = 1; start <= most_starts; ++start) {
-    const Job job = job_for(place, order.purpose, start);
+    const Job job = job_for(place, call.purpose, start);
     // Making a spec clears reports away, which a job that is under way may have begun to write.
     const JobSpec spec =
-        job.was_started() ? JobSpec{} : GRID_TRY(spec_for(place, order, reports_of(job)));
+        job.was_started() ? JobSpec{} : GRID_TRY(spec_for(place, call, reports_of(job)));
     const JobExit exit = GRID_TRY(see_through(job, spec));
-    if (has_a_result(exit)) return record(place, order, job, exit);
+    if (has_a_result(exit)) return record(place, call, job, exit);
   }
-  return failed("command_lost", fmt::format("`{}` was lost {} times", order.command, most_starts));
+  return failed("command_lost", fmt::format("`{}` was lost {} times", call.command, most_starts));
 }
 
-void Commands::recall(const Place& place, const Order& order) {
+void Commands::recall(const Place& place, const Invocation& call) {
   for (int start = 1; start <= most_starts; ++start) {
-    const Job job = job_for(place, order.purpose, start);
+    const Job job = job_for(place, call.purpose, start);
     if (!job.was_started()) return;
-    if (const JobExit exit = job.wait(); has_a_result(exit)) record(place, order, job, exit);
+    if (const JobExit exit = job.wait(); has_a_result(exit)) record(place, call, job, exit);
   }
 }
 

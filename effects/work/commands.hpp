@@ -14,7 +14,7 @@ struct Place {
   std::string tree;
 };
 
-struct Order {
+struct Invocation {
   Purpose purpose = Purpose::tests;
   std::string command;
   Duration deadline{};            // Where it is shorter than the project's.
@@ -40,9 +40,9 @@ class Commands {
   Commands(const Bench& bench, std::stop_token stop, std::vector<CommandRun>& ran, Blobs& blobs)
       : bench_(bench), stop_(std::move(stop)), ran_(ran), blobs_(blobs) {}
 
-  Result<Ran> run(const Place& place, const Order& order);
+  Result<Ran> run(const Place& place, const Invocation& call);
   /// Records it if an earlier attempt at the step ran it, and starts nothing.
-  void recall(const Place& place, const Order& order);
+  void recall(const Place& place, const Invocation& call);
 
   enum class Need { if_dependencies_changed, always };
   /// Fails with the code "setup_failed" if the command does.
@@ -51,11 +51,11 @@ class Commands {
 
   // For a job that must not be started a second time, or that outlives the step.
   Job job_for(const Place& place, Purpose purpose, int start = 1) const;
-  Result<JobSpec> spec_for(const Place& place, const Order& order,
+  Result<JobSpec> spec_for(const Place& place, const Invocation& call,
                            const fs::path& reports = {}) const;
   /// Fails with the code "cancelled" if the step is stopped.
   Result<JobExit> see_through(const Job& job, const JobSpec& spec) const;
-  Ran record(const Place& place, const Order& order, const Job& job, const JobExit& exit);
+  Ran record(const Place& place, const Invocation& call, const Job& job, const JobExit& exit);
 
  private:
   const Bench& bench_;

@@ -9,8 +9,9 @@ namespace grid {
 
 /// One job, whatever becomes of it: nobody can tell whether a second would do harm.
 Result<> Step::run_deployment(const Place& place) {
-  const Order order{Purpose::deploy, GRID_TRY(bench_.command(bench_.settings().deploy_command))};
-  const Job job = commands_.job_for(place, order.purpose);
+  const Invocation call{Purpose::deploy,
+                        GRID_TRY(bench_.command(bench_.settings().deploy_command))};
+  const Job job = commands_.job_for(place, call.purpose);
   if (job.was_started()) {
     GRID_TRY(commands_.recall_set_up(place));
   } else {
@@ -20,13 +21,13 @@ Result<> Step::run_deployment(const Place& place) {
     GRID_TRY(make_folder(bench_.folder()));
   }
   const Result<JobExit> exit =
-      commands_.see_through(job, GRID_TRY(commands_.spec_for(place, order)));
+      commands_.see_through(job, GRID_TRY(commands_.spec_for(place, call)));
   if (!exit && (exit.error().code != "cancelled" || !job.was_started()))
     return Failure(exit.error());
 
   const JobExit cut_short{.how = JobExit::How::stopped, .status = -1};
   const bool has_ended = exit && has_a_result(*exit);
-  const Ran ran = commands_.record(place, order, job, has_ended ? *exit : cut_short);
+  const Ran ran = commands_.record(place, call, job, has_ended ? *exit : cut_short);
   if (ran.passed()) {
     outcome_.deployed = place.commit;
     return {};
