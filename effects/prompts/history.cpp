@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "events/evidence.hpp"
 #include "events/text.hpp"
 
 namespace grid {
@@ -41,7 +42,8 @@ struct Teller {
 
   void tell(const std::vector<Finding>& gaps) const {
     for (const Finding& gap : gaps) {
-      tell(fmt::format("Gap{}:", place_of(gap.file, gap.line)), gap.reason);
+      const std::string place = gap.line == 0 ? "" : place_of(gap.file, gap.line);
+      tell(fmt::format("Gap `{}`{}:", name_of(GapName{gap.kind, gap.file}), place), gap.reason);
     }
   }
 

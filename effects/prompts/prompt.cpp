@@ -6,10 +6,12 @@
 #include "effects/prompts/background.hpp"
 #include "effects/prompts/card_sections.hpp"
 #include "effects/prompts/context_gate.hpp"
+#include "effects/prompts/evidence.hpp"
 #include "effects/prompts/history.hpp"
 #include "effects/prompts/templates.hpp"
 #include "events/text.hpp"
 #include "rules/card/types.hpp"
+#include "rules/proof/demand.hpp"
 
 namespace grid {
 namespace {
@@ -37,13 +39,15 @@ class Composer {
              {"instructions", instructions()},
              {"plan", declarations()},
              {"stop", stop()},
-             {"checks", fill_template("checks")},
+             {"checks", checks()},
+             {"changing_tests", changing_tests()},
              {"asking", fill_template("asking")},
              {"sections", fill_template(has_review ? "review_sections" : "summary_section")},
-             {"delivered", delivered_range()},
-             {"result", result()}},
+             {"range", checked_range()},
+             {"standing", standing()}},
             {{"feedback", feedback()},
              {"card", card()},
+             {"evidence", evidence_for(card_, role_, read_)},
              {"assignment", assignment_of(card_, around_, read_)},
              {"background",
               Chapters{hypotheses_on(card_, read_)} + background_for(card_, around_, read_)}}};
@@ -110,12 +114,51 @@ class Composer {
             {{"feedback", std::move(feedback)}, {"card", {std::move(purpose)}}}};
   }
 
+  std::string_view situation_template() const {
+    if (role_ == Role::verifier || role_ == Role::reviewer) return "situation_throwaway";
+    return card_.tree->place.mode == WorkspaceMode::worktree ? "situation" : "situation_checkout";
+  }
+
+  /// Nothing is proved where no tests run.
+  ProofDemand demand() const {
+    const Settings& settings = card_.settings();
+    if (!settings.test_command || settings.skips_verification) return ProofDemand::none;
+    return rules::proof_demand(card_, around_.masterplan != nullptr ? *around_.masterplan : card_);
+  }
+
+  std::string checks() const {
+    // It is the planner who says whether the work is a chore.
+    const bool may_need_new_tests = role_ == Role::planner && card_.type == rules::undecided_type;
+    std::string proof;
+    if (demand() != ProofDemand::none) {
+      proof = fill_template("checks_old_tests");
+      if (demand() == ProofDemand::new_tests || may_need_new_tests)
+        proof += fill_template("checks_new_tests");
+    }
+    return fill_template("checks", {{"proof", proof}});
+  }
+
+  std::string changing_tests() const {
+    if (demand() == ProofDemand::none) return {};
+    const bool has_subcards = card_.fixed->role == TypeRole::master;
+    return fill_template("changing_tests") +
+           (has_subcards ? "\nEach subcard takes a `changes_tests` and a `type` of its own.\n"
+                         : "");
+  }
+
+  /// Where the work stands, and what a verdict of `fail` does to it.
+  std::string standing() const {
+    return card_.progress.delivered
+               ? "The work has been delivered, so a `fail` stops the card for a person."
+               : "The work has not been delivered, and a `fail` sends it back to its author with "
+                 "your report.";
+  }
+
   std::string situation() const {
     if (!card_.tree) return "You are running unattended.";
     const auto& tests = card_.settings().test_command;
-    const bool is_its_own = card_.tree->place.mode == WorkspaceMode::worktree;
     return fill_template(
-        is_its_own ? "situation" : "situation_checkout",
+        situation_template(),
         {{"worktree", card_.tree->place.path},
          {"branch", card_.tree->place.branch},
          {"base", card_.settings().base_ref},
@@ -201,6 +244,8 @@ class Composer {
       text += fmt::format("- Key link: `{}` uses `{}`", link.from, link.to);
       text += link.pattern.empty() ? "\n" : fmt::format(", and matches `{}`\n", link.pattern);
     }
+    for (const std::string& test : plan_.changes_tests)
+      text += fmt::format("- Existing test whose expectations may change: `{}`\n", test);
     if (!plan_.files.empty())
       text += "- Files expected to change: " + join(plan_.files, ", ") + "\n";
     return text.empty() ? text : "# What the plan declares\n\n" + text;
@@ -215,16 +260,10 @@ class Composer {
         stop->task);
   }
 
-  std::string delivered_range() const {
+  std::string checked_range() const {
     const auto& found = card_.progress.verification;
     return found ? fmt::format("{} {}", short_commit(found->base), short_commit(found->commit))
                  : "";
-  }
-
-  std::string result() const {
-    const auto& found = card_.progress.verification;
-    if (!found) return {};
-    return fmt::format("They gave {} (tests: {}).", name_of(found->status), name_of(found->tests));
   }
 
   const rules::Card& card_;

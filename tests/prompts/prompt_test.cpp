@@ -14,7 +14,8 @@ BOOST_AUTO_TEST_CASE(every_role_is_named_first_and_gets_the_card_as_it_is) {
     const std::string text = prompt(role);
     BOOST_TEST(text.starts_with("Grid role: " + std::string(name_of(role)) + "\n"));
     BOOST_TEST(has(text, "Sum {{checks}} prices."));
-    BOOST_TEST(has(text, "/worktrees/7"));
+    const bool is_a_judge = role == Role::verifier || role == Role::reviewer;
+    BOOST_TEST(bool(has(text, "/worktrees/7")) != is_a_judge);
     BOOST_TEST(has(text, "THE_MESSAGE"));
     BOOST_TEST(has(text, "/cards/7.files/shot.png"));
     BOOST_TEST_MESSAGE(text);

@@ -75,7 +75,8 @@ struct Shop : Briefed {
     card.progress.plan.emplace();
     plan = {.files = {"src/cart.py"},
             .tasks = {{.verify = "make test-cart", .done = "SAVE10 takes a tenth off"}},
-            .truths = {"A total is never below zero"}};
+            .truths = {"A total is never below zero"},
+            .changes_tests = {"tests/test_cart.py::test_receipt"}};
     card.notes = {{said("The store is seeded by tests/fixtures.py")}};
     card.progress.experience.lessons = {
         {LearningGroup::codebase_patterns, said("Errors for shoppers are ShopError")}};
@@ -89,6 +90,16 @@ struct Shop : Briefed {
                                               .tests = TestResult::passed,
                                               .commit = "c0ffee1234",
                                               .base = "ba5e567890"};
+    card.progress.verification->proof = Proof{
+        .runners = {Runner::pytest},
+        .passed = 14,
+        .base_passed = 12,
+        .proving = {2,
+                    said("tests/test_cart.py::test_code\ntests/test_cart.py::test_unknown_code")},
+        .mutants_caught = 3,
+        .mutants_tried = 4,
+        .survivors = {{"src/cart.py", 14, said("`max(0, total)` became `max(1, total)`")}},
+        .not_shown = {Omission::no_check_commands}};
   }
 
   void expect(Role role, const std::string& variant = {}) {
@@ -148,6 +159,18 @@ BOOST_AUTO_TEST_CASE(after_the_work) {
   card.progress.delivered =
       WorkDelivered{Delivery::merge, "trunk", "c0ffee1234", "ba5e567890", "c0ffee1234"};
   expect(Role::deliverer);
+}
+
+BOOST_AUTO_TEST_CASE(a_hearing_of_excuses) {
+  finish();
+  card.stage = Stage::doing;
+  Verification& found = *card.progress.verification;
+  found.gaps = {{FindingKind::tests_removed,
+                 "tests/test_sale.py",
+                 4,
+                 {"a test is deleted:", blob("test_flat_sale")}}};
+  found.excuses = {{{FindingKind::tests_removed}, said("Codes replace the flat sale.")}};
+  expect(Role::verifier, "-excuses");
 }
 
 BOOST_AUTO_TEST_CASE(a_masterplan) {
