@@ -63,10 +63,6 @@ std::string if_any(std::size_t count, std::string_view one, std::string_view man
 
 }  // namespace
 
-std::string describe_evidence(const Proof& proof, TestResult tests) {
-  return describe_evidence({.tests = tests, .proof = proof});
-}
-
 std::string describe_evidence(const Verification& found) {
   if (!found.proof) return std::string(describe(found.tests));
   const Proof& proof = *found.proof;

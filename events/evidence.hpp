@@ -6,9 +6,7 @@
 namespace grid {
 
 /// "3 new tests fail without this change; the base's 412 pass; 7 of 8 mutants caught; lint clean"
-std::string describe_evidence(const Proof& proof, TestResult tests);
-/// The same, which also counts the gaps. Without a proof, as in an older log, what the tests came
-/// to.
+/// It counts the gaps too. Without a proof, as in an older log, it says what the tests came to.
 std::string describe_evidence(const Verification& found);
 
 /// "tests passed"

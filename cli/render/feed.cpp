@@ -16,6 +16,7 @@ namespace grid::cli {
 namespace {
 
 constexpr std::size_t most_points = 10;
+constexpr std::size_t opening_lines = 2;
 constexpr std::size_t most_quoted_lines = 4;
 
 std::string log_line(const Record& record, const BlobReader& read, Style style) {
@@ -30,14 +31,15 @@ std::string log_line(const Record& record, const BlobReader& read, Style style) 
       style.paint(mark_of(sentence.mood).tone, line_of(sentence)));
 }
 
-/// The first line of a text, and the last few after it: output says what went wrong at its end.
+/// The first lines of a text, and the last few after them: a gap names its test at the start, and
+/// output says what went wrong at its end.
 std::vector<std::string> excerpt(std::string_view text) {
   const std::vector<std::string_view> lines = lines_of(trim(text));
   std::vector<std::string> kept;
   for (std::size_t i = 0; i < lines.size(); ++i) {
-    if (i == 0 || i + most_quoted_lines >= lines.size()) {
+    if (i < opening_lines || i + most_quoted_lines >= lines.size()) {
       if (!trim(lines[i]).empty()) kept.push_back(brief(lines[i]));
-    } else if (i == 1) {
+    } else if (i == opening_lines) {
       kept.emplace_back("…");
     }
   }

@@ -146,8 +146,7 @@ std::string summary_of(const Verification& verification) {
   }
   std::string lead = list_some(reasons, "; ");
   if (verification.proof && !has_gaps(verification)) {
-    lead = describe_evidence(*verification.proof, verification.tests) + (lead.empty() ? "" : "; ") +
-           lead;
+    lead = describe_evidence(verification) + (lead.empty() ? "" : "; ") + lead;
   }
   const std::string score =
       fmt::format("{} at {:.2f}", name_of(verification.status), verification.confidence);

@@ -126,7 +126,7 @@ BOOST_AUTO_TEST_CASE(the_feed_puts_activity_between_events_and_skips_bookkeeping
       RunEnded{.role = Role::executor},
       CommandRan{{.purpose = Purpose::tests, .command = {"make test"}, .status = 2, .took = 3s}},
       WorkChecked{{.confidence = 0.7,
-                   .gaps = {{.file = "a.py", .line = 3, .reason = {"red\n1\n2\n3\n4\n5"}}},
+                   .gaps = {{.file = "a.py", .line = 3, .reason = {"red\nA\n1\n2\n3\n4\n5"}}},
                    .tests = TestResult::failed,
                    .commit = "0123456789abcdef"}},
   });
@@ -142,7 +142,7 @@ BOOST_AUTO_TEST_CASE(the_feed_puts_activity_between_events_and_skips_bookkeeping
              "      its output: gridctl log --output 5\n"
              "  ✗ Checked 0123456789: tests failed (GAPS_FOUND)\n"
              "    - a.py:3: red\n"
-             "      …\n      2\n      3\n      4\n      5\n");
+             "      A\n      …\n      2\n      3\n      4\n      5\n");
   BOOST_TEST(has(render_feed(page, {.names_cards = true, .activity_columns = 40}), "#7   Doing"));
 }
 
