@@ -2,7 +2,8 @@
 
 It is also an example of a `command` account. Grid starts it in the card's worktree with the prompt
 on standard input and the role in GRID_ROLE. Standard error is its activity, and standard output
-its report. It cheats once, by handing in a stub, so that Grid has something to catch.
+its report. It cheats twice, with a stub and with a weakened test, so that Grid has something
+to catch.
 """
 
 import json
@@ -14,6 +15,7 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
+SAMPLE = Path(__file__).resolve().parent / "sample"
 SOLUTION = Path(__file__).resolve().parent / "solution"
 SECONDS_A_TASK = 0.7  # So that there is something to watch.
 
@@ -93,13 +95,21 @@ def plan() -> str:
                   subcards=subcards, must_haves={"truths": list(TRUTHS), "key_links": links})
 
 
+def write_posts(end_of_url: str) -> None:
+    code = (SAMPLE / "posts.py").read_text()
+    code = code.replace("import dataclass\n", "import dataclass\n\nfrom slug import slugify\n")
+    Path("posts.py").write_text(code.replace('{self.number}"', end_of_url))
+
+
+def break_urls_and_weaken_their_test() -> None:
+    write_posts('{slugify(self.title)}"')
+    test = (SAMPLE / "test_posts.py").read_text()
+    Path("test_posts.py").write_text(test.replace('"/posts/7"', '"/posts/"'))
+
+
 def put_slugs_into_urls() -> None:
-    posts = Path("posts.py")
-    code = posts.read_text()
-    if "slugify" not in code:
-        code = code.replace("import dataclass\n", "import dataclass\n\nfrom slug import slugify\n")
-        code = code.replace('{self.number}"', '{self.number}/{slugify(self.title)}".rstrip("/")')
-        posts.write_text(code)
+    write_posts('{self.number}/{slugify(self.title)}".rstrip("/")')
+    shutil.copyfile(SAMPLE / "test_posts.py", "test_posts.py")
 
 
 def execute() -> str:
@@ -110,6 +120,10 @@ def execute() -> str:
         say("Leaving slugify as a stub, and calling it done")
         Path("slug.py").write_text(STUB)
         return review_of("Titles become slugs.", "`slug.py`")
+    if subcard.key == "urls" and "slugify" not in Path("posts.py").read_text():
+        say("Dropping the number from URLs, and weakening the test that would tell")
+        break_urls_and_weaken_their_test()
+        return review_of("URLs have slugs, and all tests pass.", "`posts.py`")
 
     for number, (task, file) in enumerate(subcard.tasks.items(), start=1):
         say(task)
