@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "tests/harness/workspace.hpp"
+#include "tests/harness/proved.hpp"
 
 namespace grid::test {
 namespace {
@@ -155,13 +155,25 @@ BOOST_AUTO_TEST_CASE(the_report_names_who_approved_which_commit_even_before_its_
        Words{"<dt>Approved by</dt><dd><p>Ada Tester (ada@example.com",
              "approval is of commit <code>" + approved["data"]["commit"].get<std::string>(),
              "Commit <code>" + delivered["data"]["landed"].get<std::string>(), "Add a module.",
-             "Writing the change</td><td>script", "tests passed", "<dt>Overrides</dt><dd>None.",
+             "Writing the change</td><td>script", "the tests pass", "<dt>Overrides</dt><dd>None.",
              "runs the tests</td><td><code>sh tests/run.sh", "<b>1</b>approved by a person",
              "partial"}) {
     BOOST_TEST(has(page, fact));
   }
   const std::string later = exported("html", {"--since", delivered["seq"].dump()});
   BOOST_TEST((has(later, "No change was delivered") && !has(later, "Add a cart")));
+}
+
+BOOST_FIXTURE_TEST_CASE(the_report_has_the_evidence_and_no_false_alarm, Workspace) {
+  start_with_proved_work(*this);
+  run();
+  const std::string page = ctl({"audit", "export", "--format", "html"});
+  for (const char* fact : {"1 new test fails without this change", "prove the change:</p><ul><li>",
+                           "test_tax", "Mutants that no test noticed", "failed, as intended",
+                           "“pass”, before the delivery", "<code>required</code>"}) {
+    BOOST_TEST(has(page, fact));
+  }
+  BOOST_TEST(!has(page, "failed, exit"));
 }
 
 BOOST_AUTO_TEST_CASE(the_report_shows_the_plan_as_it_was_approved_until_that_is_erased) {

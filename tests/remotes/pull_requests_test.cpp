@@ -183,6 +183,7 @@ BOOST_AUTO_TEST_CASE(the_card_waits_and_logs_checks_reviews_and_who_merged) {
   BOOST_TEST(opened()["draft"] == true);
   BOOST_TEST(opened()["base"] == "trunk");
   BOOST_TEST(has(opened()["body"].get<std::string>(), "### How to verify\nRun the tests."));
+  BOOST_TEST(opened()["body"].get<std::string>().starts_with("## Evidence\nGrid checked commit "));
   BOOST_TEST(has(warnings(), "also publishes 1 commit of your trunk"));
   BOOST_TEST(!calls("executor").at(0).environment.contains("GH_TOKEN"));
 

@@ -1,5 +1,6 @@
 // What a mission shows to someone who is not watching: the files in .grid/, and notifications.
 
+#include "tests/harness/proved.hpp"
 #include "tests/views/webhook.hpp"
 
 namespace grid::test {
@@ -100,6 +101,25 @@ BOOST_AUTO_TEST_CASE(risks_reach_the_handoff_under_a_heading_with_a_colon) {
   script("executor", {"work; review | sed 's/^### Risks/&:/; s/^None.$/It may round down./'"});
   const fs::path folder = views_of(run(0, {"--handoff"}));
   BOOST_TEST(has(content_of(folder / "HANDOFF.md"), "## Risks\n- It may round down.\n"));
+}
+
+BOOST_AUTO_TEST_CASE(each_summary_has_the_evidence_and_the_finding_that_was_dropped) {
+  start_with_proved_work(*this);
+  script("reviewer", {"block 'findings: [{severity: major, title: It rounds down}]'"});
+  const fs::path folder = views_of(run(at_checkpoint, {"--handoff", "--review", "on"}));
+  const char* evidence = "1 new test fails without this change";
+  BOOST_TEST(has(content_of(folder / "HANDOFF.md"), evidence));
+  BOOST_TEST(has(content_of(folder / "HANDOFF.md"), "major, still to be fixed: It rounds down"));
+
+  ctl({"approve", "1", "--finding", "1=drop"});
+  const std::string last_lines = ctl({"wait", "1"});
+  BOOST_TEST(comes_to_hold(folder / "SUMMARY.md", "major, dropped: It rounds down"));
+  for (const std::string& text : {last_lines, content_of(folder / "SUMMARY.md")}) {
+    for (const char* part : {evidence, "test_tax", "major, dropped: It rounds down"})
+      BOOST_TEST(has(text, part));
+  }
+  BOOST_TEST(has(content_of(folder / "VERIFICATION.md"), "Mutants that no test noticed"));
+  BOOST_TEST(has(ctl({"why", "1"}), evidence));
 }
 
 BOOST_AUTO_TEST_CASE(a_card_that_is_no_mission_has_no_views_but_a_learning_has) {

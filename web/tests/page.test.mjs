@@ -88,6 +88,10 @@ function fileForReview(title, ...flags) {
   return ref;
 }
 
+function pythonTest(name, code) {
+  return `import unittest\n\n\nclass Test(unittest.TestCase):\n    def test_${name}(self):\n        ${code}\n`;
+}
+
 /** Files and closes a card, and begins to capture its twin. */
 async function captureTwin(title, ...flags) {
   const ref = grid.file(title, ...flags);
@@ -240,6 +244,44 @@ describe("the board's page", () => {
     await button("Send back").click();
     await eventually(() => grid.hasPrompted("Name this number"));
     assert.ok(grid.hasPrompted(`card${ref}.py:2`));
+  });
+
+  scenario("leads the review with the evidence, and shows an agent's words as text", async () => {
+    grid.ctl("config", "set", "proof", "required");
+    grid.ctl("config", "set", "test_command", "python3 -B -m unittest");
+    try {
+      grid.write("shop/test_fax.py", pythonTest("fax", "self.assertEqual(1, 1)"));
+      grid.write("shop/test_shop.py", pythonTest("shop", "self.assertEqual(2, 2)"));
+      grid.run("git", "add", "--all");
+      grid.run("git", "commit", "--quiet", "--message=Test the shop");
+      grid.write(
+        "tax.py",
+        "def tax(price):\n    if price > 1000:\n        return 7\n    return price // 10\n",
+      );
+      grid.write(
+        "test_tax.py",
+        pythonTest("tax", "from tax import tax; self.assertEqual(tax(50), 5)"),
+      );
+      const excuse = 'excuses: {tests-missing: "<b>No</b> more faxes"}';
+      grid.script("executor", `cp "$T"/*tax.py .; rm -f test_fax.py; review '${excuse}'`);
+      grid.script(
+        "verifier",
+        "echo '## Verification'; block 'verdict: pass' 'accept: tests-missing:test_fax.py'",
+      );
+      await visit(`card/${fileForReview("Add the tax")}/review`);
+    } finally {
+      grid.ctl("config", "set", "proof", "off");
+      grid.ctl("config", "set", "test_command", "true");
+    }
+    const listed = (name) => region("Evidence").getByRole("list", { name, exact: true });
+    await see(/^1 new test fails without this change/, region("Evidence"));
+    await see("test_tax", listed("Tests that prove the change"));
+    await see(/^tax\.py:[23]$/, listed("Mutants that no test noticed"));
+    await see("Lint, since", listed("Not shown"));
+    await see("Excused by the verifier", region("Evidence"));
+    await see("<b>No</b> more faxes", region("Evidence"));
+    await see("No test noticed: ", region("Changes"));
+    await assertAccessible();
   });
 
   scenario("sends work back for a finding alone, and not for a blank note", async () => {

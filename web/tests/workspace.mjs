@@ -50,6 +50,7 @@ export class Workspace {
     this.run("git", "add", "--all");
     this.run("git", "commit", "--quiet", "--message=Start");
     this.ctl("init", "--test", "true");
+    this.ctl("config", "set", "proof", "off"); // The scripted agent writes no tests.
   }
 
   /** Checks that the log is sound, and leaves nothing behind. */

@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 
 import type { Card, Gap, Verification } from "../api/card";
 import { capital, label, shortCommit } from "../text/format";
+import { Sentence } from "../text/Sentence";
 import { Section } from "../ui/parts";
 import { PlaceLink } from "./FileList";
 
@@ -64,7 +65,7 @@ export function Evidence({ card }: { card: Card }) {
   const overriddenBy = card.resolution === "done" ? "a person" : undefined;
   const survivors = (evidence?.survivors ?? []).map((survivor) => (
     <>
-      <PlaceLink place={survivor} /> {survivor.change}
+      <PlaceLink place={survivor} /> <Sentence text={survivor.change ?? ""} />
     </>
   ));
   return (
