@@ -23,6 +23,8 @@ const Words script_runners = "npm-run-all run-s run-p concurrently";
 const Words folder_options = "-C --directory --prefix --cwd --dir";
 const Words settings_options =
     "-c --config --configuration -f --file --rcfile --require -r --import";
+/// To Python's tools, -f and -r are switches, and what follows them may be the code under test.
+const Words module_settings_options = "-c --config --config-file --configuration --rcfile";
 /// To these, -f and -c mean something else.
 const Words file_utilities = "test [ [[ rm cp mv ln grep wc gcc g++ cc c++ clang clang++";
 const Words workspace_options =
@@ -134,7 +136,7 @@ class Follower {
   /// A file of the project's own would be run in place of `python -m pytest`.
   Result<> follow_module(const Argv& argv, std::string module, const Script& script) {
     std::replace(module.begin(), module.end(), '.', '/');
-    for (const std::string& file : values_of(argv, settings_options)) {
+    for (const std::string& file : values_of(argv, module_settings_options)) {
       found_.files.insert(resolve(script.folder, file));
     }
     GRID_TRY(follow_file(module + ".py", script));
