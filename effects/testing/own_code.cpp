@@ -5,6 +5,7 @@
 
 #include "effects/testing/own_code/checkouts.hpp"
 #include "effects/testing/own_code/shared_places.hpp"
+#include "effects/testing/reports.hpp"
 #include "events/text.hpp"
 
 namespace grid::testing {
@@ -79,6 +80,17 @@ Result<> keep_to_tree(Program& program, const fs::path& tree,
   program.environment["GRID_OWN_TREE"] = root;
   program.environment["GRID_OTHER_CHECKOUTS"] =
       join({others.roots().begin(), others.roots().end()}, "\n");
+  return {};
+}
+
+Result<> keep_agent_to_tree(Program& agent, const fs::path& folder,
+                            const std::vector<fs::path>& other_checkouts) {
+  Program shell{{"/bin/sh", "-c", ":"}, agent.folder, agent.environment};
+  GRID_TRY(keep_to_tree(shell, agent.folder, other_checkouts));
+  GRID_TRY(make_folder(folder));
+  GRID_TRY(equip(shell, {agent.folder, folder}, {}));
+  agent.environment = std::move(shell.environment);
+  agent.environment["GRID_IN_TEST"] = "1";  // As for a runner that a test has started.
   return {};
 }
 

@@ -12,4 +12,9 @@ namespace grid::testing {
 Result<> keep_to_tree(Program& program, const fs::path& tree,
                       const std::vector<fs::path>& other_checkouts);
 
+/// The same for an agent, whose commands are not known. The hooks are written to `folder`, and make
+/// no runner report.
+Result<> keep_agent_to_tree(Program& agent, const fs::path& folder,
+                            const std::vector<fs::path>& other_checkouts);
+
 }  // namespace grid::testing

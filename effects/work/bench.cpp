@@ -70,6 +70,13 @@ fs::path Bench::working_folder() const {
   return rules::is_blind(role) ? site_.looking_folder(card_) : worktree().path;
 }
 
+std::vector<fs::path> Bench::checkouts_beside(const fs::path& folder) const {
+  std::vector<fs::path> others{repo_.root};
+  if (!worktree().is_users()) others.push_back(worktree().path);
+  std::erase(others, folder);
+  return others;
+}
+
 Result<> Bench::renew_scratch(const std::string& name, const fs::path& folder,
                               const std::string& commit) const {
   GRID_TRY(once(name, [&]() -> Result<std::string> {

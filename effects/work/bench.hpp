@@ -30,7 +30,9 @@ class Bench {
   /// A place for a temporary worktree.
   fs::path scratch(std::string_view purpose) const;
   fs::path throwaway() const { return scratch("judged"); }
-  /// Makes one anew, the first time that this intent asks under `name`.
+  /// Where else the project's code lies.
+  std::vector<fs::path> checkouts_beside(const fs::path& folder) const;
+  /// Makes a scratch worktree anew, the first time that this intent asks under `name`.
   Result<> renew_scratch(const std::string& name, const fs::path& folder,
                          const std::string& commit) const;
   /// For the project's own commands, and under an agent's.

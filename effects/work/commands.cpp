@@ -30,14 +30,6 @@ bool judges(Purpose purpose) {
   return purpose != Purpose::setup && purpose != Purpose::deploy && purpose != Purpose::dev_server;
 }
 
-/// Where else the project's code lies.
-std::vector<fs::path> checkouts_beside(const Bench& bench, const fs::path& folder) {
-  std::vector<fs::path> others{bench.repo().root};
-  if (!bench.worktree().is_users()) others.push_back(bench.worktree().path);
-  std::erase(others, folder);
-  return others;
-}
-
 fs::path reports_of(const Job& job) {
   return fs::path(job.folder()) += "-reports";
 }
@@ -80,7 +72,7 @@ Result<JobSpec> Commands::spec_for(const Place& place, const Invocation& call,
   }
   if (call.purpose != Purpose::dev_server) {
     GRID_TRY(
-        testing::keep_to_tree(spec.program, place.folder, checkouts_beside(bench_, place.folder)));
+        testing::keep_to_tree(spec.program, place.folder, bench_.checkouts_beside(place.folder)));
   }
   if (judges(call.purpose)) {
     GRID_TRY(make_empty_folder(reports));

@@ -1,6 +1,7 @@
 #include "effects/work/confinement.hpp"
 
 #include "effects/sandbox/places.hpp"
+#include "effects/testing/own_code.hpp"
 
 namespace grid {
 namespace {
@@ -28,8 +29,13 @@ AgentAccount account_of(const Bench& bench) {
 
 Result<Program> confine_agent(const Bench& bench, const AgentAccount& account, Access access,
                               Program program) {
+  // A verdict on the user's editable install would be none on the work.
+  const fs::path hooks = bench.folder() / "hooks";
+  if (rules::judges_the_work(bench.card().run->intent.role))
+    GRID_TRY(testing::keep_agent_to_tree(program, hooks, bench.checkouts_beside(program.folder)));
   if (account.account.sandbox == Sandbox::off) return program;
   sandbox::Bounds bounds = bounds_for(bench, account, program);
+  bounds.readable.push_back(hooks);
   bounds.may_write_folder = access == Access::act;
   sandbox::add_agents_places(bounds, account, program.environment);
   return sandbox::confine(std::move(program), bounds, bench.site().environment);

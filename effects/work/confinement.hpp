@@ -1,10 +1,11 @@
 #pragma once
-// Putting a card's programs in the sandbox. Both leave the program as it is where that is off.
+// Putting a card's programs in the sandbox, where that is on.
 
 #include "effects/work/bench.hpp"
 
 namespace grid {
 
+/// One that judges the work is also kept to the code of its own tree.
 Result<Program> confine_agent(const Bench& bench, const AgentAccount& account, Access access,
                               Program program);
 
