@@ -57,7 +57,6 @@ std::vector<EvidenceList> list_evidence(const VerificationView& found) {
 EvidenceList list_unfixed(const std::vector<FindingView>& findings) {
   EvidenceList list{"Findings that were not fixed"};
   for (const FindingView& found : findings) {
-    if (found.severity == Severity::minor) continue;
     const std::string lead =
         std::string(name_of(found.severity)) + ", " + std::string(fate_of(found.choice));
     list.items.push_back(lead + ": " + one_line(placed(found.file, found.line, found.title)));

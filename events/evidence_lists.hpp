@@ -16,7 +16,7 @@ std::string describe_evidence(const VerificationView& found);
 /// The tests by name, surviving mutants, excused gaps and what was not shown. None is empty.
 std::vector<EvidenceList> list_evidence(const VerificationView& found);
 
-/// The reviewer's major and critical findings of the work as it stands, and what became of each.
+/// Those findings, and what became of each.
 EvidenceList list_unfixed(const std::vector<FindingView>& findings);
 
 /// Its name, and the executor's reason if it gave one.

@@ -96,7 +96,7 @@ void serialize(Archive& archive, Progress& it) {
   archive(it.review, it.awaits_forge, it.instructions_followed, it.deployed);
   archive(it.verification, it.checked, it.approval, it.accepted_gaps, it.accepts_red_base);
   archive(it.declined, it.merges_outrun, it.delivered, it.landed, it.verdict);
-  archive(it.renewed, it.excuses, it.judged, it.failed_verdicts);
+  archive(it.renewed, it.excuses, it.judged, it.failed_verdicts, it.decided);
   archive(it.dealings, it.retries, it.retry_at, it.automatic_decisions);
 }
 

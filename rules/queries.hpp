@@ -19,7 +19,8 @@ Result<CardId> find_waiting(const World& world, CardId id);
 std::optional<CardId> number_in(std::string_view ref);
 
 VerificationView view_of(const Verification& found, const BlobReader& read);
-std::vector<FindingView> findings_of(const Card& card, const BlobReader& read);
+/// The major and critical ones, of earlier reviews too.
+std::vector<FindingView> unfixed_findings(const Card& card, const BlobReader& read);
 
 // These are under the workspace's folder of cards.
 std::string file_of(const World& world, const Card& card);

@@ -50,6 +50,18 @@ std::string activity_of(const World& world, const Card& card) {
   return hold == nullptr ? "queued" : hold->reason;
 }
 
+std::vector<FindingView> view_of(const std::vector<ReviewFinding>& findings,
+                                 const BlobReader& read) {
+  std::vector<FindingView> views;
+  views.reserve(findings.size());
+  for (const ReviewFinding& found : findings) {
+    views.push_back({static_cast<std::uint32_t>(views.size() + 1), found.severity,
+                     spell_out(found.title, read), found.file, found.line,
+                     spell_out(found.detail, read), found.choice});
+  }
+  return views;
+}
+
 WaitingView checkpoint_of(const Card& card, const BlobReader& read) {
   const CheckpointOpened& checkpoint = *card.checkpoint;
   WaitingView view{.kind = checkpoint.kind,
@@ -73,7 +85,8 @@ void add_work(CardView& view, const Card& card, const BlobReader& read) {
   }
   view.pull_request = card.pull_request;
   view.deployed = progress.deployed;
-  view.findings = findings_of(card, read);
+  if (progress.review) view.findings = view_of(progress.review->findings, read);
+  view.unfixed = unfixed_findings(card, read);
 }
 
 /// Deleted subcards show only on a deleted masterplan.
@@ -152,15 +165,13 @@ std::string problem_of(const Card& card, const BlobReader& read) {
 
 }  // namespace
 
-std::vector<FindingView> findings_of(const Card& card, const BlobReader& read) {
-  std::vector<FindingView> views;
-  if (!card.progress.review) return views;
-  for (const ReviewFinding& found : card.progress.review->findings) {
-    views.push_back({static_cast<std::uint32_t>(views.size() + 1), found.severity,
-                     spell_out(found.title, read), found.file, found.line,
-                     spell_out(found.detail, read), found.choice});
+std::vector<FindingView> unfixed_findings(const Card& card, const BlobReader& read) {
+  std::vector<ReviewFinding> findings = card.progress.decided;
+  for (const ReviewFinding& found : card.progress.review.value_or(WorkReviewed{}).findings) {
+    if (!contains(card.progress.decided, found)) findings.push_back(found);
   }
-  return views;
+  std::erase_if(findings, [](const auto& found) { return found.severity == Severity::minor; });
+  return view_of(findings, read);
 }
 
 CardView view_of(const World& world, const Card& card, const std::string& cards_folder,

@@ -76,7 +76,7 @@ std::string render_evidence_in_short(const CardView& card, Style style) {
 }
 
 std::string render_unfixed(const CardView& card, Style style) {
-  return render_list(list_unfixed(card.findings), style);
+  return render_list(list_unfixed(card.unfixed), style);
 }
 
 }  // namespace grid::cli

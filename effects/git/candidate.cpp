@@ -57,8 +57,6 @@ Result<Candidate> make_candidate(const Repo& repo, const MergeOrder& order) {
     }
     GRID_TRY(transaction.apply(repo));
   }
-  const bool is_new_merge = !candidate.commit.empty() && candidate.commit != approved;
-  if (is_new_merge) GRID_TRY(open_scratch(repo, order.scratch, candidate.commit));
   return candidate;
 }
 

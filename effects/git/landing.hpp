@@ -11,7 +11,7 @@ struct MergeOrder {
   std::string target;      // A local branch.
   std::string approved;
   std::string subject;  // Of a merge commit.
-  fs::path scratch;     // Where one is made, and left for the caller to test and close.
+  fs::path scratch;     // Where one is made, and left for the caller to close.
   std::string onto;     // Taken for the target's tip, if set.
 };
 

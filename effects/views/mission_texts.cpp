@@ -188,7 +188,7 @@ std::string handoff_text(const MissionView& mission, std::string_view body,
   return fmt::format("\n{} ({}, {}%)\n", name_of_card(card), name_of(mission.status),
                      mission.percent) +
          spaced(card.verification ? markdown::evidence_section(*card.verification) : "") +
-         spaced(markdown::unfixed_section(card.findings)) + done_and_pending(mission, body) +
+         spaced(markdown::unfixed_section(card.unfixed)) + done_and_pending(mission, body) +
          list_section("Blocked", blocked) + list_section("Decisions", decided) +
          list_section("Risks", risks_of(card, body)) +
          fmt::format("\n## Next command\n    {}\n",

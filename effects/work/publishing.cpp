@@ -22,7 +22,7 @@ std::string evidence_on(const rules::Card& card, const BlobReader& read) {
   const auto& found = card.progress.verification;
   std::vector<std::string> parts{
       found ? markdown::evidence_section(rules::view_of(*found, read)) : "",
-      markdown::unfixed_section(rules::findings_of(card, read))};
+      markdown::unfixed_section(rules::unfixed_findings(card, read))};
   std::erase(parts, "");
   return join(parts, "\n");
 }

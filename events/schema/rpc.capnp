@@ -616,6 +616,7 @@ struct CardView {
   refinement @49 :UInt64 $C.nullable;  # The card that inspects what this mission delivered.
   errand @50 :N.Errand;
   hidden @51 :Bool;  # Its mission's policy keeps it off the board.
+  unfixed @52 :List(FindingView);  # Major and critical findings, of earlier reviews too.
 }
 
 struct CardList {

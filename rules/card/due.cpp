@@ -163,6 +163,22 @@ Event back_to_the_gate(const Card& card, std::string reason) {
                    .reason = {std::move(reason)}};
 }
 
+Event check_what_landed(const Card& card) {
+  StepStarted step = next_step(card, StepKind::check);
+  step.commit = card.progress.delivered->landed;
+  step.base = card.progress.delivered->base;
+  return step;
+}
+
+/// A forge may merge something other than what was verified, and Verify is not going to look again.
+bool has_landed_unchecked(const Card& card) {
+  const auto& delivered = card.progress.delivered;
+  return delivered &&
+         (delivered->delivery == Delivery::pr || delivered->delivery == Delivery::draft_pr) &&
+         card.rank(Stage::verify) < card.rank(Stage::deliver) &&
+         delivered->landed != card.progress.verification->commit;
+}
+
 Due in_deliver(Turn& turn, const Card& card) {
   const Progress& progress = card.progress;
   if (!progress.delivered && !progress.awaits_forge) {
@@ -171,6 +187,7 @@ Due in_deliver(Turn& turn, const Card& card) {
       return back_to_the_gate(card, "the project now has a person approve all work");
     }
   }
+  if (has_landed_unchecked(card)) return check_what_landed(card);
   const Due step = deliver(turn);
   return is_nothing(step) ? go_on(card, "the work is delivered") : step;
 }
@@ -181,10 +198,7 @@ Due in_verify(Turn& turn, const Card& card) {
   if (!progress.delivered && !progress.approval)
     return back_to_the_gate(card, "a new commit has voided the approval");
   if (progress.checked || !progress.delivered) return admit(turn, Role::verifier);
-  StepStarted step = next_step(card, StepKind::check);
-  step.commit = progress.delivered->landed;
-  step.base = progress.delivered->base;
-  return step;
+  return check_what_landed(card);
 }
 
 /// Work that was dropped must be gone before the card starts anew, or it would land after all.

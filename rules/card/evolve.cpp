@@ -212,10 +212,18 @@ struct Fold {
     progress.checked = true;
   }
 
-  void operator()(const WorkReviewed& review) { progress.review = review; }
+  void operator()(const WorkReviewed& review) {
+    progress.review = review;
+    std::erase_if(progress.decided, [](const auto& found) { return found.choice == Choice::fix; });
+  }
 
   void operator()(const FindingsDecided& decided) {
     if (progress.review) progress.review->findings = decided.findings;
+    for (const ReviewFinding& found : decided.findings) {
+      std::erase_if(progress.decided,
+                    [&](const auto& other) { return other.title == found.title; });
+      progress.decided.push_back(found);
+    }
   }
 
   void operator()(const WorkApproved& approval) {

@@ -15,7 +15,7 @@
 namespace grid::rules {
 namespace {
 
-Note findings_of(const Verification& found) {
+Note what_was_found(const Verification& found) {
   return {fmt::format("The checks found: {}.", summary_of(found))};
 }
 
@@ -67,7 +67,7 @@ void judge_work(Turn& turn, const Verification& found, bool base_was_red_before)
   const Progress& progress = turn.card().progress;
   if (!has_gaps(found) || awaits_excuses(turn.card())) return;
   const auto stop = [&](const std::string& preface) {
-    give_up(turn, {.role = Role::executor, .message = findings_of(found), .details = found.gaps},
+    give_up(turn, {.role = Role::executor, .message = what_was_found(found), .details = found.gaps},
             Subject::work, preface);
   };
   if (any_of_kind(found.gaps, {FindingKind::secret}))
@@ -79,7 +79,7 @@ void judge_work(Turn& turn, const Verification& found, bool base_was_red_before)
     return stop(
         "The tests fail on the base too, without this work. Approve to accept that for this card.");
   }
-  send_gaps_back(turn, findings_of(found));
+  send_gaps_back(turn, what_was_found(found));
 }
 
 /// What a person has accepted is not held against the work a second time.
@@ -87,7 +87,7 @@ void judge_delivered(Turn& turn, const Verification& found) {
   const std::vector<FindingKind>& accepted = turn.card().progress.accepted_gaps;
   const auto is_new = [&](const Finding& gap) { return !contains(accepted, gap.kind); };
   if (std::any_of(found.gaps.begin(), found.gaps.end(), is_new))
-    fail_verification(turn, findings_of(found));
+    fail_verification(turn, what_was_found(found));
 }
 
 /// A later wave may be what uses this subcard's work, so the masterplan's check looks at that.
@@ -111,7 +111,7 @@ void add_excuses_of(const Card& card, Verification& found) {
 /// for the latter.
 Verification with_what_holds(Verification found, const Card& card) {
   const auto& earlier = card.progress.verification;
-  const bool has_landed = card.stage == Stage::verify && card.progress.delivered;
+  const bool has_landed = card.progress.delivered.has_value();
   if (!earlier || (earlier->commit != found.commit && !has_landed)) return found;
   std::vector<GapName> names;
   for (const Finding& gap : earlier->excused) names.push_back(name_of_gap(gap));
@@ -176,7 +176,7 @@ void take_evidence(Turn& turn, Evidence evidence) {
                  Omission::no_new_test_needed);
   }
   Verification found =
-      score(std::move(evidence), {.empty_diff = progress.no_change || stage == Stage::verify ||
+      score(std::move(evidence), {.empty_diff = progress.no_change || progress.delivered ||
                                                 card.fixed->manner == Manner::guided,
                                   .red_base = progress.accepts_red_base,
                                   .undoing = card.reverts.has_value()});
@@ -186,7 +186,7 @@ void take_evidence(Turn& turn, Evidence evidence) {
   if (progress.no_change && !found.is_empty && stage == Stage::doing) turn.emit(WorkReported{});
   turn.emit(WorkChecked{found});
   if (stage == Stage::doing) judge_work(turn, found, base_was_red);
-  if (stage == Stage::verify) judge_delivered(turn, found);
+  if (stage > Stage::review) judge_delivered(turn, found);
 }
 
 void take_verdict(Turn& turn, const ReportFacts& report) {
@@ -202,8 +202,8 @@ void take_verdict(Turn& turn, const ReportFacts& report) {
   const Verification left = excuse(found, judged.accepted);
   if (!judged.accepted.empty()) turn.emit(WorkChecked{left});
   if (!has_gaps(left)) return;
-  send_gaps_back(
-      turn, {findings_of(left).text + " The verifier accepted no excuse for that:", report.text});
+  send_gaps_back(turn, {what_was_found(left).text + " The verifier accepted no excuse for that:",
+                        report.text});
 }
 
 bool awaits_excuses(const Card& card) {

@@ -113,7 +113,8 @@ struct Progress {
 
   Box<Verification> verification;
   bool checked = false;  // That verification is of the work as it stands, in this stage's sense.
-  Box<WorkReviewed> review;  // Of the work as it stands.
+  Box<WorkReviewed> review;            // Of the work as it stands.
+  std::vector<ReviewFinding> decided;  // Of all reviews, but for those fixed and reviewed again.
   Box<WorkApproved> approval;
   std::vector<FindingKind> accepted_gaps;
   bool accepts_red_base = false;

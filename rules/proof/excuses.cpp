@@ -3,6 +3,15 @@
 #include <array>
 
 namespace grid::rules {
+namespace {
+
+/// An executor that removes a test cannot know which of the two gaps that will be.
+bool covers(FindingKind excused, FindingKind gap) {
+  constexpr std::array removals{FindingKind::tests_removed, FindingKind::tests_missing};
+  return excused == gap || (contains(removals, excused) && contains(removals, gap));
+}
+
+}  // namespace
 
 bool is_excusable(FindingKind kind) {
   using enum FindingKind;
@@ -17,8 +26,9 @@ const Excuse* excuse_for(const Finding& gap, const std::vector<Excuse>& excuses)
   if (!is_excusable(gap.kind)) return nullptr;
   const Excuse* for_its_kind = nullptr;
   for (const Excuse& excuse : excuses) {
-    if (excuse.gap == name_of_gap(gap)) return &excuse;
-    if (excuse.gap == GapName{gap.kind}) for_its_kind = &excuse;
+    if (!covers(excuse.gap.kind, gap.kind)) continue;
+    if (excuse.gap.file == gap.file) return &excuse;
+    if (excuse.gap.file.empty()) for_its_kind = &excuse;
   }
   return for_its_kind;
 }

@@ -81,13 +81,13 @@ BOOST_FIXTURE_TEST_CASE(each_type_walks_its_own_stages, Board) {
             {{"stages", {"inbox", "doing", "review", "deliver", "closed"}},
              {"prompt", "CHANGE_ONLY_THE_DOCS"}}}}}});
   script("planner", {"plan 'type: bug'"});
-  const std::string all = "prepare doing review deliver verify closed";
+  const std::string all = "prepare doing review verify deliver closed";
   const std::vector<std::array<std::string, 3>> types = {
       {"auto", "bug", all},
       {"feature", "feature", all},
       {"master", "master", all},
-      {"recurring", "agent", "doing deliver verify closed"},
-      {"docs", "docs", "doing review deliver closed"}};
+      {"recurring", "agent", "doing verify deliver closed"},
+      {"docs", "docs", "doing review verify deliver closed"}};
   for (const auto& [filed_as, resolved, stages] : types) {
     const std::string id = file_card(
         "Some " + filed_as, {"--type", filed_as, "--skip-plan-approval", "--skip-human-review"});
@@ -235,7 +235,7 @@ BOOST_FIXTURE_TEST_CASE(a_guided_card_waits_at_each_step_of_yours, Board) {
   BOOST_TEST(has(field(wait_at(id, "human-action"), "waiting/message"), "step 3 of 3"));
   ctl({"card", "tick", id, "3"});
   wait_done(id);
-  BOOST_TEST(path_of(id) == "prepare doing deliver closed");
+  BOOST_TEST(path_of(id) == "prepare doing verify deliver closed");
   BOOST_TEST(has_landed("card1.py"));
 }
 

@@ -16,7 +16,7 @@ CardView done_card() {
           .stage = Stage::closed,
           .resolution = Resolution::done,
           .verification = rich_evidence(),
-          .findings = decided_findings()};
+          .unfixed = decided_findings()};
 }
 
 std::string feed_of(const Event& event, bool is_verbose = false) {

@@ -194,8 +194,9 @@ BOOST_AUTO_TEST_CASE(a_mission_outlasts_one_during_its_checks) {
 
 BOOST_AUTO_TEST_CASE(a_mission_outlasts_one_during_its_delivery) {
   start();
-  script("planner", {fmt::format("git -C '{}' commit -q --allow-empty -m 'Move on' && plan",
-                                 root().native())});
+  script("planner",
+         {fmt::format("(cd '{}' && touch NEWS && git add NEWS && git commit -qm News) && plan",
+                      root().native())});
   hold_tests("git rev-parse -q --verify HEAD^2 >/dev/null");
   pass_through_full_disk(launch());
   BOOST_TEST(events("work.delivered").size() == 1U);

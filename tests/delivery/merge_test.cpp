@@ -14,10 +14,11 @@ std::string stages_of(const Project& project) {
 /// Each time that a merge is tested, and until `times` is reached, someone else commits.
 void outrun_merges(const Project& project, int times) {
   project.set("test_command",
-              fmt::format("git rev-parse -q --verify HEAD^2 || exit 0; cd '{}'; "
+              fmt::format("git rev-parse -q --verify HEAD^2 || exit 0; "
+                          "cd \"$(git rev-parse --git-common-dir)/..\"; "
                           "[ $(git log --oneline --grep=Outrun | wc -l) -ge {} ] || "
-                          "git commit --allow-empty -m Outrun",
-                          project.root().native(), times));
+                          "{{ echo >>RIVAL && git add RIVAL && git commit -m Outrun; }}",
+                          times));
 }
 
 }  // namespace
@@ -57,7 +58,7 @@ BOOST_AUTO_TEST_CASE(a_base_that_moved_is_merged_and_tested_as_merged) {
   BOOST_TEST(delivered["data"]["landed"] == tip());
   BOOST_TEST(delivered["data"]["approved"] == tip("trunk^2"));
   BOOST_TEST(tip("trunk^1") == base);
-  const Json tested = events("command.ran").at(1);
+  const Json tested = events("command.ran").back();
   BOOST_TEST(tested["data"]["run"]["commit"] == tip());
   BOOST_TEST(tested["seq"] < delivered["seq"]);
   BOOST_TEST(status() == "");
@@ -80,7 +81,8 @@ BOOST_AUTO_TEST_CASE(a_conflict_goes_back_to_the_executor) {
   for (const char* part : {"<<<<<<<", "# Card", "# Base"}) {
     BOOST_TEST(has(content_of(stage() / "seen"), part));
   }
-  BOOST_TEST(stages_of(*this) == "prepare doing review deliver doing review deliver verify closed");
+  BOOST_TEST(stages_of(*this) ==
+             "prepare doing review verify deliver doing review verify deliver closed");
   BOOST_TEST(read("README.md") == "# Both\n");
   BOOST_TEST(tip("trunk@{1}") == base);
 }
@@ -108,7 +110,8 @@ BOOST_AUTO_TEST_CASE(red_merged_tests_go_back_to_the_executor) {
   wait_done(id);
 
   BOOST_TEST(has(calls("executor").at(1).prompt, "OLD_WAY_GONE"));
-  BOOST_TEST(stages_of(*this) == "prepare doing review deliver doing review deliver verify closed");
+  BOOST_TEST(stages_of(*this) ==
+             "prepare doing review verify deliver doing review verify deliver closed");
   BOOST_TEST(join(landed(), " ") == "NEWS README.md card1.py tests/run.sh");
   BOOST_TEST(tip("trunk@{1}") == base);
 }
@@ -168,8 +171,9 @@ BOOST_AUTO_TEST_CASE(two_cards_take_turns_and_are_tested_together) {
   BOOST_TEST(deliveries[0]["data"]["base"] == base);
   BOOST_TEST(deliveries[1]["data"]["base"] == deliveries[0]["data"]["landed"]);
   BOOST_TEST(join(landed(), " ") == "NEWS README.md card1.py card2.py tests/run.sh");
-  // Each card's branch, its merge, and its verification: no merge was made in vain.
-  BOOST_TEST(commits_of("tests").size() == 6U);
+  // Each card's branch and its merge, and each base that they did not make once.
+  BOOST_TEST(commits_of("tests").size() == 4U);
+  BOOST_TEST(commits_of("base-tests").size() == 2U);
 }
 
 BOOST_AUTO_TEST_CASE(a_commit_after_the_approval_voids_it) {
@@ -196,7 +200,7 @@ BOOST_AUTO_TEST_CASE(work_that_passes_only_by_an_ignored_file_does_not_land) {
   start();
   set("test_command", "test ! -e card1.py || test -e needed.local");
   script("executor", {"work && touch needed.local && review"});
-  BOOST_TEST(has(stops_at(launch(), "failure"), "fresh checkout"));
+  BOOST_TEST(has(stops_at(launch(), "failure"), "the tests fail"));
   BOOST_TEST(!contains(landed(), "card1.py"));
 }
 
@@ -216,7 +220,8 @@ BOOST_AUTO_TEST_CASE(a_commit_that_was_taken_off_the_base_is_not_brought_back) {
 
 BOOST_AUTO_TEST_CASE(a_commit_made_during_the_checks_is_kept_and_checked) {
   start();
-  set("test_command", "test -e mine.txt || { touch mine.txt; git add .; git commit -qm Mine; }");
+  set("test_command",
+      "cd ../1; test -e mine.txt || { touch mine.txt; git add .; git commit -qm Mine; }");
   wait_done(launch());
   BOOST_TEST(contains(landed(), "mine.txt"));
 }

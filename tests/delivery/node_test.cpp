@@ -59,8 +59,8 @@ BOOST_AUTO_TEST_CASE(every_tree_is_set_up_with_nothing_configured) {
 
   BOOST_TEST(wait_done(id)["verification"]["status"] == "CLEAR");
 
-  // Once in the card's worktree, and once where the merge is tested.
-  BOOST_TEST(commits_of("setup").size() == 2U);
+  // The card's worktree, its check, its base, the verifier's tree, and the merge.
+  BOOST_TEST(commits_of("setup").size() == 5U);
   BOOST_TEST(commits_of("setup").back() == tip());
   BOOST_TEST(calls("executor").size() == 1U);
   BOOST_TEST(!is_there(root() / "node_modules"));

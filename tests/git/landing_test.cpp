@@ -138,7 +138,7 @@ BOOST_AUTO_TEST_CASE(commits_that_landed_meanwhile_are_merged_once) {
   BOOST_TEST(tip("trunk") == base);
   BOOST_TEST(git({"log", "-1", "--format=%P%n%B", merged.commit}) ==
              base + " " + approved + "\nLand the cart\n\nGrid-Card: 7\nGrid-Workspace: ws");
-  BOOST_TEST(content_of(order.scratch / "5") + content_of(order.scratch / "a.txt") == "5done\n");
+  BOOST_TEST(git({"show", merged.commit + ":5", merged.commit + ":a.txt"}) == "5done");
   BOOST_TEST(is_pinned(merged.commit));
 
   hook("pre-merge-commit", "exit 1");

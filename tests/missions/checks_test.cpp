@@ -219,12 +219,17 @@ BOOST_AUTO_TEST_CASE(a_failed_verify_offers_a_repair_on_top_of_what_landed) {
   script("executor", {good, "echo 'x = 1' >mended.py; review"});
   script("verifier",
          {"printf '## Verification\\nSUMS_ARE_WRONG\\n'; block 'verdict: fail'", "verdict pass"});
-  const Json stuck = run_to("failure");
+  set("require_human_approval", "true");
+  run_to("review");
+  ctl({"approve", "1"});
+  const Json stuck = wait_at("1", "failure");
   BOOST_TEST(field(stuck, "stage") == "verify");
   BOOST_TEST(has(field(stuck, "waiting/message"), "revert"));
   BOOST_TEST(has_landed("card1.py"));
 
   ctl({"retry", "1"});
+  wait_at("1", "review");
+  ctl({"approve", "1"});
   wait_done("1");
   BOOST_TEST(has(prompt("executor", 2), "SUMS_ARE_WRONG"));
   BOOST_TEST(has_landed("mended.py"));

@@ -21,7 +21,7 @@ BOOST_AUTO_TEST_CASE(a_goal_becomes_a_verified_commit) {
   BOOST_TEST(git({"status", "--porcelain"}).empty());
   BOOST_TEST(!is_there(calls("executor").at(0).folder));
 
-  BOOST_TEST(logged("card.moved", "to") == "prepare doing review deliver verify closed");
+  BOOST_TEST(logged("card.moved", "to") == "prepare doing review verify deliver closed");
   BOOST_TEST(field(events("work.approved").at(0), "actor/kind") == "engine");
   BOOST_TEST(logged("work.delivered", "landed") == git({"rev-parse", "trunk"}));
   const std::string body = field(card("1"), "body");
@@ -104,7 +104,7 @@ BOOST_AUTO_TEST_CASE(an_agent_card_skips_prepare_and_review) {
   script("executor", {"work; printf '## Summary\\nDone.\\n'"});
   run(0, {"--type", "agent"});
 
-  BOOST_TEST(logged("card.moved", "to") == "doing deliver verify closed");
+  BOOST_TEST(logged("card.moved", "to") == "doing verify deliver closed");
   BOOST_TEST(runs_of("planner") == 0U);
   BOOST_TEST(has_landed("card1.py"));
 }
@@ -136,13 +136,11 @@ BOOST_AUTO_TEST_CASE(notes_and_lessons_reach_later_prompts) {
 BOOST_AUTO_TEST_CASE(what_a_read_only_role_changes_is_discarded_and_reported) {
   start();
   script("planner", {"echo x >planner.txt; echo x >>README.md; plan"});
-  script("verifier", {"echo x >verifier.txt; verdict pass"});
   run();
 
   BOOST_TEST(join(landed(), " ") == "README.md card1.py tests/run.sh");
   BOOST_TEST(git({"show", "trunk:README.md"}) == "# Shop");
   BOOST_TEST(has(logged("warning.raised", "message"), "planner.txt"));
-  BOOST_TEST(has(logged("warning.raised", "message"), "verifier.txt"));
 }
 
 BOOST_AUTO_TEST_CASE(a_change_in_the_users_checkout_is_reported_and_kept) {

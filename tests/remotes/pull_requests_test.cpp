@@ -240,9 +240,10 @@ BOOST_AUTO_TEST_CASE(changes_go_to_the_same_pull_request_and_a_strangers_commit_
 BOOST_AUTO_TEST_CASE(a_repair_after_a_squash_gets_a_pull_request_of_its_own) {
   host();
   script("executor", {"work && review", "echo 'B = 1' >b.py && review"});
-  script("verifier", {"verdict fail", "verdict pass"});
+  set("test_command", "test ! -e theirs.py -o -e b.py");
   const std::string id = launch();
   await_request(id);
+  colleague_pushes({{"theirs.py", "import b\n"}});
   merge_on_github(1, Merge::squash);
   wait_at(id, "failure");
 

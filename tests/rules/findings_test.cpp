@@ -9,7 +9,8 @@ struct Reviewed : Board {
   void reviewer_finds(const std::vector<Severity>& severities) {
     play_until_run(Role::reviewer);
     ReportFacts report = good_report();
-    for (const Severity severity : severities) report.findings.push_back({severity});
+    for (const Severity severity : severities)
+      report.findings.push_back({severity, {std::to_string(report.findings.size())}});
     run_reports(report);
   }
 
@@ -69,6 +70,17 @@ BOOST_AUTO_TEST_CASE(a_major_one_is_not_dropped_where_no_person_reads_it) {
   reviewer_keeps_finding({Severity::major});
   BOOST_TEST(all<FeedbackGiven>().size() == 2U);
   BOOST_TEST(waits_at(CheckpointKind::review));
+}
+
+BOOST_AUTO_TEST_CASE(a_summary_keeps_what_was_not_fixed_through_later_reviews) {
+  given_card({.difficulty = Difficulty::hard, .skip_plan_approval = true});
+  reviewer_finds({Severity::major, Severity::critical, Severity::minor});
+  BOOST_TEST(view().unfixed.size() == 2U);
+  when(RequestChanges{{"fix the critical one"}});
+  BOOST_TEST(view().unfixed.size() == 2U);
+  reviewer_finds({});
+  BOOST_TEST_REQUIRE(view().unfixed.size() == 1U);
+  BOOST_TEST(view().unfixed[0].severity == Severity::major);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

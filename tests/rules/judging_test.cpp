@@ -58,7 +58,7 @@ BOOST_AUTO_TEST_CASE(a_gap_in_the_proof_goes_back_once_and_then_to_a_person) {
 BOOST_AUTO_TEST_CASE(an_excuse_counts_once_the_verifier_names_that_gap) {
   given_mission();
   check_finds({removal});
-  executor_excuses({removal.kind});
+  executor_excuses({FindingKind::tests_removed});
   check_finds({removal});
   verifier_gives(Verdict::pass, {its_name});
   play_on();

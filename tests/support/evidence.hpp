@@ -22,7 +22,6 @@ inline VerificationView rich_evidence() {
 
 inline std::vector<FindingView> decided_findings() {
   return {{1, Severity::critical, "Overflow", "cart.py", 9, "", Choice::drop},
-          {2, Severity::minor, "Odd name"},
           {.number = 3, .severity = Severity::major, .title = "Slow", .choice = Choice::later}};
 }
 
