@@ -19,10 +19,10 @@ LAYERED = {*MAY_USE, "caf", "rocksdb", "tests", "bench"}
 # Rules are pure. They get only headers that are listed here, or their own, or a schema's values.
 PURE_HEADER = re.compile(r"""
     rules/.+ | events/schema/\w+\.hpp | events/(error|evidence|limits|note|text|value)\.hpp
-    | fmt/core\.h | algorithm | array | atomic | bit | bitset | charconv | chrono | cmath | cstddef | cstdint
-    | deque | functional | initializer_list | iterator | limits | list | map | memory | mutex
-    | numeric | optional | set | span | stdexcept | string | string_view | tuple | type_traits
-    | unordered_map | unordered_set | utility | variant | vector
+    | fmt/core\.h | algorithm | array | atomic | bit | bitset | charconv | chrono | cmath | cstddef
+    | cstdint | deque | functional | initializer_list | iterator | limits | list | map | memory
+    | mutex | numeric | optional | set | span | stdexcept | string | string_view | tuple
+    | type_traits | unordered_map | unordered_set | utility | variant | vector
 """, re.VERBOSE)
 # What even those headers let through: the clock, the environment, chance, files and processes.
 IMPURE_NAME = re.compile(r"""

@@ -78,6 +78,9 @@ BOOST_AUTO_TEST_CASE(each_language_has_its_faults) {
       {"a.go",
        "func F(s string) (int, error) {\n\tg(s)\n\treturn len(s), nil\n}\n",
        {"if false { g(s) }", "return (len(s)) + 1, nil"}},
+      {"a.go",
+       "func New(n int) *Box {\n\treturn &Box{n: n}\n}\n",
+       {"return new(Box) }(&Box{n: n})"}},
       {"a.rs",
        "fn f(s: &str) -> Option<bool> {\n    Some(s.starts_with(P))\n}\n",
        {"ends_with", "Some(!(s.starts_with(P)))"}},
@@ -123,6 +126,16 @@ BOOST_AUTO_TEST_CASE(only_changed_lines_are_mutated_and_may_be_put_back) {
   for (const rules::Mutant& one : mutants) BOOST_TEST(one.line == 3);
   BOOST_TEST(mutants.back().is_coarse);
   BOOST_TEST(one_holds(mutants_of({"a.py", before, "def f(a):\n    return g(b)\n"}), before));
+}
+
+BOOST_AUTO_TEST_CASE(what_a_formatter_did_is_no_change_but_a_new_indent_is) {
+  const std::string before = "def f(a):\n    if a:\n        g('x', a + 1)\n        h(a)\n";
+  const std::string formatted =
+      "def f(a):\n    if a:\n        g(\n            \"x\",\n            a + 1,\n        )\n"
+      "        h(a)\n";
+  BOOST_TEST(mutants_of({"a.py", before, formatted}).empty());
+  const std::string dedented = "def f(a):\n    if a:\n        g('x', a + 1)\n    h(a)\n";
+  BOOST_TEST(one_holds(mutants_of({"a.py", before, dedented}), "\n    pass\n"));
 }
 
 BOOST_AUTO_TEST_CASE(the_tested_function_comes_first_and_the_rest_are_spread) {

@@ -133,7 +133,7 @@ void add_new_lines(const Change& change, WordSet& words) {
   if (!is_test && !changes_inline_tests(change)) return;
   const std::vector<Span> items =
       is_test ? std::vector<Span>{{0, nowhere}} : rust_test_items(source);
-  for (const Hunk& hunk : hunks_between(change.before, source)) {
+  for (const Hunk& hunk : rewrites_between(change.before, source)) {
     const Span lines{source.start_of(hunk.after.first), source.start_of(hunk.after.end)};
     for (const Span item : items) {
       const Span shared{std::max(lines.begin, item.begin), std::min(lines.end, item.end)};

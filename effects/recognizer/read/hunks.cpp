@@ -7,6 +7,7 @@
 #include <span>
 #include <unordered_map>
 
+#include "effects/recognizer/read/outline.hpp"
 #include "events/text.hpp"
 
 namespace grid::recognizer {
@@ -117,6 +118,21 @@ std::vector<Hunk> hunks_between(const Source& before, const Source& after) {
   std::vector<Hunk> hunks;
   compare({old_lines.data(), old_lines.size() - 1}, {new_lines.data(), new_lines.size() - 1}, 0,
           hunks);
+  return hunks;
+}
+
+std::vector<Hunk> rewrites_between(const Source& before, const Source& after) {
+  const auto essence = [](const Source& source, LineRange lines) {
+    return essence_of(source, {source.start_of(lines.first), source.start_of(lines.end)});
+  };
+  std::vector<Hunk> hunks = hunks_between(before, after);
+  std::erase_if(hunks, [&](const Hunk& hunk) {
+    if (hunk.before.empty() || hunk.after.empty()) return false;
+    const bool changes_block =
+        after.language == Language::python &&
+        before.indent_of(hunk.before.first) != after.indent_of(hunk.after.first);
+    return !changes_block && essence(before, hunk.before) == essence(after, hunk.after);
+  });
   return hunks;
 }
 

@@ -20,4 +20,7 @@ struct Hunk {
 /// In the order of their lines.
 std::vector<Hunk> hunks_between(const Source& before, const Source& after);
 
+/// Those of them that do more than a formatter would.
+std::vector<Hunk> rewrites_between(const Source& before, const Source& after);
+
 }  // namespace grid::recognizer

@@ -154,9 +154,18 @@ std::size_t Outline::indented_end(std::uint32_t line) const {
 }
 
 std::string essence_of(const Source& source, Span span) {
+  const std::string& code = source.code;
+  const bool has_two_quotes =
+      source.language == Language::python || source.language == Language::script;
+  const auto is_trailing_comma = [&](std::size_t at) {
+    const std::size_t next = code[at] == ',' ? code.find_first_not_of(blank, at + 1) : nowhere;
+    return next != nowhere && is_one_of(code[next], ")]}") &&
+           source.line_at(next) != source.line_at(at);
+  };
   std::string kept;
-  for (std::size_t at = span.begin; at < std::min(span.end, source.code.size()); ++at) {
-    if (!is_one_of(source.code[at], blank)) kept += source.text[at];
+  for (std::size_t at = span.begin; at < std::min(span.end, code.size()); ++at) {
+    if (is_one_of(code[at], blank) || is_trailing_comma(at)) continue;
+    kept += has_two_quotes && code[at] == '\'' ? '"' : source.text[at];
   }
   return kept;
 }

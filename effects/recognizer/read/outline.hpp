@@ -64,7 +64,7 @@ class Outline {
   std::vector<std::uint32_t> parents_;
 };
 
-/// Without comments, and without the white space that is outside strings.
+/// Without comments, and without what a formatter chooses: white space, quotes, a trailing comma.
 std::string essence_of(const Source& source, Span span);
 
 }  // namespace grid::recognizer

@@ -66,7 +66,7 @@ Subject::Subject(const Change& changed)
     : change(changed),
       source(changed.after),
       outline(source),
-      hunks(hunks_between(changed.before, source)),
+      hunks(rewrites_between(changed.before, source)),
       functions_(functions_in(source)),
       closed_(source.code.size()) {
   std::stable_sort(functions_.begin(), functions_.end(),

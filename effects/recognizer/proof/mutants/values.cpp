@@ -50,7 +50,7 @@ constexpr std::string_view ruby_spoiler =
 struct Spoiler {
   Language language;
   Pattern type;
-  std::string_view form;  // Of the value {0} and its type {1}.
+  std::string_view form;  // Of the value {0}, its type {1}, and the type {2} that it points to.
   Promise promise = Promise::high;
 };
 
@@ -60,6 +60,8 @@ const Spoiler typed_spoilers[] = {
     {Language::go, "bool", "!({0})"},
     {Language::go, "string", R"(({0}) + "X")"},
     {Language::go, R"(\[\].+)", "func(v {1}) {1} {{ return append(v, v...) }}({0})", Promise::fair},
+    {Language::go, R"(\*[\w.]+(?:\[.*\])?)",
+     "func(v {1}) {1} {{ if v == nil {{ return nil }}; return new({2}) }}({0})", Promise::fair},
     {Language::go, R"(error|[A-Z]\w*)", "func({1}) (zero {1}) {{ return }}({0})", Promise::low},
     {Language::go, ".+", "func({1}) (zero {1}) {{ return }}({0})", Promise::coarse},
     {Language::rust, R"([iu](?:\d+|size))", "{{ let v: {1} = {0}; v ^ 1 }}"},
@@ -118,7 +120,9 @@ void spoil_typed(const Subject& subject, Span value, const Function& function, M
   if (nothing.matches(subject.code(value))) return;
   for (const Spoiler& spoiler : typed_spoilers) {
     if (!subject.is(spoiler.language) || !spoiler.type.matches(type)) continue;
-    found.push_back({value, fmt::format(fmt::runtime(spoiler.form), subject.text(value), type),
+    const std::string pointee = type.starts_with('*') ? type.substr(1) : type;
+    found.push_back({value,
+                     fmt::format(fmt::runtime(spoiler.form), subject.text(value), type, pointee),
                      spoiler.promise, in_words(subject, value)});
     return;
   }
