@@ -64,7 +64,10 @@ class Player {
     EndStep ended{.step = step.step};
     if (step.kind == StepKind::ready)
       ended.worktree = WorktreeReady{"grid/" + card.slug, "/worktrees/" + card.slug, base};
-    if (step.kind == StepKind::check) ended.evidence = Evidence{tip, base, TestResult::passed};
+    if (step.kind == StepKind::check) {
+      ended.evidence = Evidence{tip, base, TestResult::passed};
+      ended.evidence->proof.emplace();
+    }
     if (step.kind == StepKind::deliver)
       ended.delivered = WorkDelivered{Delivery::merge, "main", tip, base, tip};
     if (step.kind == StepKind::clean_up) ended.removed = {tip};

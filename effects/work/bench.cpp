@@ -135,6 +135,8 @@ Result<Plan> Bench::plan_with_subcards() const {
       whole.files.insert(whole.files.end(), subcard.files.begin(), subcard.files.end());
     whole.artifacts.insert(whole.artifacts.end(), part.artifacts.begin(), part.artifacts.end());
     whole.key_links.insert(whole.key_links.end(), part.key_links.begin(), part.key_links.end());
+    // A plan speaks for its own work, and excuses nothing that was there before it.
+    if (subcard.progress.verification && subcard.progress.verification->is_empty) continue;
     whole.changes_tests.insert(whole.changes_tests.end(), part.changes_tests.begin(),
                                part.changes_tests.end());
   }

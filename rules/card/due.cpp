@@ -36,6 +36,15 @@ Due check(Turn& turn, const Card& card) {
   return step;
 }
 
+/// A stored check may have been made without the proof that the card owes.
+bool lacks_proof(const Card& card) {
+  const auto& found = card.progress.verification;
+  if (!found || card.settings().skips_verification) return false;
+  if (!found->proof) return true;
+  return card.settings().proof == ProofSetting::required &&
+         contains(found->proof->not_shown, Omission::proof_off);
+}
+
 /// Work that no person has approved is verified before it is delivered, whatever its stages said.
 Event past_the_gate(const Card& card) {
   const bool is_exposed = card.walks(Stage::deliver) && !card.progress.approval->by_person &&
@@ -151,6 +160,7 @@ Due in_doing(Turn& turn, const Card& card) {
   }
   if (Due work = do_the_work(turn, card); !is_nothing(work)) return work;
   if (card.fixed->manner == Manner::research) return go_on(card, "the research is written");
+  if (lacks_proof(card)) return check(turn, card);
   if (awaits_excuses(card)) return admit(turn, Role::verifier);
   if (ends_unchanged(card)) return closing_as_done(card, {"nothing had to change"});
   if (progress.checked && card.walks(Stage::review)) return go_on(card, "the checks hold");
@@ -186,6 +196,8 @@ Due in_deliver(Turn& turn, const Card& card) {
     if (card.settings().require_human_approval && !progress.approval->by_person) {
       return back_to_the_gate(card, "the project now has a person approve all work");
     }
+    if (!progress.approval->by_person && lacks_proof(card))
+      return CardMoved{.from = card.stage, .to = Stage::doing, .reason = {"it is not proved yet"}};
   }
   if (has_landed_unchecked(card)) return check_what_landed(card);
   const Due step = deliver(turn);

@@ -172,6 +172,9 @@ struct Fold {
     if (moved.to == Stage::verify) {
       progress.checked = false;
       progress.with(Role::verifier) = {};
+      // A verdict given with an excuse was not on what has landed since.
+      if (progress.delivered && progress.delivered->landed != progress.judged)
+        progress.verdict = Verdict::none;
     }
     if (is_at_rest(moved.from)) progress.renewed = record.time;
     if (is_at_rest(moved.from) && card.parent == 0) progress.clock = record.time;

@@ -23,7 +23,9 @@ GapName name_of_gap(const Finding& gap) {
 }
 
 const Excuse* excuse_for(const Finding& gap, const std::vector<Excuse>& excuses) {
-  if (!is_excusable(gap.kind)) return nullptr;
+  // After a run that ended early nothing was proved, so no one gap stands for all that is lacking.
+  const bool is_of_the_run = gap.kind == FindingKind::tests_missing && gap.file.empty();
+  if (!is_excusable(gap.kind) || is_of_the_run) return nullptr;
   const Excuse* for_its_kind = nullptr;
   for (const Excuse& excuse : excuses) {
     if (!covers(excuse.gap.kind, gap.kind)) continue;

@@ -90,7 +90,7 @@ void add_gap_by_file(Examination& exam, FindingKind kind, const Tests& tests,
     const DeclaredTest* declared = declaration_of(exam.inquiry, test);
     const std::string& file = declared == nullptr ? test.suite->name : declared->path;
     const bool has_room = by_file.size() < most_files || by_file.contains(file);
-    by_file[has_room ? file : "other files"].push_back(test);
+    by_file[has_room && !file.empty() ? file : "other files"].push_back(test);
   }
   for (const auto& [file, its_tests] : by_file)
     exam.found.gaps.push_back({kind, file, 0, words(its_tests.size()), describe_tests(its_tests)});

@@ -22,7 +22,8 @@ enum class Fate {
   noticed,  // A test found a wrong value.
   crashed,  // A test failed, as it would have with no assertion at all.
   survived,
-  useless,  // It hung, or did not build.
+  hung,
+  useless,  // It did not build.
 };
 
 bool did_not_build(const std::string& output) {
@@ -52,9 +53,16 @@ Fate fate_by_name(const TrialResult& result, const Tests& witnesses) {
   return has_run && any_has(TestOutcome::passed) ? Fate::survived : Fate::useless;
 }
 
+Fate fate_of(const Examination& exam, const TrialResult& result, const Tests& witnesses) {
+  const Fate fate =
+      has_names(*exam.head) ? fate_by_name(result, witnesses) : fate_by_status(result);
+  return fate == Fate::useless && result.ending == TrialEnding::timed_out ? Fate::hung : fate;
+}
+
 struct Tally {
   std::size_t noticed = 0;
   std::size_t crashed = 0;
+  std::size_t hung = 0;
   std::size_t useless = 0;
   std::vector<Mutant> survivors;
 
@@ -64,7 +72,8 @@ struct Tally {
 
   void add(const Mutant& mutant, Fate fate) {
     if (fate == Fate::survived) survivors.push_back(mutant);
-    if (fate == Fate::useless) ++useless;
+    if (fate == Fate::hung) ++hung;
+    if (fate == Fate::hung || fate == Fate::useless) ++useless;
     if (fate == Fate::crashed || (fate == Fate::noticed && mutant.is_coarse)) ++crashed;
     if (fate == Fate::noticed && !mutant.is_coarse) ++noticed;
   }
@@ -118,7 +127,7 @@ Pending<> try_mutants(Examination& exam, const Witnesses& witnesses) {
     if (!is_undecided && tally.judged() + tally.useless >= usual_count) break;
     if (mutant.is_coarse && tally.judged() > 0) continue;
     const bool must_go_on =
-        is_undecided && tally.judged() < least_count && tally.useless < least_count;
+        is_undecided && tally.judged() < least_count && tally.hung < least_count;
     ran_out_of_time = !budget.has_room() && !must_go_on;
     if (ran_out_of_time) break;
 
@@ -128,8 +137,7 @@ Pending<> try_mutants(Examination& exam, const Witnesses& witnesses) {
     trial.deadline = budget.deadline();
     const Outcome result = GRID_NEED(exam.trials.outcome_of(std::move(trial)));
     budget.spend(*result);
-    tally.add(mutant, has_names(*exam.head) ? fate_by_name(*result, witnesses.tests)
-                                            : fate_by_status(*result));
+    tally.add(mutant, fate_of(exam, *result, witnesses.tests));
   }
 
   exam.found.proof.mutants_caught = static_cast<std::uint32_t>(tally.noticed + tally.crashed);

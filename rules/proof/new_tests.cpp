@@ -51,17 +51,16 @@ class Search {
   Pending<std::optional<Witnesses>> run() {
     const Survey& survey = exam_.inquiry.survey;
     const Tests changed = passing([&](const Test& test) { return is_new(exam_, test); });
+    if (GRID_NEED(try_some(changed))) return found_;
     const Tests nearby = passing([&](const Test& test) {
       return is_new(exam_, test) || is_in_a_changed_file(survey, test);
     });
-    if (GRID_NEED(try_some(changed))) return found_;
     if (nearby.size() > changed.size() && GRID_NEED(try_some(nearby))) return found_;
     if (!has_names(*exam_.head) || needs_whole_suite_ || changes_shared_files(survey)) {
       if (GRID_NEED(try_all())) return found_;
     }
-    // What set-up has built of the new source may still be in the worktree.
-    if (has_tried_ && !exam_.inquiry.setup_command.empty() &&
-        GRID_NEED(fail_without(Footing::fresh))) {
+    // What was built of the new source may still be in the worktree.
+    if (has_tried_ && GRID_NEED(fail_without(Footing::fresh))) {
       found_.trial.footing = Footing::set_up_again;
       return found_;
     }

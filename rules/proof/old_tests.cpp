@@ -138,6 +138,15 @@ Pending<> run_old_tests(Examination& exam) {
                       [&](const std::string& path) { return contains(inquiry.added_paths, path); });
   }
 
+  // Taking a project's first tests away shows only what the base has shown.
+  const auto is_added = [&](const FileEdit& edit) {
+    return contains(inquiry.added_paths, edit.path);
+  };
+  if (!has_names(*exam.base) && !is_green(*exam.base) &&
+      std::all_of(trial.edits.begin(), trial.edits.end(), is_added)) {
+    trial.edits.clear();
+  }
+
   Broken broken;
   if (!trial.edits.empty()) {
     exam.old_tests = GRID_NEED(exam.trials.outcome_of(trial));

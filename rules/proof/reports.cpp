@@ -89,7 +89,7 @@ std::string_view Test::function() const {
 }
 
 bool Test::is_declared_by(const DeclaredTest& declared) const {
-  return function() == function_in(suite->runner, declared.name) && may_hold(*suite, declared.path);
+  return may_hold(*suite, declared.path) && function() == function_in(suite->runner, declared.name);
 }
 
 Tests tests_in(const TestReport& report, const std::function<bool(const Test&)>& is_wanted) {

@@ -13,8 +13,8 @@ Trial first_run(Purpose purpose, const std::string& command, const std::string& 
   return {.purpose = purpose, .command = command, .commit = commit, .footing = Footing::fresh};
 }
 
+/// In a fresh tree too, or a test might pass on what its own failure left behind.
 Trial second_run(Trial trial) {
-  trial.footing = Footing::reused;
   trial.run = 2;
   return trial;
 }
@@ -82,6 +82,28 @@ Pending<> test_commit_and_base(Examination& exam) {
   return {};
 }
 
+/// Whether the commit is about to be blamed for a test that fails or is skipped.
+bool is_worse(const TrialResult& head, const TrialResult& base) {
+  const auto has_stopped_passing = [&](const Test& test) {
+    return !test.passed() && test.result->outcome != TestOutcome::flaky &&
+           passes_in(base.report, test);
+  };
+  if (!has_names(head))
+    return head.ending == TrialEnding::exited && !is_green(head) && is_green(base);
+  return !tests_in(head.report, has_stopped_passing).empty();
+}
+
+/// The date or the machine may have changed since the base passed.
+Pending<> doubt_the_base(Examination& exam) {
+  Trial trial = first_run(Purpose::base_tests, exam.inquiry.test_command, exam.inquiry.base);
+  const Outcome known = GRID_NEED(exam.trials.outcome_of(trial));
+  if (known->at >= exam.head->at || !is_worse(*exam.head, *exam.base)) return {};
+  trial.must_be_recent = true;
+  const Outcome recent = GRID_NEED(exam.trials.outcome_of(trial));
+  if (recent->at != known->at && recent->ending == TrialEnding::exited) exam.base = recent;
+  return {};
+}
+
 TestResult result_of(const TrialResult& head, const TrialResult& base, bool was_green_at_once) {
   if (is_green(head)) return was_green_at_once ? TestResult::passed : TestResult::flaky;
   if (has_only_known_failures(head, base)) return TestResult::known_failures;
@@ -112,6 +134,7 @@ void count_tests(Examination& exam) {
 
 Pending<> run_suite(Examination& exam) {
   GRID_NEED(test_commit_and_base(exam));
+  GRID_NEED(doubt_the_base(exam));
   const TrialResult& head = *exam.head;
   const TrialResult& base = *exam.base;
   const Outcome first = GRID_NEED(exam.trials.outcome_of(

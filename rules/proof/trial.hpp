@@ -24,9 +24,10 @@ struct Trial {
   std::optional<FileEdit> mutation;  // Only ever written to the worktree.
   std::vector<SuiteResult> only;     // Empty is the whole suite.
   Footing footing = Footing::reused;
-  std::uint32_t run = 1;       // A second run is not answered by the result of the first.
-  bool only_if_known = false;  // Nothing is to be run for it.
-  Duration deadline{};         // Where it is shorter than the project's.
+  std::uint32_t run = 1;        // A second run is not answered by the result of the first.
+  bool only_if_known = false;   // Nothing is to be run for it.
+  bool must_be_recent = false;  // No result from before the card's last start answers for it.
+  Duration deadline{};          // Where it is shorter than the project's.
 
   bool operator==(const Trial&) const = default;
 };

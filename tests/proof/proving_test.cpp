@@ -52,8 +52,13 @@ BOOST_AUTO_TEST_CASE(a_test_that_passes_either_way_proves_nothing) {
   BOOST_TEST(quotes("test_total"));
 }
 
-BOOST_AUTO_TEST_CASE(what_set_up_built_is_not_taken_for_the_bases_source) {
-  inquiry.setup_command = "npm ci";
+BOOST_AUTO_TEST_CASE(a_projects_first_tests_have_no_old_ones_to_fail) {
+  inquiry.added_paths = {"cart.py", "test_cart.py"};
+  answers[Purpose::base_tests] = answers[Purpose::old_tests] = {exited(2)};
+  BOOST_TEST(conclude() == "");
+}
+
+BOOST_AUTO_TEST_CASE(what_was_built_is_not_taken_for_the_bases_source) {
   answers[Purpose::without_source] = {answers[Purpose::tests][0], answers[Purpose::tests][0],
                                       did_not_load};
   BOOST_TEST(conclude() == "");
@@ -99,6 +104,14 @@ BOOST_AUTO_TEST_CASE(a_mutant_that_hangs_or_does_not_build_counts_for_nothing) {
   BOOST_TEST(found.proof.mutants_tried == 1U);
   answers[Purpose::mutant].pop_back();
   BOOST_TEST(conclude() == "unproved");
+}
+
+BOOST_AUTO_TEST_CASE(mutants_that_do_not_build_do_not_use_up_the_least_count) {
+  add_mutants(3);
+  answers[Purpose::new_tests][0].took = 25s;
+  answers[Purpose::mutant] = {did_not_load, did_not_load, did_not_load,
+                              ran({{"test_total", fail}})};
+  BOOST_TEST(conclude() == "");
 }
 
 BOOST_AUTO_TEST_CASE(mutants_keep_to_their_time) {

@@ -60,6 +60,26 @@ BOOST_AUTO_TEST_CASE(a_base_whose_failures_may_have_been_the_machines_is_run_aga
   BOOST_TEST(conclude() == "tests-failed");
 }
 
+BOOST_AUTO_TEST_CASE(an_old_result_of_the_base_is_doubted_before_the_work_is_blamed) {
+  for (const TestOutcome today : {fail, skip}) {
+    answers[Purpose::base_tests] = {ran({{"test_add", pass}, {"test_tax", pass}}),
+                                    ran({{"test_add", pass}, {"test_tax", today}})};
+    answers[Purpose::base_tests][1].at += 2h;
+    answers[Purpose::tests] = {
+        ran({{"test_add", pass}, {"test_tax", today}, {"test_total", pass}})};
+    answers[Purpose::tests][0].at += 1h;
+    BOOST_TEST(conclude() == "");
+    BOOST_TEST(count(Purpose::base_tests) == 2U);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_second_run_sees_nothing_that_the_first_left_behind) {
+  answers[Purpose::tests] = {ran({{"test_add", pass}, {"test_total", fail}})};
+  BOOST_TEST(conclude() == "tests-failed");
+  BOOST_TEST(asked.back().run == 2U);
+  BOOST_TEST((asked.back().footing == rules::Footing::fresh));
+}
+
 BOOST_AUTO_TEST_CASE(tests_that_hang_are_not_run_again) {
   answers[Purpose::tests] = {{.ending = TrialEnding::timed_out}};
   BOOST_TEST(conclude() == "tests-failed");

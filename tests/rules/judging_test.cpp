@@ -88,6 +88,38 @@ BOOST_AUTO_TEST_CASE(only_a_gap_in_the_proof_can_be_excused) {
   BOOST_TEST(run().role == Role::executor);
 }
 
+BOOST_AUTO_TEST_CASE(no_agent_excuses_a_run_that_ended_early) {
+  given_mission();
+  executor_excuses({FindingKind::tests_missing});
+  check_finds({{FindingKind::tests_missing}});
+  play_until([&] { return card().run.has_value(); });
+  BOOST_TEST(run().role == Role::executor);
+}
+
+BOOST_AUTO_TEST_CASE(a_check_that_made_no_proof_is_made_again) {
+  given_mission();
+  play_until_step(StepKind::check);
+  EndStep ended = success_of(card().step->intent, card().tree->tip);
+  ended.evidence->proof->not_shown = {Omission::proof_off};
+  when(ended, rules::engine());
+  BOOST_TEST(card().is_in(StepKind::check));
+}
+
+BOOST_AUTO_TEST_CASE(a_verdict_on_an_excuse_does_not_stand_for_what_a_forge_merged) {
+  given_card({.skip_plan_approval = true});
+  executor_excuses(its_name);
+  check_finds({removal});
+  verifier_gives(Verdict::pass, {its_name});
+  play_on();
+  when(approval());
+  play_until_step(StepKind::deliver);
+  EndStep ended = success_of(card().step->intent, card().tree->tip);
+  ended.delivered->landed = "merge";
+  when(ended, rules::engine());
+  BOOST_TEST_REQUIRE(card().is_in(StepKind::check));
+  BOOST_TEST(card().step->intent.commit == "merge");
+}
+
 BOOST_AUTO_TEST_CASE(an_accepted_excuse_is_for_one_commit) {
   given_mission();
   executor_excuses(its_name);

@@ -57,6 +57,7 @@ inline EndStep success_of(const StepStarted& step, const std::string& tip) {
       break;
     case StepKind::check:
       ended.evidence = Evidence{.commit = tip, .base = "base", .tests = TestResult::passed};
+      ended.evidence->proof.emplace();
       break;
     case StepKind::deliver:
       ended.delivered = WorkDelivered{Delivery::merge, "trunk", step.commit, "base", step.commit};

@@ -127,7 +127,8 @@ Result<std::optional<TrialResult>> TrialRunner::look_up(const Trial& trial, cons
   in_a_fresh_tree.footing = Footing::fresh;
   for (const Trial& asked : {in_a_fresh_tree, trial}) {
     std::optional<TrialResult> known = cache_.find(GRID_TRY(key_of(asked, place)));
-    if (known && rules::still_holds(*known, trial.purpose, since)) return known;
+    if (!known || (trial.must_be_recent && known->at < since)) continue;
+    if (rules::still_holds(*known, trial.purpose, since)) return known;
   }
   return std::nullopt;
 }
