@@ -35,8 +35,10 @@ std::string describe_suite(const Verification& found) {
   if (tests == TestResult::none) return "no tests ran";
   if (tests == TestResult::failed) return "the tests fail";
   if (tests == TestResult::failed_on_base_too) return "the tests fail, as on the base";
-  if (proof.runners.empty())
-    return tests == TestResult::flaky ? "the tests pass at the second try" : "the tests pass";
+  if (proof.runners.empty()) {
+    const std::string passing = proof.fails_without ? "they pass with it" : "the tests pass";
+    return tests == TestResult::flaky ? passing + " at the second try" : passing;
+  }
   if (proof.base_passed > 0 && leaves_some_out(found))
     return counted(proof.base_passed, "of the base's tests passes", "of the base's tests pass");
   if (proof.base_passed == 1) return "the base's only test passes";
@@ -106,7 +108,7 @@ std::string_view describe(Omission omission) {
     case Omission::no_test_command:
       return "that the work runs, since the project has no test command";
     case Omission::exit_status_only:
-      return "results test by test, since the runner is unknown: only its exit status counts";
+      return "results test by test, since no known runner reported: only the exit status counts";
     case Omission::no_baseline:
       return "that all the base's tests ran, since the base could not be tested to the end";
     case Omission::proof_off:
@@ -118,7 +120,7 @@ std::string_view describe(Omission omission) {
     case Omission::nothing_to_mutate:
       return "that the tests notice wrong code, since no mutant could be made and run";
     case Omission::no_time_for_mutants:
-      return "what the tests make of further mutants, since their time ran out";
+      return "what the tests make of the mutants for which no time was left";
     case Omission::no_check_commands:
       return "lint, since the project has no check_commands";
     case Omission::tests_fail_first:

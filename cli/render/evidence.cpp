@@ -59,9 +59,10 @@ std::string render_evidence_in_short(const CardView& card, Style style) {
   constexpr std::size_t most_items = 8;
   if (!card.verification) return "";
   std::vector<EvidenceList> lists = list_evidence(*card.verification);
-  if (card.resolution == Resolution::done) {
-    EvidenceList& gaps = *lists.insert(lists.begin(), {overridden});
-    for (const GapView& gap : card.verification->gaps) gaps.items.push_back(describe_excuse(gap));
+  const bool is_done = card.resolution == Resolution::done;
+  EvidenceList& gaps = *lists.insert(lists.begin(), {is_done ? overridden : "Excuses"});
+  for (const GapView& gap : card.verification->gaps) {
+    if (is_done || !gap.excuse.empty()) gaps.items.push_back(describe_excuse(gap));
   }
   std::string text;
   for (EvidenceList& list : lists) {

@@ -173,6 +173,16 @@ Commands for_make(const Tree& tree) {
   return {};
 }
 
+Commands for_java(const Tree& tree) {
+  if (tree.has("pom.xml")) return {.test = tree.has("mvnw") ? "./mvnw -B test" : "mvn -B test"};
+  const std::array scripts{"build.gradle", "build.gradle.kts", "settings.gradle",
+                           "settings.gradle.kts"};
+  if (std::none_of(scripts.begin(), scripts.end(),
+                   [&](const char* name) { return tree.has(name); }))
+    return {};
+  return {.test = tree.has("gradlew") ? "./gradlew test" : "gradle test"};
+}
+
 /// Python files alone count for less, since projects of other kinds test with scripts too.
 Commands for_declared_python(const Tree& tree) {
   return {.test = declares_pytest(tree) ? for_python(tree).test : ""};
@@ -180,8 +190,8 @@ Commands for_declared_python(const Tree& tree) {
 
 // The first with a test command wins. What these commands build goes under .grid/, which git is
 // told to leave out.
-constexpr std::array detectors{for_node, for_declared_python, for_rust, for_go,    for_ruby,
-                               for_php,  for_cmake,           for_make, for_python};
+constexpr std::array detectors{for_node, for_declared_python, for_rust, for_go,   for_ruby,
+                               for_php,  for_cmake,           for_make, for_java, for_python};
 
 }  // namespace
 

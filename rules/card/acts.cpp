@@ -139,10 +139,13 @@ void give_up(Turn& turn, FeedbackGiven feedback, Subject subject, const std::str
   CheckpointOpened checkpoint{
       .kind = CheckpointKind::failure, .subject = subject, .message = feedback.message};
   checkpoint.message.text = preface + " " + checkpoint.message.text;
-  for (const Finding& gap : feedback.details) {  // Whoever is to excuse it needs the tests' names.
-    if (is_excusable(gap.kind) && !checkpoint.message.quote)
-      checkpoint.message.quote = gap.reason.quote;
-  }
+  // Whoever is to excuse a gap needs the tests' names, or the linter's complaint.
+  const auto names_what_failed = [](const Finding& gap) {
+    return (is_excusable(gap.kind) || gap.kind == FindingKind::check_failed) && gap.reason.quote;
+  };
+  const std::vector<Finding>& gaps = feedback.details;
+  if (const auto gap = std::find_if(gaps.begin(), gaps.end(), names_what_failed); gap != gaps.end())
+    checkpoint.message.quote = gap->reason.quote;
   if (subject == Subject::work && turn.card().tree) checkpoint.commit = turn.card().tree->tip;
   feedback.kind = FeedbackKind::unresolved;
   send_back(turn, std::move(feedback));

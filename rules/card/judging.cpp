@@ -25,11 +25,12 @@ void fail_verification(Turn& turn, Note why) {
   const auto& delivered = card.progress.delivered;
   const std::string commit = card.progress.verification->commit;
   const std::string place = delivered ? fmt::format("is on {} at", delivered->target) : "is at";
-  const std::string undo =
-      fmt::format("{} {}", card.progress.landed ? "revert" : "reject", card.id);
+  const std::string undo = card.progress.landed
+                               ? fmt::format("undo it with `gridctl revert {}`", card.id)
+                               : fmt::format("drop it with `gridctl reject {}`", card.id);
   why.text = fmt::format(
       "The work {} {}, and failed its verification. Retry to have it repaired, approve to "
-      "accept it, or undo it with `gridctl {}`. {}",
+      "accept it, or {}. {}",
       place, short_commit(commit), undo, why.text);
   turn.emit(numbered(card, {.kind = CheckpointKind::failure,
                             .subject = Subject::delivered,
@@ -107,6 +108,34 @@ void add_excuses_of(const Card& card, Verification& found) {
   }
 }
 
+/// A masterplan lands its subcards' work, with what was excused there.
+void add_excused_in_subcards(Turn& turn, Verification& found) {
+  const auto is_shown = [&](const Finding& gap) {
+    const auto is_it = [&](const Finding& other) { return name_of_gap(other) == name_of_gap(gap); };
+    return std::any_of(found.gaps.begin(), found.gaps.end(), is_it) ||
+           std::any_of(found.excused.begin(), found.excused.end(), is_it);
+  };
+  for (const CardId id : turn.card().subcards) {
+    const Card& subcard = *turn.neighbour(id);
+    const auto& part = subcard.progress.verification;
+    if (subcard.resolution != Resolution::done || !part) continue;
+    for (const Finding& gap : part->excused) {
+      if (is_shown(gap)) continue;
+      found.excused.push_back(gap);
+      if (const Excuse* given = excuse_for(gap, part->excuses)) found.excuses.push_back(*given);
+    }
+  }
+}
+
+/// The proof is not made again for what has landed, so its gaps stay as a person accepted them.
+void keep_gaps_in_the_proof(const Progress& progress, Evidence& evidence) {
+  if (!progress.delivered || !progress.verification) return;
+  for (const Finding& gap : progress.verification->gaps) {
+    if (gap.kind == FindingKind::unproved || gap.kind == FindingKind::old_tests_fail)
+      evidence.findings.push_back(gap);
+  }
+}
+
 /// An excuse is accepted for one commit, and for what that lands as. The proof is not made again
 /// for the latter.
 Verification with_what_holds(Verification found, const Card& card) {
@@ -175,6 +204,7 @@ void take_evidence(Turn& turn, Evidence evidence) {
     std::replace(not_shown.begin(), not_shown.end(), Omission::proof_off,
                  Omission::no_new_test_needed);
   }
+  keep_gaps_in_the_proof(progress, evidence);
   Verification found =
       score(std::move(evidence), {.empty_diff = progress.no_change || progress.delivered ||
                                                 card.fixed->manner == Manner::guided,
@@ -182,6 +212,7 @@ void take_evidence(Turn& turn, Evidence evidence) {
                                   .undoing = card.reverts.has_value()});
   add_excuses_of(card, found);
   found = with_what_holds(std::move(found), card);
+  add_excused_in_subcards(turn, found);
   // After a repair, "no change" may only mean no further change.
   if (progress.no_change && !found.is_empty && stage == Stage::doing) turn.emit(WorkReported{});
   turn.emit(WorkChecked{found});
@@ -202,7 +233,7 @@ void take_verdict(Turn& turn, const ReportFacts& report) {
   const Verification left = excuse(found, judged.accepted);
   if (!judged.accepted.empty()) turn.emit(WorkChecked{left});
   if (!has_gaps(left)) return;
-  send_gaps_back(turn, {what_was_found(left).text + " The verifier accepted no excuse for that:",
+  send_gaps_back(turn, {what_was_found(left).text + " The verifier accepted no excuse for that.",
                         report.text});
 }
 

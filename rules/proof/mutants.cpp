@@ -148,8 +148,11 @@ Pending<> try_mutants(Examination& exam, const Witnesses& witnesses) {
   } else if (tally.judged() == 0) {
     exam.omit(Omission::nothing_to_mutate);
   }
-  if (witnesses.may_lack_a_name && !tally.shows_a_test_notices())
+  if (witnesses.may_lack_a_name && !tally.shows_a_test_notices()) {
     exam.found.gaps.push_back(no_test_notices(exam, tally));
+    exam.found.proving.clear();
+    exam.found.proof.fails_without = false;
+  }
   return {};
 }
 

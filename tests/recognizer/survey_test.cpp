@@ -239,6 +239,7 @@ BOOST_AUTO_TEST_CASE(new_names_are_those_that_a_test_could_miss) {
       {base + "def g():\n    return 1\n", "callable(g)", true},
       {base + "    def size(self):\n        return 1\n", "A().size()", true},
       {base + "    def __len__(self):\n        return 1\n", "len(A())", true},
+      {base + "def double(n):\n    return 2 * n\n", "double(1)", true},
       {base + "LIMIT = 3\n", "LIMIT", true},
       {base + "from b import g\n", "g()", true},
       {"class A:\n    def f(self, n, m=1):\n        return n\n", "A().f(1, 2)", true},

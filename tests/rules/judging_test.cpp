@@ -55,6 +55,17 @@ BOOST_AUTO_TEST_CASE(a_gap_in_the_proof_goes_back_once_and_then_to_a_person) {
   BOOST_TEST(has_landed());
 }
 
+BOOST_AUTO_TEST_CASE(a_gap_that_a_person_accepts_stays_on_show) {
+  const Finding unproved{FindingKind::unproved, "cart.py"};
+  given_card({.skip_plan_approval = true});
+  check_finds({unproved});
+  check_finds({unproved});
+  when(approval());
+  play_on();
+  BOOST_TEST((card().resolution == Resolution::done));
+  BOOST_TEST(card().progress.verification->gaps.size() == 1U);
+}
+
 BOOST_AUTO_TEST_CASE(an_excuse_counts_once_the_verifier_names_that_gap) {
   given_mission();
   check_finds({removal});

@@ -20,6 +20,20 @@ BOOST_AUTO_TEST_CASE(the_next_wave_waits_for_all_of_this_one_unless_it_is_eager)
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_masterplans_evidence_shows_what_was_excused_in_its_subcards) {
+  const GapName gap{FindingKind::unproved, "cart.py"};
+  given_pipeline({part(), part()});
+  id = 2;
+  play_until_run(Role::executor);
+  run_reports(report_with([&](ReportFacts& report) { report.excuses = {{gap, {"no way"}}}; }));
+  check_finds({{gap.kind, gap.file}});
+  play_until_run(Role::verifier);
+  run_reports(report_with([&](ReportFacts& report) { report.accepted = {gap}; }));
+  for (const CardId card : {2, 3, 1}) finish(card);
+  BOOST_TEST(card().progress.verification->excused.size() == 1U);
+  BOOST_TEST(card().progress.verification->excuses.size() == 1U);
+}
+
 BOOST_AUTO_TEST_CASE(parallel_bounds_a_wave) {
   given_pipeline({part(), part(), part()}, {.parallel = 2});
   BOOST_TEST(busy() == "23");

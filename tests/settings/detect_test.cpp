@@ -68,6 +68,8 @@ BOOST_AUTO_TEST_CASE(python_projects_are_tested_in_the_environment_that_was_set_
 BOOST_AUTO_TEST_CASE(other_kinds_of_project) {
   check({
       {{}, "", ""},
+      {{{"pom.xml", ""}}, "", "mvn -B test"},
+      {{{"build.gradle.kts", ""}, {"gradlew", ""}}, "", "./gradlew test"},
       {{{"Cargo.toml", ""}, {"tests/test_cli.py", ""}}, "", "cargo test"},
       {{{"go.mod", ""}, {"package.json", "{}"}, {"package-lock.json", ""}},
        "npm ci",

@@ -10,14 +10,35 @@
 namespace grid::recognizer {
 namespace {
 
-/// Keywords, and the types that every file uses.
-const Words common_words =
-    "False None Option Result Self String True Vec and as assert async auto await bool boolean "
-    "break byte case catch char class const continue def default do double elif else end enum err "
-    "error except export extends f32 f64 false final float float64 fn for from func function i32 "
-    "i64 if impl import in int int64 interface is let long mod mut new nil not null number of or "
-    "package private protected pub public require return self static std str string struct super "
-    "this throw true try type u32 u64 u8 undefined unsigned use usize var void while with";
+/// Keywords, and the types that every file uses. One language's keyword is another's name.
+const std::pair<Language, Words> common_words[] = {
+    {Language::python,
+     "False None True and as assert async await bool class cls def elif else except float for from "
+     "if import in int is not or raise return self str try while with"},
+    {Language::script,
+     "as async await boolean class const else export extends false for from function if import in "
+     "interface let new null number of private protected public return static string super this "
+     "throw true try undefined var void while"},
+    {Language::go,
+     "bool byte const err error false float64 func import int int64 interface nil package string "
+     "struct true type var"},
+    {Language::rust,
+     "None Option Result Self String Vec as async bool const enum f32 f64 false fn for i32 i64 "
+     "impl in let mod mut pub self static std str struct super true type u32 u64 u8 use usize"},
+    {Language::c,
+     "auto bool char class const double enum false float int long new private protected public "
+     "static std string struct this true unsigned void"},
+    {Language::java,
+     "String boolean byte char class double enum extends false final float import int interface "
+     "long new null package private protected public static super this true var void"},
+    {Language::ruby, "class def do else end false if module nil private require self true"},
+};
+
+bool is_common(std::string_view word, Language language) {
+  return std::any_of(std::begin(common_words), std::end(common_words), [&](const auto& row) {
+    return row.first == language && row.second.has(word);
+  });
+}
 
 void add_words(std::string_view text, WordSet& words) {
   for (const std::string_view word : words_in(text)) words.emplace(word);
@@ -155,14 +176,13 @@ WordSet words_of_changed_tests(const Changes& changes, const std::vector<Compare
 }
 
 bool has_a_new_name(const WordSet& words, const Changes& changes) {
-  const auto is_used = [&](const std::string& name) {
-    return words.contains(name) && !common_words.has(name);
-  };
   return !words.empty() && std::any_of(changes.begin(), changes.end(), [&](const Change& change) {
     const Role role = role_of(change, change.after);
     if ((role != Role::source && role != Role::companion) || is_aside(change.path())) return false;
     const WordSet names = new_names_in(change);
-    return std::any_of(names.begin(), names.end(), is_used);
+    return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
+      return words.contains(name) && !is_common(name, change.after.language);
+    });
   });
 }
 

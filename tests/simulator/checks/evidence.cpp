@@ -9,7 +9,7 @@ void Proofs::take(const rules::Card& card, const Record& record) {
   const bool by_person = record.author.kind == AuthorKind::person;
   record.event.visit(Match{
       [&](const StepEnded& ended) { cases.has_just_checked = ended.kind == StepKind::check; },
-      [&](const WorkChecked& checked) { take_check(cases, checked.verification); },
+      [&](const WorkChecked& checked) { take_check(card, checked.verification); },
       [&](const WorkReported& reported) {
         for (const Excuse& excuse : reported.excuses) cases.excuses.push_back(excuse.gap);
       },
@@ -35,14 +35,27 @@ void Proofs::take(const rules::Card& card, const Record& record) {
 }
 
 /// Any other `work.checked` only restates the last, so it may make no gap go away.
-void Proofs::take_check(Cases& cases, const Verification& found) {
+void Proofs::take_check(const rules::Card& card, const Verification& found) {
+  Cases& cases = cards_[card.id];
   if (!std::exchange(cases.has_just_checked, false)) return;
   cases.last_checked = found.commit;
   Case& known = cases.by_commit[found.commit];
   known.has_evidence = found.proof.has_value();
   known.gaps.clear();
   for (const Finding& gap : found.gaps) known.gaps.push_back({gap.kind, gap.file});
-  for (const Finding& gap : found.excused) known.gaps.push_back({gap.kind, gap.file});
+  for (const Finding& gap : found.excused) {
+    const GapName name{gap.kind, gap.file};
+    if (!is_accepted_in_a_subcard(card, name)) known.gaps.push_back(name);
+  }
+}
+
+bool Proofs::is_accepted_in_a_subcard(const rules::Card& card, const GapName& gap) {
+  for (const CardId id : card.subcards) {
+    for (const auto& [commit, known] : cards_[id].by_commit) {
+      if (contains(known.accepted, gap)) return true;
+    }
+  }
+  return false;
 }
 
 void Proofs::expect_fit_to_land(const rules::Card& card, const Case& known) {

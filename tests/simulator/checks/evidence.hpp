@@ -28,7 +28,8 @@ class Proofs {
     bool has_just_checked = false;
   };
 
-  static void take_check(Cases& cases, const Verification& found);
+  void take_check(const rules::Card& card, const Verification& found);
+  bool is_accepted_in_a_subcard(const rules::Card& card, const GapName& gap);
   static void expect_fit_to_land(const rules::Card& card, const Case& known);
 
   std::map<CardId, Cases> cards_;
