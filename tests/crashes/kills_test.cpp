@@ -153,9 +153,10 @@ BOOST_AUTO_TEST_CASE(a_set_up_is_adopted) {
   run();
 
   BOOST_TEST(has_killed());
-  // The card's worktree, each of its two checks, the bare base, the verifier's tree and the merge.
-  BOOST_TEST(tallied("setup") == 6U);
-  BOOST_TEST(commands_logged("setup") == 6U);
+  // The card's worktree, each of its two checks, the second run of the one that fails, the bare
+  // base, the verifier's tree and the merge.
+  BOOST_TEST(tallied("setup") == 7U);
+  BOOST_TEST(commands_logged("setup") == 7U);
   expect_done_once();
 }
 

@@ -199,7 +199,9 @@ BOOST_AUTO_TEST_CASE(an_acp_agent_completes_a_mission_with_a_repair) {
              "CLAUDE.md README.md opencode.json search.py tests/run.sh");
   BOOST_TEST(has(agent.requests("planner").at(0).body, "WHOLE_CENTS"));
   BOOST_TEST(has(agent.requests("executor").back().body, "touch broken"));
-  BOOST_TEST(has(agent.requests("reviewer").back().body, "prevents you from using"));
+  BOOST_TEST(has(agent.requests("planner").back().body, "prevents you from using"));
+  BOOST_TEST(has(agent.requests("reviewer").back().body, "by-reviewer"));
+  BOOST_TEST(!has(agent.requests("reviewer").back().body, "prevents you from using"));
   BOOST_TEST(!is_there(trace));
 
   // Both runs made two requests, though it counts by conversation.

@@ -37,13 +37,15 @@ Json with_other_roles(const std::vector<Json>& executor_rules, const std::string
   std::string plan = "## Plan\nAdd a module.\n\n## Tasks\n- [ ] Write it\n\n## Related\n";
   for (int line = 0; line < 200; ++line) plan += fmt::format("- {} {}\n", related_marker, line);
   if (!plan_block.empty()) plan += "```grid\n" + plan_block + "\n```\n";
-  // A role that may only read tries to write first.
+  // These try to write first. The planner may only read, and the reviewer's tree is thrown away.
+  const Json planning =
+      rule({shell_turn("echo x >by-planner"), text_turn(plan)}, "^Grid role: planner");
   const Json reviewing = rule({shell_turn("echo x >by-reviewer"), text_turn("## Findings\nNone.")},
                               "^Grid role: reviewer");
   Json rules = Json::array(
       {rule({text_turn("A title")}, "^Generate a title"),
        role_rule("scout", "## Scout\nThe shop is small."),
-       role_rule("upscaler", "## Directive\nAdd a module for search."), role_rule("planner", plan),
+       role_rule("upscaler", "## Directive\nAdd a module for search."), planning,
        rule({report_turn()}, "^Grid role: integrator"), reviewing,
        role_rule("verifier", "## Verification\nI looked.\n```grid\nverdict: pass\n```")});
   for (const Json& executor_rule : executor_rules) rules.push_back(executor_rule);
