@@ -14,6 +14,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration least_budget = 30s;
+constexpr Duration time_to_stop = 2s;  // A mutant that is past its deadline.
 constexpr std::size_t usual_count = 8;
 /// These are tried even past the budget, while the verdict hangs on them.
 constexpr std::size_t least_count = 3;
@@ -85,11 +86,11 @@ struct Budget {
   Duration left;
   Duration pace;
 
-  bool has_room() const { return left >= pace + pace / 2; }
+  bool has_room() const { return left >= pace + std::max(pace / 2, time_to_stop); }
   /// So that a few that hang leave time for the others.
   Duration deadline() const {
     const Duration ample = std::max(3 * pace + 2s, whole / 6);
-    return has_room() ? std::min(ample, left) : ample;
+    return has_room() ? std::min(ample, left - time_to_stop) : ample;
   }
 
   void spend(const TrialResult& result) {

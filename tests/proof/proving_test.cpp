@@ -125,6 +125,14 @@ BOOST_AUTO_TEST_CASE(mutants_keep_to_their_time) {
   BOOST_TEST(omits(Omission::no_time_for_mutants));
 }
 
+BOOST_AUTO_TEST_CASE(the_last_mutant_leaves_time_to_be_stopped) {
+  answers[Purpose::without_source][0].took = 26s;  // With the new tests' own run, 3 are left.
+  answers[Purpose::without_source][0].ending = TrialEnding::timed_out;
+  BOOST_TEST(conclude() == "");
+  BOOST_TEST_REQUIRE((asked.back().purpose == Purpose::mutant));
+  BOOST_TEST((asked.back().deadline == 1s));
+}
+
 BOOST_AUTO_TEST_CASE(an_unknown_runner_is_judged_by_its_exit_status) {
   answers = {{Purpose::tests, {exited(0)}},
              {Purpose::base_tests, {exited(0)}},
