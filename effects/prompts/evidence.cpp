@@ -6,6 +6,7 @@
 #include "events/evidence.hpp"
 #include "events/evidence_lists.hpp"
 #include "events/text.hpp"
+#include "rules/card/access.hpp"
 #include "rules/queries.hpp"
 
 namespace grid {
@@ -56,8 +57,7 @@ Chapter excuses_for(const std::vector<GapView>& gaps) {
 }  // namespace
 
 Chapters evidence_for(const rules::Card& card, Role role, const BlobReader& read) {
-  const bool is_a_judge = role == Role::verifier || role == Role::reviewer;
-  if (!is_a_judge || !card.progress.verification) return {};
+  if (!rules::judges_the_work(role) || !card.progress.verification) return {};
   const VerificationView found = rules::view_of(*card.progress.verification, read);
   // Past Doing, a gap that is left is one that a person has accepted.
   const bool hears_excuses = role == Role::verifier && card.stage == Stage::doing;

@@ -45,6 +45,9 @@ struct PythonTool {
   std::vector<const char*> files;  // Any of which declares it.
 };
 
+const PythonTool flake8{"flake8", {".flake8"}};
+const PythonTool mypy{"mypy", {"mypy.ini", ".mypy.ini"}};
+
 class Detector {
  public:
   explicit Detector(const CheckedProject& project) : project_(project), tree_(project.root) {}
@@ -53,8 +56,8 @@ class Detector {
     add_package_scripts();
     add_make_targets();
     add_python_tool({"ruff", {"ruff.toml", ".ruff.toml"}}, "check --no-fix .");
-    add_python_tool({"flake8", {".flake8"}}, flake8_arguments());
-    add_python_tool({"mypy", {"mypy.ini", ".mypy.ini"}}, mypy_arguments());
+    add_python_tool(flake8, flake8_arguments());
+    add_python_tool(mypy, mypy_arguments());
     add_python_tool({"pyright", {"pyrightconfig.json"}}, "");
     if (tree_.has("go.mod") && !is_covered("vet") && is_installed("go")) add("go vet ./...");
     if (tree_.has("Cargo.toml") && !is_covered("clippy") && succeeds({"cargo", "clippy", "-V"})) {
@@ -191,7 +194,7 @@ class Detector {
 
   /// It would read the environments in the tree, and either option replaces the project's own.
   std::string flake8_arguments() const {
-    const std::string settings = settings_of({"flake8", {".flake8"}});
+    const std::string settings = settings_of(flake8);
     if (!Pattern(R"((?m)^extend[-_]exclude)").found_in(settings)) {
       return "--extend-exclude=.grid,.venv";
     }
@@ -200,7 +203,7 @@ class Detector {
 
   std::string mypy_arguments() const {
     static const Pattern names_files = R"((?m)^\s*(?:files|packages|modules)\s*=)";
-    if (names_files.found_in(settings_of({"mypy", {"mypy.ini", ".mypy.ini"}}))) return "";
+    if (names_files.found_in(settings_of(mypy))) return "";
     return tree_.list("src").empty() ? "." : "src";
   }
 

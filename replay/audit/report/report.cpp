@@ -84,8 +84,7 @@ void put_opening(Page& page, const Survey& survey) {
       "an approval in spite of the checks, or a waiver of a usual step.</p>\n"
       "<p>The <i>evidence</i> is what Grid itself ran. The <i>base</i> is the code before the "
       "change. A test proves a change if it fails without it and passes with it. A <i>mutant</i> "
-      "is "
-      "a deliberate fault in the changed lines, which the tests should catch.</p>\n");
+      "is a deliberate fault in the changed lines, which the tests should catch.</p>\n");
   if (selection.is_partial()) {
     page.put("<p>");
     page.put_badge(Tone::warning, "partial");
