@@ -138,7 +138,9 @@ Result<Program> confine_hook(const EffectContext& context, Program program,
       GRID_TRY(bounds_for(context, account_of(context), program, Use::write, git));
   bounds.programs = git.hooks_programs;
   bounds.reach = GRID_TRY(projects_reach(context));
-  return sandbox::confine(std::move(program), bounds, context.workspace().environment);
+  // Git goes on without a filter that has failed, so afterwards would be too late.
+  return sandbox::confine(std::move(program), bounds, context.workspace().environment,
+                          sandbox::Trial::first);
 }
 
 }  // namespace

@@ -251,7 +251,12 @@ class AgentRun final : public LiveRun {
     if (reader_) {
       while (read_output()) {
       }
-      return reader_->finish(exit);
+      AgentResult result = reader_->finish(exit);
+      const Result<> started = sandbox::require_start(job_->output(Channel::err));
+      if (started || result.usage != Usage{}) return result;
+      return {.ending = Ending::not_started,
+              .detail = describe(sandbox::with_way_out(started.error(), run_.account)),
+              .usage = {.cost_usd = Money{}}};
     }
     if (exit.how == JobExit::How::lost) return {.ending = Ending::lost};
     return {.ending = exit.how == JobExit::How::stopped ? Ending::stopped

@@ -52,6 +52,8 @@ std::string load_profile() {
 std::string cure_for(std::string_view reason, const fs::path& root) {
   if (says_any(reason, {"not installed"}))
     return "install it, as with `sudo apt install bubblewrap`";
+  if (says_any(reason, {"execvp"}))
+    return "check that the program runs, and add what it needs to the account's `readable`";
   // AppArmor lets a namespace be made, and then refuses all that is done in it.
   if (says_any(reason, {"uid map: Permission denied", "RTM_NEWADDR"})) return load_profile();
   if (!says_any(reason, {"namespace", "not permitted", "Permission denied", "No permission"}))

@@ -1,6 +1,5 @@
 #include "effects/sandbox/sandbox.hpp"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -10,6 +9,7 @@
 #include "effects/process/layers.hpp"
 #include "effects/sandbox/cure.hpp"
 #include "effects/sandbox/mounts.hpp"
+#include "effects/sandbox/network/proxy/order.hpp"
 #include "effects/sandbox/packages.hpp"
 #include "events/support/text.hpp"
 
@@ -29,7 +29,7 @@ fs::path sockets_folder(const Home& home) {
 }
 
 Failure no_sandbox(std::string_view reason) {
-  return failed("no_sandbox", fmt::format("the sandbox cannot start: {}", reason),
+  return failed("no_sandbox", "the sandbox cannot start: " + shorten(one_line(reason), 300),
                 cure_for(reason));
 }
 
@@ -61,7 +61,8 @@ Result<> try_out(Arguments command) {
   command.insert(command.end(), {"/bin/sh", "-c", ":"});
   const Result<Finished> tried = run_to_end({.argv = std::move(command), .folder = "/"});
   if (!tried) return no_sandbox(tried.error().message);
-  if (!tried->ok()) return no_sandbox(shorten(one_line(tried->err), 300));
+  GRID_TRY(require_start(tried->err));
+  if (!tried->ok()) return no_sandbox(tried->err);
   return {};
 }
 
@@ -84,7 +85,8 @@ void add_sockets(Arguments& binds, const Home& home) {
 
 }  // namespace
 
-Result<Program> confine(Program program, const Bounds& bounds, const Environment& daemon) {
+Result<Program> confine(Program program, const Bounds& bounds, const Environment& daemon,
+                        Trial trial) {
   GRID_TRY(make_folder(sockets_folder(bounds.home)));
   GRID_TRY(make_folder(bounds.own_home));
   GRID_TRY(copy_npm_settings(bounds, program.environment));
@@ -100,11 +102,17 @@ Result<Program> confine(Program program, const Bounds& bounds, const Environment
   Arguments command = GRID_TRY(command_for({}, mounts.binds, daemon));
   if (!mounts.layers.empty()) command = under_layers(std::move(mounts.layers), command);
   command.insert(command.begin(), enclosure.launcher.begin(), enclosure.launcher.end());
-  GRID_TRY(try_out(command));
+  if (trial == Trial::first) GRID_TRY(try_out(command));
   program.argv.insert(program.argv.begin(), command.begin(), command.end());
   for (const auto& [name, value] : enclosure.variables) program.environment[name] = value;
   program.environment["TMPDIR"] = "/tmp";
   return program;
+}
+
+Result<> require_start(std::string_view errors) {
+  if (!errors.ends_with(network::not_started_line)) return {};
+  errors.remove_suffix(network::not_started_line.size());
+  return no_sandbox(trim(errors));
 }
 
 Result<> check_machine(const Environment& daemon) {

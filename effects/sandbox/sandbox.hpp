@@ -31,9 +31,16 @@ struct Bounds {
   network::Reach reach;
 };
 
-/// `program`, changed to run inside. bubblewrap is looked for on the PATH in `daemon`. Fails, with
-/// the code "no_sandbox", unless this very sandbox has just been seen to start.
-Result<Program> confine(Program program, const Bounds& bounds, const Environment& daemon);
+/// Whether the sandbox is first started with nothing in it, which doubles its cost.
+enum class Trial { none, first };
+
+/// `program`, changed to run inside. bubblewrap is looked for on the PATH in `daemon`.
+Result<Program> confine(Program program, const Bounds& bounds, const Environment& daemon,
+                        Trial trial = Trial::none);
+
+/// Fails, with the code "no_sandbox", if a confined program's standard error shows that it never
+/// ran.
+Result<> require_start(std::string_view errors);
 
 /// Whether any sandbox can start on this machine.
 Result<> check_machine(const Environment& daemon);

@@ -5,6 +5,7 @@
 #include "effects/context/confinement.hpp"
 #include "effects/git/hooks.hpp"
 #include "effects/git/screen/tokens.hpp"
+#include "effects/sandbox/sandbox.hpp"
 #include "effects/settings/detect.hpp"
 #include "effects/testing/own_code.hpp"
 #include "events/support/digest.hpp"
@@ -96,6 +97,7 @@ Result<JobExit> Commands::see_through(const Job& job, const JobSpec& spec) const
   const JobExit exit = job.wait();
   if (stop_.stop_requested() && exit.how == JobExit::How::stopped) return cancelled();
   if (exit.how == JobExit::How::not_started) return failed("not_started", exit.problem);
+  if (exit.status != 0) GRID_TRY(sandbox::require_start(job.output(Channel::out)));
   return exit;
 }
 

@@ -5,6 +5,7 @@
 #include <thread>
 #include "effects/context/confinement.hpp"
 #include "effects/process/loopback.hpp"
+#include "effects/sandbox/sandbox.hpp"
 #include "effects/steps/kinds.hpp"
 #include "effects/steps/product.hpp"
 #include "events/support/text.hpp"
@@ -42,6 +43,7 @@ Result<> await_server(StepContext& step, const Place& place, const std::string& 
   job->stop();
   const Ran ran = step.commands.record(place, {Purpose::dev_server, command}, *job, exit.get());
   if (step.stop.stop_requested()) return failed("cancelled", "");
+  GRID_TRY(sandbox::require_start(ran.output));
   const std::string words =
       has_ended ? fmt::format("The dev server ended before it answered ({}):", ran.ending)
                 : fmt::format("The dev server did not answer on $PORT within {}:",

@@ -211,6 +211,27 @@ BOOST_AUTO_TEST_CASE(nothing_runs_when_the_sandbox_cannot_start) {
   wait_done("1");
 }
 
+BOOST_AUTO_TEST_CASE(a_sandbox_that_fails_later_is_no_failure_of_the_agent_or_of_the_tests) {
+  for (const char* hosts : {"example.org", "*"}) {
+    for (const char* victim : {"GRID_ROLE", "CI"}) {
+      BOOST_TEST_INFO_SCOPE(hosts << " " << victim);
+      Sandboxed project;
+      const fs::path real = *find_program("bwrap", project.environment["PATH"]);
+      project.install("bwrap", fmt::format(R"(exec {} ${{{}:+--bind /absent /tmp}} "$@")",
+                                           real.native(), victim));
+      project.start_account();
+      project.ctl({"config", "set", "allow_hosts", hosts});
+
+      const Json stopped = project.run(4, plainly);
+
+      BOOST_TEST(stopped["waiting"]["kind"] == "human-action");
+      BOOST_TEST(has(stopped["waiting"].dump(), "the sandbox cannot start: bwrap"));
+      BOOST_TEST(has(stopped["waiting"].dump(), "/absent"));
+      BOOST_TEST(project.events("feedback.given").empty());
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(it_is_on_for_the_default_accounts_until_a_person_says_off) {
   install("codex", "echo codex-cli 1.2.3");
   environment["PATH"] = (stage() / "bin").native() + ":/usr/bin:/bin";

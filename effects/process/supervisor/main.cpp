@@ -1,6 +1,6 @@
 // grid-supervisor: runs one job, keeps its output and its result, and leaves no process behind.
 // As the program of such a job, it is also the client of an ACP agent, mounts a sandbox's layers,
-// and is a sandbox's proxy. Started by git, it stands in for a hook.
+// and watches a sandbox or is its proxy. Started by git, it stands in for a hook.
 
 #include <unistd.h>
 
@@ -15,6 +15,7 @@ int main(int argc, char** argv) {
   if (const char* folder = std::getenv(stand_in_variable))
     return stand_in(folder, {argv, argv + argc});
   if (argc > 2 && argv[1] == network::proxy_mode) network::run_proxy({argv + 2, argv + argc});
+  if (argc > 2 && argv[1] == network::watch_mode) network::run_watched({argv + 2, argv + argc});
   if (argc > 3 && argv[1] == acp::client_mode)
     return acp::run_client(argv[2], {argv + 3, argv + argc});
   if (argc > 3 && argv[1] == layers_mode) return run_under_layers({argv + 2, argv + argc});

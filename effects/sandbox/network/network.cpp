@@ -60,7 +60,7 @@ Result<> check_upstream(const std::string& proxy) {
                 "have, or open the network: `gridctl config set allow_hosts '*'`");
 }
 
-/// Through a proxy pnpm connects anew for each request, and takes three times as long. An entry
+/// Through a proxy pnpm connects again for each request, and takes three times as long. An entry
 /// here stands for the names below it too, and those of a pattern have no address inside.
 std::string hosts_that_npm_dials(const std::vector<Endpoint>& allowed) {
   std::string hosts = own_loopback;
@@ -98,10 +98,12 @@ Environment proxy_variables(const std::vector<Endpoint>& allowed, const Environm
 }  // namespace
 
 Result<Enclosure> enclose(const Reach& reach, const Environment& run) {
+  const std::string supervisor = os::program_folder() / supervisor_name;
   ProxyOrder order = order_for(reach, run);
   if (contains(order.allowed, Endpoint{std::string(any_host)})) {
     // Only Grid's proxy may know the password of the user's.
-    if (!has_login(order.http_proxy) && !has_login(order.https_proxy)) return Enclosure{};
+    if (!has_login(order.http_proxy) && !has_login(order.https_proxy))
+      return Enclosure{{supervisor, std::string(watch_mode)}, watch_options};
     for (const std::uint16_t port : os::listening_ports()) {
       order.allowed.push_back({std::string(localhost), port});
     }
@@ -110,8 +112,8 @@ Result<Enclosure> enclose(const Reach& reach, const Environment& run) {
   GRID_TRY(check_upstream(order.https_proxy));
   std::erase(order.allowed, Endpoint{std::string(localhost), order.served_port});
 
-  Enclosure enclosure{.launcher = {os::program_folder() / supervisor_name, std::string(proxy_mode)},
-                      .options = bubblewrap_options,
+  Enclosure enclosure{.launcher = {supervisor, std::string(proxy_mode)},
+                      .options = proxy_options,
                       .variables = proxy_variables(order.allowed, run)};
   enclosure.variables.merge(encode_order(order));
   return enclosure;

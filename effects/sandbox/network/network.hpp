@@ -13,7 +13,7 @@ struct Reach {
   Environment user;   // With credentials, for the password of their proxy.
 };
 
-/// How a sandbox is started so that it has that reach. All is empty where everything is allowed.
+/// How a sandbox is started so that it has that reach.
 struct Enclosure {
   std::vector<std::string> launcher;  // Before all else on the command line.
   std::vector<std::string> options;   // For bubblewrap, after its mounts.

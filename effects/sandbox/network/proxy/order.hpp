@@ -10,9 +10,17 @@ namespace grid::network {
 /// `grid-supervisor proxy PROGRAM [ARGUMENT...]`, where the program is or becomes bubblewrap.
 inline constexpr std::string_view proxy_mode = "proxy";
 
+/// The same for a sandbox that shares the machine's network, which is only watched.
+inline constexpr std::string_view watch_mode = "watch";
+
 /// What that bubblewrap must be told, after its other mounts. The proxy gives it the descriptors.
-inline const std::vector<std::string> bubblewrap_options = {
-    "--unshare-net", "--info-fd", "3", "--block-fd", "4", "--ro-bind-data", "5", "/etc/hosts"};
+inline const std::vector<std::string> watch_options = {"--json-status-fd", "3"};
+inline const std::vector<std::string> proxy_options = {
+    "--unshare-net", "--json-status-fd", "3", "--block-fd", "4", "--ro-bind-data", "5",
+    "/etc/hosts"};
+
+/// Follows the reason on standard error if the program inside never ran.
+inline constexpr std::string_view not_started_line = "grid-supervisor: the sandbox did not start\n";
 
 /// Inside, the proxy and each allowed name have an address that starts so. The range is reserved
 /// for networks that are connected to no other.

@@ -1,11 +1,13 @@
 #include "effects/sandbox/network/proxy/proxy.hpp"
 
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <csignal>
+#include <cstring>
 #include <thread>
 
 #include "effects/platform/processes.hpp"
@@ -25,7 +27,8 @@ constexpr int own_failure = 125;
 
 struct Sandbox {
   pid_t bubblewrap = 0;
-  Fd gate;         // The program starts at the first byte that is written here.
+  /// Bubblewrap reports here. Behind a proxy, the program starts at the first byte that is sent.
+  Fd channel;
   pid_t init = 0;  // The first process inside. 0 if bubblewrap failed before.
 };
 
@@ -37,9 +40,14 @@ struct Listener {
   Fd socket;
 };
 
+[[noreturn]] void give_up() {
+  write_all(STDERR_FILENO, not_started_line);
+  ::_exit(own_failure);
+}
+
 [[noreturn]] void give_up(const Error& error) {
   complain("the sandbox's proxy failed: " + error.message);
-  ::_exit(own_failure);
+  give_up();
 }
 
 std::string machine_name() {
@@ -175,10 +183,18 @@ Result<> start_serving(const ProxyOrder& order, const Layout& layout, pid_t init
   return {};
 }
 
+/// Once bubblewrap has ended. Its own failures look like the program's, but for this report.
+bool has_run_the_program(const Sandbox& sandbox) {
+  std::array<char, 1024> report{};
+  ::recv(sandbox.channel.get(), report.data(), report.size() - 1, MSG_DONTWAIT);
+  return std::strstr(report.data(), "\"exit-code\"") != nullptr;
+}
+
 /// An interrupt ends bubblewrap at once, while the program inside may have a last request to make.
 int await_end(const Sandbox& sandbox, const Fd& end_of_init) {
   int status = 0;
   ::waitpid(sandbox.bubblewrap, &status, 0);
+  if (!WIFSIGNALED(status) && !has_run_the_program(sandbox)) give_up();
   if (WIFSIGNALED(status) && end_of_init) await_readable({end_of_init.get()}, instant_after(1min));
   return exit_status(status);
 }
@@ -198,15 +214,27 @@ void run_proxy(const std::vector<std::string>& command) {
 
   const Result<Sandbox> sandbox = start_sandbox(program, layout.hosts_file);
   if (!sandbox) give_up(sandbox.error());
-  if (sandbox->init == 0) ::_exit(reap(sandbox->bubblewrap));
+  if (sandbox->init == 0) ::_exit(await_end(*sandbox, {}));
   const Fd end_of_init = os::watch_end(sandbox->init);
   if (const Result<> serving = start_serving(order, layout, sandbox->init); !serving) {
     ::kill(sandbox->init, SIGKILL);
     reap(sandbox->bubblewrap);
     give_up(serving.error());
   }
-  write_all(sandbox->gate.get(), "\n");
+  write_all(sandbox->channel.get(), "\n");
   ::_exit(await_end(*sandbox, end_of_init));
+}
+
+void run_watched(const std::vector<std::string>& command) {
+  os::capture_signals();
+  const Program program{.argv = command, .environment = own_environment()};
+  Result<std::pair<Fd, Fd>> channel = open_channel();
+  if (!channel) give_up(channel.error());
+  const Result<pid_t> bubblewrap =
+      os::spawn(command.front(), program,
+                {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, channel->second.get()});
+  if (!bubblewrap) give_up(bubblewrap.error());
+  ::_exit(await_end({*bubblewrap, std::move(channel->first)}, {}));
 }
 
 }  // namespace grid::network

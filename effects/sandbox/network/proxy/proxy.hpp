@@ -6,7 +6,8 @@
 
 namespace grid::network {
 
-/// Runs `command`, and ends this process with its exit status.
+/// These run `command`, and end this process with its exit status.
 [[noreturn]] void run_proxy(const std::vector<std::string>& command);
+[[noreturn]] void run_watched(const std::vector<std::string>& command);
 
 }  // namespace grid::network
