@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parent.parent
 INCLUDE = re.compile(rb'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 FINDING = re.compile(r"^(\S+):\d+:\d+: error:", re.MULTILINE)
 # Clang cannot read GCC's precompiled headers, and warnings are the compiler's business.
-GCC_ONLY = {"-fpch-preprocess", "-Winvalid-pch", "-Werror", "-c"}
+GCC_ONLY = {"-fpch-preprocess", "-Winvalid-pch", "-Werror", "-c", "--param=ggc-min-heapsize=600000"}
 
 
 @dataclass(frozen=True)

@@ -1,27 +1,27 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <utility>
 
 namespace grid {
 
-/// A std::optional that keeps its value on the heap, for what is large and mostly absent.
+/// A std::optional that keeps its value on the heap, for what is large and mostly absent. It owns a
+/// plain pointer, since a unique_ptr for each kind of value slows every compilation down.
 template <class T>
 class Box {
  public:
   // NOLINTBEGIN(google-explicit-constructor): it converts as std::optional does.
   Box() = default;
   Box(std::nullopt_t /*none*/) {}
-  Box(T value) : value_(std::make_unique<T>(std::move(value))) {}
+  Box(T value) : value_(new T(std::move(value))) {}
   Box(std::optional<T> value) : Box(value ? Box(std::move(*value)) : Box()) {}
   // NOLINTEND(google-explicit-constructor)
-  Box(const Box& other) : value_(other ? std::make_unique<T>(*other) : nullptr) {}
-  Box(Box&&) noexcept = default;
-  ~Box() = default;
+  Box(const Box& other) : value_(other ? new T(*other) : nullptr) {}
+  Box(Box&& other) noexcept : value_(other.value_) { other.value_ = nullptr; }
+  ~Box() { delete value_; }
 
   Box& operator=(Box other) noexcept {
-    value_.swap(other.value_);
+    std::swap(value_, other.value_);
     return *this;
   }
 
@@ -30,21 +30,21 @@ class Box {
 
   const T& operator*() const { return *value_; }
   T& operator*() { return *value_; }
-  const T* operator->() const { return value_.get(); }
-  T* operator->() { return value_.get(); }
+  const T* operator->() const { return value_; }
+  T* operator->() { return value_; }
 
-  const T& value() const { return value_ ? *value_ : throw std::bad_optional_access(); }
-  T value_or(T fallback) const { return value_ ? *value_ : fallback; }
+  const T& value() const { return has_value() ? *value_ : throw std::bad_optional_access(); }
+  T value_or(T fallback) const { return has_value() ? *value_ : fallback; }
 
-  T& emplace() { return *(value_ = std::make_unique<T>()); }
-  void reset() { value_.reset(); }
+  T& emplace() { return *(*this = Box(T())); }
+  void reset() { *this = Box(); }
 
   friend bool operator==(const Box& one, const Box& other) {
     return one && other ? *one == *other : !one && !other;
   }
 
  private:
-  std::unique_ptr<T> value_;
+  T* value_ = nullptr;
 };
 
 }  // namespace grid

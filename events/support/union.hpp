@@ -39,14 +39,14 @@ class Union {
   /// The reference must not be used once the union has been copied.
   template <class T>
   T& edit() {
-    if (!is<T>() || member_.use_count() > 1) member_ = std::make_shared<T>(get<T>());
+    if (!is<T>() || member_.use_count() > 1) hold(new T(get<T>()));
     return *static_cast<T*>(member_.get());
   }
 
   template <class T>
   T& emplace() {
     index_ = Self::index_of(static_cast<const T*>(nullptr));
-    member_ = std::make_shared<T>();
+    hold(new T());
     return *static_cast<T*>(member_.get());
   }
 
@@ -54,6 +54,13 @@ class Union {
   const void* member() const { return member_.get(); }
 
  private:
+  /// With make_shared, each kind of member would cost dozens of functions wherever one is made.
+  template <class T>
+  void hold(T* member) {
+    void (*const destroy)(void*) = [](void* held) { delete static_cast<T*>(held); };
+    member_.reset(static_cast<void*>(member), destroy);
+  }
+
   std::shared_ptr<void> member_;
   std::size_t index_ = 0;
 };
