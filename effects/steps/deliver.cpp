@@ -10,6 +10,7 @@
 #include "effects/steps/worktree.hpp"
 #include "events/support/text.hpp"
 #include "rules/proof/inquiry.hpp"
+#include "rules/stages/delivering.hpp"
 
 namespace grid {
 namespace {
@@ -29,12 +30,9 @@ std::vector<CardId> cards_that_changed(const StepContext& step,
 
 Result<bool> test_merge(StepContext& step, const git::Candidate& candidate,
                         TrialRunner::Mode mode) {
-  const Settings& settings = step.settings();
-  const Verification& checked = *step.card().progress.verification;
-  const bool was_checked = candidate.commit == checked.commit && checked.proof;
-  if (!settings.test_command || settings.skips_verification || was_checked) return true;
+  if (!rules::is_merge_to_be_tested(step.card(), candidate.commit)) return true;
   const rules::Merge merge{candidate.commit, candidate.base, step.intent().commit,
-                           GRID_TRY(step.command(settings.test_command)),
+                           GRID_TRY(step.command(step.settings().test_command)),
                            step.intent().accepts_red};
   TrialRunner runner(step, step.commands, step.stop, {merge.commit, merge.base}, mode);
   const auto fault =

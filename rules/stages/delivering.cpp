@@ -57,4 +57,10 @@ Due deliver(Decision& decision) {
   return {};
 }
 
+bool is_merge_to_be_tested(const Card& card, const std::string& merge) {
+  const Verification& checked = *card.progress.verification;
+  const bool was_checked = merge == checked.commit && checked.proof;
+  return card.settings().test_command && !card.settings().skips_verification && !was_checked;
+}
+
 }  // namespace grid::rules
