@@ -7,7 +7,7 @@
 namespace grid::actors {
 namespace {
 
-constexpr Duration pause_before_rereading{30'000};
+constexpr Duration pause_before_retry{30'000};
 
 bool is_news_to_others(const Event& event) {
   return is_one_of<CardMoved, CardDeleted, CardRestored, StepEnded, RunEnded, CheckpointResolved,
@@ -46,10 +46,11 @@ class Daemon final : public DaemonActor::base {
           send(projections_, Begin{});
           for (const rules::Card* card : world_.cards_in_memory())
             wake(card->id, wanted_by(card->id));
+          start_operations();
         },
+        [this](Concluded& concluded) { end_operation(std::move(concluded.proposal)); },
         [this](AwaitNews& wish) { return delegate(projections_, wish); },
         [this](Dismiss) { send(projections_, Dismiss{}); },
-        [this](TakeLease wish) { return delegate(repository(wish.project), wish); },
     };
   }
 
@@ -106,6 +107,39 @@ class Daemon final : public DaemonActor::base {
     }
     for (const CardId card : changed) wake(card, wanted_by(card));
     fill_slots();
+    start_operations();
+  }
+
+  void start_operations() {
+    for (const rules::Operation& operation : world_.workspace().operations) {
+      const bool is_with_its_request =
+          operation.intent.kind == OperationKind::erase_text && operation.seq > first_seq_;
+      if (is_with_its_request || !operating_.insert(operation.seq).second) continue;
+      services_.offload([&effects = services_.effects, self = caf::actor_cast<DaemonActor>(this),
+                         world = world_, operation,
+                         lease = lease_taker_for(system(), repository(operation.intent.project))] {
+        caf::anon_send(self, Concluded{.proposal = effects.operate(world, operation, lease)});
+      });
+    }
+  }
+
+  /// If the log does not take the outcome, the operation is looked up again later.
+  void end_operation(Proposal outcome) {
+    const Seq intent = outcome.action.as<EndOperation>()->ended.operation;
+    const auto go_on = [this, intent] {
+      operating_.erase(intent);
+      if (world_.workspace().operation(intent) != nullptr) begin_again_later();
+    };
+    const rules::Operation* operation = world_.workspace().operation(intent);
+    if (operation == nullptr) return go_on();
+    request(caf::actor_cast<DaemonActor>(this), caf::infinite,
+            ending(*operation, std::move(outcome)))
+        .then([go_on](const Submitted& /*reply*/) { go_on(); },
+              [go_on](const caf::error& /*error*/) { go_on(); });
+  }
+
+  void begin_again_later() {
+    if (!std::exchange(will_begin_again_, true)) delayed_send(this, pause_before_retry, Begin{});
   }
 
   /// The cards that new settings could set going or stop: those of one project, or of all.
@@ -138,8 +172,7 @@ class Daemon final : public DaemonActor::base {
     const auto wanted = catching([&] { return Result<rules::Wanted>(rules::next(world_, card)); });
     if (wanted) return *wanted;
     services_.complain(wanted.error().message);
-    if (!std::exchange(will_begin_again_, true))
-      delayed_send(this, pause_before_rereading, Begin{});
+    begin_again_later();
     return {};
   }
 
@@ -225,6 +258,7 @@ class Daemon final : public DaemonActor::base {
 
   const Services& services_;
   rules::World world_;
+  const Seq first_seq_ = world_.seq();  // What is older, an earlier daemon wrote.
   Decider<Daemon> decider_{this, services_, world_};
   JournalActor journal_;
   ProjectionsActor projections_;
@@ -236,6 +270,7 @@ class Daemon final : public DaemonActor::base {
   std::map<CardId, Placement> placed_;
   std::set<CardId> held_;    // They could go on, given room or time.
   std::set<CardId> linked_;  // They are at rest, and may be waiting for other cards.
+  std::set<Seq> operating_;
   bool will_begin_again_ = false;
 };
 

@@ -70,8 +70,4 @@ Result<> Engine::require_serving() const {
                 "`gridctl server start` starts it again");
 }
 
-Result<GitLease> Engine::take_lease(ProjectId project) const {
-  return system_->call<GitLease>(TakeLease{project});
-}
-
 }  // namespace grid::actors

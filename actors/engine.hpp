@@ -24,7 +24,6 @@ class Engine {
   void stop_serving();
   Result<> require_serving() const;
   /// The sole right to write to a project's repository, for as long as it is held.
-  Result<GitLease> take_lease(ProjectId project) const;
 
  private:
   struct System;

@@ -115,8 +115,10 @@ using DaemonActor = Subscriber::extend<
     Call<Submit, Submitted>,
     // Take up every card where the log has left it.
     Tell<Begin>,
-    // Passed on to the actors that take them.
-    Call<AwaitNews, News>, Tell<Dismiss>, Call<TakeLease, GitLease>>;
+    // From the worker that has carried out an operation.
+    Tell<Concluded>,
+    // Passed on to the projections.
+    Call<AwaitNews, News>, Tell<Dismiss>>;
 
 struct CardPeers {
   JournalActor journal;

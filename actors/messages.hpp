@@ -100,9 +100,7 @@ struct GiveUp {
 };
 
 /// Asks for the sole right to write to a project's repository.
-struct TakeLease {
-  ProjectId project = 0;
-};
+struct TakeLease {};
 
 struct GitLease {
   std::shared_ptr<void> held;  // The lease ends with its last copy.

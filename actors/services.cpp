@@ -55,6 +55,15 @@ Submit from_engine(CardId card, Seq cause, Proposal proposal) {
   return {random_bytes(16), rules::engine(), card, cause, std::move(proposal)};
 }
 
+Submit ending(const rules::Operation& operation, Proposal proposal) {
+  return {id_of_ending(operation.seq), rules::engine(), operation.intent.card, operation.seq,
+          std::move(proposal)};
+}
+
+std::string id_of_ending(Seq operation) {
+  return "end of operation " + std::to_string(operation);
+}
+
 Result<replay::Batch> prepare(const Services& services, const rules::World& world,
                               const Submit& command) {
   const Proposal& proposal = command.proposal;

@@ -23,6 +23,10 @@ BlobReader blob_reader(const store::Log& log);
 /// A command of the engine's own.
 Submit from_engine(CardId card, Seq cause, Proposal proposal);
 
+/// The command that ends an operation. Its id follows from the intent, so that it can be looked up.
+Submit ending(const rules::Operation& operation, Proposal proposal);
+std::string id_of_ending(Seq operation);
+
 /// Applies the command's edit to the card's present text, and decides.
 Result<replay::Batch> prepare(const Services& services, const rules::World& world,
                               const Submit& command);

@@ -55,6 +55,7 @@ void load(Archive& archive, Shared<T>& shared) {
 
 GRID_FIELDS(Underway<RunStarted>, intent, since, seq)
 GRID_FIELDS(Underway<StepStarted>, intent, since, seq)
+GRID_FIELDS(Operation, intent, since, seq)
 GRID_FIELDS(Conversation, id, account, session, tokens, cost)
 GRID_FIELDS(Feedback, given, heard)
 GRID_FIELDS(RoleState, conversation, feedback, repairs, compress)
@@ -82,7 +83,7 @@ GRID_FIELDS(Card, id, version, last_seq, filed_at, project, title, slug, stem, t
 GRID_FIELDS(ProjectEntry, id, name, root)
 GRID_FIELDS(Pause, account, from, until)
 GRID_FIELDS(Learning, id, project, lesson, card, evidence, last_used, is_forgotten)
-GRID_FIELDS(Workspace, version, settings, listing, projects, paused_until, pauses)
+GRID_FIELDS(Workspace, version, settings, listing, projects, paused_until, pauses, operations)
 GRID_FIELDS(Ledger, version, slots_taken, awaiting_review, last_run, day, runs_that_day,
             spent_that_day, checkouts, background, month, spent)
 GRID_FIELDS(Project, version, settings, listing, path, trusted, triggers)

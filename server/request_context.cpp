@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include "effects/cards/drift.hpp"
-#include "effects/context/effect_context.hpp"
+#include "effects/steps/operations.hpp"
 #include "events/references.hpp"
+#include "events/support/catching.hpp"
 #include "events/support/text.hpp"
 #include "rules/queries/cards.hpp"
 
@@ -67,6 +68,39 @@ Result<> RequestContext::submit_also(const Author& by, CardId card, Proposal pro
   return {};
 }
 
+Result<std::optional<Record>> RequestContext::start_operation(const OperationStarted& intent) {
+  sign_for(intent.project);
+  const std::string id = random_bytes(16);
+  catch_up(GRID_TRY(engine_.submit({id, author, intent.card, 0, {StartOperation{intent}}})).world);
+  return log.find_command(id);
+}
+
+Result<> RequestContext::operate(const OperationStarted& intent) {
+  const std::optional<Record> started = GRID_TRY(start_operation(intent));
+  if (!started) return {};
+  while (world.workspace().operation(started->seq) != nullptr)
+    GRID_TRY(await_news({.after = world.seq(), .patience = std::chrono::minutes(1)}));
+  const Record last = GRID_TRY(log.find_command(actors::id_of_ending(started->seq))).value();
+  OperationEnded ended = *last.event.as<OperationEnded>();
+  const std::string detail = spell_out(ended.detail, read);
+  if (ended.failure) {
+    ended.failure->message = detail;
+    return Failure(*ended.failure);
+  }
+  if (!detail.empty()) warn(detail);
+  return {};
+}
+
+Result<> RequestContext::operate(const OperationStarted& intent,
+                                 const std::function<Result<>()>& carry_out) {
+  const Record started = GRID_TRY(start_operation(intent)).value();
+  const rules::Operation operation{intent, started.time, started.seq};
+  Result<> done = catching(carry_out);
+  const Proposal outcome = outcome_of(operation, done.map([] { return EndOperation{}; }));
+  GRID_TRY(engine_.submit(actors::ending(operation, outcome)));
+  return done;
+}
+
 Result<CardId> RequestContext::card_named(const std::string& ref) const {
   if (!ref.empty()) return rules::find_card(world, ref);
   if (author.card != 0) return author.card;
@@ -101,7 +135,7 @@ std::size_t RequestContext::quote(const Record& record, std::vector<Quotation>& 
 }
 
 git::Repo RequestContext::repo_of(const rules::Card& card) const {
-  if (tense != Tense::exported) return EffectContext::for_request(workspace, world, card.id).repo();
+  if (tense != Tense::exported) return EffectContext::for_reading(workspace, world, card.id).repo();
   // An export may be anyone's, so nothing that it names is run or entered.
   return workspace.repo_at(git::find_root(request.folder).value_or(request.folder), path(), {});
 }

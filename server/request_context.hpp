@@ -9,7 +9,6 @@ namespace grid::server {
 
 using actors::Accepted;
 using actors::AwaitNews;
-using actors::GitLease;
 using actors::News;
 
 /// What a request is about. Only in the present is any settings file looked at.
@@ -27,7 +26,6 @@ class RequestContext {
   void refresh() { catch_up(engine_.look()); }
   /// Also goes on in the world of the news.
   Result<News> await_news(const AwaitNews& wish);
-  Result<GitLease> take_lease(ProjectId project) const { return engine_.take_lease(project); }
   /// From now on the daemon only says that it is stopping.
   void stop_serving() { engine_.stop_serving(); }
 
@@ -39,6 +37,10 @@ class RequestContext {
   Result<Outcome> change(CardId card, Proposal proposal);
   /// A further command that the request leads to.
   Result<> submit_also(const Author& by, CardId card, Proposal proposal);
+  /// Has the engine carry out an operation, if the rules find that called for, and waits for it.
+  Result<> operate(const OperationStarted& intent);
+  /// The same for one that only this request can carry out.
+  Result<> operate(const OperationStarted& intent, const std::function<Result<>()>& carry_out);
 
   Result<CardId> card_named(const std::string& ref) const;
   /// The same, but a masterplan stands for its one subcard that waits.
@@ -85,6 +87,8 @@ class RequestContext {
 
  private:
   void catch_up(const rules::World& other);
+  /// None if it is not called for.
+  Result<std::optional<Record>> start_operation(const OperationStarted& intent);
 
   actors::Engine& engine_;
   ProjectPlaces& places_;

@@ -16,11 +16,12 @@ namespace {
 
 constexpr const char* requests_prefix = "request-";
 
+std::string token_of(const auto& underway) {
+  return fmt::format("{}-{}", underway.seq, underway.since.time_since_epoch().count());
+}
+
 std::string token_of(const rules::Card& card) {
-  const auto name = [](const auto& underway) {
-    return fmt::format("{}-{}", underway.seq, underway.since.time_since_epoch().count());
-  };
-  return card.run ? name(*card.run) : name(*card.step);
+  return card.run ? token_of(*card.run) : token_of(*card.step);
 }
 
 }  // namespace
@@ -29,10 +30,14 @@ EffectContext::EffectContext(const WorkspaceContext& workspace, const rules::Wor
                              CardId card, TakeGitLease take_lease)
     : EffectContext(workspace, world, card, std::move(take_lease), token_of(*world.card(card))) {}
 
-EffectContext EffectContext::for_request(const WorkspaceContext& workspace, rules::World world,
-                                         CardId card, TakeGitLease take_lease) {
-  return {workspace, std::move(world), card, std::move(take_lease),
-          requests_prefix + hex(random_bytes(8))};
+EffectContext::EffectContext(const WorkspaceContext& workspace, rules::World world,
+                             const rules::Operation& operation, TakeGitLease take_lease)
+    : EffectContext(workspace, std::move(world), operation.intent.card, std::move(take_lease),
+                    requests_prefix + token_of(operation)) {}
+
+EffectContext EffectContext::for_reading(const WorkspaceContext& workspace, rules::World world,
+                                         CardId card) {
+  return {workspace, std::move(world), card, {}, requests_prefix + hex(random_bytes(8))};
 }
 
 EffectContext::EffectContext(const WorkspaceContext& workspace, rules::World world, CardId card,

@@ -14,9 +14,12 @@ class EffectContext {
   /// The card must have a live run or step.
   EffectContext(const WorkspaceContext& workspace, const rules::World& world, CardId card,
                 TakeGitLease take_lease);
-  /// For work on a card that a request does itself. The caller removes the folder, if it uses it.
-  static EffectContext for_request(const WorkspaceContext& workspace, rules::World world,
-                                   CardId card, TakeGitLease take_lease = {});
+  /// Whoever uses its folder removes it.
+  EffectContext(const WorkspaceContext& workspace, rules::World world,
+                const rules::Operation& operation, TakeGitLease take_lease);
+  /// For a request that only reads the card's repository.
+  static EffectContext for_reading(const WorkspaceContext& workspace, rules::World world,
+                                   CardId card);
 
   const WorkspaceContext& workspace() const { return workspace_; }
   const rules::World& world() const { return world_; }
@@ -36,7 +39,7 @@ class EffectContext {
   fs::path throwaway() const { return scratch("judged"); }
   /// Where else the project's code lies.
   std::vector<fs::path> checkouts_beside(const fs::path& folder) const;
-  /// Makes a scratch worktree anew, the first time that this intent asks under `name`.
+  /// Makes a scratch worktree afresh, the first time that this intent asks under `name`.
   Result<> renew_scratch(const std::string& name, const fs::path& folder,
                          const std::string& commit) const;
   /// For the project's own commands, and under an agent's.

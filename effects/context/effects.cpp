@@ -1,6 +1,7 @@
 #include "effects/context/effects.hpp"
 
 #include "effects/runs/agent_run.hpp"
+#include "effects/steps/operations.hpp"
 #include "effects/steps/step.hpp"
 
 namespace grid {
@@ -19,6 +20,11 @@ class RealEffects final : public Effects {
   Proposal perform(const rules::World& world, CardId card, TakeGitLease take_lease,
                    std::stop_token stop) override {
     return perform_step({workspace_, world, card, std::move(take_lease)}, std::move(stop));
+  }
+
+  Proposal operate(const rules::World& world, const rules::Operation& operation,
+                   TakeGitLease take_lease) override {
+    return perform_operation(workspace_, world, operation, take_lease);
   }
 
   std::vector<Projection*> projections() override { return projections_; }

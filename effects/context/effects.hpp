@@ -67,6 +67,10 @@ class Effects {
   virtual Proposal perform(const rules::World& world, CardId card, TakeGitLease take_lease,
                            std::stop_token stop) = 0;
 
+  /// Carries out an operation and proposes EndOperation. Blocks.
+  virtual Proposal operate(const rules::World& world, const rules::Operation& operation,
+                           TakeGitLease take_lease) = 0;
+
   virtual std::vector<Projection*> projections() = 0;
 };
 

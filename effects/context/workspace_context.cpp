@@ -56,6 +56,12 @@ git::Repo WorkspaceContext::repo_of(const rules::World& world, const rules::Card
                  card.settings());
 }
 
+git::Repo WorkspaceContext::repo_of(const rules::World& world, ProjectId project) const {
+  const rules::Project& state = *world.project(project);
+  return repo_at(world.workspace().project(project).root, state.path,
+                 state.settings.value_or(Settings{}));
+}
+
 Result<git::Repo> WorkspaceContext::signed_in(git::Repo repo) const {
   const Environments::Pointer project = environments->of(repo.root);
   for (const auto& [name, value] : project->with_stand_ins()) {

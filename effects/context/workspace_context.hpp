@@ -28,6 +28,7 @@ struct WorkspaceContext {
   git::Repo repo_with(const ProjectEnvironment& source, const std::string& path,
                       const Settings& project) const;
   git::Repo repo_of(const rules::World& world, const rules::Card& card) const;
+  git::Repo repo_of(const rules::World& world, ProjectId project) const;
 
   /// The same, with the user's credentials for forges: for fetching, pushing, gh and glab alone.
   /// Fails, with the code "no_environment", if a restart has lost one.

@@ -20,6 +20,15 @@ Result<git::Remote> remote_of(const WorkspaceContext& workspace, const git::Repo
                           target_of(card));
 }
 
+git::Bases known_bases(const WorkspaceContext& workspace, const git::Repo& repo,
+                       const rules::Card& card) {
+  git::Bases bases{git::branch_tip(repo, target_of(card)).value_or("")};
+  // Whatever the delivery: people push and merge by hand too.
+  if (const auto remote = remote_of(workspace, repo, card))
+    bases.remote = git::last_fetched(*remote, target_of(card));
+  return bases;
+}
+
 Result<git::Remote> remote_for_pushes(const EffectContext& context, Commands& commands,
                                       const fs::path& tree) {
   git::Remote remote = GRID_TRY(remote_of(context.workspace(), context.repo(), context.card()));

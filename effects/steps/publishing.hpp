@@ -10,8 +10,12 @@ bool uses_a_remote(Delivery delivery);
 Result<git::Remote> remote_of(const WorkspaceContext& workspace, const git::Repo& repo,
                               const rules::Card& card);
 
-/// The same, to push to. If the project has a pre-push hook, a push leaves a scratch worktree at
-/// `tree`, for the caller to close.
+/// The local base, and the remote's as last fetched.
+git::Bases known_bases(const WorkspaceContext& workspace, const git::Repo& repo,
+                       const rules::Card& card);
+
+/// The card's remote, to push to. If the project has a pre-push hook, a push leaves a scratch
+/// worktree at `tree`, for the caller to close.
 Result<git::Remote> remote_for_pushes(const EffectContext& context, Commands& commands,
                                       const fs::path& tree);
 

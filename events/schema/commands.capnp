@@ -107,10 +107,15 @@ struct Say {
 
 struct SyncBranch {}
 
-struct RecordBranch {
-  # What a person's `branch` command has done.
+struct StartOperation {
+  intent @0 :E.OperationStarted;
+}
+
+struct EndOperation {
   pullRequest @0 :W.PullRequest $C.optional;
-  removed @1 :Text;
+  removed @1 :Text;  # A branch.
+  commit @2 :Text;   # Of a run's work so far.
+  ended @3 :E.OperationEnded;
 }
 
 struct DeleteCard {}
@@ -132,7 +137,7 @@ struct MoveCard {
 
 struct TickTask {
   task @0 :UInt32;
-  commit @1 :Text;  # Of the work so far.
+  commit @1 :Text;  # Only in logs from before operations.
 }
 
 struct Approve {
@@ -300,13 +305,14 @@ struct Action {
     readFile @30 :ReadFile;
     say @31 :Say;
     syncBranch @32 :SyncBranch;
-    recordBranch @33 :RecordBranch;
+    endOperation @33 :EndOperation;
     resumeMission @34 :ResumeMission;
     resetBudget @35 :ResetBudget;
     addLearning @36 :AddLearning;
     forgetLearning @37 :ForgetLearning;
     warn @38 :Warn;
     importCards @39 :ImportCards;
+    startOperation @40 :StartOperation;
   }
 }
 

@@ -54,6 +54,30 @@ struct BudgetReset {
   project @0 :UInt64 $C.nullable;  # None is the workspace's.
 }
 
+enum OperationKind {
+  openPullRequest @0;
+  removeBranch @1;
+  commitTask @2;      # What a run has done by the time that it ticks a task.
+  commitCheckout @3;  # The user's own changes, before a mission.
+  eraseText @4;       # Only its request knows the text, so it is never repeated unasked.
+}
+
+struct OperationStarted {
+  # An effect that a request has asked for, beside any run or step.
+  kind @0 :OperationKind;
+  project @1 :UInt64 $C.nullable;
+  card @2 :UInt64 $C.nullable;
+  commit @3 :Text $C.nullable;  # The tip of the card's branch that is meant.
+  task @4 :UInt32 $C.nullable;
+}
+
+struct OperationEnded {
+  operation @0 :UInt64;  # The number of the event that started it.
+  kind @1 :OperationKind;
+  failure @2 :C.Error $C.optional;  # Its message is in `detail`, where it can be erased.
+  detail @3 :C.Note;                # Otherwise a warning, if any.
+}
+
 # A project's stream.
 
 struct ProjectConfigured {
@@ -443,7 +467,7 @@ struct StepStarted {
   acceptsRed @6 :Bool;  # A person approved the work with its tests failing.
   takesCheckout @7 :UInt64 $C.nullable;  # The project whose main checkout the card now holds.
   proof @8 :W.ProofDemand;
-  failuresSince @9 :Int64 $C.time;  # A failure from before then may be the machine's, and is run anew.
+  failuresSince @9 :Int64 $C.time;  # A failure from before then may be the machine's, and is run again.
 }
 
 struct StepEnded {
@@ -519,7 +543,7 @@ struct MissionPromoted {
 }
 
 struct PolicySettled {
-  # Anew, by the flags of a resume.
+  # Again, by the flags of a resume.
   mission @0 :N.Mission;
 }
 
@@ -765,5 +789,7 @@ struct Event {
     hypothesisTested @102 :HypothesisTested;
     diagnosisEnded @103 :DiagnosisEnded;
     accessRefused @104 :AccessRefused;
+    operationStarted @105 :OperationStarted;
+    operationEnded @106 :OperationEnded;
   }
 }

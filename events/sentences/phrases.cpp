@@ -284,6 +284,22 @@ std::string_view obstacle_phrase(Obstacle obstacle) {
   return "failed";
 }
 
+std::string_view operation_phrase(OperationKind kind) {
+  switch (kind) {
+    case OperationKind::open_pull_request:
+      return "Opening a pull request";
+    case OperationKind::remove_branch:
+      return "Removing its branch";
+    case OperationKind::commit_task:
+      return "Committing a task";
+    case OperationKind::commit_checkout:
+      return "Committing your changes";
+    case OperationKind::erase_text:
+      return "Erasing text";
+  }
+  return {};
+}
+
 std::string_view step_phrase(StepKind kind) {
   switch (kind) {
     case StepKind::ready:

@@ -48,6 +48,7 @@ std::string_view ending_phrase(Ending ending);
 /// After the step: "met a merge conflict"
 std::string_view obstacle_phrase(Obstacle obstacle);
 /// "Checking the work"
+std::string_view operation_phrase(OperationKind kind);
 std::string_view step_phrase(StepKind kind);
 /// "Check finished"
 std::string_view finished_phrase(StepKind kind);

@@ -337,6 +337,15 @@ class Describer : public MissionDescriber {
   Sentence operator()(const SyncRequested&) const {
     return {Mood::neutral, "The base is to be merged into its branch"};
   }
+  Sentence operator()(const OperationStarted& event) const {
+    return {Mood::bookkeeping, std::string(operation_phrase(event.kind))};
+  }
+  Sentence operator()(const OperationEnded& event) const {
+    return {
+        event.failure ? Mood::bad : Mood::bookkeeping,
+        fmt::format("{} {}", operation_phrase(event.kind), event.failure ? "failed" : "is done"),
+        say(event.detail)};
+  }
   Sentence operator()(const BranchRemoved& event) const {
     return {Mood::neutral, fmt::format("Branch {} removed", event.branch)};
   }

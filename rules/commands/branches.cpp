@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "rules/commands/handlers.hpp"
-#include "rules/policy/guards.hpp"
 #include "rules/transitions/card.hpp"
 
 namespace grid::rules {
@@ -34,17 +33,6 @@ Result<> handle(Decision& decision, const SyncBranch& /*action*/) {
   // A gate opens again by itself, for the new commit. Behind any other checkpoint the merge waits.
   if (is_at_a_gate(card)) settle(decision, Settlement::superseded);
   decision.emit(SyncRequested{});
-  return {};
-}
-
-Result<> handle(Decision& decision, const RecordBranch& action) {
-  if (action.pull_request && action.pull_request != decision.card().pull_request) {
-    GRID_TRY(refuse_while_delivering(decision.card()));
-    decision.emit(PullRequestSeen{*action.pull_request});
-  }
-  if (!action.removed.empty() && action.removed == decision.card().kept_branch) {
-    decision.emit(BranchRemoved{action.removed});
-  }
   return {};
 }
 

@@ -171,10 +171,8 @@ Result<> handle(Decision& decision, const TickTask& action, const NewText& text)
     return refused("agent_not_allowed", fmt::format("step {} is a person's to take", action.task),
                    "give your report, and Grid waits for them");
   }
-  const bool is_executing = card.is_being_executed();
   if (!outline.tasks[action.task - 1]) decision.emit(TaskTicked{action.task});
   write(decision, text);
-  if (is_executing) notice_tip(decision, action.commit);
   return {};
 }
 

@@ -37,7 +37,10 @@ Result<> handle(Decision& decision, const KeepSchedule& action);
 
 // branches.cpp
 Result<> handle(Decision& decision, const SyncBranch& action);
-Result<> handle(Decision& decision, const RecordBranch& action);
+
+// operations.cpp
+Result<> handle(Decision& decision, const StartOperation& action);
+Result<> handle(Decision& decision, const EndOperation& action);
 
 // moves.cpp
 Result<> handle(Decision& decision, const MoveCard& action);

@@ -74,10 +74,13 @@ Result<> permit(Decision& decision, const Command& command, const Author& author
     GRID_TRY(refuse_overrides(*filing));
     return keep_gates(decision, *filing);
   }
-  const bool is_its_own =
-      filing != nullptr
-          ? filing->changes.parent == author.card && author.run != 0
-          : is_one_of<AddNote, Beat, TickTask>(command.action) && command.card == author.card;
+  const auto* operation = command.action.as<StartOperation>();
+  const bool is_about_its_work =
+      is_one_of<AddNote, Beat, TickTask>(command.action) ||
+      (operation != nullptr && operation->intent.kind == OperationKind::commit_task);
+  const bool is_its_own = filing != nullptr
+                              ? filing->changes.parent == author.card && author.run != 0
+                              : is_about_its_work && command.card == author.card;
   if (!is_its_own) return refuse_agents(author);
   if (filing != nullptr) GRID_TRY(refuse_overrides(*filing));
   return author.run == 0 ? Result<>{} : require_live(*decision.card(author.card), author.run);

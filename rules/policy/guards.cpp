@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "rules/policy/unwanted.hpp"
-
 namespace grid::rules {
 
 Failure no_such_card(CardId card) {
@@ -45,17 +43,6 @@ Failure cleanup_pending(const Card& card) {
 Result<> require_live(const Card& card, RunId run) {
   if (card.run && card.run->intent.run == run) return {};
   return refused("run_superseded", fmt::format("run {} is over", run));
-}
-
-Result<bool> is_offered_by_hand(const Card& card) {
-  GRID_TRY(refuse_while_delivering(card));
-  if (card.parent != 0) {
-    return refused("is_a_subcard", "a subcard's work leaves with its masterplan's",
-                   fmt::format("run `gridctl branch pr {}`", card.parent));
-  }
-  if (card.progress.awaits_forge) return false;
-  GRID_TRY(refuse_while_it_holds_a_secret(card));
-  return true;
 }
 
 }  // namespace grid::rules

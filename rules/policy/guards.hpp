@@ -20,8 +20,4 @@ Failure cleanup_pending(const Card& card);
 /// Refuses a report on a run that is not the card's live one.
 Result<> require_live(const Card& card, RunId run);
 
-/// Whether a person's `branch pr` pushes the card's branch. False if it has a pull request that
-/// only approved work may go into. It is asked beforehand, since a push cannot be taken back.
-Result<bool> is_offered_by_hand(const Card& card);
-
 }  // namespace grid::rules

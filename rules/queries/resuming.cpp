@@ -83,14 +83,4 @@ Result<Resumption> plan_resumption(const World& world, const Card& card, const R
   return Resumption{std::move(action), std::move(setup)};
 }
 
-Result<> require_idle_checkout(const World& world, ProjectId project) {
-  const auto& checkouts = world.ledger().checkouts;
-  const auto holder = checkouts.find(project);
-  if (holder == checkouts.end()) return {};
-  return refused("checkout_busy",
-                 fmt::format("card {} works in your checkout, so the changes there may be its own",
-                             holder->second),
-                 "wait for it, or leave out `--commit before`");
-}
-
 }  // namespace grid::rules

@@ -28,7 +28,4 @@ Result<Resumption> plan_resumption(const World& world, const Card& card, const R
                                    const ShellSettings& shell,
                                    const IsInOutputDir& is_in_output_dir);
 
-/// For `--commit before`: the changes in a checkout that a card works in may be the card's.
-Result<> require_idle_checkout(const World& world, ProjectId project);
-
 }  // namespace grid::rules

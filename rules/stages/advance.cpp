@@ -211,7 +211,7 @@ Due in_verify(Decision& decision, const Card& card) {
   return check_what_landed(card);
 }
 
-/// Work that was dropped must be gone before the card starts anew, or it would land after all.
+/// Work that was dropped must be gone before the card starts again, or it would land after all.
 Due remove_tree(const Card& card) {
   if (!card.cleanup_problem) return next_step(card, StepKind::clean_up);
   if (!card.is_active()) return {};
@@ -272,6 +272,15 @@ Due in_stage_or_ux_gate(Decision& decision, const Card& card) {
   return is_nothing(audit) ? next : audit;
 }
 
+/// One that is about no card holds up all of its project's.
+bool awaits_an_operation(Decision& decision, const Card& card) {
+  const std::vector<Operation>& open = decision.workspace().operations;
+  return std::any_of(open.begin(), open.end(), [&](const Operation& each) {
+    return each.intent.card == 0 ? each.intent.project == card.project
+                                 : each.intent.card == card.id;
+  });
+}
+
 }  // namespace
 
 Due due(Decision& decision) {
@@ -279,6 +288,8 @@ Due due(Decision& decision) {
   if (!card.is_busy() && server_is_idle(decision)) return next_step(card, StepKind::stop_server);
   if (card.checkpoint) return at_checkpoint(decision, card);
   if (card.is_busy()) return {};
+  if ((card.is_active() || card.awaits_cleanup()) && awaits_an_operation(decision, card))
+    return Hold{"waiting for git to finish what was asked of it"};
   if (card.awaits_cleanup()) return remove_tree(card);
   if (!card.is_active()) return {};
   if (card.stop_at != Time{}) return numbered(card, *overdue(decision));

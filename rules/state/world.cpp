@@ -4,7 +4,7 @@ namespace grid::rules {
 namespace {
 
 template <class T, class Field>
-const T* find_by(const std::vector<T>& items, Field field, std::string_view value) {
+const T* find_by(const std::vector<T>& items, Field field, const auto& value) {
   for (const T& item : items) {
     if (item.*field == value) return &item;
   }
@@ -49,6 +49,13 @@ void evolve(Workspace& workspace, const Record& record) {
       },
       [&](const ProjectRenamed& event) {
         workspace.projects.at(event.project - 1).name = event.name;
+      },
+      [&](const OperationStarted& event) {
+        workspace.operations.push_back({event, record.time, record.seq});
+      },
+      [&](const OperationEnded& event) {
+        std::erase_if(workspace.operations,
+                      [&](const Operation& open) { return open.seq == event.operation; });
       },
       pass_over,
   });
@@ -131,6 +138,10 @@ const ProjectEntry* Workspace::project_named(std::string_view name) const {
 
 const Account* Workspace::account(std::string_view name) const {
   return settings ? find_by(settings->accounts, &Account::name, name) : nullptr;
+}
+
+const Operation* Workspace::operation(Seq intent) const {
+  return find_by(operations, &Operation::seq, intent);
 }
 
 World::World(Globals globals) : seq_(globals.seq), time_(globals.time), ledger_(globals.ledger) {

@@ -25,6 +25,8 @@ struct Pause {
   bool operator==(const Pause&) const = default;
 };
 
+using Operation = Underway<OperationStarted>;
+
 struct Workspace {
   std::uint64_t version = 0;
   std::optional<WorkspaceSettings> settings;
@@ -32,11 +34,14 @@ struct Workspace {
   std::vector<ProjectEntry> projects;  // In the order of their ids.
   std::map<std::string, Time> paused_until;
   std::vector<Pause> pauses;  // The latest, which count toward no deadline.
+  std::vector<Operation> operations;
 
   const ProjectEntry* project_at(std::string_view root) const;
   const ProjectEntry* project_named(std::string_view name) const;
   const ProjectEntry& project(ProjectId id) const { return projects.at(id - 1); }
   const Account* account(std::string_view name) const;
+  /// Null once it has ended.
+  const Operation* operation(Seq intent) const;
 
   bool operator==(const Workspace&) const = default;
 };

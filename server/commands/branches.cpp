@@ -4,24 +4,12 @@
 
 #include "effects/context/effect_context.hpp"
 #include "effects/git/parts/layout.hpp"
-#include "effects/steps/check/unwanted.hpp"
 #include "effects/steps/publishing.hpp"
-#include "events/support/removing.hpp"
 #include "events/support/text.hpp"
-#include "rules/policy/guards.hpp"
 #include "server/handlers.hpp"
 
 namespace grid::server {
 namespace {
-
-/// The remote's as last fetched, whatever the delivery: people push and merge by hand too.
-git::Bases bases_of(const RequestContext& context, const git::Repo& repo, const rules::Card& card) {
-  git::Bases bases{git::branch_tip(repo, target_of(card)).value_or("")};
-  if (const auto remote = remote_of(context.workspace, repo, card)) {
-    bases.remote = git::last_fetched(*remote, target_of(card));
-  }
-  return bases;
-}
 
 /// What git cannot say, as of a branch that someone has deleted, is left at its default.
 BranchView view_of(const RequestContext& context, const rules::Card& card) {
@@ -38,7 +26,7 @@ BranchView view_of(const RequestContext& context, const rules::Card& card) {
   }
   const Result<std::string> tip = git::branch_tip(repo, view.branch);
   if (!tip) return view;
-  const git::Bases bases = bases_of(context, repo, card);
+  const git::Bases bases = known_bases(context.workspace, repo, card);
   const std::string base = git::newest_base(repo, bases, "").value_or(bases.local);
   view.ahead = git::count_beyond(repo, *tip, base).value_or(0);
   view.behind = git::count_beyond(repo, base, *tip).value_or(0);
@@ -75,54 +63,6 @@ Result<CardId> card_meant(const RequestContext& context, const std::string& ref)
                  "see those that have with `gridctl branch list`");
 }
 
-Result<PullRequest> publish(const RequestContext& context, const rules::Card& card,
-                            forge::Forge forge, const forge::Offer& offer) {
-  const auto take_lease = [&]() -> std::shared_ptr<void> {
-    Result<GitLease> lease = context.take_lease(card.project);
-    if (!lease) throw std::runtime_error(lease.error().message);
-    return std::move(lease->held);
-  };
-  const EffectContext effect =
-      EffectContext::for_request(context.workspace, context.world, card.id, take_lease);
-  const fs::path tree = effect.scratch(effect.token());
-  std::vector<CommandRun> ran;
-  Blobs blobs;
-  Commands commands(effect, {}, ran, blobs);
-  forge.remote = GRID_TRY(remote_for_pushes(effect, commands, tree));
-  Result<PullRequest> request = forge::publish(forge, offer);
-  if (is_there(tree))
-    std::ignore = effect.writing([&] { return git::close_scratch(effect.repo(), tree); });
-  remove_tree(effect.folder());
-  return request;
-}
-
-Result<> open_pull_request(RequestContext& context, const rules::Card& card) {
-  if (!GRID_TRY(rules::is_offered_by_hand(card))) return {};
-  const git::Repo repo = context.repo_of(card);
-  if (card.tree && card.tree->place.mode == WorkspaceMode::worktree) {
-    GRID_TRY(git::require_self_contained(repo, card.tree->place.path));
-  }
-  const git::Remote remote = GRID_TRY(remote_of(context.workspace, repo, card));
-  const forge::Forge forge = GRID_TRY(forge::forge_of(remote));
-  const forge::Offer offer =
-      offer_of(context.workspace, card, GRID_TRY(git::branch_tip(repo, card.branch())));
-  if (card.tree && offer.commit == card.tree->place.base) {
-    return refused("no_work", fmt::format("card {} has committed nothing yet", card.id),
-                   fmt::format("wait for it with `gridctl wait {}`", card.id));
-  }
-  GRID_TRY(git::fetch(remote, offer.target));
-  const git::Bases bases = bases_of(context, repo, card);
-  const std::string fork = card.works_on_base() && card.tree
-                               ? card.tree->place.base
-                               : GRID_TRY(git::fork_point(repo, bases, offer.commit));
-  GRID_TRY(require_fit_to_publish(context.workspace, context.world, card, fork, offer.commit));
-  const std::string warning = unpushed_warning(remote, card, bases, offer.commit);
-  const PullRequest request = GRID_TRY(publish(context, card, forge, offer));
-  if (!warning.empty()) context.warn(warning);
-  GRID_TRY(context.submit(card.project, card.id, {RecordBranch{.pull_request = request}}));
-  return {};
-}
-
 /// Whether the card's branch is gone now, or in a dry run would be.
 Result<bool> remove_if_delivered(RequestContext& context, const rules::Card& card, bool is_merged,
                                  bool dry_run) {
@@ -130,22 +70,16 @@ Result<bool> remove_if_delivered(RequestContext& context, const rules::Card& car
   const std::string& branch = card.kept_branch;
   const Result<std::string> tip = git::branch_tip(repo, branch);
   if (!tip && tip.error().code != "unknown_branch") return Failure(tip.error());
-  if (tip) {
-    // Another branch may have been given the name since.
-    if (!is_merged || !git::holds(repo, *tip, card.last_tip).value_or(false)) return false;
-    const bool is_free = dry_run
-                             ? GRID_TRY(git::uses_of(repo, branch)).empty()
-                             : GRID_TRY(git::remove_branch(
-                                   repo, {context.workspace.workspace_id, card.id}, branch, *tip));
-    if (!is_free) {
-      context.warn(fmt::format("{} stays, since it is checked out", branch));
-      return false;
-    }
+  // Another branch may have been given the name since.
+  if (tip && (!is_merged || !git::holds(repo, *tip, card.last_tip).value_or(false))) return false;
+  if (tip && !GRID_TRY(git::uses_of(repo, branch)).empty()) {
+    context.warn(fmt::format("{} stays, since it is checked out", branch));
+    return false;
   }
-  // One request makes many commands, so none of them bears its id.
-  if (!dry_run)
-    GRID_TRY(context.submit_also(context.author, card.id, {RecordBranch{.removed = branch}}));
-  return true;
+  if (dry_run) return true;
+  GRID_TRY(
+      context.operate({OperationKind::remove_branch, card.project, card.id, tip.value_or("")}));
+  return context.world.card(card.id)->kept_branch.empty();
 }
 
 Result<Outcome> clean_up(RequestContext& context, const std::vector<CardId>& cards, bool dry_run) {
@@ -187,7 +121,10 @@ Result<Outcome> answer(RequestContext& context, const BranchRequest& ask) {
                    fmt::format("check its branch out with `git switch {}`", card.kept_branch));
   }
   if (ask.verb == BranchVerb::sync) GRID_TRY(context.submit(card.project, card.id, {SyncBranch{}}));
-  if (ask.verb == BranchVerb::pr) GRID_TRY(open_pull_request(context, card));
+  if (ask.verb == BranchVerb::pr) {
+    const std::string tip = GRID_TRY(git::branch_tip(context.repo_of(card), card.branch()));
+    GRID_TRY(context.operate({OperationKind::open_pull_request, card.project, card.id, tip}));
+  }
   return BranchList{{view_of(context, *context.world.card(card.id))}};
 }
 

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "effects/context/confinement.hpp"
-#include "effects/git/own_state.hpp"
 #include "events/support/limits.hpp"
 #include "events/support/text.hpp"
 #include "rules/policy/options.hpp"
@@ -123,25 +121,6 @@ Result<Outcome> start_by(RequestContext& context, const std::string& ref) {
   return context.change(card, {Kind{GRID_TRY(shell_settings(context.request.variables))}});
 }
 
-Result<std::string> commit_task(RequestContext& context, const rules::Card& card,
-                                std::uint32_t task) {
-  const WorkspaceContext& workspace = context.workspace;
-  const std::string text = workspace.read(card.text.file);
-  const std::vector<std::string> titles = markdown::task_titles(body_of(text));
-  const std::string subject =
-      task <= titles.size() ? shorten(one_line(titles[task - 1]), 72) : card.title;
-  const GitLease lease = GRID_TRY(context.take_lease(card.project));
-  // The run may have ended meanwhile, and what is in the worktree then is not its work.
-  context.refresh();
-  if (context.world.run(card.run->intent.run) == nullptr) return "";
-  const EffectContext effect(workspace, context.world, card.id, {});
-  const git::Worktree tree = effect.worktree();
-  std::string tip = GRID_TRY(git::save_work(effect.repo(), tree, subject));
-  // The run may have made a mess of its own git state, which is no reason to refuse the tick.
-  std::ignore = git::refresh_own_state(effect.repo(), tree.path, own_git_folder(effect, tree.path));
-  return tip;
-}
-
 }  // namespace
 
 Result<Proposal> propose_start(const RequestContext& context, FileCard action,
@@ -250,11 +229,11 @@ Result<Outcome> answer(RequestContext& context, const EditCardRequest& ask) {
 
 Result<Outcome> answer(RequestContext& context, const TickRequest& ask) {
   const CardId id = GRID_TRY(context.card_named(ask.ref));
-  TickTask action{ask.task};
+  const TickTask action{ask.task};
   // Nothing is committed for a tick that the rules would refuse.
   GRID_TRY(rules::decide(context.world, {now(), id, action}, context.author));
-  const rules::Card& card = *context.world.card(id);
-  if (card.is_being_executed()) action.commit = GRID_TRY(commit_task(context, card, ask.task));
+  const ProjectId project = context.world.card(id)->project;
+  GRID_TRY(context.operate({OperationKind::commit_task, project, id, "", ask.task}));
   return context.change(id, {.action = action, .edit = TickBox{ask.task}});
 }
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "effects/git/users_checkout.hpp"
 #include "effects/views/places.hpp"
 #include "events/support/text.hpp"
 #include "rules/queries/missions.hpp"
@@ -61,13 +60,7 @@ Result<rules::Resumption> plan_resumption(RequestContext& context, const RunRequ
 /// For `--commit before`. Nothing is committed for a command that the rules would refuse.
 Result<> commit_users_changes(RequestContext& context, ProjectId project, const Command& command) {
   GRID_TRY(rules::decide(context.world, command, context.author));
-  const GitLease lease = GRID_TRY(context.take_lease(project));
-  context.refresh();
-  GRID_TRY(rules::require_idle_checkout(context.world, project));
-  const std::string commit = GRID_TRY(
-      git::commit_tracked_changes(context.place_of(project).repo, "Save changes before a mission"));
-  if (!commit.empty()) context.warn("your changes were committed as " + short_commit(commit));
-  return {};
+  return context.operate({OperationKind::commit_checkout, project});
 }
 
 Result<Outcome> resume(RequestContext& context, const RunRequest& ask, CardId card) {

@@ -126,36 +126,44 @@ std::vector<std::string> out_of_reach(const Home& home, const Search& search) {
   return places;
 }
 
-Result<Outcome> redact(RequestContext& context, Search search, const RedactRequest& ask,
-                       Views& views, TextIndex& texts) {
-  Proposal proposal;
-  // What went wrong is easily told by quoting it.
-  const Note reason =
-      GRID_TRY(quote_input(proposal.blobs, search.passages().erased_from(ask.why), "the reason"));
-  // Nothing is changed for a redaction that the rules would refuse.
-  const Redact foreseen = GRID_TRY(find(context, search));
-  GRID_TRY(rules::decide(context.world, {now(), 0, foreseen}, context.author));
-
+Result<> erase_everywhere(RequestContext& context, Search& search, Views& views, TextIndex& texts,
+                          Proposal& proposal) {
   const std::set<CardId> rewritten = GRID_TRY(rewrite_cards(context, search));
   GRID_TRY(erase_traces(context.workspace, context.world, rewritten, unwanted_by(search)));
   forget_results(context);
   GRID_TRY(views.begin_erasing(context.world, unwanted_by(search).erase_from));
-  Redact action = GRID_TRY(find(context, search));
+  const Redact found = GRID_TRY(find(context, search));
+  auto& action = proposal.action.edit<Redact>();
+  action.cards = found.cards;
+  action.redaction.blobs = found.redaction.blobs;
   spare_present_texts(context, action);
-  action.redaction.event = ask.event;
-  action.redaction.reason = reason;
-  proposal.action = action;
-  GRID_TRY(context.submit(0, 0, std::move(proposal)));
+  GRID_TRY(context.submit(0, 0, proposal));
   texts.forget();
   for (const std::string& fault : views.write_anew(context.world)) {
     context.warn("a view may still hold the text: " + fault);
   }
-  GRID_TRY(store::purge_erased_texts(context.log));
+  return store::purge_erased_texts(context.log);
+}
+
+Result<Outcome> redact(RequestContext& context, Search search, const RedactRequest& ask,
+                       Views& views, TextIndex& texts) {
+  Proposal proposal{GRID_TRY(find(context, search))};
+  auto& action = proposal.action.edit<Redact>();
+  action.redaction.event = ask.event;
+  // What went wrong is easily told by quoting it.
+  action.redaction.reason =
+      GRID_TRY(quote_input(proposal.blobs, search.passages().erased_from(ask.why), "the reason"));
+  // Nothing is changed for a redaction that the rules would refuse.
+  GRID_TRY(rules::decide(context.world, {now(), 0, action}, context.author));
+  GRID_TRY(context.operate({OperationKind::erase_text}, [&] {
+    return erase_everywhere(context, search, views, texts, proposal);
+  }));
 
   if (search.texts.empty()) context.warn("no text in the log holds that");
   warn_of_lost_plans(context, search);
   const auto recorded = GRID_TRY(context.log.find_command(context.request.id));
-  return Redaction{recorded.value_or(Record{}).seq, action.redaction.blobs.size(), action.cards,
+  const Redact& done = *proposal.action.as<Redact>();
+  return Redaction{recorded.value_or(Record{}).seq, done.redaction.blobs.size(), done.cards,
                    out_of_reach(context.workspace.home, search)};
 }
 

@@ -279,6 +279,48 @@ BOOST_AUTO_TEST_CASE(a_masterplan_runs_its_subcards_and_leaves_no_actor_behind) 
   BOOST_TEST(life->complaints.empty());
 }
 
+BOOST_AUTO_TEST_CASE(a_masterplan_restarts_the_actor_of_a_subcard_whose_executor_fails) {
+  submit(FileCard{.project = 1, .title = "All", .changes = {.type = "master"}});
+  submit(FileCard{.project = 1, .title = "A", .changes = {.parent = 1}});
+  submit(MoveCard{.to = Stage::prepare}, 1);
+  while (!card(2).run) {
+    if (card().checkpoint) submit(Approve{.tip = effects.tip_of(1)}, 1);
+    do_one_job();
+  }
+  const RunId run = card(2).run->intent.run;
+
+  effects.poll_throws = true;
+  pass(5s);
+  work_on();
+
+  BOOST_TEST_REQUIRE(life->complaints.size() == 1U);
+  BOOST_TEST(life->complaints[0].starts_with("an actor ended and is restarted"));
+  BOOST_TEST(std::count(effects.attended.begin(), effects.attended.end(), run) == 2);
+  BOOST_TEST(world().run(run) == nullptr);
+}
+
+BOOST_AUTO_TEST_CASE(an_operation_holds_its_project_up_and_is_finished_after_a_crash) {
+  submit(StartOperation{{OperationKind::commit_checkout, 1}});
+  start_mission();
+  BOOST_TEST(!card().is_busy());
+
+  restart();
+  work_on();
+
+  BOOST_TEST(world().workspace().operations.empty());
+  BOOST_TEST((card().resolution == Resolution::done));
+}
+
+BOOST_AUTO_TEST_CASE(an_erasure_is_left_to_its_request_until_that_is_gone) {
+  submit(StartOperation{{OperationKind::erase_text}});
+  BOOST_TEST(life->work.empty());
+
+  restart();
+  work_on();
+
+  BOOST_TEST(world().workspace().operations.empty());
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace grid::test

@@ -165,8 +165,12 @@ BOOST_AUTO_TEST_CASE(an_agent_may_only_note_and_tick_on_its_own_live_run) {
   play_until_run(Role::executor);
   const Author agent{.kind = AuthorKind::agent, .card = id, .run = run().run};
 
-  when(TickTask{1, "ticked"}, agent);
+  when(TickTask{1}, agent);
+  when(StartOperation{{OperationKind::commit_task, 1, id}}, agent);
+  when(EndOperation{.commit = "ticked", .ended = {world.workspace().operations.at(0).seq}});
   BOOST_TEST(card().tree->tip == "ticked");
+  BOOST_TEST(refusal(StartOperation{{OperationKind::open_pull_request, 1, id}}, agent) ==
+             "agent_not_allowed");
   BOOST_TEST(refusal(Stop{}, agent) == "agent_not_allowed");
   run_reports();
   BOOST_TEST(refusal(AddNote{}, agent) == "run_superseded");

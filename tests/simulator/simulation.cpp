@@ -212,6 +212,8 @@ class Simulation {
     narrator_.count(type_of(record.event));
     if (trial_.trace != nullptr)
       narrator_.say("{}", to_json(record, [](const Blob&) { return "…"; }));
+    if (const auto* ended = record.event.as<OperationEnded>())
+      narrator_.count(fmt::format("operation: {}", name_of(ended->kind)));
     const auto* judged = record.event.as<WorkJudged>();
     if (judged != nullptr && !judged->accepted.empty()) narrator_.count("excuse accepted");
     const auto* moved = record.event.as<CardMoved>();

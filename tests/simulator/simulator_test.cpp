@@ -82,7 +82,12 @@ BOOST_AUTO_TEST_CASE(seeds) {
                            "pull.request_seen",
                            "account.paused",
                            "retry.scheduled",
-                           "stop.requested"}) {
+                           "stop.requested",
+                           "operation: open-pull-request",
+                           "operation: remove-branch",
+                           "operation: commit-task",
+                           "operation: commit-checkout",
+                           "operation: erase-text"}) {
     BOOST_TEST(tally[what] > 0U, "no seed reaches " << what);
   }
 }

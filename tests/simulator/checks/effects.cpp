@@ -36,9 +36,13 @@ void Deeds::judge(const rules::World& world, const Deed& deed) {
   const auto require = [&](bool holds, const char* otherwise) {
     expect(holds, promise::only_once, deed.card, otherwise);
   };
-  require(open_intent(world.card(deed.card)) == deed.intent,
+  require(deed.kind == Deed::Kind::operated ? world.workspace().operation(deed.intent) != nullptr
+                                            : open_intent(world.card(deed.card)) == deed.intent,
           "an effect is carried out whose intent is over, or is not durable");
   switch (deed.kind) {
+    case Deed::Kind::operated:
+      return require(deed.card == 0 || open_intent(world.card(deed.card)) < deed.intent,
+                     "a run or a step has started during an operation on its card");
     case Deed::Kind::taken_up:
       return require(taken_up_.insert(deed.intent).second, "two workers carry out one intent");
     case Deed::Kind::launched:

@@ -24,6 +24,7 @@ struct Deed {
     overlapped,  // While an earlier one of the card's was still alive.
     merged,
     deployed,  // It has begun, however it ends.
+    operated,  // An operation has been done, or looked up.
   };
 
   Kind kind = Kind::taken_up;
@@ -60,6 +61,8 @@ class FakeEffects final : public Effects {
                                     TakeGitLease turn) override;
   Proposal perform(const rules::World& world, CardId card, TakeGitLease turn,
                    std::stop_token stop) override;
+  Proposal operate(const rules::World& world, const rules::Operation& operation,
+                   TakeGitLease turn) override;
   std::vector<Projection*> projections() override { return {&projection}; }
 
   /// Live jobs die with no result, and those of others may not have reached the disk.
@@ -111,6 +114,7 @@ class FakeEffects final : public Effects {
   void open_tree(const rules::Card& card, EndStep& ended);
   void deliver(const rules::Card& card, const Job& job, EndStep& ended);
   void follow(const rules::Card& card, EndStep& ended);
+  EndOperation carry_out(const rules::World& world, const OperationStarted& intent);
   std::string land(const rules::Card& card, std::string& base);
   std::string& base_of(const rules::Card& card);
   std::string new_commit() { return "c" + std::to_string(++commits_); }
@@ -118,6 +122,7 @@ class FakeEffects final : public Effects {
   Dice& dice_;
   const Time& time_;
   std::map<CardId, Job> jobs_;
+  std::map<Seq, EndOperation> operations_;  // What each has done.
   std::map<CardId, std::string> branches_;  // Their tips.
   std::map<ProjectId, std::string> bases_;
   std::size_t commits_ = 0;

@@ -162,7 +162,11 @@ Proposal People::file(const rules::World& world) {
 }
 
 Proposal People::administer(const rules::World& world) {
-  switch (dice_.below(6)) {
+  switch (dice_.below(8)) {
+    case 6:
+      return {StartOperation{{OperationKind::commit_checkout, 1 + dice_.below(projects_)}}};
+    case 7:
+      return {StartOperation{{OperationKind::erase_text}}};
     case 0:
     case 1:
       return {ConfigureWorkspace{any_workspace_settings()}};
@@ -199,7 +203,11 @@ Proposal People::meddle(const rules::World& world, const rules::Card& card) {
   if (card.is_deleted()) return {RestoreCard{}};
   if (card.is_idea) return {dice_.among<Action>({PromoteCard{}, RefineCard{}, DeleteCard{}})};
   const std::string tip = effects_.tip_of(card.id);
-  switch (dice_.below(10)) {
+  switch (dice_.below(11)) {
+    case 10:
+      return {StartOperation{
+          {card.tree ? OperationKind::open_pull_request : OperationKind::remove_branch,
+           card.project, card.id, tip}}};
     case 0:
     case 1:
     case 2:
@@ -243,6 +251,9 @@ Submit People::act_as_agent(const rules::Card& card) {
                0, agent);
   }
   if (dice_.one_in(4)) return say({TickTask{1}, {}, TickBox{1}}, card.id, agent);
+  if (dice_.one_in(3))
+    return say({StartOperation{{OperationKind::commit_task, card.project, card.id}}}, card.id,
+               agent);
   const MoveCard onward{.to = Stage::deliver, .tip = card.latest_commit()};
   return say({dice_.among<Action>({AddNote{}, Beat{}, onward})}, card.id, agent);
 }

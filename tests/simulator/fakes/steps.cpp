@@ -117,6 +117,32 @@ void FakeEffects::follow(const rules::Card& card, EndStep& ended) {
   }
 }
 
+Proposal FakeEffects::operate(const rules::World& world, const rules::Operation& operation,
+                              TakeGitLease /*turn*/) {
+  deeds.push_back({Deed::Kind::operated, operation.intent.card, operation.seq});
+  if (!operations_.contains(operation.seq))
+    operations_[operation.seq] = carry_out(world, operation.intent);
+  EndOperation done = operations_.at(operation.seq);
+  done.ended.operation = operation.seq;
+  done.ended.kind = operation.intent.kind;
+  return {done};
+}
+
+EndOperation FakeEffects::carry_out(const rules::World& world, const OperationStarted& intent) {
+  if (intent.kind == OperationKind::erase_text || dice_.percent(trouble))
+    return {.ended = {.failure = Error{.code = "trouble"}}};
+  if (intent.kind == OperationKind::commit_checkout) {
+    bases_[intent.project] = new_commit();
+    return {};
+  }
+  const rules::Card& card = *world.card(intent.card);
+  if (intent.kind == OperationKind::remove_branch) return {.removed = card.kept_branch};
+  if (intent.kind == OperationKind::open_pull_request)
+    return {PullRequest{.url = "a pull request", .number = card.id, .head = intent.commit}};
+  if (card.is_being_executed()) commit_to(card.id);
+  return {.commit = tip_of(card.id)};
+}
+
 std::string FakeEffects::land(const rules::Card& card, std::string& base) {
   deeds.push_back({Deed::Kind::merged, card.id, card.step->seq, card.step->intent.commit});
   return base = new_commit();
