@@ -36,4 +36,14 @@ inline void configure_scheduler(caf::actor_system_config& config) {
   config.set("scheduler.max-threads", 4);
 }
 
+/// Never called. It can be found only for the types of this namespace.
+void is_ours(const auto& message);
+
 }  // namespace grid::actors
+
+/// No message leaves the process, so none needs to be serializable.
+template <class Message>
+requires std::is_aggregate_v<Message> && requires(const Message& message) {
+  is_ours(message);
+}
+struct caf::allowed_unsafe_message_type<Message> : std::true_type {};

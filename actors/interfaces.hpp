@@ -5,40 +5,6 @@
 #include "actors/messages.hpp"
 #include "actors/services.hpp"
 
-namespace grid::actors {
-struct Pursue;
-}
-
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Append)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Appended)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Attend)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::AwaitNews)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Begin)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Cancel)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Changed)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Committed)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Concluded)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Decide)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Dismiss)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::EndLease)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Flush)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::ForSubcard<grid::actors::Decide>)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::ForSubcard<grid::actors::Pursue>)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::ForSubcard<grid::actors::Rest>)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::GitLease)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::GiveUp)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::News)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Observed)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::OutputArrived)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Perform)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Pursue)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Rest)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::RoundEnded)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Said)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Submit)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Submitted)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::TakeLease)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::actors::Tick)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(grid::rules::WatchRun)
 
 namespace grid::actors {
