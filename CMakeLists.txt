@@ -4,6 +4,7 @@ project(grid VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BUILD_TESTING "Build the tests" ON)
 option(GRID_WERROR "Treat compiler warnings as errors" OFF)
+option(GRID_QUICK_EDITS "Compile by folder, not by library: quicker after an edit, slower from nothing" OFF)
 option(GRID_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(GRID_FUZZ "With GRID_SANITIZE and clang, link the fuzz targets with libFuzzer" OFF)
 

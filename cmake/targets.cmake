@@ -35,7 +35,7 @@ function(grid_reuse_header target owner)
 endfunction()
 
 # A static library of every source in this folder and below, or in FOLDERS, but for any main.cpp and
-# those that EXCEPT names. OWN_HEADER is for one that cannot load fmt's shared library.
+# those that EXCEPT names, compiled as one unit. OWN_HEADER is for one that cannot load fmt's shared library.
 function(grid_library name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG OWN_HEADER "" "PUBLIC;PRIVATE;FOLDERS;EXCEPT")
   if(NOT ARG_FOLDERS)
@@ -48,6 +48,10 @@ function(grid_library name)
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
   grid_compile_by_folder(${name})
+  if(NOT GRID_QUICK_EDITS)
+    # Each unit compiles the same templates again, which is a third of a build from nothing.
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${name})
+  endif()
   if(ARG_OWN_HEADER)
     grid_precompile(${name} fmt/format.h)
   else()

@@ -10,13 +10,13 @@
 namespace grid {
 namespace {
 
-constexpr char separator = '\0';
+constexpr char field_end = '\0';
 
 /// Its HEAD, then its changes.
 Result<std::string> describe_checkout(const git::Repo& repo) {
   git::Checkout checkout = GRID_TRY(git::look_at_checkout(repo));
   checkout.changes.insert(checkout.changes.begin(), checkout.head);
-  return join(checkout.changes, {&separator, 1});
+  return join(checkout.changes, {&field_end, 1});
 }
 
 Result<std::string> checkout_before(const EffectContext& context) {
@@ -49,8 +49,8 @@ std::optional<Note> checkout_warning(const EffectContext& context) {
   const auto after = describe_checkout(context.repo());
   if (!before || !after || *before == *after) return std::nullopt;
 
-  const auto then = split(*before, separator);
-  const auto present = split(*after, separator);
+  const auto then = split(*before, field_end);
+  const auto present = split(*after, field_end);
   const std::set<std::string_view> known(then.begin(), then.end());
   std::vector<std::string> changed;
   if (then.front() != present.front() && !was_landed_by_grid(context.repo(), present.front())) {

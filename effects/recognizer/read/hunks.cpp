@@ -13,7 +13,7 @@
 namespace grid::recognizer {
 namespace {
 
-constexpr int deepest = 16;
+constexpr int deepest_hunk = 16;
 
 struct Line {
   std::string_view code;
@@ -99,7 +99,7 @@ void compare(Lines before, Lines after, int depth, std::vector<Hunk>& hunks) {
   }
   if (before.empty() && after.empty()) return;
   std::vector<Anchor> anchors;
-  if (depth < deepest) anchors = in_order(unique_pairs(before, after));
+  if (depth < deepest_hunk) anchors = in_order(unique_pairs(before, after));
   if (anchors.empty()) return hunks.push_back({range_of(before), range_of(after)});
   anchors.push_back({before.size(), after.size()});
   Anchor from;

@@ -9,8 +9,6 @@
 namespace grid::recognizer {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 struct Quote {
   std::string_view mark;
   bool spans_lines = false;
@@ -76,7 +74,7 @@ class Lexer {
   char previous() const { return at_ == 0 ? '\n' : text_[at_ - 1]; }
   std::size_t after(std::string_view mark, std::size_t from) const {
     const std::size_t found = text_.find(mark, from);
-    return found == npos ? text_.size() : found + mark.size();
+    return found == std::string_view::npos ? text_.size() : found + mark.size();
   }
 
   bool starts_line_comment() const {
@@ -130,13 +128,14 @@ class Lexer {
       if (text_[at] == quote.mark[0] && text_.substr(at).starts_with(quote.mark)) return at;
       if (text_[at] == '\\' && quote.has_escapes) ++at;
     }
-    return npos;
+    return std::string_view::npos;
   }
 
   bool take_string() {
     for (const Quote& quote : syntax_.quotes) {
-      const std::size_t end = sees(quote.mark) ? end_of(quote) : npos;
-      if (end != npos) return hide(at_ + quote.mark.size(), end, end + quote.mark.size());
+      const std::size_t end = sees(quote.mark) ? end_of(quote) : std::string_view::npos;
+      if (end != std::string_view::npos)
+        return hide(at_ + quote.mark.size(), end, end + quote.mark.size());
     }
     return false;
   }
@@ -158,7 +157,8 @@ class Lexer {
     const std::string_view before =
         trim(text_.substr(0, at_).substr(at_ - std::min<std::size_t>(at_, 80)));
     return before.ends_with("return") ||
-           (!before.empty() && std::string_view("(,=:[!&|?").find(before.back()) != npos);
+           (!before.empty() &&
+            std::string_view("(,=:[!&|?").find(before.back()) != std::string_view::npos);
   }
 
   Source& source_;

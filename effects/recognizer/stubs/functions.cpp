@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "effects/recognizer/read/outline.hpp"
 #include "effects/recognizer/read/words.hpp"
 #include "events/support/text.hpp"
 
 namespace grid::recognizer {
 namespace {
 
-constexpr std::size_t longest_header = 600;
-constexpr std::size_t npos = std::string_view::npos;
+constexpr std::size_t longest_signature = 600;
 
 // Each of these reads the end of a header whose parentheses were emptied, and captures the name.
 const Pattern script_header =
@@ -42,7 +42,7 @@ const Pattern arrow =
 std::string_view header_before(std::string_view code, std::size_t brace) {
   int depth = 0;
   std::size_t at = brace;
-  for (; at > 0 && brace - at < longest_header; --at) {
+  for (; at > 0 && brace - at < longest_signature; --at) {
     const char character = code[at - 1];
     if (code.substr(0, at).ends_with("interface{}")) {
       --at;
@@ -50,7 +50,7 @@ std::string_view header_before(std::string_view code, std::size_t brace) {
     }
     if (character == ')') ++depth;
     if (character == '(' && --depth < 0) break;
-    if (depth == 0 && std::string_view(";{}").find(character) != npos) break;
+    if (depth == 0 && std::string_view(";{}").find(character) != nowhere) break;
   }
   return code.substr(at, brace - at);
 }
@@ -80,7 +80,7 @@ std::string name_in(std::string_view header, Language language) {
     name = shell_header.first_in(shape);
   } else if (!untyped_header.found_in(shape)) {
     name = typed_header.first_in(shape);
-    if (shape.find(std::string(name) + "::" + std::string(name) + "(") != npos) return "";
+    if (shape.find(std::string(name) + "::" + std::string(name) + "(") != nowhere) return "";
   }
   return keywords.has(name) ? "" : std::string(name);
 }
@@ -89,7 +89,7 @@ std::string name_in(std::string_view header, Language language) {
 std::uint32_t line_of_name(const Source& source, std::string_view header, std::string_view name) {
   const std::size_t called = header.rfind(std::string(name) + "(");
   return source.line_at(offset_in(source.code, header) +
-                        (called == npos ? header.rfind(name) : called));
+                        (called == nowhere ? header.rfind(name) : called));
 }
 
 std::vector<Function> braced_functions(const Source& source, std::size_t longest) {
@@ -101,7 +101,7 @@ std::vector<Function> braced_functions(const Source& source, std::size_t longest
     if (code[at] != '}' || open.empty()) continue;
     const std::size_t brace = open.back();
     open.pop_back();
-    if (longest != npos && !squeezed(code.substr(brace + 1, at - brace - 1), longest)) continue;
+    if (longest != nowhere && !squeezed(code.substr(brace + 1, at - brace - 1), longest)) continue;
     const std::string_view header = header_before(code, brace);
     const std::string name = name_in(header, source.language);
     if (name.empty()) continue;
@@ -136,15 +136,15 @@ void add_arrows(const Source& source, std::vector<Function>& functions) {
 /// Where a `def` ends: at its colon in Python, and at its line's end in Ruby.
 std::size_t end_of_def(const Source& source, std::size_t from) {
   const std::string_view ends = source.language == Language::python ? ":" : ";\n";
-  const std::size_t limit = std::min(source.code.size(), from + 4 * longest_header);
+  const std::size_t limit = std::min(source.code.size(), from + 4 * longest_signature);
   int depth = 0;
   for (std::size_t at = from; at < limit; ++at) {
     const char character = source.code[at];
     if (character == '(' || character == '[') ++depth;
     if (character == ')' || character == ']') --depth;
-    if (depth == 0 && ends.find(character) != npos) return at + 1;
+    if (depth == 0 && ends.find(character) != nowhere) return at + 1;
   }
-  return npos;
+  return nowhere;
 }
 
 /// Comments after a body belong to it only while they are indented like it.
@@ -152,7 +152,7 @@ std::size_t end_of_body(const Source& source, std::uint32_t header_end, std::siz
   std::uint32_t end = source.block_end(header_end, indent);
   const auto is_outside = [&](std::uint32_t line) {
     const std::size_t column = source.line(line, source.text).find_first_not_of(" \t");
-    return source.indent_of(line) == npos && (column == npos || column <= indent);
+    return source.indent_of(line) == nowhere && (column == nowhere || column <= indent);
   };
   while (end - 1 > header_end && is_outside(end - 1)) --end;
   return source.start_of(end);
@@ -178,8 +178,8 @@ std::vector<Function> indented_functions(const Source& source) {
     enclosing.push_back(line);
 
     const std::string_view name = definition.first_in(code);
-    const std::size_t begin = name.empty() ? npos : end_of_def(source, source.start_of(line));
-    if (begin == npos) continue;
+    const std::size_t begin = name.empty() ? nowhere : end_of_def(source, source.start_of(line));
+    if (begin == nowhere) continue;
     const std::size_t start = source.start_of(first);
     functions.push_back({std::string(name), source.code.substr(start, begin - start),
                          std::string(owner), begin,
