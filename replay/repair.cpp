@@ -140,7 +140,6 @@ Result<Repair> repair_in(const fs::path& aside, const fs::path& folder, const Au
   const auto salvage = GRID_TRY(store::Salvage::open(folder, aside / "scratch/tables"));
   Rebuilt rebuilt = GRID_TRY(rebuild(*salvage, aside / "log", author, outlet));
   GRID_TRY(set_aside(rebuilt.world, aside));
-  GRID_TRY(store::exchange_logs(aside / "log", folder));
   rebuilt.repair.aside = aside / "log";
   return rebuilt.repair;
 }

@@ -7,7 +7,8 @@
 
 namespace grid::replay {
 
-/// Moves into the folder `aside` whatever else belongs to events that `kept` does not have.
+/// Moves into the folder `aside` whatever belongs to events that `kept` does not have. Last, and in
+/// one durable step, it exchanges the damaged log for the repaired one, which is `aside`/log.
 using SetAside = std::function<Result<>(const rules::World& kept, const fs::path& aside)>;
 
 /// Puts the longest sound prefix of a damaged log in its place, keeps the damaged one beside it,

@@ -1,12 +1,12 @@
 #include "replay/snapshots.hpp"
 
 #include <fmt/core.h>
+#include <link.h>
 
 #include <algorithm>
+#include <span>
 
-#include "effects/platform/paths.hpp"
 #include "events/support/catching.hpp"
-#include "events/support/files.hpp"
 #include "replay/snapshot_codec.hpp"
 #include "rules/next.hpp"
 #include "store/snapshots.hpp"
@@ -16,12 +16,21 @@ namespace {
 
 using store::CardPart;
 
-/// State and its bytes may differ between any two builds, whatever their version numbers say.
+/// State and its bytes may differ between any two builds, whatever their version numbers say. So a
+/// build goes by its program's ELF notes, which hold the linker's digest of that program.
 std::string this_build() {
-  std::error_code unknown;
-  const fs::path program = os::own_program();
-  return fmt::format("{} {}", fs::file_size(program, unknown),
-                     fs::last_write_time(program, unknown).time_since_epoch().count());
+  const auto add_notes = [](dl_phdr_info* object, std::size_t /*size*/, void* notes) {
+    for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+      if (segment.p_type != PT_NOTE) continue;
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers.
+      const auto* start = reinterpret_cast<const char*>(object->dlpi_addr + segment.p_vaddr);
+      static_cast<std::string*>(notes)->append(start, segment.p_memsz);
+    }
+    return 1;  // The first object is the program itself.
+  };
+  std::string notes;
+  ::dl_iterate_phdr(add_notes, &notes);
+  return notes;
 }
 
 /// The cards of one snapshot. That is only a cache, so one that it lacks is folded from its events.

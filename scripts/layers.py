@@ -16,8 +16,10 @@ MAY_USE: dict[str, set[str]] = {
     "server": {"events", "rules", "store", "replay", "effects", "actors"},
     "cli": {"events"},
 }
-# It uses only events/, and every folder but events/ and rules/ may use it.
+# It uses only events/.
 PLATFORM = "effects/platform/"
+# Of the folders that may not use effects/, the one file that may use that part of it.
+PLATFORM_CLIENT = "cli/client/daemon.cpp"
 # The folders of rules/, the lowest first. "" is the files at its top.
 RULES_LAYERS = ["capture", "proof", "state", "policy", "transitions", "stages", "queries",
                 "commands", ""]
@@ -67,8 +69,8 @@ def may_include(path: Path, name: str) -> bool:
         return is_at_or_below(layer_of(parts), layer_of(path.parts))
     if folder == "rules":
         return PURE_HEADER.fullmatch(name) is not None
-    if name.startswith(PLATFORM):
-        return folder != "events"
+    if name.startswith(PLATFORM) and str(path).startswith((PLATFORM, PLATFORM_CLIENT)):
+        return True
     if str(path).startswith(PLATFORM):
         return parts[0] not in LAYERED - {"events"}
     return parts[0] not in LAYERED - MAY_USE[folder] - {folder}

@@ -1,1 +1,1 @@
-grid_library(store PUBLIC digest effects_platform PRIVATE RocksDB::rocksdb fmt::fmt)
+grid_library(store PUBLIC digest PRIVATE RocksDB::rocksdb fmt::fmt)

@@ -1,14 +1,11 @@
 #include "store/salvage.hpp"
 
-#include <fcntl.h>
 #include <rocksdb/sst_file_reader.h>
 #include <rocksdb/table.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 
-#include "effects/platform/paths.hpp"
 #include "events/support/digest.hpp"
 #include "store/database.hpp"
 #include "store/keys.hpp"
@@ -123,16 +120,6 @@ Result<> make_twin(const fs::path& folder, const fs::path& twin) {
     if (file.extension() == ".sst" && ::link(file.c_str(), link.c_str()) == 0) continue;
     std::error_code unknown;
     if (fs::is_regular_file(file, unknown)) GRID_TRY(copy_into(twin / "db", file));
-  }
-  return {};
-}
-
-Result<> exchange_logs(const fs::path& one, const fs::path& other) {
-  if (!os::exchange_names(one, other)) {
-    return system_failure("exchange " + one.string() + " and " + other.string());
-  }
-  for (const fs::path& parent : {one.parent_path(), other.parent_path()}) {
-    if (const auto opened = open_file(parent, O_RDONLY)) ::fsync(opened->get());
   }
   return {};
 }

@@ -43,7 +43,4 @@ class Salvage {
 /// Opening a log changes its files. This makes a twin that can be opened in its place.
 Result<> make_twin(const fs::path& folder, const fs::path& twin);
 
-/// Each takes the other's name, in one step that is durable on return.
-Result<> exchange_logs(const fs::path& one, const fs::path& other);
-
 }  // namespace grid::store

@@ -37,7 +37,7 @@ bool is_readable_within(const Fd& fd, Duration limit) {
 /// With `end` as its standard input or output, and none of this process's ignored or blocked
 /// signals. In a session of its own, a closed terminal cannot end it half-way.
 Result<pid_t> spawn_gridd(std::vector<std::string> arguments, const Fd& end, int stream) {
-  std::string program = os::program_folder() / "gridd";
+  std::string program = gridd_program();
   std::vector<char*> argv = {program.data()};
   for (std::string& argument : arguments) argv.push_back(argument.data());
   argv.push_back(nullptr);
@@ -71,7 +71,7 @@ Result<pid_t> spawn_gridd(std::vector<std::string> arguments, const Fd& end, int
 Failure launch_failure(int exit_status, std::string_view printed) {
   const Failure unexplained = failed(
       "daemon_failed", "the daemon did not start (exit status " + std::to_string(exit_status) + ")",
-      "to see why, run it yourself: " + (os::program_folder() / "gridd").string());
+      "to see why, run it yourself: " + gridd_program().string());
   if (exit_status != static_cast<int>(StartStatus::failed)) return unexplained;
   try {
     const auto error = decode<Error>(printed);
@@ -128,6 +128,10 @@ Result<Fd> reach_from_a_run(const Home& home, const Patience& patience) {
 }
 
 }  // namespace
+
+fs::path gridd_program() {
+  return os::program_folder() / "gridd";
+}
 
 Failure abandoned() {
   return failed(std::string(abandoned_code), "gave up waiting for the daemon");

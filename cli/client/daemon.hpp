@@ -15,6 +15,9 @@ inline constexpr std::string_view abandoned_code = "abandoned";
 /// How long a daemon that was told to stop is waited for.
 inline constexpr Duration daemon_stop_limit = std::chrono::seconds(60);
 
+/// The one beside this program.
+fs::path gridd_program();
+
 Failure abandoned();
 
 /// Fails with `not_running_code` if nobody listens.

@@ -10,12 +10,12 @@
 #include <cerrno>
 #include <csignal>
 
+#include "cli/client/daemon.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/commands/server.hpp"
 #include "cli/environment.hpp"
 #include "cli/render/json.hpp"
 #include "cli/setup/packaged.hpp"
-#include "effects/platform/paths.hpp"
 #include "events/support/json.hpp"
 #include "events/support/text.hpp"
 
@@ -76,8 +76,7 @@ struct Unit {
   /// The packaged unit, with this gridd, this workspace, and the PATH that finds the agents.
   std::string text() const {
     return fmt::format("{}\n# From `gridctl server enable`.\nExecStart=\nExecStart={}\n{}",
-                       packaged::unit, unit_word((os::program_folder() / "gridd").native()),
-                       home_line()) +
+                       packaged::unit, unit_word(gridd_program().native()), home_line()) +
            fmt::format("Environment={}\nEnvironment={}\n",
                        unit_word("GRID_WORKSPACE=" + home.workspace),
                        unit_word("PATH=" + variable("PATH")));

@@ -2,11 +2,13 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cstdio>
 
 #include "effects/git/parts/layout.hpp"
 #include "effects/git/parts/refs.hpp"
+#include "effects/platform/paths.hpp"
 #include "effects/runners/local_job.hpp"
 #include "events/support/text.hpp"
 
@@ -17,6 +19,17 @@ Result<> move_into(const fs::path& folder, const fs::path& path) {
   GRID_TRY(make_folder(folder));
   if (std::rename(path.c_str(), (folder / path.filename()).c_str()) == 0) return {};
   return system_failure(fmt::format("move {} to {}", path.string(), folder.string()));
+}
+
+/// Each takes the other's name, in one step that is durable on return.
+Result<> exchange_logs(const fs::path& one, const fs::path& other) {
+  if (!os::exchange_names(one, other)) {
+    return system_failure("exchange " + one.string() + " and " + other.string());
+  }
+  for (const fs::path& parent : {one.parent_path(), other.parent_path()}) {
+    if (const auto opened = open_file(parent, O_RDONLY)) ::fsync(opened->get());
+  }
+  return {};
 }
 
 Result<> disown_refs(const git::Repo& repo, const git::Owner& owner, const std::string& name) {
@@ -42,7 +55,8 @@ Result<> set_leftovers_aside(const Home& home, const rules::World& kept, const f
     GRID_TRY(move_into(aside / home.runs().filename(), folder));
   }
   // They may hold the only copy of what was written last. The daemon makes them anew.
-  return is_there(home.cards()) ? move_into(aside, home.cards()) : Result<>{};
+  if (is_there(home.cards())) GRID_TRY(move_into(aside, home.cards()));
+  return exchange_logs(aside / "log", home.log());
 }
 
 Result<> start_afresh(const EffectContext& context) {

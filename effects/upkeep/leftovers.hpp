@@ -7,6 +7,7 @@
 namespace grid {
 
 /// Ends the runs that `kept` does not know, and moves their folders and all card files to `aside`.
+/// Last, the damaged log changes places with the repaired one, which is `aside`/log.
 Result<> set_leftovers_aside(const Home& home, const rules::World& kept, const fs::path& aside);
 
 /// For a card's first step: any refs under its number move to earlier/<intent>/. It then finds the

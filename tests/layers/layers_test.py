@@ -15,13 +15,15 @@ FORBIDDEN_HEADERS = {
               "fstream", "filesystem", "fcntl.h", "cstdlib", "random", "events/home.hpp",
               "events/support/files.hpp", "events/blobs.hpp", "rules/../store/log.hpp",
               "effects/platform/paths.hpp"],
-    "store": ["rules/state/world.hpp", "../rules/next.hpp", "replay/fold.hpp", "caf/all.hpp"],
-    "replay": ["caf/all.hpp", "effects/git/call.hpp", "actors/interfaces.hpp"],
+    "store": ["rules/state/world.hpp", "../rules/next.hpp", "replay/fold.hpp", "caf/all.hpp",
+              "effects/platform/paths.hpp"],
+    "replay": ["caf/all.hpp", "effects/git/call.hpp", "actors/interfaces.hpp",
+               "effects/platform/paths.hpp"],
     "effects": ["caf/all.hpp", "store/log.hpp", "replay/fold.hpp", "rocksdb/db.h"],
     "actors": ["server/dispatcher.hpp", "cli/exit.hpp", "tests/support/check.hpp"],
     "server": ["caf/all.hpp", "rocksdb/db.h", "cli/exit.hpp"],
     "cli": ["caf/all.hpp", "rocksdb/db.h", "rules/state/world.hpp", "store/log.hpp",
-            "effects/git/call.hpp"],
+            "effects/git/call.hpp", "effects/platform/paths.hpp"],
 }
 # A folder of rules/, and a header of the layer just above it.
 UPWARD_INCLUDES = {
@@ -35,10 +37,10 @@ LINUX_USES = ["#include <sys/inotify.h>", "#include <linux/if.h>", "::unshare(CL
               'read_file("/proc/self/stat");', "::open(path, O_PATH);"]
 
 
-def check(folder, lines, part="part"):
+def check(folder, lines, part="part", name="sample.cpp"):
     """The script's status and its lines, for one source in that folder."""
     with tempfile.TemporaryDirectory() as root:
-        source = Path(root, folder, part, "sample.cpp")
+        source = Path(root, folder, part, name)
         source.parent.mkdir(parents=True)
         source.write_text("\n".join(lines))
         done = subprocess.run([sys.executable, "-B", SCRIPT, source.relative_to(root)],
@@ -73,8 +75,13 @@ class Layers(unittest.TestCase):
         self.assertEqual(check("effects", LINUX_USES, "platform"), (0, []))
 
     def test_the_platform_folder_is_below_the_others(self):
-        self.assertEqual(check("cli", ['#include "effects/platform/paths.hpp"']), (0, []))
+        self.assertEqual(check("server", ['#include "effects/platform/paths.hpp"']), (0, []))
         self.assertEqual(check("effects", ['#include "effects/git/call.hpp"'], "platform")[0], 1)
+
+    def test_the_client_of_the_daemon_may_use_the_platform_and_no_other_effect(self):
+        for header, status in (("platform/paths", 0), ("git/call", 1)):
+            lines = [f'#include "effects/{header}.hpp"']
+            self.assertEqual(check("cli", lines, "client", "daemon.cpp")[0], status, header)
 
     def test_what_keeps_to_it_passes(self):
         pure = ['#include "events/support/text.hpp"', "#include <chrono>", "// No getenv here.",
