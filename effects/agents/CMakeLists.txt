@@ -8,4 +8,5 @@ set_source_files_properties(acp/connection.cpp PROPERTIES SKIP_UNITY_BUILD_INCLU
 grid_reuse_header(acp_client digest)
 
 grid_library(effects_agents EXCEPT ${client} PUBLIC acp_client events process_core
-             PRIVATE deps::re2 fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+             PRIVATE network_proxy deps::re2 fmt::fmt nlohmann_json::nlohmann_json
+                     tomlplusplus::tomlplusplus)

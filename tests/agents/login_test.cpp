@@ -1,6 +1,7 @@
 // What goes with an agent's address, who pays, and which hosts that takes.
 
 #include "effects/agents/agent.hpp"
+#include "effects/agents/login/api_access.hpp"
 #include "effects/agents/login/aws_profile.hpp"
 #include "events/support/text.hpp"
 #include "tests/support/check.hpp"
@@ -25,6 +26,17 @@ struct User {
 }  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(logins, User)
+
+BOOST_AUTO_TEST_CASE(a_host_gets_its_usual_port_if_the_sandbox_takes_it_for_this_machine) {
+  for (const std::string host :
+       {"localhost", "localhost.", "llm.localhost", "127.0.0.1", "127.0.0.2", "0.0.0.0", "[::1]",
+        "[::]", "[0:0:0:0:0:0:0:1]", "[::ffff:127.0.0.1]"}) {
+    BOOST_TEST(host_of("https://" + host + "/v1") == host + ":443");
+  }
+  for (const std::string host : {"127.example.com", "localhost.example.com", "[2001:db8::1]"}) {
+    BOOST_TEST(host_of("https://" + host + "/v1") == host);
+  }
+}
 
 BOOST_AUTO_TEST_CASE(a_gateway_gets_its_own_credentials_and_not_the_subscription) {
   shell["ANTHROPIC_BASE_URL"] = "https://LLM.example.com/v1";

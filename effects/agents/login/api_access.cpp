@@ -4,6 +4,7 @@
 #include "effects/agents/login/vendors.hpp"
 #include "effects/pattern.hpp"
 #include "effects/process/environment.hpp"
+#include "effects/sandbox/network/hosts.hpp"
 #include "events/support/text.hpp"
 
 namespace grid {
@@ -35,11 +36,6 @@ ApiAccess unknown_api(const Variables& variables) {
   return api;
 }
 
-bool is_loopback(std::string_view host) {
-  return host == "localhost" || host.ends_with(".localhost") || host.starts_with("127.") ||
-         host == "[::1]" || host == "0.0.0.0";
-}
-
 }  // namespace
 
 ApiAccess api_access_of(const AgentAccount& account, const Environment& shell) {
@@ -68,7 +64,10 @@ std::string host_of(std::string_view address) {
   std::string port;
   if (!full_match(lower_ascii(trim(address)), url, &scheme, &host, &port)) return {};
   const std::string usual_port = scheme == "https" || scheme == "wss" ? "443" : "80";
-  if (is_loopback(host)) return host + ":" + (port.empty() ? usual_port : port);
+  // The sandbox reads this as an entry of `allow_hosts`, in which this machine needs a port.
+  const auto entry = network::parse_endpoint(host);
+  if (entry && entry->port == 0 && network::is_loopback(entry->host))
+    return host + ":" + (port.empty() ? usual_port : port);
   return port.empty() || port == usual_port ? host : host + ":" + port;
 }
 
