@@ -76,16 +76,20 @@ bool is_older(std::string_view version, std::string_view than) {
 Result<std::string> check_version(const AgentAccount& account, const Environment& variables) {
   const std::optional<Need> need = need_of(account);
   if (!need) return "";
-  // Asking takes an agent as long as starting does, so one that has passed is not asked again.
+  // Asking takes an agent as long as starting does, so what it has said is kept.
   static std::mutex mutex;
-  static std::map<std::string, std::string> passed;
-  const std::string installation = describe_installation(account, variables) + " " + need->version;
+  static std::map<std::string, std::string> said;
+  const std::string installation = describe_installation(account, variables);
   std::unique_lock lock(mutex);
-  if (passed.contains(installation)) return passed.at(installation);
-  lock.unlock();
-  const std::string version = version_said(account, variables);
-  lock.lock();
-  if (!is_older(version, need->version)) return passed[installation] = version;
+  // One that is too old is asked again: behind a wrapper, an update changes no file that is seen.
+  if (!said.contains(installation) || is_older(said[installation], need->version)) {
+    lock.unlock();
+    std::string answer = version_said(account, variables);
+    lock.lock();
+    said[installation] = std::move(answer);
+  }
+  const std::string version = said[installation];
+  if (!is_older(version, need->version)) return version;
   return failed("old_agent",
                 fmt::format("{} {} is too old: Grid needs version {} or later", need->program,
                             version, need->version),

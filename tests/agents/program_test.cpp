@@ -135,6 +135,22 @@ BOOST_AUTO_TEST_CASE(an_agent_is_located_and_asked_for_its_version) {
   BOOST_TEST(must(check_version(account, daemon)) == "1.2.3");
 }
 
+BOOST_AUTO_TEST_CASE(an_agent_is_asked_again_only_while_what_it_said_is_too_old) {
+  const fs::path said = worktree / "said";
+  account.command = {"/bin/sh", "-c", "read -r version <\"$0\"; echo $version", said};
+  write_file(said, "2.1.9\n");
+  BOOST_TEST(error_of(check_version(account, daemon)).code == "old_agent");
+  write_file(said, "2.1.150\n");
+  BOOST_TEST(must(check_version(account, daemon)) == "2.1.150");
+  write_file(said, "2.1.300\n");
+  BOOST_TEST(must(check_version(account, daemon)) == "2.1.150");
+
+  account.account.network = false;  // This needs a later one.
+  BOOST_TEST(must(check_version(account, daemon)) == "2.1.300");
+  account.account.network = true;
+  BOOST_TEST(must(check_version(account, daemon)) == "2.1.300");
+}
+
 BOOST_AUTO_TEST_CASE(an_old_agent_is_refused_with_the_cure) {
   const auto check = [&](const std::string& said) {
     account.command = {"/bin/sh", "-c", "echo \"$0\"", said};
