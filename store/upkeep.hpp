@@ -8,7 +8,7 @@ namespace grid::store {
 /// Every text that is stored, whether a record names it or not.
 Result<std::vector<Blob>> stored_texts(const Log& log);
 
-/// An erased text stays in the database's files until they are written anew. This does that, and
+/// An erased text stays in the database's files until they are rewritten. This does that, and
 /// returns once the old files are gone.
 Result<> purge_erased_texts(const Log& log);
 

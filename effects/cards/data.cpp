@@ -158,9 +158,9 @@ Value parse_yaml_once(const std::string& text) {
   return events.builder.take();
 }
 
-/// Mends a slip that leaves no doubt of what was meant: "cart\.total" with one backslash, or a
+/// Fixes a slip that leaves no doubt of what was meant: "cart\.total" with one backslash, or a
 /// sentence that needs quotes because it holds ": " or starts with a backtick.
-bool mend(std::string& text, const YAML::Exception& error) {
+bool fix_slip(std::string& text, const YAML::Exception& error) {
   static const RE2 sentence(
       R"(\s*(?:- +)?(?:title|done|verify|question|default|no_change|escalate|hypothesis|suggested|)"
       R"(partial_work|gap|reason): +([^\s"'\[{|>&*!#].*?)\s*|\s*- +([`@].*?)\s*)");
@@ -186,12 +186,12 @@ bool mend(std::string& text, const YAML::Exception& error) {
 }
 
 Value parse_yaml(std::string text) {
-  constexpr int most_mends = 32;
-  for (int mended = 0;; ++mended) {
+  constexpr int most_fixes = 32;
+  for (int fixes = 0;; ++fixes) {
     try {
       return parse_yaml_once(text);
     } catch (const YAML::Exception& error) {
-      if (mended < most_mends && mend(text, error)) continue;
+      if (fixes < most_fixes && fix_slip(text, error)) continue;
       throw Fault{fmt::format("it is not valid YAML or JSON ({}); close every quote and bracket, "
                               "and quote any text that holds punctuation",
                               one_line(error.msg)),

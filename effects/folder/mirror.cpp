@@ -107,7 +107,7 @@ class Reflection {
     if (seen_.kind == Sight::Kind::unreadable) return mark_broken(seen_.why_unreadable);
     if (is_grids(seen_)) {
       if (!seen_.is_blank() && is_ahead_of_log(written_.rev)) return keep_later_text();
-      return mark_mended();
+      return mark_readable();
     }
     const Result<Save> save = read_save(seen_.bytes);
     if (!save) return mark_broken(save.error().message);
@@ -118,7 +118,7 @@ class Reflection {
 
     const Meaning meaning =
         GRID_TRY(meaning_of(*save, mirror_.log, mirror_.world, card(), written_.rev));
-    if (meaning.is_grids) return mark_mended();
+    if (meaning.is_grids) return mark_readable();
     GRID_TRY(submit(*save, meaning));
     return true;
   }
@@ -169,7 +169,7 @@ class Reflection {
     return false;
   }
 
-  Result<bool> mark_mended() {
+  Result<bool> mark_readable() {
     if (is_marked_broken()) GRID_TRY(submit(ReadFile{}, {}));
     return true;
   }

@@ -85,7 +85,7 @@ const Save* continued(const Save& base, const std::vector<Save>& earlier, const 
   return nullptr;
 }
 
-/// A file that has just become a card has its project from its folder. A copy starts anew.
+/// A file that has just become a card has its project from its folder. A copy starts over.
 void keep_for_a_new_card(FileKeys& edits, bool is_a_copy) {
   std::erase_if(edits, [&](const auto& edit) {
     const FileKey key = edit.first;

@@ -17,7 +17,8 @@ constexpr std::array shimmed_programs{"go",     "cargo",   "ctest",  "mvn",     
                                       "pipenv", "node",    "cmake",  "coverage"};
 
 /// Replaces whatever is there, and never writes through a link.
-Result<> write_anew(const fs::path& path, std::string_view text, fs::perms more = fs::perms::none) {
+Result<> write_new_file(const fs::path& path, std::string_view text,
+                        fs::perms more = fs::perms::none) {
   std::error_code ignored;
   fs::remove(path, ignored);
   const Fd file = GRID_TRY(open_file(path, O_WRONLY | O_CREAT | O_EXCL));
@@ -30,7 +31,7 @@ Result<> write_hooks(const fs::path& folder) {
   GRID_TRY(make_folder(folder / layout::reports));
   GRID_TRY(make_folder(folder / layout::hooks));
   for (const HookFile& hook : hook_files()) {
-    GRID_TRY(write_anew(folder / layout::hooks / hook.name, hook.text));
+    GRID_TRY(write_new_file(folder / layout::hooks / hook.name, hook.text));
   }
   return {};
 }
@@ -41,7 +42,7 @@ Result<> write_shims(const fs::path& folder, std::string_view path) {
   for (const char* name : shimmed_programs) {
     if (!find_program(name, path)) continue;
     const std::string text = fmt::format("#!/bin/sh\nexec /bin/sh '{}' {} \"$@\"\n", script, name);
-    GRID_TRY(write_anew(folder / layout::shims / name, text, fs::perms::owner_exec));
+    GRID_TRY(write_new_file(folder / layout::shims / name, text, fs::perms::owner_exec));
   }
   return {};
 }
@@ -49,7 +50,7 @@ Result<> write_shims(const fs::path& folder, std::string_view path) {
 Result<> write_selection(const Harness& harness, const std::vector<SuiteResult>& only) {
   for (const auto& [name, text] : selection_files(real_path(harness.tree), only)) {
     GRID_TRY(make_folder(harness.folder / layout::selection));
-    GRID_TRY(write_anew(harness.folder / layout::selection / name, text));
+    GRID_TRY(write_new_file(harness.folder / layout::selection / name, text));
   }
   return {};
 }
@@ -71,11 +72,11 @@ Result<> prepare_tree(const Harness& harness) {
       "import os, sys; hooks = os.environ.get('GRID_TEST_HOOKS'); "
       "hooks and hooks not in sys.path and sys.path.insert(0, hooks)\n";
   for (const fs::path& packages : scan.site_packages) {
-    std::ignore = write_anew(packages / "grid_test_hooks.pth", path_file);
+    std::ignore = write_new_file(packages / "grid_test_hooks.pth", path_file);
   }
   std::string stamps;
   for (const ReportFile& report : scan.reports) stamps += report.stamp + "\n";
-  return write_anew(harness.folder / layout::old_reports, stamps);
+  return write_new_file(harness.folder / layout::old_reports, stamps);
 }
 
 void prepend(std::string& list, const std::string& item, char separator) {

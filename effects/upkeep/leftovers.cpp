@@ -54,7 +54,7 @@ Result<> set_leftovers_aside(const Home& home, const rules::World& kept, const f
     end_job_in(folder);  // No daemon would watch it, and its worktree may be given to another.
     GRID_TRY(move_into(aside / home.runs().filename(), folder));
   }
-  // They may hold the only copy of what was written last. The daemon makes them anew.
+  // They may hold the only copy of what was written last. The daemon writes them again.
   if (is_there(home.cards())) GRID_TRY(move_into(aside, home.cards()));
   return exchange_logs(aside / "log", home.log());
 }

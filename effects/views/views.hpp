@@ -63,7 +63,7 @@ class Views final : public Projection {
 
   std::mutex mutex_;  // Guards the rest.
   std::chrono::steady_clock::time_point paused_until_;
-  std::optional<rules::World> stale_;  // All views are to be made anew from it.
+  std::optional<rules::World> stale_;  // All views are to be written again from it.
   Changes changes_;
   rules::World newest_;
 };

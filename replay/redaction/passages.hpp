@@ -7,7 +7,7 @@
 namespace grid::replay {
 
 /// Text that is to be erased. It is known again where it has been escaped as JSON, block-quoted,
-/// indented or wrapped anew.
+/// indented or wrapped differently.
 class Passages {
  public:
   /// All of `text`, as one. Refuses one that is so short that it would be found everywhere.

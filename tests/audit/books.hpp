@@ -44,7 +44,7 @@ class Books {
 /// `text` with the first `from`, which must be there, replaced.
 std::string replaced(std::string text, std::string_view from, std::string_view to);
 
-/// The lines with their running hashes made right again, and signed anew if there is a signer.
+/// The lines with their running hashes made right again, and signed again if there is a signer.
 Lines rechained(Lines lines, const audit::Signer* signer = nullptr);
 
 /// The message of a result that must be a `damaged` error.

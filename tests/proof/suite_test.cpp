@@ -156,7 +156,7 @@ BOOST_AUTO_TEST_CASE(a_merge_may_fail_only_as_its_parents_do) {
   BOOST_TEST(is_faulty());
 }
 
-BOOST_AUTO_TEST_CASE(a_failure_is_run_anew_once_a_person_has_retried) {
+BOOST_AUTO_TEST_CASE(a_failure_is_run_again_once_a_person_has_retried) {
   const Time retried{1h};
   BOOST_TEST(rules::still_holds(exited(0), Purpose::tests, retried));
   BOOST_TEST(!rules::still_holds(exited(1), Purpose::tests, retried));

@@ -130,7 +130,7 @@ BOOST_AUTO_TEST_CASE(the_projects_own_sitecustomize_still_runs) {
   CHECK_RUN(run, passes, one_pass);
 }
 
-BOOST_AUTO_TEST_CASE(a_file_swapped_within_a_second_is_compiled_anew) {
+BOOST_AUTO_TEST_CASE(a_file_swapped_within_a_second_is_compiled_again) {
   Project project(one_test);
   const Run before = project.run("PYTHONPATH=src pytest");
   CHECK_RUN(before, passes, one_pass);

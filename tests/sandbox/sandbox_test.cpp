@@ -116,7 +116,7 @@ BOOST_AUTO_TEST_CASE(a_refused_path_stops_the_card_with_its_cure_and_costs_no_re
   BOOST_TEST(calls("executor").size() == 1U);
 }
 
-BOOST_AUTO_TEST_CASE(what_a_person_does_not_allow_is_the_works_to_mend) {
+BOOST_AUTO_TEST_CASE(what_a_person_does_not_allow_is_the_works_to_fix) {
   write_file(home() / "data/prices.csv", "5\n");
   start_account();
   const std::string reads = "cat ~/data/prices.csv";

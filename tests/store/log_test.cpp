@@ -117,7 +117,7 @@ BOOST_AUTO_TEST_CASE(a_head_file_may_lag_but_not_be_missing_or_garbled) {
   BOOST_TEST(must(titles()).size() == 3U);
 }
 
-BOOST_AUTO_TEST_CASE(a_missing_database_is_not_made_anew) {
+BOOST_AUTO_TEST_CASE(a_missing_database_is_not_made_again) {
   fill_and_close(1);
   fs::remove_all(scratch / "db");
   BOOST_TEST(error_of(titles()).kind == ErrorKind::damaged);

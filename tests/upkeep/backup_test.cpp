@@ -91,7 +91,7 @@ BOOST_FIXTURE_TEST_CASE(restoring_the_log_alone_loses_no_later_text_or_work, Wor
   stop_daemon(*this);
   fs::rename(folder() / "log", stage() / "replaced");
   fs::copy(stage() / "copy/log", folder() / "log", fs::copy_options::recursive);
-  fs::remove(later["path"].get<std::string>());  // Or it would be filed anew, and take the number.
+  fs::remove(later["path"].get<std::string>());  // Or it would be filed again, and take the number.
 
   script("executor", {"work && review"});
   BOOST_TEST(run()["id"] == later["id"]);

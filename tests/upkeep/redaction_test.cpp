@@ -137,7 +137,7 @@ BOOST_FIXTURE_TEST_CASE(a_match_reaches_every_card_and_keeps_the_rest, Leak) {
   wait_at(planned, "review");
 }
 
-BOOST_FIXTURE_TEST_CASE(a_busy_card_is_refused_and_a_lost_plan_is_made_anew, Leak) {
+BOOST_FIXTURE_TEST_CASE(a_busy_card_is_refused_and_a_lost_plan_is_made_again, Leak) {
   start();
   script("planner", {"echo Use hunter2hunter2; plan", "plan"});
   script("executor", {"hold", "work && review"});

@@ -9,7 +9,7 @@ namespace grid::git {
 /// `branch` is the one checked out in `folder`, or empty.
 Call merge_call(const fs::path& folder, const std::string& branch, const Arguments& arguments);
 
-/// Makes the order's scratch worktree anew at `commit`, fit for the hooks that are named.
+/// Recreates the order's scratch worktree at `commit`, fit for the hooks that are named.
 Result<> renew_scratch(const Repo& repo, const MergeOrder& order, const std::string& commit,
                        const std::vector<std::string>& hooks);
 

@@ -9,7 +9,7 @@
 namespace grid::git {
 
 enum class Nuisance {
-  byproduct,  // Installing or testing makes it anew, so leaving it out loses nothing.
+  byproduct,  // Installing or testing makes it again, so leaving it out loses nothing.
   junk,
   secret,
 };

@@ -42,7 +42,7 @@ Result<Survey> survey_log(Job& job) {
   return survey;
 }
 
-/// One pass of the work. Changes are traced anew each time, so that only one is ever in memory.
+/// One pass of the work. Changes are traced again each time, so that only one is ever in memory.
 Result<> each_change(Job& job, const Survey& survey,
                      const std::function<Result<>(const Change&)>& visit) {
   job.next_pass();
