@@ -49,19 +49,6 @@ Result<> read_batch(const Repo& repo, const Files& batch, const ContentVisitor& 
   return {};
 }
 
-Result<> read_objects(const Repo& repo, const Files& files, const ContentVisitor& visit) {
-  Files batch;
-  std::uintmax_t bytes = 0;
-  for (const NewFile* file : files) {
-    batch.push_back(file);
-    bytes += file->size;
-    if (bytes < 8 * limits::mib) continue;
-    GRID_TRY(read_batch(repo, std::exchange(batch, {}), visit));
-    bytes = 0;
-  }
-  return read_batch(repo, batch, visit);
-}
-
 /// `change` has a colon for each parent, a mode and an id for each of them and for the commit, and
 /// letters.
 void add_change(NewFiles& offer, const std::string& commit, std::string_view change,
@@ -75,6 +62,19 @@ void add_change(NewFiles& offer, const std::string& commit, std::string_view cha
 }
 
 }  // namespace
+
+Result<> read_objects(const Repo& repo, const Files& files, const ContentVisitor& visit) {
+  Files batch;
+  std::uintmax_t bytes = 0;
+  for (const NewFile* file : files) {
+    batch.push_back(file);
+    bytes += file->size;
+    if (bytes < 8 * limits::mib) continue;
+    GRID_TRY(read_batch(repo, std::exchange(batch, {}), visit));
+    bytes = 0;
+  }
+  return read_batch(repo, batch, visit);
+}
 
 Result<NewFiles> files_written_between(const Repo& repo, const std::string& base,
                                        const std::string& tip) {

@@ -6,6 +6,10 @@
 
 namespace grid::git {
 
+/// Shows the content of each file's object, and reads many with few commands.
+Result<> read_objects(const Repo& repo, const std::vector<const NewFile*>& files,
+                      const ContentVisitor& visit);
+
 /// Each version of a file that a commit of `base..tip` wrote, the oldest first. Of a merge, only
 /// what it has from neither parent.
 Result<NewFiles> files_written_between(const Repo& repo, const std::string& base,

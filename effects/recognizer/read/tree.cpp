@@ -1,34 +1,12 @@
 #include "effects/recognizer/read/tree.hpp"
 
+#include <deque>
+
+#include "effects/git/screen/history.hpp"
 #include "effects/recognizer/read/words.hpp"
 #include "events/support/text.hpp"
 
 namespace grid::recognizer {
-namespace {
-
-/// `git show` prints blobs one after another; their sizes tell them apart.
-Result<> visit_batch(const git::Repo& repo, const std::vector<const Entry*>& batch,
-                     const Tree::Visitor& visitor) {
-  if (batch.empty()) return {};
-  git::Arguments arguments = {"show", "--no-textconv"};
-  std::size_t total = 0;
-  for (const Entry* entry : batch) {
-    arguments.push_back(entry->object);
-    total += entry->size;
-  }
-  arguments.emplace_back("--");
-  const std::string output = GRID_TRY(ask_git(repo, arguments));
-  if (output.size() != total)
-    return failed("git_failed", "git show printed more or less than the files hold");
-  std::size_t at = 0;
-  for (const Entry* entry : batch) {
-    visitor(*entry, std::string_view(output).substr(at, entry->size));
-    at += entry->size;
-  }
-  return {};
-}
-
-}  // namespace
 
 Result<std::string> ask_git(const git::Repo& repo, git::Arguments arguments) {
   arguments.insert(arguments.begin(), "--no-replace-objects");
@@ -79,19 +57,18 @@ std::vector<const Entry*> Tree::at(std::string_view path) const {
 }
 
 Result<> Tree::visit(const std::vector<const Entry*>& files, const Visitor& visitor) const {
-  constexpr std::size_t most_files = 500;
-  std::vector<const Entry*> batch;
-  std::size_t bytes = 0;
+  std::deque<git::NewFile> blobs;
+  std::vector<const git::NewFile*> wanted;
   for (const Entry* file : files) {
     if (!file->is_file || file->size > largest_file) continue;
-    batch.push_back(file);
-    bytes += file->size;
-    if (batch.size() < most_files && bytes < largest_file) continue;
-    GRID_TRY(visit_batch(*repo_, batch, visitor));
-    batch.clear();
-    bytes = 0;
+    blobs.push_back({file->path, file->size, file->object});
+    wanted.push_back(&blobs.back());
   }
-  return visit_batch(*repo_, batch, visitor);
+  const auto show = [&](const git::NewFile& blob, std::string_view content) -> Result<> {
+    visitor(entries_.at(blob.path), content);
+    return {};
+  };
+  return git::read_objects(*repo_, wanted, show);
 }
 
 Result<std::string> Tree::text_of(std::string_view path) const {

@@ -49,7 +49,7 @@ function Head({ id, card, tab }: { id: number; card?: Card; tab: string }) {
 }
 
 function Tab({ card, tab }: { card: Card; tab: string }) {
-  // Fetched again for each commit, so that one commit's diff never stands above another's approval.
+  // A new one for each commit, so that one commit's diff never stands above another's approval.
   if (tab === "review") return <ReviewTab key={card.verification?.commit} card={card} />;
   return tab === "mission" ? <MissionTab card={card} /> : <CardTab card={card} />;
 }
