@@ -11,11 +11,6 @@ namespace {
 
 constexpr const char* label = "ignored";
 
-Result<WorktreeState> state_of(const Repo& repo, const Worktree& tree) {
-  if (tree.is_users()) return WorktreeState{repo.root, git_folder_of(repo.root)};
-  return enter(repo, tree.path);
-}
-
 }  // namespace
 
 Result<IgnoredEntries> list_ignored(const Repo& repo, const Worktree& tree) {

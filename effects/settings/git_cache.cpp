@@ -2,20 +2,11 @@
 
 #include <climits>
 
+#include "effects/git/parts/layout.hpp"
 #include "events/support/text.hpp"
 
 namespace grid::settings {
 namespace {
-
-/// The folder that the file `name` in `folder` names after `prefix`, if there is such a file.
-std::optional<std::string> follow(const std::string& folder, const char* name,
-                                  std::string_view prefix) {
-  const std::string pointer = folder + "/" + name;
-  if (!stamp_of(pointer).is_regular) return std::nullopt;
-  const auto text = read_file(pointer, PATH_MAX);
-  if (!text || !text->starts_with(prefix)) return std::nullopt;
-  return fs::path(folder) / trim(std::string_view(*text).substr(prefix.size()));
-}
 
 /// Of a file in the repository's git folder, wherever that is. A linked worktree has an index of
 /// its own, but shares its config.
@@ -25,15 +16,14 @@ Stamp stamp_in(const git::Repo& repo, const std::string& name) {
   if (usual.error == 0) return usual;
   const std::string folder = own_git_folder(repo);
   const Stamp own = stamp_of(folder + "/" + name);
-  const auto common = own.error == 0 ? std::nullopt : follow(folder, "commondir", "");
-  return common ? stamp_of(*common + "/" + name) : own;
+  return own.error == 0 ? own : stamp_of(git::common_folder_of(folder) / name);
 }
 
 }  // namespace
 
 std::string own_git_folder(const git::Repo& repo) {
-  const std::string& root = repo.root.native();
-  return follow(root, ".git", "gitdir:").value_or(root + "/.git");
+  const fs::path folder = git::git_folder_of(repo.root);
+  return folder.empty() ? repo.root / ".git" : folder;
 }
 
 bool is_git_writing(const git::Repo& repo) {

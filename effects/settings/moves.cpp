@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
+#include "effects/git/call.hpp"
 #include "effects/settings/project_files.hpp"
 #include "events/support/text.hpp"
 
 namespace grid::settings {
 namespace {
-
-constexpr char separator = '\0';
 
 fs::path mark_of(const git::Repo& repo) {
   return fs::path(own_git_folder(repo)) / "grid-places";
@@ -16,12 +15,7 @@ fs::path mark_of(const git::Repo& repo) {
 
 /// The latest last. There are several since another workspace may not have heard of a move yet.
 Words places_of(const git::Repo& repo) {
-  const std::string mark = read_file(mark_of(repo), file_bytes).value_or("");
-  Words places;
-  for (const std::string_view place : split(mark, separator)) {
-    if (!place.empty()) places.emplace_back(place);
-  }
-  return places;
+  return git::split_at_nul(read_file(mark_of(repo), file_bytes).value_or(""));
 }
 
 Result<> copy_settings(const fs::path& from, const fs::path& to) {
@@ -52,7 +46,7 @@ void mark_place(const git::Repo& repo) {
   if (!places.empty() && places.back() == repo.root.native()) return;
   std::erase(places, repo.root.native());
   places.push_back(repo.root);
-  std::ignore = replace_file(mark_of(repo), join(places, {&separator, 1}), Durability::synced);
+  std::ignore = replace_file(mark_of(repo), git::join_with_nul(places), Durability::synced);
 }
 
 }  // namespace grid::settings

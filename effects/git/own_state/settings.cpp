@@ -24,15 +24,10 @@ constexpr std::array dropped_names = {
     "receivepack", "refstorage",     "storage",       "serveroption", "sshcommand",   "templatedir",
     "uploadpack",  "worktree",       "worktreeconfig"};
 
-template <std::size_t Size>
-bool is_among(const std::array<const char*, Size>& words, std::string_view word) {
-  return std::find(words.begin(), words.end(), word) != words.end();
-}
-
 bool is_harmless(const Setting& setting) {
-  if (is_among(harmless_keys, setting.key)) return true;
-  return is_among(harmless_sections, setting.section()) &&
-         !is_among(dropped_names, setting.name()) &&
+  if (contains(harmless_keys, setting.key)) return true;
+  return contains(harmless_sections, setting.section()) &&
+         !contains(dropped_names, setting.name()) &&
          !looks_like_credential(setting.name(), setting.value);
 }
 

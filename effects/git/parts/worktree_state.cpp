@@ -27,11 +27,6 @@ bool is_sound(const WorktreeState& worktree) {
   return is_there(worktree.git_folder / "index") && (worktree.claim || !half_made);
 }
 
-Result<> move_path(const fs::path& from, const fs::path& to) {
-  if (std::rename(from.c_str(), to.c_str()) == 0) return {};
-  return system_failure(fmt::format("move {} to {}", from.string(), to.string()));
-}
-
 fs::path place_beside(const fs::path& path) {
   for (int number = 1;; ++number) {
     fs::path place = fmt::format("{}.aside-{}", path.string(), number);
@@ -98,6 +93,11 @@ Result<> forget_sparseness(const Repo& repo, const WorktreeState& worktree) {
 
 }  // namespace
 
+Result<> move_path(const fs::path& from, const fs::path& to) {
+  if (std::rename(from.c_str(), to.c_str()) == 0) return {};
+  return system_failure(fmt::format("move {} to {}", from.string(), to.string()));
+}
+
 Result<WorktreeState> survey(const Repo& repo, const fs::path& path) {
   await_guarded(repo.lock);
   const fs::path named = path.has_filename() ? path : path.parent_path();
@@ -125,6 +125,11 @@ Result<WorktreeState> enter(const Repo& repo, const fs::path& path) {
   return failed(
       "worktree_lost", fmt::format("the worktree {} is gone or damaged", path.string()),
       "retry the card: Grid moves aside what is there and makes it again from its branch");
+}
+
+Result<WorktreeState> state_of(const Repo& repo, const Worktree& tree) {
+  if (tree.is_users()) return WorktreeState{repo.root, git_folder_of(repo.root)};
+  return enter(repo, tree.path);
 }
 
 Result<> clear_stale_locks(const Repo& repo, const WorktreeState& worktree) {

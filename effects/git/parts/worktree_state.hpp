@@ -3,6 +3,7 @@
 // kept in its git folder, where no commit can pick it up.
 
 #include "effects/git/call.hpp"
+#include "effects/git/worktree.hpp"
 
 namespace grid::git {
 
@@ -28,9 +29,12 @@ struct WorktreeState {
 Result<WorktreeState> survey(const Repo& repo, const fs::path& path);
 /// A sound worktree of Grid's, or the error "worktree_lost".
 Result<WorktreeState> enter(const Repo& repo, const fs::path& path);
+/// The same, or the user's checkout if the card works there.
+Result<WorktreeState> state_of(const Repo& repo, const Worktree& tree);
 /// Before a command that writes there.
 Result<> clear_stale_locks(const Repo& repo, const WorktreeState& worktree);
 
+Result<> move_path(const fs::path& from, const fs::path& to);
 /// Takes a file, relative to the worktree.
 void remove_with_empty_folders(const WorktreeState& worktree, fs::path path);
 

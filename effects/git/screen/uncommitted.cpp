@@ -14,11 +14,6 @@ namespace {
 
 constexpr const char* named_note = "named";
 
-Result<WorktreeState> state_of(const Repo& repo, const Worktree& tree) {
-  if (tree.is_users()) return WorktreeState{repo.root, git_folder_of(repo.root)};
-  return enter(repo, tree.path);
-}
-
 /// A link is committed as a link, so what it points to is not read.
 std::uintmax_t size_of(const fs::path& path) {
   if (kind_of_file(path) != fs::file_type::regular) return 0;
@@ -107,8 +102,7 @@ Result<> move_unwanted_aside(const Repo& repo, const WorktreeState& worktree,
     if (!is_within(real_path(to.parent_path()), real_path(left_out_folder(worktree.path))))
       continue;
     GRID_TRY(make_folder(to.parent_path()));
-    if (std::rename(from.c_str(), to.c_str()) != 0)
-      return system_failure(fmt::format("move {} to {}", from.string(), to.string()));
+    GRID_TRY(move_path(from, to));
   }
   return {};
 }
