@@ -166,8 +166,7 @@ Result<Repair> repair(const fs::path& folder, const Author& author, const SetAsi
 }
 
 std::vector<fs::path> left_by_repairs(const fs::path& workspace) {
-  std::error_code unreadable;
-  std::vector<fs::path> folders(fs::directory_iterator(workspace, unreadable), {});
+  std::vector<fs::path> folders = paths_in(workspace);
   std::erase_if(folders, [](const fs::path& folder) {
     return !folder.filename().native().starts_with(aside_prefix);
   });

@@ -1,8 +1,7 @@
 #include "store/head.hpp"
 
 #include <fmt/core.h>
-
-#include <charconv>
+#include <kj/encoding.h>
 
 #include "events/support/digest.hpp"
 #include "events/support/text.hpp"
@@ -12,16 +11,6 @@ namespace grid::store {
 namespace {
 
 constexpr std::string_view magic = "grid-log ";
-
-std::string from_hex(std::string_view digits) {
-  std::string bytes;
-  for (; digits.size() >= 2; digits.remove_prefix(2)) {
-    unsigned byte = 0;
-    std::from_chars(digits.data(), digits.data() + 2, byte, 16);
-    bytes += static_cast<char>(byte);
-  }
-  return bytes;
-}
 
 }  // namespace
 
@@ -50,7 +39,8 @@ Result<std::optional<Head>> read_head(const fs::path& path, rocksdb::Env* env) {
   const auto lines = lines_of(text);
   if (text.starts_with(magic)) GRID_TRY(check_format(lines[0].substr(magic.size())));
   if (lines.size() == 3) {
-    Head head{parse_count(lines[1]).value_or(0), from_hex(lines[2])};
+    const auto hash = kj::decodeHex(kj::arrayPtr(lines[2].data(), lines[2].size()));
+    Head head{parse_count(lines[1]).value_or(0), std::string(hash.begin(), hash.end())};
     if (head.hash.size() == 32 && format_head(head) == text) return head;
   }
   return log_damage(path.string() + " cannot be read");

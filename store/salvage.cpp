@@ -15,8 +15,7 @@ namespace {
 
 /// The newest first.
 std::vector<fs::path> files_in(const fs::path& folder) {
-  std::error_code missing;
-  std::vector<fs::path> files(fs::directory_iterator(folder, missing), {});
+  std::vector<fs::path> files = paths_in(folder);
   std::sort(files.rbegin(), files.rend());
   return files;
 }

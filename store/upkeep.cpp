@@ -18,10 +18,8 @@ constexpr const char* after_blobs = "c";
 /// The tables and write-ahead logs in the database's folder.
 std::set<fs::path> data_files(const rocksdb::DB& db) {
   std::set<fs::path> names;
-  std::error_code unreadable;
-  for (const auto& entry : fs::directory_iterator(db.GetName(), unreadable)) {
-    const fs::path extension = entry.path().extension();
-    if (extension == ".sst" || extension == ".log") names.insert(entry.path().filename());
+  for (const fs::path& file : paths_in(db.GetName())) {
+    if (file.extension() == ".sst" || file.extension() == ".log") names.insert(file.filename());
   }
   return names;
 }
@@ -138,9 +136,7 @@ Result<> copy_log(const Log& log, Seq last, const fs::path& folder) {
   }
   GRID_TRY(check(made));
 
-  std::error_code unreadable;
-  const std::vector<fs::path> files(fs::directory_iterator(folder / "db", unreadable), {});
-  for (const fs::path& file : files) GRID_TRY(make_own(file));
+  for (const fs::path& file : paths_in(folder / "db")) GRID_TRY(make_own(file));
   return replace_file(folder / "head", format_head(head), Durability::synced);
 }
 

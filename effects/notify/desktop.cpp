@@ -8,10 +8,6 @@ namespace {
 
 using Argv = std::vector<std::string>;
 
-bool is_set(const Environment& environment, const std::string& name) {
-  return environment.contains(name) && !environment.at(name).empty();
-}
-
 /// A notification's body is markup, and notify-send reads backslashes in it too.
 std::string escaped(std::string_view text) {
   const std::map<char, std::string_view> escapes{
@@ -41,7 +37,8 @@ bool succeeds(const Argv& argv, const Environment& environment) {
 }  // namespace
 
 void tell_desktop(const Notice& notice, const Environment& environment) {
-  if (!is_set(environment, "DISPLAY") && !is_set(environment, "WAYLAND_DISPLAY")) return;
+  if (value_of(environment, "DISPLAY").empty() && value_of(environment, "WAYLAND_DISPLAY").empty())
+    return;
   if (notice.ways.desktop) {
     succeeds({"notify-send", "--app-name=Grid", "--", one_line(notice.headline),
               escaped(notice.message)},

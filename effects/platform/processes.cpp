@@ -27,14 +27,6 @@ std::string proc_file(pid_t pid, const char* name) {
   return read_file("/proc/" + std::to_string(pid) + "/" + name).value_or("");
 }
 
-std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (const std::string& text : strings) pointers.push_back(const_cast<char*>(text.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 class SpawnSettings {
  public:
   SpawnSettings(const fs::path& folder, const std::vector<Fd>& descriptors) {
@@ -66,6 +58,14 @@ class SpawnSettings {
 };
 
 }  // namespace
+
+std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (const std::string& text : strings) pointers.push_back(const_cast<char*>(text.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
 
 std::string boot_id() {
   return std::string(trim(read_file("/proc/sys/kernel/random/boot_id").value_or("unknown")));

@@ -53,6 +53,8 @@ Result<Pipe> make_pipe();
 /// A file that is on no disk, open at its start.
 Result<Fd> memory_file(std::string_view content);
 
+/// As exec takes them, with a null pointer at the end.
+std::vector<char*> pointers_to(const std::vector<std::string>& strings);
 /// Starts `executable` in a new session, with no signal blocked or ignored. Its descriptors are
 /// those given, numbered from 0, and no others.
 Result<pid_t> spawn(const fs::path& executable, const Program& program,

@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "effects/platform/mounting.hpp"
+#include "effects/platform/processes.hpp"
 #include "events/support/removing.hpp"
 #include "events/support/text.hpp"
 
@@ -40,12 +41,8 @@ Result<> mount_all(const std::vector<Layer>& layers) {
   return {};
 }
 
-Result<> become(std::vector<std::string> argv) {
-  std::vector<char*> words;
-  words.reserve(argv.size() + 1);
-  for (std::string& word : argv) words.push_back(word.data());
-  words.push_back(nullptr);
-  if (!argv.empty()) ::execv(words.front(), words.data());
+Result<> become(const std::vector<std::string>& argv) {
+  if (!argv.empty()) ::execv(argv.front().c_str(), os::pointers_to(argv).data());
   return system_failure("start the sandbox");
 }
 

@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "effects/platform/processes.hpp"
 #include "effects/platform/sockets.hpp"
 #include "effects/process/child.hpp"
 #include "effects/process/environment.hpp"
@@ -49,16 +50,8 @@ std::optional<std::string> receive_message(const Fd& socket) {
   }
 }
 
-std::vector<char*> pointers_to(std::vector<std::string>& texts) {
-  std::vector<char*> pointers;
-  pointers.reserve(texts.size() + 1);
-  for (std::string& text : texts) pointers.push_back(text.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 /// In this process group, so that whatever ends the caller ends it too.
-int run_here(Program program) {
+int run_here(const Program& program) {
   std::vector<std::string> variables;
   for (const auto& [name, value] : program.environment) variables.push_back(name + "=" + value);
   pid_t child = 0;
@@ -66,7 +59,7 @@ int run_here(Program program) {
       ::chdir(program.folder.c_str()) != 0
           ? errno
           : ::posix_spawn(&child, program.argv.front().c_str(), nullptr, nullptr,
-                          pointers_to(program.argv).data(), pointers_to(variables).data());
+                          os::pointers_to(program.argv).data(), os::pointers_to(variables).data());
   if (error == 0) return reap(child);
   complain("cannot start " + program.argv.front() + ": " + std::strerror(error));
   return cannot_run;

@@ -1,11 +1,11 @@
 #include "effects/sandbox/places.hpp"
 
+#include "effects/agents/login/cli.hpp"
+
 namespace grid::sandbox {
 
 fs::path path_of(const Place& place, const Environment& variables) {
-  const fs::path named = value_of(variables, place.variable);
-  const fs::path home = value_of(variables, "HOME");
-  const fs::path folder = named.is_absolute() ? named : home / place.usual;
+  const fs::path folder = named_or_usual(variables, place.variable, place.usual);
   return *place.below == '\0' ? folder : folder / place.below;
 }
 

@@ -14,13 +14,9 @@ constexpr std::size_t most_refusals = 5;
 constexpr std::size_t most_complaints = 200;
 constexpr std::size_t longest_complaint = 2 * limits::kib;
 
-bool says(std::string_view text, const RE2& pattern) {
-  return partial_match({text.data(), text.size()}, pattern);
-}
-
 bool says_read_only(std::string_view line) {
   static const RE2 words(R"((?i)read-only file ?system|EROFS|n.t writable)", RE2::Latin1);
-  return says(line, words);
+  return partial_match(line, words);
 }
 
 bool says_missing(std::string_view line) {
@@ -29,22 +25,22 @@ bool says_missing(std::string_view line) {
       R"(|(?:unable|failed) to (?:find|open|read|load|access)|nonexistent|missing|permission denied)"
       R"(|EACCES)",
       RE2::Latin1);
-  return says(line, words);
+  return partial_match(line, words);
 }
 
 bool says_writing(std::string_view line) {
   static const RE2 words(R"((?i)\b(?:create|write|writing|touch|mkdir)\b)", RE2::Latin1);
-  return says(line, words);
+  return partial_match(line, words);
 }
 
 bool says_making_a_folder(std::string_view line) {
   static const RE2 words(R"((?i)mkdir|create (?:the )?(?:dir|folder))", RE2::Latin1);
-  return says(line, words);
+  return partial_match(line, words);
 }
 
 bool says_private_npm_package(std::string_view output) {
   static const RE2 words(R"(40[134].*registry\.(?:npmjs\.org|yarnpkg\.com)/@)", RE2::Latin1);
-  return says(output, words);
+  return partial_match(output, words);
 }
 
 /// Each path in the line, as every reading of it: a space may end a name or be part of it. The

@@ -75,8 +75,7 @@ class Detector {
   bool is_covered(std::string_view tool) const { return recognizer::has_word(scripts_, tool); }
 
   bool is_installed(std::string_view program) const {
-    const auto path = project_.environment.find("PATH");
-    return path != project_.environment.end() && find_program(program, path->second);
+    return find_program(program, value_of(project_.environment, "PATH")).has_value();
   }
 
   /// Outside the project, whose files would have a say in what runs.

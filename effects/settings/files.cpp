@@ -124,9 +124,7 @@ struct SettingsFiles::State : Sources {
   Result<Stack> full_stack(const ProjectPlace* place) {
     Stack all = GRID_TRY(stack(place));
     Surroundings surroundings{.has_remote = [&] { return place && git.has_remote(place->repo); }};
-    if (place != nullptr && place->repo.environment.contains("PATH")) {
-      surroundings.path = place->repo.environment.at("PATH");
-    }
+    if (place != nullptr) surroundings.path = value_of(place->repo.environment, "PATH");
     GRID_TRY(add_project_defaults(all.layer, *all.workspace->reading, surroundings, all.warnings));
     return all;
   }

@@ -199,10 +199,7 @@ Result<Value> read_hosts(const Node& node) {
 Node respell_hosts(Node typed) {
   const Result<Value> hosts = read_hosts(typed);
   if (!hosts || typed.kind == Node::Kind::null) return typed;
-  Node list{Node::Kind::list};
-  for (const std::string& host : std::get<Words>(*hosts))
-    list.children.push_back({Node::Kind::text, host});
-  return list;
+  return node_of_value({Form::hosts}, *hosts);
 }
 
 Result<Value> read_command(const Node& node) {

@@ -119,9 +119,8 @@ Result<> equip(Program& program, const Harness& harness, const std::vector<Suite
                   fmt::format("test runners cannot be given the path {}", folder.string()),
                   "set GRID_HOME to a path with no colon, quotation mark or backslash");
   }
-  const auto path = program.environment.find("PATH");
   GRID_TRY(write_hooks(folder));
-  GRID_TRY(write_shims(folder, path == program.environment.end() ? "" : path->second));
+  GRID_TRY(write_shims(folder, value_of(program.environment, "PATH")));
   GRID_TRY(write_selection(harness, only));
   GRID_TRY(prepare_tree(harness));
   set_variables(program.environment, folder);

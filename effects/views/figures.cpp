@@ -42,18 +42,7 @@ Json progress_of(const MissionView& mission) {
           {"percent", mission.percent}};
 }
 
-/// Project 0 is the workspace.
-Json allowance_of(const rules::World& world, ProjectId project, Money limit) {
-  const rules::Ledger& ledger = world.ledger();
-  const bool has_spent =
-      ledger.month == rules::month_of(world.time()) && ledger.spent.contains(project);
-  return {{"spent_usd", dollars(has_spent ? ledger.spent.at(project) : Money{})},
-          {"limit_usd", limit_of(limit)}};
-}
-
-Json allowance_of_day(const rules::World& world) {
-  rules::Decision decision(world, 0, world.time());
-  const rules::Budget budget = rules::daily_budget(decision);
+Json allowance_of(const rules::Budget& budget) {
   return {{"spent_usd", dollars(budget.spent)}, {"limit_usd", limit_of(budget.limit)}};
 }
 
@@ -113,14 +102,12 @@ std::string budget_json(const rules::World& world, ProjectId project, const Miss
                      {"has_unknown_costs", card.cost_is_partial},
                      {"limit_usd", limit_of(mission.budget_usd)}});
   }
-  const auto& settings = world.project(project)->settings;
-  const auto& workspace = world.workspace().settings;
-  return text_of(
-      {{"month", format_time(world.time()).substr(0, std::size("2026-12") - 1)},
-       {"project", allowance_of(world, project, settings ? settings->monthly_budget : Money{})},
-       {"workspace", allowance_of(world, 0, workspace ? workspace->monthly_budget : Money{})},
-       {"day", allowance_of_day(world)},
-       {"missions", costs}});
+  rules::Decision decision(world, 0, world.time());
+  return text_of({{"month", format_time(world.time()).substr(0, std::size("2026-12") - 1)},
+                  {"project", allowance_of(rules::monthly_budget(decision, project))},
+                  {"workspace", allowance_of(rules::monthly_budget(decision, 0))},
+                  {"day", allowance_of(rules::daily_budget(decision))},
+                  {"missions", costs}});
 }
 
 }  // namespace grid::views

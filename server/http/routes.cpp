@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <kj/encoding.h>
 
+#include "effects/platform/program.hpp"
 #include "events/sentences/sentence.hpp"
 #include "events/support/json.hpp"
 #include "events/support/json_in.hpp"
@@ -29,12 +30,6 @@ Result<> check_query(const Incoming& request, const std::vector<std::string>& kn
   return {};
 }
 
-/// Empty if it was left out.
-std::string parameter(const Incoming& request, const std::string& name) {
-  const auto found = request.query.find(name);
-  return found == request.query.end() ? "" : found->second;
-}
-
 Result<std::optional<Seq>> seq_in(const std::string& text, std::string_view what) {
   if (text.empty()) return std::nullopt;
   if (const auto seq = parse_count(text)) return seq;
@@ -52,10 +47,11 @@ Result<std::string> id_in(const std::string& text) {
 
 Result<> serve_ask(Dispatcher& dispatcher, const Incoming& incoming, Responder& responder) {
   GRID_TRY(check_query(incoming, {"project", "at", "id"}));
-  Request request{.id = GRID_TRY(id_in(parameter(incoming, "id"))),
-                  .project = parameter(incoming, "project"),
+  Request request{.id = GRID_TRY(id_in(value_of(incoming.query, "id"))),
+                  .project = value_of(incoming.query, "project"),
                   .ask = GRID_TRY(ask_from_json(incoming.path[1], incoming.body))};
-  if (const auto at = GRID_TRY(seq_in(parameter(incoming, "at"), "at"))) request.at = Moment{at};
+  if (const auto at = GRID_TRY(seq_in(value_of(incoming.query, "at"), "at")))
+    request.at = Moment{at};
   const Web web = row_of(request.ask).web;
   if (web == Web::closed) {
     return refused("not_on_the_web", "the web board does not serve that request", "use gridctl");
@@ -71,14 +67,14 @@ Result<> serve_ask(Dispatcher& dispatcher, const Incoming& incoming, Responder& 
 
 Result<> serve_board(Dispatcher& dispatcher, const Incoming& request, Responder& responder) {
   GRID_TRY(check_query(request, {"at"}));
-  return send_board(dispatcher, GRID_TRY(seq_in(parameter(request, "at"), "at")), responder);
+  return send_board(dispatcher, GRID_TRY(seq_in(value_of(request.query, "at"), "at")), responder);
 }
 
 Result<> serve_events(Dispatcher& dispatcher, const Incoming& request, Responder& responder) {
   GRID_TRY(check_query(request, {"after"}));
   // A client that connects again repeats its first address, so the header is the newer.
   const auto last = GRID_TRY(seq_in(request.last_event_id, "Last-Event-ID"));
-  const auto after = GRID_TRY(seq_in(parameter(request, "after"), "after"));
+  const auto after = GRID_TRY(seq_in(value_of(request.query, "after"), "after"));
   return stream_events(dispatcher, last ? last : after, responder);
 }
 
@@ -96,7 +92,7 @@ Head head_for_attachment(const std::string& name) {
 
 Result<> serve_attachment(Dispatcher& dispatcher, const Incoming& request, Responder& responder) {
   GRID_TRY(check_query(request, {"at"}));
-  const auto at = GRID_TRY(seq_in(parameter(request, "at"), "at"));
+  const auto at = GRID_TRY(seq_in(value_of(request.query, "at"), "at"));
   const RequestContext context = GRID_TRY(context_at(dispatcher, at));
   const rules::Card& card =
       *context.world.card(GRID_TRY(rules::find_card(context.world, request.path[2])));
@@ -111,8 +107,8 @@ Result<> serve_attachment(Dispatcher& dispatcher, const Incoming& request, Respo
 
 Result<> serve_audit(Dispatcher& dispatcher, const Incoming& request, Responder& responder) {
   GRID_TRY(check_query(request, {"format", "ref", "project"}));
-  ExportRequest ask{.ref = parameter(request, "ref")};
-  if (const std::string format = parameter(request, "format"); !format.empty()) {
+  ExportRequest ask{.ref = value_of(request.query, "ref")};
+  if (const std::string format = value_of(request.query, "format"); !format.empty()) {
     ask.format = GRID_TRY(parse_enum<ExportFormat>(format, "format"));
   }
   // Not before there is something to send, so that a refusal can still be the reply.
@@ -124,7 +120,8 @@ Result<> serve_audit(Dispatcher& dispatcher, const Incoming& request, Responder&
     }
     return responder.write(bytes);
   };
-  GRID_TRY(dispatch(dispatcher, {.project = parameter(request, "project"), .ask = ask}, {write}));
+  GRID_TRY(
+      dispatch(dispatcher, {.project = value_of(request.query, "project"), .ask = ask}, {write}));
   return write("");
 }
 
