@@ -61,11 +61,6 @@ Result<rules::World> world_at(const store::Log& log, Seq seq, std::optional<Card
   return card != nullptr && depends_on_others(world, *card) ? world_at(log, seq) : world;
 }
 
-Result<> scan_family(const store::Log& log, const rules::Card& card, Seq after,
-                     const store::Log::Visitor& visit) {
-  return log.scan_cards(card.family(), after, visit);
-}
-
 Result<rules::World> fold(const store::Log& log) {
   return fold_on(log, {}, the_end);
 }

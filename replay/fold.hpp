@@ -21,10 +21,6 @@ Result<Recovered> recover(const store::Log& log, Seq interval = Snapshotter::usu
 /// that card alone, and the time taken grows with the number of cards only if they bear on it.
 Result<rules::World> world_at(const store::Log& log, Seq seq, std::optional<CardId> only = {});
 
-/// The records of a card and of its subcards, in order.
-Result<> scan_family(const store::Log& log, const rules::Card& card, Seq after,
-                     const store::Log::Visitor& visit);
-
 /// The state after all of the log, from its first event and with no snapshot or archive.
 Result<rules::World> fold(const store::Log& log);
 

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "events/support/text.hpp"
-#include "replay/fold.hpp"
 
 namespace grid::replay {
 namespace {
@@ -147,7 +146,7 @@ class Builder {
 
 Result<Timeline> timeline_of(const store::Log& log, const rules::World& world, CardId card) {
   Builder builder(card);
-  GRID_TRY(scan_family(log, *world.card(card), 0, [&](const Record& record) {
+  GRID_TRY(log.scan_cards(world.card(card)->family(), 0, [&](const Record& record) {
     if (record.seq <= world.seq()) builder.take(record);
     return record.seq < world.seq();
   }));

@@ -62,10 +62,6 @@ Result<> start_new_write_ahead_log(rocksdb::DB& db) {
 
 }  // namespace
 
-Result<std::unique_ptr<Log>> Log::open(const fs::path& folder, rocksdb::Env* env) {
-  return open(folder, env, "");
-}
-
 Result<std::unique_ptr<Log>> Log::create_copy(const fs::path& folder,
                                               const std::string& workspace_id) {
   if (is_there(folder / "db"))

@@ -25,8 +25,10 @@ enum class Detail {
 /// One thread may append and rest; any may read. The caller keeps other processes out.
 class Log {
  public:
-  /// Never opens a log that has lost or changed its tail. `env` is for tests of faults.
-  static Result<std::unique_ptr<Log>> open(const fs::path& folder, rocksdb::Env* env = nullptr);
+  /// Never opens a log that has lost or changed its tail. `env` is for tests of faults. A new log
+  /// gets `new_id`, or else a random one.
+  static Result<std::unique_ptr<Log>> open(const fs::path& folder, rocksdb::Env* env = nullptr,
+                                           const std::string& new_id = {});
 
   /// An empty log that is to be filled with another's records, and so takes its id.
   static Result<std::unique_ptr<Log>> create_copy(const fs::path& folder,
@@ -78,8 +80,6 @@ class Log {
 
  private:
   Log(fs::path folder, rocksdb::Env* env) : folder_(std::move(folder)), env_(env) {}
-  static Result<std::unique_ptr<Log>> open(const fs::path& folder, rocksdb::Env* env,
-                                           const std::string& new_id);
   Result<> commit(rocksdb::WriteBatch& batch, const Head& head);
 
   const fs::path folder_;

@@ -136,10 +136,6 @@ Result<std::size_t> size_of_body(const Incoming& request, kj::AsyncInputStream& 
       "send fewer attachments at a time");
 }
 
-Result<> handle(const Handler& handler, const Incoming& request, Responder& responder) {
-  return catching([&] { return handler(request, responder); });
-}
-
 class Connection final : public kj::HttpService {
  public:
   Connection(Shared& shared, kj::AsyncIoStream& client) : shared_(shared), client_(client) {}
@@ -177,7 +173,7 @@ class Connection final : public kj::HttpService {
     // Behind a pointer, since a job holds nothing whose destructor may throw.
     auto done = std::make_shared<decltype(pair.fulfiller)>(kj::mv(pair.fulfiller));
     actors::on_a_worker([&shared = shared_, request, exchange, done] {
-      const Result<> served = handle(shared.handler, *request, *exchange);
+      const Result<> served = catching([&] { return shared.handler(*request, *exchange); });
       (*done)->fulfill(served ? std::nullopt : std::optional(served.error()));
       --shared.workers;
     });

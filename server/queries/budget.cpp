@@ -154,7 +154,7 @@ Result<> add_expenses(BudgetView& view, const RequestContext& context, ProjectId
   const auto read = [&](const Record& record) { return accounts.read(record); };
   const store::Log& log = context.log;
   if (card != 0) {
-    GRID_TRY(replay::scan_family(log, *context.world.card(card), 0, read));
+    GRID_TRY(log.scan_cards(context.world.card(card)->family(), 0, read));
   } else {
     const Moment before{.time = rules::month_of(present(context)) - Duration{1}};
     GRID_TRY(log.scan(GRID_TRY(context.seq_of(before)), read, store::Detail::for_folding));

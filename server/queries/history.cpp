@@ -45,7 +45,7 @@ Result<> fill(LogPage& page, const RequestContext& context, const LogRequest& as
   };
   const store::Log& log = context.log;
   GRID_TRY(card == 0 ? log.scan(ask.after, take)
-                     : replay::scan_family(log, *context.world.card(card), ask.after, take));
+                     : log.scan_cards(context.world.card(card)->family(), ask.after, take));
   if (page.more) page.after = page.records.back().seq;
   return {};
 }

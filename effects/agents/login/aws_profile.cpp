@@ -61,22 +61,15 @@ AwsProfile select_aws_profile(const std::string& name, std::string_view config,
 
 AwsProfile read_aws_profile(const Environment& variables) {
   const std::string name = value_of(variables, "AWS_PROFILE");
-  const auto text_of = [](const fs::path& file) {
-    return read_file(file, limits::mib).value_or("");
+  const auto text_of = [&](const char* variable, const char* usual) {
+    return read_file(named_or_usual(variables, variable, usual), limits::mib).value_or("");
   };
   // Keys in variables come before the default profile's.
   const bool has_keys = is_on(variables, "AWS_BEARER_TOKEN_BEDROCK") ||
                         (name.empty() && is_on(variables, "AWS_ACCESS_KEY_ID"));
-  return select_aws_profile(name.empty() ? "default" : name, text_of(aws_config_file(variables)),
-                            has_keys ? "" : text_of(aws_credentials_file(variables)));
-}
-
-fs::path aws_config_file(const Environment& variables) {
-  return named_or_usual(variables, "AWS_CONFIG_FILE", ".aws/config");
-}
-
-fs::path aws_credentials_file(const Environment& variables) {
-  return named_or_usual(variables, "AWS_SHARED_CREDENTIALS_FILE", ".aws/credentials");
+  return select_aws_profile(
+      name.empty() ? "default" : name, text_of("AWS_CONFIG_FILE", ".aws/config"),
+      has_keys ? "" : text_of("AWS_SHARED_CREDENTIALS_FILE", ".aws/credentials"));
 }
 
 }  // namespace grid

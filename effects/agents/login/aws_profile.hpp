@@ -19,7 +19,4 @@ AwsProfile select_aws_profile(const std::string& name, std::string_view config,
 /// The one that `variables` choose.
 AwsProfile read_aws_profile(const Environment& variables);
 
-fs::path aws_config_file(const Environment& variables);
-fs::path aws_credentials_file(const Environment& variables);
-
 }  // namespace grid
