@@ -81,14 +81,9 @@ Result<Exit> set_setting(Context& context) {
   // What is shown is the value in force, which a stronger source may still decide. A key that
   // holds several settings is stored without being listed itself.
   const Result<SettingView> listed = pick(list, request.key);
-  if (context.json) {
-    context.console.print(json_of(listed.value_or(SettingView{request.key, "null"})) + "\n");
-  } else if (listed) {
-    context.console.print(render_settings({*listed}, context.console.style()));
-  } else {
-    context.console.print("Stored " + safe_line(request.key) + ".\n");
-  }
-  return Exit::done;
+  return context.answer_with(json_of(listed.value_or(SettingView{request.key, "null"})),
+                             listed ? render_settings({*listed}, context.console.style())
+                                    : "Stored " + safe_line(request.key) + ".\n");
 }
 
 Result<Exit> choose_tier(Context& context) {

@@ -34,10 +34,6 @@ Result<LearningView> change(Context& context, const LearningsRequest& request) {
   return failed("unknown_learning", "the learning has been forgotten meanwhile");
 }
 
-void report(Context& context, const LearningView& learning, const std::string& sentence) {
-  context.answer(std::vector{learning}, sentence + "\n");
-}
-
 }  // namespace
 
 Result<Exit> list_learnings(Context& context) {
@@ -55,11 +51,11 @@ Result<Exit> add_learning(Context& context) {
                                  .tags = arguments.values("tag")};
   const LearningView learning = GRID_TRY(change(context, request));
   const std::string_view group = name_of(learning.group);
-  report(context, learning,
-         learning.evidence > 1 ? fmt::format("That is learning {} of {}, now seen {} times.",
-                                             learning.id, group, learning.evidence)
-                               : fmt::format("Added learning {} to {}.", learning.id, group));
-  return Exit::done;
+  return context.answer(std::vector{learning},
+                        learning.evidence > 1
+                            ? fmt::format("That is learning {} of {}, now seen {} times.\n",
+                                          learning.id, group, learning.evidence)
+                            : fmt::format("Added learning {} to {}.\n", learning.id, group));
 }
 
 Result<Exit> forget_learning(Context& context) {
@@ -70,8 +66,8 @@ Result<Exit> forget_learning(Context& context) {
                      "see `gridctl learnings`");
   }
   const LearningView learning = GRID_TRY(change(context, {.forget = id}));
-  report(context, learning, fmt::format("Forgot learning {}: {}", id, safe_line(learning.text)));
-  return Exit::done;
+  return context.answer(std::vector{learning},
+                        fmt::format("Forgot learning {}: {}\n", id, safe_line(learning.text)));
 }
 
 }  // namespace grid::cli

@@ -44,13 +44,10 @@ std::string next_command(std::string_view command, const RunRequest& request, Ca
 Result<Exit> show_preview(Context& context, std::string_view command, const RunRequest& request) {
   Preview preview = GRID_TRY(preview_quietly(context, request));
   preview.next_command = next_command(command, request, preview.resumes, context.arguments);
-  if (context.json) {
-    context.console.print(to_json(preview) + "\n");
-    return Exit::done;
+  if (!context.json) {
+    for (const std::string& warning : preview.warnings) context.console.warn(warning);
   }
-  for (const std::string& warning : preview.warnings) context.console.warn(warning);
-  context.console.print(render_preview(preview, context.console.layout()));
-  return Exit::done;
+  return context.answer(preview, render_preview(preview, context.console.layout()));
 }
 
 Result<Mode> ask_for_mode(Console& console) {

@@ -57,19 +57,11 @@ std::string share_bar(std::int64_t percent) {
                   static_cast<std::size_t>((percent + percent_per_cell / 2) / percent_per_cell));
 }
 
-std::string track_name(SpanKind kind) {
-  switch (kind) {
-    case SpanKind::run:
-      return "Agents";
-    case SpanKind::step:
-      return "Grid's steps";
-    case SpanKind::person:
-      return "Waiting for a person";
-    case SpanKind::queue:
-      break;
-  }
-  return "Queued";
-}
+constexpr std::pair<SpanKind, std::string_view> tracks[] = {
+    {SpanKind::run, "Agents"},
+    {SpanKind::step, "Grid's steps"},
+    {SpanKind::person, "Waiting for a person"},
+    {SpanKind::queue, "Queued"}};
 
 std::int64_t microseconds_of(Duration duration) {
   return std::chrono::microseconds(duration).count();
@@ -136,8 +128,8 @@ std::string render_trace(const Timeline& timeline) {
   std::vector<std::string> events = {
       trace_name("process_name", card.id, 0, fmt::format("#{} {}", card.id, card.title))};
   const auto name_tracks = [&](CardId id) {
-    for (const SpanKind kind : {SpanKind::run, SpanKind::step, SpanKind::person, SpanKind::queue}) {
-      events.push_back(trace_name("thread_name", id, track_of(kind), track_name(kind)));
+    for (const auto& [kind, name] : tracks) {
+      events.push_back(trace_name("thread_name", id, track_of(kind), name));
     }
   };
   name_tracks(card.id);

@@ -43,44 +43,30 @@ const Flag* flag_typed_as(std::string_view word, const std::vector<Flag>& flags)
   return nullptr;
 }
 
-bool value_follows(const std::string& word, const Flag& flag) {
-  return !flag.is_switch() && word.find('=') == std::string::npos;
-}
-
-/// How many words come before "--". Names a bad flag as it was typed, which cxxopts does not.
+/// How many words come before "--". Names a bad flag as it was typed, which cxxopts does not, and
+/// notes in `stray` the first operand that a flag parts from an earlier one.
 Result<std::size_t> check_flags(const std::vector<std::string>& words,
-                                const std::vector<Flag>& flags) {
+                                const std::vector<Flag>& flags, std::optional<std::string>& stray) {
+  bool has_operand = false;
+  bool is_parted = false;
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
     if (word == "--") return i;
-    if (!looks_like_flag(word)) continue;
+    if (!looks_like_flag(word)) {
+      if (is_parted && !stray) stray = word;
+      has_operand = true;
+      continue;
+    }
+    is_parted = has_operand;
     const Flag* flag = flag_typed_as(word, flags);
     if (flag == nullptr) return unknown_flag(word, flags);
-    if (value_follows(word, *flag) && ++i == words.size()) {
+    const bool value_follows = !flag->is_switch() && !contains(word, '=');
+    if (value_follows && ++i == words.size()) {
       return bad_input("missing_value", word + " needs a value",
                        "write " + word + " " + std::string(flag->value));
     }
   }
   return words.size();
-}
-
-/// Among words whose flags have been checked.
-std::optional<std::string> find_stray(const std::vector<std::string>& words,
-                                      const std::vector<Flag>& flags) {
-  bool has_operand = false;
-  bool is_parted = false;
-  for (std::size_t i = 0; i < words.size() && words[i] != "--"; ++i) {
-    const std::string& word = words[i];
-    if (looks_like_flag(word)) {
-      is_parted = has_operand;
-      if (value_follows(word, *flag_typed_as(word, flags))) ++i;
-    } else if (is_parted) {
-      return word;
-    } else {
-      has_operand = true;
-    }
-  }
-  return std::nullopt;
 }
 
 Result<std::string> checked_value(const Flag& flag, const std::string& value) {
@@ -115,14 +101,15 @@ bool looks_like_flag(std::string_view word) {
 
 Result<Arguments> read_flags(const std::vector<std::string>& words,
                              const std::vector<Flag>& flags) {
-  const std::size_t before_dashes = GRID_TRY(check_flags(words, flags));
+  std::optional<std::string> stray;
+  const std::size_t before_dashes = GRID_TRY(check_flags(words, flags, stray));
   std::vector<const char*> argv = {"gridctl"};
   for (std::size_t i = 0; i < before_dashes; ++i) argv.push_back(words[i].c_str());
   const cxxopts::ParseResult parsed = GRID_TRY(run_parser(argv, flags));
 
   // Operands are taken as unmatched words, since cxxopts would split a list of them at commas.
   Arguments arguments{.operands = parsed.unmatched(),
-                      .stray = find_stray(words, flags),
+                      .stray = std::move(stray),
                       .has_dashes = before_dashes < words.size()};
   for (std::size_t i = before_dashes + 1; i < words.size(); ++i) {
     arguments.operands.push_back(words[i]);
