@@ -11,7 +11,6 @@
 #include "replay/audit/soundness.hpp"
 #include "replay/recorder.hpp"
 #include "store/salvage.hpp"
-#include "store/upkeep.hpp"
 
 namespace grid::replay {
 namespace {

@@ -20,7 +20,6 @@ std::string json_of(const SettingView& setting) {
 
 std::string json_of(const SettingList& list) {
   std::vector<std::string> documents;
-  documents.reserve(list.settings.size());
   for (const SettingView& setting : list.settings) documents.push_back(json_of(setting));
   return "[" + join(documents, ",") + "]";
 }
@@ -33,7 +32,6 @@ std::string bare_value(const SettingView& setting) {
 
 Result<SettingView> pick(const SettingList& list, const std::string& key) {
   std::vector<std::string> keys;
-  keys.reserve(list.settings.size());
   for (const SettingView& setting : list.settings) keys.push_back(setting.key);
   for (const SettingView& setting : list.settings) {
     if (normal_name(setting.key) == normal_name(key)) return setting;

@@ -11,7 +11,6 @@
 #include "cli/render/table.hpp"
 #include "cli/syntax/policy.hpp"
 #include "cli/syntax/values.hpp"
-#include "events/support/json.hpp"
 
 namespace grid::cli {
 namespace {

@@ -9,7 +9,6 @@
 #include "cli/context.hpp"
 #include "cli/syntax/values.hpp"
 #include "events/home.hpp"
-#include "events/support/text.hpp"
 
 namespace grid::cli {
 namespace {

@@ -54,7 +54,6 @@ Row row_of(const Expense& expense) {
 
 std::string section(std::string_view heading, const std::vector<Expense>& expenses, Style style) {
   std::vector<Row> rows;
-  rows.reserve(expenses.size());
   for (const Expense& expense : expenses) rows.push_back(row_of(expense));
   return "\n" + style.paint(Tone::strong, heading) + "\n" +
          indented(render_table(rows, style), "  ");

@@ -16,7 +16,6 @@ std::string text_of(const Member& member) {
 
 std::string json_object(std::initializer_list<Member> members) {
   std::vector<std::string> texts;
-  texts.reserve(members.size());
   for (const Member& member : members) texts.push_back(text_of(member));
   return "{" + join(texts, ",") + "}";
 }

@@ -44,7 +44,6 @@ std::string branch_phrase(const BranchView& branch) {
 
 std::string render_branches(const std::vector<BranchView>& branches, Style style) {
   std::vector<Row> rows;
-  rows.reserve(branches.size());
   for (const BranchView& branch : branches) {
     rows.push_back({{fmt::format("#{}", branch.card), Tone::accent},
                     {stage_name(branch.stage)},
@@ -118,7 +117,6 @@ std::string render_server(const ServerStatus& status) {
 
 std::string render_settings(const std::vector<SettingView>& settings, Style style) {
   std::vector<Row> rows;
-  rows.reserve(settings.size());
   for (const SettingView& setting : settings) {
     rows.push_back({{setting.key, Tone::accent}, {setting.value}, {setting.source, Tone::faint}});
   }

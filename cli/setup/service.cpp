@@ -87,7 +87,6 @@ struct Unit {
 Result<> systemctl(std::vector<std::string> words) {
   words.insert(words.begin(), {"systemctl", "--user"});
   std::vector<char*> argv;
-  argv.reserve(words.size() + 1);
   for (std::string& word : words) argv.push_back(word.data());
   argv.push_back(nullptr);
 

@@ -25,7 +25,6 @@ cxxopts::Options options_for(const std::vector<Flag>& flags) {
 Failure unknown_flag(std::string_view word, const std::vector<Flag>& flags) {
   const std::string_view name = word.substr(0, word.find('='));
   std::vector<std::string> known;
-  known.reserve(flags.size());
   for (const Flag& flag : flags) known.push_back("--" + std::string(flag.name));
   const std::string meant = name.starts_with("--") ? std::string(name) : "-" + std::string(name);
   std::string hint = suggest(normal_name(meant), known);

@@ -30,7 +30,6 @@ std::string flag_list(const std::vector<Flag>& flags, Style style) {
 std::string command_list(const std::vector<const Command*>& commands, Style style) {
   constexpr std::size_t name_columns = 21;  // So that the lists of all topics line up.
   std::vector<Row> rows;
-  rows.reserve(commands.size());
   for (const Command* command : commands) {
     rows.push_back(
         {{padded(command->name, name_columns), Tone::accent}, {std::string(command->summary)}});

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "cli/render/style.hpp"
 #include "cli/syntax/values.hpp"
 #include "events/money.hpp"

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <memory>
 
-#include "effects/cards/lines.hpp"
 #include "events/support/encoding.hpp"
 #include "events/support/text.hpp"
 

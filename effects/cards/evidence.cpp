@@ -12,7 +12,6 @@ namespace {
 std::string fenced_items(const std::vector<std::string>& items, std::size_t most) {
   constexpr std::size_t longest_item = 300;
   std::vector<std::string> lines;
-  lines.reserve(items.size());
   for (const std::string& item : items) lines.push_back(shorten(one_line(item), longest_item));
   if (lines.size() > most) {
     lines.resize(most);

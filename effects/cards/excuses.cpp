@@ -71,7 +71,6 @@ Result<std::vector<GapName>> read_accepted(const Field& field) {
   const std::vector<std::string> names = GRID_TRY(is_lone ? field.names() : field.sentences());
   if (names.size() > most_gaps) return too_many(field);
   std::vector<GapName> gaps;
-  gaps.reserve(names.size());
   for (const std::string& name : names) gaps.push_back(GRID_TRY(parse_gap_name(name, field)));
   return gaps;
 }

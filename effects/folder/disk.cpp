@@ -8,8 +8,6 @@
 #include <csignal>
 #include <cstdio>
 
-#include "effects/cards/front_matter.hpp"
-#include "effects/cards/lines.hpp"
 #include "effects/platform/paths.hpp"
 #include "events/support/digest.hpp"
 #include "events/support/encoding.hpp"

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "effects/cards/lines.hpp"
 #include "effects/folder/attachments.hpp"
 #include "effects/folder/disk.hpp"
 #include "effects/folder/keys.hpp"

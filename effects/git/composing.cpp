@@ -3,7 +3,6 @@
 #include "effects/git/parts/entries.hpp"
 #include "effects/git/parts/staging.hpp"
 #include "effects/git/variants.hpp"
-#include "events/support/text.hpp"
 
 namespace grid::git {
 namespace {

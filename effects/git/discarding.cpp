@@ -4,7 +4,6 @@
 #include <set>
 
 #include "effects/git/parts/head.hpp"
-#include "effects/git/parts/layout.hpp"
 #include "effects/git/parts/nested.hpp"
 #include "effects/git/parts/refs.hpp"
 #include "effects/git/parts/staging.hpp"

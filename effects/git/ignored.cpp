@@ -1,7 +1,6 @@
 #include "effects/git/ignored.hpp"
 
 #include "effects/git/parts/kept_out.hpp"
-#include "effects/git/parts/layout.hpp"
 #include "effects/git/parts/refs.hpp"
 #include "effects/git/parts/status.hpp"
 #include "effects/git/variants.hpp"
@@ -29,7 +28,6 @@ Result<std::string> save_ignored(const Repo& repo, const Worktree& tree, const s
                                  const std::vector<std::string>& paths) {
   const WorktreeState worktree = GRID_TRY(state_of(repo, tree));
   std::vector<Replacement> files;
-  files.reserve(paths.size());
   for (const std::string& path : paths) {
     files.push_back({path, GRID_TRY(read_file(worktree.path / path))});
   }

@@ -6,7 +6,6 @@
 #include <sys/socket.h>
 
 #include "events/support/files.hpp"
-#include "events/support/text.hpp"
 
 namespace grid {
 namespace {

@@ -3,7 +3,6 @@
 #include "effects/pattern.hpp"
 #include "effects/sandbox/places.hpp"
 #include "events/support/limits.hpp"
-#include "events/support/text.hpp"
 
 namespace grid::sandbox {
 namespace {

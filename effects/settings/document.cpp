@@ -145,7 +145,6 @@ std::string render(const Node& node, const std::string& line_start) {
   const bool is_object = node.kind == Node::Kind::object;
   const std::string inner = line_start + "  ";
   std::vector<std::string> parts;
-  parts.reserve(node.children.size());
   for (const Node& child : node.children) {
     parts.push_back((is_object ? json_string(child.name) + ": " : "") + render(child, inner));
   }

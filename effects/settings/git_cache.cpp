@@ -1,7 +1,5 @@
 #include "effects/settings/git_cache.hpp"
 
-#include <climits>
-
 #include "effects/git/parts/layout.hpp"
 #include "events/support/text.hpp"
 

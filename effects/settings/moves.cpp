@@ -4,7 +4,6 @@
 
 #include "effects/git/call.hpp"
 #include "effects/settings/project_files.hpp"
-#include "events/support/text.hpp"
 
 namespace grid::settings {
 namespace {

@@ -68,7 +68,6 @@ void add_untrusted(Stack& stack, const CheckoutFile& which, const Layer& layer, 
 
 std::vector<Change> removals_of(const std::vector<Change>& changes) {
   std::vector<Change> removals;
-  removals.reserve(changes.size());
   for (const Change& change : changes) removals.push_back({change.path});
   return removals;
 }

@@ -6,7 +6,6 @@
 
 #include <cstdio>
 
-#include "effects/git/parts/layout.hpp"
 #include "effects/git/parts/refs.hpp"
 #include "effects/platform/paths.hpp"
 #include "effects/runners/local_job.hpp"

@@ -1,12 +1,10 @@
 #include "effects/upkeep/traces.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <thread>
 
-#include "effects/cards/lines.hpp"
 #include "effects/folder/save.hpp"
 #include "effects/folder/written.hpp"
 #include "events/support/encoding.hpp"

@@ -4,7 +4,6 @@
 #include <kj/compat/url.h>
 #include <kj/encoding.h>
 
-#include "actors/services.hpp"
 #include "actors/workers.hpp"
 #include "events/support/catching.hpp"
 #include "events/support/json.hpp"

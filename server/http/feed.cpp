@@ -72,7 +72,6 @@ Result<std::string> change_event(Dispatcher& dispatcher, const LogPage& page) {
 
 std::string activity_event(const std::vector<Activity>& activity) {
   std::vector<std::string> lines;
-  lines.reserve(activity.size());
   for (const Activity& line : activity) {
     lines.push_back(fmt::format(R"({{"card":{},"run":{},"text":{}}})", line.card, line.run,
                                 json_string(line.text)));

@@ -68,7 +68,6 @@ void add(Expense& expense, const Usage& usage) {
 template <class Key>
 std::vector<Expense> dearest_first(const std::map<Key, Expense>& expenses) {
   std::vector<Expense> list;
-  list.reserve(expenses.size());
   for (const auto& entry : expenses) list.push_back(entry.second);
   std::stable_sort(list.begin(), list.end(), [](const Expense& one, const Expense& other) {
     return one.cost_usd.value_or(Money{}).micros > other.cost_usd.value_or(Money{}).micros;

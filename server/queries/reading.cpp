@@ -2,7 +2,6 @@
 
 #include "events/support/text.hpp"
 #include "rules/policy/guards.hpp"
-#include "rules/queries/cards.hpp"
 #include "server/handlers.hpp"
 
 namespace grid::server {

@@ -1,12 +1,9 @@
 // gemini and opencode.
 
-#include <fmt/core.h>
-
 #include "effects/agents/login/cli.hpp"
 #include "effects/agents/login/settings_files.hpp"
 #include "effects/agents/login/vendors.hpp"
 #include "effects/pattern.hpp"
-#include "events/support/text.hpp"
 
 namespace grid {
 namespace {

@@ -3,7 +3,6 @@
 #include "effects/agents/login/cli.hpp"
 #include "effects/agents/login/settings_files.hpp"
 #include "effects/agents/login/vendors.hpp"
-#include "events/support/text.hpp"
 
 namespace grid {
 namespace {

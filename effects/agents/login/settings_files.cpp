@@ -7,7 +7,6 @@
 #include "effects/pattern.hpp"
 #include "events/support/json_nesting.hpp"
 #include "events/support/limits.hpp"
-#include "events/support/text.hpp"
 
 namespace grid {
 namespace {

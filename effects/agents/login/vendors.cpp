@@ -1,7 +1,5 @@
 #include "effects/agents/login/vendors.hpp"
 
-#include "events/support/text.hpp"
-
 namespace grid {
 
 const std::vector<Vendor>& vendors() {

@@ -6,7 +6,6 @@
 #include "effects/git/parts/worktree_state.hpp"
 #include "effects/pattern.hpp"
 #include "events/support/limits.hpp"
-#include "events/support/text.hpp"
 
 namespace grid::git {
 namespace {

@@ -1,7 +1,5 @@
 #include "effects/git/hooks/running.hpp"
 
-#include <fmt/core.h>
-
 #include "effects/git/hooks/drivers.hpp"
 #include "effects/git/hooks/finding.hpp"
 #include "effects/git/hooks/named_paths.hpp"

@@ -5,7 +5,6 @@
 #include "effects/git/own_state/parts.hpp"
 #include "effects/git/parts/untrusted.hpp"
 #include "events/support/limits.hpp"
-#include "events/support/text.hpp"
 
 namespace grid::git {
 namespace {

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "events/support/text.hpp"
-
 namespace grid::git {
 namespace {
 

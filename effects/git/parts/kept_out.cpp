@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "effects/git/hooks.hpp"
-#include "effects/git/parts/layout.hpp"
 #include "effects/git/parts/nested.hpp"
 #include "effects/git/worktree.hpp"
 

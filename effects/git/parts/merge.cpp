@@ -5,7 +5,6 @@
 #include "effects/git/hooks.hpp"
 #include "effects/git/inspect.hpp"
 #include "effects/git/parts/kept_out.hpp"
-#include "effects/git/parts/layout.hpp"
 #include "effects/git/parts/nested.hpp"
 #include "effects/git/parts/refs.hpp"
 #include "effects/git/parts/staging.hpp"

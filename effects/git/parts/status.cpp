@@ -2,7 +2,6 @@
 
 #include "effects/git/hooks.hpp"
 #include "effects/git/parts/nested.hpp"
-#include "events/support/text.hpp"
 
 namespace grid::git {
 namespace {

@@ -1,7 +1,5 @@
 #include "effects/git/screen/history.hpp"
 
-#include <algorithm>
-
 #include "effects/git/inspect.hpp"
 #include "effects/git/parts/head.hpp"
 #include "effects/git/parts/refs.hpp"

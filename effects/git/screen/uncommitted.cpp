@@ -1,12 +1,9 @@
 #include "effects/git/screen/uncommitted.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 
-#include <cstdio>
 #include <set>
 
-#include "effects/git/parts/layout.hpp"
 #include "effects/git/parts/staging.hpp"
 
 namespace grid::git {

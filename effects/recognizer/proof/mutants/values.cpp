@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "effects/recognizer/proof/mutants/subject.hpp"
-#include "events/support/text.hpp"
 
 namespace grid::recognizer {
 namespace {
