@@ -67,8 +67,8 @@ Result<Outcome> answer(RequestContext& context, const CleanRequest& ask, Views& 
 
 // queries/capture.cpp
 Result<Outcome> answer(RequestContext& context, const SuggestRequest& ask, TextIndex& texts);
-Suggestions suggest(RequestContext& context, TextIndex& texts, ProjectId project,
-                    std::string_view title, std::string_view body);
+Suggestions suggestions_for(RequestContext& context, TextIndex& texts, ProjectId project,
+                            std::string_view title, std::string_view body);
 
 // commands/importing.cpp
 Result<Outcome> answer(RequestContext& context, const ImportRequest& ask);

@@ -156,9 +156,8 @@ Result<ProjectId> RequestContext::project_named(const std::string& name) const {
   std::vector<std::string> names;
   names.reserve(known.projects.size());
   for (const rules::ProjectEntry& entry : known.projects) names.push_back(entry.name);
-  return bad_input(
-      "unknown_project", fmt::format("there is no project \"{}\"", name),
-      names.empty() ? "run `gridctl init` in its repository" : grid::suggest(name, names));
+  return bad_input("unknown_project", fmt::format("there is no project \"{}\"", name),
+                   names.empty() ? "run `gridctl init` in its repository" : suggest(name, names));
 }
 
 Result<ProjectId> RequestContext::project() const {

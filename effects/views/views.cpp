@@ -110,7 +110,7 @@ Projection::Next Views::work() {
   if (!stale && changes_.empty()) return {};
   lock.unlock();
   if (stale) {
-    write_anew(*stale);
+    write_again(*stale);
   } else {
     const std::scoped_lock writing(writing_);
     write_changes();
@@ -184,13 +184,13 @@ Result<> Views::begin_erasing(const rules::World& world, const views::Rewording&
   write_changes();  // Or a handoff that is due would come too late for this.
   GRID_TRY(replace_file(debt_file(), "", Durability::synced));
   for (const CardId id : missions_with_views(world)) {
-    // A folder that cannot be written must not keep the text in the log. `write_anew` names it.
+    // A folder that cannot be written must not keep the text in the log. `write_again` names it.
     writer_.reword_handoffs(world, *world.card(id), erase);
   }
   return {};
 }
 
-std::vector<std::string> Views::write_anew(const rules::World& world) {
+std::vector<std::string> Views::write_again(const rules::World& world) {
   const std::scoped_lock lock(writing_);
   writer_.forget();
   add(world, {missions_with_views(world), all_projects(world)});

@@ -21,10 +21,10 @@ class Views final : public Projection {
   /// Returns once the mission's views show that world.
   void write_now(const rules::World& world, CardId mission);
 
-  /// Before the log forgets a text. From then on `write_anew` is owed, also by the next daemon.
+  /// Before the log forgets a text. From then on `write_again` is owed, also by the next daemon.
   Result<> begin_erasing(const rules::World& world, const views::Rewording& erase);
   /// Makes every view that exists again from the log. Returns the faults.
-  std::vector<std::string> write_anew(const rules::World& world);
+  std::vector<std::string> write_again(const rules::World& world);
 
   /// Removes a finished mission's views for good. False if it has none.
   Result<bool> clean(const rules::World& world, const rules::Card& mission, bool dry_run);

@@ -143,7 +143,7 @@ Result<Outcome> answer(RequestContext& context, const NewCardRequest& ask, TextI
   action.project = GRID_TRY(project_for(context, ask, action.changes.parent.value_or(0)));
   GRID_TRY(context.require_settings(action.project));
   GRID_TRY(check_base(context, action.project, ask.changes));
-  const Suggestions guesses = suggest(context, texts, action.project, ask.title, ask.body);
+  const Suggestions guesses = suggestions_for(context, texts, action.project, ask.title, ask.body);
   action.suggested_difficulty = guesses.difficulty;
   const CardView card =
       GRID_TRY(file(context, action, {heading.overflow, ask.body}, std::move(proposal)));

@@ -139,7 +139,7 @@ Result<> erase_everywhere(RequestContext& context, Search& search, Views& views,
   spare_present_texts(context, action);
   GRID_TRY(context.submit(0, 0, proposal));
   texts.forget();
-  for (const std::string& fault : views.write_anew(context.world)) {
+  for (const std::string& fault : views.write_again(context.world)) {
     context.warn("a view may still hold the text: " + fault);
   }
   return store::purge_erased_texts(context.log);

@@ -18,8 +18,8 @@ Suggestions guesses_from(const RequestContext& context, std::string_view title,
 
 }  // namespace
 
-Suggestions suggest(RequestContext& context, TextIndex& texts, ProjectId project,
-                    std::string_view title, std::string_view body) {
+Suggestions suggestions_for(RequestContext& context, TextIndex& texts, ProjectId project,
+                            std::string_view title, std::string_view body) {
   Suggestions found = guesses_from(context, title, body);
   found.duplicates = texts.duplicates(context.world, project, rules::terms_of(title));
   const auto files = rules::files_in(std::string(title).append("\n").append(body));
@@ -31,12 +31,12 @@ Result<Outcome> answer(RequestContext& context, const SuggestRequest& ask, TextI
   GRID_TRY(check_text(ask.title, "the title"));
   GRID_TRY(check_text(ask.body, "the card's body"));
   if (const auto project = GRID_TRY(context.project_if_any())) {
-    return suggest(context, texts, *project, ask.title, ask.body);
+    return suggestions_for(context, texts, *project, ask.title, ask.body);
   }
   Suggestions guesses = guesses_from(context, ask.title, ask.body);
   const rules::ProjectEntry* named = context.world.workspace().project_named(guesses.project);
   if (named == nullptr) return guesses;
-  return suggest(context, texts, named->id, ask.title, ask.body);
+  return suggestions_for(context, texts, named->id, ask.title, ask.body);
 }
 
 }  // namespace grid::server

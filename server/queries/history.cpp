@@ -27,7 +27,7 @@ Result<> check_type(const std::string& wanted) {
   if (std::any_of(types.begin(), types.end(), fits)) return {};
   return bad_input("unknown_value",
                    fmt::format("there is no event type \"{}\"", shorten(wanted, 40)),
-                   grid::suggest(wanted, types));
+                   suggest(wanted, types));
 }
 
 /// The records up to the visit's world, so that they and the card agree.
