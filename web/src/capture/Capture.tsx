@@ -11,7 +11,7 @@ import { catalog } from "../state/live";
 import { complain, notify } from "../state/notices";
 import { useQuery, useSettled } from "../state/query";
 import { go, inPast } from "../state/route";
-import { Button, IconButton, Radios } from "../ui/controls";
+import { IconButton, Radios, Submit } from "../ui/controls";
 import { FilePicker } from "../ui/FilePicker";
 import { Modal } from "../ui/Modal";
 import { Suggested } from "../ui/parts";
@@ -155,9 +155,9 @@ function Capture({ isIdea }: { isIdea: boolean }) {
           onPick={(start) => revise({ start })}
         />
       )}
-      <Button type="submit" tone="primary" aria-busy={isFiling}>
+      <Submit aria-busy={isFiling}>
         {isIdea ? "File idea" : start.value === "now" ? "File and start" : "File card"}
-      </Button>
+      </Submit>
     </>
   );
   return (

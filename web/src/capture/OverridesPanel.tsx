@@ -1,5 +1,6 @@
 import type { CardOptions } from "../../generated/schema";
 import { catalog } from "../state/live";
+import { label as labelOf } from "../text/format";
 import { Button, Check, Select } from "../ui/controls";
 import { draft, revise } from "./draft";
 import type { MaybeSettings } from "./expected";
@@ -51,6 +52,11 @@ export function OverridesPanel({ settings }: { settings: MaybeSettings }) {
   const { overrides } = draft.value;
   const changed = Object.values(overrides).filter(Boolean).length;
   const accounts = catalog.value.accounts.map(({ name }) => [name, name] as const);
+  const drawSkip = (gate: "skip_plan_approval" | "skip_human_review") => (
+    <Check checked={overrides[gate]} onToggle={(on) => override({ [gate]: on || undefined })}>
+      {labelOf(gate)}
+    </Check>
+  );
   return (
     <details class="overrides">
       <summary>Overrides {changed > 0 && <span class="chip accent">{changed} set</span>}</summary>
@@ -67,18 +73,8 @@ export function OverridesPanel({ settings }: { settings: MaybeSettings }) {
         <Override label="Workspace" field="workspace_mode" names={workspaces} settings={settings} />
       </div>
       <div class="row wrap">
-        <Check
-          checked={overrides.skip_plan_approval}
-          onToggle={(on) => override({ skip_plan_approval: on || undefined })}
-        >
-          Skip plan approval
-        </Check>
-        <Check
-          checked={overrides.skip_human_review}
-          onToggle={(on) => override({ skip_human_review: on || undefined })}
-        >
-          Skip human review
-        </Check>
+        {drawSkip("skip_plan_approval")}
+        {drawSkip("skip_human_review")}
         <span class="grow" />
         <Button tone="quiet" disabled={changed === 0} onClick={() => revise({ overrides: {} })}>
           Reset to project defaults

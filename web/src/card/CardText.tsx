@@ -6,7 +6,7 @@ import { command } from "../state/command";
 import { type Kept, kept } from "../state/kept";
 import { inPast } from "../state/route";
 import { Markdown } from "../text/Markdown";
-import { Button, submitOnModEnter } from "../ui/controls";
+import { Button, Submit, submitOnModEnter } from "../ui/controls";
 
 interface Text {
   title: string;
@@ -49,9 +49,9 @@ function Editor({ card, edit, draft }: { card: Card; edit: Edit; draft: Kept<Edi
       )}
       <div class="row end">
         <Button onClick={draft.clear}>Discard</Button>
-        <Button type="submit" tone={isOvertaken ? "danger" : "primary"}>
+        <Submit tone={isOvertaken ? "danger" : "primary"}>
           {isOvertaken ? "Replace it" : "Save"}
-        </Button>
+        </Submit>
       </div>
       {isOvertaken && <Markdown text={card.body ?? ""} />}
     </form>

@@ -7,7 +7,7 @@ import { inPast } from "../state/route";
 import { toneOf, wantOf } from "../text/format";
 import { Markdown } from "../text/Markdown";
 import { taskText } from "../text/markdown-tree";
-import { Button, DraftArea, submitOnModEnter } from "../ui/controls";
+import { Button, DraftArea, Submit, submitOnModEnter } from "../ui/controls";
 import { CardLink } from "../ui/parts";
 import { Answers, stepOf, takes } from "./Answers";
 
@@ -36,9 +36,7 @@ function Question({ waiting }: { waiting: WaitingView }) {
             required
             draft={draft}
           />
-          <Button type="submit" tone="primary">
-            Answer
-          </Button>
+          <Submit>Answer</Submit>
         </div>
       </fieldset>
     </form>

@@ -8,7 +8,7 @@ import { closeDialog, openDialog } from "../state/dialog";
 import { complain } from "../state/notices";
 import { inPast, page } from "../state/route";
 import { label } from "../text/format";
-import { Button } from "../ui/controls";
+import { Button, Submit } from "../ui/controls";
 import { Modal } from "../ui/Modal";
 
 async function send(card: Card, to: Stage): Promise<void> {
@@ -24,9 +24,7 @@ function ConfirmMove({ card, to }: { card: Card; to: Stage }) {
       <Button autofocus onClick={closeDialog}>
         Cancel
       </Button>
-      <Button type="submit" tone="danger">
-        Move to {label(to)}
-      </Button>
+      <Submit tone="danger">Move to {label(to)}</Submit>
     </>
   );
   return (

@@ -1,5 +1,5 @@
 import { Timer } from "lucide-preact";
-import type { ComponentChildren } from "preact";
+import type { RenderableProps } from "preact";
 
 import type { MissionView } from "../../generated/schema";
 import { refTo } from "../api/asks";
@@ -12,15 +12,7 @@ import { Empty, Meter, Pending, Section } from "../ui/parts";
 import { Runs } from "./Runs";
 import { Waves } from "./Waves";
 
-function Figure({
-  name,
-  value,
-  children,
-}: {
-  name: string;
-  value: string;
-  children?: ComponentChildren;
-}) {
+function Figure({ name, value, children }: RenderableProps<{ name: string; value: string }>) {
   return (
     <div class="figure" role="group" aria-label={name}>
       <span class="muted small">{name}</span>

@@ -2,7 +2,7 @@ import { MessageSquare, Pencil, Trash2 } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { Markdown } from "../text/Markdown";
-import { Button, IconButton, submitOnModEnter } from "../ui/controls";
+import { Button, IconButton, Submit, submitOnModEnter } from "../ui/controls";
 import { type Comment, dropComment, putComment } from "./draft";
 
 interface Props {
@@ -39,9 +39,7 @@ function Writing({ card, comment }: Props) {
         <Button tone="quiet" onClick={() => dropComment(card, comment)}>
           Discard
         </Button>
-        <Button type="submit" tone="primary">
-          Add comment
-        </Button>
+        <Submit>Add comment</Submit>
       </div>
     </form>
   );

@@ -5,7 +5,7 @@ import type { Card } from "../api/card";
 import { command } from "../state/command";
 import { closeDialog } from "../state/dialog";
 import { kept } from "../state/kept";
-import { Button, Check, DraftArea } from "../ui/controls";
+import { Check, DraftArea, Submit } from "../ui/controls";
 import { Modal } from "../ui/Modal";
 import { forgetReview } from "./draft";
 
@@ -19,13 +19,12 @@ export function RejectDialog({ card }: { card: Card }) {
     forgetReview(card.id);
     closeDialog();
   };
-  const actions = (
-    <Button type="submit" tone="danger">
-      Reject and close
-    </Button>
-  );
   return (
-    <Modal title={`Reject #${card.id}`} actions={actions} onSubmit={reject}>
+    <Modal
+      title={`Reject #${card.id}`}
+      actions={<Submit tone="danger">Reject and close</Submit>}
+      onSubmit={reject}
+    >
       <DraftArea label="Reason" placeholder="Why, for the record" rows={3} autofocus draft={why} />
       <Check checked={undoes} onToggle={setUndoes}>
         Undo the work. Otherwise its branch is kept.

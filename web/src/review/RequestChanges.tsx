@@ -4,7 +4,7 @@ import { refTo } from "../api/asks";
 import { awaitsReview, type Card } from "../api/card";
 import { command } from "../state/command";
 import { closeDialog } from "../state/dialog";
-import { Button, DraftArea, IconButton } from "../ui/controls";
+import { DraftArea, IconButton, Submit } from "../ui/controls";
 import { Modal } from "../ui/Modal";
 import { Section } from "../ui/parts";
 import {
@@ -32,13 +32,12 @@ export function RequestChanges({ card }: { card: Card }) {
     forgetReview(card.id);
     closeDialog();
   };
-  const actions = (
-    <Button type="submit" tone="primary">
-      Send back
-    </Button>
-  );
   return (
-    <Modal title={`Request changes to #${card.id}`} actions={actions} onSubmit={send}>
+    <Modal
+      title={`Request changes to #${card.id}`}
+      actions={<Submit>Send back</Submit>}
+      onSubmit={send}
+    >
       <DraftArea
         label="Note"
         placeholder="What should be different?"

@@ -1,6 +1,6 @@
 // A unified diff, as files of numbered and coloured lines.
 
-import { diffWordsWithSpace } from "diff";
+import { type Change as Part, diffWordsWithSpace } from "diff";
 import parse, { type Change, type File } from "parse-diff";
 
 import { highlight, type Piece } from "../text/highlight";
@@ -85,10 +85,7 @@ export function pairsOf(lines: Line[]): Pair[] {
 }
 
 /** Cuts the pieces where the parts begin and end, and marks those in a changed part. */
-function marked(
-  pieces: Piece[],
-  parts: { value: string; added: boolean; removed: boolean }[],
-): Piece[] {
+function marked(pieces: Piece[], parts: Part[]): Piece[] {
   const rest = pieces.map((piece) => ({ ...piece }));
   return parts.flatMap((part) => {
     const cut: Piece[] = [];
@@ -111,20 +108,9 @@ function markWords(before: Line, after: Line, pieces: Map<Line, Piece[]>): void 
   // Where little is shared, the line was replaced rather than edited.
   if (shared.join("").length * 3 < Math.max(before.text.trim().length, after.text.trim().length, 1))
     return;
-  pieces.set(
-    before,
-    marked(
-      pieces.get(before) ?? [],
-      parts.filter((part) => !part.added),
-    ),
-  );
-  pieces.set(
-    after,
-    marked(
-      pieces.get(after) ?? [],
-      parts.filter((part) => !part.removed),
-    ),
-  );
+  const without = (kind: "added" | "removed") => parts.filter((part) => !part[kind]);
+  pieces.set(before, marked(pieces.get(before) ?? [], without("added")));
+  pieces.set(after, marked(pieces.get(after) ?? [], without("removed")));
 }
 
 /** Each side is highlighted whole, so that strings and comments may span lines. */

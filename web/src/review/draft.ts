@@ -22,6 +22,10 @@ export const reviewOf = (card: number) =>
   kept<Review>(`review.${card}`, { comments: [], choices: {} });
 export const noteOf = (card: number) => kept(`note.${card}`, "");
 
+function revise(card: number, change: Partial<Review>): void {
+  reviewOf(card).set({ ...reviewOf(card).value, ...change });
+}
+
 /** Those that say something. */
 export function commentsOf(card: number): Comment[] {
   return reviewOf(card).value.comments.filter(({ text }) => text.trim());
@@ -41,21 +45,14 @@ export function isOn(comment: Comment, path: string, line: Line): boolean {
 
 /** Adds the comment, or replaces the one on its line. */
 export function putComment(card: number, comment: Comment): void {
-  const review = reviewOf(card);
-  const { comments } = review.value;
+  const { comments } = reviewOf(card).value;
   const index = comments.findIndex((other) => isOn(other, comment.path, comment.line));
-  review.set({
-    ...review.value,
-    comments: index < 0 ? [...comments, comment] : comments.with(index, comment),
-  });
+  revise(card, { comments: index < 0 ? [...comments, comment] : comments.with(index, comment) });
 }
 
 export function dropComment(card: number, { path, line }: Comment): void {
-  const review = reviewOf(card);
-  review.set({
-    ...review.value,
-    comments: review.value.comments.filter((other) => !isOn(other, path, line)),
-  });
+  const { comments } = reviewOf(card).value;
+  revise(card, { comments: comments.filter((other) => !isOn(other, path, line)) });
 }
 
 export function whereIs({ path, line }: Pick<Comment, "path" | "line">): string {
@@ -80,11 +77,8 @@ export function choiceFor(card: Card, finding: FindingView): Choice {
 }
 
 export function choose(card: Card, finding: FindingView, choice: Choice): void {
-  const review = reviewOf(card.id);
-  review.set({
-    ...review.value,
-    choices: { ...review.value.choices, [keyOf(card, finding)]: choice },
-  });
+  const { choices } = reviewOf(card.id).value;
+  revise(card.id, { choices: { ...choices, [keyOf(card, finding)]: choice } });
 }
 
 export function choicesOf(card: Card): FindingChoice[] {

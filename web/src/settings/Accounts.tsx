@@ -8,6 +8,13 @@ import { AddByName, Table } from "./fields";
 
 function AccountRow({ account, isDefault }: { account: Account; isDefault: boolean }) {
   const { name } = account;
+  const key = `accounts.${name}`;
+  const setSandbox = (on: boolean) => setKey(`${key}.sandbox`, on ? "bubblewrap" : "off");
+  const cell = (says: string, checked: boolean, onToggle: (on: boolean) => unknown) => (
+    <td>
+      <Check label={`${name} ${says}`} checked={checked} onToggle={onToggle} />
+    </td>
+  );
   return (
     <tr>
       <th scope="row">{name}</th>
@@ -21,27 +28,9 @@ function AccountRow({ account, isDefault }: { account: Account; isDefault: boole
           onChange={() => setKey("default_account", name)}
         />
       </td>
-      <td>
-        <Check
-          label={`${name} runs in a sandbox`}
-          checked={account.sandbox !== "off"}
-          onToggle={(on) => setKey(`accounts.${name}.sandbox`, on ? "bubblewrap" : "off")}
-        />
-      </td>
-      <td>
-        <Check
-          label={`${name} may use the network`}
-          checked={account.network}
-          onToggle={(on) => setKey(`accounts.${name}.network`, on)}
-        />
-      </td>
-      <td>
-        <Check
-          label={`${name} may search the web`}
-          checked={account.web_search}
-          onToggle={(on) => setKey(`accounts.${name}.web_search`, on)}
-        />
-      </td>
+      {cell("runs in a sandbox", account.sandbox !== "off", setSandbox)}
+      {cell("may use the network", account.network, (on) => setKey(`${key}.network`, on))}
+      {cell("may search the web", account.web_search, (on) => setKey(`${key}.web_search`, on))}
       <td>
         {account.models.map((alias) => `${alias.name} → ${alias.model}`).join(", ") || "Its own"}
       </td>

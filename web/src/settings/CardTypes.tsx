@@ -3,7 +3,7 @@ import { closeDialog, openDialog } from "../state/dialog";
 import { kept } from "../state/kept";
 import { catalog } from "../state/live";
 import { label } from "../text/format";
-import { Button, Check, Select } from "../ui/controls";
+import { Button, Check, Select, Submit } from "../ui/controls";
 import { Modal } from "../ui/Modal";
 import { setKey, useConfig } from "./config";
 import { AddByName, Table } from "./fields";
@@ -18,15 +18,7 @@ function PromptDialog({ type, saved }: { type: string; saved: string }) {
     prompt.clear();
   };
   return (
-    <Modal
-      title={`First prompt of ${type} cards`}
-      onSubmit={save}
-      actions={
-        <Button type="submit" tone="primary">
-          Save
-        </Button>
-      }
-    >
+    <Modal title={`First prompt of ${type} cards`} onSubmit={save} actions={<Submit>Save</Submit>}>
       <textarea
         aria-label="First prompt"
         placeholder="Added to what the card's first agent is told"

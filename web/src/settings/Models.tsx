@@ -7,7 +7,7 @@ import { label } from "../text/format";
 import { Check, Radios, Select } from "../ui/controls";
 import { Pending } from "../ui/parts";
 import { setKey, useConfig } from "./config";
-import { Table, TextSetting } from "./fields";
+import { Table } from "./fields";
 
 const tiers = ["quality", "balanced", "budget"];
 
@@ -16,14 +16,16 @@ export function Models() {
   const config = useConfig(project);
   if (!config) return <Pending />;
   const tier = config.text("model_tier");
+  // Saves when it is left, or on Enter.
   const cell = (tier: string, difficulty: string) => {
     const key = `routing_table.${tier}.${difficulty}`;
     return (
       <td title={config.source(key)}>
-        <TextSetting
-          label={`Model for ${difficulty} cards in the ${tier} tier`}
-          value={config.text(key)}
-          onSave={(model) => setKey(key, model || null, project)}
+        <input
+          key={config.text(key)}
+          aria-label={`Model for ${difficulty} cards in the ${tier} tier`}
+          defaultValue={config.text(key)}
+          onChange={(event) => setKey(key, event.currentTarget.value.trim() || null, project)}
         />
       </td>
     );

@@ -1,24 +1,8 @@
 import { Plus } from "lucide-preact";
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, RenderableProps } from "preact";
 import { useState } from "preact/hooks";
 
 import { Button } from "../ui/controls";
-
-/** Saves when it is left, or on Enter. */
-export function TextSetting(props: {
-  label: string;
-  value: string;
-  onSave: (text: string) => unknown;
-}) {
-  return (
-    <input
-      key={props.value}
-      aria-label={props.label}
-      defaultValue={props.value}
-      onChange={(event) => props.onSave(event.currentTarget.value.trim())}
-    />
-  );
-}
 
 export function AddByName(props: {
   noun: string;
@@ -53,11 +37,7 @@ export function Table({
   label,
   heads,
   children,
-}: {
-  label: string;
-  heads: string[];
-  children: ComponentChildren;
-}) {
+}: RenderableProps<{ label: string; heads: string[] }>) {
   return (
     <div class="table" role="region" aria-label={label} tabIndex={0}>
       <table>

@@ -8,13 +8,9 @@ const pauseMs = 700;
 /** A second click on what is still under way must not do it twice. */
 const underWay = new Set<string>();
 
-function newId(): string {
-  return crypto.randomUUID().replaceAll("-", "");
-}
-
 /** A reply can be lost after the command took effect. Under one id, asking again adds nothing. */
 async function insist<A extends Ask>(name: A, fields: Fields<A>, scope: Scope) {
-  const id = newId();
+  const id = crypto.randomUUID().replaceAll("-", "");
   for (let attempt = 1; ; ++attempt) {
     try {
       return await ask(name, fields, { ...scope, id });

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { download } from "../api/files";
 import { closeDialog } from "../state/dialog";
 import { complain } from "../state/notices";
-import { Button, Radios } from "../ui/controls";
+import { Radios, Submit } from "../ui/controls";
 import { Modal } from "../ui/Modal";
 
 const formats = {
@@ -27,15 +27,10 @@ export function AuditDialog({ card }: { card: number | null }) {
       <small>{formats[one][1]}</small>
     </>
   );
-  const actions = (
-    <Button type="submit" tone="primary">
-      Download
-    </Button>
-  );
   return (
     <Modal
       title={card === null ? "Audit of the workspace" : `Audit of #${card}`}
-      actions={actions}
+      actions={<Submit>Download</Submit>}
       onSubmit={save}
     >
       <Radios

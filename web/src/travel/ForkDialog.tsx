@@ -4,7 +4,7 @@ import { command } from "../state/command";
 import { closeDialog } from "../state/dialog";
 import { kept } from "../state/kept";
 import { go } from "../state/route";
-import { Button, DraftArea } from "../ui/controls";
+import { DraftArea, Submit } from "../ui/controls";
 import { Modal } from "../ui/Modal";
 
 export function ForkDialog({ card, seq }: { card: Card; seq: number }) {
@@ -16,13 +16,12 @@ export function ForkDialog({ card, seq }: { card: Card; seq: number }) {
     closeDialog();
     go({ view: "card", id: forked.id }, null);
   };
-  const actions = (
-    <Button type="submit" tone="primary">
-      Fork
-    </Button>
-  );
   return (
-    <Modal title={`Fork #${card.id} from event ${seq}`} actions={actions} onSubmit={fork}>
+    <Modal
+      title={`Fork #${card.id} from event ${seq}`}
+      actions={<Submit>Fork</Submit>}
+      onSubmit={fork}
+    >
       <p>
         Files a new card in Inbox with the text and code that <strong>{card.title}</strong> had
         then. The original is untouched.

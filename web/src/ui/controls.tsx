@@ -23,6 +23,10 @@ export function IconButton({ label, ...rest }: ButtonProps & { label: string }) 
   return <Button class="button quiet icon" aria-label={label} title={label} {...rest} />;
 }
 
+export function Submit(props: ButtonProps) {
+  return <Button type="submit" tone="primary" {...props} />;
+}
+
 export function submitOnModEnter(event: JSX.TargetedKeyboardEvent<HTMLFormElement>): void {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
   event.preventDefault();
