@@ -32,9 +32,9 @@ std::string bare_value(const SettingView& setting) {
 
 Result<SettingView> pick(const SettingList& list, const std::string& key) {
   std::vector<std::string> keys;
-  for (const SettingView& setting : list.settings) keys.push_back(setting.key);
   for (const SettingView& setting : list.settings) {
     if (normal_name(setting.key) == normal_name(key)) return setting;
+    keys.push_back(setting.key);
   }
   const bool is_near = !near_spellings(key, keys).empty();
   return bad_input("unknown_setting", "unknown setting " + in_quotes(key),

@@ -40,8 +40,7 @@ std::string render_import(const Imported& imported, Style style) {
 
 Result<Exit> import_cards(Context& context) {
   const Arguments& arguments = context.arguments;
-  fs::path path = GRID_TRY(absolute_path(arguments.operand(1))).lexically_normal();
-  if (!path.has_filename()) path = path.parent_path();
+  const fs::path path = GRID_TRY(absolute_path(arguments.operand(1)));
   const ImportRequest request{GRID_TRY(parse_enum<ImportKind>(arguments.operand(0), "format")),
                               path, arguments.is_on("dry-run")};
   const auto imported =

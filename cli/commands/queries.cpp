@@ -57,14 +57,9 @@ Result<Exit> show_output(Context& context) {
   GRID_TRY(check_apart(context.arguments, "output", {"type", "since", "follow"}));
   const Seq seq = GRID_TRY(parse_seq(context.arguments.text("output")));
   const std::string text = GRID_TRY(context.client.call<Output>(OutputRequest{seq})).text;
-  if (context.json) {
-    context.console.print(json_object({{"output", json_string(text)}}) + "\n");
-  } else if (context.console.is_terminal(Channel::output)) {
-    context.console.print(indented(printable(text), ""));
-  } else {
-    context.console.print(text);
-  }
-  return Exit::done;
+  const bool is_read = context.console.is_terminal(Channel::output);
+  return context.answer_with(json_object({{"output", json_string(text)}}),
+                             is_read ? indented(printable(text), "") : text);
 }
 
 /// Prints nothing until all of it has come, so that a failure leaves no half of an array.
@@ -126,15 +121,10 @@ Result<Exit> show_card(Context& context) {
 Result<Exit> show_diff(Context& context) {
   const DiffRequest request{context.arguments.operand(0)};
   const std::string diff = GRID_TRY(context.client.call<Output>(request)).text;
-  if (context.json) {
-    context.console.print(json_object({{"diff", json_string(diff)}}) + "\n");
-  } else if (context.console.is_terminal(Channel::output)) {
-    context.console.print(diff.empty() ? "No changes.\n"
-                                       : render_diff(diff, context.console.style()));
-  } else {
-    context.console.print(diff);
-  }
-  return Exit::done;
+  const std::string document = json_object({{"diff", json_string(diff)}});
+  if (!context.console.is_terminal(Channel::output)) return context.answer_with(document, diff);
+  return context.answer_with(
+      document, diff.empty() ? "No changes.\n" : render_diff(diff, context.console.style()));
 }
 
 Result<Exit> show_log(Context& context) {

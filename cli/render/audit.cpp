@@ -31,12 +31,9 @@ std::string marked(Mood mood, std::string_view text, const Layout& layout) {
 std::string render_verified(const Verified& verified, const Layout& layout) {
   const bool is_export = !verified.fingerprint.empty();
   Facts facts;
-  if (verified.partial) {
-    facts.add("Events",
-              fmt::format("{} of {}: the export is partial", verified.events, verified.size));
-  } else {
-    facts.add("Events", std::to_string(verified.events));
-  }
+  const std::string part =
+      verified.partial ? fmt::format(" of {}: the export is partial", verified.size) : "";
+  facts.add("Events", std::to_string(verified.events) + part);
   const std::string erased =
       verified.erased == 0 ? "" : fmt::format(", {} erased", verified.erased);
   facts.add("Texts", std::to_string(verified.texts) + erased);

@@ -49,10 +49,7 @@ std::vector<std::string> excerpt(std::string_view text) {
 class FeedWriter {
  public:
   FeedWriter(const LogPage& page, const FeedLayout& layout)
-      : followed_(page.card),
-        read_(reader_of(page.quotations)),
-        layout_(layout),
-        style_(layout.style) {}
+      : followed_(page.card), read_(reader_of(page.quotations)), layout_(layout) {}
 
   void add(const Record& record) {
     card_ = record.card;
@@ -103,10 +100,11 @@ class FeedWriter {
     constexpr std::size_t narrowest = 16;
     const std::size_t margin = width_of(painted(lead, Layout::endless, {}));
     const std::size_t taken = label().size() + margin;
-    std::string start = style_.paint(Tone::accent, label()) + painted(lead, margin, style_);
+    const Style style = layout_.style;
+    std::string start = style.paint(Tone::accent, label()) + painted(lead, margin, style);
     for (const std::string& line :
          wrapped(text, std::max(layout_.columns, taken + narrowest) - taken)) {
-      text_ += std::exchange(start, std::string(taken, ' ')) + style_.paint(tone, line) + "\n";
+      text_ += std::exchange(start, std::string(taken, ' ')) + style.paint(tone, line) + "\n";
     }
   }
 
@@ -138,7 +136,6 @@ class FeedWriter {
   const Box<CardView>& followed_;
   BlobReader read_;
   FeedLayout layout_;
-  Style style_;
   CardId card_ = 0;
   std::string text_;
 };

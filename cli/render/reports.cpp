@@ -10,11 +10,6 @@
 namespace grid::cli {
 namespace {
 
-std::string delivery_plan(const Briefing& briefing) {
-  return fmt::format("{} ({})", name_of(briefing.delivery),
-                     delivery_promise(briefing.delivery, briefing.base_ref));
-}
-
 std::string account_of(const Briefing& briefing) {
   if (briefing.account.empty()) return "none";
   if (briefing.paid_by.empty()) return briefing.account;
@@ -93,7 +88,8 @@ std::string render_briefing(const Briefing& briefing, Style style) {
   };
   add("Project", fmt::format("{} ({})", briefing.project, briefing.root));
   add("Base", briefing.base_ref);
-  add("Delivery", delivery_plan(briefing));
+  add("Delivery", fmt::format("{} ({})", name_of(briefing.delivery),
+                              delivery_promise(briefing.delivery, briefing.base_ref)));
   add("Tests", briefing.test_command.empty() ? "none" : briefing.test_command);
   add("Set-up", briefing.setup_command);
   add("Model", briefing.model);

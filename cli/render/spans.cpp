@@ -125,18 +125,15 @@ std::string render_spending(const std::vector<Span>& spans, const Layout& layout
 
 std::string render_trace(const Timeline& timeline) {
   const CardView& card = timeline.card;
-  std::vector<std::string> events = {
-      trace_name("process_name", card.id, 0, fmt::format("#{} {}", card.id, card.title))};
-  const auto name_tracks = [&](CardId id) {
+  std::vector<std::string> events;
+  const auto name_card = [&](CardId id, const std::string& title) {
+    events.push_back(trace_name("process_name", id, 0, title));
     for (const auto& [kind, name] : tracks) {
       events.push_back(trace_name("thread_name", id, track_of(kind), name));
     }
   };
-  name_tracks(card.id);
-  for (const CardId id : card.subcards) {
-    events.push_back(trace_name("process_name", id, 0, fmt::format("Subcard #{}", id)));
-    name_tracks(id);
-  }
+  name_card(card.id, fmt::format("#{} {}", card.id, card.title));
+  for (const CardId id : card.subcards) name_card(id, fmt::format("Subcard #{}", id));
   for (const Span& span : timeline.spans) events.push_back(trace_event(span));
   return "{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n" + join(events, ",\n") + "\n]}\n";
 }
