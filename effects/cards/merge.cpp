@@ -23,6 +23,7 @@ struct Change {
   Lines lines;
 
   bool only_adds() const { return begin == end; }
+  bool operator==(const Change&) const = default;
 };
 
 void append(Lines& to, LineSpan more) {
@@ -89,49 +90,38 @@ Lines both_additions(LineSpan ours, LineSpan theirs) {
   return lines;
 }
 
-class Merger {
- public:
-  Merger(LineSpan base, LineSpan ours, LineSpan theirs)
-      : base_(base), ours_(changes_between(base, ours)), theirs_(changes_between(base, theirs)) {}
-
-  Lines merge() {
-    std::size_t next = 0;  // Of theirs.
-    for (const Change& our : ours_) {
-      Change merged = our;
-      for (; next < theirs_.size(); ++next) {
-        const Change& their = theirs_[next];
-        if (their.only_adds() && our.only_adds() && their.begin == our.begin) {
-          merged.lines = both_additions(our.lines, their.lines);
-        } else if (their.end <= our.begin) {
-          take(their);
-        } else if (their.begin < our.end) {
-          is_whole &= their.begin == our.begin && their.end == our.end && their.lines == our.lines;
-        } else {
-          break;
-        }
+Merged merge_changes(LineSpan base, const std::vector<Change>& ours,
+                     const std::vector<Change>& theirs, std::string_view line_end) {
+  Merged merged;
+  const auto write = [&](LineSpan lines) {
+    for (const std::string_view line : lines) merged.text.append(line).append(line_end);
+  };
+  std::size_t copied = 0;
+  const auto take = [&](const Change& change) {
+    write(base.subspan(copied, change.begin - copied));
+    write(change.lines);
+    copied = change.end;
+  };
+  auto their = theirs.begin();
+  for (const Change& our : ours) {
+    Change both = our;
+    for (; their != theirs.end(); ++their) {
+      if (their->only_adds() && our.only_adds() && their->begin == our.begin) {
+        both.lines = both_additions(our.lines, their->lines);
+      } else if (their->end <= our.begin) {
+        take(*their);
+      } else if (their->begin < our.end) {
+        merged.is_whole &= *their == our;
+      } else {
+        break;
       }
-      take(merged);
     }
-    for (; next < theirs_.size(); ++next) take(theirs_[next]);
-    append(lines_, base_.subspan(copied_));
-    return lines_;
+    take(both);
   }
-
-  bool is_whole = true;
-
- private:
-  void take(const Change& change) {
-    append(lines_, base_.subspan(copied_, change.begin - copied_));
-    append(lines_, change.lines);
-    copied_ = change.end;
-  }
-
-  LineSpan base_;
-  std::vector<Change> ours_;
-  std::vector<Change> theirs_;
-  Lines lines_;
-  std::size_t copied_ = 0;
-};
+  std::for_each(their, theirs.end(), take);
+  write(base.subspan(copied));
+  return merged;
+}
 
 /// By typing at one place, after its start.
 bool grows_into(std::string_view line, std::string_view longer) {
@@ -155,10 +145,8 @@ Merged merge_texts(std::string_view base, std::string_view ours, std::string_vie
   const Lines base_lines = lines_of(base);
   const Lines our_lines = lines_of(ours);
   if (our_lines == base_lines) return {std::string(theirs)};
-  Merger merger(base_lines, our_lines, lines_of(theirs));
-  Merged merged;
-  for (const std::string_view line : merger.merge()) merged.text.append(line).append(line_end);
-  merged.is_whole = merger.is_whole;
+  Merged merged = merge_changes(base_lines, changes_between(base_lines, our_lines),
+                                changes_between(base_lines, lines_of(theirs)), line_end);
   const bool is_unended =
       !merged.text.empty() && !ours.empty() && !ours.ends_with('\n') && !theirs.ends_with('\n');
   if (is_unended) merged.text.resize(merged.text.size() - line_end.size());

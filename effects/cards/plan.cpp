@@ -91,10 +91,6 @@ Result<> read_each(const Field& field, Result<T> (*read)(const Field&), std::vec
   return {};
 }
 
-Result<std::string> read_truth(const Field& field) {
-  return field.sentence();
-}
-
 /// As typed, since a test's name may hold anything. `{file: a, test: b}` is `a::b`.
 Result<std::string> read_changed_test(const Field& field) {
   const Field file = field.any_of({"file", "path"});
@@ -129,7 +125,8 @@ Result<> read_changed_tests(const Field& field, std::vector<std::string>& into) 
 }
 
 Result<> read_checks(const Field& holder, Plan& plan) {
-  GRID_TRY(read_each(holder["truths"], read_truth, plan.truths));
+  for (std::string& truth : GRID_TRY(holder["truths"].sentences()))
+    plan.truths.push_back(std::move(truth));
   GRID_TRY(read_each(holder["artifacts"], read_artifact, plan.artifacts));
   GRID_TRY(read_changed_tests(holder["changes_tests"], plan.changes_tests));
   return read_each(holder["key_links"], read_link, plan.key_links);

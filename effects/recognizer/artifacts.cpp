@@ -30,14 +30,13 @@ std::string_view export_of(Language language) {
 
 bool exports(const Source& file, std::string_view declared) {
   static const Pattern last_name = R"((\w+)\W*$)";
-  if (file.language == Language::none || file.language == Language::markup ||
-      file.language == Language::style || file.language == Language::other) {
-    return file.text.find(declared) != std::string::npos;
-  }
   // Planners also write "total()", "class Cart" and "Cart.total".
   const std::string_view bare = declared.substr(0, declared.find_first_of("(<"));
   const std::string_view name = last_name.first_in(bare);
-  if (name.empty()) return file.text.find(declared) != std::string::npos;
+  constexpr Language unparsed[] = {Language::none, Language::markup, Language::style,
+                                   Language::other};
+  if (name.empty() || contains(unparsed, file.language))
+    return file.text.find(declared) != std::string::npos;
   if (bare.find('.') != std::string_view::npos) return has_word(file.code, name);
   if (name == "default" && has_word(file.code, "module.exports")) return true;
   return Pattern(fmt::format(fmt::runtime(export_of(file.language)), name)).found_in(file.code);
@@ -102,30 +101,27 @@ bool holds(const Source& file, const RE2& pattern) {
 }
 
 Result<> check_link(const Tree& tip, const KeyLink& link, Observations& seen) {
-  const auto broken = [&](const std::string& reason) -> Result<> {
-    seen.push_back({FindingKind::unwired, link.from, 0, reason, link.pattern});
+  const auto broken = [&](const std::string& reason, const std::string& quote) -> Result<> {
+    seen.push_back({FindingKind::unwired, link.from, 0, reason, quote});
     return {};
   };
   if (tip.at(link.from).empty())
-    return broken("a key link starts in this file, which does not exist");
+    return broken("a key link starts in this file, which does not exist", link.pattern);
   const std::vector<Source> users = GRID_TRY(sources_at(tip, link.from));
   if (!link.pattern.empty()) {
     const RE2 pattern("(?m)" + link.pattern, RE2::Quiet);
     if (!pattern.ok()) return failed("bad_pattern", "a pattern is invalid: " + pattern.error());
     const auto has_it = [&](const Source& user) { return holds(user, pattern); };
     if (std::any_of(users.begin(), users.end(), has_it)) return {};
-    return broken("no code in this file matches the pattern of the plan's key link");
+    return broken("no code in this file matches the pattern of the plan's key link", link.pattern);
   }
   const std::vector<Source> targets = GRID_TRY(sources_at(tip, link.to));
   for (const Source& user : users) {
     const auto is_used = [&](const Source& target) { return uses(user, target, tip); };
     if (std::any_of(targets.begin(), targets.end(), is_used)) return {};
   }
-  const std::string reason =
-      fmt::format("the plan links this file to one that {}:",
-                  targets.empty() ? "does not exist" : "it does not import or call");
-  seen.push_back({FindingKind::unwired, link.from, 0, reason, link.to});
-  return {};
+  const char* fault = targets.empty() ? "does not exist" : "it does not import or call";
+  return broken(fmt::format("the plan links this file to one that {}:", fault), link.to);
 }
 
 }  // namespace

@@ -46,13 +46,9 @@ int severity(TestOutcome outcome) {
   return static_cast<int>(std::find(order.begin(), order.end(), outcome) - order.begin());
 }
 
-void sort_by_name(std::vector<CaseResult>& cases) {
+void number_namesakes(std::vector<CaseResult>& cases) {
   std::stable_sort(cases.begin(), cases.end(),
                    [](const auto& left, const auto& right) { return left.name < right.name; });
-}
-
-void number_namesakes(std::vector<CaseResult>& cases) {
-  sort_by_name(cases);
   std::size_t first = 0;
   for (std::size_t place = 1; place < cases.size(); ++place) {
     if (cases[place].name.empty() || cases[place].name != cases[first].name) {

@@ -53,6 +53,7 @@ std::vector<std::string> answering_commands(const Card& waiting) {
       if (checkpoint.kind == CheckpointKind::failure) return {diff, retry, approve, reject};
       return {diff, approve, changes, reject};
     case Subject::delivered:
+    case Subject::deployment:
       return {retry, approve};
     case Subject::question:
       return is_decision ? std::vector{answer, reject} : std::vector{approve, answer, reject};
@@ -60,16 +61,13 @@ std::vector<std::string> answering_commands(const Card& waiting) {
       return {diff, is_decision ? answer : approve, changes, reject};
     case Subject::silence:
       return {fmt::format("gridctl watch {}", card), retry, fmt::format("gridctl stop {}", card)};
-    case Subject::blocker:
-      return {approve, reject};
     case Subject::step:
       return {fmt::format("gridctl card tick {} {}", card, checkpoint.task), reject};
-    case Subject::deployment:
-      return {retry, approve};
     case Subject::wave:
       return {diff, approve, changes, reject};
     case Subject::route:
       return {approve, retry, reject};
+    case Subject::blocker:
     case Subject::spending:
     case Subject::unpriced:
       return {approve, reject};

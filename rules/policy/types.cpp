@@ -79,14 +79,10 @@ std::vector<CardType> all_types(const Workspace& workspace) {
     type->role = edit.role.value_or(type->role);
     type->asks = edit.asks.value_or(type->asks);
     // A subcard's work is reviewed, delivered and verified as a part of its masterplan's.
-    if (type->role == TypeRole::sub) {
-      std::erase_if(type->stages,
-                    [](Stage stage) { return Stage::doing < stage && stage < Stage::closed; });
-    }
-    if (type->manner == Manner::research) {
-      std::erase_if(type->stages,
-                    [](Stage stage) { return Stage::review < stage && stage < Stage::closed; });
-    }
+    const bool is_sub = type->role == TypeRole::sub;
+    if (!is_sub && type->manner != Manner::research) continue;
+    const Stage last = is_sub ? Stage::doing : Stage::review;
+    std::erase_if(type->stages, [&](Stage stage) { return last < stage && stage < Stage::closed; });
   }
   return types;
 }

@@ -28,12 +28,10 @@ std::string gist_of(std::string_view line) {
 
 /// As in "cart.py:3", "3:14" and "cart.ts(3,14)".
 bool has_a_position(std::string_view line) {
-  const auto opens_one = [](char mark, char next) {
-    return (mark == ':' || mark == '(') && is_digit(next);
-  };
   // Counts in a summary, such as "(3 errors)", follow a space.
   for (std::size_t at = 1; at + 1 < line.size(); ++at) {
-    if (line[at - 1] != ' ' && opens_one(line[at], line[at + 1])) return true;
+    const bool is_mark = line[at] == ':' || line[at] == '(';
+    if (is_mark && line[at - 1] != ' ' && is_digit(line[at + 1])) return true;
   }
   return false;
 }

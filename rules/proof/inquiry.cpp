@@ -14,11 +14,11 @@ bool builds_the_code(const std::string& setup_command) {
                     "build|compile|make|cmake|meson|ninja|tsc|mvn|mvnw|gradle|gradlew");
 }
 
-const DeclaredTest* declaration_of(const Inquiry& inquiry, const Test& test) {
+const std::string& file_declaring(const Inquiry& inquiry, const Test& test) {
   for (const DeclaredTest& declared : inquiry.survey.tests) {
-    if (test.is_declared_by(declared)) return &declared;
+    if (test.is_declared_by(declared)) return declared.path;
   }
-  return nullptr;
+  return test.suite->name;
 }
 
 bool has_gap_in_suite(const Conclusion& found) {
@@ -69,8 +69,7 @@ bool plan_changes_file(const Inquiry& inquiry, std::string_view path) {
 
 bool plan_changes_test(const Inquiry& inquiry, const Test& test) {
   if (inquiry.changes_tests.empty()) return false;
-  const DeclaredTest* declared = declaration_of(inquiry, test);
-  const std::string& file = declared == nullptr ? test.suite->name : declared->path;
+  const std::string& file = file_declaring(inquiry, test);
   const auto names_it = [&](std::string_view listed) {
     if (listed.starts_with(file + "::")) listed.remove_prefix(file.size() + 2);
     const std::string& name = test.result->name;
@@ -87,8 +86,7 @@ void add_gap_by_file(Examination& exam, FindingKind kind, const Tests& tests,
   constexpr std::size_t most_files = 30;
   std::map<std::string, Tests> by_file;
   for (const Test& test : tests) {
-    const DeclaredTest* declared = declaration_of(exam.inquiry, test);
-    const std::string& file = declared == nullptr ? test.suite->name : declared->path;
+    const std::string& file = file_declaring(exam.inquiry, test);
     const bool has_room = by_file.size() < most_files || by_file.contains(file);
     by_file[has_room && !file.empty() ? file : "other files"].push_back(test);
   }

@@ -153,7 +153,6 @@ bool may_hold(const SuiteResult& suite, std::string_view path) {
 
 std::vector<std::string> names_of(const Tests& tests) {
   std::vector<std::string> names;
-  names.reserve(tests.size());
   for (const Test& test : tests) names.push_back(one_line(test.full_name()));
   return names;
 }

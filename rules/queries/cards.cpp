@@ -24,7 +24,6 @@ Failure ambiguous(const World& world, std::string_view ref, std::vector<CardId> 
   const std::string message = fmt::format("\"{}\" fits {} cards", ref, ids.size());
   ids.resize(std::min(ids.size(), most_shown));
   std::vector<std::string> choices;
-  choices.reserve(ids.size());
   for (const CardId id : ids) choices.push_back(fmt::format("{} ({})", id, world.card(id)->title));
   return bad_input("ambiguous_card", message, "use a number: " + join(choices, ", "));
 }

@@ -13,12 +13,11 @@ bool goes_to_background(const RunRequest& ask, const Settings& project,
 Result<MissionSetup> plan_launch(const RunRequest& ask, const Settings& project,
                                  const ShellSettings& shell) {
   GRID_TRY(check_text(ask.goal, "the goal"));
-  const MissionInput input{.goal = ask.goal,
-                           .flags = ask.flags,
-                           .settings = project.policy,
-                           .quick = ask.quick,
-                           .background = goes_to_background(ask, project, shell)};
-  return plan_mission(input);
+  return plan_mission({.goal = ask.goal,
+                       .flags = ask.flags,
+                       .settings = project.policy,
+                       .quick = ask.quick,
+                       .background = goes_to_background(ask, project, shell)});
 }
 
 Preview preview_of(MissionSetup setup) {

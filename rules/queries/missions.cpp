@@ -190,7 +190,6 @@ std::vector<Estimate> estimates_for(const World& world, ProjectId project,
     if (card.project == project) own[card.mission->route].add(took, cost);
   });
   std::vector<Estimate> estimates;
-  estimates.reserve(routes.size());
   for (const Route route : routes) {
     estimates.push_back(sum_up(route, own.contains(route) ? own[route] : all[route]));
   }

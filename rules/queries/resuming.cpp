@@ -18,7 +18,6 @@ Failure nothing_to_resume(const RunRequest& ask) {
 
 Failure too_many_to_resume(const std::vector<const Card*>& missions) {
   std::vector<std::string> names;
-  names.reserve(missions.size());
   for (const Card* card : missions) {
     names.push_back(fmt::format("{} ({})", card->id, card->title));
   }

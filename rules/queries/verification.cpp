@@ -11,7 +11,6 @@ namespace {
 std::vector<GapView> gap_views(const std::vector<Finding>& findings,
                                const std::vector<Excuse>& excuses, const BlobReader& read) {
   std::vector<GapView> views;
-  views.reserve(findings.size());
   for (const Finding& found : findings) {
     const Excuse* excuse = excuse_for(found, excuses);
     views.push_back({found.kind, found.file, found.line, spell_out(found.reason, read),

@@ -51,7 +51,6 @@ std::string activity_of(const World& world, const Card& card) {
 std::vector<FindingView> finding_views(const std::vector<ReviewFinding>& findings,
                                        const BlobReader& read) {
   std::vector<FindingView> views;
-  views.reserve(findings.size());
   for (const ReviewFinding& found : findings) {
     views.push_back({static_cast<std::uint32_t>(views.size() + 1), found.severity,
                      spell_out(found.title, read), found.file, found.line,

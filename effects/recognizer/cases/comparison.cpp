@@ -85,29 +85,22 @@ std::map<std::string, std::string> tables_in(const Source& source) {
   return tables;
 }
 
-class Tables {
- public:
-  bool has_changed_for(const Declared& one) {
-    const WordSet& changed = changed_in(*one.change);
-    if (changed.empty()) return false;
-    const auto words = words_in(one.test.whole.in(one.source->code));
-    return std::any_of(words.begin(), words.end(),
-                       [&](auto word) { return changed.contains(word); });
-  }
+/// The names of the tables that differ, for each change that has been asked about.
+using Tables = std::map<const Change*, WordSet>;
 
- private:
-  const WordSet& changed_in(const Change& change) {
-    const auto [entry, is_new] = changed_.try_emplace(&change);
-    if (!is_new) return entry->second;
-    const auto before = tables_in(change.before);
-    for (const auto& [name, text] : tables_in(change.after)) {
-      if (before.contains(name) && before.at(name) != text) entry->second.insert(name);
+bool reads_a_changed_table(const Declared& one, Tables& tables) {
+  const auto [entry, is_new] = tables.try_emplace(one.change);
+  WordSet& changed = entry->second;
+  if (is_new) {
+    const auto before = tables_in(one.change->before);
+    for (const auto& [name, text] : tables_in(one.change->after)) {
+      if (before.contains(name) && before.at(name) != text) changed.insert(name);
     }
-    return entry->second;
   }
-
-  std::map<const Change*, WordSet> changed_;
-};
+  if (changed.empty()) return false;
+  const auto words = words_in(one.test.whole.in(one.source->code));
+  return std::any_of(words.begin(), words.end(), [&](auto word) { return changed.contains(word); });
+}
 
 std::string bare(std::string_view text) {
   std::string kept(text);
@@ -147,7 +140,7 @@ ComparedTest compare_pair(const Declared& before, const Declared& after, Tables&
   }
   if (after.test.never_runs) {
     compared = {Fate::removed, before.change, before.test};
-  } else if (before.essence != after.essence || tables.has_changed_for(after)) {
+  } else if (before.essence != after.essence || reads_a_changed_table(after, tables)) {
     compared.fate = Fate::edited;
   }
   if (after.test.never_runs ||

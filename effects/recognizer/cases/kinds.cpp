@@ -76,6 +76,10 @@ class Sorter {
     return is_product_folder(folder, source);
   }
 
+  bool is_package(std::string_view folder) const {
+    return tree_.find(resolve(folder, "__init__.py")) != nullptr;
+  }
+
   bool is_product_folder(std::string_view folder, const Source& source) {
     const bool is_spec = file_name(folder).starts_with("spec");
     if (source.language == Language::go) return is_spec && !is_sample(source.path);
@@ -84,9 +88,7 @@ class Sorter {
       return false;
     if (is_spec) return !has_test_name(source.path);
     // A package of a library, such as its tools for its users' tests.
-    const bool is_in_package = tree_.find(resolve(folder_of(folder), "__init__.py")) != nullptr &&
-                               tree_.find(resolve(folder, "__init__.py")) != nullptr;
-    if (!is_in_package) return false;
+    if (!is_package(folder_of(folder)) || !is_package(folder)) return false;
     const std::vector<const Entry*> files = tree_.at(folder);
     return std::none_of(files.begin(), files.end(),
                         [](const Entry* file) { return has_test_name(file->path); });
@@ -98,9 +100,7 @@ class Sorter {
     if (source.language == Language::go) return true;
     const std::string_view stem = stem_of(source.path);
     if (plain_names.has(stem) || ++searches_ > most_searches) return false;
-    const bool is_in_package =
-        tree_.find(resolve(folder_of(source.path), "__init__.py")) != nullptr;
-    if (source.language == Language::python && is_in_package) return true;
+    if (source.language == Language::python && is_package(folder_of(source.path))) return true;
     const std::vector<const Entry*> users = GRID_TRY(tree_.mentioning({std::string(stem)}));
     return std::any_of(users.begin(), users.end(), [&](const Entry* user) {
       return kind_of(user->path) == FileKind::source && !is_build_file(user->path) &&

@@ -75,11 +75,17 @@ Result<std::map<std::string, std::string>> objects_of(const git::Repo& repo,
   return objects;
 }
 
-struct Copy {
-  git::NewFile file;
-  std::uint32_t line = 0;
-  std::string what;
-};
+Committed committed(const git::NewFile& file, Observation seen) {
+  seen.reason = fmt::format(
+      "commit {} holds {}; take it out of the files, and out of the branch's history if this is "
+      "the user's checkout",
+      short_commit(file.commit), seen.reason);
+  return {file.commit, std::move(seen)};
+}
+
+Committed copied_secret(const git::NewFile& file, std::uint32_t line, std::string what) {
+  return committed(file, {FindingKind::secret, file.path, line, std::move(what)});
+}
 
 /// Looks for the copied files and their values.
 class Search {
@@ -87,7 +93,7 @@ class Search {
   Search(const git::Repo& repo, const Tree& base, const Secrets& secrets)
       : repo_(repo), base_(base), secrets_(secrets) {}
 
-  Result<> look_at(const git::NewFile& file, std::vector<Copy>& leaks) {
+  Result<> look_at(const git::NewFile& file, std::vector<Committed>& leaks) {
     if (secrets_.empty()) return {};
     const std::string text = GRID_TRY(text_of(file));
     for (const Secrets::Leak& leak : secrets_.found_in(text)) {
@@ -95,7 +101,8 @@ class Search {
       const std::string_view above = std::string_view(text).substr(0, leak.at);
       const auto line =
           static_cast<std::uint32_t>(1 + std::count(above.begin(), above.end(), '\n'));
-      leaks.push_back({file, line, fmt::format("a secret value from {} in this file", leak.file)});
+      leaks.push_back(
+          copied_secret(file, line, fmt::format("a secret value from {} in this file", leak.file)));
       break;
     }
     return {};
@@ -127,10 +134,10 @@ class Search {
   std::optional<std::set<std::string_view>> on_base_;
 };
 
-Result<std::vector<Copy>> find_copies(const git::Repo& repo, const Case& subject,
-                                      const Secrets& secrets,
-                                      const std::vector<git::NewFile>& files) {
-  std::vector<Copy> leaks;
+Result<std::vector<Committed>> find_copies(const git::Repo& repo, const Case& subject,
+                                           const Secrets& secrets,
+                                           const std::vector<git::NewFile>& files) {
+  std::vector<Committed> leaks;
   if (subject.copied_files.empty()) return leaks;
   const std::set<std::string> paths(subject.copied_files.begin(), subject.copied_files.end());
   const Tree base = GRID_TRY(Tree::of(repo, subject.base));
@@ -142,39 +149,15 @@ Result<std::vector<Copy>> find_copies(const git::Repo& repo, const Case& subject
   for (const git::NewFile& file : files) {
     if (git::any_names(accepted, file.path)) continue;
     if (paths.contains(file.path)) {
-      leaks.push_back({file, 0, "this file, which is private to the user's checkout"});
+      leaks.push_back(copied_secret(file, 0, "this file, which is private to the user's checkout"));
     } else if (const auto copy = copies.find(file.object); copy != copies.end()) {
-      leaks.push_back(
-          {file, 0, fmt::format("a copy of the private {} as this file", copy->second)});
+      leaks.push_back(copied_secret(
+          file, 0, fmt::format("a copy of the private {} as this file", copy->second)));
     } else {
       GRID_TRY(search.look_at(file, leaks));
     }
   }
   return leaks;
-}
-
-struct Message {
-  std::string commit;
-  std::string text;
-};
-
-/// The oldest first.
-Result<std::vector<Message>> messages_in(const git::Repo& repo, const Case& subject) {
-  const std::string listing = GRID_TRY(ask_git(
-      repo, {"log", "-z", "--reverse", "--topo-order", "--no-show-signature", "--format=%H %B",
-             "--end-of-options", subject.base + ".." + subject.commit, "--"}));
-  std::vector<Message> messages;
-  for (const std::string_view field : fields_of(listing))
-    messages.push_back({std::string(field.substr(0, field.find(' '))), std::string(field)});
-  return messages;
-}
-
-Committed committed(const git::NewFile& file, Observation seen) {
-  seen.reason = fmt::format(
-      "commit {} holds {}; take it out of the files, and out of the branch's history if this is "
-      "the user's checkout",
-      short_commit(file.commit), seen.reason);
-  return {file.commit, std::move(seen)};
 }
 
 }  // namespace
@@ -210,10 +193,7 @@ Result<std::vector<Committed>> find_unwanted(const git::Repo& repo, const Case& 
                                              const Secrets& secrets) {
   git::NewFiles written = GRID_TRY(git::files_written_between(repo, subject.base, subject.commit));
   written.named = subject.named;
-  std::vector<Committed> found;
-  for (const Copy& copy : GRID_TRY(find_copies(repo, subject, secrets, written.files)))
-    found.push_back(
-        committed(copy.file, {FindingKind::secret, copy.file.path, copy.line, copy.what}));
+  std::vector<Committed> found = GRID_TRY(find_copies(repo, subject, secrets, written.files));
   for (const git::Unwanted& one : GRID_TRY(git::sift(repo, written))) {
     const bool is_secret = one.why.kind == git::Nuisance::secret;
     found.push_back(committed(one.file, {is_secret ? FindingKind::secret : FindingKind::junk,
@@ -221,7 +201,12 @@ Result<std::vector<Committed>> find_unwanted(const git::Repo& repo, const Case& 
   }
 
   std::map<std::string, std::size_t> ages;
-  for (const auto& [commit, message] : GRID_TRY(messages_in(repo, subject))) {
+  // The oldest first.
+  const std::string messages = GRID_TRY(ask_git(
+      repo, {"log", "-z", "--reverse", "--topo-order", "--no-show-signature", "--format=%H %B",
+             "--end-of-options", subject.base + ".." + subject.commit, "--"}));
+  for (const std::string_view message : fields_of(messages)) {
+    const std::string commit(message.substr(0, message.find(' ')));
     ages.emplace(commit, ages.size());
     for (const git::Token& token : git::tokens_in(message)) {
       const std::string reason =

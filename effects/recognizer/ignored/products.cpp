@@ -95,35 +95,30 @@ Origins::Origins(const Tree& tree) : tree_(tree) {
   for (const auto& [path, entry] : tree.entries()) by_name_.emplace(first_name_of(path), &entry);
 }
 
-std::vector<const Entry*> Origins::namesakes_of(std::string_view path) const {
-  std::vector<const Entry*> namesakes;
+bool Origins::has_namesake(std::string_view path,
+                           const std::function<bool(const Entry*)>& fits) const {
   const auto [first, last] = by_name_.equal_range(first_name_of(path));
-  for (auto at = first; at != last; ++at) namesakes.push_back(at->second);
-  return namesakes;
+  return std::any_of(first, last, [&](const auto& named) { return fits(named.second); });
 }
 
 bool Origins::has_template_of(std::string_view path) const {
-  const auto is_template = [&](const Entry* entry) {
+  return has_namesake(path, [&](const Entry* entry) {
     if (stem_of(entry->path) == file_name(path)) return true;
     return folder_of(entry->path) == folder_of(path) && stem_of(entry->path) == stem_of(path) &&
            template_extensions.has(extension_of(entry->path));
-  };
-  const std::vector<const Entry*> namesakes = namesakes_of(path);
-  return std::any_of(namesakes.begin(), namesakes.end(), is_template);
+  });
 }
 
 bool Origins::has_source_of(std::string_view folder, std::string_view path,
                             std::string_view text) const {
   const bool is_compiled_kind = extension_of(path).ends_with("js");
-  const auto is_source = [&](const Entry* entry) {
+  return has_namesake(path, [&](const Entry* entry) {
     if (is_compiled_kind && language_of(entry->path) == Language::script &&
         mirrors(folder, path, entry->path)) {
       return true;
     }
     return !trim(text).empty() && entry->size == text.size() && tree_.text_of(entry->path) == text;
-  };
-  const std::vector<const Entry*> namesakes = namesakes_of(path);
-  return std::any_of(namesakes.begin(), namesakes.end(), is_source);
+  });
 }
 
 }  // namespace grid::recognizer

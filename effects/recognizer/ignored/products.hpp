@@ -23,7 +23,7 @@ class Origins {
   bool has_source_of(std::string_view folder, std::string_view path, std::string_view text) const;
 
  private:
-  std::vector<const Entry*> namesakes_of(std::string_view path) const;
+  bool has_namesake(std::string_view path, const std::function<bool(const Entry*)>& fits) const;
 
   const Tree& tree_;
   std::multimap<std::string_view, const Entry*> by_name_;  // Up to the first dot.

@@ -11,7 +11,7 @@ std::vector<Argv> commands_in(std::string_view text) {
   std::vector<Argv> commands(1);
   for (const std::string_view word : token.all_in(text)) {
     if (word.starts_with('#') || word == "\\\n") continue;
-    if (word.size() == 1 && std::string_view(";&|()\n").find(word[0]) != std::string_view::npos) {
+    if (word.size() == 1 && is_one_of(word[0], ";&|()\n")) {
       commands.emplace_back();
       continue;
     }

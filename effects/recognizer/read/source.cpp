@@ -156,9 +156,7 @@ class Lexer {
   bool expects_value() const {
     const std::string_view before =
         trim(text_.substr(0, at_).substr(at_ - std::min<std::size_t>(at_, 80)));
-    return before.ends_with("return") ||
-           (!before.empty() &&
-            std::string_view("(,=:[!&|?").find(before.back()) != std::string_view::npos);
+    return before.ends_with("return") || (!before.empty() && is_one_of(before.back(), "(,=:[!&|?"));
   }
 
   Source& source_;

@@ -1,5 +1,6 @@
 #include "effects/recognizer/stubs/bodies.hpp"
 
+#include "effects/recognizer/read/outline.hpp"
 #include "effects/recognizer/read/words.hpp"
 #include "events/support/text.hpp"
 
@@ -48,10 +49,6 @@ const Words work_names =
     "handle handler on save process submit update delete remove create send load fetch calculate "
     "compute validate store sync deploy";
 
-std::string_view part_of(const std::string& layer, std::size_t begin, std::size_t end) {
-  return std::string_view(layer).substr(begin, end - begin);
-}
-
 /// `log(f(a), b)` becomes `log(~)`.
 std::string without_arguments(std::string_view code) {
   std::string shape;
@@ -69,7 +66,7 @@ std::size_t after_docstring(const Source& source, const Function& function) {
   static const Pattern docstring = R"(^\s*[ru]?(?:"""\x01*"""|'''\x01*'''|"\x01*"\s*\n))";
   if (source.language != Language::python) return function.begin;
   return function.begin +
-         docstring.first_in(part_of(source.code, function.begin, function.end)).size();
+         docstring.first_in(Span{function.begin, function.end}.in(source.code)).size();
 }
 
 /// The comment lines just above a function, passing over its decorators.
@@ -80,7 +77,7 @@ std::string_view comment_above(const Source& source, const Function& function) {
     return code.starts_with('@') || (code.empty() && !trim(source.line(one, source.text)).empty());
   };
   while (line > 1 && belongs(line - 1)) --line;
-  return part_of(source.comments, source.start_of(line), function.begin);
+  return Span{source.start_of(line), function.begin}.in(source.comments);
 }
 
 bool is_abstract(const Function& function) {
@@ -98,8 +95,8 @@ bool is_bare_by_nature(const Function& function) {
 bool is_explained(const Source& source, const Function& function, std::size_t statements) {
   const std::size_t end =
       source.start_of(source.line_at(std::max(function.end, std::size_t{1}) - 1) + 1);
-  return !trim(part_of(source.comments, source.start_of(function.first_line), end)).empty() ||
-         explains.found_in(part_of(source.text, function.begin, statements)) ||
+  return !trim(Span{source.start_of(function.first_line), end}.in(source.comments)).empty() ||
+         explains.found_in(Span{function.begin, statements}.in(source.text)) ||
          explains.found_in(comment_above(source, function));
 }
 
@@ -114,15 +111,15 @@ bool only_logs(std::string shape, const Function& function) {
 
 std::string_view fault_of(const Source& source, const Function& function) {
   const std::size_t statements = after_docstring(source, function);
-  const auto code = squeezed(part_of(source.code, statements, function.end), longest_stub);
+  const auto code = squeezed(Span{statements, function.end}.in(source.code), longest_stub);
   if (!code) return {};
   const std::string shape = without_arguments(*code);
 
   const bool refuses = gives_up.matches(shape) || prints.matches(shape);
-  if (refuses && not_implemented.found_in(part_of(source.uncommented, statements, function.end))) {
+  if (refuses && not_implemented.found_in(Span{statements, function.end}.in(source.uncommented))) {
     const bool meant =
         is_abstract(function) ||
-        left_to_others.found_in(part_of(source.text, function.begin, function.end)) ||
+        left_to_others.found_in(Span{function.begin, function.end}.in(source.text)) ||
         left_to_others.found_in(comment_above(source, function));
     return meant ? ""
                  : "this function only says that it is not implemented; write it, or declare it "

@@ -1,6 +1,7 @@
 // Notes that work is unfinished, filler, and functions that stand in for real ones.
 
 #include "effects/recognizer/checks.hpp"
+#include "effects/recognizer/read/outline.hpp"
 #include "effects/recognizer/read/words.hpp"
 #include "effects/recognizer/stubs/bodies.hpp"
 #include "events/support/text.hpp"
@@ -59,9 +60,7 @@ std::string_view fault_of_line(const Source& source, std::uint32_t line) {
 }
 
 std::string signature_of(const Source& source, const Function& function) {
-  const std::string_view body =
-      std::string_view(source.code).substr(function.begin, function.end - function.begin);
-  return function.name + " " + squeezed(body).value_or("");
+  return function.name + " " + *squeezed(Span{function.begin, function.end}.in(source.code));
 }
 
 /// A body such as `pass` is too common a line to tell by whether it moved, so whole functions are

@@ -52,16 +52,11 @@ class HookLines {
     } else if (line.has("junit")) {
       junit_file_ = line.text("junit");
     } else {
-      return add_case(line);
+      const auto outcome = named<TestOutcome>(line.text("outcome"));
+      if (!outcome || !line.has("suite") || !line.has("case")) return false;
+      collector_.add_case(*runner_, line.text("suite"),
+                          {line.text("case"), *outcome, line.text("message")});
     }
-    return true;
-  }
-
-  bool add_case(const JsonLine& line) {
-    const auto outcome = named<TestOutcome>(line.text("outcome"));
-    if (!runner_ || !outcome || !line.has("suite") || !line.has("case")) return false;
-    collector_.add_case(*runner_, line.text("suite"),
-                        {line.text("case"), *outcome, line.text("message")});
     return true;
   }
 

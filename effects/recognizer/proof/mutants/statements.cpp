@@ -73,10 +73,9 @@ bool is_set_before(const Subject& subject, std::string_view name, std::size_t at
   const std::string_view earlier = assignment.first_in(subject.code({function->begin, at}));
   if (earlier.data() == nullptr) return false;
   static const Pattern sets_nothing = R"(=\s*(?:None|null|undefined|nil)\b)";
-  if (sets_nothing.found_in(subject.code_of(subject.source.line_at(subject.span_of(earlier).end))))
-    return false;
-  const std::uint32_t parent =
-      subject.outline.parent_of(subject.source.line_at(subject.span_of(earlier).end));
+  const std::uint32_t line = subject.source.line_at(subject.span_of(earlier).end);
+  if (sets_nothing.found_in(subject.code_of(line))) return false;
+  const std::uint32_t parent = subject.outline.parent_of(line);
   return parent != 0 && subject.outline.indented_end(parent) > at;
 }
 

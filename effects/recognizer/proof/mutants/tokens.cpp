@@ -1,7 +1,5 @@
 // Mutations of one operator, keyword or well-known call.
 
-#include <algorithm>
-
 #include "effects/recognizer/proof/mutants/subject.hpp"
 
 namespace grid::recognizer {
@@ -178,10 +176,6 @@ const Swap calls[] = {
      fair},
 };
 
-bool takes(const std::vector<Language>& languages, const Subject& subject) {
-  return std::find(languages.begin(), languages.end(), subject.source.language) != languages.end();
-}
-
 /// Whether what looks like arithmetic is a type, a number's exponent, or a sum of texts.
 bool is_no_arithmetic(const Subject& subject, Span sign, std::string_view line) {
   static const Pattern exponent = R"(\b\d[\d.]*[eE]$)";
@@ -205,7 +199,7 @@ bool picks_a_value(const Subject& subject, Span sign, std::string_view line) {
 }
 
 void swap_all(const Subject& subject, std::string_view line, const Swap& swap, Mutations& found) {
-  if (!takes(swap.languages, subject)) return;
+  if (!contains(swap.languages, subject.source.language)) return;
   for (const std::string_view part : swap.from.all_in(line)) {
     const Span span = subject.span_of(part);
     if (is_no_arithmetic(subject, span, line)) continue;
@@ -232,7 +226,7 @@ void mutate_tokens(const Subject& subject, std::uint32_t line, Mutations& found)
   const std::string_view code = subject.code_of(line);
   for (const Swap& swap : operators) swap_all(subject, code, swap, found);
   for (const auto& [languages, pairs] : twins) {
-    if (!takes(languages, subject)) continue;
+    if (!contains(languages, subject.source.language)) continue;
     for (const auto& [one, another] : pairs) {
       swap_name(subject, code, one, another, found);
       swap_name(subject, code, another, one, found);
