@@ -178,6 +178,18 @@ Result<> Log::scan_stored(Seq after, const BytesVisitor& visit, Detail detail) c
   return {};
 }
 
+Result<> Log::scan_up_to(Seq after, Seq last, const RangeVisitor& visit, Detail detail) const {
+  Seq reached = after;
+  const auto take = [&](const Record& record, std::string_view stored) -> Result<bool> {
+    GRID_TRY(visit(record, stored));
+    reached = record.seq;
+    return reached < last;
+  };
+  if (reached < last) GRID_TRY(scan_stored(after, take, detail));
+  if (reached < last) return log_damage(fmt::format("event {} is missing", reached + 1));
+  return {};
+}
+
 Result<> Log::scan_card(CardId card, Seq after, const Visitor& visit) const {
   return scan_cards({card}, after, visit);
 }
@@ -225,8 +237,7 @@ Result<std::optional<std::string>> Log::text(const Blob& blob) const {
 Result<std::optional<std::string>> Log::salted_text(const Blob& blob) const {
   const auto db = GRID_TRY(database(Use::read));
   auto salted = GRID_TRY(get(*db, keys::blob(blob.id)));
-  if (!salted) return std::nullopt;
-  if (sha256({*salted}) != blob.id)
+  if (salted && sha256({*salted}) != blob.id)
     return log_damage("the text " + hex(blob.id) + " has been changed");
   return salted;
 }

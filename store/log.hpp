@@ -50,10 +50,14 @@ class Log {
   /// These return whether to go on. An error from one ends the scan, and is its result.
   using Visitor = std::function<Result<bool>(const Record&)>;
   using BytesVisitor = std::function<Result<bool>(const Record&, std::string_view stored)>;
+  /// This goes on unless it fails.
+  using RangeVisitor = std::function<Result<>(const Record&, std::string_view stored)>;
 
   /// The records after `after`, in order. A gap or a break in the chain is an error.
   Result<> scan(Seq after, const Visitor& visit, Detail detail = Detail::whole) const;
   Result<> scan_stored(Seq after, const BytesVisitor& visit, Detail detail = Detail::whole) const;
+  /// All of them up to `last`. A log that ends before that is damaged.
+  Result<> scan_up_to(Seq after, Seq last, const RangeVisitor& visit, Detail detail) const;
   /// Only those that are about one card.
   Result<> scan_card(CardId card, Seq after, const Visitor& visit) const;
   Result<> scan_cards(const std::vector<CardId>& cards, Seq after, const Visitor& visit) const;

@@ -1,7 +1,5 @@
 #include "store/merkle.hpp"
 
-#include <fmt/core.h>
-
 #include "events/support/digest.hpp"
 
 namespace grid::store {
@@ -18,16 +16,10 @@ Hash empty_root() {
 /// Visits the records after `after` up to `last`, which must all be there.
 Result<> scan_leaves(const Log& log, Seq after, Seq last,
                      const std::function<Result<>(const Record&, Hash)>& visit) {
-  if (after >= last) return {};
-  Seq reached = after;
-  const auto take = [&](const Record& record, std::string_view stored) -> Result<bool> {
-    GRID_TRY(visit(record, leaf_hash(stored)));
-    reached = record.seq;
-    return reached < last;
+  const auto take = [&](const Record& record, std::string_view stored) {
+    return visit(record, leaf_hash(stored));
   };
-  GRID_TRY(log.scan_stored(after, take, Detail::for_folding));
-  if (reached < last) return log_damage(fmt::format("event {} is missing", reached + 1));
-  return {};
+  return log.scan_up_to(after, last, take, Detail::for_folding);
 }
 
 /// Pairing from the left, and lifting a node that has no partner, gives the tree of the RFC.

@@ -1,7 +1,5 @@
 #include "replay/audit/job.hpp"
 
-#include <fmt/core.h>
-
 #include "events/support/limits.hpp"
 
 namespace grid::replay::audit {
@@ -37,25 +35,20 @@ bool Job::selects(const Record& record) const {
          (wanted.project == 0 || project_of(record) == wanted.project);
 }
 
-Result<std::uint64_t> Job::each_selected(const Visitor& visit) {
+Result<std::uint64_t> Job::each_selected(const store::Log::RangeVisitor& visit) {
   const Selection& wanted = order.selection;
-  const Seq last = wanted.until.value_or(world.seq());
   // Where most records are passed over, it is quicker to read the others twice.
   const bool skims = wanted.card != 0;
-  Seq reached = wanted.after.value_or(0);
   std::uint64_t count = 0;
-  const auto take = [&](const Record& record, std::string_view stored) -> Result<bool> {
+  const auto take = [&](const Record& record, std::string_view stored) -> Result<> {
     if (selects(record)) {
       GRID_TRY(skims ? visit(GRID_TRY(log.record(record.seq)), stored) : visit(record, stored));
       ++count;
     }
-    reached = record.seq;
-    GRID_TRY(advance(reached));
-    return reached < last;
+    return advance(record.seq);
   };
-  const auto detail = skims ? store::Detail::for_folding : store::Detail::whole;
-  if (reached < last) GRID_TRY(log.scan_stored(reached, take, detail));
-  if (reached < last) return store::log_damage(fmt::format("event {} is missing", reached + 1));
+  GRID_TRY(log.scan_up_to(wanted.after.value_or(0), wanted.until.value_or(world.seq()), take,
+                          skims ? store::Detail::for_folding : store::Detail::whole));
   return count;
 }
 

@@ -20,9 +20,8 @@ class Job {
   bool selects(const Record& record) const;
   ProjectId project_of(const Record& record) const;
 
-  using Visitor = std::function<Result<>(const Record&, std::string_view stored)>;
   /// Visits the selected records, as one pass of the work. Returns how many there were.
-  Result<std::uint64_t> each_selected(const Visitor& visit);
+  Result<std::uint64_t> each_selected(const store::Log::RangeVisitor& visit);
 
   /// Those of an event's texts that this export holds.
   std::vector<Reference> texts_in(const Event& event) const;

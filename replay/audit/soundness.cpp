@@ -16,13 +16,17 @@ class Inspection {
 
   Result<> take(const Record& record, std::string_view stored) {
     GRID_TRY(check_place(record));
-    GRID_TRY(check_texts(record));
+    for (const Reference& text : texts_of(record)) {
+      if (!batch_.checked_texts.insert(text.blob.id).second) continue;
+      const bool is_present = GRID_TRY(texts_.salted(text.blob, record.seq)).has_value();
+      (is_present ? present_ : erased_).add(text.blob.id);
+    }
     tree_.add(store::leaf_hash(stored));
     return {};
   }
 
-  Result<Verified> finish(Seq last) {
-    if (tree_.size() < std::max(last, batch_.last)) {
+  Result<Verified> finish() {
+    if (tree_.size() < batch_.last) {
       return store::log_damage(fmt::format("event {} is missing", tree_.size() + 1));
     }
     return Verified{.events = tree_.size(),
@@ -55,15 +59,6 @@ class Inspection {
     return {};
   }
 
-  Result<> check_texts(const Record& record) {
-    for (const Reference& text : texts_of(record)) {
-      if (!batch_.checked_texts.insert(text.blob.id).second) continue;
-      const bool is_present = GRID_TRY(texts_.salted(text.blob, record.seq)).has_value();
-      (is_present ? present_ : erased_).add(text.blob.id);
-    }
-    return {};
-  }
-
   Texts texts_;
   store::Tree tree_;
   Batch batch_;
@@ -75,13 +70,12 @@ class Inspection {
 
 Result<Verified> verify_log(const store::Log& log, Seq last, const Outlet& outlet) {
   Inspection inspection(log);
-  const auto take = [&](const Record& record, std::string_view stored) -> Result<bool> {
+  const auto take = [&](const Record& record, std::string_view stored) -> Result<> {
     GRID_TRY(inspection.take(record, stored));
-    GRID_TRY(outlet.progress(record.seq, last));
-    return record.seq < last;
+    return outlet.progress(record.seq, last);
   };
-  if (last > 0) GRID_TRY(log.scan_stored(0, take));
-  return inspection.finish(last);
+  GRID_TRY(log.scan_up_to(0, last, take, store::Detail::whole));
+  return inspection.finish();
 }
 
 Result<Seq> verify_folder(const fs::path& folder, const Outlet& outlet) {
