@@ -89,12 +89,10 @@ Result<Backup> back_up(const store::Log& log, Seq last, const Home& home, const 
   const fs::path folder = GRID_TRY(usable_folder(home, wanted));
   const Home draft{is_there(folder) ? folder : folder.parent_path(),
                    ".grid-backup-" + hex(random_bytes(4))};
-  const auto make = [&]() -> Result<Backup> {
-    const Seq seq = GRID_TRY(fill(draft, log, last, home, outlet));
+  const auto made = fill(draft, log, last, home, outlet).and_then([&](Seq seq) -> Result<Backup> {
     GRID_TRY(put_in_place(draft, folder));
     return Backup{folder, seq};
-  };
-  const Result<Backup> made = make();
+  });
   std::error_code ignored;
   fs::remove_all(draft.folder(), ignored);
   return made;

@@ -13,11 +13,7 @@ Result<Recorder::Staging> Recorder::stage(Batch batch) {
   }
   command_ids_.insert(batch.command_id);
   blobs_.insert(blobs_.end(), batch.blobs.entries().begin(), batch.blobs.entries().end());
-  add_records(std::move(batch));
-  return Staging::accepted;
-}
 
-void Recorder::add_records(Batch batch) {
   const Seq first = staged_.seq() + 1;
   const Seq last = staged_.seq() + batch.decision.events.size();
   const Time time = std::max(batch.command.time, staged_.time());
@@ -41,6 +37,7 @@ void Recorder::add_records(Batch batch) {
     staged_ = evolve(std::move(staged_), record);
     records_.push_back(std::move(record));
   }
+  return Staging::accepted;
 }
 
 Result<std::vector<Record>> Recorder::commit() {

@@ -47,7 +47,6 @@ class Recorder {
   rules::World look() const;
 
  private:
-  void add_records(Batch batch);
   void publish(rules::World world);
 
   store::Log& log_;

@@ -147,12 +147,9 @@ std::optional<rules::World> load_snapshot(const store::Log& log, Seq seq,
   const auto head = store::snapshot_commons(log, this_build(), seq);
   if (!head) return std::nullopt;
   if (!*head) return rules::World();
-  try {
-    if (auto world = world_of(log, thaw_head(**head), only)) return std::move(*world);
-  } catch (const std::exception&) {
-    return std::nullopt;
-  }
-  return std::nullopt;
+  auto world = catching([&] { return world_of(log, thaw_head(**head), only); });
+  if (!world) return std::nullopt;
+  return std::move(*world);
 }
 
 }  // namespace grid::replay

@@ -9,12 +9,9 @@ bool Backlog::add(CardId card, Instant now) {
   const auto turns = turns_.find(card);
   const bool must_wait =
       now < spell_end_ && turns != turns_.end() && turns->second >= turns_per_spell;
-  const bool is_first = must_wait ? deferred_.empty() : due_.empty();
-  if (must_wait) {
-    deferred_.insert(card);
-  } else {
-    due_.insert(card);
-  }
+  auto& cards = must_wait ? deferred_ : due_;
+  const bool is_first = cards.empty();
+  cards.insert(card);
   return is_first;
 }
 

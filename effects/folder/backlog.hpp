@@ -32,8 +32,8 @@ class Backlog {
 
   mutable std::mutex mutex_;
   std::set<CardId, std::greater<>> due_;
-  std::set<CardId> deferred_;    // Until the spell ends.
-  std::map<CardId, int> turns_;  // In this spell.
+  std::set<CardId, std::greater<>> deferred_;  // Until the spell ends.
+  std::map<CardId, int> turns_;                // In this spell.
   Instant spell_end_;
 };
 

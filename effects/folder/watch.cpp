@@ -54,24 +54,22 @@ std::function<void()> FolderWatch::waiter() const {
 }
 
 FolderWatch::News FolderWatch::take_news() {
-  News news;
-  for (const os::Change& change : os::read_changes(changes_)) take(change, news);
-  return news;
-}
-
-void FolderWatch::take(const os::Change& change, News& news) {
   using enum os::Change::Kind;
-  if (change.kind == changes_lost || change.kind == folder_gone) news.has_gaps = true;
-  const auto folder = folders_.find(change.watch);
-  if (folder == folders_.end()) return;
-  if (change.kind == watch_ended || change.kind == folder_gone) {
-    os::end_watch(changes_, change.watch);
-    folders_.erase(folder);
-  } else if (folder->second.empty()) {
-    news.has_new_folder |= change.kind == arrived && !change.name.starts_with('.');
-  } else if (may_be_a_cards(change.name)) {
-    news.files.push_back(folder->second + "/" + change.name);
+  News news;
+  for (const os::Change& change : os::read_changes(changes_)) {
+    if (change.kind == changes_lost || change.kind == folder_gone) news.has_gaps = true;
+    const auto folder = folders_.find(change.watch);
+    if (folder == folders_.end()) continue;
+    if (change.kind == watch_ended || change.kind == folder_gone) {
+      os::end_watch(changes_, change.watch);
+      folders_.erase(folder);
+    } else if (folder->second.empty()) {
+      news.has_new_folder |= change.kind == arrived && !change.name.starts_with('.');
+    } else if (may_be_a_cards(change.name)) {
+      news.files.push_back(folder->second + "/" + change.name);
+    }
   }
+  return news;
 }
 
 }  // namespace grid

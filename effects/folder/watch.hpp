@@ -31,7 +31,6 @@ class FolderWatch {
 
  private:
   void add(const std::string& folder);
-  void take(const os::Change& change, News& news);
 
   fs::path cards_;
   Fd changes_;

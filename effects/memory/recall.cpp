@@ -1,6 +1,7 @@
 #include "effects/memory/recall.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "events/support/text.hpp"
 
@@ -65,15 +66,11 @@ struct Recall::Scored {
 
   bool is_a_preference() const { return learning->lesson.group == LearningGroup::user_preferences; }
 
-  /// The lesser is chosen later.
-  bool operator<(const Scored& other) const {
-    if (is_a_preference() != other.is_a_preference()) return other.is_a_preference();
-    if (tenths != other.tenths) return tenths < other.tenths;
-    if (learning->evidence != other.learning->evidence) {
-      return learning->evidence < other.learning->evidence;
-    }
-    return learning->id < other.learning->id;
+  auto rank() const {
+    return std::tuple(is_a_preference(), tenths, learning->evidence, learning->id);
   }
+  /// The lesser is chosen later.
+  bool operator<(const Scored& other) const { return rank() < other.rank(); }
 };
 
 std::vector<Recall::Scored> Recall::score_all(const rules::World& world, const Occasion& occasion,

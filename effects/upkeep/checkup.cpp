@@ -15,6 +15,12 @@
 namespace grid {
 namespace {
 
+Diagnosis diagnosis_from(std::string subject, const Result<std::string>& described,
+                         std::string hint) {
+  if (described) return {std::move(subject), Health::ok, *described};
+  return diagnosis_of(std::move(subject), described.error(), std::move(hint));
+}
+
 Diagnosis examine_disk(const fs::path& folder) {
   constexpr std::uintmax_t comfortable = 500 * limits::mib;
   std::error_code error;
@@ -78,7 +84,7 @@ Result<std::string> agent_of(const WorkspaceContext& workspace, const std::strin
   question.environment.merge(Environment(environment));
   const fs::path program = GRID_TRY(locate_agent(account, question.environment.at("PATH")));
   const std::string version = GRID_TRY(installed_version(account, question.environment));
-  return program.string() + (version.empty() ? "" : ", version " + version);
+  return "its agent is " + program.string() + (version.empty() ? "" : ", version " + version);
 }
 
 /// A missing agent is a failure only if a project counts on it, or if there is no other.
@@ -93,15 +99,11 @@ std::vector<Diagnosis> examine_accounts(const WorkspaceContext& workspace,
   }
   std::vector<Diagnosis> found;
   for (const Account& account : settings.accounts) {
-    const std::string subject = "account " + account.name;
     const Result<std::string>& agent = agents[account.name];
-    if (agent) {
-      found.push_back({subject, Health::ok, "its agent is " + *agent});
-      continue;
-    }
-    found.push_back(
-        diagnosis_of(subject, agent.error(), "fix " + workspace.home.config().string()));
-    if (has_an_agent && !is_in_use(world, account.name)) found.back().health = Health::warning;
+    found.push_back(diagnosis_from("account " + account.name, agent,
+                                   "fix " + workspace.home.config().string()));
+    if (!agent && has_an_agent && !is_in_use(world, account.name))
+      found.back().health = Health::warning;
   }
   return found;
 }
@@ -132,7 +134,9 @@ Diagnosis examine_sandbox(const WorkspaceContext& workspace, const rules::World&
                               turn_on)};
 }
 
-Result<std::string> describe_forge(const git::Repo& repo, const Settings& settings) {
+Result<std::string> describe_forge(const WorkspaceContext& workspace, const ProjectPlace& place,
+                                   const Settings& settings) {
+  const git::Repo repo = GRID_TRY(workspace.signed_in(place.repo));
   const git::Remote remote = GRID_TRY(git::find_remote(repo, settings.remote, settings.base_ref));
   const forge::Forge forge = GRID_TRY(forge::forge_of(remote));
   const std::string tool = forge.kind == forge::Kind::github ? "gh" : "glab";
@@ -144,19 +148,6 @@ Result<std::string> describe_forge(const git::Repo& repo, const Settings& settin
   if (asked.ok()) return fmt::format("{} is logged in to {}", tool, host);
   return failed("forge_unreachable", fmt::format("{} cannot confirm a login to {}", tool, host),
                 fmt::format("run `{} auth login --hostname {}`", tool, host));
-}
-
-/// Only a project that delivers by pull request needs one.
-std::optional<Diagnosis> examine_forge(const WorkspaceContext& workspace, const ProjectPlace& place,
-                                       const Settings& settings) {
-  if (settings.delivery != Delivery::pr && settings.delivery != Delivery::draft_pr) return {};
-  const std::string subject = "forge of " + place.name;
-  const Result<std::string> described =
-      workspace.signed_in(place.repo).and_then([&](const git::Repo& repo) {
-        return describe_forge(repo, settings);
-      });
-  if (described) return Diagnosis{subject, Health::ok, *described};
-  return diagnosis_of(subject, described.error(), "fix the remote, or choose another `delivery`");
 }
 
 /// Only where a restart has lost a part of it.
@@ -208,18 +199,21 @@ std::vector<Diagnosis> examine_machine(const WorkspaceContext& workspace, const 
 
 std::vector<Diagnosis> examine_project(const WorkspaceContext& workspace, const ProjectPlace& place,
                                        const rules::Project& project) {
-  const std::string subject = "project " + place.name;
   const Result<std::string> described = describe_repository(place.repo, project);
   std::vector<Diagnosis> found{
-      described ? Diagnosis{subject, Health::ok, *described}
-                : diagnosis_of(subject, described.error(), "run `gridctl init` in it")};
+      diagnosis_from("project " + place.name, described, "run `gridctl init` in it")};
   if (is_there(place.repo.root)) {
     found.push_back(
         examine_settings("settings of " + place.name, workspace.settings.project(place)));
   }
   if (!described) return found;
   if (auto environment = examine_environment(workspace, place)) found.push_back(*environment);
-  if (auto forge = examine_forge(workspace, place, *project.settings)) found.push_back(*forge);
+  const Settings& settings = *project.settings;
+  if (settings.delivery == Delivery::pr || settings.delivery == Delivery::draft_pr) {
+    found.push_back(diagnosis_from("forge of " + place.name,
+                                   describe_forge(workspace, place, settings),
+                                   "fix the remote, or choose another `delivery`"));
+  }
   return found;
 }
 

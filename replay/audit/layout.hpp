@@ -24,8 +24,7 @@ inline constexpr std::string_view line_end = R"("})";
 /// The running hash before the first line. Each line's is the SHA-256, in hex, of the one before
 /// and of the line up to `chain_start`.
 inline std::string first_chain() {
-  std::string zeros(64, '0');
-  return zeros;
+  return std::string(64, '0');
 }
 
 /// No seal begins like this, so neither signature can pass for the other.

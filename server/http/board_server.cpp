@@ -54,14 +54,12 @@ void BoardServer::resume() {
   const std::lock_guard lock(mutex_);
   const std::optional<Address> earlier = read_address(file_);
   if (!earlier) return;
-  const Result<> resumed = listen_on_loopback(earlier->port).and_then([&](Fd socket) {
-    return listen(std::move(socket), earlier->token);
-  });
-  if (resumed) return;
+  Result<Fd> socket = listen_on_loopback(earlier->port);
+  if (socket) return listen(std::move(*socket), *earlier);
   // An open page may have shown the token to whoever has the port now.
   std::error_code ignored;
   fs::remove(file_, ignored);
-  complain("the web board stays closed until `gridctl board`: " + resumed.error().message);
+  complain("the web board stays closed until `gridctl board`: " + socket.error().message);
 }
 
 Result<BoardAddress> BoardServer::open(std::uint16_t port) {
@@ -71,18 +69,16 @@ Result<BoardAddress> BoardServer::open(std::uint16_t port) {
     Fd socket = GRID_TRY(listen_on_loopback(port));
     const Address address{GRID_TRY(port_of(socket)), hex(random_bytes(token_bytes))};
     GRID_TRY(replace_file(file_, fmt::format("{} {}\n", address.port, address.token)));
-    GRID_TRY(listen(std::move(socket), address.token));
+    listen(std::move(socket), address);
   }
   return BoardAddress{
       fmt::format("http://127.0.0.1:{}/?token={}", address_->port, address_->token)};
 }
 
-Result<> BoardServer::listen(Fd socket, std::string token) {
-  const Address address{GRID_TRY(port_of(socket)), std::move(token)};
+void BoardServer::listen(Fd socket, const Address& address) {
   if (!listener_) listener_.emplace(std::bind_front(route, std::ref(dispatcher_)));
   listener_->listen(std::move(socket), address);
   address_ = address;
-  return {};
 }
 
 }  // namespace grid::server::http

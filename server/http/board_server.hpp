@@ -21,7 +21,7 @@ class BoardServer {
   Result<BoardAddress> open(std::uint16_t port);
 
  private:
-  Result<> listen(Fd socket, std::string token);
+  void listen(Fd socket, const Address& address);
 
   Dispatcher& dispatcher_;
   const fs::path file_;

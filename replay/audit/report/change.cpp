@@ -120,7 +120,26 @@ bool belongs_in_history(const Record& record) {
       event);
 }
 
-void add_approval_overrides(const Change& change, std::vector<std::string>& found) {
+}  // namespace
+
+Result<Change> trace_change(const store::Log& log, CardId card, Seq delivery, Seq until) {
+  Change change{.card = card};
+  Seq last_edit = 0;  // The first record of its batch.
+  GRID_TRY(log.scan_card(card, 0, [&](const Record& record) {
+    if (record.seq > until) return false;
+    record.event.visit(Tracer{change, delivery, record});
+    // Answers, ticks and reports are written into the card too, but nobody has edited it then.
+    if (record.command && is_one_of<EditCard, ReadFile>(record.command->action))
+      last_edit = record.seq;
+    const bool is_by_product = record.event.is<CardWritten>() && record.batch_first != last_edit;
+    if (!is_by_product && belongs_in_history(record)) change.history.push_back(record.seq);
+    return !change.outcome;
+  }));
+  return change;
+}
+
+std::vector<std::string> overrides_in(const Change& change) {
+  std::vector<std::string> found;
   if (const auto& approval = change.approval; approval && approval->event.is_override) {
     found.push_back(
         fmt::format("{} approved the work although Grid's checks were not satisfied: {}.",
@@ -143,9 +162,7 @@ void add_approval_overrides(const Change& change, std::vector<std::string>& foun
     found.push_back(fmt::format("{} accepted the work although its verification had not passed.",
                                 name_in_words(judged->author)));
   }
-}
 
-void add_setting_overrides(const Change& change, std::vector<std::string>& found) {
   if (change.options.skip_plan_approval)
     found.emplace_back("The card waived approval of its plan.");
   if (change.options.skip_human_review) found.emplace_back("The card waived review by a person.");
@@ -161,30 +178,6 @@ void add_setting_overrides(const Change& change, std::vector<std::string>& found
   from_shell(shell.budget_limit.has_value(), "the spending limit");
   from_shell(shell.model_tier || shell.dynamic_routing || !shell.forced_model.empty(),
              "the choice of model");
-}
-
-}  // namespace
-
-Result<Change> trace_change(const store::Log& log, CardId card, Seq delivery, Seq until) {
-  Change change{.card = card};
-  Seq last_edit = 0;  // The first record of its batch.
-  GRID_TRY(log.scan_card(card, 0, [&](const Record& record) {
-    if (record.seq > until) return false;
-    record.event.visit(Tracer{change, delivery, record});
-    // Answers, ticks and reports are written into the card too, but nobody has edited it then.
-    if (record.command && is_one_of<EditCard, ReadFile>(record.command->action))
-      last_edit = record.seq;
-    const bool is_by_product = record.event.is<CardWritten>() && record.batch_first != last_edit;
-    if (!is_by_product && belongs_in_history(record)) change.history.push_back(record.seq);
-    return !change.outcome;
-  }));
-  return change;
-}
-
-std::vector<std::string> overrides_in(const Change& change) {
-  std::vector<std::string> found;
-  add_approval_overrides(change, found);
-  add_setting_overrides(change, found);
   return found;
 }
 

@@ -6,16 +6,6 @@
 #include "rules/queries/cards.hpp"
 
 namespace grid::replay::audit {
-namespace {
-
-void put_list(Page& page, const EvidenceList& list) {
-  if (list.items.empty()) return;
-  page.put("<p>{}:</p><ul>", list.heading);
-  for (const std::string& item : list.items) page.put("<li>{}</li>", item);
-  page.put("</ul>");
-}
-
-}  // namespace
 
 void put_evidence(Page& page, const Change& change) {
   if (!change.verification) return;
@@ -25,8 +15,14 @@ void put_evidence(Page& page, const Change& change) {
            describe_evidence(found));
   EvidenceList gaps{"Gaps with which it was delivered"};
   for (const GapView& gap : found.gaps) gaps.items.push_back(describe_excuse(gap));
-  put_list(page, gaps);
-  for (const EvidenceList& list : list_evidence(found)) put_list(page, list);
+  std::vector<EvidenceList> lists = list_evidence(found);
+  lists.insert(lists.begin(), std::move(gaps));
+  for (const EvidenceList& list : lists) {
+    if (list.items.empty()) continue;
+    page.put("<p>{}:</p><ul>", list.heading);
+    for (const std::string& item : list.items) page.put("<li>{}</li>", item);
+    page.put("</ul>");
+  }
   page.put("</dd>\n");
 }
 

@@ -1,5 +1,7 @@
 #include "replay/audit/report/page.hpp"
 
+#include <map>
+
 #include "events/sentences/sentence.hpp"
 #include "events/support/text.hpp"
 
@@ -40,19 +42,6 @@ dt { font-weight: 600; }
 @media print { body { margin: 0; } section { break-before: page; border: 0; padding: 0; } }
 )";
 
-std::string_view entity_for(char special) {
-  switch (special) {
-    case '<':
-      return "&lt;";
-    case '>':
-      return "&gt;";
-    case '"':
-      return "&quot;";
-    default:
-      return "&amp;";
-  }
-}
-
 }  // namespace
 
 void Page::put_up_to_gap(std::string_view& markup) {
@@ -62,12 +51,14 @@ void Page::put_up_to_gap(std::string_view& markup) {
 }
 
 void Page::show(std::string_view text) {
+  static const std::map<char, std::string_view> entities{
+      {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}, {'&', "&amp;"}};
   for (const std::string_view piece : pieces_of(text)) {
     const std::string safe = printable(piece);
     std::string_view rest = safe;
     for (std::size_t at = 0; (at = rest.find_first_of("<>\"&")) != std::string_view::npos;) {
       job.write(rest.substr(0, at));
-      job.write(entity_for(rest[at]));
+      job.write(entities.at(rest[at]));
       rest.remove_prefix(at + 1);
     }
     job.write(rest);

@@ -149,13 +149,6 @@ Result<> put_index(Page& page, const Survey& survey) {
   return {};
 }
 
-void put_erasure(Page& page, const Record& record) {
-  page.put("<tr><td>{}</td><td>{}</td><td>{}</td><td>", record.seq, record.time,
-           identity_in_words(record.author));
-  page.put_sentence(record);
-  page.put("</td></tr>\n");
-}
-
 Result<> put_erasures(Page& page, const Survey& survey) {
   page.put("<h2>Erasures and repairs</h2>\n");
   if (survey.erasures.empty()) {
@@ -166,7 +159,13 @@ Result<> put_erasures(Page& page, const Survey& survey) {
       "<p>These concern the whole log. An erased text appears as {}.</p><table><thead><tr>"
       "<th>Event</th><th>Time</th><th>Who</th><th>What</th></tr></thead><tbody>\n",
       erased_text);
-  for (const Seq seq : survey.erasures) put_erasure(page, GRID_TRY(page.job.log.record(seq)));
+  for (const Seq seq : survey.erasures) {
+    const Record record = GRID_TRY(page.job.log.record(seq));
+    page.put("<tr><td>{}</td><td>{}</td><td>{}</td><td>", seq, record.time,
+             identity_in_words(record.author));
+    page.put_sentence(record);
+    page.put("</td></tr>\n");
+  }
   page.put("</tbody></table>\n");
   return {};
 }
