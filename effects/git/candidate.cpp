@@ -11,9 +11,12 @@
 namespace grid::git {
 namespace {
 
-/// Leaves the scratch worktree only if the merge was made.
-Result<Candidate> merge_in_scratch(const Repo& repo, const MergeOrder& order,
-                                   const std::string& base, const std::string& approved) {
+/// Leaves a scratch worktree only if a merge was made.
+Result<Candidate> work_out(const Repo& repo, const MergeOrder& order, const std::string& base,
+                           const std::string& approved) {
+  const std::string fork = GRID_TRY(merge_base(repo, base, approved));
+  if (fork == base || fork == approved) return Candidate{base, approved};
+
   GRID_TRY(
       renew_scratch(repo, order, base, {"pre-merge-commit", "prepare-commit-msg", "commit-msg"}));
   const WorktreeState worktree = GRID_TRY(enter(repo, order.scratch));
@@ -25,13 +28,6 @@ Result<Candidate> merge_in_scratch(const Repo& repo, const MergeOrder& order,
   GRID_TRY(demolish(worktree));
   if (!conflicts) return Failure(conflicts.error());
   return Candidate{.base = base, .conflicts = *conflicts};
-}
-
-Result<Candidate> work_out(const Repo& repo, const MergeOrder& order, const std::string& base,
-                           const std::string& approved) {
-  const std::string fork = GRID_TRY(merge_base(repo, base, approved));
-  if (fork == base || fork == approved) return Candidate{base, approved};
-  return merge_in_scratch(repo, order, base, approved);
 }
 
 }  // namespace

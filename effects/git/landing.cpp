@@ -44,10 +44,6 @@ Result<std::optional<Landing>> settled(const Repo& repo, const Ref& target,
                              short_commit(target.commit))};
 }
 
-bool is_present(const Registration& checkout) {
-  return !checkout.path.empty() && git_folder_of(checkout.path) == checkout.git_folder;
-}
-
 /// A worktree that was deleted by hand has no files to disturb. A locked one may be unmounted.
 bool is_abandoned(const BranchUse& use) {
   const Registration& checkout = use.checkout;
@@ -58,12 +54,12 @@ bool is_abandoned(const BranchUse& use) {
 std::optional<Landing> obstacle_among(const std::vector<BranchUse>& uses,
                                       const std::string& target) {
   for (const BranchUse& use : uses) {
-    const std::string place =
-        (use.checkout.path.empty() ? use.checkout.git_folder : use.checkout.path).string();
+    const auto& [git_folder, path] = use.checkout;
+    const std::string place = (path.empty() ? git_folder : path).string();
     if (!use.operation.empty()) {
       return busy(fmt::format("a {} of {} is under way in {}", use.operation, target, place));
     }
-    if (!is_present(use.checkout)) {
+    if (path.empty() || git_folder_of(path) != git_folder) {
       return busy(fmt::format("{} is checked out in {}, which cannot be reached", target, place));
     }
   }

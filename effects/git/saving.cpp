@@ -22,13 +22,6 @@ Result<WorktreeState> enter_branch(const Repo& repo, const fs::path& path) {
   return refused("no_branch", path.string() + " is a scratch worktree, with no branch to save on");
 }
 
-Result<bool> has_staged_work(const Repo& repo, const WorktreeState& worktree) {
-  if (!merge_head(worktree).empty()) return true;
-  const Arguments is_same = {"diff-index", "--cached", "--quiet", "--ignore-submodules=none",
-                             "HEAD",       "--"};
-  return !GRID_TRY(ask(repo, worktree.path, is_same));
-}
-
 /// A hook that stages everything would put the kept-out files in after all.
 Result<> undo_if_leaked(const Repo& repo, const WorktreeState& worktree, const Staging& staging,
                         const std::string& before, const std::string& after) {
@@ -48,8 +41,11 @@ Result<std::string> commit_work(const Repo& repo, const WorktreeState& worktree,
                                 const Status& status, const std::string& message) {
   const Staging staging = GRID_TRY(plan_staging(repo, worktree, status));
   GRID_TRY(stage(repo, worktree, staging));
-  if (!staging.has_work && merge_head(worktree).empty()) return status.head;
-  if (!GRID_TRY(has_staged_work(repo, worktree))) return status.head;
+  if (merge_head(worktree).empty()) {
+    const Arguments is_same = {"diff-index", "--cached", "--quiet", "--ignore-submodules=none",
+                               "HEAD",       "--"};
+    if (!staging.has_work || GRID_TRY(ask(repo, worktree.path, is_same))) return status.head;
+  }
 
   const Call call{
       worktree.path, {"commit", "--quiet", "--cleanup=whitespace", "--file=-"}, message};

@@ -75,27 +75,19 @@ class Helpers {
   }
 
  private:
-  /// In all the texts that it holds.
-  std::vector<fs::path> files_named_by(const Json& value) const {
-    std::vector<fs::path> files;
-    for (const Json& text : value.flatten()) {
-      if (!text.is_string()) continue;
-      for (fs::path& file : files_in(text, variables_)) files.push_back(std::move(file));
-    }
-    return files;
-  }
-
   void add_file(const fs::path& file) { bounds_.programs.push_back(file); }
 
-  void add_files(const Json& value) {
-    for (const fs::path& file : files_named_by(value)) add_file(file);
-  }
-
-  void add_programs(const Json& value) {
-    for (const fs::path& file : files_named_by(value)) {
-      if (is_a_program(file)) add_file(file);
+  /// Those that any of its texts names.
+  void add_files(const Json& value, bool (*is_wanted)(const fs::path&) = nullptr) {
+    for (const Json& text : value.flatten()) {
+      if (!text.is_string()) continue;
+      for (const fs::path& file : files_in(text, variables_)) {
+        if (is_wanted == nullptr || is_wanted(file)) add_file(file);
+      }
     }
   }
+
+  void add_programs(const Json& value) { add_files(value, is_a_program); }
 
   void add_imports(const fs::path& file) {
     for (const std::string& name : imports_in(read_file(file, limits::mib).value_or(""))) {

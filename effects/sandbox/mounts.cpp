@@ -86,10 +86,8 @@ class Preparation {
       bind("--ro-bind", path, path);
       return {};
     }
-    if (layering_ == Layering::possible) {
-      const Layer layer{path, store_of(path), look == Look::toolchain};
-      append_layer(mounts_.layers, layer);
-    }
+    if (layering_ == Layering::possible)
+      append_layer(mounts_.layers, {path, store_of(path), look == Look::toolchain});
     return bind_store(path);
   }
 

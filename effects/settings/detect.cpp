@@ -207,9 +207,7 @@ std::string detect_setup_command(const fs::path& root) {
   const Tree tree(root);
   std::vector<std::string> steps;
   for (const auto detect : detectors) {
-    if (Commands commands = detect(tree); !commands.setup.empty()) {
-      steps.push_back(std::move(commands.setup));
-    }
+    if (std::string setup = detect(tree).setup; !setup.empty()) steps.push_back(std::move(setup));
   }
   return join(steps, " && ");
 }

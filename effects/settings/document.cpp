@@ -96,10 +96,7 @@ class TreeBuilder final : public nlohmann::json_sax<nlohmann::json> {
 
   bool add(Node::Kind kind, std::string text) { return attach(make(kind, std::move(text))); }
 
-  template <class Number>
-  bool add_number(Number value) {
-    return add(Node::Kind::number, std::to_string(value));
-  }
+  bool add_number(auto value) { return add(Node::Kind::number, std::to_string(value)); }
 
   bool open(Node::Kind kind) {
     if (open_.size() == limits::block_depth) {

@@ -17,10 +17,15 @@ using namespace settings;
 
 namespace {
 
-std::optional<std::string> text_at(const Layer& layer, const char* key) {
-  const auto entry = layer.find({key});
-  if (entry == layer.end()) return std::nullopt;
-  return std::get<std::string>(entry->second.value);
+const Entry* entry_at(const Layer& layer, const Path& path) {
+  const auto entry = layer.find(path);
+  return entry == layer.end() ? nullptr : &entry->second;
+}
+
+template <class T = std::string>
+std::optional<T> value_at(const Layer& layer, const Path& path) {
+  const Entry* entry = entry_at(layer, path);
+  return entry == nullptr ? std::nullopt : std::optional<T>(std::get<T>(entry->value));
 }
 
 /// One change for each fact that is set.
@@ -44,11 +49,6 @@ Result<std::vector<Change>> changes_for(const ProjectFacts& facts) {
         GRID_TRY(make_change({"check_commands"}, node_of_value({}, *facts.check_commands))));
   }
   return changes;
-}
-
-const Entry* entry_at(const Layer& layer, const Path& path) {
-  const auto entry = layer.find(path);
-  return entry == layer.end() ? nullptr : &entry->second;
 }
 
 const Layer& section_of(const Reading& workspace, const std::string& project) {
@@ -176,19 +176,16 @@ Result<Loaded<ProjectSettings>> SettingsFiles::project(const ProjectPlace& place
 
 Result<ProjectFacts> SettingsFiles::chosen(const ProjectPlace& place) {
   const Layer layer = GRID_TRY(state_->stack(&place)).layer;
-  ProjectFacts facts{text_at(layer, "base_ref"), text_at(layer, "test_command"),
-                     text_at(layer, "setup_command")};
-  if (const auto delivery = text_at(layer, "delivery")) {
+  ProjectFacts facts{value_at(layer, {"base_ref"}), value_at(layer, {"test_command"}),
+                     value_at(layer, {"setup_command"})};
+  if (const auto delivery = value_at(layer, {"delivery"})) {
     facts.delivery = GRID_TRY(parse_enum<Delivery>(*delivery, "delivery"));
   }
-  if (const auto checks = layer.find({"check_commands"}); checks != layer.end()) {
-    facts.check_commands = std::get<Words>(checks->second.value);
-  }
+  facts.check_commands = value_at<Words>(layer, {"check_commands"});
   return facts;
 }
 
 Result<AgentAccount> SettingsFiles::account(const std::string& name) {
-  const fs::path path = state_->home.config();
   const FilePointer file = GRID_TRY(state_->last_good_workspace_file());
   GRID_TRY(require_account(*file->reading, name));
 
@@ -196,7 +193,7 @@ Result<AgentAccount> SettingsFiles::account(const std::string& name) {
   if (agent.command.empty()) {
     if (!needs_a_command(agent.account.kind)) return agent;
     return bad_input("bad_settings", fmt::format("the account \"{}\" has no command", name),
-                     fmt::format("set accounts.{}.command in {}", name, path.string()));
+                     fmt::format("set accounts.{}.command in {}", name, state_->config));
   }
   std::string& program = agent.command.front();
   const fs::path nearby = state_->home.folder() / fs::path(program).lexically_normal();
@@ -206,9 +203,7 @@ Result<AgentAccount> SettingsFiles::account(const std::string& name) {
 
 Result<std::string> SettingsFiles::type_prompt(const std::string& type) {
   const FilePointer file = GRID_TRY(state_->last_good_workspace_file());
-  const Layer& layer = file->reading->top;
-  const auto entry = layer.find({"card_types", type, "prompt"});
-  return entry == layer.end() ? "" : std::get<std::string>(entry->second.value);
+  return value_at(file->reading->top, {"card_types", type, "prompt"}).value_or("");
 }
 
 Result<std::string> SettingsFiles::webhook() {

@@ -16,9 +16,11 @@ std::string secret_flag() {
   return R"(--?[\w-]*)" + secret_name();
 }
 
-/// Each keeps its first group, and hides the rest of its match.
-const std::array<RE2, 5>& secret_patterns() {
+}  // namespace
+
+std::string mask_secrets(std::string text) {
   constexpr const char* value = R"((?:"[^"]*"|'[^']*'|\S+))";
+  // Each keeps its first group, and hides the rest of its match.
   static const std::array<RE2, 5> patterns{
       RE2("(?i)(" + secret_name() + R"(["']?\s*[=:]\s*(?:(?:bearer|basic|token)\s+)?))" + value),
       RE2(R"((?i)((?:^|\s)(?:)" + secret_flag() + R"(|bearer)\s+))" + value),
@@ -26,16 +28,10 @@ const std::array<RE2, 5>& secret_patterns() {
       RE2(R"(()[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})"),
       RE2(R"(()[\w+-]*[[:alnum:]]{24,}[\w+=-]*)"),
   };
-  return patterns;
-}
-
-}  // namespace
-
-std::string mask_secrets(std::string text) {
   static const RE2 login_in_url(R"((://)[^/\s]+@)");
   const std::string rewrite = R"(\1)" + std::string(masked);
   RE2::GlobalReplace(&text, login_in_url, rewrite + "@");
-  for (const RE2& pattern : secret_patterns()) RE2::GlobalReplace(&text, pattern, rewrite);
+  for (const RE2& pattern : patterns) RE2::GlobalReplace(&text, pattern, rewrite);
   return text;
 }
 

@@ -201,10 +201,8 @@ Node respell_hosts(Node typed) {
   return node_of_value({Form::hosts}, *hosts);
 }
 
-Result<Value> read_command(const Node& node) {
-  if (node.kind != Node::Kind::null && !is_text(node)) {
-    return must_be("a shell command as one text", R"(write it like "make test", or "" for none)");
-  }
+Result<Value> read_text_or_none(const Node& node, std::string_view what, const char* hint) {
+  if (node.kind != Node::Kind::null && !is_text(node)) return must_be(what, hint);
   return Value(std::string(trim(node.text)));
 }
 
@@ -214,24 +212,16 @@ Result<Value> read_commands(const Node& node) {
   return must_be("a list of shell commands", R"(write it like ["make lint"], or [] for none)");
 }
 
-Result<Value> read_prose(const Node& node) {
-  if (node.kind != Node::Kind::null && !is_text(node)) {
-    return must_be("one text", R"(put it in double quotes, with \n for a new line)");
-  }
-  return Value(std::string(trim(node.text)));
-}
-
 /// In the board's order, however they are written.
 Result<Value> read_stages(const Node& node) {
-  const Words all(std::begin(Names<Stage>::all), std::end(Names<Stage>::all));
+  Words stages(std::begin(Names<Stage>::all), std::end(Names<Stage>::all));
   auto typed = list_of(node, is_text);
   if (!typed)
     return must_be("a list of stages", R"(write it like ["inbox", "doing", "review", "closed"])");
   for (std::string& name : *typed) {
     name = normal_name(trim(name));
-    if (!contains(all, name)) return must_be("a list of stages", suggest(name, all));
+    if (!contains(stages, name)) return must_be("a list of stages", suggest(name, stages));
   }
-  Words stages = all;
   std::erase_if(stages, [&](const std::string& name) { return !contains(*typed, name); });
   return Value(std::move(stages));
 }
@@ -335,7 +325,8 @@ Result<Value> read_value(const Type& type, const Node& node) {
     case Form::name:
       return read_name(node);
     case Form::command:
-      return read_command(node);
+      return read_text_or_none(node, "a shell command as one text",
+                               R"(write it like "make test", or "" for none)");
     case Form::commands:
       return read_commands(node);
     case Form::globs:
@@ -343,7 +334,8 @@ Result<Value> read_value(const Type& type, const Node& node) {
     case Form::hosts:
       return read_hosts(node);
     case Form::prose:
-      return read_prose(node);
+      return read_text_or_none(node, "one text",
+                               R"(put it in double quotes, with \n for a new line)");
     case Form::stages:
       return read_stages(node);
     case Form::zone:

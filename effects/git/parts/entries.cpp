@@ -5,11 +5,6 @@
 #include "events/support/text.hpp"
 
 namespace grid::git {
-namespace {
-
-constexpr const char* absent_mode = "000000";
-
-}  // namespace
 
 Entries entries_in(std::string_view differences) {
   const Paths fields = split_at_nul(differences);
@@ -22,6 +17,7 @@ Entries entries_in(std::string_view differences) {
 }
 
 std::string index_lines(const Entries& entries) {
+  constexpr const char* absent_mode = "000000";
   Paths removals;
   Paths additions;
   for (const auto& [path, entry] : entries) {

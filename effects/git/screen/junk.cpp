@@ -49,9 +49,6 @@ constexpr Rule rules[] = {
     {junk, "a leftover of editing", R"([^/]+\.(?:orig|rej|bak|swp))"},
 };
 
-// Deeper down, a folder called build is as often source, so there it needs one of the marks above.
-constexpr const char* output_at_the_root = R"((build|out)/.*\.(?:[cm]?js|css|html))";
-
 RE2::Options on_paths() {
   RE2::Options options(RE2::Latin1);
   options.set_dot_nl(true);
@@ -82,7 +79,8 @@ using Places = std::map<std::string, Suspicion, std::less<>>;
 
 void add_places(const std::string& path, Places& places) {
   static const std::deque<RE2> patterns = compile_rules();
-  static const RE2 output(output_at_the_root, on_paths());
+  // Deeper down, a folder called build is as often source, so there it needs a rule's mark.
+  static const RE2 output_at_the_root(R"((build|out)/.*\.(?:[cm]?js|css|html))", on_paths());
   std::string place;
   for (std::size_t at = 0; at < patterns.size(); ++at) {
     if (!full_match(path, patterns[at], &place) || is_sample(place)) continue;
@@ -92,7 +90,7 @@ void add_places(const std::string& path, Places& places) {
     Suspicion& known = places.try_emplace(place, found).first->second;
     if (found.kind == byproduct) known = found;
   }
-  if (full_match(path, output, &place))
+  if (full_match(path, output_at_the_root, &place))
     places.try_emplace(place, Suspicion{junk, place, "build output"});
 }
 
