@@ -2,7 +2,8 @@
 // A card's worktree and branch. Every function may be repeated, also after being killed half way,
 // and every commit that one returns is pinned under the owner's refs. Callers serialise them.
 // Those that need an open worktree fail with the code "worktree_lost" if it is gone or damaged.
-// Saving, merging and closing also serve a card that works in the user's checkout (visiting.hpp).
+// Saving, merging and closing also serve a card that works in the user's checkout
+// (users_checkout.hpp).
 
 #include "effects/git/git.hpp"
 #include "events/schema/settings.hpp"

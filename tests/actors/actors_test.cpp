@@ -295,7 +295,8 @@ BOOST_AUTO_TEST_CASE(a_masterplan_restarts_the_actor_of_a_subcard_whose_executor
 
   BOOST_TEST_REQUIRE(life->complaints.size() == 1U);
   BOOST_TEST(life->complaints[0].starts_with("an actor ended and is restarted"));
-  BOOST_TEST(std::count(effects.attended.begin(), effects.attended.end(), run) == 2);
+  BOOST_TEST(std::count(effects.attended.begin(), effects.attended.end(), run) == 1,
+             "by its successor");
   BOOST_TEST(world().run(run) == nullptr);
 }
 

@@ -32,6 +32,9 @@ std::vector<Submit> People::found_workspace() {
 Submit People::wish(const rules::World& world) {
   if (world.last_card() == 0 || dice_.one_in(4 + 2 * world.last_card()))
     return say(file(world), 0, person());
+  if (const rules::Card& card = *world.card(any_card(world));
+      !card.branch().empty() && dice_.one_in(4))
+    return work_on_branch(card);
   if (!dice_.percent(whims_)) {
     std::vector<CardId> waiting;
     for (CardId id = 1; id <= world.last_card(); ++id) {
@@ -203,11 +206,7 @@ Proposal People::meddle(const rules::World& world, const rules::Card& card) {
   if (card.is_deleted()) return {RestoreCard{}};
   if (card.is_idea) return {dice_.among<Action>({PromoteCard{}, RefineCard{}, DeleteCard{}})};
   const std::string tip = effects_.tip_of(card.id);
-  switch (dice_.below(11)) {
-    case 10:
-      return {StartOperation{
-          {card.tree ? OperationKind::open_pull_request : OperationKind::remove_branch,
-           card.project, card.id, tip}}};
+  switch (dice_.below(10)) {
     case 0:
     case 1:
     case 2:
@@ -243,6 +242,15 @@ Proposal People::save_file(const rules::World& world) {
   return proposal;
 }
 
+Submit People::work_on_branch(const rules::Card& card) {
+  using enum OperationKind;
+  const OperationKind kind = !card.tree ? remove_branch
+                             : card.run ? commit_task
+                                        : open_pull_request;
+  return say({StartOperation{{kind, card.project, card.id, effects_.tip_of(card.id)}}}, card.id,
+             person());
+}
+
 Submit People::act_as_agent(const rules::Card& card) {
   const Author agent{
       .kind = AuthorKind::agent, .name = "agent", .card = card.id, .run = card.run->intent.run};
@@ -251,9 +259,6 @@ Submit People::act_as_agent(const rules::Card& card) {
                0, agent);
   }
   if (dice_.one_in(4)) return say({TickTask{1}, {}, TickBox{1}}, card.id, agent);
-  if (dice_.one_in(3))
-    return say({StartOperation{{OperationKind::commit_task, card.project, card.id}}}, card.id,
-               agent);
   const MoveCard onward{.to = Stage::deliver, .tip = card.latest_commit()};
   return say({dice_.among<Action>({AddNote{}, Beat{}, onward})}, card.id, agent);
 }

@@ -29,6 +29,7 @@ class People {
   Proposal answer(const rules::Card& card);
   Proposal meddle(const rules::World& world, const rules::Card& card);
   Proposal save_file(const rules::World& world);
+  actors::Submit work_on_branch(const rules::Card& card);
   actors::Submit act_as_agent(const rules::Card& card);
 
   Dice& dice_;
