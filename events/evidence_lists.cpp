@@ -32,7 +32,6 @@ std::string describe_evidence(const VerificationView& found) {
 std::vector<EvidenceList> list_evidence(const VerificationView& found) {
   const EvidenceView evidence = found.evidence.value_or(EvidenceView{});
   std::vector<std::string> survivors;
-  survivors.reserve(evidence.survivors.size());
   for (const SurvivorView& survivor : evidence.survivors)
     survivors.push_back(placed(survivor.file, survivor.line, survivor.change));
   std::vector<std::string> excused;

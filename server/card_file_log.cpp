@@ -37,7 +37,7 @@ class CardFileLog final : public CardLog {
   Result<Accepted> submit(CardId card, Action action, Blobs blobs,
                           std::optional<TextEdit> edit) override {
     const auto* read = action.as<ReadFile>();
-    if (read != nullptr && (read->stage || !read->keys.empty())) GRID_TRY(read_settings(card));
+    if (read != nullptr && (read->stage || !read->keys.empty())) read_settings(card);
     actors::Submit command =
         actors::from_engine(card, 0, {std::move(action), std::move(blobs), std::move(edit)});
     command.author = author_;
@@ -47,11 +47,10 @@ class CardFileLog final : public CardLog {
 
  private:
   /// As before any request. Where a file is broken, the rules go by the last good settings.
-  Result<> read_settings(CardId card) {
+  void read_settings(CardId card) {
     RequestContext context = dispatcher_.context_for(author_);
     context.read_workspace_settings();
     context.read_project_settings(context.world.card(card)->project);
-    return {};
   }
 
   Dispatcher& dispatcher_;

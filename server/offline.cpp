@@ -49,8 +49,7 @@ Result<Outcome> preview(const Request& request, const RunRequest& ask) {
   const WorkspaceContext workspace{
       .home = home, .environment = own_environment(), .settings = settings};
   const fs::path root = GRID_TRY(git::find_root(request.folder));
-  const std::string path =
-      workspace.environment.contains("PATH") ? workspace.environment.at("PATH") : "";
+  const std::string path = value_of(workspace.environment, "PATH");
   const auto project = GRID_TRY(
       settings.project({slug_of(root.filename().native()), workspace.repo_at(root, path, {})}));
   Preview shown = rules::preview_of(GRID_TRY(

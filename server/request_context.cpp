@@ -154,7 +154,6 @@ Result<ProjectId> RequestContext::project_named(const std::string& name) const {
   const rules::Workspace& known = world.workspace();
   if (const rules::ProjectEntry* entry = known.project_named(name)) return entry->id;
   std::vector<std::string> names;
-  names.reserve(known.projects.size());
   for (const rules::ProjectEntry& entry : known.projects) names.push_back(entry.name);
   return bad_input("unknown_project", fmt::format("there is no project \"{}\"", name),
                    names.empty() ? "run `gridctl init` in its repository" : suggest(name, names));

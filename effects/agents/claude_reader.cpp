@@ -47,10 +47,6 @@ class ClaudeReader final : public EventReader {
   ClaudeReader(const AgentOrder& order, const Tokens& earlier)
       : EventReader(order), earlier_(earlier) {}
 
-  std::string version() const override { return version_; }
-  std::optional<Money> conversation_cost() const override { return total_cost_; }
-  bool is_over() const override { return result_.has_value(); }
-
  private:
   void read_event(std::string_view type, const Json& event) override {
     if (type == "system") read_notice(event);
@@ -151,7 +147,7 @@ class ClaudeReader final : public EventReader {
                             (holds_earlier_runs(result, *total) ? order().earlier_cost.micros : 0)};
   }
 
-  /// An old version starts its totals anew when it resumes, and a later one carries them on.
+  /// An old version starts its totals again when it resumes, and a later one carries them on.
   bool holds_earlier_runs(const Json& result, Money total) const {
     if (order().resumes.empty() || total.micros < order().earlier_cost.micros) return false;
     const Json& by_model = member(result, "modelUsage");
@@ -175,17 +171,9 @@ class ClaudeReader final : public EventReader {
     return std::nullopt;
   }
 
-  Usage usage() const override { return usage_; }
-  std::string model() const override { return model_; }
-
   const Tokens earlier_;
-  std::optional<Money> total_cost_;
-  std::string version_;
-  std::string model_;
   std::string error_kind_;
   std::optional<Time> limit_ends_;
-  std::optional<Conclusion> result_;
-  Usage usage_;
 };
 
 }  // namespace

@@ -34,9 +34,10 @@ Tokens tokens_since(const Tokens& earlier, const Json& usage) {
 class CodexReader final : public EventReader {
  public:
   CodexReader(const AgentOrder& order, const Tokens& earlier)
-      : EventReader(order), earlier_(order.resumes.empty() ? Tokens{} : earlier) {}
+      : EventReader(order), earlier_(order.resumes.empty() ? Tokens{} : earlier) {
+    model_ = order.model;  // codex does not say which model answered.
+  }
 
-  std::string version() const override { return {}; }
   bool is_over() const override { return result_ || refusal_; }
 
  private:
@@ -58,10 +59,7 @@ class CodexReader final : public EventReader {
   }
 
   void read_thread(std::string id) {
-    if (order().resumes.empty() || id == order().resumes) {
-      set_session(std::move(id));
-      return;
-    }
+    if (order().resumes.empty() || id == order().resumes) return set_session(std::move(id));
     earlier_ = {};
     result_ = {Ending::conversation_lost, "codex started a new thread instead of resuming"};
   }
@@ -93,10 +91,7 @@ class CodexReader final : public EventReader {
   /// The retries of codex's own provider cannot be configured, and after a 429 it waits for as
   /// long as the server says. So a refusal counts as the end until the model answers again.
   void read_error(std::string_view message) {
-    if (!message.starts_with("Reconnecting")) {
-      tell(message);
-      return;
-    }
+    if (!message.starts_with("Reconnecting")) return tell(message);
     const std::uint64_t status = codex_http_status(message);
     tell(status != 0 ? fmt::format("retrying after {}", status) : std::string(message));
     refusal_.reset();
@@ -113,15 +108,9 @@ class CodexReader final : public EventReader {
     return std::nullopt;
   }
 
-  Usage usage() const override { return usage_; }
-  /// codex does not say which model answered.
-  std::string model() const override { return order().model; }
-
   Tokens earlier_;
   std::string message_;
   std::optional<Conclusion> refusal_;
-  std::optional<Conclusion> result_;
-  Usage usage_;
 };
 
 }  // namespace

@@ -12,6 +12,9 @@ std::string name_in(const Json& object, const char* key);
 class EventReader : public LineReader {
  public:
   std::string session() const final { return session_; }
+  std::string version() const final { return version_; }
+  std::optional<Money> conversation_cost() const final { return total_cost_; }
+  bool is_over() const override { return result_.has_value(); }
 
  protected:
   explicit EventReader(AgentOrder order) : order_(std::move(order)) {}
@@ -25,8 +28,17 @@ class EventReader : public LineReader {
   /// Relative to the worktree, if it is in there.
   std::string_view short_path(std::string_view path) const;
 
+  // What the events have said so far.
+  std::string version_;
+  std::string model_;
+  Usage usage_;
+  std::optional<Money> total_cost_;
+  std::optional<Conclusion> result_;
+
  private:
   void read_line(Channel channel, std::string_view line) final;
+  Usage usage() const final { return usage_; }
+  std::string model() const final { return model_; }
 
   AgentOrder order_;
   std::string session_;

@@ -94,22 +94,16 @@ class AgentRun final : public LiveRun {
   void launch_is_recorded() override { launch_is_known_ = true; }
 
  private:
-  Access access() const { return rules::access_of(context_.card(), run_.role); }
-
   AgentOrder order() const {
     const auto effort = run_.inherits_effort ? std::nullopt : std::optional(run_.effort);
-    return {access(),
+    const auto& conversation = context_.card().progress.of(run_.role).conversation;
+    return {rules::access_of(context_.card(), run_.role),
             run_.model,
             effort,
             run_.resumes,
             run_.cap_usd,
             context_.working_folder(),
-            run_.resumes.empty() ? Money{} : earlier_cost()};
-  }
-
-  Money earlier_cost() const {
-    const auto& conversation = context_.card().progress.of(run_.role).conversation;
-    return conversation ? conversation->cost : Money{};
+            conversation && !run_.resumes.empty() ? conversation->cost : Money{}};
   }
 
   std::optional<Money> conversation_cost() {

@@ -35,7 +35,6 @@ Result<std::map<std::string, std::string>> files_of(const Tree& tree) {
     }
   }
   std::vector<const Entry*> wanted;
-  wanted.reserve(links.size());
   for (const Entry& link : links) wanted.push_back(&link);
   std::map<std::string, std::string> targets;
   GRID_TRY(tree.visit(wanted, [&](const Entry& link, std::string_view target) {

@@ -8,6 +8,7 @@
 #include "effects/sandbox/sandbox.hpp"
 #include "effects/settings/detect.hpp"
 #include "effects/testing/own_code.hpp"
+#include "events/evidence.hpp"
 #include "events/support/digest.hpp"
 #include "events/support/limits.hpp"
 #include "events/support/text.hpp"
@@ -112,9 +113,8 @@ Ran Commands::record(const Place& place, const Invocation& call, const Job& job,
                              : fmt::format("exit {}", exit.status);
   const std::string said = git::without_tokens(ran.output);
   ran.tail = fmt::format("$ {}\n{}", call.command, tail_of(said, tail_bytes));
-  const bool is_meant_to_fail =
-      call.purpose == Purpose::mutant || call.purpose == Purpose::without_source;
-  if (!ran.passed() && !is_meant_to_fail) complaints_ += tail_of(ran.output, limits::mib) + "\n";
+  if (!ran.passed() && !is_meant_to_fail(call.purpose))
+    complaints_ += tail_of(ran.output, limits::mib) + "\n";
   // One that loops may print without end, and nobody will read it.
   const std::string& kept = call.purpose == Purpose::mutant ? ran.tail : said;
   ran_.push_back({.purpose = call.purpose,

@@ -77,8 +77,8 @@ std::string unpushed_warning(const git::Remote& remote, const rules::Card& card,
         return git::count_beyond(remote.repo, fork, bases.remote);
       });
   if (count.value_or(0) == 0) return "";
-  return fmt::format("This also publishes {} commit{} of your {} that {} did not have.", *count,
-                     *count == 1 ? "" : "s", target_of(card), remote.name);
+  return fmt::format("This also publishes {} of your {} that {} did not have.",
+                     counted(*count, "commit"), target_of(card), remote.name);
 }
 
 }  // namespace grid

@@ -205,7 +205,6 @@ std::string due_phrase(Time due, Time now) {
 std::string cards_phrase(const std::vector<CardId>& cards) {
   constexpr std::size_t most = 12;
   std::vector<std::string> numbers;
-  numbers.reserve(cards.size());
   for (const CardId card : cards) numbers.push_back(fmt::format("#{}", card));
   return list_some(std::move(numbers), ", ", most);
 }

@@ -18,9 +18,7 @@ constexpr std::size_t most_queued = 10;
 constexpr std::size_t most_open_runs = 20;
 
 std::vector<CardId> open_runs(Decision& decision) {
-  std::vector<CardId> open = decision.card().firings.runs;
-  std::erase_if(open, [&](CardId id) { return !decision.card(id)->is_open(); });
-  return open;
+  return cards_among(decision, decision.card().firings.runs, &Card::is_open);
 }
 
 Result<> file_run(Decision& decision, const Firing& firing, bool was_queued) {

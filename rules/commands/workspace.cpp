@@ -103,7 +103,7 @@ Result<> handle(Decision& decision, const TrustFile& action) {
 
 Result<> handle(Decision& decision, const ResetBudget& action) {
   if (action.project != 0) GRID_TRY(decision.known_project(action.project));
-  decision.emit({StreamKind::workspace}, BudgetReset{action.project});
+  decision.emit(workspace_stream, BudgetReset{action.project});
   return {};
 }
 

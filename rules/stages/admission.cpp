@@ -30,13 +30,11 @@ std::optional<Event> past_daily_limit(Decision& decision, const Card& card) {
   const Ledger& ledger = decision.ledger();
   const bool is_same_day = std::chrono::floor<std::chrono::days>(decision.now()) <= ledger.day;
   const std::uint32_t most = decision.workspace().settings->max_runs_per_day;
-  if ((is_same_day ? ledger.runs_that_day : 0) >= most) {
-    return stop_for(card, CheckpointKind::budget,
-                    fmt::format("The workspace has started its {} runs for today (UTC). Wait, "
-                                "or run `gridctl config set max_runs_per_day N`; then retry.",
-                                most));
-  }
-  return std::nullopt;
+  if ((is_same_day ? ledger.runs_that_day : 0) < most) return std::nullopt;
+  return stop_for(card, CheckpointKind::budget,
+                  fmt::format("The workspace has started its {} runs for today (UTC). Wait, "
+                              "or run `gridctl config set max_runs_per_day N`; then retry.",
+                              most));
 }
 
 std::optional<Hold> hold_for_time(Decision& decision, const Card& card, const Account& account) {
@@ -130,9 +128,8 @@ Due admit(Decision& decision, Role role) {
   if (auto hold = hold_for_subcards(decision)) return std::move(*hold);
   role = role_for(card, role);
   if (judges_the_work(role)) {
-    StepStarted step = next_step(card, StepKind::throwaway);
-    step.commit = card.progress.verification->commit;
-    if (card.tree->throwaway != step.commit) return step;
+    const std::string& commit = card.progress.verification->commit;
+    if (card.tree->throwaway != commit) return next_step(card, StepKind::throwaway, commit);
     return start_run(decision, card, role, *account);
   }
   const bool merges_first =
@@ -144,7 +141,7 @@ Due admit(Decision& decision, Role role) {
   return start_run(decision, card, role, *account);
 }
 
-StepStarted next_step(const Card& card, StepKind kind) {
+StepStarted next_step(const Card& card, StepKind kind, std::string commit) {
   const bool enters_checkout = kind == StepKind::ready && !card.tree &&
                                card.settings().workspace_mode != WorkspaceMode::worktree;
   // A merge would void an approval, so past Doing it takes a person's request.
@@ -154,6 +151,7 @@ StepStarted next_step(const Card& card, StepKind kind) {
   const bool runs_tests = kind == StepKind::check || kind == StepKind::deliver;
   return {.step = card.steps + 1,
           .kind = kind,
+          .commit = std::move(commit),
           .merge_base = kind == StepKind::ready && merges,
           .keep_branch = kind == StepKind::clean_up && card.cleanup == Cleanup::keep_branch,
           .takes_checkout = enters_checkout ? card.project : 0,

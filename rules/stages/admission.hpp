@@ -11,6 +11,6 @@ Due admit(Decision& decision, Role role);
 /// The step that prepares the worktree, where no run is about to follow.
 Due admit_tree(Decision& decision);
 
-StepStarted next_step(const Card& card, StepKind kind);
+StepStarted next_step(const Card& card, StepKind kind, std::string commit = {});
 
 }  // namespace grid::rules

@@ -172,8 +172,7 @@ Event back_to_the_gate(const Card& card, std::string reason) {
 }
 
 Event check_what_landed(const Card& card) {
-  StepStarted step = next_step(card, StepKind::check);
-  step.commit = card.progress.delivered->landed;
+  StepStarted step = next_step(card, StepKind::check, card.progress.delivered->landed);
   step.base = card.progress.delivered->base;
   return step;
 }

@@ -10,13 +10,6 @@
 namespace grid::rules {
 namespace {
 
-std::vector<CardId> blockers_where(Decision& decision,
-                                   const std::function<bool(const Card&)>& is_so) {
-  std::vector<CardId> found = decision.card().blocked_by;
-  std::erase_if(found, [&](CardId id) { return !is_so(*decision.card(id)); });
-  return found;
-}
-
 bool holds_checkout(const Card& card) {
   return card.tree && card.tree->place.mode != WorkspaceMode::worktree;
 }
@@ -92,11 +85,11 @@ Result<> set_blockers(Decision& decision, const std::vector<CardId>& blockers) {
 }
 
 std::vector<CardId> open_blockers(Decision& decision) {
-  return blockers_where(decision, holds_others_up);
+  return cards_among(decision, decision.card().blocked_by, holds_others_up);
 }
 
 std::vector<CardId> undone_blockers(Decision& decision) {
-  return blockers_where(decision, [&](const Card& blocker) {
+  return cards_among(decision, decision.card().blocked_by, [&](const Card& blocker) {
     return !holds_others_up(blocker) && blocker.resolution != Resolution::done &&
            !contains(decision.card().progress.waived_blockers, blocker.id);
   });

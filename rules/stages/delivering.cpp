@@ -28,8 +28,7 @@ std::optional<Hold> hold_for_base(Decision& decision, const Card& card) {
 Due start_delivery(Decision& decision, const Card& card) {
   if (auto hold = hold_for_base(decision, card)) return std::move(*hold);
   const TestResult tests = card.progress.verification->tests;
-  StepStarted step = next_step(card, StepKind::deliver);
-  step.commit = card.progress.approval->commit;
+  StepStarted step = next_step(card, StepKind::deliver, card.progress.approval->commit);
   step.accepts_red = tests == TestResult::failed || tests == TestResult::failed_on_base_too;
   return step;
 }
@@ -39,20 +38,15 @@ Due start_delivery(Decision& decision, const Card& card) {
 Due deliver(Decision& decision) {
   const Card& card = decision.card();
   const Progress& progress = card.progress;
-  if (progress.awaits_forge) {
-    StepStarted step = next_step(card, StepKind::follow);
-    step.commit = progress.verification->commit;
-    return step;
-  }
+  if (progress.awaits_forge)
+    return next_step(card, StepKind::follow, progress.verification->commit);
   if (!progress.delivered) return start_delivery(decision, card);
   if (card.settings().deliver_instructions && !progress.instructions_followed) {
     return admit(decision, Role::deliverer);
   }
   if (card.settings().deploy_command && reaches_base(progress.delivered->delivery) &&
       progress.deployed.empty()) {
-    StepStarted step = next_step(card, StepKind::deploy);
-    step.commit = progress.delivered->landed;
-    return step;
+    return next_step(card, StepKind::deploy, progress.delivered->landed);
   }
   return {};
 }

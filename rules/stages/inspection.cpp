@@ -97,8 +97,7 @@ void follow_with_refinement(Decision& decision) {
 Due run_inspectors(Decision& decision) {
   const Card& card = decision.card();
   if (!card.progress.inspection.was_served) return serve(decision);
-  std::vector<CardId> open = open_subcards(decision);
-  std::erase_if(open, [&](CardId id) { return !decision.card(id)->is_inspector(); });
+  const auto open = cards_among(decision, open_subcards(decision), &Card::is_inspector);
   if (open.empty()) return {};
   if (card.server_url.empty() && has_active_inspectors(decision)) return serve(decision);
   return Hold{fmt::format("waiting for {} of its inspectors", open.size())};

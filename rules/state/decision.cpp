@@ -134,10 +134,14 @@ const Card& head_of(Decision& decision) {
   return *decision.card(decision.card().head());
 }
 
+std::vector<CardId> cards_among(Decision& decision, std::vector<CardId> cards,
+                                const std::function<bool(const Card&)>& is_so) {
+  std::erase_if(cards, [&](CardId id) { return !is_so(*decision.card(id)); });
+  return cards;
+}
+
 std::vector<CardId> open_subcards(Decision& decision) {
-  std::vector<CardId> open = decision.card().subcards;
-  std::erase_if(open, [&](CardId id) { return !decision.card(id)->is_open(); });
-  return open;
+  return cards_among(decision, decision.card().subcards, &Card::is_open);
 }
 
 }  // namespace grid::rules

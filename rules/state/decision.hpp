@@ -123,6 +123,9 @@ class Decision {
 /// The current card's masterplan, or else itself.
 const Card& head_of(Decision& decision);
 
+/// Those of `cards` of which `is_so` holds.
+std::vector<CardId> cards_among(Decision& decision, std::vector<CardId> cards,
+                                const std::function<bool(const Card&)>& is_so);
 std::vector<CardId> open_subcards(Decision& decision);
 
 }  // namespace grid::rules

@@ -21,8 +21,7 @@ std::string oversize_in_pipeline(const ReportFacts& plan) {
         "The plan has {} tasks and no subcards. Split it into `subcards` of at most {} tasks.",
         plan.outline.tasks.size(), most_tasks_in_subcard);
   }
-  for (std::size_t number = 1; number <= plan.subcards.size(); ++number) {
-    const PlannedSubcard& subcard = plan.subcards[number - 1];
+  for (const PlannedSubcard& subcard : plan.subcards) {
     if (subcard.text.outline.tasks.size() > most_tasks_in_subcard ||
         subcard.widest_task > most_files_in_task) {
       return fmt::format(

@@ -60,10 +60,7 @@ void add_hindrance(Briefing& briefing, const Error& error) {
 void add_account(Briefing& briefing, const RequestContext& context, const Settings& settings,
                  const CardChanges& changes, bool is_first) {
   const auto account = usable_account(context, settings);
-  if (!account) {
-    add_hindrance(briefing, account.error());
-    return;
-  }
+  if (!account) return add_hindrance(briefing, account.error());
   if (account->account.sandbox != Sandbox::off) {
     if (const Result<> works = sandbox::check_machine(context.workspace.environment); !works)
       add_hindrance(briefing, sandbox::with_way_out(works.error(), settings.account));

@@ -44,7 +44,6 @@ SettingList logged_settings(const rules::Project& project, const BlobReader& rea
     return json_string(command ? read_intact(*command, read).value_or("") : "");
   };
   std::vector<std::string> checks;
-  checks.reserve(settings.check_commands.size());
   for (const Blob& command : settings.check_commands) checks.push_back(json_of(command));
   const std::map<std::string, std::string> commands{
       {"test_command", json_of(settings.test_command)},

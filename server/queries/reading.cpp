@@ -7,11 +7,6 @@
 namespace grid::server {
 namespace {
 
-std::string body_text(const RequestContext& context, const rules::Card& card) {
-  const std::string text = context.read(card.text.file);
-  return plain_body_of(text);
-}
-
 /// What was last merged in, or else where it was forked. No branch is asked, since branches move.
 Result<std::string> base_of_unchecked(const git::Repo& repo, const rules::Tree& tree) {
   const std::string merge =
@@ -28,7 +23,7 @@ Result<Outcome> answer(RequestContext& context, const ShowRequest& ask) {
   const CardId card = GRID_TRY(context.card_named(ask.ref));
   if (context.world.card(card)->is_deleted()) return rules::deleted_card(card);
   CardView view = context.view(card);
-  if (ask.with_body) view.body = body_text(context, *context.world.card(card));
+  if (ask.with_body) view.body = plain_body_of(context.read(context.world.card(card)->text.file));
   return view;
 }
 

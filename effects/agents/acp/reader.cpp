@@ -74,8 +74,6 @@ class AcpReader final : public EventReader {
  public:
   explicit AcpReader(const AgentOrder& order) : EventReader(order) {}
 
-  std::string version() const override { return version_; }
-  std::optional<Money> conversation_cost() const override { return total_cost_; }
   bool is_over() const override { return result_ || is_capped_; }
 
  private:
@@ -141,17 +139,9 @@ class AcpReader final : public EventReader {
                       fmt::format("{}\n{}", text_in(departure_, "message"), complaint(exit)));
   }
 
-  Usage usage() const override { return usage_; }
-  std::string model() const override { return model_; }
-
-  std::string version_;
-  std::string model_;
   Tail message_{longest_message};
   std::string last_message_;
-  Usage usage_;
-  std::optional<Money> total_cost_;
   bool is_capped_ = false;
-  std::optional<Conclusion> result_;
   Json departure_;
 };
 

@@ -24,7 +24,7 @@ struct ProjectFiles {
 /// Whether some agent takes instructions or rules from a file at that path.
 bool guides_agents(const fs::path& path);
 
-/// Makes `folder` anew, to hold the instructions.
+/// Makes `folder` again, to hold the instructions.
 Result<Guidance> prepare_guidance(const AgentAccount& account, const ProjectFiles& files,
                                   const fs::path& folder);
 

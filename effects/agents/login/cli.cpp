@@ -5,14 +5,9 @@
 namespace grid {
 namespace {
 
-struct Spelling {
-  std::string_view start;
-  Cli cli;
-};
-
-constexpr std::array spellings = {Spelling{"claude", Cli::claude}, Spelling{"codex", Cli::codex},
-                                  Spelling{"gemini", Cli::gemini},
-                                  Spelling{"opencode", Cli::opencode}};
+constexpr std::array spellings = {std::pair{"claude", Cli::claude}, std::pair{"codex", Cli::codex},
+                                  std::pair{"gemini", Cli::gemini},
+                                  std::pair{"opencode", Cli::opencode}};
 
 }  // namespace
 
@@ -25,9 +20,8 @@ Cli cli_of(const AgentAccount& account) {
     // Another agent may be told to use a model such as claude-opus.
     const bool is_model = previous == "-m" || previous == "--model";
     previous = word;
-    for (const Spelling& spelling : spellings) {
-      const bool is_named = fs::path(word).filename().native().starts_with(spelling.start);
-      if (is_named && !is_model) return spelling.cli;
+    for (const auto& [start, cli] : spellings) {
+      if (!is_model && fs::path(word).filename().native().starts_with(start)) return cli;
     }
   }
   return Cli::other;

@@ -15,7 +15,7 @@ class EffectContext;
 git::Paths named_paths(const WorkspaceContext& workspace, const rules::World& world,
                        const rules::Card& card);
 
-/// If a commit of `base..tip` holds such a thing, the work from there on is committed anew without
+/// If a commit of `base..tip` holds such a thing, the work from there on is committed again without
 /// it. Returns the tip. Takes the repository's turn by itself.
 Result<std::string> clean_history(const EffectContext& context, const git::Worktree& tree,
                                   const std::string& base, const std::string& tip);

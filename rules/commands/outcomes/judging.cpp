@@ -75,15 +75,12 @@ void send_gaps_back(Decision& decision, Note message) {
 void judge_work(Decision& decision, const Verification& found, bool base_was_red_before) {
   const Progress& progress = decision.card().progress;
   if (!has_gaps(found) || awaits_excuses(decision.card())) return;
-  const auto stop = [&](const std::string& preface) {
-    give_up(decision,
-            {.role = Role::executor, .message = what_was_found(found), .details = found.gaps},
-            Subject::work, preface);
-  };
   const bool base_is_red = found.tests == TestResult::failed_on_base_too;
   const bool had_a_repair = progress.of(Role::executor).repairs > 0;
   if (base_is_red && base_was_red_before && had_a_repair && !progress.accepts_red_base) {
-    return stop(
+    return give_up(
+        decision, {.role = Role::executor, .message = what_was_found(found), .details = found.gaps},
+        Subject::work,
         "The tests fail on the base too, without this work. Approve to accept that for this card.");
   }
   send_gaps_back(decision, what_was_found(found));

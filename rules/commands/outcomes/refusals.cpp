@@ -9,8 +9,6 @@
 namespace grid::rules {
 namespace {
 
-enum class WorkResult { fine, failed };
-
 bool is_known(const Card& card, const AccessRefused& refused) {
   const std::vector<AccessRefused>& known = card.progress.history.refusals;
   return std::any_of(known.begin(), known.end(), [&](const AccessRefused& other) {
@@ -40,13 +38,13 @@ Note ask_to_allow(const std::vector<AccessRefused>& causes) {
       join(things, ", and "), join(commands, " and "), caution)};
 }
 
-bool take_refusals(Decision& decision, const std::vector<Refusal>& refusals, WorkResult result) {
+bool take_refusals(Decision& decision, const std::vector<Refusal>& refusals, bool has_failed) {
   constexpr std::size_t most_shown = 50;
   std::vector<AccessRefused> causes;
   for (const Refusal& refusal : refusals) {
     const Card& card = decision.card();
     const AccessRefused refused{refusal, card.settings().account,
-                                result == WorkResult::failed && refusal.explains_failure};
+                                has_failed && refusal.explains_failure};
     const bool has_room = refused.stops || card.progress.history.refusals.size() < most_shown;
     if (!has_room || is_known(card, refused)) continue;
     decision.emit(refused);
@@ -80,15 +78,13 @@ bool stop_for_refusals(Decision& decision, const EndRun& ended) {
   const bool has_failed = ended.ending == Ending::failed || (ended.report && ended.report->failure);
   // An inspector must not hold it up.
   const bool may_stop = !decision.card().is_inspector() && decision.card().server_url.empty();
-  return take_refusals(decision, ended.refusals,
-                       has_failed && may_stop ? WorkResult::failed : WorkResult::fine);
+  return take_refusals(decision, ended.refusals, has_failed && may_stop);
 }
 
 bool stop_for_refusals(Decision& decision, const EndStep& ended) {
   const bool has_failed = ended.obstacle ? is_of_a_command(*ended.obstacle)
                                          : ended.evidence && has_a_failed_command(*ended.evidence);
-  return take_refusals(decision, ended.refusals,
-                       has_failed ? WorkResult::failed : WorkResult::fine);
+  return take_refusals(decision, ended.refusals, has_failed);
 }
 
 }  // namespace grid::rules

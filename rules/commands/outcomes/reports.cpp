@@ -43,11 +43,10 @@ bool may_decide_alone(Decision& decision, const Question& question) {
 
 void take_question(Decision& decision, Role role, const Question& question, const NewText& text) {
   if (!may_decide_alone(decision, question)) {
-    decision.emit(numbered(decision.card(), {.kind = question.kind,
-                                             .subject = Subject::question,
-                                             .message = question.text,
-                                             .options = question.options}));
-    return;
+    return decision.emit(numbered(decision.card(), {.kind = question.kind,
+                                                    .subject = Subject::question,
+                                                    .message = question.text,
+                                                    .options = question.options}));
   }
   decision.emit(DecisionMade{question.text, *question.fallback, /*automatic=*/true});
   write(decision, text);
@@ -149,9 +148,8 @@ void take_result(Decision& decision, Role role, const ReportFacts& report) {
 
 void take_report(Decision& decision, Role role, const ReportFacts& report, const NewText& text) {
   if (report.malformed) {
-    repair(decision,
-           {.role = role, .message = {"The report cannot be read:", report.malformed->quote}});
-    return;
+    return repair(decision, {.role = role,
+                             .message = {"The report cannot be read:", report.malformed->quote}});
   }
   if (role == Role::summarizer) return decision.emit(ContextSummarized{report.text});
   if (is_black_box(role)) {
@@ -170,8 +168,7 @@ void take_report(Decision& decision, Role role, const ReportFacts& report, const
                 {"The deliverer reports that it failed:", report.failure->quote});
   }
   if (auto fault = why_unusable(decision.card(), role, report, text)) {
-    repair(decision, {.role = role, .message = std::move(*fault)});
-    return;
+    return repair(decision, {.role = role, .message = std::move(*fault)});
   }
   write(decision, text);
   take_result(decision, role, report);

@@ -29,10 +29,7 @@ void back_off(Decision& decision, const EndRun& ended) {
 }
 
 void pause_account(Decision& decision, const EndRun& ended, const RunStarted& run) {
-  if (ended.resets_at <= decision.now()) {
-    back_off(decision, ended);
-    return;
-  }
+  if (ended.resets_at <= decision.now()) return back_off(decision, ended);
   decision.emit({StreamKind::workspace}, AccountPaused{run.account, ended.resets_at});
 }
 
@@ -52,11 +49,11 @@ void start_afresh(Decision& decision, const EndRun& ended, const RunStarted& run
   decision.emit(ConversationDropped{.compress = overflowed, .role = run.role});
   if (run.role == Role::deliverer) return ask_about_deliverer(decision, ended);
   if (overflowed && was_fresh && was_compressed) {
-    halt(decision, CheckpointKind::failure,
-         quoting("Even a fresh conversation with a shortened prompt does not fit the agent's "
-                 "context. Split the card, or shorten it.",
-                 ended));
-    return;
+    return halt(
+        decision, CheckpointKind::failure,
+        quoting("Even a fresh conversation with a shortened prompt does not fit the agent's "
+                "context. Split the card, or shorten it.",
+                ended));
   }
   retry_after(decision, {}, quoting("the agent cannot keep a conversation.", ended));
 }
