@@ -93,8 +93,7 @@ Result<Backup> back_up(const store::Log& log, Seq last, const Home& home, const 
     GRID_TRY(put_in_place(draft, folder));
     return Backup{folder, seq};
   });
-  std::error_code ignored;
-  fs::remove_all(draft.folder(), ignored);
+  remove_tree(draft.folder());
   return made;
 }
 

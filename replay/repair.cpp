@@ -157,10 +157,9 @@ Result<Repair> repair(const fs::path& folder, const Author& author, const SetAsi
                       const Outlet& outlet) {
   const fs::path aside = new_aside(folder.parent_path());
   const Result<Repair> repaired = repair_in(aside, folder, author, set_aside, outlet);
-  std::error_code ignored;
-  fs::remove_all(aside / "scratch", ignored);
-  if (!repaired) fs::remove_all(aside / "log", ignored);
-  fs::remove(aside, ignored);  // If it is empty.
+  remove_tree(aside / "scratch");
+  if (!repaired) remove_tree(aside / "log");
+  remove_file(aside);  // If it is empty.
   return repaired;
 }
 

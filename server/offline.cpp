@@ -83,8 +83,7 @@ class Exhibit {
   }
 
   void remove() {
-    std::error_code ignored;
-    if (!folder_.empty()) fs::remove_all(folder_, ignored);
+    if (!folder_.empty()) remove_tree(folder_);
   }
 
  private:

@@ -117,8 +117,7 @@ Result<> make_twin(const fs::path& folder, const fs::path& twin) {
     // A table is never written to again.
     const fs::path link = twin / "db" / file.filename();
     if (file.extension() == ".sst" && ::link(file.c_str(), link.c_str()) == 0) continue;
-    std::error_code unknown;
-    if (fs::is_regular_file(file, unknown)) GRID_TRY(copy_into(twin / "db", file));
+    if (is_file(file)) GRID_TRY(copy_into(twin / "db", file));
   }
   return {};
 }

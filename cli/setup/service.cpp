@@ -163,8 +163,7 @@ Result<Exit> disable_server(Context& context) {
   const Unit unit = GRID_TRY(own_unit());
   if (!unit.is_enabled()) return report(context, unit, false, unit.name + " is not on.\n");
   GRID_TRY(systemctl({"disable", unit.name}));
-  std::error_code gone_already;
-  fs::remove(unit.file(), gone_already);
+  remove_file(unit.file());
   return report(context, unit, false,
                 unit.name + " is off. A daemon that is running goes on until it is stopped.\n");
 }

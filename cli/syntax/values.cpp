@@ -241,8 +241,7 @@ Result<fs::path> absolute_path(const std::string& typed) {
 
 Result<fs::path> existing_export(const std::string& typed) {
   const fs::path path = GRID_TRY(absolute_path(typed));
-  std::error_code missing;
-  if (fs::is_regular_file(path, missing)) return path;
+  if (is_file(path)) return path;
   return bad_input("unreadable_file", fmt::format("there is no file {}", typed),
                    "give a file that was made with: gridctl audit export -o FILE");
 }

@@ -8,7 +8,6 @@
 #include "effects/sandbox/refused_paths.hpp"
 #include "effects/steps/product.hpp"
 #include "effects/testing/own_code.hpp"
-#include "events/support/removing.hpp"
 #include "events/support/text.hpp"
 #include "rules/stages/inspection.hpp"
 

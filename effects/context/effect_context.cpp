@@ -123,14 +123,13 @@ Result<> EffectContext::require_environment() const {
 }
 
 void EffectContext::clear_earlier_folders() const {
-  std::error_code ignored;
   for (const fs::path& path : paths_in(workspace_.card_folder(card_))) {
     const std::string name = path.filename();
     if (name != token_ && !name.starts_with("server") && !name.starts_with(requests_prefix))
-      fs::remove_all(path, ignored);
+      remove_tree(path);
   }
   workspace_.remove_folders_of_ended_runs(world_);
-  fs::remove(workspace_.card_folder(card_), ignored);  // If that has emptied it.
+  remove_file(workspace_.card_folder(card_));  // If that has emptied it.
 }
 
 Result<std::string> EffectContext::once(const std::string& name,

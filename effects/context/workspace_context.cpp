@@ -81,11 +81,10 @@ fs::path WorkspaceContext::run_folder(RunId run) const {
 }
 
 void WorkspaceContext::remove_folders_of_ended_runs(const rules::World& world) const {
-  std::error_code ignored;
   for (const fs::path& folder : paths_in(home.runs())) {
     const auto run = parse_count(folder.filename().native());
     const bool has_ended = run && *run <= world.ledger().last_run && world.run(*run) == nullptr;
-    if (has_ended) fs::remove_all(folder, ignored);
+    if (has_ended) remove_tree(folder);
   }
 }
 

@@ -83,8 +83,7 @@ CardId Mirror::owner_of(const std::string& file) const {
 Result<CardId> Mirror::adopt(const std::string& file) {
   const rules::ProjectEntry* project = project_of(world, file);
   const fs::path path = cards / file;
-  std::error_code missing;
-  if (project == nullptr || !fs::is_regular_file(path, missing)) return 0;
+  if (project == nullptr || !is_file(path)) return 0;
   const Sight seen = look_at(path);
   if (seen.is_blank() || seen.kind == Sight::Kind::being_written) return 0;
 

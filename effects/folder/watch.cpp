@@ -29,8 +29,7 @@ std::vector<std::string> FolderWatch::scan() {
   add("");
   std::vector<std::string> files;
   for (const std::string& folder : names_in(cards_)) {
-    std::error_code missing;
-    if (folder.starts_with('.') || !fs::is_directory(cards_ / folder, missing)) continue;
+    if (folder.starts_with('.') || !is_folder(cards_ / folder)) continue;
     add(folder);
     for (const std::string& name : names_in(cards_ / folder)) {
       if (may_be_a_cards(name)) files.push_back(folder + "/" + name);

@@ -54,8 +54,7 @@ Result<> note_written(const fs::path& cards, const rules::Card& card, const Writ
 }
 
 void forget_written(const fs::path& cards, const rules::Card& card) {
-  std::error_code gone;
-  fs::remove(note_for(cards, card), gone);
+  remove_file(note_for(cards, card));
 }
 
 }  // namespace grid

@@ -42,9 +42,8 @@ Result<std::string> tree_with(const Repo& repo, const std::string& commit, const
 }
 
 void remove_index(const fs::path& index) {
-  std::error_code ignored;
-  fs::remove(index, ignored);
-  fs::remove(index.string() + ".lock", ignored);
+  remove_file(index);
+  remove_file(index.string() + ".lock");
 }
 
 }  // namespace

@@ -24,8 +24,7 @@ fs::path intent_for(const fs::path& path) {
 }
 
 void drop_intent(const fs::path& path) {
-  std::error_code ignored;
-  fs::remove(intent_for(path), ignored);
+  remove_file(intent_for(path));
 }
 
 Result<WorktreeState> add_scratch(const Repo& repo, const fs::path& path,

@@ -20,8 +20,7 @@ using Json = nlohmann::ordered_json;
 constexpr std::size_t largest_export = 256 * limits::mib;
 
 Result<std::string> read_export(const fs::path& file, const std::string& hint) {
-  std::error_code unreadable;
-  if (!fs::is_regular_file(file, unreadable))
+  if (!is_file(file))
     return bad_input("nothing_to_import", fmt::format("{} is not a file", file.string()), hint);
   const std::string bytes = GRID_TRY(read_file(file, largest_export + 1));
   if (bytes.size() > largest_export) {

@@ -65,8 +65,7 @@ Result<> check_program(const Program& program) {
 
 Result<pid_t> start_child(const Program& program, int input, int out, int err) {
   GRID_TRY(check_program(program));
-  std::error_code ignored;
-  if (!program.folder.empty() && !fs::is_directory(program.folder, ignored)) {
+  if (!program.folder.empty() && !is_folder(program.folder)) {
     return failed("no_folder", "cannot start " + program.argv.front() + ": there is no folder " +
                                    program.folder.string());
   }

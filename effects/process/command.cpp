@@ -57,8 +57,7 @@ bool capture_until_end(pid_t child, Capture& out, Capture& err, Duration span) {
 }
 
 bool is_executable(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_regular_file(path, ignored) && ::access(path.c_str(), X_OK) == 0;
+  return is_file(path) && ::access(path.c_str(), X_OK) == 0;
 }
 
 }  // namespace

@@ -7,7 +7,6 @@
 
 #include "effects/platform/mounting.hpp"
 #include "effects/platform/processes.hpp"
-#include "events/support/removing.hpp"
 #include "events/support/text.hpp"
 
 namespace grid {

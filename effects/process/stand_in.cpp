@@ -16,7 +16,6 @@
 #include "effects/process/environment.hpp"
 #include "effects/process/handover.hpp"
 #include "events/support/catching.hpp"
-#include "events/support/removing.hpp"
 #include "events/support/text.hpp"
 
 namespace grid {

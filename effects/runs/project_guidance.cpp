@@ -4,7 +4,6 @@
 #include "effects/agents/login/cli.hpp"
 #include "effects/git/inspect.hpp"
 #include "effects/recognizer/read/tree.hpp"
-#include "events/support/removing.hpp"
 #include "events/support/text.hpp"
 #include "rules/stages/inspection.hpp"
 
@@ -86,9 +85,8 @@ Result<std::set<std::string>> own_files(const git::Repo& repo,
   std::set<std::string> own;
   for (const std::string_view field : recognizer::fields_of(listing)) {
     const std::string path(field);
-    std::error_code missing;
-    const bool is_file = fs::is_regular_file(repo.root / path, missing);
-    if (is_file && guides_agents(path) && !committed.contains(path)) own.insert(path);
+    if (is_file(repo.root / path) && guides_agents(path) && !committed.contains(path))
+      own.insert(path);
   }
   return own;
 }

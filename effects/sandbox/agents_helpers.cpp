@@ -22,10 +22,7 @@ std::vector<fs::path> files_in(std::string command, const Environment& variables
   for (std::string plain, quoted; RE2::FindAndConsume(&rest, word, &plain, &quoted);) {
     files.push_back(expand_home(plain + quoted, variables));
   }
-  std::erase_if(files, [](const fs::path& file) {
-    std::error_code missing;
-    return !file.is_absolute() || !fs::is_regular_file(file, missing);
-  });
+  std::erase_if(files, [](const fs::path& file) { return !file.is_absolute() || !is_file(file); });
   return files;
 }
 

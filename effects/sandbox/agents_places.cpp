@@ -8,7 +8,6 @@
 #include "effects/agents/login/settings_files.hpp"
 #include "effects/pattern.hpp"
 #include "effects/sandbox/agents_helpers.hpp"
-#include "events/support/removing.hpp"
 
 namespace grid::sandbox {
 namespace {
@@ -218,8 +217,7 @@ Result<> add_agents_places(Bounds& bounds, Program& program, const AgentAccount&
   const ApiAccess api = api_access_of(account, program.environment);
   add_agents_helpers(bounds, account, program.environment);
   for (const fs::path& file : api.files) {
-    std::error_code missing;
-    if (fs::is_regular_file(file, missing)) bounds.mounts.push_back({file});
+    if (is_file(file)) bounds.mounts.push_back({file});
   }
 
   Environment variables = program.environment;

@@ -9,7 +9,6 @@
 #include "effects/agents/json_fields.hpp"
 #include "effects/pattern.hpp"
 #include "events/support/limits.hpp"
-#include "events/support/removing.hpp"
 
 namespace grid::sandbox {
 namespace {
@@ -110,8 +109,7 @@ Result<> LentFiles::lend(std::string_view text, const fs::path& copy) const {
 }
 
 Result<> LentFiles::lend_login(const fs::path& users, const fs::path& copy) const {
-  std::error_code missing;
-  if (!fs::is_regular_file(users, missing)) return {};
+  if (!is_file(users)) return {};
   const std::string text = GRID_TRY(read_file(users, limits::mib));
   const Loan loan = GRID_TRY(open_loan(folder_, copy, text));
   GRID_TRY(replace_file(loan.given(), text));

@@ -7,16 +7,10 @@
 #include "effects/platform/paths.hpp"
 #include "effects/process/layers.hpp"
 #include "events/support/digest.hpp"
-#include "events/support/removing.hpp"
 #include "events/support/text.hpp"
 
 namespace grid::sandbox {
 namespace {
-
-bool is_folder(const fs::path& path) {
-  std::error_code missing;
-  return fs::is_directory(path, missing);
-}
 
 /// Whatever else has that name goes.
 Result<Fd> enter_folder(const Fd& above, const fs::path& name) {

@@ -91,8 +91,7 @@ fs::path npm_settings(const Environment& variables) {
 }
 
 std::string text_of(const fs::path& file) {
-  std::error_code missing;
-  return fs::is_regular_file(file, missing) ? read_file(file, limits::mib).value_or("") : "";
+  return is_file(file) ? read_file(file, limits::mib).value_or("") : "";
 }
 
 const RE2& public_npm_login() {

@@ -8,8 +8,7 @@
 namespace grid::settings {
 
 bool Tree::has(const fs::path& name) const {
-  std::error_code ignored;
-  return fs::is_regular_file(root_ / name, ignored);
+  return is_file(root_ / name);
 }
 
 std::string Tree::read(const fs::path& name) const {

@@ -36,8 +36,7 @@ bool judges(Purpose purpose) {
 }
 
 Result<> make_empty_folder(const fs::path& folder) {
-  std::error_code ignored;
-  fs::remove_all(folder, ignored);
+  remove_tree(folder);
   return make_folder(folder);
 }
 

@@ -94,14 +94,13 @@ Result<> stop_server(StepContext& step) {
   const fs::path address = fs::path(folder) += "-url";
   if (const auto url = read_file(address))
     end_server(*server_job(step.workspace(), step.card().id, *url));
-  std::error_code ignored;
-  fs::remove_all(folder, ignored);
-  fs::remove(address, ignored);
+  remove_tree(folder);
+  remove_file(address);
   // The folders of those who looked at it. Their screenshots are in the log by now.
   for (const CardId id : step.card().family()) {
     const rules::Card& member = *step.world().card(id);
     if (member.run) continue;
-    fs::remove_all(step.workspace().looking_folder(id), ignored);
+    remove_tree(step.workspace().looking_folder(id));
     if (member.is_inspector()) remove_homes(step.workspace(), id);
   }
   return {};

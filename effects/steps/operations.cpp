@@ -8,7 +8,6 @@
 #include "effects/steps/check/unwanted.hpp"
 #include "effects/steps/publishing.hpp"
 #include "events/support/catching.hpp"
-#include "events/support/removing.hpp"
 #include "events/support/text.hpp"
 
 namespace grid {

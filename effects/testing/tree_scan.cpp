@@ -31,7 +31,7 @@ bool matches(std::span<const std::string> glob, std::span<const std::string> pat
          matches(glob.subspan(1), path.subspan(1));
 }
 
-bool is_folder(const fs::path& path) {
+bool is_real_folder(const fs::path& path) {
   return kind_of_file(path) == fs::file_type::directory;
 }
 
@@ -95,10 +95,11 @@ class Scanner {
   }
 
   void visit_environment(const fs::path& root) {
-    if (!is_folder(root / "lib")) return;
+    if (!is_real_folder(root / "lib")) return;
     for (const fs::path& version : paths_in(root / "lib")) {
       const fs::path packages = version / "site-packages";
-      if (is_folder(version) && is_folder(packages)) scan_.site_packages.push_back(packages);
+      if (is_real_folder(version) && is_real_folder(packages))
+        scan_.site_packages.push_back(packages);
     }
   }
 

@@ -104,7 +104,6 @@ Result<> erase_from_messages(const fs::path& path, const Unwanted& unwanted) {
 
 /// The log has all that these folders hold. One of a later intent than `world` knows stays.
 void remove_ended_jobs(const WorkspaceContext& workspace, const rules::World& world) {
-  std::error_code ignored;
   workspace.remove_folders_of_ended_runs(world);
   for (const fs::path& folder : paths_in(workspace.home.runs())) {
     const rules::Card* card = world.card(workspace.author_at(world, folder).card);
@@ -112,7 +111,7 @@ void remove_ended_jobs(const WorkspaceContext& workspace, const rules::World& wo
     for (const fs::path& intent : paths_in(folder)) {
       const std::string token = intent.filename();
       const auto seq = parse_count(token.substr(0, token.find('-')));
-      if (seq && *seq <= world.seq()) fs::remove_all(intent, ignored);
+      if (seq && *seq <= world.seq()) remove_tree(intent);
     }
   }
 }

@@ -195,8 +195,7 @@ std::vector<std::string> Views::write_again(const rules::World& world) {
   writer_.forget();
   add(world, {missions_with_views(world), all_projects(world)});
   std::vector<std::string> faults = write_changes();
-  std::error_code ignored;
-  if (unwritten_.empty()) fs::remove(debt_file(), ignored);
+  if (unwritten_.empty()) remove_file(debt_file());
   return faults;
 }
 

@@ -11,6 +11,16 @@
 #include <cstdlib>
 
 namespace grid {
+namespace {
+
+void make_writable(const fs::path& folder) {
+  if (kind_of_file(folder) != fs::file_type::directory) return;
+  std::error_code ignored;
+  fs::permissions(folder, fs::perms::owner_all, fs::perm_options::add, ignored);
+  for (const fs::path& entry : paths_in(folder)) make_writable(entry);
+}
+
+}  // namespace
 
 Fd& Fd::operator=(Fd&& other) noexcept {
   std::swap(fd_, other.fd_);
@@ -59,6 +69,16 @@ fs::path real_path(const fs::path& path) {
 bool is_within(const fs::path& path, const fs::path& folder) {
   const auto parting = std::mismatch(folder.begin(), folder.end(), path.begin(), path.end());
   return parting.first == folder.end();
+}
+
+bool is_file(const fs::path& path) {
+  std::error_code missing;
+  return fs::is_regular_file(path, missing);
+}
+
+bool is_folder(const fs::path& path) {
+  std::error_code missing;
+  return fs::is_directory(path, missing);
 }
 
 bool is_there(const fs::path& path) {
@@ -116,6 +136,19 @@ Result<> make_folder(const fs::path& path) {
     if (::mkdir(path.c_str(), 0700) == 0 || errno == EEXIST) return {};
   }
   return system_failure("create " + path.string());
+}
+
+bool remove_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::remove(path, ignored);
+}
+
+void remove_tree(const fs::path& path) {
+  std::error_code error;
+  fs::remove_all(path, error);
+  if (!error) return;
+  make_writable(path);
+  fs::remove_all(path, error);
 }
 
 bool is_disk_full(const fs::path& path) {

@@ -40,6 +40,9 @@ fs::path real_path(const fs::path& path);
 /// By their names alone: no link is followed. A folder is within itself.
 bool is_within(const fs::path& path, const fs::path& folder);
 
+/// These two follow links.
+bool is_file(const fs::path& path);
+bool is_folder(const fs::path& path);
 /// True for a dangling link too.
 bool is_there(const fs::path& path);
 /// What the path itself is: a link is not followed.
@@ -54,6 +57,11 @@ Result<> replace_file(const fs::path& path, std::string_view bytes,
                       Durability durability = Durability::cached);
 /// With its parents. New folders are their owner's alone.
 Result<> make_folder(const fs::path& path);
+/// Or a link, or an empty folder. Returns whether it has.
+bool remove_file(const fs::path& path);
+/// With all that it holds, read-only folders too, as package caches have them. No link is
+/// followed. What even then cannot be removed, such as root's files, stays.
+void remove_tree(const fs::path& path);
 
 /// Whether the disk that holds `path` has next to no bytes or inodes left.
 bool is_disk_full(const fs::path& path);

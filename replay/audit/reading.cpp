@@ -63,8 +63,7 @@ class Copier {
   /// Only what it has made itself.
   void discard() {
     if (!std::exchange(log_, nullptr)) return;
-    std::error_code ignored;
-    for (const char* part : {"db", "head"}) fs::remove_all(folder_ / part, ignored);
+    for (const char* part : {"db", "head"}) remove_tree(folder_ / part);
   }
 
  private:

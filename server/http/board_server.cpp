@@ -57,8 +57,7 @@ void BoardServer::resume() {
   Result<Fd> socket = listen_on_loopback(earlier->port);
   if (socket) return listen(std::move(*socket), *earlier);
   // An open page may have shown the token to whoever has the port now.
-  std::error_code ignored;
-  fs::remove(file_, ignored);
+  remove_file(file_);
   complain("the web board stays closed until `gridctl board`: " + socket.error().message);
 }
 

@@ -62,9 +62,8 @@ class Gathering {
   /// Only a file of the user's own can bring in one that the project does not hold.
   Result<std::string> read(const std::string& path, bool is_users) const {
     if (!is_users) return files_.read(path);
-    std::error_code missing;
     const fs::path file = files_.own_folder / path;
-    return fs::is_regular_file(file, missing) ? read_file(file, limits::mib) : "";
+    return is_file(file) ? read_file(file, limits::mib) : "";
   }
 
   const ProjectFiles& files_;

@@ -12,8 +12,7 @@ namespace grid {
 namespace {
 
 std::string text_of(const fs::path& file) {
-  std::error_code missing;
-  if (!file.is_absolute() || !fs::is_regular_file(file, missing)) return {};
+  if (!file.is_absolute() || !is_file(file)) return {};
   return read_file(file, 64 * limits::mib).value_or("");
 }
 

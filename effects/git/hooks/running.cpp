@@ -9,7 +9,6 @@
 #include "effects/git/parts/untrusted.hpp"
 #include "events/home.hpp"
 #include "events/support/limits.hpp"
-#include "events/support/removing.hpp"
 #include "events/support/text.hpp"
 
 namespace grid::git {

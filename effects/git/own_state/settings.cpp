@@ -70,10 +70,9 @@ Result<> copy_global_settings(const Repo& repo, const Config& config, const fs::
        {std::pair{"core.excludesfile", "ignore"}, std::pair{"core.attributesfile", "attributes"}}) {
     fs::path file = config.path(repo, key);
     if (file.empty()) file = global_folder(repo.environment) / name;
-    std::error_code missing;
     if (file.is_relative() || is_within(file.lexically_normal(), tree)) {
       settings.push_back({.key = key, .value = file});  // A run may have put a link there.
-    } else if (fs::is_regular_file(file, missing)) {
+    } else if (is_file(file)) {
       GRID_TRY(copy_beneath(file, copy, name));
     }
   }

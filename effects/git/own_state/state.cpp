@@ -5,7 +5,6 @@
 #include "effects/git/parts/nested.hpp"
 #include "effects/git/parts/refs.hpp"
 #include "effects/git/parts/untrusted.hpp"
-#include "events/support/removing.hpp"
 #include "events/support/text.hpp"
 
 namespace grid::git {
@@ -173,8 +172,7 @@ Result<> refresh_own_state(const Repo& repo, const fs::path& tree, const fs::pat
   const std::string branch = branch_ref(head_branch(repo, git_folder));
   GRID_TRY(write_beneath(copy, branch, GRID_TRY(resolve(repo, tree, "HEAD")) + "\n"));
   GRID_TRY(write_beneath(copy, "HEAD", "ref: " + branch + "\n"));
-  std::error_code ignored;
-  for (const char* name : merges_files) fs::remove(copy / name, ignored);
+  for (const char* name : merges_files) remove_file(copy / name);
   return copy_index(git_folder, copy);
 }
 

@@ -21,8 +21,7 @@ Result<> make_way(const Repo& repo, const WorktreeState& worktree, const std::st
   const std::string head = GRID_TRY(resolve(repo, worktree.path, "HEAD"));
   for (const std::string& path : GRID_TRY(paths_between(repo, head, commit, "A"))) {
     const fs::path folder = (worktree.path / path).parent_path();
-    std::error_code ignored;
-    if (kept.covers(path) && real_path(folder) == folder) fs::remove(worktree.path / path, ignored);
+    if (kept.covers(path) && real_path(folder) == folder) remove_file(worktree.path / path);
   }
   return {};
 }

@@ -8,7 +8,6 @@
 #include "effects/git/parts/nested.hpp"
 #include "effects/git/parts/refs.hpp"
 #include "effects/git/worktree.hpp"
-#include "events/support/removing.hpp"
 
 namespace grid::git {
 namespace {
@@ -66,8 +65,7 @@ Result<> shelter_submodules(const Repo& repo, const WorktreeState& worktree) {
 }
 
 Result<> move_remains_aside(const WorktreeState& worktree) {
-  std::error_code not_empty;
-  if (kind_of_file(worktree.path) == fs::file_type::directory) fs::remove(worktree.path, not_empty);
+  if (kind_of_file(worktree.path) == fs::file_type::directory) remove_file(worktree.path);
   if (!is_there(worktree.path)) return {};
 
   // A link to the old registration would come to mean the new one.
@@ -148,13 +146,11 @@ Result<> write_note(const WorktreeState& worktree, const fs::path& name, std::st
 }
 
 void drop_note(const WorktreeState& worktree, const fs::path& name) {
-  std::error_code ignored;
-  fs::remove(worktree.note(name), ignored);
+  remove_file(worktree.note(name));
 }
 
 void remove_with_empty_folders(const WorktreeState& worktree, fs::path path) {
-  std::error_code not_empty;
-  while (!path.empty() && fs::remove(worktree.path / path, not_empty)) path = path.parent_path();
+  while (!path.empty() && remove_file(worktree.path / path)) path = path.parent_path();
 }
 
 Result<> record_claim(WorktreeState& worktree, const Claim& claim) {

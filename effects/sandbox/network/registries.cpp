@@ -12,8 +12,7 @@ using Hosts = std::set<std::string>;
 constexpr std::size_t largest_settings = 1 << 20;
 
 std::string text_of(const fs::path& file) {
-  std::error_code ignored;
-  if (!file.is_absolute() || !fs::is_regular_file(file, ignored)) return {};
+  if (!file.is_absolute() || !is_file(file)) return {};
   static const RE2 xml_comment("(?s)<!--.*?-->");
   static const RE2 line_comment(R"((?m)(^|\s)(#|;|//).*$)");
   std::string text = valid_utf8(read_file(file, largest_settings).value_or(""));

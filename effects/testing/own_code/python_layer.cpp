@@ -90,8 +90,7 @@ Result<> make_layer(const fs::path& active, const fs::path& layer) {
     return failed("foreign_code", fmt::format("{} leads out of the tree", layer.string()),
                   "take the link out of the project, then retry");
   }
-  std::error_code ignored;
-  fs::remove_all(layer, ignored);
+  remove_tree(layer);
   GRID_TRY(link_packages(active, layer));
   GRID_TRY(link_programs(active, layer));
   // Last, since it says that the layer is whole.
