@@ -1,7 +1,6 @@
 #pragma once
 
 #include "cli/render/style.hpp"
-#include "events/support/error.hpp"
 
 namespace grid::cli {
 

@@ -2,7 +2,6 @@
 
 #include "events/support/catching.hpp"
 #include "rules/commands/permissions.hpp"
-#include "rules/decide.hpp"
 #include "rules/queries/cards.hpp"
 #include "server/handlers.hpp"
 

@@ -2,8 +2,6 @@
 
 #include "cli/render/history.hpp"
 
-#include <algorithm>
-
 #include "cli/commands/commands.hpp"
 #include "cli/commands/follower.hpp"
 #include "cli/render/cards.hpp"

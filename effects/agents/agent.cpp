@@ -5,7 +5,6 @@
 #include "effects/agents/command_lines.hpp"
 #include "effects/agents/login/api_access.hpp"
 #include "effects/process/environment.hpp"
-#include "events/support/text.hpp"
 
 namespace grid {
 namespace {

@@ -9,7 +9,6 @@
 #include "effects/steps/product.hpp"
 #include "effects/testing/own_code.hpp"
 #include "events/support/text.hpp"
-#include "rules/stages/inspection.hpp"
 
 namespace grid {
 namespace {

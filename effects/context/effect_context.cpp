@@ -9,7 +9,6 @@
 #include "effects/process/environment.hpp"
 #include "events/support/text.hpp"
 #include "rules/policy/roles.hpp"
-#include "rules/stages/inspection.hpp"
 
 namespace grid {
 namespace {

@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "effects/context/projection.hpp"
-#include "events/support/files.hpp"
 
 namespace grid {
 

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
-
 #include "effects/cards/front_matter.hpp"
 #include "effects/cards/lines.hpp"
 #include "effects/cards/markdown.hpp"

@@ -4,7 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "effects/cards/lines.hpp"
 #include "effects/cards/markdown.hpp"
 #include "effects/import/document.hpp"
 #include "events/support/encoding.hpp"

@@ -5,7 +5,6 @@
 #include "effects/platform/paths.hpp"
 #include "effects/platform/processes.hpp"
 #include "effects/process/child.hpp"
-#include "events/home.hpp"
 #include "events/support/text.hpp"
 
 namespace grid {

@@ -9,7 +9,6 @@
 #include "effects/prompts/templates.hpp"
 #include "events/support/text.hpp"
 #include "rules/policy/types.hpp"
-#include "rules/stages/due.hpp"
 
 namespace grid {
 namespace {

@@ -19,7 +19,6 @@
 #include "events/support/digest.hpp"
 #include "events/support/limits.hpp"
 #include "events/support/text.hpp"
-#include "rules/stages/inspection.hpp"
 
 namespace grid {
 namespace {

@@ -4,8 +4,6 @@
 #include "effects/agents/login/cli.hpp"
 #include "effects/git/inspect.hpp"
 #include "effects/recognizer/read/tree.hpp"
-#include "events/support/text.hpp"
-#include "rules/stages/inspection.hpp"
 
 namespace grid {
 namespace {

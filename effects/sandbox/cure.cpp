@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "effects/platform/paths.hpp"
-#include "events/home.hpp"
 #include "events/support/text.hpp"
 
 namespace grid::sandbox {

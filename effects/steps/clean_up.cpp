@@ -2,11 +2,9 @@
 
 #include <fmt/core.h>
 #include "effects/context/confinement.hpp"
-#include "effects/git/inspect.hpp"
 #include "effects/git/screen/uncommitted.hpp"
 #include "effects/steps/kinds.hpp"
 #include "effects/steps/worktree.hpp"
-#include "events/support/text.hpp"
 
 namespace grid {
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "effects/process/environment.hpp"
 #include "effects/process/loopback.hpp"
 #include "events/support/limits.hpp"
 #include "events/support/text.hpp"

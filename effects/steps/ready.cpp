@@ -1,12 +1,10 @@
 // Making a tree ready for a run: the card's own, or a throwaway one.
 
-#include <fmt/core.h>
 #include "effects/context/confinement.hpp"
 #include "effects/git/inspect.hpp"
 #include "effects/git/users_checkout.hpp"
 #include "effects/steps/kinds.hpp"
 #include "effects/steps/worktree.hpp"
-#include "events/support/text.hpp"
 
 namespace grid {
 namespace {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include "effects/git/inspect.hpp"
 #include "effects/git/undoing.hpp"
-#include "effects/steps/kinds.hpp"
 #include "effects/steps/worktree.hpp"
 #include "events/support/text.hpp"
 

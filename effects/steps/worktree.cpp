@@ -6,7 +6,6 @@
 #include "effects/git/screen/uncommitted.hpp"
 #include "effects/git/users_checkout.hpp"
 #include "effects/steps/check/unwanted.hpp"
-#include "effects/steps/kinds.hpp"
 #include "effects/steps/publishing.hpp"
 #include "effects/upkeep/leftovers.hpp"
 #include "events/support/text.hpp"

@@ -1,5 +1,4 @@
 #include "rules/state/decision.hpp"
-#include <fmt/core.h>
 #include "events/support/limits.hpp"
 
 namespace grid::rules {

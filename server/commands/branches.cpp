@@ -5,7 +5,6 @@
 #include "effects/context/effect_context.hpp"
 #include "effects/git/parts/layout.hpp"
 #include "effects/steps/publishing.hpp"
-#include "events/support/text.hpp"
 #include "server/handlers.hpp"
 
 namespace grid::server {

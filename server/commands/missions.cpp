@@ -1,10 +1,8 @@
 // Starting missions, resuming them, and saying how far they are.
 
-#include <fmt/core.h>
-
+#include "rules/queries/missions.hpp"
 #include "effects/views/places.hpp"
 #include "events/support/text.hpp"
-#include "rules/queries/missions.hpp"
 #include "rules/queries/resuming.hpp"
 #include "server/handlers.hpp"
 

@@ -7,7 +7,6 @@
 #include "events/support/json.hpp"
 #include "events/support/text.hpp"
 #include "rules/commands/permissions.hpp"
-#include "rules/decide.hpp"
 #include "server/handlers.hpp"
 
 namespace grid::server {

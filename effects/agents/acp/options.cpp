@@ -3,7 +3,6 @@
 #include "effects/agents/login/settings_files.hpp"
 #include "effects/platform/paths.hpp"
 #include "effects/process/handover.hpp"
-#include "events/home.hpp"
 
 namespace grid {
 namespace {

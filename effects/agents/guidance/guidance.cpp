@@ -3,7 +3,6 @@
 #include "effects/agents/guidance/instructions.hpp"
 #include "effects/agents/login/settings_files.hpp"
 #include "events/support/limits.hpp"
-#include "events/support/text.hpp"
 
 namespace grid {
 namespace {

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
-
 #include "effects/git/screen/history.hpp"
 #include "effects/git/screen/tokens.hpp"
 #include "effects/recognizer/read/words.hpp"

@@ -7,7 +7,6 @@
 #include "effects/process/handover.hpp"
 #include "effects/sandbox/network/proxy/order.hpp"
 #include "effects/sandbox/network/upstream.hpp"
-#include "events/home.hpp"
 #include "events/support/text.hpp"
 
 namespace grid::network {

@@ -5,7 +5,6 @@
 
 #include "effects/testing/formats/formats.hpp"
 #include "effects/testing/formats/json_line.hpp"
-#include "events/support/text.hpp"
 
 namespace grid::testing {
 namespace {
