@@ -179,11 +179,6 @@ Result<Program> confine_code(const EffectContext& context, Program program, cons
   return sandbox::confine(std::move(program), bounds, context.workspace().environment);
 }
 
-Result<> require_sandbox(const EffectContext& context) {
-  if (account_of(context).account.sandbox == Sandbox::off) return {};
-  return sandbox::check_machine(context.workspace().environment);
-}
-
 std::shared_ptr<const git::HookContext> hook_context_for(const EffectContext& context) {
   auto hooks = std::make_shared<git::HookContext>();
   hooks->tree = context.worktree().path;

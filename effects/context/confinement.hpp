@@ -16,8 +16,6 @@ Result<Program> confine_agent(const EffectContext& context, const AgentAccount& 
 /// the folder `reports`, if there is one. A server on `served_port` is reached from outside.
 Result<Program> confine_code(const EffectContext& context, Program program, const fs::path& reports,
                              std::uint16_t served_port = 0);
-/// Fails if the card's programs are to have a sandbox, and none can start on this machine.
-Result<> require_sandbox(const EffectContext& context);
 /// Where and how the hooks that Grid's git sets off for the card are to run.
 std::shared_ptr<const git::HookContext> hook_context_for(const EffectContext& context);
 /// Holds the git state of the program that this intent has last started in `folder`.

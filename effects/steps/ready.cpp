@@ -1,6 +1,5 @@
 // Making a tree ready for a run: the card's own, or a throwaway one.
 
-#include "effects/context/confinement.hpp"
 #include "effects/git/inspect.hpp"
 #include "effects/git/users_checkout.hpp"
 #include "effects/steps/kinds.hpp"
@@ -23,8 +22,6 @@ Result<> merge_the_base(StepContext& step, const git::Worktree& tree) {
 }  // namespace
 
 Result<> make_ready(StepContext& step) {
-  // Making a worktree runs the project's hooks.
-  GRID_TRY(require_sandbox(step));
   const git::Worktree tree = GRID_TRY(open_worktree(step));
   const rules::Card& card = step.card();
   const rules::RoleState& executor = card.progress.of(Role::executor);
