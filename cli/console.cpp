@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <csignal>
 
-#include "cli/environment.hpp"
+#include "events/home.hpp"
 #include "events/support/files.hpp"
 #include "events/support/text.hpp"
 
@@ -46,7 +46,7 @@ Console::Console(int output_fd, int errors_fd)
 
 Console::Destination Console::inspect(int fd) {
   const bool is_terminal = ::isatty(fd) == 1;
-  const bool wants_plain = !variable("NO_COLOR").empty() || variable("TERM") == "dumb";
+  const bool wants_plain = !own_variable("NO_COLOR").empty() || own_variable("TERM") == "dumb";
   return {fd, is_terminal, Style{.colour = is_terminal && !wants_plain}};
 }
 

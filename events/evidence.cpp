@@ -99,6 +99,11 @@ std::string_view describe(TestResult tests) {
   return "no tests";
 }
 
+std::string finding_phrase(const std::string& file, std::uint32_t line, std::string_view reason) {
+  if (file.empty()) return std::string(reason);
+  return file + (line == 0 ? "" : ":" + std::to_string(line)) + ": " + std::string(reason);
+}
+
 bool is_meant_to_fail(Purpose purpose) {
   return purpose == Purpose::without_source || purpose == Purpose::mutant;
 }

@@ -9,6 +9,9 @@ namespace grid {
 /// It counts the gaps too. Without a proof, as in an older log, it says what the tests came to.
 std::string describe_evidence(const Verification& found);
 
+/// "src/cart.py:3: the reason"
+std::string finding_phrase(const std::string& file, std::uint32_t line, std::string_view reason);
+
 /// "tests passed"
 std::string_view describe(TestResult tests);
 

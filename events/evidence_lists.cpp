@@ -6,11 +6,6 @@
 namespace grid {
 namespace {
 
-std::string placed(const std::string& file, std::uint32_t line, const std::string& text) {
-  if (file.empty()) return text;
-  return file + (line == 0 ? "" : ":" + std::to_string(line)) + ": " + text;
-}
-
 std::string_view fate_of(Choice choice) {
   switch (choice) {
     case Choice::fix:
@@ -33,7 +28,7 @@ std::vector<EvidenceList> list_evidence(const VerificationView& found) {
   const EvidenceView evidence = found.evidence.value_or(EvidenceView{});
   std::vector<std::string> survivors;
   for (const SurvivorView& survivor : evidence.survivors)
-    survivors.push_back(placed(survivor.file, survivor.line, survivor.change));
+    survivors.push_back(finding_phrase(survivor.file, survivor.line, survivor.change));
   std::vector<std::string> excused;
   for (const GapView& gap : found.excused) {
     if (std::string item = describe_excuse(gap); !contains(excused, item))
@@ -58,7 +53,8 @@ EvidenceList list_unfixed(const std::vector<FindingView>& findings) {
   for (const FindingView& found : findings) {
     const std::string lead =
         std::string(name_of(found.severity)) + ", " + std::string(fate_of(found.choice));
-    list.items.push_back(lead + ": " + one_line(placed(found.file, found.line, found.title)));
+    list.items.push_back(lead + ": " +
+                         one_line(finding_phrase(found.file, found.line, found.title)));
   }
   return list;
 }

@@ -6,14 +6,11 @@
 #include <cstdlib>
 
 namespace grid {
-namespace {
 
-std::string variable(const char* name) {
+std::string own_variable(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
 }
-
-}  // namespace
 
 std::uint32_t protocol() {
   return static_cast<std::uint32_t>(std::stoul(GRID_PROTOCOL, nullptr, 16));
@@ -24,14 +21,14 @@ std::string_view grid_version() {
 }
 
 Result<Home> Home::from_environment() {
-  fs::path root = variable("GRID_HOME");
-  if (root.empty() && variable("HOME").empty()) {
+  fs::path root = own_variable("GRID_HOME");
+  if (root.empty() && own_variable("HOME").empty()) {
     return bad_input("no_home", "neither GRID_HOME nor HOME is set",
                      "set GRID_HOME to the folder that Grid should keep its workspaces in");
   }
-  if (root.empty()) root = fs::path(variable("HOME")) / ".grid";
+  if (root.empty()) root = fs::path(own_variable("HOME")) / ".grid";
 
-  std::string workspace = variable("GRID_WORKSPACE");
+  std::string workspace = own_variable("GRID_WORKSPACE");
   if (workspace.empty()) workspace = "default";
   if (workspace.starts_with('.') || workspace.find('/') != std::string::npos) {
     return bad_input("bad_workspace", "GRID_WORKSPACE must be a plain name, not " + workspace,

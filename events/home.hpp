@@ -43,6 +43,8 @@ struct Home {
   fs::path daemon() const { return folder() / "daemon"; }
 };
 
+/// Of this process. Empty if it is not set.
+std::string own_variable(const char* name);
 Time now();
 std::string random_bytes(std::size_t count);
 

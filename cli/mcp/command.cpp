@@ -8,9 +8,9 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/context.hpp"
-#include "cli/environment.hpp"
 #include "cli/mcp/server.hpp"
 #include "cli/render/cards.hpp"
+#include "events/home.hpp"
 #include "events/support/json.hpp"
 #include "events/support/limits.hpp"
 #include "events/support/text.hpp"
@@ -86,7 +86,7 @@ Result<Exit> serve_mcp(Context& context) {
       told.texts.push_back("Warning: " + warning);
     return told;
   };
-  const mcp::Server server(mcp::tools_for(parse_count(variable("GRID_CARD"))), perform);
+  const mcp::Server server(mcp::tools_for(parse_count(own_variable("GRID_CARD"))), perform);
   read_lines([&](std::string_view line) {
     if (const auto reply = server.answer(line)) context.console.print(*reply + "\n");
   });

@@ -13,9 +13,9 @@
 #include "cli/client/daemon.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/commands/server.hpp"
-#include "cli/environment.hpp"
 #include "cli/render/json.hpp"
 #include "cli/setup/packaged.hpp"
+#include "events/home.hpp"
 #include "events/support/json.hpp"
 #include "events/support/text.hpp"
 
@@ -53,8 +53,8 @@ struct Unit {
 
   static Result<Unit> of_this_workspace() {
     const Home home = GRID_TRY(Home::from_environment());
-    fs::path settings = variable("XDG_CONFIG_HOME");
-    if (!settings.is_absolute()) settings = fs::path(variable("HOME")) / ".config";
+    fs::path settings = own_variable("XDG_CONFIG_HOME");
+    if (!settings.is_absolute()) settings = fs::path(own_variable("HOME")) / ".config";
     if (!settings.is_absolute()) return bad_input("no_home", "HOME is not set", "set it");
     return Unit{home, fmt::format("gridd@{}.service", instance_of(home.workspace)),
                 settings / "systemd/user"};
@@ -79,7 +79,7 @@ struct Unit {
                        packaged::unit, unit_word(gridd_program().native()), home_line()) +
            fmt::format("Environment={}\nEnvironment={}\n",
                        unit_word("GRID_WORKSPACE=" + home.workspace),
-                       unit_word("PATH=" + variable("PATH")));
+                       unit_word("PATH=" + own_variable("PATH")));
   }
 };
 

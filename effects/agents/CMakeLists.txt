@@ -1,5 +1,5 @@
 # What the supervisor needs, apart from the rest: it can load no shared library.
-set(client acp/client.cpp acp/connection.cpp acp/listener.cpp acp/permissions.cpp json_fields.cpp)
+set(client acp/client.cpp acp/connection.cpp acp/listener.cpp acp/permissions.cpp)
 add_library(acp_client STATIC ${client})
 target_link_libraries(acp_client PUBLIC process_core PRIVATE nlohmann_json::nlohmann_json)
 grid_compile_by_folder(acp_client)

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "effects/agents/command_lines.hpp"
-#include "effects/agents/json_fields.hpp"
 #include "events/support/json.hpp"
+#include "events/support/json_fields.hpp"
 
 namespace grid {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 // For the CLIs that print one JSON event a line. No shape of event is taken on trust.
 
-#include "effects/agents/json_fields.hpp"
 #include "effects/agents/reader.hpp"
+#include "events/support/json_fields.hpp"
 
 namespace grid {
 

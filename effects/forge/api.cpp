@@ -2,16 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "effects/pattern.hpp"
+#include "events/support/json_fields.hpp"
 #include "events/support/text.hpp"
 
 namespace grid::forge {
 namespace {
 
-using Json = nlohmann::json;
 using Names = std::set<std::string>;
 
 constexpr int needs_login = 4;  // An exit status of gh's.
@@ -80,7 +79,7 @@ Result<Json> call(const Forge& forge, const std::string& path, const Json& body 
   if (!body.is_null()) {
     program.argv.insert(program.argv.end(), {"--method", "POST", "--header",
                                              "Content-Type: application/json", "--input", "-"});
-    program.input = body.dump(-1, ' ', false, Json::error_handler_t::replace);
+    program.input = json_line(body);
   }
   const Finished finished =
       GRID_TRY(body.is_null() ? run_to_end(program) : run_guarded(program, repo.lock));

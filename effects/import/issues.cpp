@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "effects/cards/markdown.hpp"
 #include "effects/import/document.hpp"
 #include "events/support/encoding.hpp"
+#include "events/support/json_fields.hpp"
 #include "events/support/json_nesting.hpp"
 #include "events/support/limits.hpp"
 #include "events/support/text.hpp"
@@ -54,10 +53,8 @@ tl::expected<Json, Fault> parse(std::string_view text) {
 
 /// Empty unless the field is a text or a number.
 std::string text_of(const Json& record, const char* field) {
-  const auto found = record.find(field);
-  if (found == record.end()) return {};
-  if (found->is_number()) return found->dump();
-  return found->is_string() ? found->get<std::string>() : "";
+  const Json& value = member(record, field);
+  return value.is_number() ? value.dump() : std::string(text_in(record, field));
 }
 
 /// Takes it out of the fields that are kept as they are.

@@ -42,7 +42,6 @@ bool has_passed(Instant instant) {
 
 void await_readable(const std::vector<int>& descriptors, Instant limit) {
   std::vector<pollfd> watched;
-  watched.reserve(descriptors.size());
   for (const int descriptor : descriptors) watched.push_back({.fd = descriptor, .events = POLLIN});
   const auto left = std::chrono::ceil<Duration>(limit - std::chrono::steady_clock::now()).count();
   const auto timeout = std::clamp<Duration::rep>(left, 0, std::numeric_limits<int>::max());

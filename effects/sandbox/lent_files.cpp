@@ -6,8 +6,8 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "effects/agents/json_fields.hpp"
 #include "effects/pattern.hpp"
+#include "events/support/json_fields.hpp"
 #include "events/support/limits.hpp"
 
 namespace grid::sandbox {

@@ -28,12 +28,6 @@ std::string status_phrase(Status status, double confidence) {
   return fmt::format("{}, confidence {:.2f}", name_of(status), confidence);
 }
 
-std::string finding_phrase(std::string_view file, std::uint32_t line, std::string_view reason) {
-  if (file.empty()) return std::string(reason);
-  if (line == 0) return fmt::format("{}: {}", file, reason);
-  return fmt::format("{}:{}: {}", file, line, reason);
-}
-
 std::string_view checkpoint_phrase(CheckpointKind kind, Subject subject) {
   if (subject == Subject::step) return "the next step is yours";
   if (subject == Subject::wave) return "a wave is finished";

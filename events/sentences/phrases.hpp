@@ -1,6 +1,7 @@
 #pragma once
 // Words for the values that events and cards hold.
 
+#include "events/evidence.hpp"
 #include "events/schema/events.hpp"
 
 namespace grid {
@@ -13,8 +14,6 @@ std::string cost_phrase(const std::optional<Money>& cost, bool is_partial = fals
 std::string model_phrase(const std::string& model);
 /// "CLEAR", with the confidence where that may hold the work at the gate.
 std::string status_phrase(Status status, double confidence);
-/// "src/cart.py:3: the reason"
-std::string finding_phrase(std::string_view file, std::uint32_t line, std::string_view reason);
 /// "its plan needs approval"
 std::string_view checkpoint_phrase(CheckpointKind kind, Subject subject);
 /// "flow, for a medium goal, in autopilot mode"

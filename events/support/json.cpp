@@ -7,7 +7,6 @@
 #include "events/money.hpp"
 #include "events/quotations.hpp"
 #include "events/schema/rpc.codec.hpp"
-#include "events/support/limits.hpp"
 #include "events/support/reflection.hpp"
 #include "events/support/text.hpp"
 
@@ -47,7 +46,6 @@ class Writer {
 
   template <class T>
   std::string render(const T& value) {
-    if constexpr (std::is_same_v<T, CardView>) json_.reserve(2 * limits::kib);
     put(value, {});
     return std::exchange(json_, {});
   }
@@ -226,32 +224,8 @@ std::string to_json(const T& value) {
   return Writer().render(value);
 }
 
-template std::string to_json(const Backup&);
-template std::string to_json(const Blame&);
 template std::string to_json(const BranchView&);
-template std::string to_json(const BoardAddress&);
-template std::string to_json(const Briefing&);
-template std::string to_json(const BudgetView&);
-template std::string to_json(const CardView&);
-template std::string to_json(const CheckResult&);
-template std::string to_json(const Checkup&);
-template std::string to_json(const Cleaned&);
-template std::string to_json(const Disc&);
-template std::string to_json(const Explanation&);
-template std::string to_json(const Exported&);
-template std::string to_json(const Imported&);
-template std::string to_json(const LogPage&);
-template std::string to_json(const Outcome&);
-template std::string to_json(const Preview&);
-template std::string to_json(const PublicKey&);
-template std::string to_json(const Redaction&);
-template std::string to_json(const Repair&);
-template std::string to_json(const Seal&);
-template std::string to_json(const ServerStatus&);
 template std::string to_json(const Settings&);
-template std::string to_json(const Suggestions&);
-template std::string to_json(const Timeline&);
-template std::string to_json(const Verified&);
 template std::string to_json(const std::vector<BranchView>&);
 template std::string to_json(const std::vector<CardView>&);
 template std::string to_json(const std::vector<LearningView>&);

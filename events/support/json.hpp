@@ -9,7 +9,7 @@ namespace grid {
 /// A JSON string. Bytes that are not UTF-8 become U+FFFD.
 std::string json_string(std::string_view text);
 
-/// For the replies of rpc.capnp that hold no record, and a few of their parts: see json.cpp.
+/// For a few parts of replies: see json.cpp.
 template <class T>
 std::string to_json(const T& value);
 /// {"error": {"code", "message", "hint"}}
@@ -21,6 +21,11 @@ std::string to_json(const Record& record, const BlobReader& read);
 using SentenceWriter = std::string (*)(const Event& event, const BlobReader& read);
 /// Each record in it also has a "sentence".
 std::string to_json(const Outcome& outcome, SentenceWriter sentence);
+/// Any reply of rpc.capnp, without sentences.
+template <std::convertible_to<Outcome> T>
+std::string to_json(const T& reply) {
+  return to_json(Outcome(reply), SentenceWriter{});
+}
 
 /// Just its "data".
 std::string to_json(const Event& event, const BlobReader& read);

@@ -1,4 +1,4 @@
-#include "effects/agents/json_fields.hpp"
+#include "events/support/json_fields.hpp"
 
 #include <charconv>
 

@@ -1,5 +1,5 @@
 #pragma once
-// JSON from an agent. No shape is taken on trust.
+// JSON from another program. No shape is taken on trust.
 
 #include <nlohmann/json.hpp>
 

@@ -127,6 +127,10 @@ std::string list_some(std::vector<std::string> items, std::string_view separator
   return join(items, separator);
 }
 
+std::string_view file_name(std::string_view path) {
+  return path.substr(path.rfind('/') + 1);
+}
+
 std::string capitalised(std::string_view text) {
   std::string word(text);
   if (!word.empty()) word[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(word[0])));

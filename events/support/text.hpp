@@ -16,6 +16,8 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 /// The first few, and "and N more".
 std::string list_some(std::vector<std::string> items, std::string_view separator = ", ",
                       std::size_t most = 3);
+/// What follows the last "/".
+std::string_view file_name(std::string_view path);
 std::string capitalised(std::string_view text);
 std::string repeated(std::string_view text, std::size_t times);
 /// "1 gap", "2 gaps"

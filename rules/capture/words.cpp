@@ -78,15 +78,11 @@ std::string_view stem_of(std::string_view word) {
   return stem;
 }
 
-std::string_view last_part(std::string_view path) {
-  return path.substr(path.rfind('/') + 1);
-}
-
 bool is_a_file(std::string_view token) {
   constexpr std::size_t longest_path = 200;
   const bool is_of_a_url = token.starts_with("//") || token.starts_with("www.");
   if (is_of_a_url || token.size() > longest_path) return false;
-  const std::string_view name = last_part(token);
+  const std::string_view name = file_name(token);
   const std::size_t dot = name.rfind('.');
   if (dot == std::string_view::npos) return contains(bare_file_names, name);
   if (dot == 0 || contains(products, lower_ascii(token))) return false;
@@ -156,7 +152,7 @@ bool ask_the_same(const Terms& one, const Terms& other) {
 }
 
 NamedFile::NamedFile(std::string typed)
-    : path(std::move(typed)), name_hash(std::hash<std::string_view>{}(last_part(path))) {}
+    : path(std::move(typed)), name_hash(std::hash<std::string_view>{}(file_name(path))) {}
 
 bool NamedFile::may_be(const NamedFile& other) const {
   if (name_hash != other.name_hash) return false;

@@ -139,11 +139,9 @@ WorkApproved approval_by_person(const Card& card) {
 std::string summary_of(const Verification& verification) {
   std::vector<std::string> reasons;
   for (const Finding& found : has_gaps(verification) ? verification.gaps : verification.warnings) {
-    std::string place = found.file;
-    if (found.line > 0) place += fmt::format(":{}", found.line);
     std::string_view reason = found.reason.text;
     if (reason.ends_with(':') || reason.ends_with('.')) reason.remove_suffix(1);
-    reasons.push_back(place.empty() ? std::string(reason) : fmt::format("{}: {}", place, reason));
+    reasons.push_back(finding_phrase(found.file, found.line, reason));
   }
   std::string lead = list_some(reasons, "; ");
   if (verification.proof && !has_gaps(verification)) {

@@ -1,8 +1,8 @@
 // Grid's ACP client and its reader, against a scripted agent.
 
 #include "effects/agents/agent.hpp"
-#include "effects/agents/json_fields.hpp"
 #include "effects/process/command.hpp"
+#include "events/support/json_fields.hpp"
 #include "events/support/text.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/scratch.hpp"

@@ -3,9 +3,9 @@
 
 #include <deque>
 
-#include "effects/agents/json_fields.hpp"
 #include "effects/agents/line_buffer.hpp"
 #include "effects/platform/processes.hpp"
+#include "events/support/json_fields.hpp"
 #include "events/support/limits.hpp"
 
 namespace grid::acp {

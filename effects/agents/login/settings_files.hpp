@@ -1,8 +1,8 @@
 #pragma once
 // The agents' own settings, whatever their format, as JSON. What cannot be read is an empty object.
 
-#include "effects/agents/json_fields.hpp"
 #include "effects/process/command.hpp"
+#include "events/support/json_fields.hpp"
 
 namespace grid {
 

@@ -20,10 +20,6 @@ constexpr std::uintmax_t largest_pointer = 200;
 using Suspects = std::vector<Unwanted>;
 using Sizes = std::map<std::string, std::uintmax_t>;
 
-std::string_view file_name(std::string_view path) {
-  return path.substr(path.rfind('/') + 1);
-}
-
 /// Of the files and folders among `paths` that one of the commits holds.
 Result<Sizes> sizes_in(const Repo& repo, const std::vector<std::string>& commits,
                        std::set<std::string> paths) {

@@ -159,10 +159,6 @@ std::string_view folder_of(std::string_view path) {
   return path.substr(0, slash == std::string_view::npos ? 0 : slash);
 }
 
-std::string_view file_name(std::string_view path) {
-  return path.substr(path.rfind('/') + 1);
-}
-
 std::string_view stem_of(std::string_view path) {
   const std::string_view name = file_name(path);
   const auto dot = name.rfind('.');

@@ -1,7 +1,7 @@
 #pragma once
 // What a file is, going by its path in the repository.
 
-#include "events/support/error.hpp"
+#include "events/support/text.hpp"
 
 namespace grid::recognizer {
 
@@ -43,9 +43,8 @@ std::string_view test_folder_of(std::string_view path);
 bool is_build_file(std::string_view path);
 bool is_vendored(std::string_view path);
 
-/// Of "a/b.min.js" these are "a", "b.min.js", "b.min" and "js". The root's folder is "".
+/// Of "a/b.min.js" these are "a", "b.min" and "js". The root's folder is "".
 std::string_view folder_of(std::string_view path);
-std::string_view file_name(std::string_view path);
 std::string_view stem_of(std::string_view path);
 std::string_view extension_of(std::string_view path);
 

@@ -21,7 +21,6 @@ std::string take(Environment& variables, const char* name) {
 
 Environment encode_order(const ProxyOrder& order) {
   std::vector<std::string> entries;
-  entries.reserve(order.allowed.size());
   for (const Endpoint& entry : order.allowed) entries.push_back(spell(entry));
   return {{allowed, join(entries, " ")},    {served_port, std::to_string(order.served_port)},
           {refusals, order.refusals},       {http_proxy, order.http_proxy},

@@ -111,7 +111,6 @@ Result<std::vector<Listener>> listen_inside(const Inside& inside, const Layout& 
          }});
   }
   std::vector<int> families;
-  families.reserve(listeners.size());
   for (const Listener& listener : listeners) families.push_back(family_of(listener.endpoint.host));
   std::vector<Fd> sockets = inside.open_sockets(families);
   for (std::size_t at = 0; at < listeners.size(); ++at) {
