@@ -62,9 +62,7 @@ Result<Outcome> RequestContext::change(CardId card, Proposal proposal) {
 }
 
 Result<> RequestContext::submit_also(const Author& by, CardId card, Proposal proposal) {
-  actors::Submit command = actors::from_engine(card, 0, std::move(proposal));
-  command.author = by;
-  catch_up(GRID_TRY(engine_.submit(std::move(command))).world);
+  catch_up(GRID_TRY(engine_.submit({random_bytes(16), by, card, 0, std::move(proposal)})).world);
   return {};
 }
 

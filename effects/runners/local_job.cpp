@@ -6,7 +6,6 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "effects/process/child.hpp"
@@ -102,10 +101,9 @@ Result<> hand_over(const fs::path& folder, const std::string& token, const JobSp
 }
 
 Time modified_at(const fs::path& path) {
-  struct stat status {};
-  if (::stat(path.c_str(), &status) != 0) return {};
-  return Time(std::chrono::seconds(status.st_mtim.tv_sec) +
-              std::chrono::floor<Duration>(std::chrono::nanoseconds(status.st_mtim.tv_nsec)));
+  std::error_code missing;
+  const auto time = fs::last_write_time(path, missing);
+  return missing ? Time{} : std::chrono::floor<Duration>(std::chrono::file_clock::to_sys(time));
 }
 
 }  // namespace

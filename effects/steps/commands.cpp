@@ -35,11 +35,6 @@ bool judges(Purpose purpose) {
   return purpose != Purpose::setup && purpose != Purpose::deploy && purpose != Purpose::dev_server;
 }
 
-Result<> make_empty_folder(const fs::path& folder) {
-  remove_tree(folder);
-  return make_folder(folder);
-}
-
 }  // namespace
 
 testing::Harness harness_for(const EffectContext& context, const Place& place, Purpose purpose,
@@ -79,7 +74,8 @@ Result<JobSpec> Commands::spec_for(const Place& place, const Invocation& call,
                                    call.purpose == Purpose::setup ? perhaps : if_it_says_so));
   }
   if (judges(call.purpose)) {
-    GRID_TRY(make_empty_folder(reports));
+    remove_tree(reports);
+    GRID_TRY(make_folder(reports));
     GRID_TRY(testing::equip(spec.program, harness_for(context_, place, call.purpose, reports),
                             call.only));
     if (!settings.parallel_tests)

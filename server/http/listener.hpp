@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include "events/support/files.hpp"
 #include "server/http/guard.hpp"
 
