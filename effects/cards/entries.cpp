@@ -231,7 +231,7 @@ std::string yaml_of(FileKey key, const std::string& value) {
   if (key == FileKey::blocked_by) return "[" + value + "]";
   if (key == FileKey::stage_models) return yaml_of_pins(value);
   const bool is_bare = names_cards(key) || key == FileKey::rev || key == FileKey::run_count ||
-                       key == FileKey::contract;
+                       switch_keys.contains(key);
   return is_bare || (key != FileKey::title && is_a_plain_word(value)) ? value : json_string(value);
 }
 

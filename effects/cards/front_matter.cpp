@@ -59,8 +59,10 @@ std::string usual_name(FileKey key, std::string_view value) {
   if (key == FileKey::type && name == "subcard") return "sub";
   if ((key == FileKey::cadence || key == FileKey::trigger) && name == "none") return "";
   if (key == FileKey::on_overlap && name == "skip") return "";
-  if (key == FileKey::contract && is_among({"on", "true", "yes"})) return "";
-  return key == FileKey::contract && is_among({"false", "no"}) ? "off" : name;
+  if (!switch_keys.contains(key)) return name;
+  std::string position = is_among({"true", "yes"}) ? "on" : name;
+  if (is_among({"false", "no"})) position = "off";
+  return position == switch_keys.at(key) ? "" : position;
 }
 
 Failure unreadable(std::string_view text, const char* at, std::size_t lines_on,
@@ -137,9 +139,9 @@ std::string usual_spelling(FileKey key, std::string_view value) {
   if (key == stage_models) return usual_pins(line);
   const bool is_a_name =
       contains(std::initializer_list<FileKey>{status, type, difficulty, cadence, trigger,
-                                              trigger_stage, trigger_notif, on_overlap, contract},
+                                              trigger_stage, trigger_notif, on_overlap},
                key);
-  return is_a_name ? usual_name(key, line) : line;
+  return is_a_name || switch_keys.contains(key) ? usual_name(key, line) : line;
 }
 
 TextFrame frame_of(std::string_view text) {

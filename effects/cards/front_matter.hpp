@@ -45,6 +45,9 @@ struct Names<FileKey> {
       "on_overlap",  "run_of",     "run_count",    "last_run_at", "contract",      "rev"};
 };
 
+/// The keys that are on or off, each with the position that a file need not state.
+inline const std::map<FileKey, std::string_view> switch_keys{{FileKey::contract, "on"}};
+
 /// Each value in the one spelling that `usual_spelling` gives. Empty is nothing.
 using FileKeys = std::map<FileKey, std::string>;
 
