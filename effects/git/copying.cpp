@@ -6,8 +6,7 @@
 namespace grid::git {
 
 Result<> copy_tree(const Repo& repo, const std::string& commit, const fs::path& folder) {
-  std::error_code ignored;
-  if (is_there(folder) && !(fs::is_directory(folder, ignored) && fs::is_empty(folder, ignored))) {
+  if (is_there(folder) && !(is_folder(folder) && paths_in(folder).empty())) {
     return bad_input("not_empty", fmt::format("{} is in the way", folder.string()),
                      "name a folder that is empty, or not there yet");
   }
@@ -21,7 +20,7 @@ Result<> copy_tree(const Repo& repo, const std::string& commit, const fs::path& 
   Result<std::string> copied =
       step({"read-tree", "--no-sparse-checkout", "--end-of-options", commit});
   if (copied) copied = step({"checkout-index", "--all", "--prefix=" + (folder / "").string()});
-  fs::remove(index, ignored);
+  remove_file(index);
   GRID_TRY(copied);
   return {};
 }

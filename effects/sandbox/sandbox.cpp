@@ -121,14 +121,12 @@ Result<> check_machine(const Environment& daemon) {
 
 Result<> share_sockets(const Home& home) {
   GRID_TRY(make_folder(sockets_folder(home)));
-  std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(home.daemon(), ignored)) {
-    if (!entry.is_socket(ignored)) continue;
-    const fs::path second_name = sockets_folder(home) / entry.path().filename();
-    fs::remove(second_name, ignored);
-    if (::link(entry.path().c_str(), second_name.c_str()) != 0) {
+  for (const fs::path& path : paths_in(home.daemon())) {
+    if (kind_of_file(path) != fs::file_type::socket) continue;
+    const fs::path second_name = sockets_folder(home) / path.filename();
+    remove_file(second_name);
+    if (::link(path.c_str(), second_name.c_str()) != 0)
       return system_failure("let sandboxed runs reach the daemon");
-    }
   }
   return {};
 }
