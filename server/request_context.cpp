@@ -68,7 +68,9 @@ Result<> RequestContext::submit_also(const Author& by, CardId card, Proposal pro
 
 Result<std::optional<Record>> RequestContext::start_operation(const OperationStarted& intent) {
   sign_for(intent.project);
-  const std::string id = random_bytes(16);
+  // A request that is sent again finds its operation, but for an erasure, which went with it.
+  const bool is_erasure = intent.kind == OperationKind::erase_text;
+  const auto id = is_erasure ? random_bytes(16) : fmt::format("{}/{}", request.id, intent.card);
   catch_up(GRID_TRY(engine_.submit({id, author, intent.card, 0, {StartOperation{intent}}})).world);
   return log.find_command(id);
 }
@@ -78,13 +80,11 @@ Result<> RequestContext::operate(const OperationStarted& intent) {
   if (!started) return {};
   while (world.workspace().operation(started->seq) != nullptr)
     GRID_TRY(await_news({.after = world.seq(), .patience = std::chrono::minutes(1)}));
-  const Record last = GRID_TRY(log.find_command(actors::id_of_ending(started->seq))).value();
-  OperationEnded ended = *last.event.as<OperationEnded>();
+  const auto last = GRID_TRY(log.find_command(actors::id_of_ending(started->seq)));
+  const auto& ended = last.value().event.get<OperationEnded>();
   const std::string detail = spell_out(ended.detail, read);
-  if (ended.failure) {
-    ended.failure->message = detail;
-    return Failure(*ended.failure);
-  }
+  if (const auto& failure = ended.failure)
+    return Failure({failure->kind, failure->code, detail, failure->hint});
   if (!detail.empty()) warn(detail);
   return {};
 }
