@@ -66,10 +66,10 @@ GRID_FIELDS(RunHistory, failure_signature, crashed, raised, budget_marks, refusa
 GRID_FIELDS(Inspection, ended, was_served, ux, refinement)
 GRID_FIELDS(Progress, clock, renewed, groundwork, plan, planned, approved_plan, tasks_accepted,
             waves, reported, last_report, no_change, excuses, base_merge, messages,
-            has_unheard_message, waived_blockers, verification, checked, review, decided, approval,
-            accepted_gaps, accepts_red_base, declined, merge_retries, delivered, landed,
-            awaits_forge, instructions_followed, deployed, verdict, judged, failed_verdicts,
-            inspection, roles, history, retries, retry_at, automatic_decisions)
+            has_unheard_message, waived_blockers, withholds_repairs, verification, checked, review,
+            decided, approval, accepted_gaps, accepts_red_base, declined, was_done, merge_retries,
+            delivered, landed, awaits_forge, instructions_followed, deployed, verdict, judged,
+            failed_verdicts, inspection, roles, history, retries, retry_at, automatic_decisions)
 GRID_FIELDS(Tree, place, tip, ready, throwaway)
 GRID_FIELDS(Firings, armed, runs, queued, causes, count, last)
 GRID_FIELDS(Card, id, version, last_seq, filed_at, project, title, slug, stem, type, difficulty,
@@ -83,7 +83,8 @@ GRID_FIELDS(Card, id, version, last_seq, filed_at, project, title, slug, stem, t
 GRID_FIELDS(ProjectEntry, id, name, root)
 GRID_FIELDS(Pause, account, from, until)
 GRID_FIELDS(Learning, id, project, lesson, card, evidence, last_used, is_forgotten)
-GRID_FIELDS(Workspace, version, settings, listing, projects, paused_until, pauses, operations)
+GRID_FIELDS(Workspace, version, settings, listing, projects, paused_until, pauses, operations,
+            last_digests)
 GRID_FIELDS(Ledger, version, slots_taken, awaiting_review, last_run, day, runs_that_day,
             spent_that_day, checkouts, background, month, spent)
 GRID_FIELDS(Project, version, settings, listing, path, trusted, triggers)

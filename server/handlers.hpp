@@ -44,8 +44,15 @@ Result<Outcome> answer(RequestContext& context, const DebugRequest& ask);
 
 // queries/budget.cpp
 Result<Outcome> answer(RequestContext& context, const BudgetRequest& ask);
+/// On those cards' runs that have ended after an event.
+Result<Expense> spent_on(const RequestContext& context, const std::vector<CardId>& cards,
+                         Seq after);
+
+// queries/digest.cpp
+Result<Outcome> answer(RequestContext& context, const DigestRequest& ask);
 
 // commands/cards.cpp
+Result<std::vector<Attachment>> attachments_of(const std::vector<Upload>& uploads, Blobs& blobs);
 /// Files and starts a card whose title and body come from one text. `what` names that in an error.
 Result<Proposal> propose_start(const RequestContext& context, FileCard action,
                                const std::string& text, std::string_view what, Blobs blobs = {});
@@ -78,6 +85,10 @@ Result<Outcome> answer(RequestContext& context, const LearningsRequest& ask);
 
 // commands/branches.cpp
 Result<Outcome> answer(RequestContext& context, const BranchRequest& ask);
+Result<Outcome> answer(RequestContext& context, const LandRequest& ask);
+/// The cards that are done, and whose branch is there and not merged. The newest first.
+std::vector<CardView> cards_to_land(const RequestContext& context,
+                                    std::optional<ProjectId> project);
 
 // commands/steering.cpp
 Result<Outcome> answer(RequestContext& context, const SayRequest& ask);
@@ -88,6 +99,7 @@ Result<Outcome> answer(RequestContext& context, const ChangesRequest& ask);
 Result<Outcome> answer(RequestContext& context, const RejectRequest& ask);
 Result<Outcome> answer(RequestContext& context, const AnswerRequest& ask);
 Result<Outcome> answer(RequestContext& context, const RetryRequest& ask);
+Result<Outcome> answer(RequestContext& context, const RecheckRequest& ask);
 Result<Outcome> answer(RequestContext& context, const StopRequest& ask);
 Result<Outcome> answer(RequestContext& context, const RespondRequest& ask);
 

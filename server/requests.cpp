@@ -36,6 +36,10 @@ bool resets_the_budget(const Ask& ask) {
   return ask.get<BudgetRequest>().verb == BudgetVerb::reset;
 }
 
+bool moves_the_digest_on(const Ask& ask) {
+  return !ask.get<DigestRequest>().since;
+}
+
 bool changes_learnings(const Ask& ask) {
   return !ask.get<LearningsRequest>().add.empty() || ask.get<LearningsRequest>().forget != 0;
 }
@@ -71,6 +75,8 @@ constexpr Row rows[] = {
     {handler<CleanRequest, Views>(), command, open},
     {handler<BudgetRequest>(resets_the_budget), command, open},
     {handler<BudgetRequest>(), board_query, open, agents},
+    {handler<DigestRequest>(moves_the_digest_on), command, open},
+    {handler<DigestRequest>(), board_query, open, agents},
     {handler<LearningsRequest>(changes_learnings), command, open},
     {handler<LearningsRequest>(), board_query, open, agents},
     // Cards
@@ -94,6 +100,8 @@ constexpr Row rows[] = {
     {handler<RevertRequest>(), start, open, people, may_wait, filed_card},
     {handler<RefineRequest>(), start, open},
     {handler<RetryRequest>(), start, open},
+    {handler<RecheckRequest>(), start, open},
+    {handler<LandRequest>(), start, open},
     {handler<ApproveRequest>(), command, open},
     {handler<ChangesRequest>(), command, open},
     {handler<RejectRequest>(), command, open},

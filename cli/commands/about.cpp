@@ -17,7 +17,9 @@ Result<Exit> show_help(Context& context) {
     return context.answer(names, join(names, "\n") + "\n");
   }
   const Style style = context.json ? Style{} : context.console.style();
-  const std::string page = GRID_TRY(help_page(join(context.arguments.operands, " "), style));
+  const Extent extent = context.arguments.is_on("all") ? Extent::all : Extent::daily;
+  const std::string page =
+      GRID_TRY(help_page(join(context.arguments.operands, " "), style, extent));
   return context.answer_with(json_object({{"help", json_string(page)}}), page);
 }
 

@@ -9,8 +9,10 @@
 #include "cli/commands/follower.hpp"
 #include "cli/commands/interrupt.hpp"
 #include "cli/render/cards.hpp"
+#include "cli/render/digest.hpp"
 #include "cli/render/feed.hpp"
 #include "cli/render/json.hpp"
+#include "cli/syntax/values.hpp"
 #include "events/home.hpp"
 #include "events/support/json.hpp"
 #include "events/support/text.hpp"
@@ -21,18 +23,22 @@ namespace {
 Result<Board> fetch_board(Client& client) {
   Board board{.cards = GRID_TRY(client.call<CardList>(ListRequest{})).cards};
   board.ideas = GRID_TRY(client.call<CardList>(ListRequest{.ideas = true})).cards.size();
+  board.to_land = GRID_TRY(client.call<CardList>(ListRequest{.to_land = true})).cards;
   return board;
 }
 
-std::string board_json(const std::vector<CardView>& cards) {
+std::string board_json(const Board& board) {
+  const std::vector<CardView>& cards = board.cards;
   std::vector<CardView> waiting;
   std::vector<CardView> running;
   for (const CardView& card : cards) {
     if (card.waiting) waiting.push_back(card);
     if (is_under_way(card)) running.push_back(card);
   }
-  return json_object(
-      {{"waiting", to_json(waiting)}, {"running", to_json(running)}, {"cards", to_json(cards)}});
+  return json_object({{"waiting", to_json(waiting)},
+                      {"running", to_json(running)},
+                      {"cards", to_json(cards)},
+                      {"to_land", to_json(board.to_land)}});
 }
 
 /// The board, and under it as much of the feed as there is room for.
@@ -102,14 +108,16 @@ class Screen {
 }  // namespace
 
 Result<Exit> show_board(Context& context) {
-  if (context.json) {
-    const auto list = GRID_TRY(context.client.call<CardList>(ListRequest{}));
-    context.console.print(board_json(list.cards) + "\n");
-  } else {
-    const Board board = GRID_TRY(fetch_board(context.client));
-    context.console.print(render_board(board, {context.console.layout(), now()}));
-  }
+  const Board board = GRID_TRY(fetch_board(context.client));
+  context.console.print(context.json ? board_json(board) + "\n"
+                                     : render_board(board, {context.console.layout(), now()}));
   return Exit::done;
+}
+
+Result<Exit> show_digest(Context& context) {
+  const DigestRequest request{GRID_TRY(moment_of(context.arguments, "since"))};
+  const auto digest = GRID_TRY(context.client.call<Digest>(request));
+  return context.answer(digest, render_digest(digest, context.console.layout()));
 }
 
 Result<Exit> keep_board_live(Context& context) {

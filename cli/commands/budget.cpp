@@ -65,7 +65,9 @@ Result<Exit> estimate_cost(Context& context) {
 }
 
 Result<Exit> report_spending(Context& context) {
-  return print_budget(context, {BudgetVerb::report, context.arguments.operand(0)}, render_expenses);
+  BudgetRequest request{BudgetVerb::report, context.arguments.operand(0)};
+  request.since = GRID_TRY(moment_of(context.arguments, "since"));
+  return print_budget(context, request, render_expenses);
 }
 
 Result<Exit> reset_budget(Context& context) {

@@ -13,6 +13,8 @@ Result<Exit> init_project(Context& context);
 Result<Exit> wait_for_card(Context& context);
 Result<Exit> watch_feed(Context& context);
 Result<Exit> stop_card(Context& context);
+Result<Exit> land_card(Context& context);
+Result<Exit> recheck_card(Context& context);
 
 // missions.cpp
 Result<Exit> run_goal(Context& context);
@@ -67,6 +69,7 @@ Result<Exit> send_heartbeat(Context& context);
 
 // board.cpp
 Result<Exit> show_board(Context& context);
+Result<Exit> show_digest(Context& context);
 Result<Exit> keep_board_live(Context& context);
 
 // web.cpp

@@ -29,8 +29,9 @@ Result<Preview> preview_quietly(Context& context, const RunRequest& request) {
 /// A resumption names its card, so that a newer mission cannot take its place.
 std::string next_command(std::string_view command, const RunRequest& request, CardId resumes,
                          const Arguments& arguments) {
-  if (!request.resume) return command_line(command, request.goal, arguments, {"prompt", "json"});
-  std::vector<std::string_view> without{"prompt", "json"};
+  // The goal holds what the file did, which may have been standard input.
+  std::vector<std::string_view> without{"prompt", "dry-run", "json", "body-file"};
+  if (!request.resume) return command_line(command, request.goal, arguments, without);
   if (request.ref.empty()) without.emplace_back("output-dir");
   const std::vector<Flag>& taken = find_command("resume")->flags;
   for (const Flag& flag : find_command("run")->flags) {
@@ -75,12 +76,20 @@ Result<> introduce(Context& context, const RunRequest& request, const Preview& p
   return {};
 }
 
+/// What is typed, and then the text of --body-file.
+Result<std::string> whole_goal(const Arguments& arguments) {
+  const std::string typed = GRID_TRY(goal_of(arguments));
+  const std::string body = GRID_TRY(text_file_of(arguments, "body-file")).value_or("");
+  return trim(body).empty() ? typed : std::string(trim(typed + "\n\n" + body));
+}
+
 /// `request` says what the command is for; the flags add the rest.
 Result<Exit> launch(Context& context, std::string_view command, RunRequest request) {
   const Arguments& arguments = context.arguments;
   Staying staying = GRID_TRY(staying_of(arguments));
   request.changes = GRID_TRY(card_changes_of(arguments));
   request.flags = GRID_TRY(policy_of(arguments));
+  std::vector<Upload> attachments = GRID_TRY(uploads_of(arguments));
   if (GRID_TRY(only_previews(arguments))) return show_preview(context, command, request);
 
   const auto preview = GRID_TRY(context.client.call<Preview>(PreviewRequest{request}));
@@ -92,6 +101,7 @@ Result<Exit> launch(Context& context, std::string_view command, RunRequest reque
   if (preview.background && staying.limit) {
     context.console.warn("daemon_mode sends the mission to the background, so --timeout is unused");
   }
+  request.attachments = std::move(attachments);
   staying.detaches = staying.detaches || preview.background;
   return set_going(context, request, staying, preview.resumes == 0 ? "Started" : "Resumed");
 }
@@ -119,7 +129,7 @@ Result<Exit> send_on_errand(Context& context, Ask ask, const CardChanges& change
 }  // namespace
 
 Result<Exit> run_goal(Context& context) {
-  const RunRequest request{.goal = GRID_TRY(goal_of(context.arguments)),
+  const RunRequest request{.goal = GRID_TRY(whole_goal(context.arguments)),
                            .resume = context.arguments.is_on("resume")};
   if (request.goal.empty() && !request.resume) {
     return bad_input("missing_argument", "run needs GOAL",
@@ -130,7 +140,7 @@ Result<Exit> run_goal(Context& context) {
 }
 
 Result<Exit> run_quickly(Context& context) {
-  return launch(context, "quick", {.goal = GRID_TRY(goal_of(context.arguments)), .quick = true});
+  return launch(context, "quick", {.goal = GRID_TRY(whole_goal(context.arguments)), .quick = true});
 }
 
 Result<Exit> resume_mission(Context& context) {
@@ -141,7 +151,7 @@ Result<Exit> resume_mission(Context& context) {
 Result<Exit> start_in_background(Context& context) {
   GRID_TRY(refuse_slips(context.arguments));
   return launch(context, "daemon",
-                {.goal = GRID_TRY(goal_of(context.arguments)), .background = true});
+                {.goal = GRID_TRY(whole_goal(context.arguments)), .background = true});
 }
 
 Result<Exit> refine_product(Context& context) {

@@ -152,6 +152,18 @@ Result<Exit> set_going(Context& context, Ask ask, const Staying& staying, std::s
   return follow_mission(context, card, staying.limit);
 }
 
+Result<Exit> land_card(Context& context) {
+  const Arguments& arguments = context.arguments;
+  const LandRequest request{arguments.operand(0), arguments.is_on("push")};
+  return set_going(context, request, GRID_TRY(staying_of(arguments)), "Landing");
+}
+
+Result<Exit> recheck_card(Context& context) {
+  const Arguments& arguments = context.arguments;
+  return set_going(context, RecheckRequest{arguments.operand(0)}, GRID_TRY(staying_of(arguments)),
+                   "Checking");
+}
+
 Result<Exit> wait_for_card(Context& context) {
   const auto limit = GRID_TRY(timeout_of(context.arguments));
   const std::string ref = context.arguments.operand(0);

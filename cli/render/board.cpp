@@ -7,6 +7,7 @@
 #include <map>
 
 #include "cli/render/cards.hpp"
+#include "cli/render/digest.hpp"
 #include "events/sentences/phrases.hpp"
 #include "events/support/text.hpp"
 
@@ -344,7 +345,8 @@ std::string render_board(const Board& board, const BoardLayout& layout) {
     totals += fmt::format("{}{} in the backlog: gridctl card list --ideas",
                           board.cards.empty() ? "\n" : " ", counted(board.ideas, "idea"));
   }
-  return Painter(board, layout).paint() + paragraph(totals, "", layout);
+  return Painter(board, layout).paint() + render_to_land(board.to_land, layout) +
+         paragraph(totals, "", layout);
 }
 
 }  // namespace grid::cli

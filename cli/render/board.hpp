@@ -8,6 +8,7 @@ namespace grid::cli {
 struct Board {
   std::vector<CardView> cards;  // The open ones, by number.
   std::size_t ideas = 0;
+  std::vector<CardView> to_land;
 };
 
 inline constexpr std::size_t usual_depth = 8;

@@ -122,6 +122,12 @@ std::string checkpoint_section(const CardView& card, const WaitingView& waiting,
   return text;
 }
 
+std::string landing_advice(const CardView& card, Style style) {
+  if (!card.may_land) return "";
+  return "\nMerge it into its base with: " +
+         style.paint(Tone::accent, fmt::format("gridctl land {}", card.id)) + "\n";
+}
+
 struct Advice {
   std::string words;
   std::string command;  // After "gridctl".
@@ -247,7 +253,7 @@ std::string render_card(const CardView& card, Style style) {
   if (card.body && !trim(*card.body).empty()) text += "\n" + printable(trim(*card.body)) + "\n";
   return text + render_evidence(card, style) + render_refused(card, style) +
          ux_section(card, style) + drift_section(card, style) + findings_section(card, style) +
-         render_waiting(card, style);
+         render_waiting(card, style) + landing_advice(card, style);
 }
 
 void CardTable::add(const CardView& card) {
@@ -304,8 +310,10 @@ std::string render_summary(const CardView& card, Style style) {
   const std::string text = style.paint(result.tone, result.text) + " " + headline(card, style) +
                            "\n" + facts.render({style}) + render_evidence_in_short(card, style) +
                            render_refused(card, style);
-  if (!card.waiting)
-    return text + (misses_gate ? ux_section(card, style) : "") + render_unfixed(card, style);
+  if (!card.waiting) {
+    return text + (misses_gate ? ux_section(card, style) : "") + render_unfixed(card, style) +
+           landing_advice(card, style);
+  }
   return text + drift_section(card, style) + findings_section(card, style) +
          render_waiting(card, style);
 }

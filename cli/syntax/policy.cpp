@@ -65,6 +65,8 @@ Result<PolicyFlags> policy_of(const Arguments& arguments) {
 }
 
 Result<bool> only_previews(const Arguments& arguments) {
+  GRID_TRY(check_apart(arguments, "dry-run", {"prompt"}));
+  if (arguments.is_on("dry-run")) return true;
   const auto typed = arguments.value("prompt");
   return typed && GRID_TRY(find_name(*typed, {"off", "on"}, "--prompt value")) == 1;
 }

@@ -42,6 +42,8 @@ constexpr Flag body{.name = "body",
                     .help = "What the card asks for, in Markdown",
                     .may_be_empty = true};
 constexpr Flag body_file{"body-file", "FILE", "Read the body from a file, or from - for stdin"};
+constexpr Flag attach{"attach", "FILE", "Keep a file of up to 25 MiB beside it; may be repeated"};
+constexpr Flag since{"since", "WHEN", "From then on: an event's number, a time, or \"2h ago\""};
 
 constexpr Flag message(std::string_view value, std::string_view help, bool is_required = false) {
   return {.name = "message",
@@ -71,7 +73,8 @@ std::vector<Flag> with_card_flags(std::vector<Flag> flags) {
 std::vector<Flag> with_policy_flags(std::vector<Flag> flags) {
   flags.insert(
       flags.end(),
-      {{"prompt", "off|on", "With on, only show the route and policy, and change nothing"},
+      {{"dry-run", "", "Only show the route and policy, and change nothing"},
+       {"prompt", "off|on", "With on, --dry-run"},
        {"budget", "USD", "Start no run once this much is spent; 0 is no limit"},
        {"preset", "PRESET", "balanced, autonomous, careful, delivery or interactive"},
        {"mode", "MODE", "What to stop for: autopilot, guided or hands-on"},
@@ -96,6 +99,13 @@ std::vector<Flag> with_policy_flags(std::vector<Flag> flags) {
   return flags;
 }
 
+/// For the commands that start a mission.
+std::vector<Flag> with_goal_flags(std::vector<Flag> flags) {
+  flags.insert(flags.begin(),
+               {{"body-file", "FILE", "Add a file's text to the goal; - is stdin"}, attach});
+  return with_card_flags(with_policy_flags(std::move(flags)));
+}
+
 /// What `card new` and `card edit` take beyond `run`.
 std::vector<Flag> with_board_flags(std::vector<Flag> flags) {
   flags = with_card_flags(std::move(flags));
@@ -109,7 +119,7 @@ std::vector<Flag> with_board_flags(std::vector<Flag> flags) {
         .value = "REF",
         .help = "The masterplan that it is a subcard of",
         .may_be_empty = true},
-       {"attach", "FILE", "Keep a file of up to 25 MiB beside it; may be repeated"},
+       attach,
        {"cadence", "CADENCE", "Fire every day, weekday, week or month, by cron, or none"},
        {"cadence-at", "HH:MM", "The time of day at which it fires"},
        {"cadence-cron", "EXPR", "Five fields, such as \"30 2 * * 1-5\""},
@@ -149,11 +159,11 @@ const std::vector<Command> table = {
      .topic = working,
      .summary = "Plan, build, check and deliver a goal",
      .operands = {{"GOAL", Count::any}},
-     .flags = with_card_flags(with_policy_flags(
+     .flags = with_goal_flags(
          {route,
           {"resume", "", "Go on with the newest unfinished mission, or the one in --output-dir"},
           detach,
-          timeout})),
+          timeout}),
      .details = "Shows the work as it happens. Ctrl+C stops it and keeps what was done. The same\n"
                 "goal again resumes its mission, while that is unfinished.\n"
                 "Exits with 0 when done, 1 when closed undone or below the UX gate, 4 at a\n"
@@ -164,7 +174,7 @@ const std::vector<Command> table = {
      .topic = working,
      .summary = "Make one small change, with no plan",
      .operands = {{"GOAL", Count::many}},
-     .flags = with_card_flags(with_policy_flags({detach, timeout})),
+     .flags = with_goal_flags({detach, timeout}),
      .details = "It is `run` on the simple route, and is promoted if the change proves larger.",
      .example = "gridctl quick \"rename the Buy button to Order\"",
      .handler = run_quickly},
@@ -202,6 +212,23 @@ const std::vector<Command> table = {
      .details = "With a card, shows where that card stands.",
      .example = "gridctl status",
      .handler = show_status},
+    {.name = "digest",
+     .topic = working,
+     .summary = "Say what was done since the last digest, and what waits for you",
+     .flags = {since},
+     .details = "The first one covers a day. One with --since does not count as the last.",
+     .example = "gridctl digest --since \"12h ago\"",
+     .handler = show_digest},
+    {.name = "land",
+     .topic = working,
+     .summary = "Merge finished work that was left on its branch",
+     .operands = {ref},
+     .flags = {{"push", "", "Land it on the remote's base too"}, detach, timeout},
+     .details =
+         "The merge is tested, as any other is. If it conflicts or fails, the card stops for\n"
+         "you, and no agent runs.",
+     .example = "gridctl land 12",
+     .handler = land_card},
     {.name = "watch",
      .topic = working,
      .summary = "Keep the board live, or follow one card",
@@ -254,7 +281,7 @@ const std::vector<Command> table = {
      .topic = background,
      .summary = "Start a mission in the background, in autopilot",
      .operands = {{"GOAL", Count::many}},
-     .flags = with_card_flags(with_policy_flags({route})),
+     .flags = with_goal_flags({route}),
      .details = "A goal of one word must follow --, so that a slip starts no paid work.",
      .example = "gridctl daemon \"move the API to TypeScript\" --budget 40",
      .handler = start_in_background},
@@ -350,7 +377,7 @@ const std::vector<Command> table = {
      .topic = spending,
      .summary = "Split the month's spending, or a card's, by card, role and model",
      .operands = {optional_ref},
-     .flags = {all_projects, at},
+     .flags = {since, all_projects, at},
      .example = "gridctl budget report 12",
      .handler = report_spending},
     {.name = "budget reset",
@@ -400,6 +427,15 @@ const std::vector<Command> table = {
      .details = "The card gets a fresh allowance of repairs.",
      .example = "gridctl retry 12 -m \"the fixture is in tests/data\"",
      .handler = retry_card},
+    {.name = "recheck",
+     .topic = deciding,
+     .summary = "Check a card's worktree as you have left it",
+     .operands = {ref},
+     .flags = {detach, timeout},
+     .details = "Your changes are committed, and you owe no report. If the checks fail, the card\n"
+                "stops again, and no agent repairs it.",
+     .example = "gridctl recheck 12",
+     .handler = recheck_card},
     {.name = "reject",
      .topic = deciding,
      .summary = "Close a card without delivering it",
@@ -845,7 +881,8 @@ const std::vector<Command> table = {
      .topic = upkeep,
      .summary = "Show how a command is used",
      .operands = {{"COMMAND", Count::optional}, {"SUBCOMMAND", Count::optional}},
-     .flags = {{"man", "DIR", "Write all man pages into this folder instead"}},
+     .flags = {{"all", "", "Every command, or every flag of one"},
+               {"man", "DIR", "Write all man pages into this folder instead"}},
      .example = "gridctl help card new",
      .handler = show_help},
     {.name = "version",

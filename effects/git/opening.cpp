@@ -74,6 +74,11 @@ Result<Opened> claim_branch(const Repo& repo, const Worktree& tree, const std::s
   return opened;
 }
 
+Result<> take_branch_back(const Repo& repo, const Owner& owner, const std::string& branch,
+                          const std::string& base) {
+  return Transaction().set(refs_of(owner) + "branch/" + branch, base).apply(repo);
+}
+
 Result<Opened> open_worktree(const Repo& repo, const Worktree& tree, const std::string& base,
                              const std::string& start) {
   WorktreeState worktree = GRID_TRY(survey(repo, tree.path));

@@ -36,6 +36,10 @@ Result<Opened> open_worktree(const Repo& repo, const Worktree& tree, const std::
 Result<Opened> claim_branch(const Repo& repo, const Worktree& tree, const std::string& base,
                             const std::string& start);
 
+/// Makes a branch that the owner gave up its own again, as forked from the commit `base`.
+Result<> take_branch_back(const Repo& repo, const Owner& owner, const std::string& branch,
+                          const std::string& base);
+
 /// The files that open_worktree and open_scratch copy in, relative to the root.
 Result<std::vector<std::string>> included_files(const Repo& repo);
 

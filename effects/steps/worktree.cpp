@@ -38,6 +38,15 @@ Result<git::Opened> open_first(StepContext& step, const git::Worktree& tree) {
   return opened;
 }
 
+Result<git::Opened> open_kept_branch(StepContext& step, const git::Worktree& tree) {
+  const rules::Card& card = step.card();
+  return step.writing([&]() -> Result<git::Opened> {
+    GRID_TRY(git::take_branch_back(step.repo(), tree.owner, card.kept_branch,
+                                   card.progress.verification->base));
+    return git::open_worktree(step.repo(), tree, step.target());
+  });
+}
+
 /// It may be a person's edit that goes, so they are told where it is.
 Result<> discard_changes(StepContext& step, const git::Worktree& tree, const std::string& commit) {
   const std::string label = fmt::format("before-step-{}", step.intent().step);
@@ -81,7 +90,10 @@ Result<git::Worktree> open_worktree(StepContext& step) {
   GRID_TRY(make_folder(step.workspace().home.worktrees()));
   const auto& known = step.card().tree;
   git::Opened opened{tree.branch};
-  if (!known) {
+  const bool is_to_land = !known && step.card().progress.was_done && !step.card().branch().empty();
+  if (is_to_land) {
+    opened = GRID_TRY(open_kept_branch(step, tree));
+  } else if (!known) {
     opened = GRID_TRY(open_first(step, tree));
   } else if (tree.is_users()) {
     opened.tip = GRID_TRY(git::branch_tip(repo, tree.branch));
@@ -92,6 +104,7 @@ Result<git::Worktree> open_worktree(StepContext& step) {
   step.facts.worktree =
       known ? known->place : WorktreeReady{"", tree.path, opened.base, tree.mode, step.target()};
   step.facts.worktree->branch = tree.branch = opened.branch;
+  if (is_to_land) step.facts.worktree->tip = step.card().progress.verification->commit;
   step.facts.tip = opened.tip;
   GRID_TRY(git::note_named(repo, tree, named_paths(step.workspace(), step.world(), step.card())));
   return tree;

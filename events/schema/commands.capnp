@@ -107,6 +107,19 @@ struct Say {
 
 struct SyncBranch {}
 
+struct Land {
+  pushes @0 :Bool;
+  shell @1 :S.ShellSettings;
+}
+
+struct Recheck {
+  shell @0 :S.ShellSettings;
+}
+
+struct MarkDigest {
+  read @0 :E.DigestRead;
+}
+
 struct StartOperation {
   intent @0 :E.OperationStarted;
 }
@@ -313,6 +326,9 @@ struct Action {
     warn @38 :Warn;
     importCards @39 :ImportCards;
     startOperation @40 :StartOperation;
+    land @41 :Land;
+    recheck @42 :Recheck;
+    markDigest @43 :MarkDigest;
   }
 }
 

@@ -54,6 +54,11 @@ struct BudgetReset {
   project @0 :UInt64 $C.nullable;  # None is the workspace's.
 }
 
+struct DigestRead {
+  project @0 :UInt64 $C.nullable;  # None is all of them.
+  upTo @1 :UInt64;                 # The last event that it covered.
+}
+
 enum OperationKind {
   openPullRequest @0;
   removeBranch @1;
@@ -230,6 +235,14 @@ struct MessageLeft {
 
 struct SyncRequested {
   # The base is to be merged into the card's branch.
+}
+
+struct LandingRequested {
+  # Of work that was done, and left on its branch.
+}
+
+struct RecheckRequested {
+  # A person has done the executor's work, and the worktree is to be checked as it is.
 }
 
 struct BranchRemoved {
@@ -492,6 +505,7 @@ struct WorktreeReady {
   base @2 :Text;  # The commit it was forked from.
   mode @3 :S.WorkspaceMode;  # But for `worktree`, `path` is the user's own checkout.
   target @4 :Text;           # The branch that it was forked from.
+  tip @5 :Text $C.nullable;  # Of a branch that is taken back with approved work on it.
 }
 
 struct WorktreeRemoved {
@@ -791,5 +805,8 @@ struct Event {
     accessRefused @104 :AccessRefused;
     operationStarted @105 :OperationStarted;
     operationEnded @106 :OperationEnded;
+    landingRequested @107 :LandingRequested;
+    recheckRequested @108 :RecheckRequested;
+    digestRead @109 :DigestRead;
   }
 }

@@ -27,6 +27,17 @@ struct BriefRequest {
   commitsFirst @1 :Bool;  # The mission will commit what is uncommitted in the checkout.
 }
 
+struct Upload {
+  name @0 :Text;
+  content @1 :Data;
+}
+
+struct Moment {
+  # A place in the log: the end of the batch that holds `seq`, or else the last event by `time`.
+  seq :union { unset @0 :Void; value @1 :UInt64; }
+  time @2 :Int64 $C.time;
+}
+
 struct RunRequest {
   goal @0 :Text;
   changes @1 :S.CardChanges;
@@ -36,6 +47,7 @@ struct RunRequest {
   resume @5 :Bool;  # An unfinished mission with the same goal is resumed in any case.
   ref @6 :Text;     # The one to resume.
   needsRef @7 :Bool;  # Where several are unfinished. Otherwise the newest is meant.
+  attachments @8 :List(Upload);
 }
 
 struct PreviewRequest {
@@ -47,11 +59,6 @@ struct Links {
   # References. An empty one clears the link.
   blockedBy :union { unset @0 :Void; value @1 :Text; }  # Separated by commas.
   parent :union { unset @2 :Void; value @3 :Text; }
-}
-
-struct Upload {
-  name @0 :Text;
-  content @1 :Data;
 }
 
 struct NewCardRequest {
@@ -115,6 +122,19 @@ struct AnswerRequest {
   answer @1 :Text;
 }
 
+struct LandRequest {
+  ref @0 :Text;
+  pushes @1 :Bool;
+}
+
+struct RecheckRequest {
+  ref @0 :Text;
+}
+
+struct DigestRequest {
+  since @0 :Moment $C.optional;  # Without one it is since the last digest, and becomes that.
+}
+
 struct RetryRequest {
   ref @0 :Text;
   hint @1 :Text;
@@ -148,6 +168,7 @@ struct ListRequest {
   search @5 :Text;
   all @6 :Bool;      # Closed cards and ideas too.
   ideas @7 :Bool;    # The backlog, in place of the board.
+  toLand @8 :Bool;   # Done, and on a branch that the base does not hold.
 }
 
 struct DiffRequest {
@@ -184,12 +205,6 @@ struct ServerStatusRequest {}
 
 struct ServerStopRequest {
   stopRuns @0 :Bool;
-}
-
-struct Moment {
-  # A place in the log: the end of the batch that holds `seq`, or else the last event by `time`.
-  seq :union { unset @0 :Void; value @1 :UInt64; }
-  time @2 :Int64 $C.time;
 }
 
 struct DeleteRequest {
@@ -353,6 +368,7 @@ struct BudgetRequest {
   ref @1 :Text;   # To report on, in place of this month.
   goal @2 :Text;  # To estimate.
   ofWorkspace @3 :Bool;
+  since @4 :Moment $C.optional;
 }
 
 struct LearningsRequest {
@@ -463,6 +479,9 @@ struct Ask {
     moves @61 :MovesRequest;
     catalog @62 :CatalogRequest;
     start @63 :StartRequest;               # Replies with the card.
+    digest @64 :DigestRequest;
+    land @65 :LandRequest;                 # These two reply with the card.
+    recheck @66 :RecheckRequest;
   }
 }
 
@@ -626,6 +645,7 @@ struct CardView {
   hidden @51 :Bool;  # Its mission's policy keeps it off the board.
   unfixed @52 :List(FindingView);  # Major and critical findings, of earlier reviews too.
   refused @53 :List(RefusalView);
+  mayLand @54 :Bool;  # It is done, and its work was left on its branch.
 }
 
 struct CardList {
@@ -981,6 +1001,7 @@ struct Expense {
   unknown @3 :UInt32;  # How many of them named no cost.
   costUsd @4 :C.Money $C.optional;
   tokens @5 :C.Tokens;
+  took @6 :Int64 $C.duration;  # The runs' times, added up.
 }
 
 struct Estimate {
@@ -990,6 +1011,17 @@ struct Estimate {
   usualUsd @3 :C.Money $C.optional;
   highUsd @4 :C.Money $C.optional;
   took @5 :Int64 $C.duration;
+}
+
+struct Digest {
+  since @0 :Int64 $C.time;
+  done @1 :List(CardView);     # The newest first, like the next.
+  undone @2 :List(CardView);   # Rejected or dropped.
+  failed @3 :List(CardView);   # These three are as they stand, however long ago they began.
+  waiting @4 :List(CardView);
+  toLand @5 :List(CardView);
+  underWay @6 :UInt32;
+  spent @7 :Expense;
 }
 
 struct BudgetView {
@@ -1118,6 +1150,7 @@ struct Outcome {
     board @30 :BoardAddress;
     moves @31 :MoveList;
     catalog @32 :Catalog;
+    digest @33 :Digest;
   }
 }
 

@@ -346,6 +346,15 @@ class Describer : public MissionDescriber {
         fmt::format("{} {}", operation_phrase(event.kind), event.failure ? "failed" : "is done"),
         say(event.detail)};
   }
+  Sentence operator()(const LandingRequested&) const {
+    return {Mood::starting, "Its finished work is to land"};
+  }
+  Sentence operator()(const RecheckRequested&) const {
+    return {Mood::starting, "Its worktree is to be checked as it is"};
+  }
+  Sentence operator()(const DigestRead& event) const {
+    return {Mood::bookkeeping, fmt::format("Digest read, up to event {}", event.up_to)};
+  }
   Sentence operator()(const BranchRemoved& event) const {
     return {Mood::neutral, fmt::format("Branch {} removed", event.branch)};
   }

@@ -47,6 +47,13 @@ Result<> set_options(Decision& decision, const CardChanges& changes) {
   const Card& card = decision.card();
   const CardOptions options = GRID_TRY(change_options(decision.workspace(), card.options, changes));
   if (options == card.options) return {};
+  if (options.delivery != card.options.delivery && may_land(card)) {
+    return refused(
+        "closed", fmt::format("card {} is done, and is not delivered again", card.id),
+        fmt::format("merge its branch with `gridctl land {0}`, or offer it with `gridctl "
+                    "branch pr {0}`",
+                    card.id));
+  }
   CardConfigured config = *card.config;
   if (card.is_active()) {
     const Settings inherited = inherited_settings(decision).value_or(card.settings());

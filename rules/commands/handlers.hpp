@@ -15,6 +15,7 @@ Result<> handle(Decision& decision, const TrustFile& action);
 Result<> handle(Decision& decision, const Redact& action);
 Result<> handle(Decision& decision, const RecordRepair& action);
 Result<> handle(Decision& decision, const ResetBudget& action);
+Result<> handle(Decision& decision, const MarkDigest& action);
 
 // filing.cpp
 Result<> handle(Decision& decision, const FileCard& action);
@@ -37,6 +38,10 @@ Result<> handle(Decision& decision, const KeepSchedule& action);
 
 // branches.cpp
 Result<> handle(Decision& decision, const SyncBranch& action);
+
+// by_hand.cpp
+Result<> handle(Decision& decision, const Land& action);
+Result<> handle(Decision& decision, const Recheck& action);
 
 // operations.cpp
 Result<> handle(Decision& decision, const StartOperation& action);

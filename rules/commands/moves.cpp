@@ -22,11 +22,13 @@ namespace {
 Result<> require_sections(const Card& card, Role role, Stage to) {
   const std::string missing = missing_sections(card, role, card.text.outline);
   if (missing.empty()) return {};
+  const std::string by_hand =
+      role == Role::executor && card.tree
+          ? fmt::format("if the work is yours: `gridctl recheck {}`", card.id)
+          : fmt::format("or add it to the file that `gridctl card show {}` names", card.id);
   return refused("sections_missing",
                  fmt::format("card {} cannot enter {} without {}", card.id, name_of(to), missing),
-                 fmt::format("let the {} write that, or add it with `gridctl card edit {} "
-                             "--body-file FILE`",
-                             name_of(role), card.id));
+                 fmt::format("let the {} write that; {}", name_of(role), by_hand));
 }
 
 Result<> require_a_person(Decision& decision, std::string_view what) {

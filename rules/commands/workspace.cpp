@@ -107,4 +107,9 @@ Result<> handle(Decision& decision, const ResetBudget& action) {
   return {};
 }
 
+Result<> handle(Decision& decision, const MarkDigest& action) {
+  decision.emit(workspace_stream, action.read);
+  return {};
+}
+
 }  // namespace grid::rules

@@ -75,6 +75,7 @@ WaitingView checkpoint_of(const Card& card, const BlobReader& read) {
 void add_work(CardView& view, const Card& card, const BlobReader& read) {
   const Progress& progress = card.progress;
   view.branch = card.branch();
+  view.may_land = may_land(card);
   if (card.tree) view.worktree = card.tree->place.path;
   if (const auto& found = progress.verification) view.verification = view_of(*found, read);
   if (const auto& delivered = progress.delivered ? progress.delivered : progress.landed) {

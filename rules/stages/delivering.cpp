@@ -26,6 +26,7 @@ std::optional<Hold> hold_for_base(Decision& decision, const Card& card) {
 }
 
 Due start_delivery(Decision& decision, const Card& card) {
+  if (!card.tree) return admit_tree(decision);
   if (auto hold = hold_for_base(decision, card)) return std::move(*hold);
   const TestResult tests = card.progress.verification->tests;
   StepStarted step = next_step(card, StepKind::deliver, card.progress.approval->commit);
@@ -41,7 +42,8 @@ Due deliver(Decision& decision) {
   if (progress.awaits_forge)
     return next_step(card, StepKind::follow, progress.verification->commit);
   if (!progress.delivered) return start_delivery(decision, card);
-  if (card.settings().deliver_instructions && !progress.instructions_followed) {
+  if (card.settings().deliver_instructions && !progress.instructions_followed &&
+      !progress.was_done) {
     return admit(decision, Role::deliverer);
   }
   if (card.settings().deploy_command && reaches_base(progress.delivered->delivery) &&

@@ -187,6 +187,14 @@ inline bool reaches_base(Delivery delivery) {
   return delivery != Delivery::branch && delivery != Delivery::push;
 }
 
+/// It is done, and as far as the log knows its work is only on its branch.
+inline bool may_land(const Card& card) {
+  const Progress& progress = card.progress;
+  return card.resolution == Resolution::done && card.parent == 0 && !card.branch().empty() &&
+         !card.works_on_base() && progress.approval && !progress.landed && progress.verification &&
+         !progress.verification->is_empty;
+}
+
 /// In a guided card, the first step that is not done; 0 if there is none.
 inline std::uint32_t open_step(const Card& card) {
   const std::vector<bool>& steps = card.text.outline.tasks;

@@ -42,6 +42,7 @@ void go_back(Card& card, Stage from, Stage to) {
   if (from == Stage::closed) {
     progress.roles = {};
     progress.landed.reset();
+    progress.was_done = false;
   }
   if (to == Stage::inbox) progress = {};
 }
@@ -169,6 +170,19 @@ struct Fold {
   }
 
   void operator()(const SyncRequested& /*event*/) { progress.want_base_merge(BaseMerge::now); }
+
+  void operator()(const LandingRequested& /*event*/) {
+    progress.was_done = true;
+    progress.withholds_repairs = true;
+  }
+
+  void operator()(const RecheckRequested& /*event*/) {
+    progress.reported = true;
+    progress.checked = false;
+    progress.approval.reset();
+    progress.withholds_repairs = true;
+    for (Feedback& feedback : progress.of(Role::executor).feedback) feedback.heard = true;
+  }
 
   void operator()(const CardMoved& moved) {
     show(card.stage, moved.to);
@@ -360,7 +374,9 @@ struct Fold {
   }
 
   void operator()(const StopRequested& /*event*/) { card.stopping = true; }
-  void operator()(const WorktreeReady& ready) { card.tree = Tree{ready, ready.base}; }
+  void operator()(const WorktreeReady& ready) {
+    card.tree = Tree{ready, ready.tip.empty() ? ready.base : ready.tip};
+  }
 
   void operator()(const WorktreeRemoved& removed) {
     card.kept_branch = removed.branch_kept && card.tree ? card.tree->place.branch : "";
@@ -374,7 +390,10 @@ struct Fold {
     if (started.role != Role::summarizer) progress.has_unheard_message = false;
     if (card.tree) card.tree->ready = false;
     if (card.tree) card.tree->throwaway.clear();
-    if (base_role(started.role) == Role::executor) progress.checked = false;
+    if (base_role(started.role) == Role::executor) {
+      progress.checked = false;
+      progress.withholds_repairs = false;
+    }
     if (started.conversation == started.run) {
       progress.of(started.role).conversation = {started.run, started.account};
     }

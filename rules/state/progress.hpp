@@ -101,7 +101,7 @@ struct Inspection {
 /// When the base is to be merged into the card's branch, the most urgent last.
 enum class BaseMerge { none, before_next_run, now };
 
-/// Going back to Inbox starts it anew.
+/// Going back to Inbox starts it again.
 struct Progress {
   Time clock{};    // Since when it has gone on without a person.
   Time renewed{};  // When it started, or a person last had it try again.
@@ -120,6 +120,7 @@ struct Progress {
   std::vector<Note> messages;
   bool has_unheard_message = false;
   std::vector<CardId> waived_blockers;
+  bool withholds_repairs = false;  // A person has asked for the work to go on without an agent.
 
   Box<Verification> verification;
   bool checked = false;  // That verification is of the work as it stands, in this stage's sense.
@@ -130,6 +131,7 @@ struct Progress {
   bool accepts_red_base = false;
   std::string declined;  // The commit to which a person last asked for changes.
 
+  bool was_done = false;  // It has been opened again only to land.
   std::uint32_t merge_retries = 0;
   Box<WorkDelivered> delivered;
   Box<WorkDelivered> landed;  // The last merge, even if the work goes round again.

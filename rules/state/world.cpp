@@ -50,6 +50,7 @@ void evolve(Workspace& workspace, const Record& record) {
       [&](const ProjectRenamed& event) {
         workspace.projects.at(event.project - 1).name = event.name;
       },
+      [&](const DigestRead& event) { workspace.last_digests[event.project] = event.up_to; },
       [&](const OperationStarted& event) {
         workspace.operations.push_back({event, record.time, record.seq});
       },

@@ -35,6 +35,7 @@ struct Workspace {
   std::map<std::string, Time> paused_until;
   std::vector<Pause> pauses;  // The latest, which count toward no deadline.
   std::vector<Operation> operations;
+  std::map<ProjectId, Seq> last_digests;  // How far each went. 0 is that of all projects.
 
   const ProjectEntry* project_at(std::string_view root) const;
   const ProjectEntry* project_named(std::string_view name) const;

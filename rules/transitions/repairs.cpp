@@ -27,6 +27,12 @@ std::uint32_t most_repairs(const Card& card) {
 void repair(Decision& decision, FeedbackGiven feedback, Subject subject) {
   if (is_black_box(feedback.role)) return take_inspection(decision, {}, feedback.message);
   if (feedback.role == Role::summarizer) return decision.emit(ContextSummarized{});
+  if (feedback.role == Role::executor && decision.card().progress.withholds_repairs) {
+    const std::string ways = fmt::format(
+        "Retry to have an agent repair it, or fix it in its worktree and run `gridctl recheck {}`.",
+        decision.card().id);
+    return give_up(decision, std::move(feedback), subject, ways);
+  }
   const std::uint32_t most = most_repairs(decision.card());
   if (decision.card().progress.of(feedback.role).repairs < most) {
     feedback.kind = FeedbackKind::repair;

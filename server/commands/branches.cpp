@@ -4,7 +4,9 @@
 
 #include "effects/context/effect_context.hpp"
 #include "effects/git/parts/layout.hpp"
+#include "effects/git/parts/refs.hpp"
 #include "effects/steps/publishing.hpp"
+#include "events/support/text.hpp"
 #include "server/handlers.hpp"
 
 namespace grid::server {
@@ -99,7 +101,66 @@ Result<Outcome> clean_up(RequestContext& context, const std::vector<CardId>& car
   return list;
 }
 
+/// Those that neither the card's base holds, nor the remote's as last fetched.
+git::Refs unmerged_branches(const RequestContext& context, const rules::Card& card) {
+  const git::Repo repo = context.workspace.repo_of(context.world, card);
+  const git::Bases bases = known_bases(context.workspace, repo, card);
+  git::Arguments selection{"--no-merged=" + bases.local};
+  if (!bases.remote.empty()) selection.push_back("--no-merged=" + bases.remote);
+  selection.emplace_back("refs/heads");
+  return git::list_refs(repo, selection).value_or(git::Refs{});
+}
+
+/// What a person can put right at once is refused, and does not reopen the card.
+Result<> require_fit_to_land(const RequestContext& context, const rules::Card& card, bool pushes) {
+  const git::Repo repo = context.workspace.repo_of(context.world, card);
+  const std::string& target = target_of(card);
+  GRID_TRY(git::branch_tip(repo, target));
+  GRID_TRY(git::branch_tip(repo, card.branch()));
+  if (const auto uses = GRID_TRY(git::uses_of(repo, card.branch())); !uses.empty()) {
+    return refused("branch_in_use", fmt::format("{} is checked out", card.branch()),
+                   fmt::format("switch that checkout to another branch, as with `git switch {}`",
+                               shell_quoted(target)));
+  }
+  if (pushes) GRID_TRY(remote_of(context.workspace, repo, card));
+  const git::Bases bases = known_bases(context.workspace, repo, card);
+  const std::string& fork = card.progress.verification->base;
+  if (pushes || GRID_TRY(git::holds(repo, bases.local, fork)) ||
+      !GRID_TRY(git::either_holds(repo, bases, fork))) {
+    return {};
+  }
+  return refused("base_behind",
+                 fmt::format("the work builds on commits that your {} lacks", target),
+                 "pull them first");
+}
+
 }  // namespace
+
+std::vector<CardView> cards_to_land(const RequestContext& context,
+                                    std::optional<ProjectId> project) {
+  std::map<std::pair<ProjectId, std::string>, git::Refs> unmerged;  // By base: git is asked once.
+  std::vector<CardView> found;
+  for (const rules::Card* card : context.world.cards_in_memory()) {
+    if (!rules::may_land(*card) || (project && card->project != *project)) continue;
+    if (context.is_present()) {
+      const auto [known, is_new] = unmerged.try_emplace({card->project, target_of(*card)});
+      if (is_new) known->second = unmerged_branches(context, *card);
+      if (git::commit_of(known->second, git::branch_ref(card->branch())).empty()) continue;
+    }
+    found.push_back(context.view(*card));
+  }
+  std::reverse(found.begin(), found.end());
+  return found;
+}
+
+Result<Outcome> answer(RequestContext& context, const LandRequest& ask) {
+  const CardId id = GRID_TRY(context.card_named(ask.ref));
+  GRID_TRY(context.require_settings(context.world.card(id)->project));
+  const Land action{ask.pushes, GRID_TRY(shell_settings(context.request.variables))};
+  if (const rules::Card& card = *context.world.card(id); rules::may_land(card) && !card.tree)
+    GRID_TRY(require_fit_to_land(context, card, ask.pushes));
+  return context.change(id, {action});
+}
 
 Result<Outcome> answer(RequestContext& context, const BranchRequest& ask) {
   if (ask.verb == BranchVerb::list || ask.verb == BranchVerb::cleanup) {

@@ -66,32 +66,6 @@ Result<CardChanges> with_links(const RequestContext& context, CardChanges change
   return changes;
 }
 
-Result<std::vector<Attachment>> attachments_of(const std::vector<Upload>& uploads, Blobs& blobs) {
-  constexpr std::size_t longest_name = 200;
-  std::vector<Attachment> attachments;
-  std::set<std::string> names;
-  for (const Upload& upload : uploads) {
-    const std::string& name = upload.name;
-    const bool is_plain = !name.empty() && name.size() <= longest_name && name == printable(name) &&
-                          name.find_first_of("/\n\t") == std::string::npos && name != "." &&
-                          name != "..";
-    if (!is_plain || !names.insert(name).second) {
-      return bad_input("bad_attachment",
-                       fmt::format("\"{}\" cannot name an attachment{}",
-                                   shorten(printable(name), 40), is_plain ? " twice" : ""),
-                       "rename the file");
-    }
-    if (upload.content.size() > limits::attachment_bytes) {
-      return bad_input("too_large",
-                       fmt::format("{} is over the limit of {} MiB for an attachment", name,
-                                   limits::attachment_bytes / limits::mib),
-                       "name its path in the card's text instead");
-    }
-    attachments.push_back({name, blobs.add(upload.content)});
-  }
-  return attachments;
-}
-
 Result<ProjectId> project_for(RequestContext& context, const NewCardRequest& ask, CardId parent) {
   if (ask.new_project) return new_project(context);
   if (parent != 0 && context.request.project.empty()) return context.world.card(parent)->project;
@@ -122,6 +96,32 @@ Result<Outcome> start_by(RequestContext& context, const std::string& ref) {
 }
 
 }  // namespace
+
+Result<std::vector<Attachment>> attachments_of(const std::vector<Upload>& uploads, Blobs& blobs) {
+  constexpr std::size_t longest_name = 200;
+  std::vector<Attachment> attachments;
+  std::set<std::string> names;
+  for (const Upload& upload : uploads) {
+    const std::string& name = upload.name;
+    const bool is_plain = !name.empty() && name.size() <= longest_name && name == printable(name) &&
+                          name.find_first_of("/\n\t") == std::string::npos && name != "." &&
+                          name != "..";
+    if (!is_plain || !names.insert(name).second) {
+      return bad_input("bad_attachment",
+                       fmt::format("\"{}\" cannot name an attachment{}",
+                                   shorten(printable(name), 40), is_plain ? " twice" : ""),
+                       "rename the file");
+    }
+    if (upload.content.size() > limits::attachment_bytes) {
+      return bad_input("too_large",
+                       fmt::format("{} is over the limit of {} MiB for an attachment", name,
+                                   limits::attachment_bytes / limits::mib),
+                       "name its path in the card's text instead");
+    }
+    attachments.push_back({name, blobs.add(upload.content)});
+  }
+  return attachments;
+}
 
 Result<Proposal> propose_start(const RequestContext& context, FileCard action,
                                const std::string& text, std::string_view what, Blobs blobs) {

@@ -62,6 +62,10 @@ Result<> commit_users_changes(RequestContext& context, ProjectId project, const 
 }
 
 Result<Outcome> resume(RequestContext& context, const RunRequest& ask, CardId card) {
+  if (!ask.attachments.empty()) {
+    return bad_input("bad_flag", fmt::format("this resumes card {}, so nothing is attached", card),
+                     fmt::format("use `gridctl card edit {} --attach FILE` first", card));
+  }
   const ProjectId project = context.world.card(card)->project;
   GRID_TRY(take_shell(context, context.world.workspace().project(project).root));
   GRID_TRY(context.require_settings(project));
@@ -107,6 +111,7 @@ Result<Outcome> launch(RequestContext& context, const RunRequest& ask) {
   const rules::MissionSetup setup = GRID_TRY(plan_new(context, ask));
   Blobs blobs;
   FileCard action{.project = project, .changes = ask.changes, .is_mission = true};
+  action.attachments = GRID_TRY(attachments_of(ask.attachments, blobs));
   action.launch = Launch{setup.mission, setup.reason, blobs.add(ask.goal)};
   Proposal proposal =
       GRID_TRY(propose_start(context, std::move(action), ask.goal, "the goal", std::move(blobs)));

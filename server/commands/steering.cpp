@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "effects/context/effect_context.hpp"
 #include "rules/policy/checkpoints.hpp"
 #include "rules/policy/types.hpp"
 #include "server/handlers.hpp"
@@ -30,6 +31,18 @@ Result<Outcome> change_at_tip(RequestContext& context, CardId id, Kind action, B
   return outcome;
 }
 
+/// Approving would deliver the commit that was shown, and leave a person's edits behind.
+Result<> require_no_edits(const RequestContext& context, CardId id) {
+  const rules::Card& card = *context.world.card(id);
+  if (!card.tree || !card.checkpoint || card.checkpoint->subject != Subject::work) return {};
+  const git::Worktree tree = worktree_of(context.workspace, card);
+  if (tree.is_users() || !git::has_changes(context.repo_of(card), tree).value_or(false)) return {};
+  return refused("uncommitted_changes",
+                 fmt::format("the worktree of card {} has changes that have not been checked", id),
+                 fmt::format("take them in with `gridctl recheck {}`, or undo them in {}", id,
+                             tree.path.string()));
+}
+
 }  // namespace
 
 Result<Outcome> answer(RequestContext& context, const SayRequest& ask) {
@@ -41,6 +54,8 @@ Result<Outcome> answer(RequestContext& context, const SayRequest& ask) {
 Result<Outcome> answer(RequestContext& context, const MoveRequest& ask) {
   const CardId card = GRID_TRY(context.card_named(ask.ref));
   GRID_TRY(context.require_settings(context.world.card(card)->project));
+  if (ask.to == Stage::deliver || ask.to == Stage::verify)
+    GRID_TRY(require_no_edits(context, card));
   Blobs blobs;
   const MoveCard action{.to = ask.to,
                         .why = GRID_TRY(quote_if_any(blobs, ask.why, "the reason")),
@@ -55,8 +70,9 @@ Result<Outcome> answer(RequestContext& context, const StartRequest& ask) {
 }
 
 Result<Outcome> answer(RequestContext& context, const ApproveRequest& ask) {
-  return change_at_tip(context, GRID_TRY(context.card_to_answer(ask.ref)),
-                       Approve{.commit = ask.commit, .choices = ask.choices});
+  const CardId card = GRID_TRY(context.card_to_answer(ask.ref));
+  GRID_TRY(require_no_edits(context, card));
+  return change_at_tip(context, card, Approve{.commit = ask.commit, .choices = ask.choices});
 }
 
 Result<Outcome> answer(RequestContext& context, const ChangesRequest& ask) {
@@ -94,6 +110,12 @@ Result<Outcome> answer(RequestContext& context, const RetryRequest& ask) {
   proposal.action = Retry{GRID_TRY(quote_if_any(proposal.blobs, ask.hint, "the hint")),
                           GRID_TRY(shell_settings(context.request.variables))};
   return context.change(card, std::move(proposal));
+}
+
+Result<Outcome> answer(RequestContext& context, const RecheckRequest& ask) {
+  const CardId card = GRID_TRY(context.card_to_answer(ask.ref));
+  GRID_TRY(context.require_settings(context.world.card(card)->project));
+  return context.change(card, {Recheck{GRID_TRY(shell_settings(context.request.variables))}});
 }
 
 Result<Outcome> answer(RequestContext& context, const StopRequest& ask) {

@@ -53,8 +53,9 @@ void add(std::optional<Money>& sum, std::int64_t micros) {
   sum = Money{sum.value_or(Money{}).micros + micros};
 }
 
-void add(Expense& expense, const Usage& usage) {
+void add(Expense& expense, const Usage& usage, Duration took) {
   ++expense.runs;
+  expense.took += took;
   if (usage.cost_usd) {
     add(expense.cost_usd, usage.cost_usd->micros);
   } else {
@@ -86,9 +87,10 @@ class Accounts {
     if (record.seq > context_.world.seq()) return false;
     const rules::Card* card = context_.world.card(record.card);
     if (card == nullptr || (project_ != 0 && card->project != project_)) return true;
-    if (const auto* started = record.event.as<RunStarted>()) live_[started->run] = *started;
+    if (const auto* started = record.event.as<RunStarted>()) live_[started->run] = record;
     if (const auto* ended = record.event.as<RunEnded>()) {
-      enter(*card, GRID_TRY(take_start(ended->run)), *ended);
+      const Record start = GRID_TRY(take_start(ended->run, record.time));
+      enter(*card, start.event.get<RunStarted>(), *ended, record.time - start.time);
     }
     return true;
   }
@@ -103,21 +105,23 @@ class Accounts {
 
  private:
   /// A run may have begun before the records that are read.
-  Result<RunStarted> take_start(RunId run) {
+  Result<Record> take_start(RunId run, Time ended) {
     if (auto known = live_.extract(run)) return std::move(known.mapped());
-    const auto record = GRID_TRY(context_.log.find_run(run));
-    return record ? record->event.get<RunStarted>() : RunStarted{};
+    return GRID_TRY(context_.log.find_run(run))
+        .value_or(Record{.time = ended, .event = RunStarted{}});
   }
 
-  void enter(const rules::Card& card, const RunStarted& started, const RunEnded& ended) {
+  void enter(const rules::Card& card, const RunStarted& started, const RunEnded& ended,
+             Duration took) {
     const rules::Card& owner = by_family_ ? *context_.world.card(card.head()) : card;
     const std::string role(name_of(ended.role));
     std::string model = started.model.empty() ? ended.model : started.model;
     if (model.empty()) model = "default of " + started.account;
-    add(total_, ended.usage);
-    add(by_card_.try_emplace(owner.id, Expense{owner.title, owner.id}).first->second, ended.usage);
-    add(by_role_.try_emplace(role, Expense{role}).first->second, ended.usage);
-    add(by_model_.try_emplace(model, Expense{model}).first->second, ended.usage);
+    add(total_, ended.usage, took);
+    add(by_card_.try_emplace(owner.id, Expense{owner.title, owner.id}).first->second, ended.usage,
+        took);
+    add(by_role_.try_emplace(role, Expense{role}).first->second, ended.usage, took);
+    add(by_model_.try_emplace(model, Expense{model}).first->second, ended.usage, took);
     count_saving(card, started, ended.usage.tokens);
   }
 
@@ -138,7 +142,7 @@ class Accounts {
   const RequestContext& context_;
   ProjectId project_;
   bool by_family_;
-  std::map<RunId, RunStarted> live_;
+  std::map<RunId, Record> live_;
   Expense total_{.name = "total"};
   std::map<CardId, Expense> by_card_;
   std::map<std::string, Expense> by_role_;
@@ -146,18 +150,15 @@ class Accounts {
   std::optional<Money> saved_;
 };
 
-/// Of the card and its subcards, or with none, of this month.
+/// Of the card and its subcards, or with none, of this month, unless `since` says otherwise.
 Result<> add_expenses(BudgetView& view, const RequestContext& context, ProjectId project,
-                      CardId card) {
+                      CardId card, std::optional<Moment> since) {
   Accounts accounts(context, project, /*by_family=*/card == 0);
   const auto read = [&](const Record& record) { return accounts.read(record); };
-  const store::Log& log = context.log;
-  if (card != 0) {
-    GRID_TRY(log.scan_cards(context.world.card(card)->family(), 0, read));
-  } else {
-    const Moment before{.time = rules::month_of(present(context)) - Duration{1}};
-    GRID_TRY(log.scan(GRID_TRY(context.seq_of(before)), read, store::Detail::for_folding));
-  }
+  if (!since && card == 0) since = Moment{.time = rules::month_of(present(context)) - Duration{1}};
+  const Seq after = since ? GRID_TRY(context.seq_of(*since)) : 0;
+  GRID_TRY(card != 0 ? context.log.scan_cards(context.world.card(card)->family(), after, read)
+                     : context.log.scan(after, read, store::Detail::for_folding));
   accounts.fill(view);
   return {};
 }
@@ -184,6 +185,16 @@ Result<ProjectId> scope_of(const RequestContext& context, const BudgetRequest& a
 
 }  // namespace
 
+Result<Expense> spent_on(const RequestContext& context, const std::vector<CardId>& cards,
+                         Seq after) {
+  Accounts accounts(context, 0, /*by_family=*/false);
+  GRID_TRY(context.log.scan_cards(cards, after,
+                                  [&](const Record& record) { return accounts.read(record); }));
+  BudgetView view;
+  accounts.fill(view);
+  return view.total;
+}
+
 Result<Outcome> answer(RequestContext& context, const BudgetRequest& ask) {
   const CardId card = ask.ref.empty() ? 0 : GRID_TRY(context.card_named(ask.ref));
   const ProjectId project = GRID_TRY(scope_of(context, ask, card));
@@ -195,7 +206,7 @@ Result<Outcome> answer(RequestContext& context, const BudgetRequest& ask) {
   if (ask.verb == BudgetVerb::estimate) {
     view.estimates = GRID_TRY(estimates(context, project, ask.goal));
   } else {
-    GRID_TRY(add_expenses(view, context, project, card));
+    GRID_TRY(add_expenses(view, context, project, card, ask.since));
   }
   return view;
 }

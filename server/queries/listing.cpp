@@ -44,6 +44,7 @@ std::vector<std::string> words_to_find(std::string_view search) {
 Result<Outcome> answer(RequestContext& context, const ListRequest& ask, TextIndex& index) {
   const auto project = GRID_TRY(context.project_if_any());
   if (project) GRID_TRY(context.require_settings(*project));
+  if (ask.to_land) return CardList{cards_to_land(context, project)};
   const rules::World& world = context.world;
   const std::string type =
       ask.type.empty() ? "" : GRID_TRY(rules::find_type(world.workspace(), ask.type)).name;

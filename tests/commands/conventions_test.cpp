@@ -17,6 +17,8 @@ const std::vector<Words> with_ref{{"status", "REF"},
                                   {"request-changes", "REF", "-m", "no"},
                                   {"answer", "REF", "yes"},
                                   {"retry", "REF"},
+                                  {"recheck", "REF"},
+                                  {"land", "REF"},
                                   {"reject", "REF"},
                                   {"card", "show", "REF"},
                                   {"card", "edit", "REF", "--title", "New"},
@@ -52,7 +54,7 @@ bool has_control_character(std::string_view text) {
 BOOST_FIXTURE_TEST_SUITE(conventions, Terminal)
 
 BOOST_AUTO_TEST_CASE(every_command_has_an_example_and_turns_down_an_unknown_flag) {
-  const std::vector<Words> commands = commands_in(ctl({"help"}));
+  const std::vector<Words> commands = commands_in(ctl({"help", "--all"}));
   BOOST_TEST(commands.size() >= 25U);
   for (Words command : commands) {
     command.emplace_back("--help");
@@ -61,6 +63,34 @@ BOOST_AUTO_TEST_CASE(every_command_has_an_example_and_turns_down_an_unknown_flag
     BOOST_TEST(has(complaint(command), "--json"));
   }
   BOOST_TEST(!is_there(folder()));
+}
+
+BOOST_AUTO_TEST_CASE(help_begins_with_what_a_day_needs) {
+  BOOST_TEST(commands_in(ctl({"--help"})).size() == 14U);
+  BOOST_TEST(has(ctl({"--help"}), "gridctl help --all"));
+  BOOST_TEST(has(ctl({"run", "--help"}), "gridctl help run --all"));
+  BOOST_TEST(!has(ctl({"run", "--help"}), "--ux-gate"));
+  BOOST_TEST(has(ctl({"help", "run", "--all"}), "--ux-gate"));
+}
+
+BOOST_AUTO_TEST_CASE(a_goal_may_come_with_a_file_and_an_attachment) {
+  start({{"max_agents", 0}});
+  write_file(stage() / "goal.md", "Match on titles only.\n");
+  const Words goal{"run",      "add search",       "--body-file", stage() / "goal.md",
+                   "--attach", stage() / "goal.md"};
+  const auto with = [&](const char* flag) {
+    Words words = goal;
+    words.emplace_back(flag);
+    return words;
+  };
+
+  BOOST_TEST(!has(field(json(with("--dry-run")), "next_command"), "--dry-run"));
+  BOOST_TEST(events("card.filed").empty());
+
+  ctl(with("--detach"));
+  BOOST_TEST(field(card("1"), "title") == "add search");
+  BOOST_TEST(has(field(card("1"), "body"), "Match on titles only."));
+  BOOST_TEST(card("1").at("attachments").size() == 1U);
 }
 
 BOOST_AUTO_TEST_CASE(whatever_files_or_changes_a_card_prints_it_as_json) {

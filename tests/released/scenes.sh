@@ -166,9 +166,21 @@ sandboxed() {
   ctl config set accounts.script.sandbox off
 }
 
+morning() {
+  local card
+  card=$(launch 'bump the version again' --as-is --mode hands-on --delivery branch)
+  stops "$card"
+  ctl recheck "$card" --detach
+  stops "$card"
+  ctl approve "$card"
+  ends "$card"
+  ctl digest
+  ctl land "$card"
+}
+
 play() {
   for name in editing repairing gates firing failing summing_up pipeline refining debugging \
-    sandboxed pull_request; do
+    sandboxed morning pull_request; do
     scene "$name"
   done
 }

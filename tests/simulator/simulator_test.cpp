@@ -83,6 +83,8 @@ BOOST_AUTO_TEST_CASE(seeds) {
                            "account.paused",
                            "retry.scheduled",
                            "stop.requested",
+                           "landing.requested",
+                           "recheck.requested",
                            "operation: open-pull-request",
                            "operation: remove-branch",
                            "operation: commit-task",

@@ -219,10 +219,10 @@ Proposal People::meddle(const rules::World& world, const rules::Card& card) {
     case 5:
       return {Stop{dice_.among<Duration>({0min, 2min})}};
     default:
-      return {
-          dice_.among<Action>({Approve{.tip = tip}, Retry{}, RequestChanges{}, Answer{}, Reject{},
-                               Say{}, AddNote{}, SyncBranch{}, FireCard{}, RevertCard{},
-                               DeleteCard{}, RestoreCard{}, PromoteCard{}, RefineCard{}})};
+      return {dice_.among<Action>({Approve{.tip = tip}, Retry{}, RequestChanges{}, Answer{},
+                                   Reject{}, Say{}, AddNote{}, SyncBranch{}, FireCard{},
+                                   RevertCard{}, DeleteCard{}, RestoreCard{}, PromoteCard{},
+                                   RefineCard{}, Recheck{}})};
   }
 }
 
@@ -243,6 +243,8 @@ Proposal People::save_file(const rules::World& world) {
 }
 
 Submit People::work_on_branch(const rules::Card& card) {
+  if (rules::may_land(card) && dice_.one_in(2)) return say({Land{}}, card.id, person());
+  if (card.checkpoint && dice_.one_in(2)) return say({Recheck{}}, card.id, person());
   using enum OperationKind;
   const OperationKind kind = !card.tree ? remove_branch
                              : card.run ? commit_task

@@ -74,6 +74,8 @@ void FakeEffects::open_tree(const rules::Card& card, EndStep& ended) {
                        ? card.tree->place
                        : WorktreeReady{"grid/" + std::to_string(card.id), "/worktree",
                                        base_of(card), settings.workspace_mode, settings.base_ref};
+  const bool is_to_land = !card.tree && card.progress.was_done && !card.branch().empty();
+  if (is_to_land) ended.worktree->tip = branches_[card.id] = card.progress.verification->commit;
   std::string& tip = branches_.try_emplace(card.id, ended.worktree->base).first->second;
   const StepStarted& step = card.step->intent;
   if (step.merge_base || (card.reverts && !card.tree)) tip = new_commit();

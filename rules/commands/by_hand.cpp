@@ -1,0 +1,78 @@
+// A person has work go on with no agent: it lands from its branch, or is checked as they left it.
+
+#include <fmt/core.h>
+
+#include "rules/commands/handlers.hpp"
+#include "rules/policy/guards.hpp"
+#include "rules/stages/family.hpp"
+#include "rules/transitions/card.hpp"
+#include "rules/transitions/configuring.hpp"
+
+namespace grid::rules {
+namespace {
+
+Failure nothing_to_land(const Card& card) {
+  const auto because = [&](std::string_view why, std::string_view verb, CardId other) {
+    return refused("nothing_to_land", fmt::format("card {} {}", card.id, why),
+                   fmt::format("try `gridctl {} {}`", verb, other));
+  };
+  if (card.parent != 0) return because("lands with its masterplan", "land", card.parent);
+  if (card.stage != Stage::closed) return because("is not done yet", "status", card.id);
+  if (card.progress.landed) return because("has landed already", "card diff", card.id);
+  if (card.resolution != Resolution::done) return because("closed undone", "why", card.id);
+  return because("has no branch with work on it", "card show", card.id);
+}
+
+/// It has been through every other stage that it owes.
+CardConfigured delivering_last(CardConfigured config) {
+  std::erase(config.stages, Stage::deliver);
+  config.stages.insert(config.stages.end() - 1, Stage::deliver);
+  return config;
+}
+
+Result<> require_work_to_recheck(const Card& card) {
+  if (!card.has_live_tree() || card.stage < Stage::doing || !card.is_written_by(Role::executor)) {
+    return refused("nothing_to_check", fmt::format("card {} has no work to check", card.id),
+                   fmt::format("see where it is with `gridctl status {}`", card.id));
+  }
+  if (card.progress.delivered || card.progress.awaits_forge) {
+    return refused("delivered", fmt::format("the work of card {} has been delivered", card.id),
+                   fmt::format("take it back first: `gridctl card move {} doing`", card.id));
+  }
+  if (!card.is_busy()) return {};
+  return refused("card_busy", fmt::format("card {} is being worked on", card.id),
+                 fmt::format("stop it first: `gridctl stop {}`", card.id));
+}
+
+}  // namespace
+
+Result<> handle(Decision& decision, const Land& action) {
+  const Card& card = decision.card();
+  if (!may_land(card)) return nothing_to_land(card);
+  if (card.tree || card.is_busy()) return cleanup_pending(card);
+  CardOptions options = card.options;
+  options.delivery = action.pushes ? Delivery::merge_push : Delivery::merge;
+  options.workspace_mode = WorkspaceMode::worktree;
+  options.base_ref = card.settings().base_ref;  // What it was checked against.
+  decision.emit(CardOptionsSet{options});
+  GRID_TRY(configure(decision, action.shell));
+  decision.emit(delivering_last(*decision.card().config));
+  move_card(decision, {.to = Stage::deliver, .reason = {"a person has it land"}});
+  decision.emit(LandingRequested{});
+  decision.emit(BoundsRenewed{});
+  return {};
+}
+
+Result<> handle(Decision& decision, const Recheck& action) {
+  GRID_TRY(require_work_to_recheck(decision.card()));
+  GRID_TRY(check_family_move(decision, Stage::review));
+  settle(decision, Settlement::superseded);
+  if (decision.card().stage != Stage::doing)
+    move_card(decision, {.to = Stage::doing, .reason = {"a person has it checked again"}});
+  decision.emit(BoundsRenewed{});
+  GRID_TRY(configure(decision, action.shell));
+  decision.emit(RecheckRequested{});
+  return {};
+}
+
+}  // namespace grid::rules
