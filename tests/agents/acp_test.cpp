@@ -33,6 +33,7 @@ struct Talk {
   AgentOrder order{.worktree = worktree.path()};
   std::string prompt = "Grid role: executor";
   Json script = Json::object();
+  bool gives_raw_input = true;
 
   std::string heard;  // By the agent.
   std::string feed;
@@ -59,8 +60,9 @@ struct Talk {
     std::vector<Json> steps;
     steps.reserve(calls.size());
     for (const auto& [kind, words] : calls) {
-      steps.push_back(
-          {{"ask", {{"kind", kind}, {"title", words}, {"rawInput", {{"command", words}}}}}});
+      Json call{{"toolCallId", std::to_string(steps.size())}, {"kind", kind}, {"title", words}};
+      if (gives_raw_input) call["rawInput"]["command"] = words;
+      steps.push_back({{"ask", call}});
     }
     on("session/prompt", steps);
     run();
@@ -135,6 +137,19 @@ BOOST_AUTO_TEST_CASE(permissions_follow_the_role) {
   order.access = Access::read;
   BOOST_TEST(answers_to(calls) == "yyynnnnnn");
   BOOST_TEST(has(feed, "was refused: send_mail"));
+}
+
+BOOST_AUTO_TEST_CASE(only_geminis_title_is_taken_for_the_command) {
+  const std::vector<std::pair<std::string, std::string>> calls = {
+      {"execute", "git log -3"},
+      {"execute", "rm a.py"},
+      {"execute", "ls" + std::string(2000, ' ') + "; rm a.py"}};
+  order.access = Access::read;
+  gives_raw_input = false;
+  BOOST_TEST(answers_to(calls) == "nnn");
+  on("initialize",
+     {{{"result", {{"protocolVersion", 1}, {"agentInfo", {{"name", "gemini-cli"}}}}}}});
+  BOOST_TEST(answers_to(calls) == "ynn");
 }
 
 BOOST_AUTO_TEST_CASE(the_model_the_effort_and_the_mode_are_chosen_from_what_it_offers) {

@@ -97,6 +97,7 @@ class Client {
                                             {"clientInfo", about}});
     if (!answer) return false;
     agent_ = *answer;
+    listener_.meet(text_in(member(agent_, "agentInfo"), "name"));
     return count_in(agent_, "protocolVersion") == protocol ||
            fail("initialize", "protocol error: it does not speak version 1 of the protocol");
   }

@@ -118,6 +118,7 @@ Listener::KnownCall& Listener::note_call(const Json& fields) {
   KnownCall& known = calls_[std::string(text_in(fields, "toolCallId"))];
   take_if_any(known.call.kind, text_in(fields, "kind"));
   take_if_any(known.call.title, text_in(fields, "title").substr(0, longest_title));
+  if (titles_are_commands_) take_if_any(known.call.command, text_in(fields, "title"));
   take_if_any(known.call.command, text_in(member(fields, "rawInput"), "command"));
   return known;
 }

@@ -14,6 +14,9 @@ class Listener {
   Listener(Connection& connection, const Errand& errand)
       : connection_(connection), errand_(errand), earlier_cost_{errand.earlier_micros} {}
 
+  /// Gemini sends no input with a shell call, and its title is the command. Another agent's title
+  /// may be the model's own account of one.
+  void meet(std::string_view agent) { titles_are_commands_ = agent == "gemini-cli"; }
   /// What came before was the conversation's history, and no part of this run.
   void begin_turn(std::string session) { session_ = std::move(session); }
   /// Takes any message but an answer to the client's own request.
@@ -43,6 +46,7 @@ class Listener {
   std::map<std::string, KnownCall> calls_;
   Money earlier_cost_;
   bool is_capped_ = false;
+  bool titles_are_commands_ = false;
   int malformed_ = 0;
 };
 
