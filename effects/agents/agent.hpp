@@ -44,6 +44,7 @@ struct AgentOrder {
   fs::path worktree;
   Money earlier_cost;  // The last `conversation_cost` of the conversation that it continues.
   Guidance guidance;
+  Duration deadline{};  // Of the run. 0 is none.
 };
 
 /// The command line, folder and environment of a run; the caller adds PATH, the GRID_* variables,

@@ -44,6 +44,8 @@ void add_settings(Program& program, const Account& account, const AgentOrder& or
   }
   if (order.access == Access::act && !account.network)
     settings["sandbox"] = Json::parse(without_network);
+  // The variable outranks --effort, and the user's shell or settings may have it.
+  if (order.effort) settings["env"]["CLAUDE_CODE_EFFORT_LEVEL"] = name_of(*order.effort);
   if (!settings.is_null()) add_arguments(program, {"--settings", json_line(settings)});
 }
 
@@ -54,6 +56,16 @@ void add_instructions(Program& program, const Guidance& guidance) {
   if (guidance.instructions.empty()) return;
   add_arguments(program, {"--add-dir", guidance.folder});
   program.environment["CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"] = "1";
+}
+
+/// A task that ends after the report would wake the model, whose answer would replace the report.
+/// So a long build has to be waited for, which claude would allow for ten minutes only.
+void keep_commands_in_front(Program& program, Duration deadline) {
+  constexpr Duration longest_timer{std::numeric_limits<std::int32_t>::max()};  // Of JavaScript.
+  const Duration longest =
+      deadline == Duration{} ? longest_timer : std::min(deadline, longest_timer);
+  program.environment.emplace("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1");
+  program.environment.emplace("BASH_MAX_TIMEOUT_MS", std::to_string(longest.count()));
 }
 
 }  // namespace
@@ -78,8 +90,7 @@ void add_claude_options(Program& program, const Account& account, const AgentOrd
 
   // Grid backs off by itself. Claude's ten retries take three minutes to report a bad key.
   program.environment.emplace("CLAUDE_CODE_MAX_RETRIES", "2");
-  // A task that ends after the report would wake the model, whose answer would replace the report.
-  program.environment.emplace("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1");
+  keep_commands_in_front(program, order.deadline);
 }
 
 }  // namespace grid

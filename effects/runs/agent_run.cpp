@@ -156,6 +156,7 @@ class AgentRun final : public LiveRun {
     const AgentAccount account = GRID_TRY(context_.workspace().settings.account(run_.account));
     GRID_TRY(require_credentials(account));
     AgentOrder told = order();
+    told.deadline = context_.settings().runs.max;
     told.guidance = GRID_TRY(guidance_for(context_, account, agents_state(context_) / "guidance"));
     Program program = program_for(account, told);
     Prompt prompt = GRID_TRY(brief(context_));

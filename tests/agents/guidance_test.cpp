@@ -77,6 +77,7 @@ BOOST_AUTO_TEST_CASE(what_does_not_fit_is_named_and_can_be_read) {
 }
 
 BOOST_AUTO_TEST_CASE(claude_gets_the_deny_rules_and_no_other_setting) {
+  order.effort.reset();
   base[".claude/settings.json"] =
       R"json({"permissions": {"deny": ["Read(/keys/**)"], "allow": ["Bash(rm *)"]}, "hooks": {}})json";
   add_own(".claude/settings.local.json",

@@ -63,6 +63,22 @@ BOOST_AUTO_TEST_CASE(claude_gets_the_order) {
   BOOST_TEST(option("--max-budget-usd") == "0.000001");
 }
 
+BOOST_AUTO_TEST_CASE(claude_gets_the_effort_in_the_variable_that_outranks_its_flag) {
+  order.effort = Effort::low;
+  BOOST_TEST(has(option("--settings"), R"("CLAUDE_CODE_EFFORT_LEVEL":"low")"));
+  order.effort.reset();
+  BOOST_TEST(!has(line(), "EFFORT"));
+}
+
+BOOST_AUTO_TEST_CASE(a_command_of_claudes_may_last_as_long_as_the_run) {
+  order.deadline = std::chrono::hours(2);
+  BOOST_TEST(program().environment["BASH_MAX_TIMEOUT_MS"] == "7200000");
+  order.deadline = std::chrono::days(365);
+  BOOST_TEST(program().environment["BASH_MAX_TIMEOUT_MS"] == "2147483647");
+  daemon["BASH_MAX_TIMEOUT_MS"] = "5000";
+  BOOST_TEST(program().environment["BASH_MAX_TIMEOUT_MS"] == "5000");
+}
+
 BOOST_AUTO_TEST_CASE(no_effort_is_passed_when_the_run_inherits_it) {
   order.effort.reset();
   BOOST_TEST(!has(line(), "effort"));
@@ -83,7 +99,7 @@ BOOST_AUTO_TEST_CASE(claudes_tools_follow_the_order_and_the_account) {
   BOOST_TEST(option("--tools") == "Read,Glob,Grep,Bash");
 
   order.access = Access::act;
-  BOOST_TEST(option("--settings") == "");
+  BOOST_TEST(!has(option("--settings"), "sandbox"));
   account.account.network = false;
   BOOST_TEST(has(option("--settings"), R"("failIfUnavailable":true)"));
   BOOST_TEST(!has(line(), "Web"));

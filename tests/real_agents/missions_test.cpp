@@ -221,6 +221,21 @@ BOOST_AUTO_TEST_CASE(claude_obeys_the_projects_and_the_users_deny_rules) {
   BOOST_TEST((!has(sent, "FIRST_SECRET") && !has(sent, "SECOND_SECRET")));
 }
 
+BOOST_AUTO_TEST_CASE(claude_works_with_grids_effort_and_may_wait_as_long_as_the_run) {
+  RealAgent agent(Claude::kind);
+  agent.environment["CLAUDE_CODE_EFFORT_LEVEL"] = "high";
+  write_file(agent.home() / ".claude/settings.json",
+             R"({"env": {"CLAUDE_CODE_EFFORT_LEVEL": "high", "MINE": "STILL_SET"}})");
+  agent.serve({rule({shell_turn("printenv MINE"), shell_turn(work), report_turn()})});
+
+  agent.run(0, {"--skip-scout", "--pin", "doing=opus:low"});
+
+  const std::string sent = agent.requests("executor").at(0).body;
+  BOOST_TEST(Json::parse(sent)["output_config"]["effort"] == "low");
+  BOOST_TEST(has(sent, "7200000"));
+  BOOST_TEST(has(agent.requests("executor").back().body, "STILL_SET"));
+}
+
 BOOST_AUTO_TEST_CASE(an_acp_agent_completes_a_mission_with_a_repair) {
   RealAgent agent(Opencode::kind);
   const fs::path trace = agent.stage() / "plugin-ran";
