@@ -570,10 +570,10 @@ const std::vector<Command> table = {
      .summary = "File the work that another tool has kept",
      .operands = {{"backlog|beads|plan|github"}, {"PATH"}},
      .flags = {{"dry-run", "", "Only say what would be filed"}},
-     .details = "PATH is a Backlog.md folder, Beads' issues.jsonl, a folder of PLAN.md files, or\n"
-                "the output of `gh issue list --json`. Nothing starts, and nothing comes twice.\n"
+     .details = "PATH is a Backlog.md folder, a folder of PLAN.md files, or the output of\n"
+                "`bd export` or `gh issue list --json`. Nothing starts, and nothing comes twice.\n"
                 "Exits with 1 if a part cannot be read; the rest is imported.",
-     .example = "gridctl import beads .beads/issues.jsonl --dry-run",
+     .example = "gridctl import beads issues.jsonl --dry-run",
      .handler = import_cards},
     {.name = "cron next",
      .topic = cards,

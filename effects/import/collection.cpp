@@ -16,6 +16,33 @@ struct Ties {
   std::vector<std::size_t> awaited;  // The parent first, then the blockers.
 };
 
+/// An open parent becomes a masterplan, which outlasts its children. A closed one holds up nothing,
+/// so its open children have to.
+void await_children_of_closed_parents(std::vector<Entry>& entries) {
+  std::unordered_map<std::string, std::vector<std::string>> children;
+  for (const Entry& entry : entries) {
+    if (entry.item.resolution) children.try_emplace(entry.key);
+  }
+  for (const Entry& entry : entries) {
+    const auto family = children.find(entry.parent_key);
+    if (family == children.end() || entry.item.resolution) continue;
+    if (family->second.size() < limits::subcards) family->second.push_back(entry.key);
+  }
+  for (Entry& entry : entries) {
+    for (const std::string& parent : entry.awaited_parent_keys) {
+      for (const std::string& child : children[parent]) entry.blocker_keys.push_back(child);
+    }
+  }
+}
+
+std::vector<std::string> open_conditionals(const std::vector<Entry>& entries) {
+  std::vector<std::string> names;
+  for (const Entry& entry : entries) {
+    if (entry.is_conditional && !entry.item.resolution) names.push_back(entry.item.name);
+  }
+  return names;
+}
+
 std::vector<Ties> ties_of(const std::vector<Entry>& entries, std::vector<std::string>& loose) {
   std::unordered_map<std::string_view, std::size_t> by_key;
   for (std::size_t at = 0; at < entries.size(); ++at) by_key.emplace(entries[at].key, at);
@@ -95,6 +122,9 @@ void Collection::problem(const Place& place, const std::string& message) {
 }
 
 Reading Collection::finish() && {
+  if (const auto names = open_conditionals(entries_); !names.empty())
+    notice("Start each of these only if its blocker fails: " + list_some(names) + ".");
+  await_children_of_closed_parents(entries_);
   std::vector<std::string> loose;
   std::vector<std::string> circular;
   const std::vector<Ties> ties = ties_of(entries_, loose);
@@ -142,7 +172,8 @@ std::string type_of(std::string_view name) {
 Result<Reading> read(ImportKind kind, const fs::path& path) {
   if (!is_there(path)) {
     return bad_input("no_such_file", fmt::format("there is no {}", path.string()),
-                     "see what to name with: gridctl import --help");
+                     kind == ImportKind::beads ? how_to_export_beads
+                                               : "see what to name with: gridctl import --help");
   }
   Collection collection;
   switch (kind) {

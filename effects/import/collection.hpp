@@ -17,6 +17,8 @@ struct Entry {
   std::string key;  // Empty if nothing can link to it.
   std::string parent_key;
   std::vector<std::string> blocker_keys;
+  std::vector<std::string> awaited_parent_keys;  // Blockers whose children it waits for too.
+  bool is_conditional = false;                   // It is wanted only if a blocker fails.
 };
 
 class Collection {
@@ -35,6 +37,9 @@ class Collection {
   std::map<std::string, std::size_t> uses_of_source_;
   Reading reading_;
 };
+
+/// Beads keeps its issues in a database, and by default writes no such file.
+inline constexpr const char* how_to_export_beads = "make it with: bd export -o issues.jsonl";
 
 Result<> read_backlog(const fs::path& path, Collection& into);
 Result<> read_beads(const fs::path& path, Collection& into);

@@ -88,7 +88,10 @@ void link_bead(const Json& bead, Entry& entry) {
     const std::string type = text_of(link, "type");
     const std::string other = text_of(link, "depends_on_id");
     if (type == "parent-child" && entry.parent_key.empty()) entry.parent_key = other;
-    if (type == "blocks") entry.blocker_keys.push_back(other);
+    if (type == "blocks" || type == "conditional-blocks" || type == "waits-for")
+      entry.blocker_keys.push_back(other);
+    if (type == "conditional-blocks") entry.is_conditional = true;
+    if (type == "waits-for") entry.awaited_parent_keys.push_back(other);
   }
 }
 
@@ -147,7 +150,7 @@ fs::path beads_file_in(const fs::path& path) {
 
 Result<> read_beads(const fs::path& path, Collection& into) {
   const fs::path file = beads_file_in(path);
-  const std::string text = GRID_TRY(read_export(file, "name .beads/issues.jsonl"));
+  const std::string text = GRID_TRY(read_export(file, how_to_export_beads));
   Place place{file};
   for (const std::string_view line : lines_of(text)) {
     ++place.line;
@@ -155,7 +158,7 @@ Result<> read_beads(const fs::path& path, Collection& into) {
     auto bead = parse(line);
     if (!bead) {
       into.problem(place, bead.error().reason);
-    } else if (text_of(*bead, "status") == "tombstone") {
+    } else if (text_of(*bead, "status") == "tombstone" || text_of(*bead, "_type") == "memory") {
       into.skip();
     } else if (text_of(*bead, "id").empty()) {
       into.problem(place, "it is no issue: it has no id");
@@ -169,7 +172,7 @@ Result<> read_beads(const fs::path& path, Collection& into) {
 Result<> read_github(const fs::path& path, Collection& into) {
   const std::string hint =
       "make it with: gh issue list --state all --limit 10000 --json "
-      "number,url,title,body,state,stateReason,labels,comments > issues.json";
+      "number,url,title,body,state,labels,comments > issues.json";
   auto issues = parse(GRID_TRY(read_export(path, hint)));
   if (!issues || !issues->is_array()) {
     const Fault fault = issues ? Fault{1, "it is not a list of issues"} : issues.error();

@@ -173,6 +173,49 @@ BOOST_AUTO_TEST_CASE(a_late_subcard_does_not_join_a_masterplan_on_its_way) {
   BOOST_TEST(titled("late")["parent"].is_null());
 }
 
+BOOST_AUTO_TEST_CASE(every_link_that_blocks_in_beads_blocks_here) {
+  const auto linked = [](const char* name, const char* type, const char* other) {
+    Json waiting = bead(name, "open", "", {other});
+    waiting["dependencies"][0]["type"] = type;
+    return waiting;
+  };
+  write_beads({bead("epic", "open"),
+               bead("part", "open", "epic"),
+               bead("spawner", "closed"),
+               bead("spawned", "open", "spawner"),
+               linked("sum", "waits-for", "epic"),
+               linked("gather", "waits-for", "spawner"),
+               linked("rescue", "conditional-blocks", "epic"),
+               linked("aside", "related", "epic"),
+               {{"_type", "memory"}, {"key", "prices"}, {"value", "in cents"}}});
+
+  BOOST_TEST(has(import("beads", "issues.jsonl").dump(), "only if its blocker fails: rescue"));
+
+  BOOST_TEST(titled("sum")["blocked_by"] == Json::array({id("epic")}));
+  BOOST_TEST(contains(titled("gather")["blocked_by"], id("spawned")));
+  BOOST_TEST(titled("rescue")["blocked_by"] == Json::array({id("epic")}));
+  BOOST_TEST(titled("aside")["blocked_by"].empty());
+}
+
+BOOST_AUTO_TEST_CASE(beads_with_no_export_is_told_how_to_make_one) {
+  write_file(beside("shop/.beads/config.yaml"), "");
+  for (const char* path : {"shop", "shop/.beads/issues.jsonl"})
+    BOOST_TEST(has(import("beads", path, 2)["error"]["hint"].dump(), "bd export"));
+}
+
+BOOST_AUTO_TEST_CASE(gh_knows_the_fields_that_the_hint_and_the_manual_ask_for) {
+  // With no field named, it lists them all and asks no host.
+  const Program listing{{"gh", "issue", "list", "--json"}, root(), environment};
+  const std::string known = must(run_to_end(listing)).err;
+  write_file(beside("issues.json"), "{}");
+  const std::string hint = import("github", "issues.json", 2)["error"]["hint"];
+  for (const std::string& text : {hint, content_of(source_folder() / "docs/importing.md")}) {
+    const std::string command = text.substr(text.find("--json "));
+    for (const std::string_view field : split(split(command, ' ').at(1), ','))
+      BOOST_TEST(has(known, fmt::format("  {}\n", field)));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(links_reach_across_batches) {
   constexpr int count = 520;
   std::vector<Json> chain;
