@@ -53,7 +53,7 @@ Result<Paths> byproducts_in(const Repo& repo, const WorktreeState& worktree, con
 }
 
 Result<> require_no_operation(const Repo& repo, const WorktreeState& worktree) {
-  const std::string operation = operation_in(worktree.git_folder);
+  const std::string operation = operation_in(repo, worktree.git_folder);
   const bool is_the_cards = operation == "merge" && has_unsaved_work(repo);
   if (operation.empty() || is_the_cards) return {};
   return busy(fmt::format("a git operation is under way in {}", repo.root.string()),

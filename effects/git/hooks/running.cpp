@@ -90,10 +90,8 @@ Result<int> run_confined(const Asked& asked, const Tree& tree, const std::string
     program.environment["GIT_INDEX_FILE"] = tree.git_folder / "index";
   }
   // By this a hook tells what a landing has brought.
-  if (const fs::path before = git_folder_of(asked.folder) / "ORIG_HEAD";
-      !tree.is_gits && is_there(before)) {
-    GRID_TRY(copy_beneath(before, state.copy, "ORIG_HEAD"));
-  }
+  if (!tree.is_gits)
+    GRID_TRY(copy_earlier_head(asked.repo, git_folder_of(asked.folder), state.copy));
   const int status = asked.run(GRID_TRY(asked.repo.hooks->confine(program, state)));
   if (status != 0 || !tree.is_gits) return status;
   if (name == "pre-commit") GRID_TRY(take_staged(asked.repo, tree.path, index, state.copy));

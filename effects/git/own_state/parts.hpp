@@ -20,6 +20,8 @@ inline constexpr const char* copy_name = "repository";
 
 /// HEAD and all refs, but for the user's stash and Grid's own.
 Result<> copy_refs(const Copying& copying);
+/// ORIG_HEAD, if there is one.
+Result<> copy_earlier_head(const Repo& repo, const fs::path& git_folder, const fs::path& copy);
 
 /// Those of the scope that hold no credential, and start nothing that is not there inside.
 std::vector<Setting> harmless_settings(const Config& config, Scope scope);

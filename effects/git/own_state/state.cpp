@@ -13,7 +13,7 @@ namespace {
 using sandbox::Use;
 
 constexpr std::array merges_files = {"MERGE_HEAD", "MERGE_MSG", "MERGE_MODE"};
-constexpr std::array trees_files = {"ORIG_HEAD", "COMMIT_EDITMSG", "info/sparse-checkout"};
+constexpr std::array trees_files = {"COMMIT_EDITMSG", "info/sparse-checkout"};
 constexpr std::array shared_files = {"shallow", "info/exclude", "info/attributes", "info/grafts",
                                      "info/lefthook.checksum"};
 
@@ -126,6 +126,7 @@ class Making {
     GRID_TRY(make_folder(copying.copy));
     GRID_TRY(borrow_objects(copying));
     GRID_TRY(copy_refs(copying));
+    GRID_TRY(copy_earlier_head(copying.repo, copying.git_folder, copying.copy));
     GRID_TRY(copy_index(copying.git_folder, copying.copy));
     GRID_TRY(copy_files(merges_files, copying.git_folder, copying.copy));
     GRID_TRY(copy_files(trees_files, copying.git_folder, copying.copy));
@@ -163,6 +164,13 @@ Result<OwnState> make_own_state(const Repo& repo, Program& program, const fs::pa
   state.mounts.push_back({global_folder(program.environment), Use::write, folder / "global"});
   program.environment.erase("GIT_CONFIG_GLOBAL");
   return state;
+}
+
+Result<> copy_earlier_head(const Repo& repo, const fs::path& git_folder, const fs::path& copy) {
+  constexpr const char* name = "ORIG_HEAD";
+  const std::string commit = ref_in_reftable(repo, git_folder, name);
+  if (commit.empty()) return copy_files(std::array{name}, git_folder, copy);
+  return write_beneath(copy, name, commit + "\n");
 }
 
 Result<> refresh_own_state(const Repo& repo, const fs::path& tree, const fs::path& folder) {

@@ -36,7 +36,8 @@ Result<> quit_operations(const Repo& repo, const WorktreeState& worktree) {
       {"CHERRY_PICK_HEAD", {"cherry-pick", "--quit"}}, {"REVERT_HEAD", {"revert", "--quit"}},
   };
   for (const auto& [mark, arguments] : exits) {
-    if (is_there(worktree.git_folder / mark)) GRID_TRY(change(repo, {worktree.path, arguments}));
+    if (has_mark(repo, worktree.git_folder, mark))
+      GRID_TRY(change(repo, {worktree.path, arguments}));
   }
   if (is_there(worktree.git_folder / "BISECT_START")) {
     GRID_TRY(change(repo, {worktree.path, {"bisect", "reset", "HEAD"}}));

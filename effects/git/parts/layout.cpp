@@ -71,7 +71,20 @@ std::string line_in(const fs::path& file) {
   return text;
 }
 
-std::string operation_in(const fs::path& git_folder) {
+std::string ref_in_reftable(const Repo& repo, const fs::path& git_folder, const std::string& name) {
+  if (!is_there(git_folder / "reftable")) return {};
+  const Arguments arguments = {"--git-dir=.", "--work-tree=.", "show-ref",
+                               "--verify",    "--hash",        name};
+  return read_line(without_hook_context(repo), git_folder, arguments).value_or("");
+}
+
+bool has_mark(const Repo& repo, const fs::path& git_folder, const std::string& mark) {
+  const bool is_a_ref = mark == "CHERRY_PICK_HEAD" || mark == "REVERT_HEAD";
+  return is_there(git_folder / mark) ||
+         (is_a_ref && !ref_in_reftable(repo, git_folder, mark).empty());
+}
+
+std::string operation_in(const Repo& repo, const fs::path& git_folder) {
   constexpr std::pair<const char*, const char*> marks[] = {
       {"rebase-apply/applying", "`git am`"},
       {"rebase-merge", "rebase"},
@@ -82,8 +95,8 @@ std::string operation_in(const fs::path& git_folder) {
       {"sequencer", "cherry-pick or revert"},
       {"MERGE_HEAD", "merge"},  // Last, so that "merge" means that there is no other.
   };
-  for (const auto& [file, operation] : marks) {
-    if (is_there(git_folder / file)) return operation;
+  for (const auto& [mark, operation] : marks) {
+    if (has_mark(repo, git_folder, mark)) return operation;
   }
   return {};
 }
@@ -167,7 +180,7 @@ Result<std::vector<BranchUse>> uses_of(const Repo& repo, const std::string& bran
     if (!away.empty()) {
       uses.push_back({checkout, away});
     } else if (head_branch(repo, checkout.git_folder) == branch) {
-      uses.push_back({checkout, operation_in(checkout.git_folder)});
+      uses.push_back({checkout, operation_in(repo, checkout.git_folder)});
     }
   }
   return uses;

@@ -26,8 +26,13 @@ Result<std::vector<Registration>> linked_worktrees_at(const Repo& repo, const fs
 /// The branch that HEAD names there. Empty when it is detached.
 std::string head_branch(const Repo& repo, const fs::path& git_folder);
 
+/// What a ref such as ORIG_HEAD names, where a reftable holds it in place of a file. Else empty.
+std::string ref_in_reftable(const Repo& repo, const fs::path& git_folder, const std::string& name);
+/// Whether git has left that mark of an operation there, as a file or as a ref.
+bool has_mark(const Repo& repo, const fs::path& git_folder, const std::string& mark);
+
 /// The one that is under way there: "rebase", "merge" and so on. Empty if there is none.
-std::string operation_in(const fs::path& git_folder);
+std::string operation_in(const Repo& repo, const fs::path& git_folder);
 
 struct BranchUse {
   Registration checkout;

@@ -131,7 +131,8 @@ Result<WorktreeState> state_of(const Repo& repo, const Worktree& tree) {
 }
 
 Result<> clear_stale_locks(const Repo& repo, const WorktreeState& worktree) {
-  for (const char* name : {"index.lock", "HEAD.lock", "ORIG_HEAD.lock"}) {
+  for (const char* name :
+       {"index.lock", "HEAD.lock", "ORIG_HEAD.lock", "reftable/tables.list.lock"}) {
     clear_stale_lock(worktree.git_folder / name);
   }
   if (worktree.claim && !worktree.claim->branch.empty()) {
