@@ -7,5 +7,5 @@ endforeach()
 grid_library(effects_work FOLDERS context runs steps upkeep
   PUBLIC rules digest effects_agents effects_cards effects_folder effects_forge effects_git
          effects_memory effects_process effects_sandbox effects_settings effects_testing
-  PRIVATE effects_prompts effects_recognizer date::date-tz deps::re2 fmt::fmt
+  PRIVATE effects_prompts effects_recognizer absl::time deps::re2 fmt::fmt
           nlohmann_json::nlohmann_json)

@@ -1,14 +1,12 @@
 #pragma once
 
-#include "events/support/error.hpp"
+#include <absl/time/time.h>
 
-namespace date {
-class time_zone;
-}
+#include "events/support/error.hpp"
 
 namespace grid {
 
 /// By a name such as Europe/Riga, in any letter case. An empty name is the machine's zone.
-Result<const date::time_zone*> find_zone(std::string_view name);
+Result<absl::TimeZone> find_zone(std::string_view name);
 
 }  // namespace grid

@@ -1,1 +1,1 @@
-grid_test(schedules effects_work date::date)
+grid_test(schedules effects_work absl::time)

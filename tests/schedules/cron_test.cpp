@@ -1,6 +1,4 @@
-#include <date/date.h>
-
-#include <sstream>
+#include <absl/time/time.h>
 
 #include "effects/context/slots.hpp"
 #include "events/support/text.hpp"
@@ -11,11 +9,9 @@ namespace grid::test {
 namespace {
 
 Time time_of(std::string_view text) {
-  std::istringstream in{std::string(text)};
-  Time time;
-  in >> date::parse("%FT%T%Ez", time);
-  BOOST_TEST_REQUIRE(!in.fail(), text);
-  return time;
+  absl::Time time;
+  BOOST_TEST_REQUIRE(absl::ParseTime(absl::RFC3339_sec, std::string(text), &time, nullptr), text);
+  return Time{Duration{absl::ToUnixMillis(time)}};
 }
 
 std::string next_of(const ScheduleChanges& changes) {
@@ -40,6 +36,18 @@ BOOST_AUTO_TEST_CASE(the_next_slot_is_debian_crons) {
         list_slots({std::string(cells[0]), std::string(cells[1]), time_of(cells[2]), 1});
     BOOST_TEST((slots ? slots->times.front() : "never") == cells[3], *row);
   }
+}
+
+BOOST_AUTO_TEST_CASE(daylight_saving_goes_on_after_the_last_change_that_a_zones_file_lists) {
+  const auto next = [](const char* expression, const char* zone, const char* from) {
+    return must(list_slots({expression, zone, time_of(from), 1})).times.at(0);
+  };
+  BOOST_TEST(next("0 9 * * *", "America/New_York", "2040-07-01T00:00:00+00:00") ==
+             "2040-07-01T09:00:00-04:00");
+  BOOST_TEST(next("30 2 * * *", "America/New_York", "2040-03-11T00:00:00+00:00") ==
+             "2040-03-11T03:00:00-04:00");
+  BOOST_TEST(next("0 9 * * *", "Australia/Sydney", "2040-07-01T00:00:00+00:00") ==
+             "2040-07-02T09:00:00+10:00");
 }
 
 BOOST_AUTO_TEST_CASE(each_cadence_has_its_days_and_nine_oclock_by_default) {
