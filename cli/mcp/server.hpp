@@ -30,11 +30,13 @@ class Server {
   struct Fault {
     int code;
     std::string message;
+    std::string requested;  // The version, if that is the fault.
   };
   using Answer = tl::expected<Json, Fault>;
 
   static Json reply(const Json& id, const Answer& answer);
   std::optional<Json> answer_one(const Json& message) const;
+  Answer serve_stateless(const std::string& method, const Json& params) const;
   Answer serve(const std::string& method, const Json& params) const;
   Answer call_tool(const Json& params) const;
 

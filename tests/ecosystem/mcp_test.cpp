@@ -74,6 +74,35 @@ BOOST_AUTO_TEST_CASE(a_malformed_message_gets_a_protocol_error) {
   BOOST_TEST(refusal("show_card", Json::object()) == "missing_argument");
 }
 
+BOOST_AUTO_TEST_CASE(a_client_that_names_its_version_in_each_request_needs_no_handshake) {
+  const std::string version = "io.modelcontextprotocol/protocolVersion";
+  const std::string capabilities = "io.modelcontextprotocol/clientCapabilities";
+  Json meta{{version, "2026-07-28"}, {capabilities, Json::object()}};
+  const auto ask = [&](const char* method, Json params = {}) {
+    params["_meta"] = meta;
+    const Json request{{"jsonrpc", "2.0"}, {"id", 1}, {"method", method}, {"params", params}};
+    return Json::parse(try_ctl({"mcp"}, request.dump()).out);
+  };
+
+  BOOST_TEST(ask("server/discover")["result"]["supportedVersions"][0] == "2026-07-28");
+  for (const char* method : {"server/discover", "tools/list"}) {
+    Json result = ask(method)["result"];
+    BOOST_TEST(result["resultType"] == "complete");
+    BOOST_TEST((result["ttlMs"] == 0 && result["cacheScope"] == "private"));
+  }
+  Json filed = ask("tools/call", call_of("file_card", {{"title", "Add a cart"}}))["result"];
+  BOOST_TEST(filed["resultType"] == "complete");
+  BOOST_TEST(filed["_meta"]["io.modelcontextprotocol/serverInfo"]["name"] == "grid");
+
+  meta.erase(capabilities);
+  BOOST_TEST(ask("tools/list")["error"]["code"] == -32602);
+  meta[version] = "2099-01-01";
+  Json refused = ask("tools/list")["error"];
+  BOOST_TEST(refused["code"] == -32022);
+  BOOST_TEST(refused["data"]["requested"] == "2099-01-01");
+  BOOST_TEST(refused["data"]["supported"][0] == "2026-07-28");
+}
+
 BOOST_AUTO_TEST_CASE(an_assistant_crosses_no_gate_and_waives_none) {
   script("planner", {"plan 'type: chore'"});
   BOOST_TEST(call("file_card", {{"title", "Add a cart"}, {"start", true}})["id"] == 1);
