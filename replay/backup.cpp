@@ -12,6 +12,19 @@
 namespace grid::replay {
 namespace {
 
+constexpr std::string_view draft_prefix = ".grid-backup-";
+
+/// Has the draft's name, and says which folder holds it.
+fs::path note_of_draft(const Home& home, const Home& draft) {
+  return home.daemon() / draft.workspace;
+}
+
+void discard(const Home& home, const Home& draft) {
+  std::error_code stays;
+  fs::remove_all(draft.folder(), stays);
+  if (!stays) fs::remove(note_of_draft(home, draft), stays);
+}
+
 Result<fs::path> usable_folder(const Home& home, const fs::path& wanted) {
   std::error_code error;
   fs::path folder = fs::weakly_canonical(wanted, error);
@@ -88,13 +101,23 @@ Result<Backup> back_up(const store::Log& log, Seq last, const Home& home, const 
                        const Outlet& outlet) {
   const fs::path folder = GRID_TRY(usable_folder(home, wanted));
   const Home draft{is_there(folder) ? folder : folder.parent_path(),
-                   ".grid-backup-" + hex(random_bytes(4))};
+                   std::string(draft_prefix) + hex(random_bytes(4))};
+  // A backup is wanted most when the workspace's own disk is full.
+  std::ignore = replace_file(note_of_draft(home, draft), draft.root.native(), Durability::synced);
   const auto made = fill(draft, log, last, home, outlet).and_then([&](Seq seq) -> Result<Backup> {
     GRID_TRY(put_in_place(draft, folder));
     return Backup{folder, seq};
   });
-  remove_tree(draft.folder());
+  discard(home, draft);
   return made;
+}
+
+void discard_unfinished_backups(const Home& home) {
+  for (const fs::path& note : paths_in(home.daemon())) {
+    const std::string name = note.filename();
+    if (!name.starts_with(draft_prefix)) continue;
+    if (const auto holder = read_file(note)) discard(home, {*holder, name});
+  }
 }
 
 }  // namespace grid::replay

@@ -13,4 +13,7 @@ namespace grid::replay {
 Result<Backup> back_up(const store::Log& log, Seq last, const Home& home, const fs::path& wanted,
                        const Outlet& outlet);
 
+/// Removes what a daemon that was killed had copied so far. No backup may be under way.
+void discard_unfinished_backups(const Home& home);
+
 }  // namespace grid::replay

@@ -9,6 +9,7 @@
 #include "effects/platform/sockets.hpp"
 #include "effects/process/environment.hpp"
 #include "effects/sandbox/sandbox.hpp"
+#include "replay/backup.hpp"
 #include "server/backend.hpp"
 #include "server/card_file_log.hpp"
 #include "server/http/board_server.hpp"
@@ -50,6 +51,7 @@ DaemonOrigin origin_of_daemon(bool is_on_purpose) {
   startup.claim(home);
   std::signal(SIGPIPE, SIG_IGN);
   os::share_heaps();
+  replay::discard_unfinished_backups(home);
 
   const auto backend = startup.require(Backend::open(home, Tense::present));
   backend->workspace.environments->set_origin(origin);

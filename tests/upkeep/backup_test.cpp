@@ -1,4 +1,7 @@
+#include <sys/stat.h>
+
 #include <atomic>
+#include <csignal>
 
 #include "tests/upkeep/files.hpp"
 
@@ -78,6 +81,28 @@ BOOST_FIXTURE_TEST_CASE(it_replaces_nothing_and_leaves_no_half, Workspace) {
   must(make_folder(folder() / "keys/unreadable"));  // It fails after the log has been copied.
   ctl({"backup", stage() / "full/new"}, 1);
   BOOST_TEST(std::distance(fs::directory_iterator(stage() / "full"), {}) == 1);
+}
+
+BOOST_FIXTURE_TEST_CASE(the_next_daemon_removes_what_a_killed_one_had_copied, Workspace) {
+  start();
+  must(make_folder(stage() / "copy"));
+  must(make_folder(folder() / "keys"));
+  const fs::path pipe = folder() / "keys/pipe";  // The copying waits at it.
+  BOOST_TEST_REQUIRE(::mkfifo(pipe.c_str(), S_IRWXU) == 0);
+  const Program backing_up{{"gridctl", "backup", stage() / "copy"}, root(), environment};
+  std::jthread client([&] { std::ignore = run_to_end(backing_up); });
+  BOOST_TEST(eventually([&] { return !paths_in(stage() / "copy").empty(); }));
+
+  const int daemon = daemon_pid();
+  ::kill(daemon, SIGSTOP);
+  fs::remove(pipe);
+  ::kill(daemon, SIGKILL);
+  client.join();
+  ctl({"status"});
+
+  for (const fs::path& left : paths_in(stage() / "copy"))
+    BOOST_TEST(!left.filename().string().starts_with('.'), left);
+  BOOST_TEST(is_there(stage() / "copy/log/head"));  // The client has asked again.
 }
 
 BOOST_FIXTURE_TEST_CASE(restoring_the_log_alone_loses_no_later_text_or_work, Workspace) {
