@@ -213,6 +213,7 @@ Result<Report> parse_report(std::string_view text) {
   }
   if (prose.size() > limits::text_bytes) return malformed(std::string(too_long));
   std::erase(prose, '\0');  // A card's text may not hold one.
+  report.prose = prose;
   report.sections = markdown::sections_of(data::with_tasks(prose, report.plan.tasks));
   return report;
 }

@@ -91,7 +91,8 @@ struct ReportedSubcard {
 struct Report {
   /// Without the block. If only the block lists tasks, a "## Tasks" section is made from them.
   std::vector<markdown::Part> sections;
-  std::string type;  // In lower case.
+  std::string prose;  // The same, with what stands before the first of them.
+  std::string type;   // In lower case.
   std::optional<Difficulty> difficulty;
   Plan plan;
   std::optional<Asked> ask;

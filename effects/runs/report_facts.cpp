@@ -5,6 +5,7 @@
 #include <set>
 
 #include "effects/cards/report.hpp"
+#include "effects/cards/work_report.hpp"
 #include "effects/memory/lesson.hpp"
 #include "events/support/text.hpp"
 #include "rules/capture/triage.hpp"
@@ -186,6 +187,20 @@ AddSections sections_from(const Report& report, const rules::Card& card, Role ro
   return {all_but(report, {plan, tasks, goal, steps, directive})};
 }
 
+/// Every executor is asked for one form. This gives the card the headings that its type needs, so
+/// that a run is spent only on what the report really lacks.
+void put_headings_right(Report& report, const rules::Card& card, Role role) {
+  const auto suffices = [&](const Outline& outline) {
+    return rules::missing_sections(card, role, outline).empty();
+  };
+  if (report.ask || !report.failure.empty() || !report.escalate.empty()) return;
+  if (suffices(markdown::outline_of(report.prose))) return;
+  const markdown::WorkReport work = markdown::read_work_report(report.prose);
+  // A repair's few words must not displace the whole report that the card has.
+  if (work.is_whole() || !suffices(card.text.outline))
+    report.sections = work.sections(card.has_stage(Stage::review));
+}
+
 /// The facts that count only from some roles.
 void add_facts_of_role(const Report& report, const rules::Card& card, Role role, ReportFacts& facts,
                        Blobs& blobs) {
@@ -212,11 +227,12 @@ void add_facts_of_role(const Report& report, const rules::Card& card, Role role,
 ReadReport read_report(const std::string& text, const rules::Card& card, Role role, Blobs& blobs) {
   ReadReport read{.facts = {.text = blobs.add(text)}};
   ReportFacts& facts = read.facts;
-  const auto report = check_text(text, "the report").and_then([&] { return parse_report(text); });
+  auto report = check_text(text, "the report").and_then([&] { return parse_report(text); });
   if (!report) {
     facts.malformed = blobs.quote("", describe(report.error()));
     return read;
   }
+  if (rules::base_role(role) == Role::executor) put_headings_right(*report, card, role);
   const auto note = [&](const std::string& words) -> std::optional<Note> {
     if (words.empty()) return std::nullopt;
     return blobs.quote("", words);

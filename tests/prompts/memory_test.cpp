@@ -138,7 +138,7 @@ BOOST_AUTO_TEST_CASE(each_role_writes_only_its_own_sections) {
   BOOST_TEST(written_by(Role::debugger) == "");
   BOOST_TEST(written_by(Role::upscaler) == "Directive");
   BOOST_TEST(written_by(Role::planner) == "Plan, Tasks, Review, Gap plan");
-  BOOST_TEST(written_by(Role::integrator) == "Review, Gap plan");
+  BOOST_TEST(written_by(Role::integrator) == "Gap plan, Review");
   BOOST_TEST(written_by(Role::persona) == "Findings");
   BOOST_TEST(written_by(Role::synthesizer) == "Plan, Findings");
   card.progress.waves.gaps.emplace();
