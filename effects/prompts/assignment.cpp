@@ -138,6 +138,13 @@ std::string related_cards(const rules::Card& card, const Circumstances& around) 
   return lines.empty() ? lines : fill_template("related", {{"cards", lines}});
 }
 
+std::string unmerged_work(const Circumstances& around) {
+  std::string lines;
+  for (const rules::Card* other : around.unmerged)
+    lines += line_for(*other, fmt::format(", on the branch `{}`", other->branch()));
+  return lines.empty() ? lines : fill_template("unmerged", {{"cards", lines}});
+}
+
 std::string earlier_subcards(const Circumstances& around) {
   std::vector<const rules::Card*> kept = around.subcards;
   const auto gives_way = [](const rules::Card* subcard) {

@@ -14,6 +14,8 @@ Chapters assignment_of(const rules::Card& card, const Circumstances& around,
 
 /// The other open cards, for a planner.
 std::string related_cards(const rules::Card& card, const Circumstances& around);
+/// Those whose work its worktree may lack.
+std::string unmerged_work(const Circumstances& around);
 /// The subcards that a masterplan has before it is planned.
 std::string earlier_subcards(const Circumstances& around);
 

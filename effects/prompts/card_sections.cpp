@@ -14,6 +14,22 @@ bool is_headed(const markdown::Part& part, std::initializer_list<std::string_vie
   return contains(headings, lower_ascii(part.heading));
 }
 
+/// By its form, since a person may use those headings too.
+bool is_a_report_of_work(const markdown::Part& part) {
+  if (!is_headed(part, {"review", "summary"})) return false;
+  const Outline outline =
+      markdown::outline_of("## Review\n" + part.text.substr(part.text.find('\n') + 1));
+  return contains(outline.sections, Section::review_how_to_verify);
+}
+
+/// Each report covers all the work so far, and so outdates those before it.
+void drop_outdated_reports(Parts& parts) {
+  const auto last = std::find_if(parts.rbegin(), parts.rend(), is_a_report_of_work);
+  if (last == parts.rend()) return;
+  const auto end = std::prev(last.base());
+  parts.erase(std::remove_if(parts.begin(), end, is_a_report_of_work), end);
+}
+
 /// How many sections may be the author's own. A goal can have any headings, so these are all that
 /// stand before what an agent is known to have written.
 std::size_t sections_of_goal(const rules::Card& card, const Parts& parts) {
@@ -52,18 +68,21 @@ std::string body_in(const rules::Card& card, const BlobReader& read) {
   return card.text.file.id.empty() ? "" : plain_body_of(read(card.text.file));
 }
 
-/// The text before the first of `parts`, which are all the sections of `body`.
-std::string opening_of(std::string_view body, const Parts& parts) {
-  return std::string(parts.empty() ? body : body.substr(0, body.find(parts.front().text)));
+/// The text before the first section, and the sections that still count.
+std::pair<std::string, Parts> current_parts_of(const rules::Card& card, const std::string& body) {
+  Parts parts = markdown::sections_of(body);
+  std::string opening = parts.empty() ? body : body.substr(0, body.find(parts.front().text));
+  if (card.progress.last_report) drop_outdated_reports(parts);
+  return {std::move(opening), std::move(parts)};
 }
 
 }  // namespace
 
 Chapter body_chapter(const rules::Card& card, const BlobReader& read) {
   const std::string body = body_in(card, read);
-  const Parts parts = markdown::sections_of(body);
+  const auto [opening, parts] = current_parts_of(card, body);
   const std::size_t own = sections_of_goal(card, parts);
-  Chapter chapter{.passages = {{.text = opening_of(body, parts)}}, .is_markdown = true};
+  Chapter chapter{.passages = {{.text = opening}}, .is_markdown = true};
   for (std::size_t place = 0; place < parts.size(); ++place) {
     chapter.passages.push_back(place < own ? Passage{.text = parts[place].text}
                                            : passage_of(parts[place]));
@@ -81,8 +100,8 @@ Chapter binding_chapter(const rules::Card& card, const BlobReader& read) {
 std::string goal_of(const rules::Card& card, const BlobReader& read) {
   if (card.goal) return read(*card.goal);
   const std::string body = body_in(card, read);
-  const Parts parts = markdown::sections_of(body);
-  std::string goal = fmt::format("{}\n\n{}", card.title, opening_of(body, parts));
+  const auto [opening, parts] = current_parts_of(card, body);
+  std::string goal = fmt::format("{}\n\n{}", card.title, opening);
   const std::size_t own = sections_of_goal(card, parts);
   for (std::size_t place = 0; place < own; ++place) goal += parts[place].text;
   return std::string(trim(goal));

@@ -15,16 +15,25 @@ bool points_at(const rules::Card& card, CardId other) {
   return card.follows == other || contains(card.blocked_by, other);
 }
 
+/// A subcard's work is its masterplan's.
+bool has_unmerged_work(const rules::Card& card) {
+  const rules::Progress& progress = card.progress;
+  if (card.parent != 0 || card.is_deleted() || card.branch().empty() || progress.landed)
+    return false;
+  return card.is_open() ? progress.reported : card.resolution == Resolution::done;
+}
+
 /// Linked cards first, then by the likeness of their titles, then work in progress, then the
 /// newest.
-std::vector<const rules::Card*> related_to(const rules::World& world, const rules::Card& card) {
+std::vector<const rules::Card*> related_to(const rules::World& world, const rules::Card& card,
+                                           const std::function<bool(const rules::Card&)>& counts) {
   using Nearness = std::tuple<bool, double, bool, CardId>;
   const rules::Terms terms = rules::terms_of(card.title);
   std::vector<Nearness> ranked;
   for (const rules::Card* at_hand : world.cards_in_memory()) {
     const rules::Card& other = *at_hand;
     const CardId id = other.id;
-    if (id == card.id || other.parent == card.id || !other.is_open()) continue;
+    if (id == card.id || other.parent == card.id || !counts(other)) continue;
     const bool is_linked = points_at(card, id) || points_at(other, card.id);
     if (!is_linked && (other.project != card.project || other.is_idea)) continue;
     ranked.emplace_back(is_linked, rules::likeness(terms, rules::terms_of(other.title)),
@@ -45,13 +54,18 @@ Circumstances circumstances_of(const rules::World& world, const rules::Card& car
   for (const CardId id : (found.masterplan != nullptr ? *found.masterplan : card).subcards) {
     if (id != card.id && !world.card(id)->is_deleted()) found.subcards.push_back(world.card(id));
   }
-  if (card.stage == Stage::prepare) found.related = related_to(world, card);
+  if (card.stage == Stage::prepare) {
+    found.related = related_to(world, card, &rules::Card::is_open);
+    found.unmerged = related_to(world, card, [&](const rules::Card& other) {
+      return other.project == card.project && has_unmerged_work(other);
+    });
+  }
   if (const auto& gaps = card.progress.waves.gaps) found.stuck = world.card(gaps->card);
   const rules::Card& head = found.masterplan != nullptr ? *found.masterplan : card;
   if (head.errand == Errand::refine) found.inspected = world.card(head.follows);
   if (card.run) {
-    const Account* account = world.workspace().account(card.run->intent.account);
-    if (account != nullptr) found.context_window = account->context_window;
+    found.account = world.workspace().account(card.run->intent.account);
+    if (found.account != nullptr) found.context_window = found.account->context_window;
   }
   for (const rules::Card* owner : {&card, found.masterplan, world.card(card.run_of)}) {
     if (owner == nullptr) continue;

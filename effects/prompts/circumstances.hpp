@@ -11,12 +11,15 @@ struct Circumstances {
   const rules::Card* masterplan = nullptr;
   std::vector<const rules::Card*> subcards;  // Its own, or else its masterplan's others.
   std::vector<const rules::Card*> related;   // A few open cards, the nearest first.
+  std::vector<const rules::Card*> unmerged;  // A few whose finished work is only on a branch.
   const rules::Card* stuck = nullptr;        // Whose gaps are being planned.
   const rules::Card* inspected = nullptr;    // The work that a refinement follows.
   std::vector<std::string> attachments;      // Paths.
   std::string type_prompt;                   // From the settings.
   std::vector<Recalled> learnings;
   std::uint32_t context_window = 0;  // In tokens. 0 is the default.
+  const Account* account = nullptr;  // Of the run.
+  std::vector<std::string> changes;  // Since the work began, a sentence for each.
 };
 
 /// All that the world knows. Attachments are under `cards_folder`.

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <span>
+
 #include "events/evidence.hpp"
 #include "events/support/text.hpp"
 
@@ -78,6 +80,29 @@ std::string describe(const Hypothesis& hypothesis, const BlobReader& read) {
                      spell_out(hypothesis.test, read), spell_out(hypothesis.evidence, read));
 }
 
+/// Only work whose report was taken is checked, reviewed or sent back by a person.
+bool judges_taken_work(const rules::Feedback& feedback) {
+  const FeedbackGiven& given = feedback.given;
+  return !given.details.empty() || !given.findings.empty() || given.kind == FeedbackKind::changes;
+}
+
+/// What is left of a problem that a run has been told of. `later` is the feedback since.
+std::optional<FeedbackGiven> unsolved_part(FeedbackGiven problem, const rules::Card& card,
+                                           std::span<const rules::Feedback> later) {
+  const auto& latest = card.progress.verification;
+  if (problem.details.empty() || !latest) {
+    if (std::any_of(later.begin(), later.end(), judges_taken_work)) return std::nullopt;
+    return problem;
+  }
+  std::erase_if(problem.details, [&](const Finding& gap) {
+    return std::none_of(latest->gaps.begin(), latest->gaps.end(), [&](const Finding& open) {
+      return open.kind == gap.kind && open.file == gap.file;
+    });
+  });
+  if (problem.details.empty()) return std::nullopt;
+  return problem;
+}
+
 }  // namespace
 
 Chapters feedback_for(const rules::Card& card, Role role, const BlobReader& read) {
@@ -87,14 +112,17 @@ Chapters feedback_for(const rules::Card& card, Role role, const BlobReader& read
   Chapter earlier{
       "# What came before\n\nWhat people said still holds. Do not repeat what failed.\n\n"};
   const rules::RoleState& state = card.progress.of(role);
+  std::span<const rules::Feedback> later = state.feedback;
   for (const rules::Feedback& feedback : state.feedback) {
+    later = later.subspan(1);
     Chapter& chapter = feedback.heard ? earlier : open;
     if (is_from_a_person(feedback.given)) {
       const Priority priority = feedback.heard ? Priority::decision : Priority::checkpoint;
       Teller{chapter, priority, "what people said", read}.tell(feedback.given);
     } else if (feedback.heard) {
       const Priority priority = state.compress ? Priority::progress : Priority::failure;
-      Teller{chapter, priority, "earlier failures", read}.tell(feedback.given);
+      if (const auto left = unsolved_part(feedback.given, card, later))
+        Teller{chapter, priority, "earlier failures", read}.tell(*left);
     } else {
       // Of all failures, the one to be fixed now is the last to go.
       const Priority priority = state.compress ? Priority::failure : Priority::decision;

@@ -24,13 +24,12 @@ class Composer {
   Draft compose(std::uint32_t window) const {
     if (role_ == Role::summarizer) return for_summarizer(window);
     if (role_ == Role::ux_auditor || card_.is_inspector()) return for_visitor();
-    const bool has_review = card_.has_stage(Stage::review);
     return {template_for(card_),
             {{"id", std::to_string(card_.id)},
              {"role", std::string(name_of(role_))},
-             {"situation", situation()},
+             {"situation", situation() + "\n" + sandbox()},
              {"type", rules::resolve_type(card_.type)},
-             {"related", related_cards(card_, around_)},
+             {"related", related_cards(card_, around_) + "\n" + unmerged_work(around_)},
              {"family", earlier_subcards(around_)},
              {"declaring", fill_template("declaring")},
              {"hazards", fill_template("hazards")},
@@ -41,7 +40,7 @@ class Composer {
              {"checks", checks()},
              {"changing_tests", changing_tests()},
              {"asking", fill_template("asking")},
-             {"sections", fill_template(has_review ? "review_sections" : "summary_section")},
+             {"ticking", ticking()},
              {"range", checked_range()},
              {"standing", standing()}},
             {{"feedback", feedback()},
@@ -108,7 +107,7 @@ class Composer {
     return {template_for(card_),
             {{"id", std::to_string(card_.id)},
              {"title", card_.title},
-             {"product", fill_template("product", {{"url", host.server_url}})},
+             {"product", fill_template("product", {{"url", host.server_url}}) + "\n" + sandbox()},
              {"findings", fill_template("inspection_report")}},
             {{"feedback", std::move(feedback)}, {"card", {std::move(purpose)}}}};
   }
@@ -154,7 +153,7 @@ class Composer {
   }
 
   std::string situation() const {
-    if (!card_.tree) return "You are running unattended.";
+    if (!card_.tree) return "You are running unattended.\n";
     const auto& tests = card_.settings().test_command;
     return fill_template(
         situation_template(),
@@ -164,9 +163,45 @@ class Composer {
          {"tests", tests ? "`" + read_(*tests) + "`" : "the project has no test command"}});
   }
 
+  std::string network() const {
+    if (!around_.account->network) return "It has no network.";
+    const std::vector<std::string>& hosts = card_.settings().allow_hosts;
+    if (contains(hosts, "*")) return "It reaches the internet.";
+    std::string text = "It refuses every host but the usual package registries";
+    for (const std::string& host : hosts) text += fmt::format(", `{}`", host);
+    return text + ".";
+  }
+
+  std::string sandbox() const {
+    if (around_.account == nullptr || around_.account->sandbox == Sandbox::off) return {};
+    return fill_template("sandbox", {{"network", network()}});
+  }
+
+  std::string ticking() const {
+    if (card_.text.outline.tasks.empty()) return {};
+    return fill_template("ticking", {{"id", std::to_string(card_.id)}});
+  }
+
+  Chapter changes() const {
+    Chapter chapter{
+        "# What has changed\n\nThis is new since the work began, and may have cured a problem that "
+        "is quoted here. See whether it has, before you change anything.\n\n"};
+    for (const std::string& change : around_.changes)
+      chapter.passages.push_back({.text = "- " + change});
+    return chapter;
+  }
+
+  std::string red_base() const {
+    const auto& found = card_.progress.verification;
+    const bool is_red = found && found->tests == TestResult::failed_on_base_too;
+    if (!is_red || card_.progress.accepts_red_base || !card_.is_written_by(role_)) return {};
+    return fill_template("red_base", {{"base", card_.settings().base_ref}});
+  }
+
   Chapters feedback() const {
     const bool was_cut_off = card_.progress.history.crashed;
-    return Chapters{essential(was_cut_off ? fill_template("cut_off") : "")} +
+    return Chapters{essential(was_cut_off ? fill_template("cut_off") : ""), changes(),
+                    essential(red_base())} +
            feedback_for(card_, role_, read_) + Chapters{summary_of(card_, read_), messages()};
   }
 

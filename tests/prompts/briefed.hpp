@@ -29,6 +29,7 @@ struct Briefed {
     card.text.file = {
         card_text("Sum {{checks}} prices.\n\n## Plan\nTHE_PLAN\n\n## Tasks\n- [ ] One\n\n## "
                   "Related\nTHE_REST\n")};
+    card.text.outline.tasks = {false};
     card.config.edit() = {.settings = project_settings(), .stages = {Stage::doing, Stage::review}};
     card.tree.emplace().place = {"grid/7-add-a-cart", "/worktrees/7", "base"};
   }

@@ -119,7 +119,75 @@ BOOST_AUTO_TEST_CASE(an_executor_is_told_what_it_is_held_to_and_which_sections_i
   BOOST_TEST(has(prompt(Role::executor), "`cart.py`, at least 5 lines, exporting total"));
   BOOST_TEST(has(prompt(Role::executor), "### How to verify"));
   card.config.edit().stages = {Stage::doing};
-  BOOST_TEST(!has(prompt(Role::executor), "### How to verify"));
+  BOOST_TEST(has(prompt(Role::executor), "### How to verify"));
+}
+
+BOOST_AUTO_TEST_CASE(an_agent_is_told_of_its_sandbox_and_what_that_refuses) {
+  Account account{.network = true, .sandbox = Sandbox::bubblewrap};
+  around.account = &account;
+  card.config.edit().settings.allow_hosts = {"localhost:5432"};
+  for (const Role role : {Role::planner, Role::executor, Role::verifier, Role::ux_auditor}) {
+    BOOST_TEST(has(prompt(role), "in a sandbox"));
+    BOOST_TEST(has(prompt(role), "package registries, `localhost:5432`"));
+  }
+  card.config.edit().settings.allow_hosts = {"*"};
+  BOOST_TEST(!has(prompt(Role::executor), "package registries"));
+  account.network = false;
+  BOOST_TEST(has(prompt(Role::executor), "no network"));
+  account.sandbox = Sandbox::off;
+  BOOST_TEST(!has(prompt(Role::executor), "sandbox"));
+}
+
+BOOST_AUTO_TEST_CASE(only_a_card_with_tasks_is_told_to_tick_them) {
+  for (const Manner manner : {Manner::build, Manner::research}) {
+    card.config.edit().manner = manner;
+    card.text.outline.tasks = {false};
+    BOOST_TEST(has(prompt(Role::executor), "card tick 7"));
+    card.text.outline.tasks = {};
+    BOOST_TEST(!has(prompt(Role::executor), "card tick"));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(only_the_last_report_of_the_work_is_told) {
+  const std::string reports =
+      "## Review\n### How to verify\nOLD\n## Review\n### How to verify\nNEW\n";
+  card.progress.last_report = blob("");
+  card.text.file = blob(card_text("## Review\nTHE_AUTHORS\n" + reports));
+  BOOST_TEST(!has(prompt(Role::verifier), "OLD"));
+
+  card.progress.plan.emplace();
+  card.text.file = blob(card_text("## Review\nTHE_AUTHORS\n## Plan\nDo it.\n" + reports));
+  BOOST_TEST(!has(prompt(Role::verifier), "OLD"));
+  BOOST_TEST(has(prompt(Role::verifier), "NEW"));
+  BOOST_TEST(has(prompt(Role::verifier), "THE_AUTHORS"));
+}
+
+BOOST_AUTO_TEST_CASE(a_retry_is_not_told_of_what_is_solved) {
+  const Finding stub{.kind = FindingKind::unwired, .file = "a.py", .reason = {"THE_SOLVED_GAP"}};
+  const Finding red{.kind = FindingKind::tests_failed, .reason = {"THE_STUBBORN_GAP"}};
+  std::vector<rules::Feedback>& feedback = card.progress.of(Role::executor).feedback;
+  give(FeedbackKind::answer, "THE_ANSWER", true);
+  give(FeedbackKind::repair, "THE_WRONG_HEADING", true);
+  give(FeedbackKind::repair, "THE_FIRST_CHECK", true);
+  feedback.back().given.details = {stub, red};
+  card.progress.verification = Verification{.gaps = {red}};
+  BOOST_TEST(has(prompt(Role::executor), "THE_STUBBORN_GAP"));
+  BOOST_TEST(!has(prompt(Role::executor), "THE_SOLVED_GAP"));
+  BOOST_TEST(!has(prompt(Role::executor), "THE_WRONG_HEADING"));
+
+  card.progress.verification = Verification{};
+  BOOST_TEST(!has(prompt(Role::executor), "THE_FIRST_CHECK"));
+  BOOST_TEST(has(prompt(Role::executor), "THE_ANSWER"));
+}
+
+BOOST_AUTO_TEST_CASE(an_executor_is_to_ask_when_the_base_fails_too) {
+  card.progress.verification = Verification{.tests = TestResult::failed};
+  BOOST_TEST(!has(prompt(Role::executor), "# The base fails too"));
+  card.progress.verification->tests = TestResult::failed_on_base_too;
+  BOOST_TEST(has(prompt(Role::executor), "# The base fails too"));
+  BOOST_TEST(!has(prompt(Role::verifier), "# The base fails too"));
+  card.progress.accepts_red_base = true;
+  BOOST_TEST(!has(prompt(Role::executor), "# The base fails too"));
 }
 
 BOOST_AUTO_TEST_CASE(open_feedback_comes_before_what_was_tried) {

@@ -49,12 +49,13 @@ struct Shop : Briefed {
     card.goal = blob(goal);
     card.tree->place.branch = "grid/7-discount-code";
     plan = {};
+    around.account = &account;
     write(goal);
   }
 
   void write(const std::string& more) {
     body += more;
-    card.text.file = blob(card_text(body));
+    card.text = {blob(card_text(body)), markdown::outline_of(body)};
   }
 
   void scout() {
@@ -111,6 +112,7 @@ struct Shop : Briefed {
     BOOST_TEST(text.starts_with("Grid role: " + std::string(name_of(role)) + "\n"));
   }
 
+  Account account{.network = true, .sandbox = Sandbox::bubblewrap};
   std::string body;
   rules::Card part{.id = 8,
                    .title = "Look codes up in the store",
@@ -195,6 +197,7 @@ BOOST_AUTO_TEST_CASE(a_masterplan) {
           .config = master.config,
           .tree = master.tree};
   card.config.edit().stages = {Stage::doing};
+  card.text.outline.tasks = {false};
   around.masterplan = &master;
   plan = {};
   expect(Role::executor, "-subcard");
