@@ -113,8 +113,7 @@ Result<> handle(Decision& decision, const Approve& action) {
   }
   GRID_TRY(check_commit(decision.card(), action));
   if (checkpoint.subject == Subject::deployment) GRID_TRY(refuse_while_delivering(decision.card()));
-  if (checkpoint.subject == Subject::work)
-    GRID_TRY(refuse_while_it_holds_a_secret(decision.card()));
+  if (checkpoint.subject == Subject::work) GRID_TRY(require_fit_to_leave(decision.card()));
   if (checkpoint.subject == Subject::work || !action.choices.empty()) {
     GRID_TRY(decide_findings(decision, action.choices));
     GRID_TRY(refuse_while_fixes_are_due(decision.card()));

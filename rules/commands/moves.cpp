@@ -55,7 +55,7 @@ Result<> cross_review_gate(Decision& decision, const std::string& tip) {
     return refused("not_checked", fmt::format("the work on card {} has not been checked", card.id),
                    fmt::format("wait for that with `gridctl wait {}`", card.id));
   }
-  GRID_TRY(refuse_while_it_holds_a_secret(card));
+  GRID_TRY(require_fit_to_leave(card));
   GRID_TRY(decide_findings(decision, {}));
   GRID_TRY(refuse_while_fixes_are_due(decision.card()));
   decision.emit(approval_by_person(decision.card()));

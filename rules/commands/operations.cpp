@@ -27,7 +27,7 @@ Result<bool> is_offered_by_hand(const Card& card) {
                    fmt::format("run `gridctl branch pr {}`", card.parent));
   }
   if (card.progress.awaits_forge) return false;
-  GRID_TRY(refuse_while_it_holds_a_secret(card));
+  GRID_TRY(require_fit_to_leave(card));
   return true;
 }
 

@@ -48,7 +48,7 @@ std::vector<std::string> answering_commands(const Card& waiting) {
     case Subject::plan:
       return {fmt::format("gridctl card show {}", card), approve, changes, reject};
     case Subject::work:
-      if (holds_a_secret(waiting))
+      if (!require_fit_to_leave(waiting))
         return {diff, checkpoint.kind == CheckpointKind::failure ? retry : changes, reject};
       if (checkpoint.kind == CheckpointKind::failure) return {diff, retry, approve, reject};
       return {diff, approve, changes, reject};

@@ -31,17 +31,22 @@ bool is_unwanted(FindingKind kind) {
   return kind == secret || kind == junk || kind == mass_deletion;
 }
 
-bool holds_a_secret(const Card& card) {
-  const auto& found = card.progress.verification;
-  return found && any_of_kind(found->gaps, {FindingKind::secret});
-}
-
-Result<> refuse_while_it_holds_a_secret(const Card& card) {
-  if (!holds_a_secret(card)) return {};
-  const Finding& gap = *first_of(card.progress.verification->gaps, FindingKind::secret);
+Result<> require_fit_to_leave(const Card& card) {
+  if (!card.progress.verification) return {};
+  const std::vector<Finding>& gaps = card.progress.verification->gaps;
+  if (const Finding* marker = first_of(gaps, FindingKind::conflict_marker)) {
+    return refused(
+        "holds_a_conflict",
+        fmt::format("the work of card {} has conflict markers in {}", card.id, marker->file),
+        fmt::format("resolve them in its worktree and run `gridctl recheck {0}`, or have "
+                    "an agent do so with `gridctl retry {0}`",
+                    card.id));
+  }
+  const Finding* secret = first_of(gaps, FindingKind::secret);
+  if (secret == nullptr) return {};
   return refused("holds_a_secret", fmt::format("the work of card {} has a secret", card.id),
                  fmt::format("send it back to have that taken out, or if it is meant, {}",
-                             how_to_keep(card, gap)));
+                             how_to_keep(card, *secret)));
 }
 
 std::string advice_on_unwanted(const Card& card, const std::vector<Finding>& gaps) {

@@ -7,8 +7,8 @@
 namespace grid::rules {
 
 bool is_unwanted(FindingKind kind);
-bool holds_a_secret(const Card& card);
-Result<> refuse_while_it_holds_a_secret(const Card& card);
+/// Work with a secret or with conflict markers is neither approved nor published.
+Result<> require_fit_to_leave(const Card& card);
 
 /// What a person can do about such gaps. Empty if there is none.
 std::string advice_on_unwanted(const Card& card, const std::vector<Finding>& gaps);

@@ -85,6 +85,9 @@ BOOST_AUTO_TEST_CASE(conflict_markers_are_an_anomaly_that_no_flag_lets_through) 
   script("executor", {R"(printf '<<<<<<< a\nx = 1\n=======\nx = 2\n>>>>>>> b\n' >x.py; review)"});
   const Json held = run(at_checkpoint, {"--skip-human-review"});
   BOOST_TEST(field(held, "verification/status") == "CRITICAL_ANOMALY");
+  BOOST_TEST(!has(held["waiting"]["commands"].dump(), "approve"));
+  BOOST_TEST(json({"approve", "1"}, 3)["error"]["code"] == "holds_a_conflict");
+  BOOST_TEST(json({"branch", "pr", "1"}, 3)["error"]["code"] == "holds_a_conflict");
   BOOST_TEST(!has_landed("x.py"));
 }
 
