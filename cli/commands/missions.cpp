@@ -29,9 +29,9 @@ Result<Preview> preview_quietly(Context& context, const RunRequest& request) {
 /// A resumption names its card, so that a newer mission cannot take its place.
 std::string next_command(std::string_view command, const RunRequest& request, CardId resumes,
                          const Arguments& arguments) {
-  // The goal holds what the file did, which may have been standard input.
-  std::vector<std::string_view> without{"prompt", "dry-run", "json", "body-file"};
-  if (!request.resume) return command_line(command, request.goal, arguments, without);
+  std::vector<std::string_view> without{"prompt", "dry-run", "json"};
+  if (!request.resume)
+    return command_line(command, join(arguments.operands, " "), arguments, without);
   if (request.ref.empty()) without.emplace_back("output-dir");
   const std::vector<Flag>& taken = find_command("resume")->flags;
   for (const Flag& flag : find_command("run")->flags) {
@@ -80,7 +80,11 @@ Result<> introduce(Context& context, const RunRequest& request, const Preview& p
 Result<std::string> whole_goal(const Arguments& arguments) {
   const std::string typed = GRID_TRY(goal_of(arguments));
   const std::string body = GRID_TRY(text_file_of(arguments, "body-file")).value_or("");
-  return trim(body).empty() ? typed : std::string(trim(typed + "\n\n" + body));
+  if (trim(body).empty()) return typed;
+  if (!typed.empty()) return typed + "\n\n" + body;
+  // The first line is the title, be it written as a heading.
+  const std::string_view text = trim(body);
+  return std::string(text.starts_with("# ") ? text.substr(2) : text);
 }
 
 /// `request` says what the command is for; the flags add the rest.

@@ -104,18 +104,25 @@ Result<FollowEnd> stop_and_follow(Context& context, const std::string& ref, Foll
                 "see how it ends with: gridctl wait " + ref);
 }
 
-Result<Exit> follow_mission(Context& context, const CardView& card, std::optional<Duration> limit) {
+Result<Exit> follow_mission(Context& context, const CardView& card, const Staying& staying) {
   const std::string ref = std::to_string(card.id);
-  Follower follower(context, {.ref = ref, .with_activity = true}, Progress::shown);
+  Follower follower(context, {.ref = ref, .from_now = staying.from_now, .with_activity = true},
+                    Progress::shown);
   const Follower::Reader read = [&](const LogPage& page) {
     follower.show_feed(page);
     return is_settled(page);
   };
-  FollowEnd end = GRID_TRY(follower.follow(read, limit));
+  FollowEnd end = GRID_TRY(follower.follow(read, staying.limit));
   if (end == FollowEnd::interrupted) end = GRID_TRY(stop_and_follow(context, ref, follower, read));
   if (follower.has_audience()) context.tell("\n");
   follower.show_closing();
   return conclude(context, ref, follower.card().value_or(card), end);
+}
+
+Result<Exit> take_up_again(Context& context, Ask ask, std::string_view done) {
+  Staying staying = GRID_TRY(staying_of(context.arguments));
+  staying.from_now = true;
+  return set_going(context, std::move(ask), staying, done);
 }
 
 }  // namespace
@@ -149,19 +156,17 @@ Result<Exit> set_going(Context& context, Ask ask, const Staying& staying, std::s
   const InterruptCatcher catcher;
   const auto card = GRID_TRY(context.client.call<CardView>(std::move(ask)));
   if (staying.detaches) return report_change(context, done, card);
-  return follow_mission(context, card, staying.limit);
+  return follow_mission(context, card, staying);
 }
 
 Result<Exit> land_card(Context& context) {
   const Arguments& arguments = context.arguments;
-  const LandRequest request{arguments.operand(0), arguments.is_on("push")};
-  return set_going(context, request, GRID_TRY(staying_of(arguments)), "Landing");
+  return take_up_again(context, LandRequest{arguments.operand(0), arguments.is_on("push")},
+                       "Landing");
 }
 
 Result<Exit> recheck_card(Context& context) {
-  const Arguments& arguments = context.arguments;
-  return set_going(context, RecheckRequest{arguments.operand(0)}, GRID_TRY(staying_of(arguments)),
-                   "Checking");
+  return take_up_again(context, RecheckRequest{context.arguments.operand(0)}, "Checking");
 }
 
 Result<Exit> wait_for_card(Context& context) {

@@ -12,6 +12,7 @@ Result<Briefing> prepare_project(Context& context, const BriefRequest& request);
 struct Staying {
   bool detaches = false;
   std::optional<Duration> limit;
+  bool from_now = false;  // What the card has been through before is not shown.
 };
 
 /// From --detach and --timeout.

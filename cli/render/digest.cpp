@@ -81,7 +81,7 @@ std::string render_part(const DigestPart& part, const std::vector<CardView>& car
 
 std::string totals_of(const Digest& digest) {
   const Expense& spent = digest.spent;
-  std::string text = "No agent has finished a run.";
+  std::string text = "No agent has finished a run since then.";
   if (spent.runs > 0) {
     text = fmt::format("{} took {} in all. Cost: {}.", counted(spent.runs, "agent run"),
                        format_duration(std::chrono::ceil<std::chrono::seconds>(spent.took)),

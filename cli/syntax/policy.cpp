@@ -88,6 +88,7 @@ std::string command_line(std::string_view command, const std::string& operand,
     const bool is_bare = given.is_switch && given.value == "true";
     flags += " --" + given.flag + (is_bare ? "" : "=" + shell_quoted(given.value));
   }
+  if (operand.empty()) return fmt::format("gridctl {}{}", command, flags);
   // After "--" it is neither a flag nor, as the one word of `daemon`, a slip.
   if (operand.starts_with('-') || arguments.has_dashes)
     return fmt::format("gridctl {}{} -- {}", command, flags, shell_quoted(operand));

@@ -18,7 +18,11 @@ Failure nothing_to_land(const Card& card) {
   };
   if (card.parent != 0) return because("lands with its masterplan", "land", card.parent);
   if (card.stage != Stage::closed) return because("is not done yet", "status", card.id);
-  if (card.progress.landed) return because("has landed already", "card diff", card.id);
+  if (card.progress.landed) {
+    return refused(
+        "nothing_to_land", fmt::format("card {} has landed already", card.id),
+        fmt::format("if the remote lacks it, push {} yourself", card.progress.landed->target));
+  }
   if (card.resolution != Resolution::done) return because("closed undone", "why", card.id);
   return because("has no branch with work on it", "card show", card.id);
 }
@@ -57,7 +61,7 @@ Result<> handle(Decision& decision, const Land& action) {
   decision.emit(CardOptionsSet{options});
   GRID_TRY(configure(decision, action.shell));
   decision.emit(delivering_last(*decision.card().config));
-  move_card(decision, {.to = Stage::deliver, .reason = {"a person has it land"}});
+  move_card(decision, {.to = Stage::deliver, .reason = {"its work is to be merged"}});
   decision.emit(LandingRequested{});
   decision.emit(BoundsRenewed{});
   return {};
@@ -68,7 +72,7 @@ Result<> handle(Decision& decision, const Recheck& action) {
   GRID_TRY(check_family_move(decision, Stage::review));
   settle(decision, Settlement::superseded);
   if (decision.card().stage != Stage::doing)
-    move_card(decision, {.to = Stage::doing, .reason = {"a person has it checked again"}});
+    move_card(decision, {.to = Stage::doing, .reason = {"it is to be checked again"}});
   decision.emit(BoundsRenewed{});
   GRID_TRY(configure(decision, action.shell));
   decision.emit(RecheckRequested{});

@@ -139,6 +139,7 @@ CardMoved move_by_hand(const Card& card, Stage to, Note reason) {
   // What has been delivered on the base itself is taken back only by a revert.
   moved.keep_branch = card.awaits_cleanup() ? card.cleanup == Cleanup::keep_branch
                                             : card.works_on_base() && card.progress.landed;
+  moved.keep_branch |= card.progress.was_done;  // Giving a landing up loses no finished work.
   return moved;
 }
 
@@ -194,7 +195,7 @@ Result<> handle(Decision& decision, const Reject& action) {
             {.to = Stage::closed,
              .reason = action.why.value_or(Note{"rejected by a person"}),
              .resolution = Resolution::rejected,
-             .keep_branch = action.keep_branch},
+             .keep_branch = action.keep_branch || card.progress.was_done},
             Settlement::rejected);
   return {};
 }

@@ -180,6 +180,7 @@ struct Fold {
     progress.reported = true;
     progress.checked = false;
     progress.approval.reset();
+    progress.base_merge = BaseMerge::none;  // It would no longer be as they left it.
     progress.withholds_repairs = true;
     for (Feedback& feedback : progress.of(Role::executor).feedback) feedback.heard = true;
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "events/support/text.hpp"
 #include "rules/policy/checkpoints.hpp"
 #include "rules/policy/models.hpp"
 #include "rules/policy/roles.hpp"
@@ -18,6 +19,13 @@ bool may_escalate_gaps(Decision& decision) {
          head.progress.waves.gap_rounds < most_gap_rounds;
 }
 
+std::string how_to_fix_by_hand(const Card& card, const FeedbackGiven& feedback) {
+  const std::string merge =
+      fmt::format("run `git merge {}` and ", shell_quoted(card.settings().base_ref));
+  return fmt::format(" Retry to have one do so; or in {}, {}fix it, then `gridctl recheck {}`.",
+                     card.tree->place.path, feedback.merge_base ? merge : "", card.id);
+}
+
 }  // namespace
 
 std::uint32_t most_repairs(const Card& card) {
@@ -27,12 +35,8 @@ std::uint32_t most_repairs(const Card& card) {
 void repair(Decision& decision, FeedbackGiven feedback, Subject subject) {
   if (is_black_box(feedback.role)) return take_inspection(decision, {}, feedback.message);
   if (feedback.role == Role::summarizer) return decision.emit(ContextSummarized{});
-  if (feedback.role == Role::executor && decision.card().progress.withholds_repairs) {
-    const std::string ways = fmt::format(
-        "Retry to have an agent repair it, or fix it in its worktree and run `gridctl recheck {}`.",
-        decision.card().id);
-    return give_up(decision, std::move(feedback), subject, ways);
-  }
+  if (feedback.role == Role::executor && decision.card().progress.withholds_repairs)
+    return give_up(decision, std::move(feedback), subject, "No agent was asked to repair this.");
   const std::uint32_t most = most_repairs(decision.card());
   if (decision.card().progress.of(feedback.role).repairs < most) {
     feedback.kind = FeedbackKind::repair;
@@ -66,6 +70,8 @@ void give_up(Decision& decision, FeedbackGiven feedback, Subject subject,
     checkpoint.message.quote = gap->reason.quote;
   if (const std::string advice = advice_on_unwanted(decision.card(), gaps); !advice.empty())
     checkpoint.message.text += " " + advice;
+  if (decision.card().progress.withholds_repairs && decision.card().tree)
+    checkpoint.message.text.insert(preface.size(), how_to_fix_by_hand(decision.card(), feedback));
   if (subject == Subject::work && decision.card().tree)
     checkpoint.commit = decision.card().tree->tip;
   feedback.kind = FeedbackKind::unresolved;

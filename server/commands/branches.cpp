@@ -64,7 +64,8 @@ Result<CardId> card_meant(const RequestContext& context, const std::string& ref)
                  "see those that have with `gridctl branch list`");
 }
 
-/// Whether the card's branch is gone now, or in a dry run would be.
+/// Whether this removes the card's branch, or in a dry run would. One that was gone is only
+/// forgotten.
 Result<bool> remove_if_delivered(RequestContext& context, const rules::Card& card, bool is_merged,
                                  bool dry_run) {
   const git::Repo repo = context.repo_of(card);
@@ -77,10 +78,10 @@ Result<bool> remove_if_delivered(RequestContext& context, const rules::Card& car
     context.warn(fmt::format("{} stays, since it is checked out", branch));
     return false;
   }
-  if (dry_run) return true;
+  if (dry_run) return tip.has_value();
   GRID_TRY(
       context.operate({OperationKind::remove_branch, card.project, card.id, tip.value_or("")}));
-  return context.world.card(card.id)->kept_branch.empty();
+  return tip && context.world.card(card.id)->kept_branch.empty();
 }
 
 Result<Outcome> clean_up(RequestContext& context, const std::vector<CardId>& cards, bool dry_run) {
@@ -116,7 +117,11 @@ Result<> require_fit_to_land(const RequestContext& context, const rules::Card& c
   const git::Repo repo = context.workspace.repo_of(context.world, card);
   const std::string& target = target_of(card);
   GRID_TRY(git::branch_tip(repo, target));
-  GRID_TRY(git::branch_tip(repo, card.branch()));
+  if (!git::branch_tip(repo, card.branch())) {
+    return refused("no_branch", fmt::format("the branch of card {} has been deleted", card.id),
+                   fmt::format("bring it back with `git branch {} {}`", shell_quoted(card.branch()),
+                               short_commit(card.last_tip)));
+  }
   if (const auto uses = GRID_TRY(git::uses_of(repo, card.branch())); !uses.empty()) {
     return refused("branch_in_use", fmt::format("{} is checked out", card.branch()),
                    fmt::format("switch that checkout to another branch, as with `git switch {}`",
@@ -180,7 +185,12 @@ Result<Outcome> answer(RequestContext& context, const BranchRequest& ask) {
     return refused("no_worktree", fmt::format("card {} has no worktree any more", card.id),
                    fmt::format("check its branch out with `git switch {}`", card.kept_branch));
   }
-  if (ask.verb == BranchVerb::sync) GRID_TRY(context.submit(card.project, card.id, {SyncBranch{}}));
+  if (ask.verb == BranchVerb::sync) {
+    GRID_TRY(context.submit(card.project, card.id, {SyncBranch{}}));
+    if (context.world.card(card.id)->checkpoint)
+      context.warn(
+          "the card waits at a checkpoint, so the merge is made only once you answer that");
+  }
   if (ask.verb == BranchVerb::pr) {
     const std::string tip = GRID_TRY(git::branch_tip(context.repo_of(card), card.branch()));
     GRID_TRY(context.operate({OperationKind::open_pull_request, card.project, card.id, tip}));

@@ -80,6 +80,38 @@ BOOST_AUTO_TEST_CASE(a_merge_that_fails_stops_until_a_person_asks_for_an_agent) 
   BOOST_TEST(has(read("card1.py"), "def value"));
 }
 
+BOOST_AUTO_TEST_CASE(a_conflict_is_resolved_by_hand_as_the_message_says) {
+  leave_on_a_branch();
+  commit({{"card1.py", "mine = 1\n"}});
+  BOOST_TEST(has(ctl({"land", "1"}, 4), "`git merge trunk`"));
+
+  git({"-C", worktree(), "merge", "--quiet", "-X", "ours", "trunk"});
+  BOOST_TEST(!has(ctl({"recheck", "1"}), "Plan approved"));
+
+  BOOST_TEST(has(read("card1.py"), "def value"));
+  BOOST_TEST(calls("executor").size() == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(giving_a_landing_up_keeps_the_branch) {
+  const std::string branch = leave_on_a_branch();
+  commit({{"card1.py", "mine = 1\n"}});
+  ctl({"land", "1"}, 4);
+
+  ctl({"reject", "1"});
+
+  ctl({"wait", "1"}, 1);
+  BOOST_TEST(contains(landed(branch), "card1.py"));
+}
+
+BOOST_AUTO_TEST_CASE(a_deleted_branch_can_be_brought_back_and_is_not_said_to_be_cleaned_up) {
+  const std::string branch = leave_on_a_branch();
+  const std::string commit = tip(branch);
+  git({"branch", "-D", branch});
+
+  BOOST_TEST(has(refusal({"land", "1"}), "git branch " + branch + " " + commit.substr(0, 7)));
+  BOOST_TEST(json({"branch", "cleanup"}).empty());
+}
+
 BOOST_AUTO_TEST_CASE(a_commit_that_was_added_to_the_branch_is_checked_first) {
   const std::string branch = leave_on_a_branch();
   git({"switch", "--quiet", branch});

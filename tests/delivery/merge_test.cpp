@@ -230,7 +230,9 @@ BOOST_AUTO_TEST_CASE(an_edit_that_was_not_approved_is_kept_and_its_place_is_told
   start();
   set("auto_approve", "false");
   const std::string id = launch();
-  write_file(fs::path(wait_at(id, "review")["worktree"].get<std::string>()) / "draft.txt", "mine");
+  const fs::path worktree = wait_at(id, "review")["worktree"].get<std::string>();
+  // One that is there earlier holds the approval up.
+  hook("post-merge", "echo mine >" + shell_quoted((worktree / "draft.txt").native()));
   ctl({"approve", id});
   wait_done(id);
   BOOST_TEST(!contains(landed(), "draft.txt"));
