@@ -35,6 +35,13 @@ Submit People::wish(const rules::World& world) {
   if (const rules::Card& card = *world.card(any_card(world));
       !card.branch().empty() && dice_.one_in(4))
     return work_on_branch(card);
+  for (const rules::Card* card : world.cards_in_memory()) {
+    if (!card->kept_branch.empty() && dice_.one_in(3)) return work_on_branch(*card);
+  }
+  if (dice_.one_in(30)) {
+    const OperationStarted commit{OperationKind::commit_checkout, 1 + dice_.below(projects_)};
+    return say({StartOperation{dice_.among({commit, {OperationKind::erase_text}})}}, 0, person());
+  }
   if (!dice_.percent(whims_)) {
     std::vector<CardId> waiting;
     for (CardId id = 1; id <= world.last_card(); ++id) {
@@ -80,6 +87,7 @@ Settings People::any_project_settings() {
   Settings settings = project_settings();
   if (dice_.one_in(3)) settings.deliver_at = dice_.any<DeliverAt>();
   if (dice_.one_in(4)) settings.delivery = dice_.any<Delivery>();
+  if (dice_.one_in(8)) settings.delivery = Delivery::branch;
   if (dice_.one_in(8)) settings.workspace_mode = dice_.any<WorkspaceMode>();
   if (dice_.one_in(2)) settings.deploy_command = Blob{"deploy"};
   if (dice_.one_in(4)) settings.deliver_instructions = Blob{"announce it"};
@@ -165,11 +173,7 @@ Proposal People::file(const rules::World& world) {
 }
 
 Proposal People::administer(const rules::World& world) {
-  switch (dice_.below(8)) {
-    case 6:
-      return {StartOperation{{OperationKind::commit_checkout, 1 + dice_.below(projects_)}}};
-    case 7:
-      return {StartOperation{{OperationKind::erase_text}}};
+  switch (dice_.below(6)) {
     case 0:
     case 1:
       return {ConfigureWorkspace{any_workspace_settings()}};
