@@ -4,6 +4,7 @@
 
 #include "rules/commands/handlers.hpp"
 #include "rules/policy/guards.hpp"
+#include "rules/stages/advance.hpp"
 #include "rules/stages/family.hpp"
 #include "rules/transitions/card.hpp"
 #include "rules/transitions/configuring.hpp"
@@ -27,8 +28,9 @@ Failure nothing_to_land(const Card& card) {
   return because("has no branch with work on it", "card show", card.id);
 }
 
-/// It has been through every other stage that it owes.
-CardConfigured delivering_last(CardConfigured config) {
+/// It has been through every other stage that it owed, whatever its type has become since.
+CardConfigured delivering_last(CardConfigured config, Settings settings) {
+  config.settings = std::move(settings);
   std::erase(config.stages, Stage::deliver);
   config.stages.insert(config.stages.end() - 1, Stage::deliver);
   return config;
@@ -53,14 +55,16 @@ Result<> require_work_to_recheck(const Card& card) {
 Result<> handle(Decision& decision, const Land& action) {
   const Card& card = decision.card();
   if (!may_land(card)) return nothing_to_land(card);
-  if (card.tree || card.is_busy()) return cleanup_pending(card);
+  if (card.tree || card.is_busy() || awaits_an_operation(decision, card))
+    return cleanup_pending(card);
+  const CardConfigured walked = *card.config;
   CardOptions options = card.options;
   options.delivery = action.pushes ? Delivery::merge_push : Delivery::merge;
   options.workspace_mode = WorkspaceMode::worktree;
   options.base_ref = card.settings().base_ref;  // What it was checked against.
   decision.emit(CardOptionsSet{options});
   GRID_TRY(configure(decision, action.shell));
-  decision.emit(delivering_last(*decision.card().config));
+  decision.emit(delivering_last(walked, decision.card().settings()));
   move_card(decision, {.to = Stage::deliver, .reason = {"its work is to be merged"}});
   decision.emit(LandingRequested{});
   decision.emit(BoundsRenewed{});

@@ -271,7 +271,8 @@ Due in_stage_or_ux_gate(Decision& decision, const Card& card) {
   return is_nothing(audit) ? next : audit;
 }
 
-/// One that is about no card holds up all of its project's.
+}  // namespace
+
 bool awaits_an_operation(Decision& decision, const Card& card) {
   const std::vector<Operation>& open = decision.workspace().operations;
   return std::any_of(open.begin(), open.end(), [&](const Operation& each) {
@@ -279,8 +280,6 @@ bool awaits_an_operation(Decision& decision, const Card& card) {
                                  : each.intent.card == card.id;
   });
 }
-
-}  // namespace
 
 Due due(Decision& decision) {
   const Card& card = decision.card();
