@@ -16,7 +16,7 @@ set(CMAKE_CXX_FLAGS_SANITIZE "-O0 -g1")
 
 # Designated initialisers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
-# GCC collects its garbage far more often than a job with a gibibyte needs.
+# GCC collects its garbage far more often than the memory of a job calls for.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=600000>)
 if(GRID_WERROR)
   add_compile_options(-Werror)

@@ -24,13 +24,13 @@ cache_folder() {
   echo "${XDG_CACHE_HOME:-${HOME:-$(getent passwd "$EUID" | cut -d: -f6)}/.cache}/grid-dev"
 }
 
-# One compiler for each core, as far as there is a gibibyte of memory for each.
+# One compiler for each core, as far as there are two gibibytes of memory for each.
 job_count() {
   local kib limit jobs
   kib=$(awk '/^MemAvailable:/ { print $2 }' /proc/meminfo)
   limit=$(cat /sys/fs/cgroup/memory.max 2>/dev/null || true)
   if [[ $limit =~ ^[0-9]+$ ]] && ((limit / 1024 < kib)); then kib=$((limit / 1024)); fi
-  jobs=$((kib / 1024 / 1024))
+  jobs=$((kib / 1024 / 1024 / 2))
   if ((jobs > $(nproc))); then jobs=$(nproc); fi
   echo $((jobs > 1 ? jobs : 1))
 }
