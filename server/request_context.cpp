@@ -12,9 +12,7 @@
 namespace grid::server {
 namespace {
 
-Author settings_file() {
-  return {.kind = AuthorKind::file, .name = "settings"};
-}
+const Author settings_file{.kind = AuthorKind::file, .name = "settings"};
 
 /// The text that the log has, if it is still the same.
 std::optional<Blob> command_for_log(const std::string& command, const std::optional<Blob>& known,
@@ -106,7 +104,7 @@ Result<CardId> RequestContext::card_named(const std::string& ref) const {
 }
 
 CardView RequestContext::view(const rules::Card& state) const {
-  CardView shown = rules::view_of(world, state, workspace.home.cards(), read);
+  CardView shown = rules::view_of(world, state, cards_folder, read);
   if (const auto& approved = state.progress.approved_plan;
       approved && state.stage == Stage::review) {
     shown.drift = plan_drift(read(*approved), read(state.text.file));
@@ -203,7 +201,7 @@ Result<> RequestContext::read_workspace_settings() {
   const Listing listing =
       listing_for_log(GRID_TRY(workspace.settings.workspace_listing()), known.listing, blobs);
   if (known.settings == loaded.settings && known.listing == listing) return {};
-  return submit_also(settings_file(), 0,
+  return submit_also(settings_file, 0,
                      {ConfigureWorkspace{std::move(loaded.settings), listing}, blobs});
 }
 
@@ -233,7 +231,7 @@ Result<> RequestContext::read_project_settings(ProjectId project) {
     }
   }
   if (known.settings == settings && known.listing == listing) return {};
-  return submit_also(settings_file(), 0, {ConfigureProject{project, settings, listing}, blobs});
+  return submit_also(settings_file, 0, {ConfigureProject{project, settings, listing}, blobs});
 }
 
 Result<> RequestContext::require_settings(ProjectId project) {

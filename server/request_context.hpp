@@ -78,6 +78,7 @@ class RequestContext {
   const store::Log& log;
   const WorkspaceContext& workspace;
   const BlobReader& read = workspace.read;
+  const std::string cards_folder = workspace.home.cards();  // Made once, for a list of thousands.
   const Request& request;
   rules::World world;  // Includes what this request has changed.
   Author author;

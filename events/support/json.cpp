@@ -46,6 +46,7 @@ class Writer {
 
   template <class T>
   std::string render(const T& value) {
+    if constexpr (std::is_same_v<T, CardView>) json_.reserve(2048);
     put(value, {});
     return std::exchange(json_, {});
   }
@@ -225,6 +226,7 @@ std::string to_json(const T& value) {
 }
 
 template std::string to_json(const BranchView&);
+template std::string to_json(const CardView&);
 template std::string to_json(const Settings&);
 template std::string to_json(const std::vector<BranchView>&);
 template std::string to_json(const std::vector<CardView>&);

@@ -21,9 +21,9 @@ std::string to_json(const Record& record, const BlobReader& read);
 using SentenceWriter = std::string (*)(const Event& event, const BlobReader& read);
 /// Each record in it also has a "sentence".
 std::string to_json(const Outcome& outcome, SentenceWriter sentence);
-/// Any reply of rpc.capnp, without sentences.
+/// Any reply of rpc.capnp, without sentences. A card is not copied, since a list has thousands.
 template <std::convertible_to<Outcome> T>
-std::string to_json(const T& reply) {
+requires(!std::same_as<T, CardView>) std::string to_json(const T& reply) {
   return to_json(Outcome(reply), SentenceWriter{});
 }
 

@@ -130,8 +130,7 @@ Result<Outcome> send_on_errand(RequestContext& context, FileCard action, const s
 }
 
 MissionView without_tasks(const RequestContext& context, const rules::Card& card) {
-  MissionView shown =
-      rules::mission_view(context.world, card, context.workspace.home.cards(), context.read);
+  MissionView shown = rules::mission_view(context.world, card, context.cards_folder, context.read);
   // A time that was asked for may lie well after the last event before it.
   const Time asked = context.request.at ? context.request.at->time : Time{};
   if (!context.is_present()) shown.as_of = std::max(context.world.time(), asked);
