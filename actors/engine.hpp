@@ -23,7 +23,6 @@ class Engine {
   /// Ends every such wait now, and all later ones at once, with the error of `require_serving`.
   void stop_serving();
   Result<> require_serving() const;
-  /// The sole right to write to a project's repository, for as long as it is held.
 
  private:
   struct System;

@@ -10,10 +10,7 @@ std::shared_ptr<const ProjectPlace> ProjectPlaces::of(const rules::World& world,
   const std::lock_guard lock(mutex_);
   Known& known = known_[project];
   if (known.entry != entry || known.version != state.version || known.environment != environment) {
-    ProjectPlace place{
-        entry.name,
-        workspace_.repo_with(*environment, state.path, state.settings.value_or(Settings{})),
-        state.trusted};
+    ProjectPlace place{entry.name, workspace_.repo_of(world, project), state.trusted};
     known = {entry, state.version, environment,
              std::make_shared<const ProjectPlace>(std::move(place))};
   }

@@ -66,9 +66,10 @@ Result<> RequestContext::submit_also(const Author& by, CardId card, Proposal pro
 
 Result<std::optional<Record>> RequestContext::start_operation(const OperationStarted& intent) {
   sign_for(intent.project);
-  // A request that is sent again finds its operation, but for an erasure, which went with it.
-  const bool is_erasure = intent.kind == OperationKind::erase_text;
-  const auto id = is_erasure ? random_bytes(16) : fmt::format("{}/{}", request.id, intent.card);
+  // A request that is sent again finds its operation, unless that ended with the first attempt.
+  const std::string id = rules::is_done_by_its_request(intent.kind)
+                             ? random_bytes(16)
+                             : fmt::format("{}/{}", request.id, intent.card);
   catch_up(GRID_TRY(engine_.submit({id, author, intent.card, 0, {StartOperation{intent}}})).world);
   return log.find_command(id);
 }

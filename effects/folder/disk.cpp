@@ -55,9 +55,14 @@ Result<> write_draft(const fs::path& draft, const fs::path& target, std::string_
 
 /// By its name and not by its bytes, so that whoever is still writing it loses nothing.
 Result<> set_aside(const fs::path& draft, const fs::path& path) {
-  const std::string name = fmt::format("{}.edited-{}", path.string(),
-                                       digest_of(read_file(draft).value_or("")).substr(0, 8));
-  if (::rename(draft.c_str(), name.c_str()) != 0) return system_failure("write " + name);
+  const std::string wanted =
+      fmt::format("{}.edited-{}", path.string(), digest_of(look_at(draft).bytes).substr(0, 8));
+  // Drafts that cannot be read all have one digest.
+  std::string name = wanted;
+  for (int number = 2; !move_file(draft, name); ++number) {
+    if (errno != EEXIST) return system_failure("write " + name);
+    name = fmt::format("{}-{}", wanted, number);
+  }
   return {};
 }
 

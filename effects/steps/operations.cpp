@@ -90,6 +90,8 @@ Result<EndOperation> commit_checkout(const git::Repo& repo, const TakeGitLease& 
 Result<EndOperation> carry_out(const WorkspaceContext& workspace, const rules::World& world,
                                const rules::Operation& operation, const TakeGitLease& take_lease) {
   const OperationStarted& intent = operation.intent;
+  if (rules::is_done_by_its_request(intent.kind))
+    return failed("cut_short", "the daemon ended before it was done", "run the command again");
   switch (intent.kind) {
     case OperationKind::open_pull_request:
       return offer_branch({workspace, world, operation, take_lease}, intent.commit);
@@ -103,8 +105,7 @@ Result<EndOperation> carry_out(const WorkspaceContext& workspace, const rules::W
     case OperationKind::erase_text:
       break;
   }
-  return failed("cut_short", "the daemon ended before all was erased",
-                "run `gridctl audit redact` again");
+  return EndOperation{};
 }
 
 }  // namespace

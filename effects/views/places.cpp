@@ -54,9 +54,7 @@ Result<ManagedFolder> Places::open(const rules::World& world, ProjectId project,
   const auto index_time = fs::last_write_time(git::git_folder_of(root) / "index", ignored);
   auto known = tracked_.find(root / asked);
   if (known == tracked_.end() || known->second.index_time != index_time) {
-    const rules::Project& state = *world.project(project);
-    const git::Repo repo =
-        workspace_.repo_at(root, state.path, state.settings.value_or(Settings{}));
+    const git::Repo repo = workspace_.repo_of(world, project);
     const std::string listing =
         GRID_TRY(git::read(repo, root, {"--literal-pathspecs", "ls-files", "-z", "--", asked}));
     Tracked tracked{index_time};

@@ -27,6 +27,11 @@ struct Pause {
 
 using Operation = Underway<OperationStarted>;
 
+/// Only its request has what it takes, so the engine can neither carry it out nor finish it.
+inline bool is_done_by_its_request(OperationKind kind) {
+  return kind == OperationKind::erase_text;
+}
+
 struct Workspace {
   std::uint64_t version = 0;
   std::optional<WorkspaceSettings> settings;

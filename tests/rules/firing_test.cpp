@@ -1,5 +1,6 @@
 // Schedules and triggers.
 
+#include "events/support/limits.hpp"
 #include "tests/rules/board.hpp"
 #include "tests/rules/campaign.hpp"
 
@@ -108,6 +109,20 @@ BOOST_AUTO_TEST_CASE(a_triggered_run_sets_off_what_its_cause_has_not) {
   play_all(*this);
   BOOST_TEST(world.card(last)->firings.count == 1U);
   BOOST_TEST(all<CardFired>().size() == 2U);
+}
+
+BOOST_AUTO_TEST_CASE(a_chain_of_triggers_ends_at_its_limit) {
+  with_no_agents();
+  CardId link = file();
+  // Each definition is filed just in time, so that only the newest link sets it off.
+  for (std::size_t depth = 1; depth <= limits::firing_depth + 1; ++depth) {
+    file({.type = "agent", .schedule = {.trigger = Trigger::closed}});
+    on(link).when(MoveCard{.to = closed});
+    link = world.last_card();
+  }
+  BOOST_TEST(all<CardFired>().size() == limits::firing_depth);
+  BOOST_TEST_REQUIRE(all<FiringSkipped>().size() == 1U);
+  BOOST_TEST(all<FiringSkipped>().front().firing.depth == limits::firing_depth + 1);
 }
 
 BOOST_AUTO_TEST_CASE(a_mission_counts_as_created_when_it_is_filed_and_an_idea_when_promoted) {

@@ -71,7 +71,7 @@ std::optional<Time> first_due(const rules::World& world, Time now) {
 
 void expect_at_rest(const rules::World& world, Time now) {
   for (const rules::Operation& open : world.workspace().operations) {
-    expect(open.intent.kind == OperationKind::erase_text, promise::way_on, open.intent.card,
+    expect(rules::is_done_by_its_request(open.intent.kind), promise::way_on, open.intent.card,
            "an operation never ends");
   }
   const std::set<CardId> waiting = waiting_for_people(world);
