@@ -5,7 +5,9 @@
 
 #include <csignal>
 
+#include "actors/workers.hpp"
 #include "effects/platform/memory.hpp"
+#include "effects/platform/paths.hpp"
 #include "effects/platform/sockets.hpp"
 #include "effects/process/environment.hpp"
 #include "effects/sandbox/sandbox.hpp"
@@ -41,6 +43,18 @@ DaemonOrigin origin_of_daemon(bool is_on_purpose) {
   return {is_on_purpose, git::find_root(fs::current_path(removed)).value_or("")};
 }
 
+/// Starts this program again as it was started, with no wait for the threads that are stuck. The
+/// workspace's lock and all sockets close on the way.
+[[noreturn]] void start_over(const DaemonOrigin& origin) {
+  complain("the log cannot get over a failed write, so the daemon restarts; nothing is lost");
+  std::error_code none;
+  fs::current_path(origin.repository, none);
+  const fs::path program = os::program_folder() / "gridd";
+  ::execl(program.c_str(), program.c_str(), origin.is_on_purpose ? nullptr : "--detach", nullptr);
+  complain(describe(system_failure("start " + program.string()).value()));
+  std::_Exit(static_cast<int>(StartStatus::failed));
+}
+
 [[noreturn]] void run(Startup startup, const DaemonOrigin& origin) {
   const Home home = startup.require(Home::from_environment());
   if (is_part_of_a_run(home)) {
@@ -55,6 +69,10 @@ DaemonOrigin origin_of_daemon(bool is_on_purpose) {
 
   const auto backend = startup.require(Backend::open(home, Tense::present));
   backend->workspace.environments->set_origin(origin);
+  actors::on_a_worker([&] {
+    backend->log->await_stall();
+    start_over(origin);
+  });
   Fd listener = startup.require(os::listen_as_daemon(home));
   if (const auto shared = sandbox::share_sockets(home); !shared) complain(describe(shared.error()));
   backend->dispatcher

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "events/references.hpp"
 #include "events/schema/record.codec.hpp"
@@ -58,6 +59,18 @@ Result<> start_new_write_ahead_log(rocksdb::DB& db) {
   GRID_TRY(resume(db));
   db.Flush({}).PermitUncheckedError();  // Fails on a spoilt one, which calls for that round.
   return resume(db);
+}
+
+Result<> write_after_failure(rocksdb::DB& db, rocksdb::WriteBatch& batch) {
+  GRID_TRY(start_new_write_ahead_log(db));
+  return write(db, batch);
+}
+
+bool takes_writes(const fs::path& folder) {
+  const fs::path probe = folder / "probe";
+  const bool is_written = !is_disk_full(folder) && replace_file(probe, "probe", Durability::synced);
+  remove_file(probe);
+  return is_written;
 }
 
 }  // namespace
@@ -118,6 +131,14 @@ void Log::on_waking(std::function<void()> tell) {
   tell_waking_ = std::move(tell);
 }
 
+void Log::await_stall() {
+  constexpr std::chrono::seconds pause{10};  // RocksDB looks for room every five.
+  do {
+    stalls_.await_retry();
+    std::this_thread::sleep_for(pause);
+  } while (!stalls_.look(takes_writes(folder_)));
+}
+
 Result<> Log::append(std::vector<Record>& records, const std::vector<Blobs::Entry>& blobs) {
   rocksdb::WriteBatch batch;
   add_blobs(batch, blobs);
@@ -145,8 +166,10 @@ Result<> Log::append_copies(const std::vector<std::string>& records,
 
 Result<> Log::commit(rocksdb::WriteBatch& batch, const Head& head) {
   const auto db = GRID_TRY(database(Use::write));
-  if (last_append_failed_) GRID_TRY(start_new_write_ahead_log(*db));
-  const Result<> written = write(*db, batch);
+  if (last_append_failed_) stalls_.begin_retry();
+  const Result<> written =
+      last_append_failed_ ? write_after_failure(*db, batch) : write(*db, batch);
+  stalls_.end_write(written.has_value());
   last_append_failed_ = !written;
   GRID_TRY(written);
   // A head file that lags is safe, so a failure here is no reason to deny a durable batch.

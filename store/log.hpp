@@ -7,6 +7,7 @@
 #include "events/blobs.hpp"
 #include "events/schema/record.hpp"
 #include "store/head.hpp"
+#include "store/stall_watch.hpp"
 
 namespace rocksdb {
 class DB;
@@ -82,6 +83,10 @@ class Log {
   /// Is called whenever it has been opened again.
   void on_waking(std::function<void()> tell);
 
+  /// Returns only if the database cannot get over a failed write, which a new process can. Until a
+  /// write fails it does nothing at all.
+  void await_stall();
+
  private:
   Log(fs::path folder, rocksdb::Env* env) : folder_(std::move(folder)), env_(env) {}
   Result<> commit(rocksdb::WriteBatch& batch, const Head& head);
@@ -91,6 +96,7 @@ class Log {
   std::string workspace_id_;
   Head head_;
   bool last_append_failed_ = false;
+  StallWatch stalls_;
 
   mutable std::mutex mutex_;  // Guards the rest.
   mutable std::shared_ptr<rocksdb::DB> db_;
