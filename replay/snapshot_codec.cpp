@@ -64,8 +64,8 @@ GRID_FIELDS(Waves, released, escalated, finished, finished_unseen, gaps, gap_rou
 GRID_FIELDS(RunHistory, failure_signature, crashed, raised, budget_marks, refusals, lessons,
             questions, summarizing, summary, context)
 GRID_FIELDS(Inspection, ended, was_served, ux, refinement)
-GRID_FIELDS(Progress, clock, renewed, groundwork, plan, planned, approved_plan, tasks_accepted,
-            waves, reported, last_report, no_change, excuses, base_merge, messages,
+GRID_FIELDS(Progress, clock, renewed, is_queued, groundwork, plan, planned, approved_plan,
+            tasks_accepted, waves, reported, last_report, no_change, excuses, base_merge, messages,
             has_unheard_message, waived_blockers, withholds_repairs, verification, checked, review,
             decided, approval, accepted_gaps, accepts_red_base, declined, was_done, merge_retries,
             delivered, landed, awaits_forge, instructions_followed, deployed, verdict, judged,

@@ -160,8 +160,9 @@ Advice advice_for(const CardView& card) {
             fmt::format("card restore {}", card.id)};
   }
   if (card.stage == Stage::inbox) return advice_in_inbox(card);
-  const std::string blockers = card.blocked ? ", blocked by " + cards_phrase(card.blocked_by) : "";
-  return {fmt::format("It is in {}{}. Follow it with", stage_name(card.stage), blockers),
+  std::string held = card.activity.starts_with("queued ") ? ", " + card.activity : "";
+  if (card.blocked) held = ", blocked by " + cards_phrase(card.blocked_by);
+  return {fmt::format("It is in {}{}. Follow it with", stage_name(card.stage), held),
           fmt::format("watch {}", card.id)};
 }
 

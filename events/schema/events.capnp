@@ -561,6 +561,12 @@ struct PolicySettled {
   mission @0 :N.Mission;
 }
 
+struct MissionQueued {
+  # Behind its project's other background missions. Its hours do not count meanwhile.
+}
+
+struct MissionReleased {}
+
 struct GroundScouted {
   report @0 :C.Blob $C.optional;  # None if the scout gave no result.
 }
@@ -808,5 +814,7 @@ struct Event {
     landingRequested @107 :LandingRequested;
     recheckRequested @108 :RecheckRequested;
     digestRead @109 :DigestRead;
+    missionQueued @110 :MissionQueued;
+    missionReleased @111 :MissionReleased;
   }
 }

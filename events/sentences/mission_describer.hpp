@@ -30,6 +30,10 @@ class MissionDescriber {
             fmt::format("Policy changed: {} preset, {} mode", name_of(event.mission.policy.preset),
                         name_of(event.mission.mode))};
   }
+  Sentence operator()(const MissionQueued&) const {
+    return {Mood::neutral, "Queued behind the project's other missions in the background"};
+  }
+  Sentence operator()(const MissionReleased&) const { return {Mood::neutral, "Its turn has come"}; }
   Sentence operator()(const GroundScouted& event) const {
     if (event.report) return {Mood::bookkeeping, "The scout's report recorded"};
     return {Mood::attention, "Going on without a report from the scout"};

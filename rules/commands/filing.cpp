@@ -10,6 +10,7 @@
 #include "rules/policy/mission.hpp"
 #include "rules/policy/options.hpp"
 #include "rules/policy/types.hpp"
+#include "rules/stages/background.hpp"
 #include "rules/transitions/card.hpp"
 #include "rules/transitions/filing.hpp"
 
@@ -45,7 +46,7 @@ Result<CardFiled> describe_new_card(Decision& decision, const FileCard& action) 
   if (is_an_assistant(decision.author()) && !action.is_mission && filed.type == undecided_type) {
     filed.type = resolve_type("");
   }
-  if (action.launch) GRID_TRY(describe_mission(decision, *action.launch, filed));
+  if (action.launch) describe_mission(*action.launch, filed);
   if (action.errand == Errand::refine) filed.options.workspace_mode = WorkspaceMode::worktree;
   return filed;
 }
@@ -72,7 +73,9 @@ Result<> handle(Decision& decision, const FileCard& action) {
   GRID_TRY(refuse_to_start(decision.card()));
   // An agent's variables would lift its own budget.
   const bool is_by_an_agent = decision.author().kind == AuthorKind::agent;
-  return start(decision, is_by_an_agent ? ShellSettings{} : action.shell, "filed to start");
+  GRID_TRY(start(decision, is_by_an_agent ? ShellSettings{} : action.shell, "filed to start"));
+  queue_if_no_room(decision);
+  return {};
 }
 
 Result<> handle(Decision& decision, const RevertCard& action) {

@@ -10,28 +10,13 @@
 #include "rules/policy/guards.hpp"
 #include "rules/policy/mission.hpp"
 #include "rules/policy/roles.hpp"
-#include "rules/stages/blockers.hpp"
-#include "rules/stages/stopping.hpp"
+#include "rules/stages/background.hpp"
 #include "rules/transitions/card.hpp"
 #include "rules/transitions/configuring.hpp"
 #include "rules/transitions/routes.hpp"
 
 namespace grid::rules {
 namespace {
-
-Result<> check_room_in_background(Decision& decision, ProjectId project, CardId own) {
-  std::vector<CardId> active = decision.ledger().background;
-  std::erase_if(active, [&](CardId id) {
-    return id == own || decision.card(id)->project != project ||
-           decision.on(id, [&] { return has_stopped(decision); });
-  });
-  const auto& settings = decision.project(project)->settings;
-  if (active.empty() || !settings || active.size() < settings->max_active) return {};
-  return refused("mission_active",
-                 fmt::format("the project has a mission in the background already: {}",
-                             name_cards(decision, active)),
-                 "let it finish, end it with `gridctl daemon stop`, or raise daemon.max_active");
-}
 
 /// What a person must judge stays open. So does what may have happened outside, and cannot be
 /// looked up.
@@ -92,9 +77,8 @@ bool asks_for_route_above(const Card& card, const PolicyFlags& flags) {
 
 }  // namespace
 
-Result<> describe_mission(Decision& decision, const Launch& launch, CardFiled& filed) {
+void describe_mission(const Launch& launch, CardFiled& filed) {
   const Mission& mission = launch.mission;
-  if (mission.background) GRID_TRY(check_room_in_background(decision, filed.project, 0));
   filed.mission = mission;
   filed.goal = launch.goal;
   if (!filed.difficulty) {
@@ -102,7 +86,6 @@ Result<> describe_mission(Decision& decision, const Launch& launch, CardFiled& f
     filed.difficulty_is_suggested = true;  // The planner knows better.
   }
   if (mission.policy.commit == CommitPolicy::off) filed.options.delivery = Delivery::branch;
-  return {};
 }
 
 Result<> handle(Decision& decision, const ResumeMission& action) {
@@ -126,17 +109,17 @@ Result<> handle(Decision& decision, const ResumeMission& action) {
   }
   const Mission before = *decision.card().mission;
   const Mission after = GRID_TRY(resume_mission(before, action.flags, action.background)).mission;
-  if (after.background)
-    GRID_TRY(check_room_in_background(decision, decision.card().project, decision.card().id));
   if (after != before) decision.emit(PolicySettled{after});
   if (after.policy.commit == CommitPolicy::off) {
     GRID_TRY(apply_changes(decision, {.delivery = Delivery::branch}));
   } else if (before.policy.commit == CommitPolicy::off) {
     GRID_TRY(apply_changes(decision, {.resets = {Override::delivery}}));
   }
-  if (decision.card().stage == Stage::inbox)
-    return start(decision, action.shell, "resumed by a person");
-  return resume_family(decision, action.shell, after.mode != before.mode);
+  GRID_TRY(decision.card().stage == Stage::inbox
+               ? start(decision, action.shell, "resumed by a person")
+               : resume_family(decision, action.shell, after.mode != before.mode));
+  queue_if_no_room(decision);
+  return {};
 }
 
 }  // namespace grid::rules

@@ -5,6 +5,6 @@
 namespace grid::rules {
 
 /// Makes the card that is about to be filed the mission's.
-Result<> describe_mission(Decision& decision, const Launch& launch, CardFiled& filed);
+void describe_mission(const Launch& launch, CardFiled& filed);
 
 }  // namespace grid::rules

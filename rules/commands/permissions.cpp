@@ -25,7 +25,9 @@ Result<> keep_gates(Decision& decision, const FileCard& filing) {
   // A mission's type follows from its route.
   if (filing.is_mission || filing.changes.type.empty()) return {};
   const CardType type = GRID_TRY(find_type(decision.workspace(), filing.changes.type));
-  if (type.asks && contains(type.stages, Stage::prepare) && contains(type.stages, Stage::review))
+  const bool guards_its_plan = type.asks || type.manner == Manner::research;  // It only reads.
+  if (guards_its_plan && contains(type.stages, Stage::prepare) &&
+      contains(type.stages, Stage::review))
     return {};
   return not_for_assistants(
       fmt::format("the type {} skips a gate, so an assistant may not choose it", type.name));

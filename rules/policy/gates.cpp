@@ -38,7 +38,9 @@ std::string describe_findings(const Card& card) {
 
 /// Where nobody would otherwise read the plan before it is carried out.
 Hazard hazard_of(const Card& card) {
-  if (!card.mission && !is_in_autopilot(card)) return Hazard::none;
+  const bool is_unread_research =
+      card.config->manner == Manner::research && !card.options.skip_plan_approval;
+  if (!card.mission && !is_in_autopilot(card) && !is_unread_research) return Hazard::none;
   if (card.mission && card.mission->course.hazard != Hazard::none)
     return card.mission->course.hazard;
   return card.progress.plan ? card.progress.plan->hazard : Hazard::none;
@@ -85,7 +87,9 @@ std::string plan_waiver(const Workspace& workspace, const Card& card) {
   if (is_in_autopilot(card)) return "autopilot";
   if (card.mission && card.mission->mode == Mode::guided) return "guided mode";
   if (card.options.skip_plan_approval) return "the card skips plan approval";
-  return card.mission || type_of(workspace, card).asks ? "" : "a " + card.type + " is pre-approved";
+  if (card.mission || type_of(workspace, card).asks) return {};
+  if (card.config->manner == Manner::research) return "research changes no file";
+  return "a " + card.type + " is pre-approved";
 }
 
 Event plan_gate(const Workspace& workspace, const Card& card) {

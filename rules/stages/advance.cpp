@@ -8,6 +8,7 @@
 #include "rules/policy/roles.hpp"
 #include "rules/policy/types.hpp"
 #include "rules/stages/admission.hpp"
+#include "rules/stages/background.hpp"
 #include "rules/stages/blockers.hpp"
 #include "rules/stages/budget.hpp"
 #include "rules/stages/delivering.hpp"
@@ -295,6 +296,7 @@ Due due(Decision& decision) {
   if (card.tree && card.progress.base_merge == BaseMerge::now)
     return next_step(card, StepKind::ready);
   if (Due blocked = wait_for_blockers(decision); !is_nothing(blocked)) return blocked;
+  if (Due queued = wait_in_queue(decision); !is_nothing(queued)) return queued;
   if (Due family = wait_for_family(decision); !is_nothing(family)) return family;
   return in_stage_or_ux_gate(decision, card);
 }

@@ -33,7 +33,7 @@ Time end_of_runtime(Decision& decision, const Card& head, Time since) {
 Time end_of_runtime(Decision& decision) {
   const Card& head = head_of(decision);
   if (!head.mission && head.errand != Errand::refine) return {};
-  if (head.settings().max_runtime == Duration{}) return {};
+  if (head.settings().max_runtime == Duration{} || head.progress.is_queued) return {};
   Time since = head.progress.clock;
   if (const Time end = end_of_runtime(decision, head, since); end > decision.now()) return end;
   for (const CardId id : head.subcards) since = std::max(since, decision.card(id)->progress.clock);
@@ -48,23 +48,6 @@ bool is_stopped(const Card& card) {
 
 bool is_told_to_stop(const Card& card) {
   return is_stopped(card) || card.stop_at != Time{};
-}
-
-bool has_stopped(Decision& decision) {
-  const auto is_out_of_time = [&](CardId id) {
-    const auto& open = decision.card(id)->checkpoint;
-    return open && open->subject == Subject::runtime;
-  };
-  const std::vector<CardId> family = decision.card().family();
-  const auto any = [&](const auto& holds) {
-    return std::any_of(family.begin(), family.end(), holds);
-  };
-  if (is_stopped(decision.card()) || any(is_out_of_time)) return true;
-  const auto goes_on = [&](CardId id) {  // One that has its turn may only be queued for an agent.
-    const Card& card = *decision.card(id);
-    return card.is_busy() || card.progress.waves.released;
-  };
-  return any([&](CardId id) { return is_stopped(*decision.card(id)); }) && !any(goes_on);
 }
 
 std::optional<CheckpointOpened> overdue(Decision& decision) {

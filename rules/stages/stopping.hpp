@@ -8,8 +8,6 @@ namespace grid::rules {
 bool is_stopped(const Card& card);
 /// It is stopped, or will be once its grace is over.
 bool is_told_to_stop(const Card& card);
-/// Of the current mission. Its deadline stops whichever of its cards is at work then.
-bool has_stopped(Decision& decision);
 
 /// The checkpoint at which the current card must stop now, if its time is over.
 std::optional<CheckpointOpened> overdue(Decision& decision);

@@ -427,6 +427,12 @@ struct Fold {
 
   void operator()(const PolicySettled& settled) { card.mission = settled.mission; }
   void operator()(const StopScheduled& scheduled) { card.stop_at = scheduled.at; }
+  void operator()(const MissionQueued& /*event*/) { progress.is_queued = true; }
+
+  void operator()(const MissionReleased& /*event*/) {
+    progress.is_queued = false;
+    progress.clock = record.time;
+  }
 
   void operator()(const MissionPromoted& promoted) {
     card.mission = promoted.mission;

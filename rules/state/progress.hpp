@@ -103,8 +103,9 @@ enum class BaseMerge { none, before_next_run, now };
 
 /// Going back to Inbox starts it again.
 struct Progress {
-  Time clock{};    // Since when it has gone on without a person.
-  Time renewed{};  // When it started, or a person last had it try again.
+  Time clock{};            // Since when it has gone on without a person.
+  Time renewed{};          // When it started, or a person last had it try again.
+  bool is_queued = false;  // Behind other background missions.
   Groundwork groundwork;
   Box<PlanRecorded> plan;
   bool planned = false;               // And no feedback on the plan is open.

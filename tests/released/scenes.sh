@@ -178,9 +178,19 @@ morning() {
   ctl land "$card"
 }
 
+night() {
+  local first second
+  script executor 'hold; work; review'
+  first=$(GRID_DAEMON_MODE=true launch 'bump the version at dusk' --as-is)
+  second=$(GRID_DAEMON_MODE=true launch 'bump the version at dawn' --as-is)
+  touch "$top/agent/go"
+  ends "$first"
+  ends "$second"
+}
+
 play() {
   for name in editing repairing gates firing failing summing_up pipeline refining debugging \
-    sandboxed morning pull_request; do
+    sandboxed night morning pull_request; do
     scene "$name"
   done
 }

@@ -143,43 +143,6 @@ BOOST_AUTO_TEST_CASE(time_at_a_usage_limit_counts_toward_no_deadline) {
   BOOST_TEST(card().checkpoint->subject == Subject::runtime);
 }
 
-BOOST_AUTO_TEST_CASE(one_background_mission_is_active_in_a_project) {
-  given_settings([](Settings& settings) { settings.max_active = 1; });
-  given_goal("implement search", {}, /*background=*/true);
-  BOOST_TEST(error_of(try_goal("add a cart", {}, true)).code == "mission_active");
-  when(Stop{});
-  given_goal("add a cart", {}, /*background=*/true);
-  id = 1;
-  BOOST_TEST(refusal(ResumeMission{}) == "mission_active");
-}
-
-BOOST_AUTO_TEST_CASE(a_pipeline_leaves_room_in_the_background_once_no_subcard_goes_on) {
-  given_settings([](Settings& settings) { settings.max_active = 1; });
-  given_pipeline({part(), part(), part({0})});
-  when(ResumeMission{.background = true});
-  for (const CardId subcard : {2, 3}) {
-    BOOST_TEST(error_of(try_goal("add a cart", {}, true)).code == "mission_active");
-    id = subcard;
-    when(Stop{});
-    play_on();
-  }
-  given_goal("add a cart", {}, /*background=*/true);
-}
-
-BOOST_AUTO_TEST_CASE(a_subcard_that_is_queued_for_an_agent_keeps_its_pipeline_active) {
-  WorkspaceSettings limits = workspace_settings();
-  limits.max_agents = 1;
-  when(ConfigureWorkspace{limits});
-  given_settings([](Settings& settings) { settings.max_active = 1; });
-  given_pipeline({part(), part()});
-  when(ResumeMission{.background = true});
-  id = 2;
-  when(Stop{});
-  play_on();
-  BOOST_TEST_REQUIRE(busy() == "");
-  BOOST_TEST(error_of(try_goal("add a cart", {}, true)).code == "mission_active");
-}
-
 BOOST_AUTO_TEST_CASE(a_mission_shows_a_stop_as_soon_as_one_subcard_has_it) {
   const auto status = [&] {
     const auto read = [](const Blob& blob) { return blob.id; };

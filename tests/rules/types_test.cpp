@@ -19,6 +19,19 @@ BOOST_AUTO_TEST_CASE(research_is_never_checked_or_delivered) {
   BOOST_TEST((card().resolution == Resolution::done));
 }
 
+BOOST_AUTO_TEST_CASE(research_waits_at_its_plan_only_if_that_is_hazardous) {
+  given_card({.type = "research"});
+  play_on();
+  BOOST_TEST(waits_at(CheckpointKind::review));
+
+  given_card({.type = "research"});
+  play_until_run(Role::planner);
+  ReportFacts report = good_report();
+  report.hazard = Hazard::touches_live_system;
+  run_reports(report);
+  BOOST_TEST(waits_at(CheckpointKind::plan));
+}
+
 BOOST_AUTO_TEST_CASE(a_custom_type_walks_its_stages_and_keeps_them_once_started) {
   WorkspaceSettings settings = workspace_settings();
   settings.card_types = {

@@ -200,7 +200,7 @@ describe("the board's server", () => {
   });
 
   it("starts a card in the first stage of its type, and only from Inbox", async () => {
-    const ref = grid.file("Look into tax", "--type=research");
+    const ref = grid.file("Add tax", "--type=feature");
     assert.equal((await post("start", { ref })).result.stage, "prepare");
     assertFails(await post("start", { ref }), 409, "not_in_inbox");
     grid.waitAt(ref, "plan");

@@ -56,7 +56,7 @@ void Gates::approve_plan(const rules::Card& card, const Approvals& so_far, bool 
          "a hazardous plan is approved with no person");
   const bool is_waived =
       card.mission ? card.mission->mode != Mode::hands_on || card.mission->course.skips_planner
-                   : is_unattended(card) || card.type == "chore";
+                   : is_unattended(card) || card.type == "chore" || card.type == "research";
   expect(is_waived || card.options.skip_plan_approval, promise::gates, card.id,
          "its plan is approved with no person");
 }

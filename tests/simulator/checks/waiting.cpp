@@ -15,6 +15,10 @@ std::vector<CardId> awaited_by(const rules::World& world, const rules::Card& car
   std::vector<CardId> awaited = card.blocked_by;
   awaited.insert(awaited.end(), card.subcards.begin(), card.subcards.end());
   if (card.parent != 0) awaited.push_back(card.parent);
+  if (card.progress.is_queued) {
+    const std::vector<CardId>& missions = world.ledger().background;
+    awaited.insert(awaited.end(), missions.begin(), missions.end());
+  }
   for (CardId id = 1; id <= world.last_card(); ++id) {
     const rules::Card& other = *world.card(id);
     const bool holds_checkout = other.project == card.project && other.tree &&
