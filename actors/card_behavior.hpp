@@ -30,7 +30,10 @@ class CardBehavior {
     go_on();
   }
 
-  void rest() { given_.reset(); }
+  void rest() {
+    given_.reset();
+    waiting_.reset();
+  }
 
   void tick() {
     timer_.reset();
@@ -39,7 +42,7 @@ class CardBehavior {
 
   void on_exit() {
     executor_ = nullptr;
-    given_.reset();
+    rest();
     break_promise(std::exchange(reply_, {}));
   }
 
@@ -58,6 +61,7 @@ class CardBehavior {
 
   void go_on() {
     if (outcome_) return record_outcome();
+    waiting_.reset();  // What was refused may no longer be wanted.
     if (!given_) return;
     std::visit([this](const auto& wanted) { start(wanted); }, rules::next(given_->world, card_));
   }
@@ -140,6 +144,8 @@ class CardBehavior {
     // The journal never sees a decision with no events, and so could not tell that it is outdated.
     catch_up(world_, services_.recorder.look());
     decider_.decide(peers_.journal, command, [this, on_done](const Result<Accepted>& result) {
+      const bool is_the_disk = !result && result.error().kind == ErrorKind::storage;
+      waiting_ = is_the_disk ? services_.waits->note(card_, wait_for_log(result.error())) : nullptr;
       if (result || was_overtaken(result.error())) return on_done();
       services_.complain(fmt::format("card {}: {}", card_, result.error().message));
       wake_in(pause_after_fault);
@@ -165,6 +171,7 @@ class CardBehavior {
   ExecutorActor executor_;
   std::shared_ptr<const Submit> outcome_;  // Until it is durable.
   std::optional<Time> timer_;
+  Waits::Noted waiting_;  // While the log refuses its command.
 };
 
 }  // namespace grid::actors

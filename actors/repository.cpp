@@ -33,6 +33,7 @@ class Repository final : public RepositoryActor::base {
     rules::World world;
     std::string target;  // Of a delivery.
     bool has_begun = false;
+    Waits::Noted waiting;  // Until then.
     std::stop_source stop;
     caf::typed_response_promise<Concluded> reply;
   };
@@ -51,7 +52,11 @@ class Repository final : public RepositoryActor::base {
       step.target = card.settings().base_ref;
       auto& queue = merge_queues_[step.target];
       queue.push_back(card.id);
-      if (queue.size() > 1) return step.reply;
+      if (queue.size() > 1) {
+        step.waiting =
+            services_.waits->note(card.id, {"waiting in the merge queue of " + step.target});
+        return step.reply;
+      }
     }
     begin(card.id);
     return step.reply;
@@ -60,6 +65,7 @@ class Repository final : public RepositoryActor::base {
   void begin(CardId card) {
     Step& step = steps_.at(card);
     if (std::exchange(step.has_begun, true)) return;
+    step.waiting.reset();
     const RepositoryActor self = caf::actor_cast<RepositoryActor>(this);
     services_.offload([&effects = services_.effects, self, card, world = step.world,
                        take_lease = lease_taker_for(system(), self), stop = step.stop.get_token()] {

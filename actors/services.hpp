@@ -1,6 +1,7 @@
 #pragma once
 
 #include "actors/messages.hpp"
+#include "effects/context/waits.hpp"
 #include "events/note.hpp"
 
 namespace grid::actors {
@@ -15,6 +16,7 @@ struct Services {
   std::function<void(std::function<void()>)> offload;
   bool is_simulated = false;  // No actor has a thread of its own.
   std::function<void(std::string_view)> complain = grid::complain;
+  std::shared_ptr<Waits> waits = std::make_shared<Waits>();
 };
 
 /// The text of a blob, or a line that says why it cannot be had.

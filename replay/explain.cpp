@@ -65,7 +65,8 @@ void add_outlook(Explanation& why, const rules::World& world, const rules::Card&
                                         name_of(view.waiting->kind), view.waiting->message));
     why.commands = view.waiting->commands;
   } else if (!view.activity.empty()) {
-    why.sentences.push_back(fmt::format("It needs nobody: {}.", view.activity));
+    const std::string_view lead = view.problem.empty() ? "It needs nobody" : "Right now";
+    why.sentences.push_back(fmt::format("{}: {}.", lead, view.activity));
     command("gridctl watch {}");
   } else if (view.fires) {
     why.sentences.emplace_back(

@@ -27,7 +27,12 @@ Backend::Backend(const Home& home, std::unique_ptr<store::Log> opened, replay::R
       views(workspace, log_access),
       notifier(workspace, log_access),
       effects(make_effects(workspace, {&files, &views, &notifier})),
-      services{*log, recorder, *effects, now, actors::on_a_worker},
+      services{.log = *log,
+               .recorder = recorder,
+               .effects = *effects,
+               .now = now,
+               .offload = actors::on_a_worker,
+               .waits = workspace.waits},
       engine(services),
       dispatcher(engine, *log, workspace, views, tense) {}
 

@@ -110,7 +110,23 @@ CardView RequestContext::view(const rules::Card& state) const {
       approved && state.stage == Stage::review) {
     shown.drift = plan_drift(read(*approved), read(state.text.file));
   }
+  add_wait(shown);
   return shown;
+}
+
+void RequestContext::add_wait(CardView& shown) const {
+  if (!is_present()) return;
+  std::optional<Wait> wait = workspace.waits->of(shown.id);
+  // What a subcard needs a person for, its masterplan needs one for too.
+  for (const CardId subcard : shown.subcards) {
+    std::optional<Wait> its = workspace.waits->of(subcard);
+    if (its && !its->problem.empty()) wait = std::move(its);
+  }
+  if (!wait) return;
+  shown.activity = wait->activity;
+  if (wait->problem.empty()) return;
+  shown.problem = wait->problem;
+  if (shown.subcards.empty()) shown.running = false;  // Only the record of its end is missing.
 }
 
 Result<CardId> RequestContext::card_to_answer(const std::string& ref) const {

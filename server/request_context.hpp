@@ -47,6 +47,8 @@ class RequestContext {
   Result<CardId> card_to_answer(const std::string& ref) const;
   CardView view(CardId card) const { return view(*world.card(card)); }
   CardView view(const rules::Card& state) const;
+  /// Adds what only the live daemon knows to a view that the rules have made.
+  void add_wait(CardView& shown) const;
   /// How far any card has come, with its subcards and their tasks.
   MissionView mission(CardId card) const;
   Result<Seq> seq_of(const Moment& moment) const;

@@ -193,6 +193,8 @@ bool EffectContext::has_met_a_full_disk(const std::function<bool()>& is_stopped)
     return is_disk_full(workspace_.home.folder()) || is_disk_full(repo_.root);
   };
   if (!is_full()) return false;
+  const fs::path full = is_disk_full(repo_.root) ? repo_.root : workspace_.home.folder();
+  const Waits::Noted waiting = note_wait(wait_for_room(full));
   const auto deadline = std::chrono::steady_clock::now() + 10min;
   while (is_full() && !is_stopped() && std::chrono::steady_clock::now() < deadline) {
     std::this_thread::sleep_for(500ms);

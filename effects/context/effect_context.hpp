@@ -76,6 +76,7 @@ class EffectContext {
   /// One of the project's commands; empty if there is none. One that was erased is an error.
   Result<std::string> command(const std::optional<Blob>& command) const;
 
+  Waits::Noted note_wait(Wait wait) const { return workspace_.waits->note(card_, std::move(wait)); }
   /// Whether the workspace's disk or the repository's is full. If so it first waits for room, for
   /// some minutes or until `is_stopped`.
   bool has_met_a_full_disk(const std::function<bool()>& is_stopped) const;

@@ -14,12 +14,13 @@ class RealEffects final : public Effects {
 
   std::shared_ptr<LiveRun> open_run(const rules::World& world, CardId card,
                                     TakeGitLease take_lease) override {
-    return open_agent_run({workspace_, world, card, std::move(take_lease)});
+    return open_agent_run({workspace_, world, card, with_its_wait(card, std::move(take_lease))});
   }
 
   Proposal perform(const rules::World& world, CardId card, TakeGitLease take_lease,
                    std::stop_token stop) override {
-    return perform_step({workspace_, world, card, std::move(take_lease)}, std::move(stop));
+    return perform_step({workspace_, world, card, with_its_wait(card, std::move(take_lease))},
+                        std::move(stop));
   }
 
   Proposal operate(const rules::World& world, const rules::Operation& operation,
@@ -30,6 +31,13 @@ class RealEffects final : public Effects {
   std::vector<Projection*> projections() override { return projections_; }
 
  private:
+  TakeGitLease with_its_wait(CardId card, TakeGitLease take_lease) const {
+    return [waits = workspace_.waits, card, take_lease = std::move(take_lease)] {
+      const Waits::Noted waiting = waits->note(card, {"waiting for its turn at git"});
+      return take_lease();
+    };
+  }
+
   const WorkspaceContext& workspace_;
   const std::vector<Projection*> projections_;
 };

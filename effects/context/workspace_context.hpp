@@ -1,6 +1,7 @@
 #pragma once
 
 #include "effects/context/environment/environments.hpp"
+#include "effects/context/waits.hpp"
 #include "effects/memory/recall.hpp"
 #include "effects/runners/local_job.hpp"
 #include "effects/settings/files.hpp"
@@ -19,6 +20,7 @@ struct WorkspaceContext {
   std::shared_ptr<JobRunner> runner = std::make_shared<LocalRunner>(home.runs());
   std::shared_ptr<Recall> recall = std::make_shared<Recall>();
   std::shared_ptr<Environments> environments = std::make_shared<Environments>(home, environment);
+  std::shared_ptr<Waits> waits = std::make_shared<Waits>();
 
   /// For the project's code: no credentials of `source` but those in `pass`, and that PATH.
   Environment environment_for(const Environment& source, const std::string& path,

@@ -40,6 +40,8 @@ class Job {
   virtual bool was_started() const = 0;
   /// Does nothing if it was started before: a job runs at most once, wherever a crash falls.
   virtual Result<> start(const JobSpec& spec) const = 0;
+  /// Whether it is started, and its program has yet to run. Quick.
+  virtual bool awaits_turn() const = 0;
   /// Interrupts, terminates, then kills all of it, within 10 seconds. Returns at once.
   virtual void stop() const = 0;
   /// Blocks, without polling, until nothing of the started job is left.

@@ -123,6 +123,11 @@ Result<> LocalJob::start(const JobSpec& spec) const {
                 "check that the disk has room, and restart the daemon if Grid was updated");
 }
 
+bool LocalJob::awaits_turn() const {
+  const JobRecord record = record_in(folder_).value_or(JobRecord{});
+  return record.token == token_ && record.tree && record.tree->program.pid == 0 && !record.exit;
+}
+
 void LocalJob::stop() const {
   if (!make_folder(folder_)) return;
   const Result<Fd> gate = pass_gate(folder_, LOCK_SH);

@@ -90,6 +90,7 @@ Result<JobExit> Commands::see_through(const Job& job, const JobSpec& spec) const
   if (stop_.stop_requested() && !job.was_started()) return cancelled();
   GRID_TRY(job.start(spec));
   const std::stop_callback stopper(stop_, [&] { job.stop(); });
+  const Waits::Noted waiting = context_.note_wait(wait_for_turn(context_.card(), job));
   const JobExit exit = job.wait();
   if (stop_.stop_requested() && exit.how == JobExit::How::stopped) return cancelled();
   if (exit.how == JobExit::How::not_started) return failed("not_started", exit.problem);

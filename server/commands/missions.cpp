@@ -131,6 +131,8 @@ Result<Outcome> send_on_errand(RequestContext& context, FileCard action, const s
 
 MissionView without_tasks(const RequestContext& context, const rules::Card& card) {
   MissionView shown = rules::mission_view(context.world, card, context.cards_folder, context.read);
+  context.add_wait(shown.head.card);
+  for (PartView& part : shown.parts) context.add_wait(part.card);
   // A time that was asked for may lie well after the last event before it.
   const Time asked = context.request.at ? context.request.at->time : Time{};
   if (!context.is_present()) shown.as_of = std::max(context.world.time(), asked);

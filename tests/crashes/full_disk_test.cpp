@@ -121,6 +121,11 @@ class OnSmallDisk : public SmallDisk, public Mission {
     release_into_trouble();
     expect_refusal();
     BOOST_TEST(card(id)["resolution"].is_null());
+    BOOST_TEST(eventually([&] {
+      const std::string why = ctl({"why", id});
+      return has(why, "Free some space") && !has(why, "needs nobody") &&
+             has(ctl({"status"}), "Needs you");
+    }));
 
     free_disk();
 

@@ -161,6 +161,7 @@ BOOST_AUTO_TEST_CASE(two_cards_take_turns_and_are_tested_together) {
   ctl({"approve", first});
   await_hold();
   ctl({"approve", second});
+  BOOST_TEST(eventually([&] { return has(ctl({"why", second}), "in the merge queue of trunk"); }));
   release();
   wait_done(first);
   wait_done(second);
@@ -174,6 +175,22 @@ BOOST_AUTO_TEST_CASE(two_cards_take_turns_and_are_tested_together) {
   // Each card's branch and its merge, and each base that they did not make once.
   BOOST_TEST(commits_of("tests").size() == 4U);
   BOOST_TEST(commits_of("base-tests").size() == 2U);
+}
+
+BOOST_AUTO_TEST_CASE(a_card_says_that_it_waits_for_anothers_tests) {
+  start();
+  set("test_command", fmt::format("[ -e card1.py ] || exit 0; cd '{}'; "
+                                  "touch holding; until [ -e go ]; do sleep 0.05; done",
+                                  stage().native()));
+  const Words flags{"--stage", "prepare", "--skip-plan-approval"};
+  const std::string first = file_card("Add a cart", flags);
+  await_hold();
+  const std::string second = file_card("Add a till", flags);
+
+  BOOST_TEST(eventually([&] { return has(card(second)["activity"].dump(), "parallel_tests"); }));
+  BOOST_TEST(!has(card(first)["activity"].dump(), "waiting"));
+  release();
+  wait_at(second, "review");
 }
 
 BOOST_AUTO_TEST_CASE(a_commit_after_the_approval_voids_it) {

@@ -180,6 +180,7 @@ BOOST_AUTO_TEST_CASE(jobs_take_turns_and_can_be_stopped_while_they_wait) {
   must(second.start({.program = shell("echo second >> order"), .turn = turn}));
   must(third.start({.program = shell("echo third >> order", 1ms), .turn = turn}));
   std::this_thread::sleep_for(50ms);
+  BOOST_TEST((second.awaits_turn() && !job.awaits_turn()));
   third.stop();
   BOOST_TEST((third.wait().how == How::stopped));
 

@@ -156,6 +156,7 @@ Result<TrialResult> TrialRunner::find_or_run(const Trial& trial, const Place& pl
   const fs::path begun = context_.folder() / (place.name + "-begun");
   Fd claim;
   if (!is_there(begun)) {
+    const auto waiting = context_.note_wait({"waiting for another card's tests of the base"});
     if (trial.commit != range_.commit) claim = GRID_TRY(cache_.claim(key, stop_));
     if (auto known = GRID_TRY(look_up(trial, place))) return std::move(*known);
     if (stop_.stop_requested()) return failed("cancelled", "");

@@ -1,0 +1,44 @@
+#include "effects/context/waits.hpp"
+
+#include <fmt/core.h>
+
+namespace grid {
+
+Wait wait_for_room(const std::string& holding) {
+  return {"waiting for room on a full disk",
+          fmt::format("The disk that holds {} is full. Free some space, and the work goes on.",
+                      holding)};
+}
+
+Wait wait_for_log(const Error& error) {
+  if (error.code == "disk_full") return wait_for_room("the log");
+  return {"waiting until the log can be written",
+          fmt::format("Grid {}. Check the disk; it keeps trying.", error.message)};
+}
+
+Wait wait_for_turn(const rules::Card& card, const Job& job) {
+  return {.activity = card.is_in(StepKind::deploy)
+                          ? "waiting for another card's deployment"
+                          : "waiting for another card's tests (parallel_tests is off)",
+          .lasts = [&job] { return job.awaits_turn(); }};
+}
+
+Waits::Noted Waits::note(CardId card, Wait wait) {
+  const std::lock_guard lock(mutex_);
+  const auto entry = waits_.emplace(card, std::move(wait));
+  return {nullptr, [self = shared_from_this(), entry](void* /*none*/) {
+            const std::lock_guard ending(self->mutex_);
+            self->waits_.erase(entry);
+          }};
+}
+
+std::optional<Wait> Waits::of(CardId card) const {
+  const std::lock_guard lock(mutex_);
+  for (auto [first, end] = waits_.equal_range(card); end != first;) {
+    const Wait& wait = (--end)->second;
+    if (!wait.lasts || wait.lasts()) return Wait{wait.activity, wait.problem};
+  }
+  return std::nullopt;
+}
+
+}  // namespace grid
