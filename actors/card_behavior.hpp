@@ -99,20 +99,37 @@ class CardBehavior {
 
   void start(const rules::AwaitSlot& wanted) {
     const Time now = services_.now();
-    if (wanted.slot > now) return wake_in(std::min(wanted.slot - now, longest_timer));
-    KeepSchedule action{.slot = wanted.slot, .schedule = given_card().schedule};
-    action.zone = given_->world.workspace().settings.value_or(WorkspaceSettings{}).time_zone;
+    const bool is_ahead = wanted.slot > now;
+    if (is_ahead && !is_of_another_zone(wanted.slot, now))
+      return wake_in(std::min(wanted.slot - now, longest_timer));
     // From now, so that one firing catches up for any number of missed slots.
-    const auto next = rules::cron_of(action.schedule).and_then([&](const rules::Cron& cron) {
-      return grid::next_slot(cron, action.zone, std::max(now, given_card().firings.last));
-    });
+    const Result<Time> next = slot_after(std::max(now, given_card().firings.last));
     if (!next) {
       services_.complain(fmt::format("card {}: {}", card_, next.error().message));
       return wake_in(longest_timer);
     }
-    action.next = *next;
+    KeepSchedule action{wanted.slot, *next, zone(), given_card().schedule, is_ahead};
+    const Result<> found = services_.effects.find_repository(given_->world, given_card().project);
+    if (!found) action.hindrance = found.error().message;
     submit(std::make_shared<const Submit>(from_engine(card_, given_card().last_seq, {action})),
            [] {});
+  }
+
+  /// Empty for the machine's.
+  std::string zone() const {
+    const auto& settings = given_->world.workspace().settings;
+    return settings ? settings->time_zone : "";
+  }
+
+  Result<Time> slot_after(Time time) const {
+    return grid::next_slot(GRID_TRY(rules::cron_of(given_card().schedule)), zone(), time);
+  }
+
+  /// The log hears of a new setting, but not of a change to the machine's zone.
+  bool is_of_another_zone(Time slot, Time now) const {
+    // By a clock that was set back behind the log, slots that are over would seem to be ahead.
+    if (!zone().empty() || now < given_->world.time()) return false;
+    return slot_after(now).value_or(slot) != slot;
   }
 
   /// A world that was already on its way may show an intent whose outcome has been recorded since.

@@ -80,7 +80,7 @@ GRID_FIELDS(Card, id, version, last_seq, filed_at, project, title, slug, stem, t
             kept_branch, last_tip, cleanup_problem, pull_request, server_url, run, step, stopping,
             stop_at, checkpoint, checkpoint_seq, checkpoint_at, closed_at, runs, steps, checkpoints,
             commits, run_time, cost, cost_is_partial)
-GRID_FIELDS(ProjectEntry, id, name, root)
+GRID_FIELDS(ProjectEntry, id, name, root, first_commit, is_removed)
 GRID_FIELDS(Pause, account, from, until)
 GRID_FIELDS(Learning, id, project, lesson, card, evidence, last_used, is_forgotten)
 GRID_FIELDS(Workspace, version, settings, listing, projects, paused_until, pauses, operations,

@@ -11,7 +11,7 @@ namespace {
 bool needs_a_card(const Action& action) {
   return !is_one_of<ConfigureWorkspace, RegisterProject, ConfigureProject, TrustFile, Redact,
                     RecordRepair, FileCard, ResetBudget, AddLearning, ForgetLearning, ImportCards,
-                    StartOperation, EndOperation, MarkDigest>(action);
+                    StartOperation, EndOperation, MarkDigest, LocateProject, RemoveProject>(action);
 }
 
 }  // namespace

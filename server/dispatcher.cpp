@@ -109,6 +109,7 @@ RequestContext Dispatcher::context_for(const Author& author) {
 void Dispatcher::read_settings() {
   RequestContext context = context_for(rules::engine());
   recover_settings(context);
+  identify_projects(context);
   context.read_workspace_settings();
 }
 

@@ -24,6 +24,17 @@ Result<> offer_shell(const RequestContext& context, Kind kind);
 /// nothing: one of an earlier release, or one whose log alone was restored.
 void recover_settings(const RequestContext& context);
 
+// commands/relocation.cpp
+/// Before a repository is registered. If it is a lost project's, that project moves there. If it is
+/// a copy of another project's, that one is returned. `name` is the one that is asked for, if any.
+Result<std::optional<rules::ProjectEntry>> recognize(RequestContext& context, const fs::path& root,
+                                                     const std::string& name);
+/// Records the first commit of each project that an earlier release registered.
+void identify_projects(RequestContext& context);
+Result<Outcome> answer(RequestContext& context, const ProjectsRequest& ask);
+Result<Outcome> answer(RequestContext& context, const MoveProjectRequest& ask);
+Result<Outcome> answer(RequestContext& context, const RemoveProjectRequest& ask);
+
 // commands/briefing.cpp
 Result<Outcome> answer(RequestContext& context, const InitRequest& ask);
 Result<Outcome> answer(RequestContext& context, const BriefRequest& ask);

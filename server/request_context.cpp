@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "effects/cards/drift.hpp"
+#include "effects/context/whereabouts.hpp"
 #include "effects/steps/operations.hpp"
 #include "events/references.hpp"
 #include "events/support/catching.hpp"
@@ -148,16 +149,16 @@ std::size_t RequestContext::quote(const Record& record, std::vector<Quotation>& 
 }
 
 git::Repo RequestContext::repo_of(const rules::Card& card) const {
-  if (tense != Tense::exported) return EffectContext::for_reading(workspace, world, card.id).repo();
+  if (tense != Tense::exported && !world.workspace().project(card.project).is_removed)
+    return EffectContext::for_reading(workspace, world, card.id).repo();
   // An export may be anyone's, so nothing that it names is run or entered.
   return workspace.repo_at(git::find_root(request.folder).value_or(request.folder), path(), {});
 }
 
 Result<std::optional<ProjectId>> RequestContext::project_if_any() const {
-  const rules::Workspace& known = world.workspace();
   if (request.project.empty()) {
     const auto root = git::find_root(request.folder);
-    const rules::ProjectEntry* entry = root ? known.project_at(root->native()) : nullptr;
+    const rules::ProjectEntry* entry = root ? project_at(*root) : nullptr;
     return entry == nullptr ? std::optional<ProjectId>{} : entry->id;
   }
   return GRID_TRY(project_named(request.project));
@@ -167,7 +168,7 @@ Result<ProjectId> RequestContext::project_named(const std::string& name) const {
   const rules::Workspace& known = world.workspace();
   if (const rules::ProjectEntry* entry = known.project_named(name)) return entry->id;
   std::vector<std::string> names;
-  for (const rules::ProjectEntry& entry : known.projects) names.push_back(entry.name);
+  for (const rules::ProjectEntry& entry : known.current_projects()) names.push_back(entry.name);
   return bad_input("unknown_project", fmt::format("there is no project \"{}\"", name),
                    names.empty() ? "run `gridctl init` in its repository" : suggest(name, names));
 }
@@ -176,11 +177,21 @@ Result<ProjectId> RequestContext::project() const {
   if (const auto known = GRID_TRY(project_if_any())) return *known;
   Result<fs::path> root = git::find_root(request.folder);
   if (!root) {
-    if (!world.workspace().projects.empty()) root.error().hint += ", or name one with --project";
+    if (!world.workspace().current_projects().empty())
+      root.error().hint += ", or name one with --project";
     return Failure(root.error());
   }
   return bad_input("unknown_project", fmt::format("{} is not a project yet", root->string()),
                    "run `gridctl init` there, or name another with --project");
+}
+
+const rules::ProjectEntry* RequestContext::project_at(const fs::path& root) const {
+  const rules::ProjectEntry* entry = world.workspace().project_at(root.native());
+  return entry == nullptr || !is_present() || require_repository(entry->id) ? entry : nullptr;
+}
+
+Result<> RequestContext::require_repository(ProjectId project) const {
+  return grid::require_repository(workspace, world, project);
 }
 
 ProjectPlace RequestContext::place_of(ProjectId project) const {
@@ -223,6 +234,9 @@ Result<> RequestContext::read_workspace_settings() {
 }
 
 Result<> RequestContext::read_project_settings(ProjectId project) {
+  // The files in its folder are not its own then.
+  if (Result<> found = require_repository(project); !found)
+    return world.project(project)->settings ? Result<>{} : found;
   auto loaded = GRID_TRY(workspace.settings.project(*places_.of(world, project)));
   for (std::string& warning : loaded.warnings) warn(std::move(warning));
   Blobs blobs;

@@ -54,13 +54,17 @@ class RequestContext {
   Result<Seq> seq_of(const Moment& moment) const;
   /// Adds the texts that the record's notes quote. Returns their size.
   std::size_t quote(const Record& record, std::vector<Quotation>& quotations) const;
-  /// The card's repository; for an export from another machine, the one that the caller is in.
+  /// The card's repository; for an export or a removed project, the one that the caller is in.
   git::Repo repo_of(const rules::Card& card) const;
 
   /// The one that the caller names, or else is in. None if it is in none.
   Result<std::optional<ProjectId>> project_if_any() const;
   Result<ProjectId> project() const;
   Result<ProjectId> project_named(const std::string& name) const;
+  /// Null if there is none, or if another repository has taken its folder.
+  const rules::ProjectEntry* project_at(const fs::path& root) const;
+  /// Fails unless the project's folder holds its repository.
+  Result<> require_repository(ProjectId project) const;
   ProjectPlace place_of(ProjectId project) const;
   /// The caller's PATH.
   std::string path() const;

@@ -60,6 +60,9 @@ using enum Repeat;
 constexpr Row rows[] = {
     // Projects and settings
     {handler<InitRequest>()},
+    {handler<ProjectsRequest>(), command, closed, agents},
+    {handler<MoveProjectRequest>()},
+    {handler<RemoveProjectRequest>()},
     {handler<BriefRequest>(), command, open},
     {handler<ConfigListRequest>(), log_query, open, agents},
     {handler<ConfigSetRequest>(), command, open},

@@ -116,6 +116,11 @@ Result<Exit> redact_text(Context& context);
 Result<Exit> back_up(Context& context);
 Result<Exit> run_doctor(Context& context);
 
+// projects.cpp
+Result<Exit> list_projects(Context& context);
+Result<Exit> move_project(Context& context);
+Result<Exit> remove_project(Context& context);
+
 // config.cpp
 Result<Exit> list_settings(Context& context);
 Result<Exit> get_setting(Context& context);

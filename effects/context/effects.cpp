@@ -1,5 +1,6 @@
 #include "effects/context/effects.hpp"
 
+#include "effects/context/whereabouts.hpp"
 #include "effects/runs/agent_run.hpp"
 #include "effects/steps/operations.hpp"
 #include "effects/steps/step.hpp"
@@ -26,6 +27,10 @@ class RealEffects final : public Effects {
   Proposal operate(const rules::World& world, const rules::Operation& operation,
                    TakeGitLease take_lease) override {
     return perform_operation(workspace_, world, operation, take_lease);
+  }
+
+  Result<> find_repository(const rules::World& world, ProjectId project) override {
+    return require_repository(workspace_, world, project);
   }
 
   std::vector<Projection*> projections() override { return projections_; }

@@ -71,6 +71,9 @@ class Effects {
   virtual Proposal operate(const rules::World& world, const rules::Operation& operation,
                            TakeGitLease take_lease) = 0;
 
+  /// Fails if the project's folder no longer holds its repository. Quick.
+  virtual Result<> find_repository(const rules::World& world, ProjectId project) = 0;
+
   virtual std::vector<Projection*> projections() = 0;
 };
 

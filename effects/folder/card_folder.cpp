@@ -125,7 +125,7 @@ class CardFolder::Keeper {
   void scan(const Mirror& mirror, Scan kind) {
     const rules::World& world = mirror.world;
     make_folder(cards_);
-    for (const rules::ProjectEntry& project : world.workspace().projects)
+    for (const rules::ProjectEntry& project : world.workspace().current_projects())
       make_folder(cards_ / project.name);
     const std::vector<std::string> found = watch_.scan();
     std::set<std::string_view> unknown(found.begin(), found.end());
@@ -196,7 +196,7 @@ Projection::Delay CardFolder::begin(const rules::World& world) {
 Projection::Delay CardFolder::hear(const rules::World& world, const std::vector<Record>& records) {
   bool is_due = false;
   for (const Record& record : records) {
-    if (record.event.is<ProjectRenamed>()) is_due |= begin(world).has_value();
+    if (is_one_of<ProjectRenamed, ProjectRemoved>(record.event)) is_due |= begin(world).has_value();
     if (record.event.is<ProjectRegistered>()) is_due |= keeper_->show(0);
     if (record.card != 0 && world.card(record.card)->file_seq == record.seq)
       is_due |= keeper_->show(record.card);

@@ -49,7 +49,7 @@ Result<CardIds> cards_in(const rules::World& world, const std::string& value) {
 Result<ProjectId> project_in(const rules::Workspace& workspace, const std::string& value) {
   if (const rules::ProjectEntry* entry = workspace.project_named(value)) return entry->id;
   std::vector<std::string> names;
-  for (const rules::ProjectEntry& entry : workspace.projects) names.push_back(entry.name);
+  for (const rules::ProjectEntry& entry : workspace.current_projects()) names.push_back(entry.name);
   return GRID_TRY(find_name(value, names, "project")) + 1;
 }
 

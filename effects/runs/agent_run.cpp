@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "effects/context/confinement.hpp"
+#include "effects/context/whereabouts.hpp"
 #include "effects/git/inspect.hpp"
 #include "effects/git/screen/tokens.hpp"
 #include "effects/runs/briefing.hpp"
@@ -152,6 +153,7 @@ class AgentRun final : public LiveRun {
   }
 
   Result<> launch() {
+    GRID_TRY(require_repository(context_.workspace(), context_.world(), context_.card().project));
     if (rules::is_black_box(run_.role)) GRID_TRY(ready_to_look());
     const AgentAccount account = GRID_TRY(context_.workspace().settings.account(run_.account));
     GRID_TRY(require_credentials(account));

@@ -4,7 +4,6 @@
 
 #include <array>
 
-#include "effects/settings/moves.hpp"
 #include "effects/settings/project_files.hpp"
 #include "effects/settings/resolve.hpp"
 #include "effects/settings/resolve_cache.hpp"
@@ -268,7 +267,6 @@ Result<> SettingsFiles::remember(const ProjectPlace& place, const ProjectFacts& 
   const std::lock_guard lock(state_->writing);
   const ProjectFiles project(*state_, place);
   GRID_TRY(project.store(wanted));
-  mark_place(place.repo);
   return project.store_detected(found);
 }
 
@@ -283,13 +281,25 @@ bool SettingsFiles::knows(const fs::path& root) const {
 
 Result<> SettingsFiles::recover(const ProjectPlace& place, const SettingList& logged) {
   const std::lock_guard lock(state_->writing);
-  mark_place(place.repo);
   return ProjectFiles(*state_, place).recover(logged);
 }
 
-Result<fs::path> SettingsFiles::follow_move(const git::Repo& repo) {
+Result<> SettingsFiles::copy_project(const fs::path& from, const fs::path& to) {
   const std::lock_guard lock(state_->writing);
-  return settings::follow_move(state_->home, repo);
+  const fs::path source = project_folder(state_->home, from);
+  const fs::path target = project_folder(state_->home, to);
+  if (!is_there(source)) return {};
+  GRID_TRY(make_folder(target));
+  std::vector<std::string_view> names{stored_file, detected_file};
+  for (const CheckoutFile& which : checkout_files) names.push_back(which.copy);
+  for (const std::string_view name : names) {
+    if (is_there(source / name)) {
+      GRID_TRY(replace_file(target / name, GRID_TRY(read_file(source / name)), Durability::synced));
+    } else {
+      remove_file(target / name);
+    }
+  }
+  return {};
 }
 
 Result<> SettingsFiles::copy_section(const std::string& from, const std::string& to) {

@@ -106,9 +106,8 @@ class SettingsFiles {
   /// Whether the workspace keeps anything for it. If not, `recover` what the log says was in force.
   bool knows(const fs::path& root) const;
   Result<> recover(const ProjectPlace& place, const SettingList& logged);
-  /// Gives a checkout that was moved or copied the settings that it had, and returns where it was.
-  /// Empty if it has not moved.
-  Result<fs::path> follow_move(const git::Repo& repo);
+  /// Gives the project at one root the settings that the workspace keeps for that at another.
+  Result<> copy_project(const fs::path& from, const fs::path& to);
   /// Gives `projects.TO` in the workspace's file the keys of `projects.FROM` that it lacks.
   Result<> copy_section(const std::string& from, const std::string& to);
   /// The same, and removes the old one.

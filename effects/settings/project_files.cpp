@@ -213,7 +213,7 @@ Result<std::optional<ProjectTrusted>> ProjectFiles::remove(const Change& removal
 Result<std::vector<ProjectTrusted>> ProjectFiles::accept() const {
   if (!is_there(place_.repo.root)) {
     return bad_input("no_repository", "there is no checkout at " + place_.repo.root.string(),
-                     "put it back, or run `gridctl init` where it is now");
+                     "`gridctl project list` names the ways on");
   }
   GRID_TRY(open());
   std::vector<ProjectTrusted> tracked;

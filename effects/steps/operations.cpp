@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "effects/context/confinement.hpp"
+#include "effects/context/whereabouts.hpp"
 #include "effects/git/own_state.hpp"
 #include "effects/git/users_checkout.hpp"
 #include "effects/steps/check/unwanted.hpp"
@@ -92,6 +93,7 @@ Result<EndOperation> carry_out(const WorkspaceContext& workspace, const rules::W
   const OperationStarted& intent = operation.intent;
   if (rules::is_done_by_its_request(intent.kind))
     return failed("cut_short", "the daemon ended before it was done", "run the command again");
+  GRID_TRY(require_repository(workspace, world, intent.project));
   switch (intent.kind) {
     case OperationKind::open_pull_request:
       return offer_branch({workspace, world, operation, take_lease}, intent.commit);

@@ -1,6 +1,7 @@
 #include "effects/steps/step.hpp"
 
 #include "effects/context/confinement.hpp"
+#include "effects/context/whereabouts.hpp"
 #include "effects/sandbox/cure.hpp"
 #include "effects/steps/kinds.hpp"
 #include "effects/steps/worktree.hpp"
@@ -23,6 +24,8 @@ std::pair<Obstacle, std::string> obstacle_of(const Error& error) {
 }
 
 Result<> perform_kind(StepContext& step) {
+  if (step.intent().kind != StepKind::stop_server)
+    GRID_TRY(require_repository(step.workspace(), step.world(), step.card().project));
   switch (step.intent().kind) {
     case StepKind::ready:
       return make_ready(step);

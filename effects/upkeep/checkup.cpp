@@ -69,7 +69,7 @@ Diagnosis examine_settings(std::string subject, const Result<Loaded<T>>& loaded)
 }
 
 bool is_in_use(const rules::World& world, const std::string& account) {
-  for (const rules::ProjectEntry& entry : world.workspace().projects) {
+  for (const rules::ProjectEntry& entry : world.workspace().current_projects()) {
     const auto& settings = world.project(entry.id)->settings;
     if (settings && settings->account == account) return true;
   }
@@ -168,10 +168,6 @@ std::optional<Diagnosis> examine_environment(const WorkspaceContext& workspace,
 }
 
 Result<std::string> describe_repository(const git::Repo& repo, const rules::Project& project) {
-  if (git::find_root(repo.root).value_or("") != repo.root) {
-    return failed("no_repository", fmt::format("there is no repository at {}", repo.root.string()),
-                  "put it back, or run `gridctl init` where it is now");
-  }
   if (!project.settings) return failed("no_settings", "it has never had settings that can be read");
   const std::string& base = project.settings->base_ref;
   const std::string tip = GRID_TRY(git::branch_tip(repo, base));
@@ -201,11 +197,8 @@ std::vector<Diagnosis> examine_project(const WorkspaceContext& workspace, const 
                                        const rules::Project& project) {
   const Result<std::string> described = describe_repository(place.repo, project);
   std::vector<Diagnosis> found{
-      diagnosis_from("project " + place.name, described, "run `gridctl init` in it")};
-  if (is_there(place.repo.root)) {
-    found.push_back(
-        examine_settings("settings of " + place.name, workspace.settings.project(place)));
-  }
+      diagnosis_from("project " + place.name, described, "run `gridctl init` in it"),
+      examine_settings("settings of " + place.name, workspace.settings.project(place))};
   if (!described) return found;
   if (auto environment = examine_environment(workspace, place)) found.push_back(*environment);
   const Settings& settings = *project.settings;

@@ -12,7 +12,7 @@ Diagnosis diagnosis_of(std::string subject, const Error& error, std::string hint
 std::vector<Diagnosis> examine_machine(const WorkspaceContext& workspace, const rules::World& world,
                                        const Environment& environment);
 
-/// Its repository, base branch, settings and forge.
+/// The base branch, settings and forge of one whose repository is in its place.
 std::vector<Diagnosis> examine_project(const WorkspaceContext& workspace, const ProjectPlace& place,
                                        const rules::Project& project);
 

@@ -1,5 +1,6 @@
 #include "effects/views/places.hpp"
 
+#include "effects/context/whereabouts.hpp"
 #include "effects/git/parts/layout.hpp"
 #include "events/support/text.hpp"
 
@@ -48,6 +49,7 @@ Result<ManagedFolder> Places::open(const rules::World& world, ProjectId project,
                                    const Place& place) {
   const fs::path root = world.workspace().project(project).root;
   if (place.anchor != root) return ManagedFolder::open(place, {});
+  GRID_TRY(require_repository(workspace_, world, project));
 
   const fs::path asked = *place.folder.begin() == grid_folder ? grid_folder : place.folder;
   std::error_code ignored;

@@ -23,12 +23,13 @@ bool changes_a_project(const Event& event) {
 }
 
 bool changes_all_budgets(const Event& event) {
-  return is_one_of<BudgetReset, ProjectConfigured, WorkspaceConfigured>(event);
+  return is_one_of<BudgetReset, ProjectConfigured, ProjectLocated, WorkspaceConfigured>(event);
 }
 
 std::set<ProjectId> all_projects(const rules::World& world) {
   std::set<ProjectId> projects;
-  for (const rules::ProjectEntry& project : world.workspace().projects) projects.insert(project.id);
+  for (const rules::ProjectEntry& project : world.workspace().current_projects())
+    projects.insert(project.id);
   return projects;
 }
 
@@ -138,6 +139,7 @@ std::vector<std::string> Views::write_changes() {
     return written.error().kind == ErrorKind::storage;
   };
   for (const ProjectId id : changes.projects) {
+    if (world.workspace().project(id).is_removed) continue;
     const Result<> written =
         all_written(writer_.write_project(world, id), views::place_of(world, id));
     if (may_pass(0, written)) unwritten_.projects.insert(id);
@@ -155,6 +157,7 @@ std::vector<std::string> Views::write_changes() {
 }
 
 Result<> Views::write_mission(const rules::World& world, const rules::Card& head) {
+  if (world.workspace().project(head.project).is_removed) return {};
   const views::Place place = views::place_of(world, head);
   if (head.is_deleted())
     return place.is_in_use() ? writer_.remove_mission(world, head) : Result<>{};

@@ -20,6 +20,16 @@ struct RegisterProject {
   name @1 :Text;
   nameIsChosen @2 :Bool;  # Otherwise a known project keeps its own, and a taken name gets a number.
   path @3 :Text;
+  firstCommit @4 :Text;  # Of one that is new.
+}
+
+struct LocateProject {
+  located @0 :E.ProjectLocated;
+}
+
+struct RemoveProject {
+  # It closes the project's cards. While their worktrees are being put away, that is all it does.
+  project @0 :UInt64;
 }
 
 struct ConfigureProject {
@@ -86,6 +96,8 @@ struct KeepSchedule {
   next @1 :Int64 $C.time;
   zone @2 :Text;
   schedule @3 :S.Schedule;  # That `next` was worked out from.
+  isOutdated @4 :Bool;  # `slot` has not come, and is none in the zone that the machine now has.
+  hindrance @5 :Text;   # Why nothing can run in the project just now.
 }
 
 struct KeyEdit {
@@ -329,6 +341,8 @@ struct Action {
     land @41 :Land;
     recheck @42 :Recheck;
     markDigest @43 :MarkDigest;
+    locateProject @44 :LocateProject;
+    removeProject @45 :RemoveProject;
   }
 }
 

@@ -29,11 +29,23 @@ struct ProjectRegistered {
   project @0 :UInt64;
   name @1 :Text;
   root @2 :Text;
+  firstCommit @3 :Text $C.nullable;  # By which its repository is known again.
 }
 
 struct ProjectRenamed {
   project @0 :UInt64;
   name @1 :Text;
+}
+
+struct ProjectLocated {
+  project @0 :UInt64;
+  root @1 :Text $C.nullable;  # None if another repository has taken its folder.
+  firstCommit @2 :Text $C.nullable;
+}
+
+struct ProjectRemoved {
+  project @0 :UInt64;
+  name @1 :Text;  # That it goes by from now on, so that its own is free.
 }
 
 struct TextRedacted {
@@ -816,5 +828,7 @@ struct Event {
     digestRead @109 :DigestRead;
     missionQueued @110 :MissionQueued;
     missionReleased @111 :MissionReleased;
+    projectLocated @112 :ProjectLocated;
+    projectRemoved @113 :ProjectRemoved;
   }
 }

@@ -413,6 +413,17 @@ struct MovesRequest {
 
 struct CatalogRequest {}
 
+struct ProjectsRequest {}
+
+struct MoveProjectRequest {
+  name @0 :Text;
+  folder @1 :Text;  # Absolute.
+}
+
+struct RemoveProjectRequest {
+  name @0 :Text;
+}
+
 struct Ask {
   union {
     init @0 :InitRequest;                  # Replies with a briefing.
@@ -482,6 +493,9 @@ struct Ask {
     digest @64 :DigestRequest;
     land @65 :LandRequest;                 # These two reply with the card.
     recheck @66 :RecheckRequest;
+    projects @67 :ProjectsRequest;
+    moveProject @68 :MoveProjectRequest;   # These two reply with that project alone.
+    removeProject @69 :RemoveProjectRequest;
   }
 }
 
@@ -1102,6 +1116,18 @@ struct ProjectView {
   settings @2 :S.Settings $C.optional;
 }
 
+struct ProjectSummary {
+  name @0 :Text;
+  root @1 :Text $C.nullable;
+  openCards @2 :UInt32;  # Besides its definitions.
+  definitions @3 :UInt32;
+  problem @4 :Text $C.nullable;  # With its repository, and the ways on.
+}
+
+struct ProjectList {
+  projects @0 :List(ProjectSummary);
+}
+
 struct UsualEffort {
   difficulty @0 :C.Difficulty;
   effort @1 :C.Effort;
@@ -1151,6 +1177,7 @@ struct Outcome {
     moves @31 :MoveList;
     catalog @32 :Catalog;
     digest @33 :Digest;
+    projects @34 :ProjectList;
   }
 }
 

@@ -61,6 +61,13 @@ class Describer : public MissionDescriber {
   Sentence operator()(const ProjectRenamed& event) const {
     return {Mood::neutral, "Project renamed to " + event.name};
   }
+  Sentence operator()(const ProjectLocated& event) const {
+    if (!event.root.empty()) return {Mood::neutral, "Project found at " + event.root};
+    return {Mood::attention, "Another repository has taken the project's folder"};
+  }
+  Sentence operator()(const ProjectRemoved& event) const {
+    return {Mood::neutral, "Project removed; its history is under the name " + event.name};
+  }
   Sentence operator()(const ProjectConfigured& event) const {
     return {Mood::bookkeeping, "Project settings recorded: " + settings_phrase(event.settings)};
   }

@@ -25,6 +25,8 @@ ProjectId Job::project_of(const Record& record) const {
   if (record.stream.kind == StreamKind::project) return record.stream.id;
   if (const auto* added = record.event.as<ProjectRegistered>()) return added->project;
   if (const auto* renamed = record.event.as<ProjectRenamed>()) return renamed->project;
+  if (const auto* located = record.event.as<ProjectLocated>()) return located->project;
+  if (const auto* removed = record.event.as<ProjectRemoved>()) return removed->project;
   return 0;
 }
 

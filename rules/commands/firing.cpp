@@ -177,11 +177,18 @@ Result<> set_schedule(Decision& decision, const ScheduleChanges& changes) {
                     card.id),
         "file a new card with that cadence or trigger");
   }
+  GRID_TRY(decision.known_project(card.project));
   const bool had_a_trigger = card.schedule.trigger != Trigger::none;
   if (schedule.trigger == Trigger::none) list_trigger(decision, /*listed=*/false);
   decision.emit(ScheduleSet{schedule});
   if (!had_a_trigger) list_trigger(decision, /*listed=*/true);
   return {};
+}
+
+void clear_schedule(Decision& decision) {
+  if (!decision.card().is_definition()) return;
+  list_trigger(decision, /*listed=*/false);
+  decision.emit(ScheduleSet{});
 }
 
 void trigger_definitions(Decision& decision, const Event& event) {
@@ -210,7 +217,14 @@ Result<> handle(Decision& decision, const KeepSchedule& action) {
   // The slot is the guard: once the schedule has moved past it, it cannot fire again.
   if (card.schedule != action.schedule || action.slot != (is_armed ? armed->next : Time{}))
     return {};
-  if (is_armed) fire(decision, {.slot = action.slot, .depth = 1});
+  const Firing firing{.slot = action.slot, .depth = 1};
+  if (is_armed && !action.is_outdated) {
+    if (action.hindrance.empty()) {
+      fire(decision, firing);
+    } else {
+      decision.emit(FiringSkipped{firing, {action.hindrance}});
+    }
+  }
   decision.emit(ScheduleArmed{action.next, action.zone});
   return {};
 }

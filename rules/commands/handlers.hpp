@@ -9,7 +9,6 @@ using NewText = std::optional<CardText>;
 
 // workspace.cpp
 Result<> handle(Decision& decision, const ConfigureWorkspace& action);
-Result<> handle(Decision& decision, const RegisterProject& action);
 Result<> handle(Decision& decision, const ConfigureProject& action);
 Result<> handle(Decision& decision, const TrustFile& action);
 Result<> handle(Decision& decision, const Redact& action);
@@ -25,6 +24,11 @@ Result<> handle(Decision& decision, const RevertCard& action);
 Result<> handle(Decision& decision, const EditCard& action, const NewText& text);
 Result<> handle(Decision& decision, const TickTask& action, const NewText& text);
 Result<> handle(Decision& decision, const ReadFile& action, const NewText& text);
+
+// projects.cpp
+Result<> handle(Decision& decision, const RegisterProject& action);
+Result<> handle(Decision& decision, const LocateProject& action);
+Result<> handle(Decision& decision, const RemoveProject& action);
 
 // backlog.cpp
 Result<> handle(Decision& decision, const PromoteCard& action);

@@ -29,8 +29,13 @@ const Project* Decision::project(ProjectId id) {
 }
 
 Result<const Project*> Decision::known_project(ProjectId id) {
-  if (const Project* found = project(id)) return found;
-  return bad_input("unknown_project", "there is no such project", "run `gridctl init` first");
+  const Project* found = project(id);
+  if (found == nullptr)
+    return bad_input("unknown_project", "there is no such project", "run `gridctl init` first");
+  if (!workspace().project(id).is_removed) return found;
+  return refused("project_removed", "that project has been removed",
+                 "to go on with a card of it, move that to inbox, and then to another project "
+                 "with `gridctl card edit REF --project NAME`");
 }
 
 const Card& Decision::card() {
@@ -40,6 +45,17 @@ const Card& Decision::card() {
 const Card* Decision::card(CardId id) {
   read({StreamKind::card, id});
   return world_.card(id);
+}
+
+std::vector<CardId> Decision::unfinished_cards(ProjectId project) {
+  read({StreamKind::card, next_number()});  // Or one that is filed meanwhile would be missed.
+  std::vector<CardId> found;
+  for (const Card* each : world_.cards_in_memory()) {
+    if (each->project != project || may_be_archived(*each)) continue;
+    read({StreamKind::card, each->id});
+    found.push_back(each->id);
+  }
+  return found;
 }
 
 const Run& Decision::run() {

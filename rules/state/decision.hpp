@@ -46,12 +46,14 @@ class Decision {
   const Workspace& workspace();
   const Ledger& ledger();
   const Project* project(ProjectId id);
-  /// The same, but none is an error.
+  /// The same, but none is an error, and so is one that has been removed.
   Result<const Project*> known_project(ProjectId id);
   /// The current card, which must exist. At first it is the one that the command is about.
   const Card& card();
   /// Any card, or null.
   const Card* card(CardId id);
+  /// Those that are open, or have something left to put away.
+  std::vector<CardId> unfinished_cards(ProjectId project);
   /// The live run of the current card, which must exist.
   const Run& run();
   /// Their caps and projects change only with the ledger.

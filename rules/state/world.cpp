@@ -45,10 +45,21 @@ void evolve(Workspace& workspace, const Record& record) {
         cut_pause(workspace, event.account, record.time);
       },
       [&](const ProjectRegistered& event) {
-        workspace.projects.push_back({event.project, event.name, event.root});
+        workspace.projects.push_back({event.project, event.name, event.root, event.first_commit});
       },
       [&](const ProjectRenamed& event) {
         workspace.projects.at(event.project - 1).name = event.name;
+      },
+      [&](const ProjectLocated& event) {
+        ProjectEntry& entry = workspace.projects.at(event.project - 1);
+        entry.root = event.root.empty() ? no_folder_for(entry.id) : event.root;
+        entry.first_commit = event.first_commit;
+      },
+      [&](const ProjectRemoved& event) {
+        ProjectEntry& entry = workspace.projects.at(event.project - 1);
+        entry.name = event.name;
+        entry.root = no_folder_for(entry.id);
+        entry.is_removed = true;
       },
       [&](const DigestRead& event) { workspace.last_digests[event.project] = event.up_to; },
       [&](const OperationStarted& event) {
@@ -128,6 +139,16 @@ void charge_day(const World& world, const Record& record, Ledger& ledger) {
 }
 
 }  // namespace
+
+std::string no_folder_for(ProjectId project) {
+  return "/nonexistent/" + std::to_string(project);
+}
+
+std::vector<ProjectEntry> Workspace::current_projects() const {
+  std::vector<ProjectEntry> current = projects;
+  std::erase_if(current, [](const ProjectEntry& entry) { return entry.is_removed; });
+  return current;
+}
 
 const ProjectEntry* Workspace::project_at(std::string_view root) const {
   return find_by(projects, &ProjectEntry::root, root);

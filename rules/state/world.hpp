@@ -9,11 +9,18 @@
 
 namespace grid::rules {
 
+/// The root of a project that is removed, or has lost its folder to another repository. Nothing is
+/// ever there, so nothing that is done for that project can reach a stranger's files.
+std::string no_folder_for(ProjectId project);
+
 struct ProjectEntry {
   ProjectId id = 0;
   std::string name;
   std::string root;
+  std::string first_commit;  // Empty if it has never been found out.
+  bool is_removed = false;
 
+  bool has_a_folder() const { return root != no_folder_for(id); }
   bool operator==(const ProjectEntry&) const = default;
 };
 
@@ -36,12 +43,14 @@ struct Workspace {
   std::uint64_t version = 0;
   std::optional<WorkspaceSettings> settings;
   Listing listing;
-  std::vector<ProjectEntry> projects;  // In the order of their ids.
+  std::vector<ProjectEntry> projects;  // In the order of their ids, removed ones too.
   std::map<std::string, Time> paused_until;
   std::vector<Pause> pauses;  // The latest, which count toward no deadline.
   std::vector<Operation> operations;
   std::map<ProjectId, Seq> last_digests;  // How far each went. 0 is that of all projects.
 
+  /// Those that are not removed.
+  std::vector<ProjectEntry> current_projects() const;
   const ProjectEntry* project_at(std::string_view root) const;
   const ProjectEntry* project_named(std::string_view name) const;
   const ProjectEntry& project(ProjectId id) const { return projects.at(id - 1); }

@@ -57,6 +57,7 @@ std::optional<Settings> inherited_settings(Decision& decision) {
 
 Result<> configure(Decision& decision, const ShellSettings& shell) {
   const Card& card = decision.card();
+  GRID_TRY(decision.known_project(card.project));
   const std::optional<Settings> inherited = inherited_settings(decision);
   if (!inherited) {
     return refused("no_settings", "the project's settings have never been read",

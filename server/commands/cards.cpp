@@ -153,6 +153,7 @@ Result<Outcome> answer(RequestContext& context, const NewCardRequest& ask, TextI
 
 Result<Outcome> answer(RequestContext& context, const FireRequest& ask) {
   const CardId card = GRID_TRY(context.card_named(ask.ref));
+  GRID_TRY(context.require_repository(context.world.card(card)->project));
   GRID_TRY(context.require_settings(context.world.card(card)->project));
   const std::size_t queued = context.world.card(card)->firings.queued.size();
   const Accepted accepted =

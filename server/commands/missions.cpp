@@ -13,7 +13,7 @@ namespace {
 Result<Settings> peek_at_settings(RequestContext& context) {
   const WorkspaceContext& workspace = context.workspace;
   const fs::path root = GRID_TRY(root_for(context));
-  const rules::ProjectEntry* known = context.world.workspace().project_at(root.native());
+  const rules::ProjectEntry* known = context.project_at(root);
   auto loaded = workspace.settings.project(
       known != nullptr ? context.place_of(known->id)
                        : ProjectPlace{slug_of(root.filename().native()),
@@ -184,8 +184,8 @@ Result<Outcome> answer(RequestContext& context, const PreviewRequest& ask) {
 Result<Outcome> answer(RequestContext& context, const MissionsRequest& ask) {
   if (!ask.ref.empty())
     return MissionList{{context.mission(GRID_TRY(context.card_named(ask.ref)))}};
-  GRID_TRY(root_for(context));
   const auto project = GRID_TRY(context.project_if_any());
+  if (!project) GRID_TRY(root_for(context));
   MissionList list;
   if (!project) return list;
   for (const rules::Card* card : rules::missions_of(context.world, *project)) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "effects/git/moving.hpp"
 #include "effects/settings/detect.hpp"
 #include "effects/settings/detect_checks.hpp"
 #include "events/support/json.hpp"
@@ -58,14 +59,14 @@ SettingList logged_settings(const rules::Project& project, const BlobReader& rea
   return list;
 }
 
-/// `projects.NAME` in the workspace's file must not be left behind by a new name or a new place.
+/// `projects.NAME` in the workspace's file must not be left behind by a new name or a copy.
 Result<> bring_section(const RequestContext& context, const std::string& name,
-                       const std::string& former_name, const fs::path& former_root) {
+                       const std::string& former_name,
+                       const std::optional<rules::ProjectEntry>& original) {
   SettingsFiles& settings = context.workspace.settings;
   if (!former_name.empty() && former_name != name)
     GRID_TRY(settings.move_section(former_name, name));
-  const rules::ProjectEntry* former = context.world.workspace().project_at(former_root.native());
-  return former == nullptr ? Result<>{} : settings.copy_section(former->name, name);
+  return original ? settings.copy_section(original->name, name) : Result<>{};
 }
 
 }  // namespace
@@ -90,7 +91,7 @@ Result<> offer_shell(const RequestContext& context, Kind kind) {
 
 void recover_settings(const RequestContext& context) {
   const WorkspaceContext& workspace = context.workspace;
-  for (const rules::ProjectEntry& entry : context.world.workspace().projects) {
+  for (const rules::ProjectEntry& entry : context.world.workspace().current_projects()) {
     if (workspace.settings.knows(entry.root)) continue;
     const Result<> recovered = workspace.settings.recover(
         context.place_of(entry.id),
@@ -101,6 +102,7 @@ void recover_settings(const RequestContext& context) {
 
 Result<ProjectId> enrol(RequestContext& context, const fs::path& root, const std::string& name,
                         const ProjectFacts& given, bool is_init) {
+  const std::optional<rules::ProjectEntry> original = GRID_TRY(recognize(context, root, name));
   const rules::ProjectEntry* known = context.world.workspace().project_at(root.native());
   ProjectPlace place = known != nullptr ? context.place_of(known->id)
                                         : ProjectPlace{slug_of(root.filename().native())};
@@ -119,21 +121,23 @@ Result<ProjectId> enrol(RequestContext& context, const fs::path& root, const std
   if (given.base_ref) GRID_TRY(git::branch_tip(place.repo, *given.base_ref));
 
   const std::string former_name = known != nullptr ? known->name : "";
-  const fs::path former_root = GRID_TRY(workspace.settings.follow_move(place.repo));
+  // A copy must not begin without its gates.
+  if (original) GRID_TRY(workspace.settings.copy_project(original->root, root));
   const Result<ProjectFacts> chosen = workspace.settings.chosen(place);
   const bool has_last_good = known != nullptr && context.world.project(known->id)->settings;
   if (!chosen && (is_init || !has_last_good)) return Failure(chosen.error());
   const ProjectFacts detected =
       chosen ? GRID_TRY(detect(place.repo, *chosen, given)) : ProjectFacts{};
 
-  GRID_TRY(context.submit_also(context.author, 0,
-                               {RegisterProject{root, place.name, !name.empty(), path}}));
+  RegisterProject action{root, place.name, !name.empty(), path};
+  if (known == nullptr) action.first_commit = git::first_commit(place.repo).value_or("");
+  GRID_TRY(context.submit_also(context.author, 0, {action}));
   GRID_TRY(take_shell(context, root));
   const ProjectId project = context.world.workspace().project_at(root.native())->id;
   GRID_TRY(git::exclude_grid_folder(place.repo));
   if (chosen) {
     const ProjectPlace registered = context.place_of(project);
-    GRID_TRY(bring_section(context, registered.name, former_name, former_root));
+    GRID_TRY(bring_section(context, registered.name, former_name, original));
     GRID_TRY(workspace.settings.remember(registered, given, detected));
   }
   GRID_TRY(context.require_settings(project));
@@ -142,14 +146,16 @@ Result<ProjectId> enrol(RequestContext& context, const fs::path& root, const std
 
 Result<fs::path> root_for(const RequestContext& context) {
   if (context.request.project.empty()) return git::find_root(context.request.folder);
-  return context.world.workspace().project(GRID_TRY(context.project())).root;
+  const ProjectId project = GRID_TRY(context.project());
+  GRID_TRY(context.require_repository(project));
+  return context.world.workspace().project(project).root;
 }
 
 Result<ProjectId> new_project(RequestContext& context) {
   GRID_TRY(rules::admit(context.author, rules::Callers::people));
   const fs::path root = GRID_TRY(git::find_root(context.request.folder));
   const std::string& name = context.request.project;
-  const rules::ProjectEntry* known = context.world.workspace().project_at(root.native());
+  const rules::ProjectEntry* known = context.project_at(root);
   if (known != nullptr && !name.empty() && known->name != name) {
     return refused("project_exists",
                    fmt::format("{} is the project {} already", root.string(), known->name),

@@ -56,9 +56,9 @@ Result<Outcome> answer(RequestContext& context, const DoctorRequest& /*ask*/) {
   const auto add = [&](const std::vector<Diagnosis>& more) {
     checkup.checks.insert(checkup.checks.end(), more.begin(), more.end());
   };
-  for (ProjectId id = 1; id <= context.world.workspace().projects.size(); ++id) {
+  for (const rules::ProjectEntry& entry : context.world.workspace().current_projects()) {
     // A broken file is diagnosed below, and the last good settings are the ones in force.
-    std::ignore = context.read_project_settings(id);
+    std::ignore = context.read_project_settings(entry.id);
   }
   const std::optional<ProjectId> here = context.project_if_any().value_or(std::nullopt);
   const Environment source =
@@ -66,7 +66,11 @@ Result<Outcome> answer(RequestContext& context, const DoctorRequest& /*ask*/) {
            : context.shell();
   add(examine_machine(workspace, context.world,
                       workspace.environment_for(source, context.path(), {})));
-  for (const rules::ProjectEntry& entry : context.world.workspace().projects) {
+  for (const rules::ProjectEntry& entry : context.world.workspace().current_projects()) {
+    if (const Result<> found = context.require_repository(entry.id); !found) {
+      add({diagnosis_of("project " + entry.name, found.error(), {})});
+      continue;
+    }
     add(examine_project(workspace, context.place_of(entry.id), *context.world.project(entry.id)));
   }
   context.warnings.clear();  // They are among the checks.

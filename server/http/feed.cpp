@@ -45,7 +45,7 @@ std::vector<CardId> touched_by(const std::vector<Record>& records, const rules::
   std::set<CardId> related;
   bool was_renamed = false;
   for (const Record& record : records) {
-    was_renamed |= record.event.is<ProjectRenamed>();
+    was_renamed |= is_one_of<ProjectRenamed, ProjectRemoved>(record.event);
     const rules::Card* card = world.card(record.card);
     if (card == nullptr || !changed.insert(card->id).second) continue;
     related.insert(card->parent);

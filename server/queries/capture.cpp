@@ -10,7 +10,7 @@ namespace {
 Suggestions guesses_from(const RequestContext& context, std::string_view title,
                          std::string_view body) {
   std::vector<std::string> names;
-  for (const rules::ProjectEntry& entry : context.world.workspace().projects) {
+  for (const rules::ProjectEntry& entry : context.world.workspace().current_projects()) {
     names.push_back(entry.name);
   }
   return rules::guess(title, body, names);

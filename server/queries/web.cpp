@@ -45,11 +45,11 @@ Result<Outcome> answer(RequestContext& context, const MovesRequest& ask) {
 
 Result<Outcome> answer(RequestContext& context, const CatalogRequest& /*ask*/) {
   Catalog catalog;
-  for (ProjectId id = 1; id <= context.world.workspace().projects.size(); ++id) {
+  for (const rules::ProjectEntry& entry : context.world.workspace().current_projects()) {
     // One project's broken settings must not hide the others.
-    if (const auto read = context.require_settings(id); !read) context.warn(read.error().message);
-    const rules::ProjectEntry& entry = context.world.workspace().project(id);
-    catalog.projects.push_back({entry.name, entry.root, context.world.project(id)->settings});
+    if (const auto read = context.require_settings(entry.id); !read)
+      context.warn(read.error().message);
+    catalog.projects.push_back({entry.name, entry.root, context.world.project(entry.id)->settings});
   }
   const rules::Workspace& workspace = context.world.workspace();
   for (const rules::CardType& type : rules::all_types(workspace)) {

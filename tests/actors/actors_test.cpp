@@ -322,6 +322,18 @@ BOOST_AUTO_TEST_CASE(an_erasure_is_left_to_its_request_until_that_is_gone) {
   BOOST_TEST(world().workspace().operations.empty());
 }
 
+BOOST_AUTO_TEST_CASE(nothing_fires_in_a_project_whose_repository_is_lost) {
+  submit(FileCard{.project = 1, .title = "A", .changes = {.schedule = {.cadence = Cadence::day}}});
+  const Time slot = card().firings.armed.value().next;
+  effects.repository = failed("no_repository", "it is gone");
+
+  time = slot;
+  restart();
+
+  BOOST_TEST(world().last_card() == 1U);
+  BOOST_TEST((card().firings.armed->next > slot));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace grid::test

@@ -84,6 +84,20 @@ BOOST_FIXTURE_TEST_CASE(a_trigger_fires_on_its_own_project_and_not_on_its_own_ru
   BOOST_TEST(fact(id, "fires/run_count") == "2");
 }
 
+BOOST_FIXTURE_TEST_CASE(the_next_firing_follows_the_machine_to_another_zone, Board) {
+  start(no_agents);
+  const std::string id = file_card("Sweep", {"--type=agent", "--cadence-cron=0 9 29 2 *"});
+  await_events("schedule.armed");
+  BOOST_TEST(has(field(card(id), "fires/next_at"), "-02-29T09:00"));
+
+  ctl({"server", "stop"});
+  environment["TZ"] = "Asia/Tokyo";
+  await_events("schedule.armed", 2);
+
+  BOOST_TEST(has(field(card(id), "fires/next_at"), "-02-29T00:00"));
+  BOOST_TEST(events("card.fired").empty());
+}
+
 BOOST_FIXTURE_TEST_CASE(cron_next_follows_daylight_saving_and_needs_no_daemon, Board) {
   const auto slots = [&](const std::string& expression, const std::string& from) {
     return json(

@@ -89,18 +89,18 @@ BOOST_AUTO_TEST_CASE(init_names_the_checks_that_it_finds_and_none_stays_none) {
   BOOST_TEST(get("check_commands") == R"(["make vet"])");
 }
 
-BOOST_AUTO_TEST_CASE(gates_outlast_git_clean_a_new_name_and_a_move) {
+BOOST_AUTO_TEST_CASE(gates_outlast_git_clean_a_new_name_a_copy_and_a_move) {
   start({{"projects", {{"shop", {{"project_budget_limit", 50}}}}}});
   set("require_human_approval", "true");
   ctl({"budget", "set", "5"});
   git({"clean", "-fdx"});
   ctl({"init", "--name", "store"});
 
-  const Finished moved = shell(R"(mv "$PWD" ../moved && cd ../moved && gridctl init >&2 &&
+  const Finished moved = shell(R"(cp -r . ../copy && cd ../copy && gridctl init >&2 &&
+      mv ../copy ../moved && cd ../moved && gridctl init >&2 &&
       for key in require_human_approval budget_limit project_budget_limit test_command; do
         gridctl config get $key
       done)");
-  fs::rename(beside("moved"), root());
   BOOST_TEST(moved.out == "true\n5\n50\nsh tests/run.sh\n", moved.out << moved.err);
 }
 

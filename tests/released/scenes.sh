@@ -188,9 +188,16 @@ night() {
   ends "$second"
 }
 
+relocating() {
+  repository wiki
+  mv "$top/wiki" "$top/notes"
+  ctl project move wiki "$top/notes"
+  ctl project remove wiki
+}
+
 play() {
   for name in editing repairing gates firing failing summing_up pipeline refining debugging \
-    sandboxed night morning pull_request; do
+    sandboxed night morning pull_request relocating; do
     scene "$name"
   done
 }

@@ -120,4 +120,21 @@ void Environments::refill(const fs::path& root, const Environment& shell) {
   project.whole = std::make_shared<const ProjectEnvironment>(with_daemons(project.own));
 }
 
+Result<> Environments::copy(const fs::path& from, const fs::path& to) {
+  const std::lock_guard lock(mutex_);
+  std::optional<ProjectEnvironment> kept = read_record(home_, from);
+  if (!kept) return {};
+  ProjectEnvironment own = known(from).own;
+  kept->root = to;
+  own.root = to;
+  GRID_TRY(write_record(home_, *kept));
+  known_[to] = {own, std::make_shared<const ProjectEnvironment>(with_daemons(own))};
+  return {};
+}
+
+void Environments::forget(const fs::path& root) {
+  const std::lock_guard lock(mutex_);
+  known_.erase(root);
+}
+
 }  // namespace grid

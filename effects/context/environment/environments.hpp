@@ -38,6 +38,10 @@ class Environments {
   /// Takes what a restart has lost, if `shell` agrees with all that was kept. One that does not may
   /// be set up for another project.
   void refill(const fs::path& root, const Environment& shell);
+  /// For a project that moves, with the secrets that are in memory.
+  Result<> copy(const fs::path& from, const fs::path& to);
+  /// Only from memory.
+  void forget(const fs::path& root);
 
  private:
   struct Known {

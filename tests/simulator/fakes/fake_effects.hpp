@@ -63,6 +63,9 @@ class FakeEffects final : public Effects {
                    std::stop_token stop) override;
   Proposal operate(const rules::World& world, const rules::Operation& operation,
                    TakeGitLease turn) override;
+  Result<> find_repository(const rules::World& /*world*/, ProjectId /*project*/) override {
+    return repository;
+  }
   std::vector<Projection*> projections() override { return {&projection}; }
 
   /// Live jobs die with no result, and those of others may not have reached the disk.
@@ -78,6 +81,7 @@ class FakeEffects final : public Effects {
   bool has_callbacks = false;
   Duration elapsed{};  // The test's to advance. Unlike the time of day, it never jumps.
   std::optional<Ending> ending;
+  Result<> repository;
   std::vector<std::string> activity;  // For the next poll.
   bool is_over = false;
   bool poll_throws = false;  // Once.
