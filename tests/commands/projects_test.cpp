@@ -31,6 +31,7 @@ struct Relocating : Terminal {
 BOOST_FIXTURE_TEST_SUITE(projects, Relocating)
 
 BOOST_AUTO_TEST_CASE(a_move_brings_work_settings_and_variables_along) {
+  ctl({"server", "start"});
   environment["SHOP_FLAVOUR"] = "mint";
   start();
   environment.erase("SHOP_FLAVOUR");
