@@ -102,7 +102,9 @@ class Daemon final : public DaemonActor::base {
       if (is_news_to_others(record.event)) telling.insert(record.card);
     }
     for (const CardId card : telling.empty() ? telling : linked_) {
-      const auto hangs = [&](CardId other) { return rules::depends_on(*world_.card(card), other); };
+      const auto hangs = [&](CardId other) {
+        return rules::depends_on(world_, *world_.card(card), other);
+      };
       if (std::any_of(telling.begin(), telling.end(), hangs)) changed.insert(card);
     }
     for (const CardId card : changed) wake(card, wanted_by(card));

@@ -29,6 +29,7 @@ struct Tracer {
   std::optional<RunStarted> run;  // Until the end of the batch that ends it.
   Seq run_ends = 0;
   bool is_made = false;
+  std::optional<RunStarted> last_maker;  // Of a commit.
 
   void take(const Record& record) {
     if (run_ends != 0 && record.seq > run_ends) run.reset();
@@ -45,6 +46,12 @@ struct Tracer {
     found.approved_at = {};
     found.approved_commit.clear();
     found.is_override = false;
+  }
+
+  void name_run(const RunStarted& maker) {
+    found.run = maker.run;
+    found.account = maker.account;
+    found.model = maker.model;
   }
 
   void see(const auto& /*event*/, const Record& /*record*/) {}
@@ -65,17 +72,16 @@ struct Tracer {
     run_ends = record.batch_last;
     if (ended.model.empty()) return;
     if (run) run->model = ended.model;
+    if (last_maker && last_maker->run == ended.run) last_maker->model = ended.model;
     if (found.run == ended.run) found.model = ended.model;
   }
 
   void see(const WorkSaved& saved, const Record& /*record*/) {
+    if (run) last_maker = run;
     if (is_made || !holds(saved.commit)) return;
     is_made = true;
     forget_judgement();
-    if (!run) return;
-    found.run = run->run;
-    found.account = run->account;
-    found.model = run->model;
+    name_run(run.value_or(RunStarted{}));
   }
 
   void see(const WorkChecked& checked, const Record& /*record*/) {
@@ -89,6 +95,13 @@ struct Tracer {
     found.approved_at = record.time;
     found.approved_commit = approved.commit;
     found.is_override = approved.is_override;
+  }
+
+  /// It stands for all the steps, so the last run that made one answers for it.
+  void see(const WorkSquashed& squashed, const Record& /*record*/) {
+    if (is_made) return;
+    if (last_maker) name_run(*last_maker);
+    is_made = holds(squashed.commit);
   }
 
   void see(const WorkDelivered& delivered, const Record& /*record*/) {

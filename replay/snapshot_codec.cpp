@@ -66,11 +66,12 @@ GRID_FIELDS(RunHistory, failure_signature, crashed, raised, budget_marks, refusa
 GRID_FIELDS(Inspection, ended, was_served, ux, refinement)
 GRID_FIELDS(Progress, clock, renewed, groundwork, plan, planned, approved_plan, tasks_accepted,
             waves, reported, last_report, no_change, excuses, base_merge, messages,
-            has_unheard_message, waived_blockers, withholds_repairs, verification, checked, review,
-            decided, approval, accepted_gaps, accepts_red_base, declined, was_done, merge_retries,
-            delivered, landed, awaits_forge, instructions_followed, deployed, verdict, judged,
-            failed_verdicts, inspection, roles, history, retries, retry_at, automatic_decisions)
-GRID_FIELDS(Tree, place, tip, ready, throwaway)
+            has_unheard_message, waived_blockers, withholds_repairs, waives_commands,
+            commit_message, verification, checked, review, decided, approval, accepted_gaps,
+            accepts_red_base, declined, was_done, squashed, merge_retries, delivered, landed,
+            awaits_forge, instructions_followed, deployed, verdict, judged, failed_verdicts,
+            inspection, roles, history, retries, retry_at, automatic_decisions)
+GRID_FIELDS(Tree, place, tip, ready, throwaway, bases, stacked_on, was_moved, had_conflicts)
 GRID_FIELDS(Firings, armed, runs, queued, causes, count, last)
 GRID_FIELDS(Card, id, version, last_seq, filed_at, project, title, slug, stem, type, difficulty,
             difficulty_is_suggested, options, author, mission, goal, errand, is_autonomous,

@@ -28,8 +28,13 @@ Wanted next(const World& world, CardId id) {
   return ProceedAt{hold->until};
 }
 
-bool depends_on(const Card& card, CardId other) {
-  return card.parent == other || contains(card.blocked_by, other) || contains(card.subcards, other);
+bool depends_on(const World& world, const Card& card, CardId other) {
+  if (card.parent == other || contains(card.blocked_by, other) || contains(card.subcards, other))
+    return true;
+  // A blocker that is a subcard lands with its masterplan.
+  const auto lands_with_it = [&](CardId blocker) { return world.peek(blocker)->parent == other; };
+  return card.checkpoint && card.checkpoint->subject == Subject::unlanded &&
+         std::any_of(card.blocked_by.begin(), card.blocked_by.end(), lands_with_it);
 }
 
 bool has_links(const Card& card) {

@@ -41,7 +41,7 @@ using Wanted = std::variant<std::monostate, WatchRun, PerformStep, ProceedAt, Aw
 Wanted next(const World& world, CardId id);
 
 /// Whether what is wanted for `card` may change with the state of `other`.
-bool depends_on(const Card& card, CardId other);
+bool depends_on(const World& world, const Card& card, CardId other);
 /// Whether there is any such card.
 bool has_links(const Card& card);
 

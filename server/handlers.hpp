@@ -27,6 +27,7 @@ void recover_settings(const RequestContext& context);
 // commands/briefing.cpp
 Result<Outcome> answer(RequestContext& context, const InitRequest& ask);
 Result<Outcome> answer(RequestContext& context, const BriefRequest& ask);
+Result<Outcome> answer(RequestContext& context, const TryRequest& ask);
 /// Registers the caller's project if need be, and checks that a mission could start in it.
 Result<ProjectId> ready_for_mission(RequestContext& context, const CardChanges& changes);
 

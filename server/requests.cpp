@@ -60,6 +60,7 @@ using enum Repeat;
 constexpr Row rows[] = {
     // Projects and settings
     {handler<InitRequest>()},
+    {handler<TryRequest>()},
     {handler<BriefRequest>(), command, open},
     {handler<ConfigListRequest>(), log_query, open, agents},
     {handler<ConfigSetRequest>(), command, open},

@@ -51,7 +51,8 @@ Result<Exit> edit_card(Context& context) {
   EditCardRequest request{.ref = arguments.operand(0),
                           .title = arguments.value("title"),
                           .links = links_of(arguments),
-                          .project = arguments.text("project")};
+                          .project = arguments.text("project"),
+                          .commit_message = arguments.text("commit-message")};
   request.changes = GRID_TRY(card_changes_of(arguments));
   request.body = GRID_TRY(body_of(arguments));
   request.attachments = GRID_TRY(uploads_of(arguments));

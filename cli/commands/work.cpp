@@ -8,6 +8,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/commands/follower.hpp"
 #include "cli/commands/interrupt.hpp"
+#include "cli/render/audit.hpp"
 #include "cli/render/cards.hpp"
 #include "cli/render/feed.hpp"
 #include "cli/render/json.hpp"
@@ -54,6 +55,26 @@ Result<> settle_delivery(Context& context, Briefing& briefing) {
   briefing.delivery = *chosen;
   context.console.print("\n");
   return {};
+}
+
+Result<Tried> try_commands(Context& context, const Briefing& briefing) {
+  Console& console = context.console;
+  if (!context.json) {
+    console.print(fmt::format("\nTrying {} on {}. Ctrl+C leaves that to the first card.\n",
+                              briefing.test_command.empty()    ? "set-up"
+                              : briefing.setup_command.empty() ? "the tests"
+                                                               : "set-up and the tests",
+                              safe_line(briefing.base_ref)));
+  }
+  const Time began = now();
+  const auto show = [&](std::uint64_t done, std::uint64_t /*total*/) -> Result<> {
+    if (!console.is_terminal(Channel::errors)) return {};
+    console.show_status(Channel::errors,
+                        fmt::format("{}… {}\n", done == 0 ? "Setting up" : "Testing",
+                                    format_duration(now() - began)));
+    return {};
+  };
+  return context.client.call<Tried>(TryRequest{}, {.outlet = Outlet{.progress = show}});
 }
 
 bool is_settled(const LogPage& page) {
@@ -136,8 +157,16 @@ Result<Exit> init_project(Context& context) {
   request.delivery = GRID_TRY(enum_of<Delivery>(arguments, "delivery"));
   auto briefing = GRID_TRY(context.client.call<Briefing>(request));
   GRID_TRY(settle_delivery(context, briefing));
-  return context.answer(briefing, render_briefing(briefing, context.console.style()) +
-                                      "\nStart something with: gridctl run \"GOAL\"\n");
+  if (!context.json) context.console.print(render_briefing(briefing, context.console.style()));
+
+  std::optional<Tried> tried;
+  const bool has_commands = !briefing.test_command.empty() || !briefing.setup_command.empty();
+  if (has_commands && !arguments.is_on("no-try")) tried = GRID_TRY(try_commands(context, briefing));
+  std::string text = tried ? render_tried(*tried, context.console.style()) : "";
+  if (!tried || tried->health != Health::failed)
+    text += "\nStart something with: gridctl run \"GOAL\"\n";
+  return context.answer_with(
+      with_member(to_json(briefing), {"tried", tried ? to_json(*tried) : "null"}), text);
 }
 
 Result<Briefing> prepare_project(Context& context, const BriefRequest& request) {

@@ -86,6 +86,15 @@ std::string render_checkup(const Checkup& checkup, const Layout& layout) {
   return text;
 }
 
+std::string render_tried(const Tried& tried, Style style) {
+  const Cell mark = mark_of(mood_of(tried.health));
+  std::string text =
+      fmt::format("{} {}\n", style.paint(mark.tone, mark.text), safe_line(tried.message));
+  if (!tried.output.empty()) text += indented(printable(tried.output) + "\n", "    ");
+  for (const std::string& hint : tried.hints) text += "  " + safe_line(hint) + "\n";
+  return text;
+}
+
 std::string render_repair(const Repair& repair, Style style) {
   if (!repair.repaired) {
     return fmt::format("{} The log is whole, with {}. Nothing was changed.\n",

@@ -65,6 +65,7 @@ void add_outcome(Facts& facts, const CardView& card) {
   } else {
     facts.add("Branch", card.branch);
   }
+  facts.add("Commit message", card.commit_message.substr(0, card.commit_message.find('\n')));
   if (card.pull_request) facts.add("Pull request", pull_request_phrase(*card.pull_request));
   facts.add("Deployed", short_commit(card.deployed));
   if (const auto& gate = card.ux_gate) {

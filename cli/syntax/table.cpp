@@ -151,8 +151,10 @@ const std::vector<Command> table = {
                 .value = "COMMAND",
                 .help = "Makes a fresh worktree fit to work in; \"\" for nothing",
                 .may_be_empty = true},
-               delivery},
-     .details = "What is not given is detected, and printed. Run it again to change a value.",
+               delivery,
+               {"no-try", "", "Leave trying set-up and the tests to the first card"}},
+     .details = "What is not given is detected, and printed. Run it again to change a value.\n"
+                "It then runs set-up and the tests once, in the sandbox, and says what it found.",
      .example = "gridctl init --base develop --test \"npm test\"",
      .handler = init_project},
     {.name = "run",
@@ -494,6 +496,7 @@ const std::vector<Command> table = {
          with_board_flags({{"title", "TITLE", "The new title"},
                            body,
                            body_file,
+                           {"commit-message", "TEXT", "For the commit that its work becomes"},
                            {"reset", "OVERRIDE",
                             "Undo account, base, delivery, workspace-mode, gates, pins, or all"}}),
      .details =

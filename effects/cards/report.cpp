@@ -156,6 +156,20 @@ std::string read_prose(const Field& field) {
   return field.value().items.empty() ? std::string(trim(field.value().text)) : read_notes(field);
 }
 
+/// Unquoted, YAML takes "fix: round prices" for a mapping. No run is spent on a message's shape.
+std::string read_commit_message(const Field& field) {
+  if (field.says_no()) return "";
+  const Value& value = field.value();
+  if (value.items.empty()) return std::string(trim(value.text));
+  std::vector<std::string> paragraphs;
+  for (const Value& part : value.items) {
+    const bool is_a_label =
+        contains(std::array<std::string_view, 4>{"", "subject", "title", "body"}, part.key);
+    paragraphs.push_back((is_a_label ? "" : part.key + ": ") + part.text);
+  }
+  return std::string(trim(join(paragraphs, "\n\n")));
+}
+
 Result<std::optional<ReportedHypothesis>> read_hypothesis(const Field& field) {
   if (!field.is_map() || field.empty()) return std::nullopt;
   ReportedHypothesis hypothesis{.claim = one_line(GRID_TRY(field["claim"].sentence())),
@@ -176,6 +190,7 @@ Result<Report> read_block(const Value& root) {
   report.plan = GRID_TRY(data::read_plan(block));
   report.ask = GRID_TRY(read_ask(block["ask"]));
   report.verdict = GRID_TRY(read_verdict(block["verdict"]));
+  report.commit_message = read_commit_message(block["commit_message"]);
   report.no_change = GRID_TRY(read_reason(block["no_change"]));
   report.escalate = GRID_TRY(read_reason(block["escalate"]));
   report.failure = read_notes(block["failure"]);

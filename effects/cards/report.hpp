@@ -97,6 +97,7 @@ struct Report {
   Plan plan;
   std::optional<Asked> ask;
   Verdict verdict = Verdict::none;
+  std::string commit_message;
   std::string no_change;
   std::string escalate;
   std::string failure;  // These two are rendered as Markdown lists, for later prompts.

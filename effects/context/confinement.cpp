@@ -185,6 +185,7 @@ std::shared_ptr<const git::HookContext> hook_context_for(const EffectContext& co
   hooks->worktrees = real_path(context.workspace().home.worktrees());
   hooks->calls = context.workspace().home.folder() / "git-calls";
   hooks->environment = context.environment();
+  hooks->makes_steps = rules::is_to_be_squashed(context.card());
   if (account_of(context).account.sandbox == Sandbox::off) return hooks;
   hooks->confine = [context](Program program, const git::OwnState& git) {
     return confine_hook(context, std::move(program), git);

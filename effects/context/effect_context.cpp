@@ -27,25 +27,41 @@ std::string token_of(const rules::Card& card) {
 
 EffectContext::EffectContext(const WorkspaceContext& workspace, const rules::World& world,
                              CardId card, TakeGitLease take_lease)
-    : EffectContext(workspace, world, card, std::move(take_lease), token_of(*world.card(card))) {}
+    : EffectContext(workspace, world, world.peek(card), std::move(take_lease),
+                    token_of(*world.card(card))) {}
 
-EffectContext::EffectContext(const WorkspaceContext& workspace, rules::World world,
+EffectContext::EffectContext(const WorkspaceContext& workspace, const rules::World& world,
                              const rules::Operation& operation, TakeGitLease take_lease)
-    : EffectContext(workspace, std::move(world), operation.intent.card, std::move(take_lease),
+    : EffectContext(workspace, world, world.peek(operation.intent.card), std::move(take_lease),
                     requests_prefix + token_of(operation)) {}
 
 EffectContext EffectContext::for_reading(const WorkspaceContext& workspace, rules::World world,
                                          CardId card) {
-  return {workspace, std::move(world), card, {}, requests_prefix + hex(random_bytes(8))};
+  auto state = world.peek(card);
+  return {
+      workspace, std::move(world), std::move(state), {}, requests_prefix + hex(random_bytes(8))};
 }
 
-EffectContext::EffectContext(const WorkspaceContext& workspace, rules::World world, CardId card,
-                             TakeGitLease take_lease, std::string token)
+EffectContext EffectContext::for_project(const WorkspaceContext& workspace, rules::World world,
+                                         ProjectId project) {
+  auto blank = std::make_shared<rules::Card>();
+  blank->project = project;
+  Settings& settings = blank->config.edit().settings = world.project(project)->settings.value();
+  settings.workspace_mode = WorkspaceMode::worktree;
+  // It moves no ref, and each command of git takes the repository's lock by itself.
+  const auto no_lease = [] { return std::shared_ptr<void>(); };
+  return {workspace, std::move(world), std::move(blank), no_lease,
+          requests_prefix + hex(random_bytes(8))};
+}
+
+EffectContext::EffectContext(const WorkspaceContext& workspace, rules::World world,
+                             std::shared_ptr<const rules::Card> card, TakeGitLease take_lease,
+                             std::string token)
     : workspace_(workspace),
       world_(std::move(world)),
-      card_(card),
+      card_(std::move(card)),
       take_lease_(std::move(take_lease)),
-      repo_(workspace.repo_of(world_, *world_.card(card))),
+      repo_(workspace.repo_of(world_, *card_)),
       token_(std::move(token)) {
   repo_.lineage = std::make_shared<git::Lineage>();
   repo_.hooks = hook_context_for(*this);
@@ -72,22 +88,22 @@ const std::string& EffectContext::target() const {
 git::Worktree EffectContext::worktree() const {
   if (card().tree) return worktree_of(workspace_, card());
   const WorkspaceMode mode = settings().workspace_mode;
-  return {{workspace_.workspace_id, card_},
-          mode == WorkspaceMode::worktree ? workspace_.home.worktrees() / std::to_string(card_)
+  return {{workspace_.workspace_id, card_->id},
+          mode == WorkspaceMode::worktree ? workspace_.home.worktrees() / std::to_string(card_->id)
                                           : repo_.root,
           mode == WorkspaceMode::base ? target() : usual_branch(card()),
           mode};
 }
 
 fs::path EffectContext::scratch(std::string_view purpose) const {
-  return workspace_.home.worktrees() / fmt::format("{}-{}", card_, purpose);
+  return workspace_.home.worktrees() / fmt::format("{}-{}", card_->id, purpose);
 }
 
 fs::path EffectContext::working_folder() const {
   if (!card().run) return worktree().path;
   const Role role = card().run->intent.role;
   if (rules::judges_the_work(role)) return throwaway();
-  return rules::is_black_box(role) ? workspace_.looking_folder(card_) : worktree().path;
+  return rules::is_black_box(role) ? workspace_.looking_folder(card_->id) : worktree().path;
 }
 
 std::vector<fs::path> EffectContext::checkouts_beside(const fs::path& folder) const {
@@ -111,7 +127,7 @@ Result<> EffectContext::renew_scratch(const std::string& name, const fs::path& f
 Environment EffectContext::environment() const {
   Environment child = workspace_.environment_for(
       project_environment()->variables, world_.project(card().project)->path, settings().pass_env);
-  child["GRID_CARD"] = std::to_string(card_);
+  child["GRID_CARD"] = std::to_string(card_->id);
   return child;
 }
 
@@ -122,13 +138,13 @@ Result<> EffectContext::require_environment() const {
 }
 
 void EffectContext::clear_earlier_folders() const {
-  for (const fs::path& path : paths_in(workspace_.card_folder(card_))) {
+  for (const fs::path& path : paths_in(workspace_.card_folder(card_->id))) {
     const std::string name = path.filename();
     if (name != token_ && !name.starts_with("server") && !name.starts_with(requests_prefix))
       remove_tree(path);
   }
   workspace_.remove_folders_of_ended_runs(world_);
-  remove_file(workspace_.card_folder(card_));  // If that has emptied it.
+  remove_file(workspace_.card_folder(card_->id));  // If that has emptied it.
 }
 
 Result<std::string> EffectContext::once(const std::string& name,

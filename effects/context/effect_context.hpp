@@ -15,15 +15,19 @@ class EffectContext {
   EffectContext(const WorkspaceContext& workspace, const rules::World& world, CardId card,
                 TakeGitLease take_lease);
   /// Whoever uses its folder removes it.
-  EffectContext(const WorkspaceContext& workspace, rules::World world,
+  EffectContext(const WorkspaceContext& workspace, const rules::World& world,
                 const rules::Operation& operation, TakeGitLease take_lease);
   /// For a request that only reads the card's repository.
   static EffectContext for_reading(const WorkspaceContext& workspace, rules::World world,
                                    CardId card);
+  /// For the project's commands alone, under a card 0 that has the project's settings. Only one at
+  /// a time may run any.
+  static EffectContext for_project(const WorkspaceContext& workspace, rules::World world,
+                                   ProjectId project);
 
   const WorkspaceContext& workspace() const { return workspace_; }
   const rules::World& world() const { return world_; }
-  const rules::Card& card() const { return *world_.card(card_); }
+  const rules::Card& card() const { return *card_; }
   const Settings& settings() const { return card().settings(); }
   const git::Repo& repo() const { return repo_; }
 
@@ -53,7 +57,7 @@ class EffectContext {
 
   /// Tells this intent from any other, in any log.
   const std::string& token() const { return token_; }
-  fs::path folder() const { return workspace_.card_folder(card_) / token_; }
+  fs::path folder() const { return workspace_.card_folder(card_->id) / token_; }
   /// Removes what ended runs and the card's earlier intents left, whose outcomes are in the log by
   /// now.
   void clear_earlier_folders() const;
@@ -81,12 +85,13 @@ class EffectContext {
   bool has_met_a_full_disk(const std::function<bool()>& is_stopped) const;
 
  private:
-  EffectContext(const WorkspaceContext& workspace, rules::World world, CardId card,
-                TakeGitLease take_lease, std::string token);
+  EffectContext(const WorkspaceContext& workspace, rules::World world,
+                std::shared_ptr<const rules::Card> card, TakeGitLease take_lease,
+                std::string token);
 
   const WorkspaceContext& workspace_;
   rules::World world_;
-  CardId card_;
+  std::shared_ptr<const rules::Card> card_;
   TakeGitLease take_lease_;
   git::Repo repo_;
   std::string token_;

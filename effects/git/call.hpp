@@ -11,7 +11,8 @@ struct Call {
   fs::path folder;
   Arguments arguments;
   std::string input;
-  Environment variables;  // Added to the repository's.
+  Environment variables;           // Added to the repository's.
+  bool has_final_message = false;  // So the hooks that write or judge one are left out.
 };
 
 /// The standard output of a command that changes nothing and must succeed.

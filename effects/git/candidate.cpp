@@ -7,20 +7,21 @@
 #include "effects/git/parts/merge.hpp"
 #include "effects/git/parts/refs.hpp"
 #include "effects/git/parts/staging.hpp"
+#include "effects/git/rewriting.hpp"
+#include "events/support/text.hpp"
 
 namespace grid::git {
 namespace {
 
-/// Leaves a scratch worktree only if a merge was made.
-Result<Candidate> work_out(const Repo& repo, const MergeOrder& order, const std::string& base,
-                           const std::string& approved) {
-  const std::string fork = GRID_TRY(merge_base(repo, base, approved));
-  if (fork == base || fork == approved) return Candidate{base, approved};
-
+Result<Candidate> merged_candidate(const Repo& repo, const MergeOrder& order,
+                                   const std::string& base, const std::string& approved) {
   GRID_TRY(
       renew_scratch(repo, order, base, {"pre-merge-commit", "prepare-commit-msg", "commit-msg"}));
   const WorktreeState worktree = GRID_TRY(enter(repo, order.scratch));
-  const std::string message = commit_message(order.owner, order.subject);
+  // The second is in git's own form, which linters of messages pass over.
+  const Wording wording{
+      {order.subject, fmt::format("Merge {} into {}", short_commit(approved), order.target)}};
+  const std::string message = GRID_TRY(accepted_message(repo, order.scratch, order.owner, wording));
   const Result<Paths> conflicts = merge(repo, worktree, approved, message, FastForward::never);
   if (conflicts && conflicts->empty()) {
     return Candidate{base, GRID_TRY(resolve(repo, worktree.path, "HEAD"))};
@@ -28,6 +29,33 @@ Result<Candidate> work_out(const Repo& repo, const MergeOrder& order, const std:
   GRID_TRY(demolish(worktree));
   if (!conflicts) return Failure(conflicts.error());
   return Candidate{.base = base, .conflicts = *conflicts};
+}
+
+/// Nothing where only a merge could do.
+Result<std::optional<Candidate>> replayed_candidate(const Repo& repo, const MergeOrder& order,
+                                                    const std::string& base,
+                                                    const std::string& approved) {
+  const auto commits = GRID_TRY(plain_commits(repo, order.replay_from, approved));
+  if (!commits) return std::nullopt;
+  GRID_TRY(renew_scratch(repo, order, base, {}));
+  const Result<Merged> made = replay(repo, order.scratch, base, *commits);
+  GRID_TRY(demolish(GRID_TRY(enter(repo, order.scratch))));
+  if (!made) return Failure(made.error());
+  // A later commit may undo what an earlier one clashes in.
+  if (made->tip.empty() && commits->size() > 1 && GRID_TRY(holds(repo, base, order.replay_from)))
+    return std::nullopt;
+  return Candidate{base, made->tip, made->conflicts};
+}
+
+/// Leaves a scratch worktree only if a merge was made.
+Result<Candidate> work_out(const Repo& repo, const MergeOrder& order, const std::string& base,
+                           const std::string& approved) {
+  if (GRID_TRY(holds(repo, base, approved))) return Candidate{base, approved};
+  if (!order.replay_from.empty() && order.replay_from != base) {
+    if (auto replayed = GRID_TRY(replayed_candidate(repo, order, base, approved))) return *replayed;
+  }
+  if (GRID_TRY(merge_base(repo, base, approved)) == base) return Candidate{base, approved};
+  return merged_candidate(repo, order, base, approved);
 }
 
 }  // namespace

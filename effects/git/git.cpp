@@ -127,7 +127,9 @@ Result<bool> ask(const Repo& repo, const fs::path& folder, const Arguments& argu
 
 Result<Finished> try_change(const Repo& repo, const Call& call) {
   Program git = program_for(repo, call, {"git", "--no-pager"});
-  if (repo.hooks) return run_diverted(repo, std::move(git), Command::writes);
+  if (repo.hooks)
+    return run_diverted(repo, std::move(git),
+                        call.has_final_message ? Command::commits_as_worded : Command::writes);
   return run_guarded(git, repo.lock);
 }
 

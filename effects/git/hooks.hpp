@@ -15,6 +15,9 @@ struct HookContext {
   fs::path worktrees;       // Holds all of Grid's.
   fs::path calls;           // Holds what each command of git needs meanwhile.
   Environment environment;  // With nothing that signs, or opens a remote.
+  /// The commits on the card's branch are steps that no history keeps, so no hook sees their
+  /// messages.
+  bool makes_steps = false;
   /// Puts a program in the card's sandbox. Empty if it has none.
   std::function<Result<Program>(Program, const OwnState&)> confine;
 
@@ -32,6 +35,14 @@ inline bool is_sandboxed(const Repo& repo) {
 }
 
 Result<bool> has_any_hook(const Repo& repo, const std::vector<std::string>& names);
+
+/// In the order in which they run.
+inline const std::vector<std::string> message_hooks = {"prepare-commit-msg", "commit-msg"};
+
+/// The message as those hooks leave it, when they run in `tree`. A refusal has the code
+/// "message_refused".
+Result<std::string> run_message_hooks(const Repo& repo, const fs::path& tree,
+                                      const std::string& message);
 
 struct Push {
   std::string remote;

@@ -15,6 +15,8 @@ struct MergeOrder {
   std::string subject;  // Of a merge commit.
   fs::path scratch;     // Where one is made, and left for the caller to close.
   std::string onto;     // Taken for the target's tip, if set.
+  /// Where the work's own commits begin, if they are to be made again on the target's tip.
+  std::string replay_from;
   /// Installs what hooks may need there, at that commit. It is called only if there are any.
   std::function<Result<>(const std::string& commit)> set_up;
 };
@@ -25,8 +27,8 @@ struct Candidate {
   std::vector<std::string> conflicts;
 };
 
-/// The approved commit if it holds the target's tip or the target holds it; else one `git merge`.
-/// Moves no branch.
+/// The approved commit if it builds on the target's tip or the target holds it; else its commits
+/// made again there, or one `git merge`. Moves no branch.
 Result<Candidate> make_candidate(const Repo& repo, const MergeOrder& order);
 
 /// Whether the target holds the candidate: the look-up after a crash.

@@ -8,6 +8,7 @@
 #include "effects/git/inspect.hpp"
 #include "effects/git/parts/layout.hpp"
 #include "effects/git/parts/refs.hpp"
+#include "effects/git/rewriting.hpp"
 #include "effects/git/variants.hpp"
 #include "events/support/text.hpp"
 
@@ -145,6 +146,13 @@ Result<Pushed> push(const Remote& remote, const std::string& commit, const std::
 Result<bool> either_holds(const Repo& repo, const Bases& bases, const std::string& commit) {
   if (GRID_TRY(holds(repo, bases.local, commit))) return true;
   return !bases.remote.empty() && GRID_TRY(holds(repo, bases.remote, commit));
+}
+
+Result<bool> either_has_changes_of(const Repo& repo, const Bases& bases, const std::string& commit,
+                                   const std::vector<std::string>& aside) {
+  if (GRID_TRY(has_changes_of(repo, bases.local, commit, aside))) return true;
+  if (bases.remote.empty() || bases.remote == bases.local) return false;
+  return has_changes_of(repo, bases.remote, commit, aside);
 }
 
 Result<std::string> fork_point(const Repo& repo, const Bases& bases, const std::string& commit) {

@@ -39,6 +39,9 @@ struct Bases {
   std::string remote;
 };
 Result<bool> either_holds(const Repo& repo, const Bases& bases, const std::string& commit);
+/// The same for its changes, in whatever commits; see has_changes_of.
+Result<bool> either_has_changes_of(const Repo& repo, const Bases& bases, const std::string& commit,
+                                   const std::vector<std::string>& aside = {});
 /// The latest commit that `commit` shares with either.
 Result<std::string> fork_point(const Repo& repo, const Bases& bases, const std::string& commit);
 /// The remote's, if it has news and the local one has nothing that it and `work` both lack.

@@ -7,6 +7,7 @@
 #include "effects/git/parts/head.hpp"
 #include "effects/git/parts/layout.hpp"
 #include "effects/git/parts/merge.hpp"
+#include "effects/git/parts/messages.hpp"
 #include "effects/git/parts/nested.hpp"
 #include "effects/git/parts/refs.hpp"
 #include "effects/git/parts/staging.hpp"
@@ -38,7 +39,8 @@ Result<> undo_if_leaked(const Repo& repo, const WorktreeState& worktree, const S
 
 /// Returns the tip, which is the old one if there was nothing to commit.
 Result<std::string> commit_work(const Repo& repo, const WorktreeState& worktree,
-                                const Status& status, const std::string& message) {
+                                const Status& status, const Owner& owner,
+                                const std::string& subject) {
   const Staging staging = GRID_TRY(plan_staging(repo, worktree, status));
   GRID_TRY(stage(repo, worktree, staging));
   if (merge_head(worktree).empty()) {
@@ -47,8 +49,11 @@ Result<std::string> commit_work(const Repo& repo, const WorktreeState& worktree,
     if (!staging.has_work || GRID_TRY(ask(repo, worktree.path, is_same))) return status.head;
   }
 
-  const Call call{
-      worktree.path, {"commit", "--quiet", "--cleanup=whitespace", "--file=-"}, message};
+  const Call call{worktree.path,
+                  {"commit", "--quiet", "--cleanup=whitespace", "--file=-"},
+                  GRID_TRY(message_on_branch(repo, worktree.path, owner, subject)),
+                  {},
+                  /*has_final_message=*/true};
   const Finished finished = GRID_TRY(try_change(repo, call));
   std::string tip = GRID_TRY(resolve(repo, worktree.path, "HEAD"));
   // A formatting hook may undo the whole change. What hooks print is never on standard output.
@@ -90,9 +95,8 @@ Result<std::string> save_site(const Repo& repo, const WorktreeState& worktree, c
 Result<std::string> commit_site(const Repo& repo, const WorktreeState& worktree,
                                 const Result<Status>& status, const Owner& owner,
                                 const std::string& subject) {
-  const auto tip = status.and_then([&](const Status& found) {
-    return commit_work(repo, worktree, found, commit_message(owner, subject));
-  });
+  const auto tip = status.and_then(
+      [&](const Status& found) { return commit_work(repo, worktree, found, owner, subject); });
   if (!tip) return rescue(repo, worktree, owner, tip.error());
   GRID_TRY(record_tip(repo, worktree, owner, *tip));
   return *tip;
@@ -121,8 +125,8 @@ Result<Merged> merge_into(const Repo& repo, const Worktree& tree, const std::str
     GRID_TRY(save_site(repo, worktree, tree.owner, "Save the work before a merge"));
     const std::string subject =
         fmt::format("Merge {} into {}", short_commit(incoming), worktree.claim->branch);
-    merged.conflicts = GRID_TRY(
-        merge(repo, worktree, incoming, commit_message(tree.owner, subject), FastForward::allowed));
+    const std::string message = GRID_TRY(message_on_branch(repo, tree.path, tree.owner, subject));
+    merged.conflicts = GRID_TRY(merge(repo, worktree, incoming, message, FastForward::allowed));
   }
   merged.tip = GRID_TRY(resolve(repo, worktree.path, "HEAD"));
   GRID_TRY(record_tip(repo, worktree, tree.owner, merged.tip));

@@ -6,6 +6,7 @@
 
 #include "effects/git/inspect.hpp"
 #include "effects/git/parts/merge.hpp"
+#include "effects/git/parts/messages.hpp"
 #include "effects/git/parts/nested.hpp"
 #include "effects/git/parts/refs.hpp"
 #include "effects/git/parts/staging.hpp"
@@ -16,7 +17,8 @@ namespace grid::git {
 
 Result<std::string> as_one_commit(const Repo& repo, const std::string& base,
                                   const std::string& landed) {
-  return commit_tree(repo, landed + "^{tree}", {base}, "The delivered work");
+  return commit_tree(repo, landed + "^{tree}", {base}, "The delivered work",
+                     "2000-01-01T00:00:00Z");
 }
 
 Result<Authorship> sort_by_owner(const Repo& repo, const std::vector<Owner>& owners,
@@ -69,9 +71,12 @@ Result<Candidate> make_reversal(const Repo& repo, const MergeOrder& order, const
   if (!candidate.conflicts.empty()) return candidate;
 
   if (!GRID_TRY(ask(repo, order.scratch, {"diff-index", "--cached", "--quiet", "HEAD", "--"}))) {
-    const Call call{order.scratch,
-                    {"commit", "--quiet", "--cleanup=whitespace", "--file=-"},
-                    commit_message(order.owner, order.subject)};
+    const Call call{
+        order.scratch,
+        {"commit", "--quiet", "--cleanup=whitespace", "--file=-"},
+        GRID_TRY(accepted_message(repo, order.scratch, order.owner, {{order.subject}, "revert"})),
+        {},
+        /*has_final_message=*/true};
     const Finished finished = GRID_TRY(try_change(repo, call));
     if (!finished.ok()) return commit_failure(repo, call, finished, true);
   }

@@ -8,6 +8,7 @@
 #include "effects/git/parts/kept_out.hpp"
 #include "effects/git/parts/layout.hpp"
 #include "effects/git/parts/merge.hpp"
+#include "effects/git/parts/messages.hpp"
 #include "effects/git/parts/refs.hpp"
 #include "effects/git/parts/staging.hpp"
 #include "events/support/text.hpp"
@@ -198,9 +199,9 @@ Result<Merged> merge_in_checkout(const Repo& repo, const Worktree& tree,
   }
 
   const std::string subject = fmt::format("Merge {} into {}", short_commit(commit), tree.branch);
-  const Call call = merge_call(
-      worktree.path, tree.branch,
-      {"--ff", "--no-overwrite-ignore", "-m", commit_message(tree.owner, subject), commit});
+  const std::string message = GRID_TRY(message_on_branch(repo, tree.path, tree.owner, subject));
+  const Call call = merge_call(worktree.path, tree.branch,
+                               {"--ff", "--no-overwrite-ignore", "-m", message, commit});
   GRID_TRY(write_note(worktree, unsaved_note, ""));
   const Finished finished = GRID_TRY(try_change(repo, call));
   status = GRID_TRY(status_of(repo, worktree.path));

@@ -21,12 +21,17 @@ std::string_view label_of(FeedbackKind kind) {
       return "An answer";
     case FeedbackKind::hint:
       return "A hint";
+    case FeedbackKind::conflicts:
+      return "Conflicts to resolve";
+    case FeedbackKind::message:
+      return "Your commit message was refused";
   }
   return {};
 }
 
 bool is_from_a_person(const FeedbackGiven& given) {
-  return given.kind != FeedbackKind::repair && given.kind != FeedbackKind::unresolved;
+  using enum FeedbackKind;
+  return contains(std::array{changes, answer, hint}, given.kind);
 }
 
 std::string place_of(const std::string& file, std::uint32_t line) {
@@ -113,6 +118,7 @@ Chapters feedback_for(const rules::Card& card, Role role, const BlobReader& read
       "# What came before\n\nWhat people said still holds. Do not repeat what failed.\n\n"};
   const rules::RoleState& state = card.progress.of(role);
   std::span<const rules::Feedback> later = state.feedback;
+  bool was_merged = false;
   for (const rules::Feedback& feedback : state.feedback) {
     later = later.subspan(1);
     Chapter& chapter = feedback.heard ? earlier : open;
@@ -128,8 +134,10 @@ Chapters feedback_for(const rules::Card& card, Role role, const BlobReader& read
       const Priority priority = state.compress ? Priority::failure : Priority::decision;
       Teller{chapter, priority, "the latest failure", read}.tell(feedback.given);
     }
-    if (feedback.given.merge_base && !feedback.heard) open.passages.push_back(merge_notice(card));
+    was_merged |= !feedback.heard &&
+                  (feedback.given.merge_base || feedback.given.kind == FeedbackKind::conflicts);
   }
+  if (was_merged) open.passages.push_back(merge_notice(card));
   return {std::move(open), std::move(earlier)};
 }
 

@@ -27,7 +27,7 @@ class Composer {
     return {template_for(card_),
             {{"id", std::to_string(card_.id)},
              {"role", std::string(name_of(role_))},
-             {"situation", situation() + "\n" + sandbox()},
+             {"situation", situation() + stacking() + "\n" + sandbox()},
              {"type", rules::resolve_type(card_.type)},
              {"related", related_cards(card_, around_) + "\n" + unmerged_work(around_)},
              {"family", earlier_subcards(around_)},
@@ -161,6 +161,17 @@ class Composer {
          {"branch", card_.tree->place.branch},
          {"base", card_.settings().base_ref},
          {"tests", tests ? "`" + read_(*tests) + "`" : "the project has no test command"}});
+  }
+
+  std::string stacking() const {
+    if (!card_.tree || card_.tree->stacked_on.empty()) return {};
+    std::vector<std::string> cards;
+    for (const CardId id : card_.tree->stacked_on) cards.push_back(std::to_string(id));
+    return fmt::format(
+        "\nThe branch also holds the finished work of card {}, which this card builds on. That is "
+        "not "
+        "on `{}` yet, and is no part of this card's work.\n",
+        join(cards, " and card "), card_.settings().base_ref);
   }
 
   std::string network() const {

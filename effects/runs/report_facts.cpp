@@ -212,6 +212,8 @@ void add_facts_of_role(const Report& report, const rules::Card& card, Role role,
     if (card.config->role == TypeRole::master) facts.subcards = subcards_of(report, role, blobs);
   }
   if (rules::base_role(role) == Role::executor) {
+    if (!report.commit_message.empty())
+      facts.commit_message = blobs.quote("", report.commit_message);
     for (const ReportedExcuse& excuse : report.excuses)
       facts.excuses.push_back({excuse.gap, blobs.quote("", excuse.reason)});
   }

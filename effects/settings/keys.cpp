@@ -161,6 +161,7 @@ std::vector<Key> project_keys() {
       {"check_commands", {Form::commands}, Words{}, trusted, to<&ProjectCommands::checks>},
       {"proof", one_of<ProofSetting>(), "required", trusted, to<&S::proof>},
       {"test_timeout_seconds", {Form::seconds}, 1800s, trusted, to<&S::test_timeout>},
+      {"squash", {Form::flag}, true, trusted, to<&S::squash>},
       {"parallel_tests", {Form::flag}, false, trusted, to<&S::parallel_tests>},
       {"setup_command", {Form::command}, {}, trusted, to<&ProjectCommands::setup>},
       {"setup_timeout_seconds", {Form::seconds}, 1800s, trusted, to<&S::setup_timeout>},

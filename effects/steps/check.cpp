@@ -13,15 +13,12 @@ namespace grid {
 namespace {
 
 /// Where the card's own work begins.
-Result<std::string> base_of_work(const StepContext& step, const git::Worktree& tree,
-                                 const std::string& commit) {
+Result<std::string> base_of_work(const StepContext& step, const std::string& commit) {
   // Likewise, though the base may have taken in some of the work since.
   return step.once("base", [&]() -> Result<std::string> {
     const git::Repo& repo = step.repo();
     if (!step.intent().base.empty()) return git::merge_base(repo, step.intent().base, commit);
-    git::Bases known = GRID_TRY(bases(step));
-    if (tree.mode == WorkspaceMode::base) known.local = step.facts.worktree->base;
-    return git::fork_point(repo, known, commit);
+    return start_of_work(step, commit);
   });
 }
 
@@ -38,8 +35,17 @@ Result<std::string> commit_to_check(StepContext& step, const git::Worktree& tree
     std::string tip =
         GRID_TRY(step.writing([&] { return git::save_work(repo, tree, step.card().title); }));
     if (tree.is_users()) return tip;
-    return clean_history(step, tree, GRID_TRY(base_of_work(step, tree, tip)), tip);
+    return clean_history(step, tree, GRID_TRY(base_of_work(step, tip)), tip);
   });
+}
+
+/// One that a person or an agent has merged in. The base may be rewritten later.
+Result<> notice_merged_base(StepContext& step, const Range& range) {
+  const std::string footing = GRID_TRY(footing_of(step, range.commit));
+  if (footing == range.base || step.card().works_on_base()) return {};
+  if (footing.empty() || GRID_TRY(git::holds(step.repo(), range.base, footing)))
+    step.facts.base_merged = BaseMerged{range.base};
+  return {};
 }
 
 /// These come first, since what the commit lacks may be the cause of its other gaps.
@@ -64,8 +70,12 @@ Result<> check(StepContext& step) {
   const bool has_landed = !step.intent().commit.empty();
   const std::string commit = GRID_TRY(commit_to_check(step, tree));
   if (!has_landed || !tree.is_users()) step.facts.tip = commit;
-  const Range range{commit, GRID_TRY(base_of_work(step, tree, commit))};
+  const Range range{commit, GRID_TRY(base_of_work(step, commit))};
 
+  if (!has_landed) {
+    GRID_TRY(notice_merged_base(step, range));
+    if (range.commit != range.base) GRID_TRY(try_commit_message(step, tree));
+  }
   Result<Evidence> evidence = gather_evidence(step, step.commands, step.stop, range, step.blobs);
   if (!has_landed) step.facts.tip = GRID_TRY(git::branch_tip(step.repo(), tree.branch));
   if (!evidence) return Failure(evidence.error());

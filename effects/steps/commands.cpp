@@ -125,6 +125,7 @@ Ran Commands::record(const Place& place, const Invocation& call, const Job& job,
 
 Result<Ran> Commands::run(const Place& place, const Invocation& call) {
   GRID_TRY(make_folder(context_.folder()));
+  on_start(call.purpose);
   for (int start = 1; start <= most_starts; ++start) {
     const auto [job, reports] = job_for(place, call.purpose, start);
     // Making a spec clears reports away, which a job that is under way may have begun to write.

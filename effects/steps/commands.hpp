@@ -67,6 +67,9 @@ class Commands {
   /// The output of those that failed and were not meant to.
   const std::string& complaints() const { return complaints_; }
 
+  /// Hears of each command that `run` is about to see through.
+  std::function<void(Purpose)> on_start = [](Purpose /*purpose*/) {};
+
  private:
   const EffectContext& context_;
   std::stop_token stop_;

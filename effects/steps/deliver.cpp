@@ -95,6 +95,14 @@ Result<bool> push_and_land(StepContext& step, const git::Remote& remote,
   return true;
 }
 
+/// Empty for commits that must land as they are: steps, and what a remote's branch has.
+Result<std::string> start_of_squashed(const StepContext& step) {
+  const rules::Progress& progress = step.card().progress;
+  if (progress.squashed != step.intent().commit) return "";
+  const bool is_published = !GRID_TRY(published_part(step, progress.squashed)).empty();
+  return is_published ? "" : progress.verification->base;
+}
+
 Result<> merge(StepContext& step, const std::optional<git::Remote>& remote) {
   const git::Repo& repo = step.repo();
   git::MergeOrder order = merge_order(step, "merge", "Merge: " + step.card().title);
@@ -104,10 +112,12 @@ Result<> merge(StepContext& step, const std::optional<git::Remote>& remote) {
       return git::base_to_push_on(*remote, order.target, GRID_TRY(bases(step)), order.approved);
     }));
   }
-  // First of all, so that it is not held up by the clean-up of the card that has just landed.
-  const auto made = step.writing([&] { return git::make_candidate(repo, order); });
-  if (GRID_TRY(base_was_rewritten(step))) return {};
-  const git::Candidate candidate = GRID_TRY(made);
+  const Standing standing = GRID_TRY(examine_standing(step));
+  if (standing.is_stopped) return {};
+  order.replay_from =
+      standing.stale_base.empty() ? GRID_TRY(start_of_squashed(step)) : standing.stale_base;
+  const git::Candidate candidate =
+      GRID_TRY(step.writing([&] { return git::make_candidate(repo, order); }));
   if (candidate.commit.empty()) {
     step.facts.conflicts_with = cards_that_changed(step, candidate.conflicts);
     step.report(Obstacle::merge_conflict,
@@ -123,7 +133,10 @@ Result<> merge(StepContext& step, const std::optional<git::Remote>& remote) {
     return {};
   }
   // Work that the base held already begins where the checks found it to.
-  const bool was_there = GRID_TRY(git::holds(repo, candidate.base, candidate.commit));
+  const bool was_there = GRID_TRY(git::holds(repo, candidate.base, order.approved));
+  if (!was_there && candidate.commit == candidate.base)
+    step.warn(
+        fmt::format("{} had these changes already, so nothing was added to it.", order.target));
   step.facts.delivered = WorkDelivered{
       step.settings().delivery, order.target, order.approved,
       was_there ? step.card().progress.verification->base : candidate.base, candidate.commit};
@@ -139,26 +152,6 @@ Result<bool> branch_has_moved(StepContext& step) {
   step.report(Obstacle::branch_moved,
               {fmt::format("{} has moved since it was approved.", tree.branch)});
   return true;
-}
-
-/// Landing would bring back the commits that someone has taken off the base.
-Result<bool> base_was_rewritten(StepContext& step) {
-  const git::Repo& repo = step.repo();
-  const rules::Card& card = step.card();
-  const std::string& target = step.target();
-  const git::Bases known = GRID_TRY(bases(step));
-  for (const std::string& base : {card.progress.verification->base, card.tree->place.base}) {
-    if (GRID_TRY(git::either_holds(repo, known, base))) continue;
-    if (!GRID_TRY(git::holds(repo, step.intent().commit, base))) continue;  // It has been rebased.
-    if (GRID_TRY(branch_has_moved(step))) return true;
-    step.report(
-        Obstacle::base_rewritten,
-        {fmt::format("The work builds on {1}, which {0} no longer holds, and landing it would "
-                     "bring that back. In {2}, run `git rebase --onto {0} {1}`; then retry.",
-                     target, short_commit(base), card.tree->place.path)});
-    return true;
-  }
-  return false;
 }
 
 git::MergeOrder merge_order(StepContext& step, const std::string& name, std::string subject) {

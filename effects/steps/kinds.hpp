@@ -8,6 +8,7 @@ namespace grid {
 Result<> make_ready(StepContext& step);
 Result<> make_throwaway(StepContext& step);
 Result<> check(StepContext& step);
+Result<> squash(StepContext& step);
 Result<> deliver(StepContext& step);
 Result<> follow(StepContext& step);
 Result<> deploy(StepContext& step);

@@ -100,6 +100,8 @@ Result<EndOperation> carry_out(const WorkspaceContext& workspace, const rules::W
       return commit_task({workspace, world, intent.card, take_lease}, intent.task);
     case OperationKind::commit_checkout:
       return commit_checkout(workspace.repo_of(world, intent.project), take_lease);
+    case OperationKind::try_commands:
+      return failed("cut_short", "the daemon ended before the tests did");
     case OperationKind::erase_text:
       break;
   }

@@ -95,7 +95,7 @@ Result<> push_branch(StepContext& step) {
   if (!is_there(step.folder() / "leaving")) {
     if (step.stop.stop_requested()) return failed("cancelled", "");
     GRID_TRY(git::fetch(remote, step.target()));
-    if (GRID_TRY(base_was_rewritten(step)) || GRID_TRY(branch_has_moved(step))) return {};
+    if (GRID_TRY(examine_standing(step)).is_stopped || GRID_TRY(branch_has_moved(step))) return {};
     if (step.stop.stop_requested()) return failed("cancelled", "");
     GRID_TRY(step.once("leaving", [] { return std::string(); }));
   }

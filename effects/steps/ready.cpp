@@ -3,23 +3,10 @@
 #include "effects/git/inspect.hpp"
 #include "effects/git/users_checkout.hpp"
 #include "effects/steps/kinds.hpp"
+#include "effects/steps/try_out.hpp"
 #include "effects/steps/worktree.hpp"
 
 namespace grid {
-namespace {
-
-Result<> merge_the_base(StepContext& step, const git::Worktree& tree) {
-  const git::Repo& repo = step.repo();
-  // Merging a second time would first commit the conflicts that the agent is meant to find.
-  step.facts.tip = GRID_TRY(step.once("merged", [&]() -> Result<std::string> {
-    const std::string base =
-        GRID_TRY(git::newest_base(repo, GRID_TRY(fresh_bases(step)), step.facts.tip));
-    return GRID_TRY(step.writing([&] { return git::merge_into(repo, tree, base); })).tip;
-  }));
-  return {};
-}
-
-}  // namespace
 
 Result<> make_ready(StepContext& step) {
   const git::Worktree tree = GRID_TRY(open_worktree(step));
@@ -42,7 +29,10 @@ Result<> make_ready(StepContext& step) {
     GRID_TRY(move_to_landed(step, tree, card.progress.delivered->landed));
   }
   // The user's checkout is set up as the user wants it.
-  return tree.is_users() ? Result<>{} : step.commands.set_up({"work", tree.path, step.facts.tip});
+  if (!tree.is_users()) GRID_TRY(step.commands.set_up({"work", tree.path, step.facts.tip}));
+  if (!step.intent().requires_commands) return {};
+  return require_commands(
+      step, step.facts.base_merged ? step.facts.base_merged->commit : step.facts.worktree->base);
 }
 
 Result<> make_throwaway(StepContext& step) {

@@ -2,6 +2,7 @@
 
 #include "effects/context/confinement.hpp"
 #include "effects/sandbox/cure.hpp"
+#include "effects/steps/base.hpp"
 #include "effects/steps/kinds.hpp"
 #include "effects/steps/worktree.hpp"
 
@@ -13,6 +14,15 @@ std::pair<Obstacle, std::string> obstacle_of(const Error& error) {
   if (error.code == "setup_failed")
     return {Obstacle::setup_failed, "Setting up the worktree failed:"};
   if (error.code == "hook_refused") return {Obstacle::hook_refused, "A git hook refused the work:"};
+  if (error.code == "message_refused") return {Obstacle::message_refused, "A git hook refused:"};
+  if (error.code == "blocker_unlanded")
+    return {Obstacle::blocker_unlanded, "Other work has to land first:"};
+  if (error.code == "cannot_run") {
+    return {Obstacle::cannot_run,
+            "The tests cannot run here, even without this card's work, so no agent is started. "
+            "Install what they lack, or change them with `gridctl config set test_command CMD` or "
+            "`setup_command`; then retry. Approve only if this card is to mend that."};
+  }
   if (error.code == "checkout_busy")
     return {Obstacle::checkout_busy, "Your checkout is in the way:"};
   if (error.code == "no_sandbox" || error.code == "no_environment")
@@ -42,6 +52,8 @@ Result<> perform_kind(StepContext& step) {
       return stop_server(step);
     case StepKind::throwaway:
       return make_throwaway(step);
+    case StepKind::squash:
+      return squash(step);
   }
   return {};
 }
@@ -56,6 +68,8 @@ Proposal perform_step(EffectContext context, std::stop_token stop) {
     await_guarded(step.repo().lock);
     step.clear_earlier_folders();
     done = perform_kind(step);
+    if (!done && done.error().code == "unknown_branch")
+      done = follow_renamed_base(step, done.error());
     if (is_there(push_tree(step))) close_scratch(step, push_tree(step));
   } catch (const std::exception& bug) {
     done = failed("internal", bug.what());

@@ -29,11 +29,14 @@ Result<git::Opened> open_first(StepContext& step, const git::Worktree& tree) {
     return failed("no_branch", "a fork starts at an earlier commit, so it needs a branch",
                   "move it to inbox, and give it another workspace mode");
   }
-  const std::string& start = is_fork ? card.origin->commit : base;
+  const BaseMerged first =
+      is_fork ? BaseMerged{card.origin->commit} : GRID_TRY(with_blockers_work(step, base));
+  const std::string& start = first.commit;
   git::Opened opened = GRID_TRY(step.writing([&] {
     return tree.is_users() ? git::enter_checkout(repo, tree, step.target(), start)
                            : git::open_worktree(repo, tree, step.target(), start);
   }));
+  if (!first.stacked_on.empty() && opened.base == start) step.facts.base_merged = first;
   if (is_fork) opened.base = GRID_TRY(git::merge_base(repo, base, start));
   return opened;
 }
@@ -61,28 +64,6 @@ Result<> discard_changes(StepContext& step, const git::Worktree& tree, const std
 }
 
 }  // namespace
-
-Result<git::Bases> bases(const StepContext& step) {
-  git::Bases known{GRID_TRY(git::branch_tip(step.repo(), step.target()))};
-  if (!uses_a_remote(step.settings().delivery)) return known;
-  const auto remote = remote_of(step.workspace(), step.repo(), step.card());
-  if (!remote && remote.error().code == "no_environment") return Failure(remote.error());
-  if (remote) known.remote = git::last_fetched(*remote, step.target());
-  return known;
-}
-
-Result<git::Bases> fresh_bases(StepContext& step) {
-  if (!uses_a_remote(step.settings().delivery)) return bases(step);
-  const auto fetched =
-      remote_of(step.workspace(), step.repo(), step.card())
-          .and_then([&](const git::Remote& remote) { return git::fetch(remote, step.target()); });
-  if (!fetched && fetched.error().code == "no_environment") return Failure(fetched.error());
-  if (!fetched) {
-    step.warn(fmt::format("{} could not be fetched, so it is taken as last seen:", step.target()),
-              fetched.error().message);
-  }
-  return bases(step);
-}
 
 Result<git::Worktree> open_worktree(StepContext& step) {
   const git::Repo& repo = step.repo();

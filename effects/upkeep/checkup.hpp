@@ -1,6 +1,7 @@
 #pragma once
 // What `doctor` finds on the machine. Nothing here changes anything.
 
+#include "effects/context/effect_context.hpp"
 #include "effects/context/workspace_context.hpp"
 
 namespace grid {
@@ -15,5 +16,8 @@ std::vector<Diagnosis> examine_machine(const WorkspaceContext& workspace, const 
 /// Its repository, base branch, settings and forge.
 std::vector<Diagnosis> examine_project(const WorkspaceContext& workspace, const ProjectPlace& place,
                                        const rules::Project& project);
+
+/// `project` is one that EffectContext::for_project has made. Runs nothing.
+Diagnosis examine_commands(const EffectContext& project, const std::string& name);
 
 }  // namespace grid

@@ -139,6 +139,7 @@ struct EditCard {
   title @0 :Text;
   changes @1 :S.CardChanges;
   attachments @2 :List(C.Attachment);
+  commitMessage @3 :C.Note $C.optional;
 }
 
 struct MoveCard {
@@ -240,6 +241,9 @@ struct EndStep {
   serverUrl @12 :Text;
   conflictsWith @13 :List(UInt64);  # The cards whose work a merge conflicts with.
   refusals @14 :List(W.Refusal);
+  baseMerged @15 :E.BaseMerged $C.optional;
+  squashed @16 :E.WorkSquashed $C.optional;
+  renamedBase @17 :Text;
 }
 
 struct ResumeMission {

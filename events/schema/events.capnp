@@ -65,6 +65,7 @@ enum OperationKind {
   commitTask @2;      # What a run has done by the time that it ticks a task.
   commitCheckout @3;  # The user's own changes, before a mission.
   eraseText @4;       # Only its request knows the text, so it is never repeated unasked.
+  tryCommands @5;     # Set-up and the tests, on the base, for as long as its request waits.
 }
 
 struct OperationStarted {
@@ -245,6 +246,33 @@ struct RecheckRequested {
   # A person has done the executor's work, and the worktree is to be checked as it is.
 }
 
+struct BaseMerged {
+  # What the card's own work is compared with from now on.
+  commit @0 :Text;
+  replaces @1 :Text $C.nullable;  # What it was built on before, and has been taken from under it.
+  conflicts @2 :List(Text);       # Files that are left with markers.
+  stackedOn @3 :List(UInt64);     # The cards whose work it holds, and the base does not.
+}
+
+struct BaseChanged {
+  target @0 :Text;
+}
+
+struct CommitMessageSet {
+  message @0 :C.Note;
+  byPerson @1 :Bool;  # So no executor's takes its place.
+}
+
+struct WorkSquashed {
+  # The two have the same files, so all that was said of the first holds for the second.
+  approved @0 :Text;
+  commit @1 :Text;
+}
+
+struct CommandsWaived {
+  # A person lets agents work although the tests cannot run.
+}
+
 struct BranchRemoved {
   branch @0 :Text;
 }
@@ -377,6 +405,8 @@ enum FeedbackKind {
   answer @2;
   hint @3;
   unresolved @4;  # What a repair would have been about, had there been one left.
+  conflicts @5;   # Of a merge into its branch. This and the next spend no repair.
+  message @6;     # A hook refused its commit message.
 }
 
 struct FeedbackGiven {
@@ -443,6 +473,8 @@ enum Subject {
   spending @14;    # Most of it is.
   unpriced @15;    # What the account's runs cost is not known.
   runtime @16;     # The mission has had all its hours.
+  commands @17;    # The project's tests cannot run.
+  unlanded @18;    # It builds on a blocker's work, which has to land first.
 }
 
 struct CheckpointOpened {
@@ -481,6 +513,7 @@ struct StepStarted {
   takesCheckout @7 :UInt64 $C.nullable;  # The project whose main checkout the card now holds.
   proof @8 :W.ProofDemand;
   failuresSince @9 :Int64 $C.time;  # A failure from before then may be the machine's, and is run again.
+  requiresCommands @10 :Bool;  # It stops if the project's tests cannot run.
 }
 
 struct StepEnded {
@@ -808,5 +841,10 @@ struct Event {
     landingRequested @107 :LandingRequested;
     recheckRequested @108 :RecheckRequested;
     digestRead @109 :DigestRead;
+    baseMerged @110 :BaseMerged;
+    baseChanged @111 :BaseChanged;
+    commitMessageSet @112 :CommitMessageSet;
+    workSquashed @113 :WorkSquashed;
+    commandsWaived @114 :CommandsWaived;
   }
 }

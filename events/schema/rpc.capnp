@@ -21,6 +21,10 @@ struct InitRequest {
   delivery :union { unset @6 :Void; value @7 :S.Delivery; }
 }
 
+struct TryRequest {
+  # Runs set-up and the tests on the base. Its progress is 0 of 2 in the first, and 1 in the second.
+}
+
 struct BriefRequest {
   # Registers the project if need be, checks that a mission could start, and says how it would.
   changes @0 :S.CardChanges;
@@ -81,6 +85,7 @@ struct EditCardRequest {
   links @6 :Links;
   attachments @7 :List(Upload);
   project @8 :Text;  # To move it to.
+  commitMessage @9 :Text;
 }
 
 struct MoveRequest {
@@ -482,6 +487,7 @@ struct Ask {
     digest @64 :DigestRequest;
     land @65 :LandRequest;                 # These two reply with the card.
     recheck @66 :RecheckRequest;
+    tryCommands @67 :TryRequest;
   }
 }
 
@@ -646,6 +652,7 @@ struct CardView {
   unfixed @52 :List(FindingView);  # Major and critical findings, of earlier reviews too.
   refused @53 :List(RefusalView);
   mayLand @54 :Bool;  # It is done, and its work was left on its branch.
+  commitMessage @55 :Text $C.nullable;
 }
 
 struct CardList {
@@ -916,6 +923,13 @@ struct Diagnosis {
   hint @3 :Text $C.nullable;
 }
 
+struct Tried {
+  health @0 :Health;  # It has failed if no agent would be started.
+  message @1 :Text;
+  output @2 :Text $C.nullable;  # The end of it, unless all is well.
+  hints @3 :List(Text);
+}
+
 struct Checkup {
   checks @0 :List(Diagnosis);
 }
@@ -1151,6 +1165,7 @@ struct Outcome {
     moves @31 :MoveList;
     catalog @32 :Catalog;
     digest @33 :Digest;
+    tried @34 :Tried;
   }
 }
 

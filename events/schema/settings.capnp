@@ -215,6 +215,7 @@ struct Settings {
   checkCommands @39 :List(C.Blob);
   testReports @40 :List(Text);  # Patterns of JUnit XML files, from the root of the tree.
   allowHosts @41 :List(Text);   # What the sandbox may reach besides the usual.
+  squash @42 :Bool;             # A card's steps become one commit before they are delivered.
 }
 
 struct Listing {

@@ -160,6 +160,7 @@ struct ReportFacts {
   hypothesis @19 :N.Hypothesis $C.optional;
   excuses @20 :List(Excuse);
   accepted @21 :List(GapName);  # The gaps whose excuses a verifier accepts.
+  commitMessage @22 :C.Note $C.optional;
 }
 
 struct Usage {
@@ -348,6 +349,7 @@ enum StepKind {
   startServer @6;  # The project's dev server, which outlives the step.
   stopServer @7;
   throwaway @8;  # A fresh tree of the work, in which a verifier or a reviewer may run code.
+  squash @9;     # Make one commit of the approved work, with the same files.
 }
 
 enum Obstacle {
@@ -367,6 +369,11 @@ enum Obstacle {
   noUi @12;           # There is nothing for an inspector to look at.
   serverFailed @13;   # The dev server ended, or never answered.
   cannotStart @14;    # A command lacks its sandbox, or variables that only a person can give.
+  cannotRun @15;      # The tests lack a program or their dependencies, without the work too.
+  messageRefused @16;   # A hook turned down every commit message.
+  baseRenamed @17;
+  baseRebased @18;      # The target has what the work was built on, but in other commits.
+  blockerUnlanded @19;  # The work builds on another card's, which the target lacks.
 }
 
 enum RefusalKind {

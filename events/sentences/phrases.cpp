@@ -271,6 +271,16 @@ std::string_view obstacle_phrase(Obstacle obstacle) {
       return "got no answer from it";
     case Obstacle::cannot_start:
       return "could not start a command";
+    case Obstacle::cannot_run:
+      return "found that the tests cannot run";
+    case Obstacle::message_refused:
+      return "had its commit message turned down by a git hook";
+    case Obstacle::base_renamed:
+      return "found the base renamed";
+    case Obstacle::base_rebased:
+      return "found the base rebased";
+    case Obstacle::blocker_unlanded:
+      return "needs another card's work to land first";
     case Obstacle::fault:
       break;
   }
@@ -289,6 +299,8 @@ std::string_view operation_phrase(OperationKind kind) {
       return "Committing your changes";
     case OperationKind::erase_text:
       return "Erasing text";
+    case OperationKind::try_commands:
+      return "Trying set-up and the tests";
   }
   return {};
 }
@@ -311,6 +323,8 @@ std::string_view step_phrase(StepKind kind) {
       return "Stopping the dev server";
     case StepKind::throwaway:
       return "Making a throwaway tree";
+    case StepKind::squash:
+      return "Squashing the commits";
     case StepKind::clean_up:
       break;
   }
@@ -335,6 +349,8 @@ std::string_view finished_phrase(StepKind kind) {
       return "Dev server stopped";
     case StepKind::throwaway:
       return "Throwaway tree made";
+    case StepKind::squash:
+      return "Squashing finished";
     case StepKind::clean_up:
       break;
   }
@@ -390,6 +406,10 @@ std::string_view feedback_phrase(FeedbackKind kind) {
       return "Answer passed to";
     case FeedbackKind::unresolved:
       return "No repair is left for";
+    case FeedbackKind::conflicts:
+      return "Conflicts passed to";
+    case FeedbackKind::message:
+      return "Another commit message asked of";
     case FeedbackKind::hint:
       break;
   }

@@ -337,6 +337,30 @@ class Describer : public MissionDescriber {
   Sentence operator()(const SyncRequested&) const {
     return {Mood::neutral, "The base is to be merged into its branch"};
   }
+  Sentence operator()(const BaseMerged& event) const {
+    const std::string commit = short_commit(event.commit);
+    Sentence sentence{event.conflicts.empty() ? Mood::neutral : Mood::attention,
+                      event.replaces.empty() ? "Its branch builds on " + commit
+                                             : "Its own work is moved onto " + commit};
+    for (const CardId card : event.stacked_on)
+      sentence.points.push_back(fmt::format("with the work of #{}, which has not landed", card));
+    if (!event.conflicts.empty())
+      sentence.points.push_back("with conflicts in " + list_some(event.conflicts));
+    return sentence;
+  }
+  Sentence operator()(const BaseChanged& event) const {
+    return {Mood::neutral, "Its base is now " + event.target};
+  }
+  Sentence operator()(const CommitMessageSet& event) const {
+    return {Mood::bookkeeping, "Commit message set", say(event.message)};
+  }
+  Sentence operator()(const WorkSquashed& event) const {
+    return {Mood::bookkeeping, fmt::format("Squashed {} as {}", short_commit(event.approved),
+                                           short_commit(event.commit))};
+  }
+  Sentence operator()(const CommandsWaived&) const {
+    return {Mood::attention, "It goes on although the tests cannot run"};
+  }
   Sentence operator()(const OperationStarted& event) const {
     return {Mood::bookkeeping, std::string(operation_phrase(event.kind))};
   }

@@ -138,6 +138,9 @@ Result<> handle(Decision& decision, const Approve& action) {
     case Subject::blocker:
       waive_undone_blockers(decision);
       break;
+    case Subject::commands:
+      decision.emit(CommandsWaived{});
+      break;
     case Subject::deployment:
       decision.emit(WorkDeployed{decision.card().progress.delivered->landed, /*is_override=*/true});
       break;

@@ -16,6 +16,12 @@ bool is_at_a_gate(const Card& card) {
          (open->subject == Subject::plan && card.stage == Stage::prepare);
 }
 
+bool is_stuck_at_delivery(const Card& card) {
+  const Progress& progress = card.progress;
+  return card.checkpoint && card.checkpoint->kind == CheckpointKind::conflict && !card.is_busy() &&
+         progress.approval && !progress.delivered && !progress.awaits_forge;
+}
+
 }  // namespace
 
 Result<> handle(Decision& decision, const SyncBranch& /*action*/) {
@@ -24,6 +30,10 @@ Result<> handle(Decision& decision, const SyncBranch& /*action*/) {
     return refused("no_branch",
                    fmt::format("card {} has no branch that is being worked on", card.id),
                    "see those that have with `gridctl branch list`");
+  }
+  if (is_stuck_at_delivery(card)) {
+    sync_approved_work(decision, "its base is to be merged in");
+    return {};
   }
   if (card.stage > Stage::review) {
     return refused("approved",

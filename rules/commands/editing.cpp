@@ -43,6 +43,42 @@ Result<> set_type(Decision& decision, const std::string& name) {
   return {};
 }
 
+/// Work that has begun can go to another base, but not to another place.
+Result<> require_movable(const Card& card, const Settings& wanted) {
+  if (!card.tree && !card.step) return {};
+  const std::string& base = card.settings().base_ref;
+  if (wanted.workspace_mode != card.settings().workspace_mode || card.parent != 0 ||
+      card.works_on_base()) {
+    return refused("work_has_begun", fmt::format("card {} is already working on {}", card.id, base),
+                   fmt::format("drop that work first: `gridctl card move {} inbox`", card.id));
+  }
+  if (card.progress.delivered || card.progress.awaits_forge) {
+    return refused("delivered", fmt::format("the work of card {} has left for {}", card.id, base),
+                   fmt::format("take it back first: `gridctl card move {} doing`", card.id));
+  }
+  if (!card.step) return {};
+  return refused("card_busy", fmt::format("Grid is at work on the branch of card {}", card.id),
+                 fmt::format("stop it first: `gridctl stop {}`", card.id));
+}
+
+Result<> set_commit_message(Decision& decision, const Note& message) {
+  const Card& card = decision.card();
+  GRID_TRY(refuse_while_delivering(card));
+  const auto& delivered = card.progress.delivered;
+  const bool is_out =
+      delivered ? delivered->delivery != Delivery::branch : card.progress.awaits_forge;
+  if (is_out || card.is_in(StepKind::squash)) {
+    return refused("delivered", fmt::format("the commit of card {} has been made", card.id),
+                   "reword it with git");
+  }
+  if (card.stage != Stage::inbox && !is_to_be_squashed(card)) {
+    return refused("not_squashed", fmt::format("card {} keeps its commits as they are", card.id),
+                   "reword them with git");
+  }
+  decision.emit(CommitMessageSet{message, /*by_person=*/true});
+  return {};
+}
+
 Result<> set_options(Decision& decision, const CardChanges& changes) {
   const Card& card = decision.card();
   const CardOptions options = GRID_TRY(change_options(decision.workspace(), card.options, changes));
@@ -60,12 +96,9 @@ Result<> set_options(Decision& decision, const CardChanges& changes) {
     config.settings = settings_with(card, options, inherited);
   }
   const Settings& before = card.settings();
-  if ((card.tree || card.step) && (config.settings.base_ref != before.base_ref ||
-                                   config.settings.workspace_mode != before.workspace_mode)) {
-    return refused("work_has_begun",
-                   fmt::format("card {} is already working on {}", card.id, before.base_ref),
-                   fmt::format("drop that work first: `gridctl card move {} inbox`", card.id));
-  }
+  const bool has_new_base = config.settings.base_ref != before.base_ref;
+  if (config.settings.workspace_mode != before.workspace_mode || has_new_base)
+    GRID_TRY(require_movable(card, config.settings));
   const bool has_begun =
       card.is_in(StepKind::deliver) || card.progress.awaits_forge || card.progress.delivered;
   if (config.settings.delivery != before.delivery && has_begun) {
@@ -73,6 +106,11 @@ Result<> set_options(Decision& decision, const CardChanges& changes) {
   }
   decision.emit(CardOptionsSet{options});
   if (config != *decision.card().config) decision.emit(std::move(config));
+  if (has_new_base && decision.card().has_live_tree()) {
+    change_base(decision, std::string(decision.card().settings().base_ref));
+    // Approved work stays as it is, and its delivery tells whether it fits there.
+    if (decision.card().stage <= Stage::review) return handle(decision, SyncBranch{});
+  }
   return {};
 }
 
@@ -132,6 +170,7 @@ Result<> apply_changes(Decision& decision, const CardChanges& changes) {
 Result<> handle(Decision& decision, const EditCard& action, const NewText& text) {
   if (!action.title.empty()) GRID_TRY(set_title(decision, action.title));
   GRID_TRY(apply_changes(decision, action.changes));
+  if (action.commit_message) GRID_TRY(set_commit_message(decision, *action.commit_message));
   attach(decision, action.attachments);
   write(decision, text);
   return {};

@@ -41,7 +41,8 @@ bool goes_on_by_resuming(const Card& card) {
       open.kind == CheckpointKind::human_action || open.kind == CheckpointKind::failure;
   if (broke_off && role_in(card) == Role::deliverer) return false;
   if (open.subject == Subject::work) return open.kind == CheckpointKind::failure;
-  return open.subject == Subject::obstacle || open.subject == Subject::runtime ||
+  return open.subject == Subject::obstacle || open.subject == Subject::commands ||
+         open.subject == Subject::unlanded || open.subject == Subject::runtime ||
          open.subject == Subject::budget;
 }
 

@@ -32,7 +32,8 @@ Result<bool> is_offered_by_hand(const Card& card) {
 }
 
 Result<bool> is_called_for(Decision& decision, const OperationStarted& intent) {
-  if (intent.kind == OperationKind::erase_text) return true;
+  if (intent.kind == OperationKind::erase_text || intent.kind == OperationKind::try_commands)
+    return true;
   if (intent.kind == OperationKind::commit_checkout) {
     GRID_TRY(require_idle_checkout(decision, intent.project));
     return true;

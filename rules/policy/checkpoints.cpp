@@ -29,8 +29,9 @@ std::string way_to_approve(const Card& card) {
 }  // namespace
 
 bool is_an_obstacle(Subject subject) {
-  return contains(
-      std::array{Subject::obstacle, Subject::silence, Subject::budget, Subject::runtime}, subject);
+  return contains(std::array{Subject::obstacle, Subject::silence, Subject::budget, Subject::runtime,
+                             Subject::unlanded},
+                  subject);
 }
 
 std::vector<std::string> answering_commands(const Card& waiting) {
@@ -42,6 +43,8 @@ std::vector<std::string> answering_commands(const Card& waiting) {
   const std::string retry = fmt::format("gridctl retry {}", card);
   const std::string reject = fmt::format("gridctl reject {}", card);
   const std::string diff = fmt::format("gridctl card diff {}", card);
+  const std::string recheck = fmt::format("gridctl recheck {}", card);
+  const bool is_failure = checkpoint.kind == CheckpointKind::failure;
   const bool is_decision = checkpoint.kind == CheckpointKind::decision;
   switch (checkpoint.subject) {
     case Subject::directive:
@@ -49,8 +52,9 @@ std::vector<std::string> answering_commands(const Card& waiting) {
       return {fmt::format("gridctl card show {}", card), approve, changes, reject};
     case Subject::work:
       if (!require_fit_to_leave(waiting))
-        return {diff, checkpoint.kind == CheckpointKind::failure ? retry : changes, reject};
-      if (checkpoint.kind == CheckpointKind::failure) return {diff, retry, approve, reject};
+        return is_failure ? std::vector{diff, retry, recheck, reject}
+                          : std::vector{diff, changes, reject};
+      if (is_failure) return {diff, retry, recheck, approve, reject};
       return {diff, approve, changes, reject};
     case Subject::delivered:
     case Subject::deployment:
@@ -67,12 +71,15 @@ std::vector<std::string> answering_commands(const Card& waiting) {
       return {diff, approve, changes, reject};
     case Subject::route:
       return {approve, retry, reject};
+    case Subject::commands:
+      return {retry, approve, reject};
     case Subject::blocker:
     case Subject::spending:
     case Subject::unpriced:
       return {approve, reject};
     case Subject::budget:
     case Subject::runtime:
+    case Subject::unlanded:
     case Subject::obstacle:
       break;
   }
@@ -82,7 +89,7 @@ std::vector<std::string> answering_commands(const Card& waiting) {
 Response response_to(const CheckpointOpened& checkpoint, std::string_view text) {
   const bool agrees = is_assent(text);
   if (checkpoint.kind == CheckpointKind::decision) return Response::answer;
-  if (is_an_obstacle(checkpoint.subject))
+  if (is_an_obstacle(checkpoint.subject) || checkpoint.subject == Subject::commands)
     return agrees ? Response::retry : Response::retry_with_hint;
   switch (checkpoint.subject) {
     case Subject::question:

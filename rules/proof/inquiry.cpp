@@ -99,6 +99,7 @@ Pending<Conclusion> conclude(const Inquiry& inquiry, const Trials& trials) {
   const bool has_tests = !inquiry.test_command.empty();
   if (has_tests) {
     GRID_NEED(run_suite(exam));
+    if (exam.found.unable) return std::move(exam.found);
     find_missing_tests(exam);
   }
   // These come before any other source has been built in the worktree.

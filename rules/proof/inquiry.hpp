@@ -19,9 +19,11 @@ struct Inquiry {
   std::vector<std::string> changes_tests;  // From the plan.
   std::vector<std::string> added_paths;
   Survey survey;
+  bool requires_commands = false;
 };
 
 struct Conclusion {
+  Outcome unable;  // A run of the base that lacks what the work's did. Nothing else is known then.
   TestResult tests = TestResult::none;
   std::vector<Observation> gaps;
   Proof proof;  // Without the four lists below, which hold text that has yet to be stored.

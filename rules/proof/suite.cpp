@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "rules/proof/parts.hpp"
+#include "rules/proof/runnable.hpp"
 
 namespace grid::rules {
 namespace {
@@ -104,6 +105,17 @@ Pending<> doubt_the_base(Examination& exam) {
   return {};
 }
 
+/// Null unless the tests cannot run, with the work or without it.
+Pending<Outcome> base_if_unable(const Examination& exam) {
+  if (!exam.inquiry.requires_commands || why_cannot_run(*exam.head).empty()) return nullptr;
+  const Trial on_base =
+      first_run(Purpose::base_tests, exam.inquiry.test_command, exam.inquiry.base);
+  Outcome base = exam.base;
+  // The program may have gone since the base ran.
+  if (why_cannot_run(*base).empty()) base = GRID_NEED(exam.trials.outcome_of(second_run(on_base)));
+  return why_cannot_run(*base).empty() ? nullptr : base;
+}
+
 TestResult result_of(const TrialResult& head, const TrialResult& base, bool was_green_at_once) {
   if (is_green(head)) return was_green_at_once ? TestResult::passed : TestResult::flaky;
   if (has_only_known_failures(head, base)) return TestResult::known_failures;
@@ -134,6 +146,8 @@ void count_tests(Examination& exam) {
 
 Pending<> run_suite(Examination& exam) {
   GRID_NEED(test_commit_and_base(exam));
+  exam.found.unable = GRID_NEED(base_if_unable(exam));
+  if (exam.found.unable) return {};
   GRID_NEED(doubt_the_base(exam));
   const TrialResult& head = *exam.head;
   const TrialResult& base = *exam.base;

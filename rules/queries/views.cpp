@@ -16,7 +16,8 @@ namespace {
 std::string describe_step(const Card& card) {
   switch (card.step->intent.kind) {
     case StepKind::ready:
-      return "setting up the worktree";
+      return card.step->intent.requires_commands ? "setting up the worktree, and trying the tests"
+                                                 : "setting up the worktree";
     case StepKind::check:
       return card.stage == Stage::verify ? "checking what was delivered" : "checking the work";
     case StepKind::deliver:
@@ -33,6 +34,8 @@ std::string describe_step(const Card& card) {
       return "stopping the dev server";
     case StepKind::throwaway:
       return "making a throwaway tree";
+    case StepKind::squash:
+      return "squashing its commits";
   }
   return {};
 }
@@ -83,6 +86,8 @@ void add_work(CardView& view, const Card& card, const BlobReader& read) {
   }
   view.pull_request = card.pull_request;
   view.deployed = progress.deployed;
+  if (progress.commit_message)
+    view.commit_message = spell_out(progress.commit_message->message, read);
   if (progress.review) view.findings = finding_views(progress.review->findings, read);
   view.unfixed = unfixed_findings(card, read);
   for (const AccessRefused& refused : card.progress.history.refusals) {

@@ -87,6 +87,13 @@ std::optional<Hold> hold_for_subcards(Decision& decision) {
   return std::nullopt;
 }
 
+/// Before anything is paid for. A subcard's masterplan has had its turn.
+bool tries_commands_first(const Card& card) {
+  const Settings& settings = card.settings();
+  return card.runs == 0 && card.parent == 0 && card.config->manner == Manner::build &&
+         settings.test_command && !settings.skips_verification && !card.progress.waives_commands;
+}
+
 RunStarted start_run(Decision& decision, const Card& card, Role role, const Account& account) {
   RunStarted run{.run = decision.ledger().last_run + 1,
                  .role = role,
@@ -110,7 +117,10 @@ RunStarted start_run(Decision& decision, const Card& card, Role role, const Acco
 Due admit_tree(Decision& decision) {
   if (!decision.workspace().settings) return Hold{"the workspace's settings cannot be read"};
   if (auto hold = hold_for_room(decision, decision.card())) return std::move(*hold);
-  return next_step(decision.card(), StepKind::ready);
+  StepStarted step = next_step(decision.card(), StepKind::ready);
+  step.requires_commands =
+      !decision.card().subcards.empty() && tries_commands_first(decision.card());
+  return step;
 }
 
 Due admit(Decision& decision, Role role) {
@@ -136,7 +146,9 @@ Due admit(Decision& decision, Role role) {
       card.progress.base_merge != BaseMerge::none && card.stage <= Stage::doing;
   if (!is_black_box(role) && !card.is_inspector() &&
       (!card.tree || !card.tree->ready || merges_first)) {
-    return next_step(card, StepKind::ready);
+    StepStarted step = next_step(card, StepKind::ready);
+    step.requires_commands = tries_commands_first(card);
+    return step;
   }
   return start_run(decision, card, role, *account);
 }
@@ -148,7 +160,8 @@ StepStarted next_step(const Card& card, StepKind kind, std::string commit) {
   const Progress& progress = card.progress;
   const bool merges = progress.base_merge == BaseMerge::now ||
                       (progress.base_merge != BaseMerge::none && card.stage <= Stage::doing);
-  const bool runs_tests = kind == StepKind::check || kind == StepKind::deliver;
+  const bool runs_tests =
+      kind == StepKind::ready || kind == StepKind::check || kind == StepKind::deliver;
   return {.step = card.steps + 1,
           .kind = kind,
           .commit = std::move(commit),

@@ -29,7 +29,9 @@ Event go_on(const Card& card, std::string reason) {
 Due check(Decision& decision, const Card& card) {
   if (!card.tree) return admit_tree(decision);
   StepStarted step = next_step(card, StepKind::check);
-  step.proof = proof_demand(card, head_of(decision));
+  const Card& head = head_of(decision);
+  step.proof = proof_demand(card, head);
+  step.requires_commands = !card.progress.waives_commands && !head.progress.waives_commands;
   return step;
 }
 
@@ -230,6 +232,8 @@ std::optional<Settlement> outdated(Decision& decision, const Card& card) {
   if (open.subject == Subject::step && open_step(card) != open.task) return Settlement::approved;
   if (open.subject == Subject::blocker && undone_blockers(decision).empty())
     return Settlement::superseded;
+  if (open.subject == Subject::unlanded && blocker_has_gone_on(decision))
+    return Settlement::superseded;
   if (is_about_money(open) && budget_has_cleared(decision)) return Settlement::superseded;
   return std::nullopt;
 }
@@ -276,6 +280,7 @@ Due in_stage_or_ux_gate(Decision& decision, const Card& card) {
 bool awaits_an_operation(Decision& decision, const Card& card) {
   const std::vector<Operation>& open = decision.workspace().operations;
   return std::any_of(open.begin(), open.end(), [&](const Operation& each) {
+    if (each.intent.kind == OperationKind::try_commands) return false;  // It changes nothing.
     return each.intent.card == 0 ? each.intent.project == card.project
                                  : each.intent.card == card.id;
   });

@@ -109,6 +109,14 @@ Result<> refuse_while_blocked(Decision& decision) {
           "finish that first, or take the link away: `gridctl card edit {} --blocked-by ''`", id));
 }
 
+bool blocker_has_gone_on(Decision& decision) {
+  const Card& card = decision.card();
+  return std::any_of(card.blocked_by.begin(), card.blocked_by.end(), [&](CardId id) {
+    const Card& lander = *decision.card(decision.card(id)->head());
+    return lander.last_seq > card.checkpoint_seq && lander.progress.landed;
+  });
+}
+
 Due wait_for_blockers(Decision& decision) {
   if (const auto undone = undone_blockers(decision); !undone.empty()) {
     const std::string text =

@@ -22,4 +22,7 @@ Due wait_for_blockers(Decision& decision);
 /// "3 (Add a cart), 4 (Pay)"
 std::string name_cards(Decision& decision, const std::vector<CardId>& cards);
 
+/// Whether a blocker's work may have landed since the card's checkpoint was opened.
+bool blocker_has_gone_on(Decision& decision);
+
 }  // namespace grid::rules

@@ -25,8 +25,15 @@ std::optional<Hold> hold_for_base(Decision& decision, const Card& card) {
       fmt::format("waiting for card {}, which works on {} itself", held_by, holder.base_ref)};
 }
 
+bool awaits_squash(const Card& card) {
+  const std::string& approved = card.progress.approval->commit;
+  return is_to_be_squashed(card) && approved != card.progress.squashed &&
+         approved != card.progress.verification->base;
+}
+
 Due start_delivery(Decision& decision, const Card& card) {
   if (!card.tree) return admit_tree(decision);
+  if (awaits_squash(card)) return next_step(card, StepKind::squash, card.progress.approval->commit);
   if (auto hold = hold_for_base(decision, card)) return std::move(*hold);
   const TestResult tests = card.progress.verification->tests;
   StepStarted step = next_step(card, StepKind::deliver, card.progress.approval->commit);

@@ -24,6 +24,10 @@ struct Tree {
   std::string tip;
   bool ready = false;     // No run has been in it since it was last prepared.
   std::string throwaway;  // The commit of which there is a throwaway tree that no run has used.
+  std::vector<std::string> bases;  // That have been merged in since it was forked, the latest last.
+  std::vector<CardId> stacked_on;
+  bool was_moved = false;      // Its history holds a base that the work has been taken off.
+  bool had_conflicts = false;  // So a commit of it may hold their markers.
 
   bool operator==(const Tree&) const = default;
 };
@@ -193,6 +197,13 @@ inline bool may_land(const Card& card) {
   return card.resolution == Resolution::done && card.parent == 0 && !card.branch().empty() &&
          !card.works_on_base() && progress.approval && !progress.landed && progress.verification &&
          !progress.verification->is_empty;
+}
+
+/// Its commits are only steps, of which one commit is made before the work is delivered.
+inline bool is_to_be_squashed(const Card& card) {
+  if (card.settings().workspace_mode == WorkspaceMode::base) return false;
+  return card.settings().squash ||
+         (card.tree && (card.tree->was_moved || card.tree->had_conflicts));
 }
 
 /// In a guided card, the first step that is not done; 0 if there is none.

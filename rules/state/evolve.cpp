@@ -171,6 +171,39 @@ struct Fold {
 
   void operator()(const SyncRequested& /*event*/) { progress.want_base_merge(BaseMerge::now); }
 
+  void operator()(const CommandsWaived& /*event*/) { progress.waives_commands = true; }
+
+  void operator()(const BaseMerged& merged) {
+    if (!card.tree) return;
+    remember(card.tree->bases, merged.commit);
+    card.tree->stacked_on = merged.stacked_on;
+    card.tree->was_moved |= !merged.replaces.empty();
+    card.tree->had_conflicts |= !merged.conflicts.empty();
+  }
+
+  void operator()(const BaseChanged& changed) {
+    if (!card.tree) return;
+    card.tree->place.target = changed.target;
+    if (card.works_on_base()) card.tree->place.branch = changed.target;
+  }
+
+  void operator()(const CommitMessageSet& set) {
+    progress.commit_message = set;
+    progress.squashed.clear();
+  }
+
+  void operator()(const WorkSquashed& squashed) {
+    const auto follow = [&](std::string& commit) {
+      if (commit == squashed.approved) commit = squashed.commit;
+    };
+    progress.squashed = squashed.commit;
+    if (card.tree) follow(card.tree->tip);
+    if (progress.verification) follow(progress.verification->commit);
+    if (progress.review) follow(progress.review->commit);
+    if (progress.approval) follow(progress.approval->commit);
+    follow(progress.judged);
+  }
+
   void operator()(const LandingRequested& /*event*/) {
     progress.was_done = true;
     progress.withholds_repairs = true;

@@ -121,6 +121,8 @@ struct Progress {
   bool has_unheard_message = false;
   std::vector<CardId> waived_blockers;
   bool withholds_repairs = false;  // A person has asked for the work to go on without an agent.
+  bool waives_commands = false;
+  Box<CommitMessageSet> commit_message;
 
   Box<Verification> verification;
   bool checked = false;  // That verification is of the work as it stands, in this stage's sense.
@@ -132,6 +134,7 @@ struct Progress {
   std::string declined;  // The commit to which a person last asked for changes.
 
   bool was_done = false;  // It has been opened again only to land.
+  std::string squashed;   // The commit that was made of its steps.
   std::uint32_t merge_retries = 0;
   Box<WorkDelivered> delivered;
   Box<WorkDelivered> landed;  // The last merge, even if the work goes round again.

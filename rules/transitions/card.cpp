@@ -83,6 +83,13 @@ void move_card(Decision& decision, CardMoved moved, Settlement how) {
   decision.emit(std::move(moved));
 }
 
+void sync_approved_work(Decision& decision, std::string reason) {
+  settle(decision, Settlement::superseded);
+  if (decision.card().stage != Stage::doing)
+    move_card(decision, {.to = Stage::doing, .reason = {std::move(reason)}});
+  decision.emit(SyncRequested{});
+}
+
 Result<> start(Decision& decision, const ShellSettings& shell, std::string reason) {
   GRID_TRY(configure(decision, shell));
   move_card(decision, {.to = decision.card().config->stages.at(1), .reason = {std::move(reason)}});

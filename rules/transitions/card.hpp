@@ -21,6 +21,8 @@ void send_back(Decision& decision, FeedbackGiven feedback);
 
 /// Takes the card to another stage, ending what it was doing or waiting for.
 void move_card(Decision& decision, CardMoved moved, Settlement how = Settlement::superseded);
+/// Has the base merged into approved work, which is then checked and approved again.
+void sync_approved_work(Decision& decision, std::string reason);
 /// Takes it from Inbox to the first stage of its type.
 Result<> start(Decision& decision, const ShellSettings& shell, std::string reason);
 

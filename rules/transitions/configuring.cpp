@@ -81,6 +81,15 @@ Result<> configure(Decision& decision, const ShellSettings& shell) {
   return {};
 }
 
+void change_base(Decision& decision, const std::string& target) {
+  CardOptions options = decision.card().options;
+  CardConfigured config = *decision.card().config;
+  options.base_ref = config.settings.base_ref = target;
+  if (options != decision.card().options) decision.emit(CardOptionsSet{std::move(options)});
+  if (config != *decision.card().config) decision.emit(std::move(config));
+  decision.emit(BaseChanged{target});
+}
+
 Result<> apply_type(Decision& decision) {
   const Card& card = decision.card();
   CardConfigured config = *card.config;

@@ -2,15 +2,33 @@
 
 #include <fmt/core.h>
 
+#include <map>
+#include <mutex>
+
 #include "effects/context/effect_context.hpp"
 #include "effects/git/parts/layout.hpp"
 #include "effects/git/parts/refs.hpp"
+#include "effects/git/rewriting.hpp"
 #include "effects/steps/publishing.hpp"
 #include "events/support/text.hpp"
 #include "server/handlers.hpp"
 
 namespace grid::server {
 namespace {
+
+/// In whatever way, so also by a squash merge. The answers are kept, since `status` asks again and
+/// again about the same commits.
+bool is_merged(const git::Repo& repo, const git::Bases& bases, const std::string& tip) {
+  constexpr std::size_t most_known = 10'000;
+  static std::mutex mutex;
+  static std::map<std::string, bool> known;
+  const std::string key = join({bases.local, bases.remote, tip}, " ");
+  const std::lock_guard lock(mutex);
+  if (const auto found = known.find(key); found != known.end()) return found->second;
+  const Result<bool> answer = git::either_has_changes_of(repo, bases, tip);
+  if (known.size() == most_known) known.clear();
+  return answer && (known[key] = *answer);
+}
 
 /// What git cannot say, as of a branch that someone has deleted, is left at its default.
 BranchView view_of(const RequestContext& context, const rules::Card& card) {
@@ -32,7 +50,7 @@ BranchView view_of(const RequestContext& context, const rules::Card& card) {
   view.ahead = git::count_beyond(repo, *tip, base).value_or(0);
   view.behind = git::count_beyond(repo, base, *tip).value_or(0);
   const bool has_work = !card.tree || *tip != card.tree->place.base;
-  view.merged = has_work && git::either_holds(repo, bases, *tip).value_or(false);
+  view.merged = has_work && is_merged(repo, bases, *tip);
   return view;
 }
 
@@ -66,19 +84,15 @@ Result<CardId> card_meant(const RequestContext& context, const std::string& ref)
 
 /// Whether this removes the card's branch, or in a dry run would. One that was gone is only
 /// forgotten.
-Result<bool> remove_if_delivered(RequestContext& context, const rules::Card& card, bool is_merged,
+Result<bool> remove_if_delivered(RequestContext& context, const rules::Card& card, bool was_merged,
                                  bool dry_run) {
   const git::Repo repo = context.repo_of(card);
   const std::string& branch = card.kept_branch;
   const Result<std::string> tip = git::branch_tip(repo, branch);
   if (!tip && tip.error().code != "unknown_branch") return Failure(tip.error());
   // Another branch may have been given the name since.
-  if (tip && (!is_merged || !git::holds(repo, *tip, card.last_tip).value_or(false))) return false;
-  if (tip && !GRID_TRY(git::uses_of(repo, branch)).empty()) {
-    context.warn(fmt::format("{} stays, since it is checked out", branch));
-    return false;
-  }
-  if (dry_run) return tip.has_value();
+  if (tip && (!was_merged || !git::holds(repo, *tip, card.last_tip).value_or(false))) return false;
+  if (dry_run) return tip && GRID_TRY(git::uses_of(repo, branch)).empty();
   GRID_TRY(
       context.operate({OperationKind::remove_branch, card.project, card.id, tip.value_or("")}));
   return tip && context.world.card(card.id)->kept_branch.empty();
@@ -102,20 +116,29 @@ Result<Outcome> clean_up(RequestContext& context, const std::vector<CardId>& car
   return list;
 }
 
-/// Those that neither the card's base holds, nor the remote's as last fetched.
-git::Refs unmerged_branches(const RequestContext& context, const rules::Card& card) {
-  const git::Repo repo = context.workspace.repo_of(context.world, card);
-  const git::Bases bases = known_bases(context.workspace, repo, card);
-  git::Arguments selection{"--no-merged=" + bases.local};
-  if (!bases.remote.empty()) selection.push_back("--no-merged=" + bases.remote);
+/// The branches that neither a base holds, nor the remote's as last fetched.
+struct Unmerged {
+  git::Repo repo;
+  git::Bases bases;
+  std::map<std::string, std::string> tips;
+};
+
+Unmerged unmerged_branches(const RequestContext& context, const rules::Card& card) {
+  Unmerged found{context.workspace.repo_of(context.world, card)};
+  found.bases = known_bases(context.workspace, found.repo, card);
+  git::Arguments selection{"--no-merged=" + found.bases.local};
+  if (!found.bases.remote.empty()) selection.push_back("--no-merged=" + found.bases.remote);
   selection.emplace_back("refs/heads");
-  return git::list_refs(repo, selection).value_or(git::Refs{});
+  for (const git::Ref& ref : git::list_refs(found.repo, selection).value_or(git::Refs{}))
+    found.tips[ref.name] = ref.commit;
+  return found;
 }
 
 /// What a person can put right at once is refused, and does not reopen the card.
 Result<> require_fit_to_land(const RequestContext& context, const rules::Card& card, bool pushes) {
   const git::Repo repo = context.workspace.repo_of(context.world, card);
-  const std::string& target = target_of(card);
+  const std::string renamed = git::new_name_of(repo, target_of(card));
+  const std::string& target = renamed.empty() ? target_of(card) : renamed;
   GRID_TRY(git::branch_tip(repo, target));
   if (!git::branch_tip(repo, card.branch())) {
     return refused("no_branch", fmt::format("the branch of card {} has been deleted", card.id),
@@ -130,7 +153,7 @@ Result<> require_fit_to_land(const RequestContext& context, const rules::Card& c
   if (pushes) GRID_TRY(remote_of(context.workspace, repo, card));
   const git::Bases bases = known_bases(context.workspace, repo, card);
   const std::string& fork = card.progress.verification->base;
-  if (pushes || GRID_TRY(git::holds(repo, bases.local, fork)) ||
+  if (pushes || !renamed.empty() || GRID_TRY(git::holds(repo, bases.local, fork)) ||
       !GRID_TRY(git::either_holds(repo, bases, fork))) {
     return {};
   }
@@ -143,18 +166,26 @@ Result<> require_fit_to_land(const RequestContext& context, const rules::Card& c
 
 std::vector<CardView> cards_to_land(const RequestContext& context,
                                     std::optional<ProjectId> project) {
-  std::map<std::pair<ProjectId, std::string>, git::Refs> unmerged;  // By base: git is asked once.
+  constexpr std::size_t most_compared = 50;  // Git takes several commands to tell a squash merge.
+  std::map<std::pair<ProjectId, std::string>, Unmerged> by_base;
+  std::size_t compared = 0;
+  const auto is_unmerged = [&](const rules::Card& card) {
+    const auto [known, is_new] = by_base.try_emplace({card.project, target_of(card)});
+    if (is_new) known->second = unmerged_branches(context, card);
+    const auto& [repo, bases, tips] = known->second;
+    const auto tip = tips.find(git::branch_ref(card.branch()));
+    if (tip == tips.end()) return false;
+    const std::string& fork = card.progress.verification->base;
+    const bool has_moved = bases.local != fork || (!bases.remote.empty() && bases.remote != fork);
+    return !has_moved || ++compared > most_compared || !is_merged(repo, bases, tip->second);
+  };
+  std::vector<const rules::Card*> cards = context.world.cards_in_memory();
+  std::reverse(cards.begin(), cards.end());
   std::vector<CardView> found;
-  for (const rules::Card* card : context.world.cards_in_memory()) {
+  for (const rules::Card* card : cards) {
     if (!rules::may_land(*card) || (project && card->project != *project)) continue;
-    if (context.is_present()) {
-      const auto [known, is_new] = unmerged.try_emplace({card->project, target_of(*card)});
-      if (is_new) known->second = unmerged_branches(context, *card);
-      if (git::commit_of(known->second, git::branch_ref(card->branch())).empty()) continue;
-    }
-    found.push_back(context.view(*card));
+    if (!context.is_present() || is_unmerged(*card)) found.push_back(context.view(*card));
   }
-  std::reverse(found.begin(), found.end());
   return found;
 }
 

@@ -221,8 +221,12 @@ Result<Outcome> answer(RequestContext& context, const EditCardRequest& ask) {
   GRID_TRY(context.require_settings(project));
   GRID_TRY(check_base(context, project, changes));
   Proposal proposal;
-  proposal.action =
-      EditCard{heading.title, changes, GRID_TRY(attachments_of(ask.attachments, proposal.blobs))};
+  EditCard action{heading.title, changes,
+                  GRID_TRY(attachments_of(ask.attachments, proposal.blobs))};
+  if (!ask.commit_message.empty())
+    action.commit_message =
+        GRID_TRY(quote_input(proposal.blobs, ask.commit_message, "the message"));
+  proposal.action = std::move(action);
   if (ask.body || !heading.overflow.empty()) proposal.edit = SetBody{heading.overflow, ask.body};
   return context.change(card, std::move(proposal));
 }

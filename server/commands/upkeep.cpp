@@ -68,6 +68,9 @@ Result<Outcome> answer(RequestContext& context, const DoctorRequest& /*ask*/) {
                       workspace.environment_for(source, context.path(), {})));
   for (const rules::ProjectEntry& entry : context.world.workspace().projects) {
     add(examine_project(workspace, context.place_of(entry.id), *context.world.project(entry.id)));
+    if (!context.world.project(entry.id)->settings || !is_there(entry.root)) continue;
+    add({examine_commands(EffectContext::for_project(workspace, context.world, entry.id),
+                          entry.name)});
   }
   context.warnings.clear();  // They are among the checks.
   return checkup;

@@ -62,14 +62,38 @@ Result<bool> is_work_of(const RequestContext& context, const git::Repo& repo, Ca
       is_settled = true;
       is_own = !is_within(repo, checked->verification.base, commit);
     }
+    // Squashing and replaying make other commits than those that were checked.
+    const auto* delivered = record.event.as<WorkDelivered>();
+    if (delivered != nullptr && is_within(repo, delivered->landed, commit)) {
+      is_settled = true;
+      is_own = !is_within(repo, delivered->base, commit);
+    }
     return !is_settled;
   }));
   return is_own;
 }
 
+/// A subcard's commit is made again when its masterplan lands. A trailer alone could be anyone's,
+/// so the masterplan must have delivered that commit.
+CardId card_in_trailers(const RequestContext& context, const git::Repo& repo,
+                        const std::string& commit) {
+  const std::string named =
+      git::read(repo, repo.root,
+                {"log", "-1", "--no-show-signature", "--format=%(trailers:key=Grid-Card,valueonly)",
+                 commit, "--"})
+          .value_or("");
+  const rules::Card* card = context.world.card(parse_count(trim(named)).value_or(0));
+  if (card == nullptr || card->parent == 0) return 0;
+  const auto& whole = context.world.card(card->parent)->progress.delivered;
+  const bool is_a_part =
+      whole && is_within(repo, whole->landed, commit) && !is_within(repo, whole->base, commit);
+  return is_a_part ? card->id : 0;
+}
+
 /// The card whose own work the commit is. Trailers would miss what an agent committed itself.
 Result<CardId> maker_of(const RequestContext& context, const git::Repo& repo,
                         const std::string& commit) {
+  if (const CardId named = card_in_trailers(context, repo, commit); named != 0) return named;
   const std::string prefix = fmt::format("refs/grid/{}/", context.workspace.workspace_id);
   const std::string refs = GRID_TRY(
       git::read(repo, repo.root,

@@ -9,6 +9,8 @@ namespace {
 
 /// What was last merged in, or else where it was forked. No branch is asked, since branches move.
 Result<std::string> base_of_unchecked(const git::Repo& repo, const rules::Tree& tree) {
+  if (!tree.bases.empty() && GRID_TRY(git::holds(repo, tree.tip, tree.bases.back())))
+    return tree.bases.back();
   const std::string merge =
       GRID_TRY(git::read(repo, repo.root,
                          {"rev-list", "--first-parent", "--merges", "--parents", "-1",

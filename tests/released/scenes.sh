@@ -178,9 +178,26 @@ morning() {
   ctl land "$card"
 }
 
+moving_ground() {
+  local card
+  ctl config set test_command no-such-runner
+  script executor "work; review 'commit_message: Add the ground'"
+  card=$(launch 'bump the ground' --as-is --mode hands-on)
+  stops "$card"
+  ctl approve "$card"
+  stops "$card"
+  git commit --quiet --allow-empty --message 'Move on'
+  git branch ground
+  ctl card edit "$card" --base ground
+  ctl reject "$card"
+  until_logged worktree.removed "$card"
+  ctl config set test_command 'sh test.sh'
+  script executor 'work; review'
+}
+
 play() {
   for name in editing repairing gates firing failing summing_up pipeline refining debugging \
-    sandboxed morning pull_request; do
+    sandboxed morning moving_ground pull_request; do
     scene "$name"
   done
 }

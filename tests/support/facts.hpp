@@ -71,6 +71,9 @@ inline EndStep success_of(const StepStarted& step, const std::string& tip) {
     case StepKind::start_server:
       ended.server_url = "http://127.0.0.1:1";
       break;
+    case StepKind::squash:
+      ended.squashed = WorkSquashed{step.commit, step.commit};
+      break;
     case StepKind::stop_server:
     case StepKind::throwaway:
       break;

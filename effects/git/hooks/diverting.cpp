@@ -59,6 +59,18 @@ Result<Paths> hooks_to_divert(const Repo& repo, const Config& config, const fs::
   return hooks_in_use(repo, folder);
 }
 
+/// Git can skip them only together with pre-commit, so the others get stand-ins.
+Result<> leave_out_message_hooks(Program& git, const Repo& repo, Paths& diverted) {
+  Paths others = GRID_TRY(hooks_in_use(repo, git.folder));
+  const auto is_for_messages = [](const std::string& name) {
+    return contains(message_hooks, name);
+  };
+  if (std::erase_if(others, is_for_messages) == 0) return {};
+  set(git, "core.hooksPath", "/dev/null");
+  diverted = std::move(others);
+  return {};
+}
+
 Result<int> answer(const Asked& asked, const Arguments& argv, const std::vector<Setting>& drivers) {
   const std::string name = fs::path(argv.at(0)).filename();
   if (name != driver_name) return run_hook(asked, name, {argv.begin() + 1, argv.end()});
@@ -97,7 +109,8 @@ Result<Finished> run_diverted(const Repo& repo, Program git, Command command) {
   const std::shared_ptr<const Config> config = GRID_TRY(repo.hooks->config(repo));
   Paths hooks;
   std::vector<Setting> drivers;
-  if (command == Command::writes) hooks = GRID_TRY(hooks_to_divert(repo, *config, git.folder));
+  if (command != Command::reads) hooks = GRID_TRY(hooks_to_divert(repo, *config, git.folder));
+  if (command == Command::commits_as_worded) GRID_TRY(leave_out_message_hooks(git, repo, hooks));
   if (is_sandboxed(repo)) {
     keep_from_the_trees_code(git, repo, *config);
     drivers = drivers_to_confine(*config);

@@ -5,7 +5,11 @@
 
 namespace grid::git {
 
-enum class Command { reads, writes };
+enum class Command {
+  reads,
+  writes,
+  commits_as_worded,  // Writes, without the hooks for its message.
+};
 
 /// Runs git for a repository that has a HookContext. Fails, for one with the code "no_sandbox", if
 /// a hook or a driver could not be started: git is then ended, and does not go on without it.

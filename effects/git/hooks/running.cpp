@@ -99,6 +99,23 @@ Result<int> run_confined(const Asked& asked, const Tree& tree, const std::string
   return status;
 }
 
+/// A hook that git is not left to start. All that it printed is in `err`.
+Result<Finished> run_without_git(const Repo& repo, const std::string& name, const Call& call) {
+  Result<Finished> finished;
+  const auto run = [&](Program program) {
+    program.input = call.input;
+    program.deadline = repo.timeout;
+    finished = run_guarded(program, repo.lock);
+    return finished ? finished->status : EXIT_FAILURE;
+  };
+  const Asked asked{repo, call.folder, call.variables, new_call_folder(repo), run};
+  const Result<int> status = run_hook(asked, name, call.arguments);
+  remove_tree(asked.scratch);
+  GRID_TRY(status);
+  if (finished) finished->err = finished->out + finished->err;
+  return finished;
+}
+
 }  // namespace
 
 Result<int> run_hook(const Asked& asked, const std::string& name, const Arguments& arguments) {
@@ -134,23 +151,27 @@ Result<int> run_driver(const Asked& asked, const std::string& command, const Arg
 }
 
 Result<> run_push_hook(const Repo& repo, const fs::path& tree, const Push& push) {
-  Result<Finished> finished;
-  const auto run = [&](Program program) {
-    program.input = push.refs;
-    program.deadline = repo.timeout;
-    finished = run_guarded(program, repo.lock);
-    return finished ? finished->status : EXIT_FAILURE;
-  };
-  const Asked asked{repo, tree, {{"GIT_LFS_SKIP_PUSH", "1"}}, new_call_folder(repo), run};
-  const Result<int> status = run_hook(asked, "pre-push", {push.remote, without_login(push.url)});
-  remove_tree(asked.scratch);
-  GRID_TRY(status);
-  Finished ended = GRID_TRY(std::move(finished));
+  const Finished ended = GRID_TRY(run_without_git(
+      repo, "pre-push",
+      {tree, {push.remote, without_login(push.url)}, push.refs, {{"GIT_LFS_SKIP_PUSH", "1"}}}));
   if (ended.ok()) return {};
-  ended.err = ended.out + ended.err;
   if (ended.timed_out) return git_failure(repo, {"push"}, ended);
   return failed("hook_refused", "a git hook refused the push: " + complaint_of(ended),
                 "fix what the hook reports");
+}
+
+Result<std::string> run_message_hooks(const Repo& repo, const fs::path& tree,
+                                      const std::string& message) {
+  const fs::path file = git_folder_of(tree) / "COMMIT_EDITMSG";
+  GRID_TRY(replace_file(file, message));
+  for (const std::string& name : message_hooks) {
+    Call call{tree, {file}, "", {{"GIT_EDITOR", ":"}}};
+    if (name == "prepare-commit-msg") call.arguments.emplace_back("message");
+    const Finished ended = GRID_TRY(run_without_git(repo, name, call));
+    if (ended.timed_out) return git_failure(repo, {"commit"}, ended);
+    if (!ended.ok()) return failed("message_refused", complaint_of(ended));
+  }
+  return read_file(file, limits::mib);
 }
 
 fs::path new_call_folder(const Repo& repo) {

@@ -35,7 +35,8 @@ Call merge_call(const fs::path& folder, const std::string& branch, const Argumen
   Call call{.folder = folder,
             .arguments = {no_options, "merge", "--strategy=ort", "--no-autostash", "--no-edit",
                           "--no-log", "--no-stat", "--cleanup=whitespace"},
-            .variables = {{"NO_MERGE_OPTIONS", ""}}};
+            .variables = {{"NO_MERGE_OPTIONS", ""}},
+            .has_final_message = contains(arguments, "-m")};
   call.arguments.insert(call.arguments.end(), arguments.begin(), arguments.end());
   return call;
 }

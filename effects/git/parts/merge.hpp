@@ -6,7 +6,7 @@
 
 namespace grid::git {
 
-/// `branch` is the one checked out in `folder`, or empty.
+/// `branch` is the one checked out in `folder`, or empty. No hook sees the message.
 Call merge_call(const fs::path& folder, const std::string& branch, const Arguments& arguments);
 
 /// Recreates the order's scratch worktree at `commit`, fit for the hooks that are named.

@@ -4,14 +4,13 @@
 
 #include "effects/git/parts/kept_out.hpp"
 #include "effects/git/parts/layout.hpp"
+#include "effects/git/parts/messages.hpp"
 #include "effects/git/parts/nested.hpp"
 #include "effects/git/screen/uncommitted.hpp"
 #include "events/support/text.hpp"
 
 namespace grid::git {
 namespace {
-
-constexpr std::size_t subject_characters = 200;
 
 /// The path that a line of .gitmodules gives, if it gives one.
 std::string_view path_in(std::string_view line) {
@@ -169,12 +168,6 @@ Result<std::string> commit_tree(const Repo& repo, const std::string& tree,
   return change(repo, call);
 }
 
-std::string commit_message(const Owner& owner, std::string_view subject) {
-  const std::string line = shorten(trim(one_line(valid_utf8(subject))), subject_characters);
-  return fmt::format("{}\n\nGrid-Card: {}\nGrid-Workspace: {}\n",
-                     line.empty() ? "Save the work so far" : line, owner.card, owner.workspace_id);
-}
-
 Failure commit_failure(const Repo& repo, const Call& call, const Finished& finished,
                        bool reached_hooks) {
   // Git exits with 1 when a hook says no, whatever the hook's own status, and with 128 when it
@@ -183,8 +176,10 @@ Failure commit_failure(const Repo& repo, const Call& call, const Finished& finis
     return failed("hook_refused", "a git hook refused the commit: " + complaint_of(finished),
                   "fix what the hook reports");
   }
-  if (!finished.timed_out &&
-      finished.err.find("failed to write commit object") != std::string::npos) {
+  const auto says = [&](std::string_view words) {
+    return finished.err.find(words) != std::string::npos;
+  };
+  if (!finished.timed_out && (says("failed to write commit object") || says("failed to sign"))) {
     return failed("signing_failed", "git could not sign the commit: " + complaint_of(finished),
                   "make signing work without a terminal, for example by unlocking the key");
   }

@@ -43,8 +43,6 @@ Result<std::string> commit_site(const Repo& repo, const WorktreeState& worktree,
                                 const Result<Status>& status, const Owner& owner,
                                 const std::string& subject);
 
-/// With the owner's trailers.
-std::string commit_message(const Owner& owner, std::string_view subject);
 /// Why `git commit` or `git merge` made no commit, given whether a hook could be the cause.
 Failure commit_failure(const Repo& repo, const Call& call, const Finished& finished,
                        bool reached_hooks);

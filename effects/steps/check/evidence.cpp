@@ -8,6 +8,7 @@
 #include "effects/steps/check/ignored_source.hpp"
 #include "effects/steps/check/unwanted.hpp"
 #include "effects/steps/product.hpp"
+#include "effects/steps/try_out.hpp"
 #include "events/support/text.hpp"
 #include "rules/proof/inquiry.hpp"
 #include "rules/proof/scoring.hpp"
@@ -25,7 +26,8 @@ Result<rules::Inquiry> inquiry_into(const EffectContext& context, const Range& r
                          .demand = context.card().step->intent.proof,
                          .test_command = GRID_TRY(context.command(settings.test_command)),
                          .setup_command = GRID_TRY(context.command(settings.setup_command)),
-                         .changes_tests = plan.changes_tests};
+                         .changes_tests = plan.changes_tests,
+                         .requires_commands = context.card().step->intent.requires_commands};
   for (const PlannedTask& task : plan.tasks) inquiry.task_commands.push_back(task.verify);
   for (const Blob& command : settings.check_commands)
     inquiry.check_commands.push_back(GRID_TRY(context.command(command)));
@@ -121,6 +123,7 @@ Result<Evidence> gather_evidence(const EffectContext& context, Commands& command
     TrialRunner runner(context, commands, stop, range);
     const rules::Conclusion found = GRID_TRY(runner.settle(
         [&](const rules::Trials& trials) { return rules::conclude(inquiry, trials); }));
+    if (found.unable) return cannot_run(*found.unable);
     std::erase_if(seen, [&](const rules::Observation& one) {
       return one.kind == FindingKind::tests_removed && contains(found.reported_files, one.file);
     });

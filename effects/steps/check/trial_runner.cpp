@@ -29,22 +29,6 @@ std::string digest_of(const std::vector<std::string>& parts) {
   return hex(sha256({digests}));
 }
 
-/// All but the tree and the command that a result may depend on, as far as Grid knows of it.
-Result<std::string> describe_set_up(const EffectContext& context) {
-  const Settings& settings = context.settings();
-  std::vector<std::string> parts{std::string(grid_version()),
-                                 context.repo().root,
-                                 GRID_TRY(context.command(settings.setup_command)),
-                                 fingerprint_of(context.environment()),
-                                 join(settings.test_reports, "\n"),
-                                 describe_sandbox(context)};
-  for (const std::string& copied : GRID_TRY(git::included_files(context.repo()))) {
-    parts.push_back(copied);
-    parts.push_back(sha256({read_file(context.repo().root / copied).value_or("")}));
-  }
-  return digest_of(parts);
-}
-
 bool is_a_check(Purpose purpose) {
   return purpose == Purpose::check || purpose == Purpose::base_check;
 }
@@ -72,6 +56,21 @@ Failure foreign_code(const TestReport& report) {
 }
 
 }  // namespace
+
+Result<std::string> describe_set_up(const EffectContext& context) {
+  const Settings& settings = context.settings();
+  std::vector<std::string> parts{std::string(grid_version()),
+                                 context.repo().root,
+                                 GRID_TRY(context.command(settings.setup_command)),
+                                 fingerprint_of(context.environment()),
+                                 join(settings.test_reports, "\n"),
+                                 describe_sandbox(context)};
+  for (const std::string& copied : GRID_TRY(git::included_files(context.repo()))) {
+    parts.push_back(copied);
+    parts.push_back(sha256({read_file(context.repo().root / copied).value_or("")}));
+  }
+  return digest_of(parts);
+}
 
 TrialRunner::TrialRunner(const EffectContext& context, Commands& commands, std::stop_token stop,
                          Range range, Mode mode)
@@ -123,7 +122,8 @@ Result<std::string> TrialRunner::key_of(const Trial& trial, const Place& place) 
 
 /// A result from a fresh worktree answers for a reused one, and never the reverse.
 Result<std::optional<TrialResult>> TrialRunner::look_up(const Trial& trial, const Place& place) {
-  const Time since = context_.card().step->intent.failures_since;
+  const auto& step = context_.card().step;
+  const Time since = step ? step->intent.failures_since : begun_;
   Trial in_a_fresh_tree = trial;
   in_a_fresh_tree.tree_use = TreeUse::fresh;
   for (const Trial& asked : {in_a_fresh_tree, trial}) {

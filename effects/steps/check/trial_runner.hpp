@@ -13,6 +13,9 @@ struct Range {
   std::string base;
 };
 
+/// All but the tree and the command that a result may depend on, as far as Grid knows of it.
+Result<std::string> describe_set_up(const EffectContext& context);
+
 /// A repetition of the step is given the same results in the same order, so it comes to the trial
 /// that was under way and adopts its job.
 class TrialRunner {
@@ -58,6 +61,7 @@ class TrialRunner {
   Range range_;
   Mode mode_;
   ResultCache cache_;
+  const Time begun_ = now();
   int count_ = 0;
 };
 

@@ -69,7 +69,9 @@ bool has_a_failed_command(const Evidence& evidence) {
 
 bool is_of_a_command(Obstacle obstacle) {
   using enum Obstacle;
-  return contains(std::array{setup_failed, hook_refused, merged_tests_failed}, obstacle);
+  return contains(
+      std::array{setup_failed, hook_refused, merged_tests_failed, cannot_run, message_refused},
+      obstacle);
 }
 
 }  // namespace

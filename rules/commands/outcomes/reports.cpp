@@ -95,6 +95,9 @@ void take_plan(Decision& decision, const ReportFacts& report) {
 
 /// On a guided card, the report is of all of Grid's steps up to the next that is a person's.
 void take_work(Decision& decision, const ReportFacts& report) {
+  const auto& known = decision.card().progress.commit_message;
+  if (report.commit_message && !(known && known->by_person))
+    decision.emit(CommitMessageSet{*report.commit_message});
   decision.emit(WorkReported{report.no_change,
                              add_excuses(decision.card().progress.excuses, report.excuses)});
   const Card& card = decision.card();

@@ -24,6 +24,10 @@ void Proofs::take(const rules::Card& card, const Record& record) {
           known.accepted.push_back(gap);
         }
       },
+      [&](const WorkSquashed& squashed) {
+        cases.by_commit[squashed.commit] = cases.by_commit[squashed.approved];
+        if (cases.last_checked == squashed.approved) cases.last_checked = squashed.commit;
+      },
       [&](const WorkApproved& approval) {
         cases.by_commit[approval.commit].is_approved_by_a_person = by_person;
       },

@@ -29,6 +29,11 @@ void Gates::take(const rules::Card& card, const Record& record) {
         so_far.has_plan = true;
       },
       [&](const WorkSaved& /*saved*/) { so_far.commit.reset(); },
+      [&](const WorkSquashed& squashed) {
+        if (so_far.commit == squashed.approved) so_far.commit = squashed.commit;
+        if (so_far.checked && so_far.checked->commit == squashed.approved)
+          so_far.checked->commit = squashed.commit;
+      },
       [&](const WorkChecked& checked) { so_far.checked = checked.verification; },
       [&](const WorkApproved& approval) {
         approve_work(card, so_far, approval, by_person);

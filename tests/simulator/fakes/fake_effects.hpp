@@ -113,6 +113,7 @@ class FakeEffects final : public Effects {
   EndStep end_step(const rules::Card& card, const Job& job, bool is_stopped);
   void open_tree(const rules::Card& card, EndStep& ended);
   void deliver(const rules::Card& card, const Job& job, EndStep& ended);
+  void squash(const rules::Card& card, EndStep& ended);
   void follow(const rules::Card& card, EndStep& ended);
   EndOperation carry_out(const rules::World& world, const OperationStarted& intent);
   std::string land(const rules::Card& card, std::string& base);

@@ -85,6 +85,7 @@ WorkspaceSettings People::any_workspace_settings() {
 
 Settings People::any_project_settings() {
   Settings settings = project_settings();
+  settings.squash = !dice_.one_in(4);
   if (dice_.one_in(3)) settings.deliver_at = dice_.any<DeliverAt>();
   if (dice_.one_in(4)) settings.delivery = dice_.any<Delivery>();
   if (dice_.one_in(8)) settings.delivery = Delivery::branch;

@@ -119,12 +119,16 @@ Obstacle any_obstacle(StepKind kind, Dice& dice) {
   using enum Obstacle;
   switch (kind) {
     case StepKind::ready:
-      return dice.among({fault, setup_failed, checkout_busy, disk_full});
+      return dice.among({fault, setup_failed, checkout_busy, disk_full, cannot_run});
     case StepKind::check:
-      return dice.among({fault, setup_failed, hook_refused, branch_moved, disk_full});
+      return dice.among({fault, setup_failed, hook_refused, branch_moved, disk_full, cannot_run,
+                         message_refused});
+    case StepKind::squash:
+      return dice.among({fault, message_refused, disk_full});
     case StepKind::deliver:
       return dice.among({fault, base_moved, merge_conflict, merged_tests_failed, checkout_busy,
-                         base_rewritten, remote_refused, disk_full});
+                         base_rewritten, base_rebased, blocker_unlanded, remote_refused,
+                         disk_full});
     case StepKind::start_server:
       return dice.among({fault, no_ui, server_failed});
     default:

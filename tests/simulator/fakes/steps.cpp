@@ -59,6 +59,8 @@ EndStep FakeEffects::end_step(const rules::Card& card, const Job& job, bool is_s
     ended.evidence = any_evidence(ended.tip, dice_, odds);
   } else if (step.kind == StepKind::deliver) {
     deliver(card, job, ended);
+  } else if (step.kind == StepKind::squash) {
+    squash(card, ended);
   } else if (step.kind == StepKind::follow) {
     follow(card, ended);
   } else if (step.kind != StepKind::ready) {
@@ -79,11 +81,24 @@ void FakeEffects::open_tree(const rules::Card& card, EndStep& ended) {
   std::string& tip = branches_.try_emplace(card.id, ended.worktree->base).first->second;
   const StepStarted& step = card.step->intent;
   if (step.merge_base || (card.reverts && !card.tree)) tip = new_commit();
+  if (step.merge_base) ended.base_merged = BaseMerged{base_of(card)};
+  if (step.merge_base && dice_.percent(trouble)) ended.base_merged->conflicts = {"cart.py"};
   // What has landed is checked, and announced, in the card's worktree.
   if (!step.commit.empty()) tip = step.commit;
   if (card.stage == Stage::deliver && card.progress.delivered)
     tip = card.progress.delivered->landed;
   ended.tip = tip;
+}
+
+void FakeEffects::squash(const rules::Card& card, EndStep& ended) {
+  const std::string& approved = card.step->intent.commit;
+  if (tip_of(card.id) == approved) {
+    commit_to(card.id);
+    ended.squashed = WorkSquashed{approved, tip_of(card.id)};
+  } else {
+    ended.obstacle = Obstacle::branch_moved;
+  }
+  ended.tip = tip_of(card.id);
 }
 
 void FakeEffects::deliver(const rules::Card& card, const Job& job, EndStep& ended) {
