@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parent.parent
 INCLUDE = re.compile(rb'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 FINDING = re.compile(r"^(\S+):\d+:\d+: error:", re.MULTILINE)
 # Clang cannot read GCC's precompiled headers, and warnings are the compiler's business.
-GCC_ONLY = {"-fpch-preprocess", "-Winvalid-pch", "-Werror", "-c", "--param=ggc-min-heapsize=600000"}
+GCC_ONLY = {"-fpch-preprocess", "-Winvalid-pch", "-Werror", "-c"}
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,9 @@ def flags_of(command: str, source: str) -> list[str]:
             argument = next(rest)
             if word == "-include" and "cmake_pch" not in argument:
                 flags += [word, argument]
-        elif word not in GCC_ONLY and word != source:
+        elif word == "--param":
+            next(rest)
+        elif word not in GCC_ONLY and word != source and not word.startswith("--param="):
             flags.append(word)
     return flags
 
