@@ -87,7 +87,8 @@ AgentResult LineReader::finish(const JobExit& exit) {
 void LineReader::tell(std::string_view text) {
   constexpr std::size_t enough_bytes = 8 * activity_characters;
   text = trim(text);
-  const std::string line = one_line(text.substr(0, std::min(text.find('\n'), enough_bytes)));
+  const std::string line =
+      one_line(without_colours(text.substr(0, std::min(text.find('\n'), enough_bytes))));
   if (line.empty()) return;
   if (activity_.size() == most_activity_at_once) activity_.pop_front();
   activity_.push_back(shorten(line, activity_characters));

@@ -150,7 +150,7 @@ Repo without_hook_context(Repo repo) {
 std::string complaint_of(const Finished& finished) {
   const std::string_view said = trim(finished.err.empty() ? finished.out : finished.err);
   if (said.empty()) return "it printed nothing";
-  return printable(tail_of(said, quoted_bytes));
+  return printable(tail_of(without_colours(said), quoted_bytes));
 }
 
 Failure git_failure(const Repo& repo, const Arguments& arguments, const Finished& finished) {

@@ -102,7 +102,7 @@ Ran Commands::record(const Place& place, const Invocation& call, const Job& job,
   const Duration deadline = deadline_for(context_.settings(), call);
   Ran ran{.status = exit.status,
           .timed_out = exit.how == JobExit::How::timed_out,
-          .output = job.output(Channel::out)};
+          .output = without_colours(job.output(Channel::out))};
   ran.took = ran.timed_out ? deadline : exit.took;
   ran.ending = ran.timed_out ? "no end within " + format_duration(deadline)
                              : fmt::format("exit {}", exit.status);

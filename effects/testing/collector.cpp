@@ -25,12 +25,6 @@ std::string bounded(std::string_view bytes, std::size_t most) {
   return text.substr(0, most) + "…";
 }
 
-std::string without_colours(std::string text) {
-  static const RE2 colour("\x1b\\[[0-9;]*m", RE2::Latin1);
-  RE2::GlobalReplace(&text, colour, "");
-  return text;
-}
-
 void add_note(std::vector<std::string>& notes, std::string note) {
   if (notes.size() < most_notes && !contains(notes, note)) notes.push_back(std::move(note));
 }

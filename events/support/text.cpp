@@ -45,6 +45,14 @@ bool is_part_of_word(utf8proc_int32_t code) {
   return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ND;
 }
 
+/// Of the sequence at the start of `text`, or 0. Tools end a colour with ESC[K or ESC(B too.
+std::size_t colour_length(std::string_view text) {
+  if (text.starts_with("\x1B[K") || text.starts_with("\x1B(B")) return 3;
+  if (!text.starts_with("\x1B[")) return 0;
+  const std::size_t end = text.find_first_not_of("0123456789;:", 2);
+  return end != std::string_view::npos && text[end] == 'm' ? end + 1 : 0;
+}
+
 /// Edits between two words, where swapping neighbours counts as one.
 std::size_t distance(std::string_view a, std::string_view b) {
   std::vector<std::vector<std::size_t>> cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
@@ -223,6 +231,18 @@ std::string printable(std::string_view text) {
     }
   }
   return safe;
+}
+
+std::string without_colours(std::string_view text) {
+  std::string plain;
+  for (auto at = text.find('\x1B'); at != std::string_view::npos; at = text.find('\x1B')) {
+    const std::size_t length = colour_length(text.substr(at));
+    const std::size_t kept = length == 0 ? at + 1 : at;
+    plain += text.substr(0, kept);
+    text.remove_prefix(kept + length);
+  }
+  plain += text;
+  return plain;
 }
 
 std::string one_line(std::string_view text) {

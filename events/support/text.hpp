@@ -37,6 +37,8 @@ std::string utf8_of(std::uint32_t code);
 std::string valid_utf8(std::string_view bytes);
 /// Safe on a terminal: valid, and with control characters but for LF and tab made visible.
 std::string printable(std::string_view text);
+/// A program's output without the sequences that colour it. Any other control character stays.
+std::string without_colours(std::string_view text);
 /// Each run of white space and control characters becomes one space.
 std::string one_line(std::string_view text);
 

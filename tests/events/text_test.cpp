@@ -22,6 +22,12 @@ BOOST_AUTO_TEST_CASE(control_characters_never_stay_raw) {
   BOOST_TEST(one_line(" a\n\n b\x1B ") == "a b");
 }
 
+BOOST_AUTO_TEST_CASE(colours_are_dropped_and_no_other_control_is) {
+  BOOST_TEST(without_colours("\x1B[01;31m\x1B[KFAIL\x1B(B\x1B[m \x1B[38:5:9mcart") == "FAIL cart");
+  for (const char* text : {"a\x1B[2Jb", "a\x1B]0;m\a", "cut\x1B[3", "\x1B"})
+    BOOST_TEST(without_colours(text) == text);
+}
+
 BOOST_AUTO_TEST_CASE(shortening_counts_characters_and_cuts_at_a_word) {
   BOOST_TEST(shorten("one two three", 13) == "one two three");
   BOOST_TEST(shorten("one two three", 12) == "one two…");

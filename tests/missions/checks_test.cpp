@@ -29,6 +29,14 @@ BOOST_AUTO_TEST_CASE(red_tests_get_two_repairs_and_a_retry_grants_two_more) {
   BOOST_TEST(has(prompt("executor", 4), "REMOVE_THE_MARKER"));
 }
 
+BOOST_AUTO_TEST_CASE(what_failing_tests_print_is_quoted_without_its_colours) {
+  start();
+  set("test_command", R"(test ! -e broken || { printf '\033[31mRED\033[0m cart'; exit 1; })");
+  script("executor", {red, "rm broken; review"});
+  run();
+  BOOST_TEST(has(prompt("executor", 2), "RED cart"));
+}
+
 BOOST_AUTO_TEST_CASE(a_person_may_approve_gaps_as_a_recorded_override) {
   start();
   script("planner", {"plan 'must_haves: {artifacts: [{path: never.py}]}'"});
