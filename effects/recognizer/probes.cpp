@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "effects/git/screen/tokens.hpp"
 #include "effects/recognizer/cases/kinds.hpp"
@@ -40,6 +41,19 @@ Result<> read_history(const git::Repo& repo, const Case& subject, const Secrets&
   return failed("unreadable", "cannot read " + join(secrets.unreadable(), ", "));
 }
 
+/// Markers break a file's syntax, so its functions and tests cannot be told until they are gone.
+void drop_misreadings(Observations& seen) {
+  std::set<std::string> conflicted;
+  for (const Observation& one : seen) {
+    if (one.kind == FindingKind::conflict_marker) conflicted.insert(one.file);
+  }
+  std::erase_if(seen, [&](const Observation& one) {
+    const bool is_of_syntax =
+        one.kind == FindingKind::stub || one.kind == FindingKind::tests_removed;
+    return is_of_syntax && conflicted.contains(one.file);
+  });
+}
+
 Result<> run_probes(const git::Repo& repo, const Case& subject, Observations& seen) {
   Diff diff = GRID_TRY(read_diff(repo, subject.base, subject.commit));
   GRID_TRY(settle_kinds(diff));
@@ -53,6 +67,7 @@ Result<> run_probes(const git::Repo& repo, const Case& subject, Observations& se
   find_stubs(diff.changes, seen);
   find_conflict_markers(diff.changes, seen);
   find_removed_tests(diff.changes, seen);
+  drop_misreadings(seen);
   find_mass_deletion(diff, subject.named, seen);
   find_new_dependencies(diff.changes, seen);
   find_schema_changes(diff.changes, seen);
@@ -107,6 +122,7 @@ std::vector<Observation> examine(const git::Repo& repo, const Case& subject) {
     one.quote = shorten(one_line(valid_utf8(git::without_tokens(one.quote))), quoted_characters);
     one.file = valid_utf8(one.file);
     one.reason = one_line(valid_utf8(one.reason));
+    if (!one.quote.empty() && !one.reason.ends_with(':')) one.reason += ':';
   }
   return kept;
 }

@@ -110,8 +110,8 @@ Observation no_test_notices(const Examination& exam, const Tally& tally) {
     lines.push_back(fmt::format("{}:{}: {}", mutant.edit.path, mutant.line, mutant.change));
   const Mutant& first = tally.survivors.front();
   return {FindingKind::unproved, first.edit.path, first.line,
-          "no new test checks a value that the changed lines give; they all still pass with each "
-          "of these faults:",
+          "the new tests may fail without this change only for want of a name, and a mutant of it "
+          "gets past them; add an assertion that catches one, or excuse the gap if none can:",
           list_some(lines, "\n", usual_count)};
 }
 

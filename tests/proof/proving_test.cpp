@@ -79,6 +79,7 @@ BOOST_AUTO_TEST_CASE(failing_for_want_of_a_name_is_not_enough) {
   answers[Purpose::mutant] = {ran({{"test_total", pass}})};
   BOOST_TEST(conclude() == "unproved");
   BOOST_TEST(quotes("cart.py:5: a fault"));
+  BOOST_TEST(has(found.gaps.at(0).reason, "a mutant of it gets past them"));
   // Nor is a crash, which a test with no assertion has too.
   answers[Purpose::mutant] = {ran({{"test_total", crash}}), ran({{"test_total", pass}})};
   BOOST_TEST(conclude() == "unproved");

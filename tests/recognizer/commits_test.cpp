@@ -169,6 +169,13 @@ BOOST_AUTO_TEST_CASE(what_moves_is_not_new) {
   BOOST_TEST(branch.seen() == "tests-removed test_a.py");
 }
 
+BOOST_AUTO_TEST_CASE(conflict_markers_make_no_function_look_empty) {
+  const std::string conflict = "<<<<<<< HEAD\n    return 1\n=======\n    return 2\n>>>>>>> trunk\n";
+  const Observations seen = Branch({}).then({{"a.py", "def total():\n" + conflict}}).examine();
+  BOOST_TEST_REQUIRE(sketch(seen) == "conflict-marker a.py:2");
+  BOOST_TEST(seen[0].reason.ends_with("every marker:"));
+}
+
 BOOST_AUTO_TEST_CASE(a_kind_is_capped_but_guarded_files_are_all_named) {
   Files files = {{"notes.md", ""}};
   for (int i = 0; i < 60; ++i) {
