@@ -6,11 +6,17 @@
 namespace grid::actors {
 namespace {
 
-/// The text may be one that is still on its way to the store, or none at all.
-Result<std::string> content_of(const store::Log& log, const Blobs& blobs, const Blob& blob) {
+/// One that is still on its way to the store.
+std::optional<std::string> unstored_text(const Blobs& blobs, const Blob& blob) {
   for (const Blobs::Entry& entry : blobs.entries()) {
     if (entry.id == blob.id) return entry.salted->substr(Blobs::salt_bytes);
   }
+  return std::nullopt;
+}
+
+/// The text may be such a one, or none at all.
+Result<std::string> content_of(const store::Log& log, const Blobs& blobs, const Blob& blob) {
+  if (auto text = unstored_text(blobs, blob)) return std::move(*text);
   return GRID_TRY(log.text(blob)).value_or("");
 }
 
@@ -34,7 +40,11 @@ CardText text_after(const rules::World& world, const rules::DecisionResult& deci
 Result<std::vector<FurtherText>> further_texts(const store::Log& log, const rules::World& world,
                                                replay::Batch& batch) {
   std::vector<FurtherText> texts;
-  for (const auto& [card, edit] : further_edits(world, batch.decision, blob_reader(log))) {
+  const BlobReader read = [&](const Blob& blob) {
+    const auto text = unstored_text(batch.blobs, blob);
+    return text ? *text : blob_reader(log)(blob);
+  };
+  for (const auto& [card, edit] : further_edits(world, batch.decision, read)) {
     const CardText before = text_after(world, batch.decision, card);
     texts.push_back({card, GRID_TRY(edited_text(log, before, edit, batch.blobs))});
   }

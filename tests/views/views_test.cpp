@@ -110,6 +110,7 @@ BOOST_AUTO_TEST_CASE(each_summary_has_the_evidence_and_the_finding_that_was_drop
   const char* evidence = "1 new test fails without this change";
   BOOST_TEST(has(content_of(folder / "HANDOFF.md"), evidence));
   BOOST_TEST(has(content_of(folder / "HANDOFF.md"), "major, still to be fixed: It rounds down"));
+  BOOST_TEST(has(card("1")["body"].get<std::string>(), "Fix: It rounds down"));
 
   ctl({"approve", "1", "--finding", "1=drop"});
   const std::string last_lines = ctl({"wait", "1"});
