@@ -35,6 +35,7 @@ def log_tool(workspace: Workspace, verb: str, *arguments: str) -> str:
 def grow(workspace: Workspace, events: int = EVENTS) -> None:
     """As if a daemon had run along, and the missions' views had been cleaned away since."""
     workspace.ctl("config", "set", "max_runs_per_day", str(EVENTS))
+    workspace.ctl("budget", "unlimited", "--daily")
     stop(workspace)
     last = int(log_tool(workspace, "grow", str(events)))
     (workspace.folder / "daemon/notifications.cursor").write_text(f"{last}\n")

@@ -21,6 +21,7 @@ from idling import idle
 from latency import card_new
 from long_log import history
 from missions import live_runs, waves
+from morning import digest
 from peers.isolation import isolated
 from peers.recovery import recovery
 from peers.trackers import trackers
@@ -38,6 +39,7 @@ BENCHMARKS: dict[str, Callable[[Workspace], list[Figure]]] = {
     "idle": idle,
     "history": history,
     "board": board,
+    "digest": digest,
     "scale": scale,
     "waves": waves,
     "live-runs": live_runs,
