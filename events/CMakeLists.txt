@@ -55,7 +55,7 @@ set_source_files_properties(home.cpp PROPERTIES COMPILE_DEFINITIONS
                             "GRID_VERSION=\"${PROJECT_VERSION}\";GRID_PROTOCOL=\"f${release}\"")
 
 # Apart from the rest, which needs no fmt. Its headers alone, since gridctl is linked statically.
-add_library(sentences STATIC sentences/phrases.cpp sentences/sentence.cpp)
+add_library(sentences STATIC sentences/news.cpp sentences/phrases.cpp sentences/sentence.cpp)
 target_link_libraries(sentences PUBLIC events PRIVATE fmt::fmt-header-only)
 
 # Apart from the rest, so that gridctl does not load libcrypto.

@@ -59,6 +59,11 @@ EvidenceList list_unfixed(const std::vector<FindingView>& findings) {
   return list;
 }
 
+DeliveryView delivery_view(const WorkDelivered& delivered) {
+  const bool is_empty = !delivered.base.empty() && delivered.approved == delivered.base;
+  return {delivered.delivery, delivered.target, delivered.landed, is_empty};
+}
+
 std::string describe_excuse(const GapView& gap) {
   const std::string name = name_of(GapName{gap.kind, gap.file});
   return gap.excuse.empty() ? name : name + ", for which the executor says: " + gap.excuse;

@@ -22,4 +22,6 @@ EvidenceList list_unfixed(const std::vector<FindingView>& findings);
 /// Its name, and the executor's reason if it gave one.
 std::string describe_excuse(const GapView& gap);
 
+DeliveryView delivery_view(const WorkDelivered& delivered);
+
 }  // namespace grid

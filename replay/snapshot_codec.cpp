@@ -71,6 +71,7 @@ GRID_FIELDS(Progress, clock, renewed, groundwork, plan, planned, approved_plan, 
             delivered, landed, awaits_forge, instructions_followed, deployed, verdict, judged,
             failed_verdicts, inspection, roles, history, retries, retry_at, automatic_decisions)
 GRID_FIELDS(Tree, place, tip, ready, throwaway)
+GRID_FIELDS(EndedRun, seq, took, usage)
 GRID_FIELDS(Firings, armed, runs, queued, causes, count, last)
 GRID_FIELDS(Card, id, version, last_seq, filed_at, project, title, slug, stem, type, difficulty,
             difficulty_is_suggested, options, author, mission, goal, errand, is_autonomous,
@@ -79,7 +80,7 @@ GRID_FIELDS(Card, id, version, last_seq, filed_at, project, title, slug, stem, t
             run_of, depth, cause, stage, resolution, config, progress, notes, tree, cleanup,
             kept_branch, last_tip, cleanup_problem, pull_request, server_url, run, step, stopping,
             stop_at, checkpoint, checkpoint_seq, checkpoint_at, closed_at, runs, steps, checkpoints,
-            commits, run_time, cost, cost_is_partial)
+            commits, run_time, cost, cost_is_partial, ended_runs)
 GRID_FIELDS(ProjectEntry, id, name, root)
 GRID_FIELDS(Pause, account, from, until)
 GRID_FIELDS(Learning, id, project, lesson, card, evidence, last_used, is_forgotten)

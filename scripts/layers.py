@@ -27,7 +27,7 @@ LAYERED = {*MAY_USE, "caf", "rocksdb", "tests", "bench"}
 
 # Rules are pure. They get only headers that are listed here, or a schema's values.
 PURE_HEADER = re.compile(r"""
-    events/schema/\w+\.hpp | events/(evidence|note|refusals)\.hpp
+    events/schema/\w+\.hpp | events/(evidence|evidence_lists|note|refusals)\.hpp
     | events/support/(error|limits|text|value)\.hpp
     | fmt/core\.h | algorithm | array | atomic | bit | bitset | charconv | chrono | cmath | cstddef
     | cstdint | deque | functional | initializer_list | iterator | limits | list | map | memory

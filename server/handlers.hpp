@@ -38,6 +38,8 @@ Result<Outcome> answer(RequestContext& context, const ConfigTrustRequest& ask);
 // commands/missions.cpp
 Result<Outcome> answer(RequestContext& context, const RunRequest& ask);
 Result<Outcome> answer(RequestContext& context, const PreviewRequest& ask);
+/// What `--commit before` would commit. Whatever keeps git from saying, starting says it better.
+std::vector<std::string> files_to_commit(const git::Repo& repo);
 Result<Outcome> answer(RequestContext& context, const MissionsRequest& ask);
 Result<Outcome> answer(RequestContext& context, const InspectRequest& ask);
 Result<Outcome> answer(RequestContext& context, const DebugRequest& ask);
@@ -45,8 +47,7 @@ Result<Outcome> answer(RequestContext& context, const DebugRequest& ask);
 // queries/budget.cpp
 Result<Outcome> answer(RequestContext& context, const BudgetRequest& ask);
 /// On those cards' runs that have ended after an event.
-Result<Expense> spent_on(const RequestContext& context, const std::vector<CardId>& cards,
-                         Seq after);
+Expense spent_on(const RequestContext& context, const std::vector<CardId>& cards, Seq after);
 
 // queries/digest.cpp
 Result<Outcome> answer(RequestContext& context, const DigestRequest& ask);

@@ -13,6 +13,7 @@
 #include "rules/commands/permissions.hpp"
 #include "rules/queries/launch.hpp"
 #include "server/backend.hpp"
+#include "server/handlers.hpp"
 #include "server/rpc/rpc_server.hpp"
 #include "server/startup.hpp"
 
@@ -50,11 +51,12 @@ Result<Outcome> preview(const Request& request, const RunRequest& ask) {
       .home = home, .environment = own_environment(), .settings = settings};
   const fs::path root = GRID_TRY(git::find_root(request.folder));
   const std::string path = value_of(workspace.environment, "PATH");
-  const auto project = GRID_TRY(
-      settings.project({slug_of(root.filename().native()), workspace.repo_at(root, path, {})}));
+  const git::Repo repo = workspace.repo_at(root, path, {});
+  const auto project = GRID_TRY(settings.project({slug_of(root.filename().native()), repo}));
   Preview shown = rules::preview_of(GRID_TRY(
       rules::plan_launch(ask, project.settings.rest, GRID_TRY(shell_settings(request.variables)))));
   shown.warnings.insert(shown.warnings.end(), project.warnings.begin(), project.warnings.end());
+  if (shown.policy.commit == CommitPolicy::before) shown.to_commit = files_to_commit(repo);
   return shown;
 }
 

@@ -120,6 +120,12 @@ Result<Seq> RequestContext::seq_of(const Moment& moment) const {
   return replay::resolve(log, moment, world.seq(), now());
 }
 
+Result<Time> RequestContext::time_of(const Moment& moment) const {
+  if (!moment.seq) return moment.time;
+  const Seq seq = GRID_TRY(seq_of(moment));
+  return seq == 0 ? Time{} : GRID_TRY(log.record(seq)).time;
+}
+
 std::size_t RequestContext::quote(const Record& record, std::vector<Quotation>& quotations) const {
   std::size_t bytes = 0;
   for (const Reference& text : texts_of(record.event)) {

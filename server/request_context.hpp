@@ -50,6 +50,8 @@ class RequestContext {
   /// How far any card has come, with its subcards and their tasks.
   MissionView mission(CardId card) const;
   Result<Seq> seq_of(const Moment& moment) const;
+  /// The one that it names, or that of its event. None for event 0.
+  Result<Time> time_of(const Moment& moment) const;
   /// Adds the texts that the record's notes quote. Returns their size.
   std::size_t quote(const Record& record, std::vector<Quotation>& quotations) const;
   /// The card's repository; for an export from another machine, the one that the caller is in.

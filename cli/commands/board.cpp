@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <utility>
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/follower.hpp"
@@ -20,12 +21,44 @@
 namespace grid::cli {
 namespace {
 
-Result<Board> fetch_board(Client& client) {
-  Board board{.cards = GRID_TRY(client.call<CardList>(ListRequest{})).cards};
-  board.ideas = GRID_TRY(client.call<CardList>(ListRequest{.ideas = true})).cards.size();
-  board.to_land = GRID_TRY(client.call<CardList>(ListRequest{.to_land = true})).cards;
-  return board;
+Result<std::vector<CardView>> fetch_cards(Client& client, const ListRequest& request) {
+  return GRID_TRY(client.call<CardList>(request)).cards;
 }
+
+/// Keeps a board up to date, and asks again only for what the news may have changed.
+class BoardSource {
+ public:
+  void note(const LogPage& page) {
+    for (const Record& record : page.records) {
+      is_stale_ = true;
+      if (may_change_what_is_to_land(record.event)) git_is_due_ = {};
+    }
+  }
+
+  /// Nothing if it is as it was last given.
+  Result<std::optional<Board>> fetch(Client& client) {
+    if (!std::exchange(is_stale_, false)) return std::nullopt;
+    Board board{.cards = GRID_TRY(fetch_cards(client, {}))};
+    board.ideas = GRID_TRY(fetch_cards(client, {.ideas = true})).size();
+    if (Clock::now() >= git_is_due_) {
+      to_land_ = GRID_TRY(fetch_cards(client, {.to_land = true}));
+      git_is_due_ = Clock::now() + std::chrono::minutes(1);  // A merge by hand leaves no event.
+    }
+    board.to_land = to_land_;
+    return board;
+  }
+
+ private:
+  static bool may_change_what_is_to_land(const Event& event) {
+    const auto* moved = event.as<CardMoved>();
+    if (moved != nullptr) return moved->from == Stage::closed || moved->to == Stage::closed;
+    return is_one_of<WorktreeRemoved, BranchRemoved, CardDeleted, CardRestored>(event);
+  }
+
+  bool is_stale_ = true;
+  Clock::time_point git_is_due_;
+  std::vector<CardView> to_land_;
+};
 
 std::string board_json(const Board& board) {
   const std::vector<CardView>& cards = board.cards;
@@ -108,7 +141,10 @@ class Screen {
 }  // namespace
 
 Result<Exit> show_board(Context& context) {
-  const Board board = GRID_TRY(fetch_board(context.client));
+  Client& client = context.client;
+  Board board{.cards = GRID_TRY(fetch_cards(client, {}))};
+  if (!context.json) board.ideas = GRID_TRY(fetch_cards(client, {.ideas = true})).size();
+  board.to_land = GRID_TRY(fetch_cards(client, {.to_land = true}));
   context.console.print(context.json ? board_json(board) + "\n"
                                      : render_board(board, {context.console.layout(), now()}));
   return Exit::done;
@@ -125,18 +161,16 @@ Result<Exit> keep_board_live(Context& context) {
   Screen screen(context.console);
   Follower follower(context, {.from_now = true, .with_activity = true}, Progress::hidden);
   follower.while_waiting = [&] { screen.draw_if_outdated(); };
-  bool is_stale = true;
+  BoardSource source;
   std::optional<Error> problem;
   GRID_TRY(follower.follow([&](const LogPage& page) {
     screen.add_news(page);
-    is_stale = is_stale || !page.records.empty();
+    source.note(page);
     if (page.more) return false;
-    if (std::exchange(is_stale, false)) {
-      Result<Board> board = fetch_board(context.client);
-      if (!board) problem = board.error();
-      if (!board) return true;
-      screen.set_board(std::move(*board));
-    }
+    auto board = source.fetch(context.client);
+    if (!board) problem = board.error();
+    if (!board) return true;
+    if (*board) screen.set_board(std::move(**board));
     screen.draw();
     return false;
   }));

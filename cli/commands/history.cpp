@@ -18,9 +18,10 @@
 namespace grid::cli {
 namespace {
 
-/// What the feed shows, and the edits, which it leaves out.
+/// All but the bookkeeping. Reports are written into the card too, but are no edits.
 bool is_history(const Record& record, const BlobReader& read) {
-  return is_one_of<CardWritten, CardOptionsSet>(record.event) ||
+  if (record.event.is<CardWritten>()) return record.author.kind != AuthorKind::engine;
+  return record.event.is<CardOptionsSet>() ||
          describe_event(record.event, read).mood != Mood::bookkeeping;
 }
 

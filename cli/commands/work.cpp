@@ -66,14 +66,27 @@ void print_summary(Context& context, const CardView& card) {
 
 /// Under --json the card stands beside the error, since a script may not know its number yet.
 Result<Exit> time_out(Context& context, const std::string& ref, const Box<CardView>& card) {
-  const Error error{
+  Error error{
       ErrorKind::timeout, "timeout",
       fmt::format("the time is up, and the work on card {} goes on", ref),
       fmt::format("follow it with `gridctl watch {0}`, or end it with `gridctl stop {0}`", ref)};
+  if (card && card->stage == Stage::inbox) {
+    error.message = fmt::format("the time is up, and card {} has not started", ref);
+    error.hint = trim(render_next_step(*card, {}));
+  }
   if (!context.json) return Failure(error);
   context.console.print(with_member(to_json(error), {"card", card ? to_json(*card) : "null"}) +
                         "\n");
   return Exit::timeout;
+}
+
+/// After a Ctrl+C that stops no work.
+Exit leave_card(Context& context, const std::string& ref, const Box<CardView>& card) {
+  context.console.print_error(
+      card && card->stage == Stage::inbox
+          ? render_next_step(*card, {})
+          : fmt::format("The work goes on. Come back to it with: gridctl watch {}\n", ref));
+  return Exit::interrupted;
 }
 
 /// What `run` and `wait` end with. `seen` is the card as it was last seen.
@@ -81,11 +94,7 @@ Result<Exit> conclude(Context& context, const std::string& ref, const Box<CardVi
                       FollowEnd end) {
   const std::string card = seen ? std::to_string(seen->id) : safe_line(ref);
   if (end == FollowEnd::timed_out) return time_out(context, card, seen);
-  if (end == FollowEnd::interrupted) {
-    context.console.print_error(
-        fmt::format("The work goes on. Come back to it with: gridctl watch {}\n", card));
-    return Exit::interrupted;
-  }
+  if (end == FollowEnd::interrupted) return leave_card(context, card, seen);
   print_summary(context, *seen);
   if (!seen->resolution) return Exit::checkpoint;
   return is_done(*seen) && !misses_ux_gate(*seen) ? Exit::done : Exit::failed;
@@ -205,7 +214,11 @@ Result<Exit> watch_feed(Context& context) {
     if (page.card) summarised = is_settled(page) ? page.card->waiting : std::nullopt;
     return is_over;
   }));
-  return end == FollowEnd::interrupted ? Exit::interrupted : Exit::done;
+  if (end != FollowEnd::interrupted) return Exit::done;
+  // The summary of a card that waits has named its commands.
+  const Box<CardView>& card = follower.card();
+  if (context.json || !card || summarised) return Exit::interrupted;
+  return leave_card(context, std::to_string(card->id), card);
 }
 
 Result<Exit> stop_card(Context& context) {

@@ -135,31 +135,15 @@ class Painter {
     add({{"  " + number_of(card) + " ", Tone::accent},
          {safe_line(card.title), Tone::strong},
          {" · " + why}});
-    add_excerpt(card.problem);
-    if (waiting == nullptr) return add_commands({fmt::format("gridctl status {}", card.id)});
-    add_excerpt(waiting->message);
-    if (!waiting->options.empty()) add_excerpt("Options: " + join(waiting->options, " | "));
-    add_commands(ways_on(card, *waiting));
-  }
-
-  /// The card's own status has all of it.
-  void add_excerpt(std::string_view text) {
-    constexpr std::size_t most_characters = 240;
-    text_ += paragraph(shorten(safe_line(text), most_characters), "    ", layout_);
-  }
-
-  /// A command is never cut, since it is there to be copied.
-  void add_commands(const std::vector<std::string>& commands) {
-    const std::size_t room = std::min<std::size_t>(layout_.columns, 120);
-    std::string line;
-    for (const std::string& command : commands) {
-      const std::string next = "    " + safe_line(command);
-      if (!line.empty() && width_of(line + next) > room) {
-        text_ += style_.paint(Tone::accent, std::exchange(line, {})) + "\n";
-      }
-      line += next;
+    text_ += render_excerpt(card.problem, layout_);
+    if (waiting == nullptr) {
+      text_ += render_commands({fmt::format("gridctl status {}", card.id)}, layout_);
+      return;
     }
-    if (!line.empty()) text_ += style_.paint(Tone::accent, line) + "\n";
+    text_ += render_excerpt(waiting->message, layout_);
+    if (!waiting->options.empty())
+      text_ += render_excerpt("Options: " + join(waiting->options, " | "), layout_);
+    text_ += render_commands(ways_on(card, *waiting), layout_);
   }
 
   // What columns and lists both say of a card.

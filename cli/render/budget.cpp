@@ -82,9 +82,11 @@ std::string render_limits(const BudgetView& view, Style style) {
 }
 
 std::string render_expenses(const BudgetView& view, Style style) {
-  if (view.total.runs == 0) return "No run has ended yet, so there is nothing to report.\n";
-  std::string text =
-      fmt::format("Cost of {}: {}\n", counted(view.total.runs, "run"), expense_phrase(view.total));
+  const std::string period = view.since == Time{} ? "so far" : "since " + local_time(view.since);
+  if (view.total.runs == 0)
+    return fmt::format("No run has ended {}, so there is nothing to report.\n", period);
+  std::string text = fmt::format("Cost of {} {}: {}\n", counted(view.total.runs, "run"), period,
+                                 expense_phrase(view.total));
   text += view.saved_usd ? "Saved by routing: " + format_money(*view.saved_usd) + "\n"
                          : "Saved by routing: unknown without tokens and the account's prices\n";
   return text + section("By card", view.by_card, style) + section("By role", view.by_role, style) +

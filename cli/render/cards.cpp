@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "cli/render/evidence.hpp"
 #include "cli/render/table.hpp"
@@ -61,7 +62,7 @@ void add_schedule(Facts& facts, const ScheduleView& fires) {
 void add_outcome(Facts& facts, const CardView& card) {
   add_evidence(facts, card);
   if (const auto& landed = card.delivered) {
-    facts.add("Delivery", delivery_phrase(landed->delivery, landed->target, landed->commit));
+    facts.add("Delivery", delivery_phrase(*landed));
   } else {
     facts.add("Branch", card.branch);
   }
@@ -122,12 +123,6 @@ std::string checkpoint_section(const CardView& card, const WaitingView& waiting,
   return text;
 }
 
-std::string landing_advice(const CardView& card, Style style) {
-  if (!card.may_land) return "";
-  return "\nMerge it into its base with: " +
-         style.paint(Tone::accent, fmt::format("gridctl land {}", card.id)) + "\n";
-}
-
 struct Advice {
   std::string words;
   std::string command;  // After "gridctl".
@@ -152,6 +147,19 @@ Advice advice_in_inbox(const CardView& card) {
   return {"It is in Inbox. Start it with", on_it("card start")};
 }
 
+Advice advice_when_closed(const CardView& card) {
+  const auto on_it = [&](std::string_view verb) { return fmt::format("{} {}", verb, card.id); };
+  if (!is_done(card)) return {"See why with", on_it("why")};
+  if (card.may_land) return {"Merge it into its base with", on_it("land")};
+  if (card.refinement != 0) {
+    return {fmt::format("#{} refines it. Follow that with", card.refinement),
+            fmt::format("watch {}", card.refinement)};
+  }
+  if (card.delivered && !card.delivered->is_empty)
+    return {"See what changed with", on_it("card diff")};
+  return {"Read its result with", on_it("card show")};
+}
+
 Advice advice_for(const CardView& card) {
   if (card.deleted) {
     const std::string others =
@@ -159,10 +167,16 @@ Advice advice_for(const CardView& card) {
     return {others + "Its history stays. Bring it back with",
             fmt::format("card restore {}", card.id)};
   }
+  if (card.resolution) return advice_when_closed(card);
   if (card.stage == Stage::inbox) return advice_in_inbox(card);
   const std::string blockers = card.blocked ? ", blocked by " + cards_phrase(card.blocked_by) : "";
   return {fmt::format("It is in {}{}. Follow it with", stage_name(card.stage), blockers),
           fmt::format("watch {}", card.id)};
+}
+
+std::string advice_line(const Advice& advice, Style style) {
+  return fmt::format("{}: {}\n", safe_line(advice.words),
+                     style.paint(Tone::accent, "gridctl " + advice.command));
 }
 
 }  // namespace
@@ -212,6 +226,24 @@ bool is_under_way(const CardView& card) {
   return card.running || (!card.waiting && !card.activity.empty());
 }
 
+std::string render_excerpt(std::string_view text, const Layout& layout) {
+  constexpr std::size_t most_characters = 240;
+  return paragraph(shorten(safe_line(text), most_characters), "    ", layout);
+}
+
+std::string render_commands(const std::vector<std::string>& commands, const Layout& layout) {
+  const std::size_t room = std::min<std::size_t>(layout.columns, 120);
+  std::string text;
+  std::string line;
+  for (const std::string& command : commands) {
+    const std::string next = "    " + safe_line(command);
+    if (!line.empty() && width_of(line + next) > room)
+      text += layout.style.paint(Tone::accent, std::exchange(line, {})) + "\n";
+    line += next;
+  }
+  return line.empty() ? text : text + layout.style.paint(Tone::accent, line) + "\n";
+}
+
 std::string render_waiting(const CardView& card, Style style) {
   constexpr std::size_t most = 5;
   if (!card.waiting) return "";
@@ -222,6 +254,10 @@ std::string render_waiting(const CardView& card, Style style) {
   if (card.checkpoints.size() <= most) return text;
   return text + fmt::format("\n{} more wait: gridctl card list --waiting\n",
                             card.checkpoints.size() - most);
+}
+
+std::string render_next_step(const CardView& card, Style style) {
+  return advice_line(advice_for(card), style);
 }
 
 std::string render_card(const CardView& card, Style style) {
@@ -240,7 +276,7 @@ std::string render_card(const CardView& card, Style style) {
               fmt::format("{} of {} ticked", card.tasks_done, card.tasks_total));
   }
   if (card.stage != Stage::inbox || card.cost_usd != Money{}) add_outcome(facts, card);
-  if (const auto& context = card.context) {
+  if (const auto& context = card.context; context && !card.resolution) {
     facts.add("Context", context_phrase(*context),
               context->level == ContextLevel::normal ? Tone::plain : Tone::attention);
     facts.add("Left out", join(context->left_out, "; "));
@@ -253,7 +289,7 @@ std::string render_card(const CardView& card, Style style) {
   if (card.body && !trim(*card.body).empty()) text += "\n" + printable(trim(*card.body)) + "\n";
   return text + render_evidence(card, style) + render_refused(card, style) +
          ux_section(card, style) + drift_section(card, style) + findings_section(card, style) +
-         render_waiting(card, style) + landing_advice(card, style);
+         render_waiting(card, style) + (card.may_land ? "\n" + render_next_step(card, style) : "");
 }
 
 void CardTable::add(const CardView& card) {
@@ -286,11 +322,15 @@ std::string render_card_list(const std::vector<CardView>& cards, Style style) {
 std::string render_change(std::string_view done, const CardView& card, Style style) {
   const std::string text =
       fmt::format("{} {} {}\n", style.paint(Tone::good, "✓"), done, headline(card, style));
-  if (card.resolution) return text + fmt::format("  Closed as {}.\n", name_of(*card.resolution));
-  if (card.waiting) return text + render_waiting(card, style);
-  const Advice advice = advice_for(card);
-  return text + fmt::format("  {}: {}\n", safe_line(advice.words),
-                            style.paint(Tone::accent, "gridctl " + advice.command));
+  if (card.waiting && !card.resolution) return text + render_waiting(card, style);
+  Advice advice = advice_for(card);
+  if (card.resolution && !card.deleted) {
+    // Whoever has just closed it knows why.
+    if (!is_done(card) && card.parent == 0)
+      advice = {"Reopen it with", fmt::format("card move {} inbox", card.id)};
+    advice.words = fmt::format("Closed as {}. {}", name_of(*card.resolution), advice.words);
+  }
+  return text + "  " + advice_line(advice, style);
 }
 
 std::string render_summary(const CardView& card, Style style) {
@@ -312,7 +352,7 @@ std::string render_summary(const CardView& card, Style style) {
                            render_refused(card, style);
   if (!card.waiting) {
     return text + (misses_gate ? ux_section(card, style) : "") + render_unfixed(card, style) +
-           landing_advice(card, style);
+           "\n" + render_next_step(card, style);
   }
   return text + drift_section(card, style) + findings_section(card, style) +
          render_waiting(card, style);

@@ -26,6 +26,13 @@ inline bool misses_ux_gate(const CardView& card) {
   return card.ux_gate && !card.ux_gate->passed;
 }
 
+// What stands under a card's headline in a list of several.
+
+/// The start of a text. The card's own status has all of it.
+std::string render_excerpt(std::string_view text, const Layout& layout);
+/// Side by side. A command is never cut, since it is there to be copied.
+std::string render_commands(const std::vector<std::string>& commands, const Layout& layout);
+
 /// A line for each card. It keeps no more of a card than that line shows.
 class CardTable {
  public:
@@ -41,9 +48,11 @@ std::string render_card(const CardView& card, Style style);
 std::string render_card_list(const std::vector<CardView>& cards, Style style);
 /// After a command changed it: `done` ("Approved"), the card, and what comes next.
 std::string render_change(std::string_view done, const CardView& card, Style style);
-/// How it closed, or what it waits for and the commands that go on.
+/// How it closed or what it waits for, and the commands that go on.
 std::string render_summary(const CardView& card, Style style);
 /// That last part alone, after an empty line. Nothing if it does not wait.
 std::string render_waiting(const CardView& card, Style style);
+/// Of a card that does not wait: one line, which ends in the command that is likely to be next.
+std::string render_next_step(const CardView& card, Style style);
 
 }  // namespace grid::cli

@@ -37,6 +37,19 @@ std::string policy_phrase(const Policy& policy) {
   return join(parts, ", ");
 }
 
+std::string commit_section(const Preview& preview) {
+  constexpr std::size_t most_files = 50;
+  if (preview.to_commit.empty()) {
+    const bool would_commit = preview.policy.commit == CommitPolicy::before && preview.resumes == 0;
+    return would_commit ? "\nNo tracked file has changed, so nothing would be committed first.\n"
+                        : "";
+  }
+  std::vector<std::string> files;
+  for (const std::string& file : preview.to_commit) files.push_back(safe_line(file));
+  return "\nYour changes to these would be committed first:\n" +
+         indented(list_some(std::move(files), "\n", most_files), "  ");
+}
+
 int mission_urgency(const MissionView& mission) {
   if (mission.status == MissionStatus::checkpoint) return 0;
   if (mission.status == MissionStatus::stopped) return 2;
@@ -84,8 +97,8 @@ std::string render_preview(const Preview& preview, const Layout& layout) {
   if (policy.budget)
     facts.add("Budget", policy.budget->micros == 0 ? "no limit" : format_money(*policy.budget));
   facts.add("Views", policy.output_dir);
-  return facts.render(layout) + "\nNothing was changed. To go ahead:\n  " +
-         printable(preview.next_command) + "\n";
+  return facts.render(layout) + commit_section(preview) +
+         "\nNothing was changed. To go ahead:\n  " + printable(preview.next_command) + "\n";
 }
 
 std::string render_mission_list(std::vector<MissionView> missions, Style style, Time now) {

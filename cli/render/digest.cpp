@@ -16,46 +16,35 @@ struct DigestPart {
   std::string (*details)(const CardView&, const Layout&) = nullptr;
 };
 
-std::string excerpt(std::string_view text, const Layout& layout) {
-  constexpr std::size_t most_characters = 200;
-  return paragraph(shorten(safe_line(text), most_characters), "    ", layout);
-}
-
-std::string command_row(const std::vector<std::string>& commands, Style style) {
-  std::string text;
-  for (const std::string& command : commands) text += "    " + safe_line(command);
-  return style.paint(Tone::accent, text) + "\n";
-}
-
 std::string how_it_waits(const CardView& card, const Layout& layout) {
-  return excerpt(card.waiting->message, layout) +
-         command_row(ways_on(card, *card.waiting), layout.style);
+  return render_excerpt(card.waiting->message, layout) +
+         render_commands(ways_on(card, *card.waiting), layout);
 }
 
 std::string how_it_lands(const CardView& card, const Layout& layout) {
-  return command_row(
+  return render_commands(
       {fmt::format("gridctl card diff {}", card.id), fmt::format("gridctl land {}", card.id)},
-      layout.style);
+      layout);
 }
 
 std::string how_it_was_done(const CardView& card, const Layout& layout) {
   std::vector<std::string> facts;
-  if (const auto& landed = card.delivered)
-    facts.push_back(delivery_phrase(landed->delivery, landed->target, landed->commit));
+  if (const auto& landed = card.delivered) facts.push_back(delivery_phrase(*landed));
   if (card.verification) facts.push_back(verification_phrase(*card.verification));
-  facts.push_back(cost_phrase(card.cost_usd, card.cost_is_partial));
+  facts.push_back(card.cost_usd ? cost_phrase(card.cost_usd, card.cost_is_partial)
+                                : "cost unknown");
   std::string text = paragraph(safe_line(join(facts, " · ")), "    ", layout);
   for (const FindingView& found : card.unfixed) {
-    text += excerpt(fmt::format("! Not fixed, {}: {}", name_of(found.severity),
-                                finding_phrase(found.file, found.line, found.title)),
-                    layout);
+    text += render_excerpt(fmt::format("! Not fixed, {}: {}", name_of(found.severity),
+                                       finding_phrase(found.file, found.line, found.title)),
+                           layout);
   }
   return text;
 }
 
 std::string how_it_closed(const CardView& card, const Layout& layout) {
   return fmt::format("    {}", capitalised(name_of(*card.resolution))) +
-         command_row({fmt::format("gridctl why {}", card.id)}, layout.style);
+         render_commands({fmt::format("gridctl why {}", card.id)}, layout);
 }
 
 std::string render_part(const DigestPart& part, const std::vector<CardView>& cards,

@@ -78,6 +78,7 @@ std::string render_evidence_in_short(const CardView& card, Style style) {
 }
 
 std::string render_refused(const CardView& card, Style style) {
+  if (card.resolution) return "";  // Nothing is left to allow.
   EvidenceList list{"The sandbox refused"};
   for (const RefusalView& refused : card.refused) {
     list.items.push_back(fmt::format(

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "cli/render/sentence.hpp"
 #include "cli/render/table.hpp"
 #include "events/quotations.hpp"
+#include "events/sentences/news.hpp"
 #include "events/sentences/phrases.hpp"
 #include "events/support/json.hpp"
 #include "events/support/text.hpp"
@@ -46,6 +48,36 @@ std::vector<std::string> excerpt(std::string_view text) {
   return kept;
 }
 
+/// An approval, a repair and an escalation each quote the check that stands above them.
+void drop_what_the_check_said(const Event& event, Sentence& sentence) {
+  const bool repeats_it = event.visit(Match{
+      [](const WorkApproved& approved) { return !approved.is_override; },
+      [](const FeedbackGiven& given) { return !given.details.empty() && !given.message.quote; },
+      [](const GapsEscalated& gaps) { return !gaps.gaps.empty() && !gaps.message.quote; },
+      [](const auto& /*event*/) { return false; }});
+  if (repeats_it) sentence = {sentence.mood, sentence.text};
+}
+
+/// Why a run or a step failed, which all that follows from it in the same batch quotes again.
+class Cause {
+ public:
+  void tell_once(const Record& record, Sentence& sentence) {
+    const std::pair place(record.batch_first, record.card);
+    if (std::exchange(place_, place) != place) told_.clear();
+    std::string& detail = sentence.detail;
+    const bool follows = is_one_of<CardMoved, FeedbackGiven, CheckpointOpened>(record.event);
+    if (follows && !told_.empty() && detail.ends_with(told_)) {
+      detail.resize(detail.size() - told_.size());
+    } else if (is_one_of<StepEnded, RunEnded, CardMoved>(record.event)) {
+      told_ = detail;
+    }
+  }
+
+ private:
+  std::pair<Seq, CardId> place_;
+  std::string told_;
+};
+
 class FeedWriter {
  public:
   FeedWriter(const LogPage& page, const FeedLayout& layout)
@@ -54,9 +86,11 @@ class FeedWriter {
   void add(const Record& record) {
     card_ = record.card;
     Sentence sentence = describe_event(record.event, read_);
-    const bool is_routine = sentence.mood == Mood::bookkeeping || is_carried_along(record);
+    const bool is_routine = !is_news(record.event, sentence) || is_carried_along(record);
     if (is_routine && !layout_.is_verbose) return;
-    if (record.event.is<RunHeartbeat>()) return;
+    if (is_one_of<RunHeartbeat, CardWritten>(record.event)) return;
+    drop_what_the_check_said(record.event, sentence);
+    cause_.tell_once(record, sentence);
     if (const auto* moved = record.event.as<CardMoved>()) {
       add_stage(*moved, sentence);
       return;
@@ -137,6 +171,7 @@ class FeedWriter {
   BlobReader read_;
   FeedLayout layout_;
   CardId card_ = 0;
+  Cause cause_;
   std::string text_;
 };
 

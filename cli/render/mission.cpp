@@ -99,16 +99,21 @@ std::vector<std::pair<Cell, std::string>> tally_of(const MissionView& mission) {
     return is_good ? Cell{"✓", Tone::good} : Cell{"✗", Tone::bad};
   };
   const CardView& card = mission.head.card;
-  const std::size_t blocks = std::max<std::size_t>(mission.parts.size(), 1);
-  std::size_t done = mission.parts.empty() && is_done(card) ? 1 : 0;
-  for (const PartView& part : mission.parts) done += is_done(part.card) ? 1 : 0;
+  std::vector<std::pair<Cell, std::string>> tally;
+  if (const std::size_t parts = mission.parts.size(); parts > 0) {
+    std::size_t done = 0;
+    for (const PartView& part : mission.parts) done += is_done(part.card) ? 1 : 0;
+    tally.emplace_back(sign(done == parts),
+                       fmt::format("{} of {} done", done, counted(parts, "subcard")));
+  }
+  tally.emplace_back(mission.commits > 0 ? sign(true) : Cell{"·"},
+                     counted(mission.commits, "commit"));
   const TestResult tests = card.verification ? card.verification->tests : TestResult::none;
   const bool is_unsure = tests == TestResult::none || tests == TestResult::flaky ||
                          tests == TestResult::known_failures;
-  return {{sign(done == blocks), fmt::format("{} of {} done", done, counted(blocks, "block"))},
-          {mission.commits > 0 ? sign(true) : Cell{"·"}, counted(mission.commits, "commit")},
-          {is_unsure ? Cell{"!", Tone::attention} : sign(tests == TestResult::passed),
-           card.verification ? std::string(describe(tests)) : "no tests were run"}};
+  tally.emplace_back(is_unsure ? Cell{"!", Tone::attention} : sign(tests == TestResult::passed),
+                     card.verification ? describe(tests) : "no tests were run");
+  return tally;
 }
 
 std::string boxed(const Cell& title, const std::vector<Line>& rows, const Layout& layout) {

@@ -51,6 +51,30 @@ struct Share {
   }
 };
 
+/// The time in which at least one of them went on.
+Duration time_covered(std::vector<Span> spans) {
+  std::sort(spans.begin(), spans.end(),
+            [](const Span& a, const Span& b) { return a.start < b.start; });
+  Duration covered{};
+  Time reached = Time::min();
+  for (const Span& span : spans) {
+    const Time from = std::max(reached, span.start);
+    reached = std::max(from, span.start + span.took);
+    covered += reached - from;
+  }
+  return covered;
+}
+
+/// A card that waits for the others of its mission loses no time, so the queue counts only while
+/// nothing else goes on.
+std::vector<Span> with_idle_time_once(const std::vector<Span>& spans) {
+  std::vector<Span> kept = spans;
+  std::erase_if(kept, [](const Span& span) { return span.kind == SpanKind::queue; });
+  const Duration idle = time_covered(spans) - time_covered(kept);
+  if (idle > Duration{}) kept.push_back({.kind = SpanKind::queue, .took = idle});
+  return kept;
+}
+
 std::string share_bar(std::int64_t percent) {
   constexpr std::int64_t percent_per_cell = 5;
   return repeated("█",
@@ -92,8 +116,8 @@ std::string render_spending(const std::vector<Span>& spans, const Layout& layout
   constexpr std::size_t columns_for_bars = 86;
   if (spans.empty()) return "No time or money has gone into it.\n";
   std::vector<Share> shares;
-  Share total{"Total"};
-  for (const Span& span : spans) {
+  Share total{"Summed"};
+  for (const Span& span : with_idle_time_once(spans)) {
     const std::string label = label_of(span);
     const auto share = std::find_if(shares.begin(), shares.end(),
                                     [&](const Share& known) { return known.label == label; });
@@ -119,6 +143,7 @@ std::string render_spending(const std::vector<Span>& spans, const Layout& layout
     add_row(share, Tone::plain, fmt::format("{:>3}%", percent), share_bar(percent));
   }
   add_row(total, Tone::strong, "", "");
+  add_row({"Elapsed", time_covered(spans)}, Tone::strong, "", "");
   return layout.style.paint(Tone::strong, "Time and money") + "\n" +
          indented(render_table(std::move(rows), layout.style), "  ");
 }

@@ -6,7 +6,7 @@
 
 namespace grid::cli {
 
-/// Where the time and the money went.
+/// Where the time and the money went. Subcards work side by side, so less elapses than is summed.
 std::string render_spending(const std::vector<Span>& spans, const Layout& layout);
 /// In Chrome's trace event format.
 std::string render_trace(const Timeline& timeline);

@@ -141,6 +141,12 @@ Result<> leave_checkout(const Repo& repo, const Worktree& tree) {
   return {};
 }
 
+Result<std::vector<std::string>> tracked_changes(const Repo& repo) {
+  return read_paths(repo, repo.root,
+                    {"-c", "diff.autoRefreshIndex=true", "diff", "--name-only", "-z",
+                     "--no-renames", "--ignore-submodules=dirty", "HEAD", "--"});
+}
+
 Result<std::string> commit_tracked_changes(const Repo& repo, const std::string& message) {
   await_guarded(repo.lock);
   GRID_TRY(require_no_operation(repo, {repo.root, git_folder_of(repo.root), true}));

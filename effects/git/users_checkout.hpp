@@ -20,6 +20,8 @@ Result<> require_fit_to_write(const Repo& repo, const Worktree& tree);
 /// Whether a commit that failed, or a merge with conflicts, has left changes that are the card's.
 bool has_unsaved_work(const Repo& repo);
 
+/// The files that `commit_tracked_changes` would commit.
+Result<std::vector<std::string>> tracked_changes(const Repo& repo);
 /// Commits the user's own changes to tracked files, on the branch that they are on. Returns the
 /// commit, or nothing if there were none. A merge or the like in progress is never concluded.
 Result<std::string> commit_tracked_changes(const Repo& repo, const std::string& message);

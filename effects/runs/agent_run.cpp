@@ -316,7 +316,8 @@ class AgentRun final : public LiveRun {
       return;
     }
     const Result<> settled = settle_worktree(ended);
-    if (!settled) {
+    // The check commits again, and reports a hook that still refuses.
+    if (!settled && settled.error().code != "hook_refused") {
       ended.warnings.push_back(
           blobs.quote("The work is not committed yet:", settled.error().message));
     }

@@ -88,6 +88,13 @@ Hazard hazard_of(const Report& report, Role role) {
   return Hazard::none;
 }
 
+/// Without the keys and bullets of the block, where it has any that could be read.
+std::string lessons_in_words(const Report& report) {
+  std::vector<std::string> texts;
+  for (const ReportedLesson& said : report.lesson_list) texts.push_back(said.text);
+  return texts.empty() ? report.lessons : join(texts, "\n");
+}
+
 std::vector<Lesson> lessons_of(const Report& report, Blobs& blobs) {
   std::vector<Lesson> lessons;
   std::set<std::string> seen;
@@ -244,7 +251,7 @@ ReadReport read_report(const std::string& text, const rules::Card& card, Role ro
   facts.no_change = note(report->no_change);
   facts.escalate = note(report->escalate);
   facts.failure = note(report->failure);
-  facts.lessons = note(report->lessons);
+  facts.lessons = note(lessons_in_words(*report));
   facts.stops = stops_of(report->plan);
   facts.lesson_list = lessons_of(*report, blobs);
   add_facts_of_role(*report, card, role, facts, blobs);

@@ -12,7 +12,7 @@ std::pair<Obstacle, std::string> obstacle_of(const Error& error) {
   if (error.code == "cancelled") return {Obstacle::cancelled, "Stopped."};
   if (error.code == "setup_failed")
     return {Obstacle::setup_failed, "Setting up the worktree failed:"};
-  if (error.code == "hook_refused") return {Obstacle::hook_refused, "A git hook refused the work:"};
+  if (error.code == "hook_refused") return {Obstacle::hook_refused, ""};
   if (error.code == "checkout_busy")
     return {Obstacle::checkout_busy, "Your checkout is in the way:"};
   if (error.code == "no_sandbox" || error.code == "no_environment")

@@ -88,7 +88,7 @@ std::string done_and_pending(const MissionView& mission, std::string_view body) 
     (ticks[i] || head.resolution == Resolution::done ? done : pending).push_back(tasks[i]);
   }
   if (const auto& landed = head.delivered) {
-    done.push_back(delivery_phrase(landed->delivery, landed->target, landed->commit));
+    done.push_back(delivery_phrase(*landed));
   } else if (!head.branch.empty()) {
     pending.push_back("Delivering the branch " + head.branch);
   }

@@ -25,7 +25,7 @@ const std::map<std::string, std::string> special_forms{
     {"Record",
      "{ seq: number; time: string; card: number | null; type: string; actor: Author; "
      "cause: number | null; data: Event; "
-     "sentence: { text: string; detail: string; points: string[] } }"}};
+     "sentence: { text: string; detail: string; points: string[]; is_news: boolean } }"}};
 
 std::string type_of(const capnp::Type& type) {
   if (type.isBool()) return "boolean";

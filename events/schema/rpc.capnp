@@ -577,6 +577,7 @@ struct DeliveryView {
   delivery @0 :S.Delivery;
   target @1 :Text;
   commit @2 :Text;
+  isEmpty @3 :Bool;  # The card changed nothing, so `commit` is none of its own.
 }
 
 struct UxView {
@@ -980,6 +981,7 @@ struct Preview {
   modeIsOpen @8 :Bool;  # Nothing has chosen one: a terminal should ask.
   background @9 :Bool;
   resumes @10 :UInt64 $C.nullable;
+  toCommit @11 :List(Text);  # The caller's changed files, which `--commit before` would commit.
 }
 
 struct Cleaned {
@@ -1033,6 +1035,7 @@ struct BudgetView {
   byModel @5 :List(Expense);
   savedUsd @6 :C.Money $C.optional;  # By routing, against the tier's static model.
   estimates @7 :List(Estimate);
+  since @8 :Int64 $C.time;  # From when the expenses count. None is from the start.
 }
 
 struct LearningView {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "events/evidence.hpp"
+#include "events/evidence_lists.hpp"
 #include "events/support/text.hpp"
 
 namespace grid {
@@ -98,9 +99,11 @@ std::string_view outlook_phrase(Outlook outlook) {
   return outlook == Outlook::ruled_out ? "ruled out" : name_of(outlook);
 }
 
-std::string delivery_phrase(Delivery delivery, std::string_view target, std::string_view commit) {
-  const std::string id = short_commit(commit);
-  switch (delivery) {
+std::string delivery_phrase(const DeliveryView& delivered) {
+  if (delivered.is_empty) return "Nothing to deliver, as nothing was changed";
+  const std::string& target = delivered.target;
+  const std::string id = short_commit(delivered.commit);
+  switch (delivered.delivery) {
     case Delivery::branch:
       return fmt::format("Left on branch {} at {}", target, id);
     case Delivery::push:
@@ -114,6 +117,10 @@ std::string delivery_phrase(Delivery delivery, std::string_view target, std::str
       break;
   }
   return fmt::format("Landed on {} as {}", target, id);
+}
+
+std::string delivery_phrase(const WorkDelivered& delivered) {
+  return delivery_phrase(delivery_view(delivered));
 }
 
 std::string delivery_promise(Delivery delivery, std::string_view base) {
@@ -248,7 +255,7 @@ std::string_view obstacle_phrase(Obstacle obstacle) {
     case Obstacle::setup_failed:
       return "failed in the set-up command";
     case Obstacle::hook_refused:
-      return "was turned down by a git hook";
+      return "could not go on";
     case Obstacle::branch_moved:
       return "found the branch changed since its approval";
     case Obstacle::base_moved:
@@ -389,7 +396,7 @@ std::string_view feedback_phrase(FeedbackKind kind) {
     case FeedbackKind::answer:
       return "Answer passed to";
     case FeedbackKind::unresolved:
-      return "No repair is left for";
+      return "Problem noted for";
     case FeedbackKind::hint:
       break;
   }

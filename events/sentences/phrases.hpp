@@ -2,7 +2,7 @@
 // Words for the values that events and cards hold.
 
 #include "events/evidence.hpp"
-#include "events/schema/events.hpp"
+#include "events/schema/rpc.hpp"
 
 namespace grid {
 
@@ -29,7 +29,8 @@ std::string ux_phrase(std::uint32_t threshold, std::optional<std::uint32_t> scor
 /// "ruled out"
 std::string_view outlook_phrase(Outlook outlook);
 /// "Landed on main as 1a2b3c4d5e"
-std::string delivery_phrase(Delivery delivery, std::string_view target, std::string_view commit);
+std::string delivery_phrase(const DeliveryView& delivered);
+std::string delivery_phrase(const WorkDelivered& delivered);
 /// What will be done with finished work: "push its branch, and merge nothing"
 std::string delivery_promise(Delivery delivery, std::string_view base);
 /// "https://… is open; checks passed"

@@ -5,6 +5,7 @@
 #include "events/evidence.hpp"
 #include "events/refusals.hpp"
 #include "events/sentences/mission_describer.hpp"
+#include "events/sentences/news.hpp"
 #include "events/sentences/phrases.hpp"
 #include "events/support/json.hpp"
 #include "events/support/text.hpp"
@@ -216,9 +217,9 @@ class Describer : public MissionDescriber {
     return sentence;
   }
   Sentence operator()(const WorkReviewed& event) const {
-    Sentence sentence{event.findings.empty() ? Mood::good : Mood::attention,
-                      fmt::format("Reviewed {}: {}", short_commit(event.commit),
-                                  counted(event.findings.size(), "finding"))};
+    const std::string lead = "Reviewed " + short_commit(event.commit);
+    if (event.findings.empty()) return {Mood::good, lead + ": no findings"};
+    Sentence sentence{Mood::attention, lead + ": " + counted(event.findings.size(), "finding")};
     for (const ReviewFinding& found : event.findings) {
       sentence.points.push_back(fmt::format("{}: {}", name_of(found.severity), say(found)));
     }
@@ -239,7 +240,7 @@ class Describer : public MissionDescriber {
     return {Mood::good, text, say(event.reason)};
   }
   Sentence operator()(const WorkDelivered& event) const {
-    return {Mood::good, delivery_phrase(event.delivery, event.target, event.landed)};
+    return {Mood::good, delivery_phrase(event)};
   }
   Sentence operator()(const PullRequestSeen& event) const {
     const PullRequest& request = event.pull_request;
@@ -424,8 +425,9 @@ Sentence describe_event(const Event& event, const BlobReader& read, Zone zone) {
 
 std::string sentence_json(const Event& event, const BlobReader& read) {
   const Sentence sentence = describe_event(event, read, Zone::utc);
-  return fmt::format(R"({{"text":{},"detail":{},"points":{}}})", json_string(sentence.text),
-                     json_string(sentence.detail), to_json(sentence.points));
+  return fmt::format(R"({{"text":{},"detail":{},"points":{},"is_news":{}}})",
+                     json_string(sentence.text), json_string(sentence.detail),
+                     to_json(sentence.points), is_news(event, sentence));
 }
 
 }  // namespace grid

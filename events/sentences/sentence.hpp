@@ -21,7 +21,7 @@ struct Sentence {
 enum class Zone { local, utc };
 
 Sentence describe_event(const Event& event, const BlobReader& read, Zone zone = Zone::local);
-/// {"text", "detail", "points"}, for the board's page.
+/// {"text", "detail", "points", "is_news"}, for the board's page.
 std::string sentence_json(const Event& event, const BlobReader& read);
 
 }  // namespace grid

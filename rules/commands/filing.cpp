@@ -16,6 +16,14 @@
 namespace grid::rules {
 namespace {
 
+/// Of work that has not landed on the base.
+std::string way_to_undo(const Card& card) {
+  if (card.parent != 0)
+    return fmt::format("revert its masterplan: `gridctl revert {}`", card.parent);
+  if (card.is_open()) return fmt::format("drop its work with `gridctl reject {}`", card.id);
+  return fmt::format("see what became of it with `gridctl why {}`", card.id);
+}
+
 std::string_view usual_type(const FileCard& action) {
   if (action.launch) return type_for(action.launch->mission.route);
   if (action.errand == Errand::refine) return "master";
@@ -79,10 +87,9 @@ Result<> handle(Decision& decision, const RevertCard& action) {
   const Card& card = decision.card();
   const auto& landed = card.progress.landed;
   if (!landed || card.parent != 0) {
-    return refused(
-        "not_landed", fmt::format("card {} has landed nothing on its project's base", card.id),
-        card.parent != 0 ? fmt::format("revert its masterplan: `gridctl revert {}`", card.parent)
-                         : "work that has not landed is undone by `gridctl reject`");
+    return refused("not_landed",
+                   fmt::format("card {} has landed nothing on its project's base", card.id),
+                   way_to_undo(card));
   }
   CardFiled filed{.project = card.project,
                   .title = shorten("Revert: " + card.title, limits::title_characters),

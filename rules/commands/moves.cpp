@@ -202,7 +202,10 @@ Result<> handle(Decision& decision, const Reject& action) {
 
 Result<> handle(Decision& decision, const Stop& action) {
   if (decision.card().stage == Stage::inbox) {
-    return refused("not_started", fmt::format("card {} has not started", decision.card().id));
+    const CardId id = decision.card().id;
+    return refused(
+        "not_started", fmt::format("card {} has not started", id),
+        fmt::format("there is nothing to stop; see where it stands with `gridctl why {}`", id));
   }
   const std::vector<CardId> subcards = open_subcards(decision);
   stop(decision, action.grace);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 
+#include "events/evidence_lists.hpp"
 #include "events/refusals.hpp"
 #include "rules/policy/checkpoints.hpp"
 #include "rules/queries/cards.hpp"
@@ -79,7 +80,7 @@ void add_work(CardView& view, const Card& card, const BlobReader& read) {
   if (card.tree) view.worktree = card.tree->place.path;
   if (const auto& found = progress.verification) view.verification = view_of(*found, read);
   if (const auto& delivered = progress.delivered ? progress.delivered : progress.landed) {
-    view.delivered = DeliveryView{delivered->delivery, delivered->target, delivered->landed};
+    view.delivered = delivery_view(*delivered);
   }
   view.pull_request = card.pull_request;
   view.deployed = progress.deployed;

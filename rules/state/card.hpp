@@ -40,6 +40,15 @@ struct Firings {
   bool operator==(const Firings&) const = default;
 };
 
+/// Kept so that what a night has cost is known without reading its events.
+struct EndedRun {
+  Seq seq = 0;
+  Duration took{};
+  Usage usage;
+
+  bool operator==(const EndedRun&) const = default;
+};
+
 /// Nothing is done for a card in such a stage.
 inline bool is_inactive(Stage stage) {
   return stage == Stage::inbox || stage == Stage::closed;
@@ -122,6 +131,7 @@ struct Card {
   Duration run_time{};        // Of all its ended runs.
   Money cost;
   bool cost_is_partial = false;
+  std::vector<EndedRun> ended_runs;
 
   const Settings& settings() const { return config->settings; }
   /// Its own or its masterplan's; null if there is none.

@@ -401,7 +401,9 @@ struct Fold {
   }
 
   void operator()(const RunEnded& ended) {
-    if (card.run) card.run_time += record.time - card.run->since;
+    const Duration took = card.run ? record.time - card.run->since : Duration{};
+    card.run_time += took;
+    card.ended_runs.push_back({record.seq, took, ended.usage});
     progress.history.failure_signature = ended.signature;
     progress.history.crashed =
         contains(std::array{Ending::failed, Ending::lost, Ending::timed_out}, ended.ending);

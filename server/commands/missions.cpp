@@ -1,6 +1,7 @@
 // Starting missions, resuming them, and saying how far they are.
 
 #include "rules/queries/missions.hpp"
+#include "effects/git/users_checkout.hpp"
 #include "effects/views/places.hpp"
 #include "events/support/text.hpp"
 #include "rules/queries/resuming.hpp"
@@ -100,6 +101,14 @@ Result<Outcome> preview_refinement(const RequestContext& context, const RunReque
   return preview;
 }
 
+Result<Outcome> preview_new(RequestContext& context, const RunRequest& ask) {
+  Preview preview = rules::preview_of(GRID_TRY(plan_new(context, ask)));
+  if (preview.policy.commit != CommitPolicy::before) return preview;
+  const fs::path root = GRID_TRY(root_for(context));
+  preview.to_commit = files_to_commit(context.workspace.repo_at(root, context.path(), {}));
+  return preview;
+}
+
 Result<Outcome> submit_start(RequestContext& context, ProjectId project, Proposal proposal) {
   return context.view(GRID_TRY(context.submit(project, 0, std::move(proposal))).card);
 }
@@ -150,6 +159,12 @@ void add_tasks(PartView& part, const RequestContext& context) {
 
 }  // namespace
 
+std::vector<std::string> files_to_commit(const git::Repo& repo) {
+  std::vector<std::string> files = git::tracked_changes(repo).value_or(std::vector<std::string>{});
+  for (std::string& file : files) file = valid_utf8(file);
+  return files;
+}
+
 MissionView RequestContext::mission(CardId card) const {
   MissionView shown = without_tasks(*this, *world.card(card));
   add_tasks(shown.head, *this);
@@ -170,12 +185,14 @@ Result<Outcome> answer(RequestContext& context, const PreviewRequest& ask) {
     return preview_refinement(context, ask.run, refinement);
   }
   const CardId card = GRID_TRY(mission_to_resume(context, ask.run));
-  if (card == 0) return rules::preview_of(GRID_TRY(plan_new(context, ask.run)));
+  if (card == 0) return preview_new(context, ask.run);
   rules::Resumption resumption = GRID_TRY(plan_resumption(context, ask.run, card));
   Preview preview = rules::preview_of(std::move(resumption.setup));
   preview.resumes = card;
   preview.mode_is_open = false;
   preview.background = resumption.action.background;
+  if (ask.run.flags.commit == CommitPolicy::before)
+    preview.to_commit = files_to_commit(context.place_of(context.world.card(card)->project).repo);
   return preview;
 }
 

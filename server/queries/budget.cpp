@@ -155,7 +155,12 @@ Result<> add_expenses(BudgetView& view, const RequestContext& context, ProjectId
                       CardId card, std::optional<Moment> since) {
   Accounts accounts(context, project, /*by_family=*/card == 0);
   const auto read = [&](const Record& record) { return accounts.read(record); };
-  if (!since && card == 0) since = Moment{.time = rules::month_of(present(context)) - Duration{1}};
+  if (since) {
+    view.since = GRID_TRY(context.time_of(*since));
+  } else if (card == 0) {
+    view.since = rules::month_of(present(context));
+    since = Moment{.time = view.since - Duration{1}};
+  }
   const Seq after = since ? GRID_TRY(context.seq_of(*since)) : 0;
   GRID_TRY(card != 0 ? context.log.scan_cards(context.world.card(card)->family(), after, read)
                      : context.log.scan(after, read, store::Detail::for_folding));
@@ -185,14 +190,14 @@ Result<ProjectId> scope_of(const RequestContext& context, const BudgetRequest& a
 
 }  // namespace
 
-Result<Expense> spent_on(const RequestContext& context, const std::vector<CardId>& cards,
-                         Seq after) {
-  Accounts accounts(context, 0, /*by_family=*/false);
-  GRID_TRY(context.log.scan_cards(cards, after,
-                                  [&](const Record& record) { return accounts.read(record); }));
-  BudgetView view;
-  accounts.fill(view);
-  return view.total;
+Expense spent_on(const RequestContext& context, const std::vector<CardId>& cards, Seq after) {
+  Expense total{.name = "total"};
+  for (const CardId id : cards) {
+    for (const rules::EndedRun& run : context.world.card(id)->ended_runs) {
+      if (run.seq > after) add(total, run.usage, run.took);
+    }
+  }
+  return total;
 }
 
 Result<Outcome> answer(RequestContext& context, const BudgetRequest& ask) {

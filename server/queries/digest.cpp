@@ -54,7 +54,7 @@ Result<Outcome> answer(RequestContext& context, const DigestRequest& ask) {
   const auto project = GRID_TRY(context.project_if_any());
   const Seq after =
       GRID_TRY(ask.since ? context.seq_of(*ask.since) : last_digest(context, project.value_or(0)));
-  Digest digest{.since = after == 0 ? Time{} : GRID_TRY(context.log.record(after)).time};
+  Digest digest{.since = GRID_TRY(context.time_of({.seq = after}))};
 
   std::vector<CardId> changed;
   context.world.each_label([&](const rules::Label& label) {
@@ -64,11 +64,10 @@ Result<Outcome> answer(RequestContext& context, const DigestRequest& ask) {
   add_closed(digest, context, changed);
   add_open(digest, context, project);
   digest.to_land = cards_to_land(context, project);
-  std::erase_if(changed, [&](CardId id) { return context.world.card(id)->runs == 0; });
-  digest.spent = GRID_TRY(spent_on(context, changed, after));
+  digest.spent = spent_on(context, changed, after);
 
   if (ask.since) {
-    if (!ask.since->seq) digest.since = ask.since->time;
+    digest.since = GRID_TRY(context.time_of(*ask.since));
   } else {
     const MarkDigest mark{{project.value_or(0), context.world.seq()}};
     GRID_TRY(context.submit(project.value_or(0), 0, {mark}));

@@ -227,6 +227,24 @@ BOOST_AUTO_TEST_CASE(the_report_tells_automatic_approval_from_an_override) {
   BOOST_TEST(has(overridden, "<b>1</b>with an override"));
 }
 
+BOOST_AUTO_TEST_CASE(the_report_counts_each_changed_card_once_and_has_the_findings) {
+  script("reviewer", {"block 'findings: [{severity: minor, title: ODD_NAME, detail: TOO_SHORT}]'"});
+  run(0, {"--delivery", "branch", "--review", "on"});
+  ctl({"land", "1"});
+  script("executor", {"review 'no_change: It is there'"});
+  const std::string id = run(4)["id"].dump();
+  ctl({"approve", id});
+  wait_done(id);
+
+  const std::string page = exported("html");
+  BOOST_TEST(events("work.delivered").size() == 3U);
+  for (const char* fact : {"<b>1</b>delivered", "<b>1</b>approved automatically",
+                           "<b>0</b>approved by a person", "<b>1</b>with no change",
+                           "the card changed no file", "minor</span> ODD_NAME", "TOO_SHORT"}) {
+    BOOST_TEST(has(page, fact), fact);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(the_report_counts_a_masterplan_once_and_says_if_nothing_was_tested) {
   environment["GRID_AUTO_VERIFY"] = "false";
   const std::string id = file_card("Add a shop", {"--type", "master", "--skip-plan-approval"});

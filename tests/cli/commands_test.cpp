@@ -252,6 +252,24 @@ BOOST_AUTO_TEST_CASE(a_timeline_folds_heartbeats_and_adds_up_time_and_money) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_wait_for_a_card_in_inbox_ends_with_the_way_to_start_it) {
+  BOOST_TEST(run({"wait", "7", "--timeout=0"}, {page_with({.id = 7})}) == 6);
+  BOOST_TEST((has(err(), "has not started") && has(err(), "gridctl card start 7")));
+}
+
+BOOST_AUTO_TEST_CASE(the_board_as_json_does_not_ask_for_ideas) {
+  BOOST_TEST(run({"status", "--json"}, {Reply{CardList{}}, Reply{CardList{}}}) == 0);
+  BOOST_TEST(requests.at(1).ask.get<ListRequest>().to_land);
+}
+
+BOOST_AUTO_TEST_CASE(a_report_of_spending_names_its_period) {
+  BudgetView view{.since = Time{std::chrono::days(400)}};
+  for (view.total.runs = 0; view.total.runs < 2; ++view.total.runs) {
+    BOOST_TEST(run({"budget", "report", "--since", "2h ago"}, {Reply{view}}) == 0);
+    BOOST_TEST(has(out(), "since " + local_time(view.since)));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(wait_outlasts_any_number_of_crashes_and_keeps_its_place) {
   ScriptedDaemon::Script script;
   for (Seq seq = 1; seq <= 20; ++seq) script.insert(script.end(), {page_with(working, seq), crash});

@@ -28,7 +28,7 @@ std::string feed_of(const Event& event, bool is_verbose = false) {
 
 BOOST_AUTO_TEST_SUITE(evidence)
 
-BOOST_AUTO_TEST_CASE(a_summary_leads_with_the_evidence_and_ends_with_what_was_not_fixed) {
+BOOST_AUTO_TEST_CASE(a_summary_leads_with_the_evidence_and_lists_what_was_not_fixed) {
   BOOST_TEST(render_summary(done_card(), {}) ==
              "✓ Done: #7 Add a cart\n"
              "  Evidence  THE_SUMMARY (CLEAR)\n"
@@ -43,7 +43,8 @@ BOOST_AUTO_TEST_CASE(a_summary_leads_with_the_evidence_and_ends_with_what_was_no
              "\nNot shown\n  - lint, since there is none\n"
              "\nFindings that were not fixed\n"
              "  - critical, dropped: cart.py:9: Overflow\n"
-             "  - major, left to a follow-up card: Slow\n");
+             "  - major, left to a follow-up card: Slow\n"
+             "\nRead its result with: gridctl card show 7\n");
 }
 
 BOOST_AUTO_TEST_CASE(a_summary_cuts_a_long_list_and_the_card_does_not) {

@@ -146,6 +146,39 @@ BOOST_AUTO_TEST_CASE(the_feed_puts_activity_between_events_and_skips_bookkeeping
   BOOST_TEST(has(render_feed(page, {.names_cards = true, .activity_columns = 40}), "#7   Doing"));
 }
 
+BOOST_AUTO_TEST_CASE(the_feed_leaves_out_what_adds_nothing_and_the_log_does_not) {
+  const std::vector<Event> events{CardWritten{},
+                                  CardTyped{"feature"},
+                                  NoteAdded{{"- gotchas: cents"}, /*is_lesson=*/true},
+                                  CommandRan{{.purpose = Purpose::base_tests}},
+                                  FindingsDecided{},
+                                  FeedbackGiven{.kind = FeedbackKind::unresolved},
+                                  CheckpointResolved{.how = Settlement::approved},
+                                  RefinementSkipped{}};
+  BOOST_TEST(render_feed(page_of(events), plain) == "");
+  const std::string log = render_log(page_of(events), {});
+  BOOST_TEST(lines_of(log).size() == events.size());
+  BOOST_TEST(!has(log, "No repair"));
+}
+
+BOOST_AUTO_TEST_CASE(the_feed_gives_a_cause_once) {
+  const Note refusal{"a git hook refused the commit: UNTIDY"};
+  const LogPage page = page_of({
+      StepEnded{.kind = StepKind::deliver, .obstacle = Obstacle::hook_refused, .detail = refusal},
+      CardMoved{.from = Stage::deliver, .to = Stage::doing, .reason = refusal},
+      FeedbackGiven{.role = Role::executor, .message = refusal},
+      FeedbackGiven{
+          .role = Role::executor, .message = {"The checks found: A"}, .details = {Finding{}}},
+      CheckpointOpened{.kind = CheckpointKind::failure, .message = {"No luck. " + refusal.text}},
+  });
+  BOOST_TEST(render_feed(page, {.names_cards = true}) ==
+             "#7     ✗ Delivering the work could not go on: a git hook refused the commit: UNTIDY\n"
+             "#7   Doing\n"
+             "#7     ! Repair asked of the executor\n"
+             "#7     ! Repair asked of the executor\n"
+             "#7     ! Waiting, as it ran into a failure: No luck.\n");
+}
+
 BOOST_AUTO_TEST_CASE(control_characters_reach_no_view) {
   const std::string text = "a\x1B[2Jb\rc\x07";
   LogPage page = page_of({CardFiled{.title = text}, CardMoved{.reason = {text}},
@@ -247,21 +280,51 @@ BOOST_AUTO_TEST_CASE(a_closed_mission_gets_a_box_or_in_a_pipe_a_line) {
   mission.head.card.resolution = Resolution::done;
   mission.head.card.verification = VerificationView{.tests = TestResult::passed};
   BOOST_TEST(render_closing(mission, {}) ==
-             "Mission complete after 5m: 1 of 3 blocks done, 5 commits, tests passed\n");
+             "Mission complete after 5m: 1 of 3 subcards done, 5 commits, tests passed\n");
   const std::string box = render_closing(mission, {.columns = 24});
   BOOST_TEST(has(box, "║ ✓ 5 commits"));
   for (const std::string_view line : lines_of(box)) BOOST_TEST(width_of(line) == 24U, box);
+  mission.parts.clear();
+  BOOST_TEST(render_closing(mission, {}) == "Mission complete after 5m: 5 commits, tests passed\n");
 }
 
-BOOST_AUTO_TEST_CASE(a_card_shows_its_context_wave_and_ux_gate) {
+BOOST_AUTO_TEST_CASE(a_card_shows_its_wave_and_ux_gate) {
   CardView card{.id = 7, .stage = Stage::closed, .wave = 2, .resolution = Resolution::done};
-  card.context = ContextUse{.tokens = 165'000, .window = 200'000};
   card.ux_gate = UxView{.threshold = 80, .score = 65, .reasons = "The cart is hidden"};
-  const std::string text = one_line(render_card(card, {}));
-  BOOST_TEST(has(text, "Wave 2"));
-  BOOST_TEST(has(text, "Context ████████░░ 82%, 165.0k of 200.0k tokens"));
+  BOOST_TEST(has(one_line(render_card(card, {})), "Wave 2"));
   BOOST_TEST(has(render_summary(card, {}), "failed with 65, 15 short of 80"));
   BOOST_TEST(has(render_summary(card, {}), "The cart is hidden"));
+}
+
+BOOST_AUTO_TEST_CASE(only_an_open_card_shows_its_context_and_what_the_sandbox_refused) {
+  CardView card{.id = 7, .stage = Stage::doing, .refused = {{.name = "~/data"}}};
+  card.context = ContextUse{.tokens = 165'000, .window = 200'000};
+  const std::string open = one_line(render_card(card, {}));
+  BOOST_TEST(has(open, "Context ████████░░ 82%, 165.0k of 200.0k tokens"));
+  BOOST_TEST(has(open, "~/data"));
+  card.resolution = Resolution::done;
+  const std::string closed = render_card(card, {}) + render_summary(card, {});
+  BOOST_TEST((!has(closed, "Context") && !has(closed, "~/data")));
+}
+
+BOOST_AUTO_TEST_CASE(every_summary_and_change_ends_with_a_command) {
+  const auto ends_with = [](const std::string& text, const std::string& command) {
+    BOOST_TEST(text.ends_with(": gridctl " + command + "\n"), text);
+  };
+  CardView card{.id = 7, .stage = Stage::doing};
+  ends_with(render_summary(card, {}), "watch 7");
+  card.stage = Stage::closed;
+  card.resolution = Resolution::rejected;
+  ends_with(render_summary(card, {}), "why 7");
+  ends_with(render_change("Rejected", card, {}), "card move 7 inbox");
+  card.resolution = Resolution::done;
+  card.delivered = DeliveryView{Delivery::merge, "trunk", "0123456789", /*is_empty=*/true};
+  BOOST_TEST(has(render_summary(card, {}), "Nothing to deliver"));
+  ends_with(render_change("Approved", card, {}), "card show 7");
+  card.refinement = 9;
+  ends_with(render_summary(card, {}), "watch 9");
+  card.may_land = true;
+  ends_with(render_summary(card, {}), "land 7");
 }
 
 BOOST_AUTO_TEST_CASE(a_summary_gives_the_result_or_the_way_on) {
@@ -283,7 +346,8 @@ BOOST_AUTO_TEST_CASE(a_summary_gives_the_result_or_the_way_on) {
              "✓ Done: #7 Add a cart\n"
              "  Evidence  tests passed (CLEAR)\n"
              "  Delivery  Landed on trunk as 0123456789\n"
-             "  Cost      $0.42\n");
+             "  Cost      $0.42\n\n"
+             "See what changed with: gridctl card diff 7\n");
   card.cost_is_partial = true;
   BOOST_TEST(has(render_summary(card, {}), "$0.42, plus runs of unknown cost"));
 }
@@ -299,6 +363,17 @@ BOOST_AUTO_TEST_CASE(a_past_state_offers_no_command_for_any_checkpoint) {
 BOOST_AUTO_TEST_CASE(spending_names_a_role_as_the_feed_does) {
   const Span span{.name = std::string(name_of(Role::ux_auditor)), .took = 1min};
   BOOST_TEST(has(render_spending({span}, {}), "UX auditor, 1 run"));
+}
+
+BOOST_AUTO_TEST_CASE(spending_tells_elapsed_time_from_the_sum_of_what_overlapped) {
+  const std::vector<Span> spans{
+      {.kind = SpanKind::queue, .card = 1, .start = Time{1h}, .took = 6min},
+      {.name = "executor", .card = 2, .start = Time{1h + 1min}, .took = 5min},
+      {.name = "executor", .card = 3, .start = Time{1h + 2min}, .took = 3min},
+      {.kind = SpanKind::step, .name = "deliver", .card = 1, .start = Time{9h}, .took = 1min}};
+  const std::string text = one_line(render_spending(spans, {}));
+  for (const char* part : {"2 runs 8m 80%", "Queued 1m 10%", "Summed, 2 runs 10m", "Elapsed 7m"})
+    BOOST_TEST(has(text, part), part << " in " << text);
 }
 
 BOOST_AUTO_TEST_CASE(the_board_starts_with_what_needs_a_person) {

@@ -106,6 +106,10 @@ BOOST_AUTO_TEST_CASE(commit_before_saves_tracked_changes_on_their_own) {
   write("notes.txt", "new\n");
   write("scratch.txt", "mine\n");
   script("executor", {R"(cp notes.txt "$T/seen"; work; review)"});
+  const Words dry_run{"quick", cart, "--commit=before", "--dry-run"};
+  BOOST_TEST(has(ctl(dry_run), "committed first:\n  notes.txt\n\n"));
+  ctl({"server", "stop"});
+  BOOST_TEST(json(dry_run)["to_commit"] == Json::array({"notes.txt"}));
   ctl({"quick", cart, "--commit=before"});
   BOOST_TEST(left("seen") == "new");
   BOOST_TEST(trim(git({"log", "--format=", "--name-only", "--grep=before a mission"})) ==

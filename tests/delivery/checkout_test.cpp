@@ -277,6 +277,8 @@ BOOST_AUTO_TEST_CASE(what_a_commit_hook_refuses_goes_back_to_the_executor) {
 
   run();
 
+  const std::string feed = ctl({"watch", "1"});
+  BOOST_TEST((has(feed, "TIDY_UP") && feed.find("TIDY_UP") == feed.rfind("TIDY_UP")), feed);
   BOOST_TEST(has(calls("executor").at(1).prompt, "TIDY_UP"));
   BOOST_TEST(contains(landed(), "card1.py"));
   BOOST_TEST(!has(git({"log", "--name-only", "trunk"}), "untidy"));

@@ -53,8 +53,9 @@ BOOST_AUTO_TEST_CASE(the_page_gets_each_events_sentence_with_times_in_utc) {
   const LogPage page{.records = {a_move(), {.event = RunQuiet{.since = a_move().time}}},
                      .quotations = {{"hash", "<b>\""}}};
   const auto events = nlohmann::json::parse(to_json(page, sentence_json));
-  BOOST_TEST(events[0]["sentence"].dump() ==
-             R"({"detail":"<b>\"","points":[],"text":"Moved from Prepare to Doing"})");
+  BOOST_TEST(
+      events[0]["sentence"].dump() ==
+      R"({"detail":"<b>\"","is_news":true,"points":[],"text":"Moved from Prepare to Doing"})");
   BOOST_TEST(has(events[1]["sentence"].dump(), "quiet since 2026-12-25T14:30:00.120Z"));
   BOOST_TEST(!has(to_json(page), "sentence"));
 }

@@ -156,6 +156,11 @@ BOOST_AUTO_TEST_CASE(a_repeated_lesson_counts_once_and_names_its_files) {
   BOOST_TEST(lessons.at(0).fingerprint == fingerprint_of("cents in src/cart.py"));
 }
 
+BOOST_AUTO_TEST_CASE(the_note_of_a_lesson_has_only_its_words) {
+  const auto facts = report(Role::executor, "", "lessons_learned: {gotchas: [Cents]}").facts;
+  BOOST_TEST(facts.lessons->quote->size == std::string_view("Cents").size());
+}
+
 BOOST_AUTO_TEST_CASE(subcards_are_measured_and_searched_for_hazards) {
   card.config.edit().role = TypeRole::master;
   const ReportFacts facts = report(Role::planner, "", R"(destructive: false

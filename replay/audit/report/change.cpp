@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "events/evidence_lists.hpp"
 #include "replay/audit/report/words.hpp"
 
 namespace grid::replay::audit {
@@ -59,11 +62,17 @@ struct Tracer {
 
   void operator()(const CardParented& parented) { change.masterplan = parented.parent; }
 
+  void operator()(const WorkReviewed& reviewed) {
+    if (!is_before()) return;
+    for (const ReviewFinding& found : reviewed.findings) change.findings.push_back(happened(found));
+  }
+
   void operator()(const FindingsDecided& decided) {
-    change.accepted_criticals = 0;
-    for (const ReviewFinding& finding : decided.findings) {
-      if (finding.severity == Severity::critical && finding.choice != Choice::fix)
-        ++change.accepted_criticals;
+    if (!is_before()) return;
+    for (const ReviewFinding& found : decided.findings) {
+      for (auto& known : change.findings) {
+        if (known.event.title == found.title) known.event.choice = found.choice;
+      }
     }
   }
 
@@ -84,7 +93,7 @@ struct Tracer {
   void operator()(const CardMoved& moved) {
     if (moved.to == Stage::inbox && is_before()) {
       change.plan.reset();
-      change.accepted_criticals = 0;
+      change.findings.clear();
     }
     if (moved.to != Stage::verify && !is_before()) change.outcome = happened(moved);
   }
@@ -122,6 +131,10 @@ bool belongs_in_history(const Record& record) {
 
 }  // namespace
 
+bool Change::is_empty() const {
+  return delivery_view(delivered.event).is_empty || (verification && verification->event.is_empty);
+}
+
 Result<Change> trace_change(const store::Log& log, CardId card, Seq delivery, Seq until) {
   Change change{.card = card};
   Seq last_edit = 0;  // The first record of its batch.
@@ -149,10 +162,14 @@ std::vector<std::string> overrides_in(const Change& change) {
     found.push_back(fmt::format("{} accepted failing tests, which fail without this change too.",
                                 name_in_words(approval->author)));
   }
-  if (change.accepted_criticals > 0) {
+  const auto accepted_criticals =
+      std::count_if(change.findings.begin(), change.findings.end(), [](const auto& one) {
+        return one.event.severity == Severity::critical && one.event.choice != Choice::fix;
+      });
+  if (accepted_criticals > 0) {
     found.push_back(
         fmt::format("It was approved with {} of the reviewer's critical findings unfixed.",
-                    change.accepted_criticals));
+                    accepted_criticals));
   }
   if (const auto& deployed = change.deployed; deployed && deployed->event.is_override) {
     found.push_back(fmt::format("{} declared it deployed although the command had not succeeded.",

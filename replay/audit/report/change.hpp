@@ -30,7 +30,7 @@ struct Change {
   ProjectId project = 0;
   CardId masterplan = 0;  // Then it is only a part of that card's change.
   std::optional<PullRequest> pull_request;
-  std::size_t accepted_criticals = 0;
+  std::vector<Happened<ReviewFinding>> findings;  // Of all reviews, each with its last choice.
   CardOptions options;
   Happened<CardConfigured> configured;
   std::optional<Happened<PlanApproved>> plan;
@@ -46,6 +46,9 @@ struct Change {
   std::vector<RunEvents> runs;
   std::vector<Seq> checks;
   std::vector<Seq> history;
+
+  /// Its card changed nothing.
+  bool is_empty() const;
 };
 
 /// From the card's filing to the outcome of that delivery, or to `until` if that comes first.

@@ -42,5 +42,7 @@ class Page {
 Result<> put_change(Page& page, const Change& change);
 /// Its part on the last check before the delivery. In evidence.cpp.
 void put_evidence(Page& page, const Change& change);
+/// Its part on what the reviewer found. Likewise.
+void put_review(Page& page, const Change& change);
 
 }  // namespace grid::replay::audit

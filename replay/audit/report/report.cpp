@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <map>
+#include <set>
+
+#include "events/sentences/phrases.hpp"
 #include "replay/audit/report/page.hpp"
 #include "replay/audit/report/words.hpp"
 #include "replay/audit/seal.hpp"
@@ -93,29 +97,47 @@ void put_opening(Page& page, const Survey& survey) {
   }
 }
 
-/// A subcard's work is delivered and approved with its masterplan's. An override always counts.
+enum class Approver { nobody, grid, person };
+
+/// These count cards, each by its last delivery. A subcard's work is delivered and approved with
+/// its masterplan's, but its override always counts.
 Result<> put_figures(Page& page, const Survey& survey) {
-  std::uint64_t delivered = 0;
-  std::uint64_t by_person = 0;
-  std::uint64_t by_grid = 0;
-  std::uint64_t overridden = 0;
+  std::map<CardId, Approver> delivered;
+  std::set<CardId> unchanged;
+  std::set<CardId> overridden;
   GRID_TRY(each_change(page.job, survey, [&](const Change& change) -> Result<> {
-    if (!overrides_in(change).empty()) ++overridden;
-    if (change.masterplan != 0) return {};
-    ++delivered;
-    if (change.approval) ++(is_approved_by_a_person(change) ? by_person : by_grid);
+    const CardId head = change.masterplan == 0 ? change.card : change.masterplan;
+    if (!overrides_in(change).empty()) overridden.insert(head);
+    if (head != change.card) return {};
+    if (change.is_empty()) {
+      unchanged.insert(head);
+    } else if (is_approved_by_a_person(change)) {
+      delivered[head] = Approver::person;
+    } else {
+      delivered[head] = change.approval ? Approver::grid : Approver::nobody;
+    }
     return {};
   }));
+  std::map<Approver, std::uint64_t> approved;
+  for (const auto& [card, approver] : delivered) {
+    ++approved[approver];
+    unchanged.erase(card);
+  }
   page.put(R"(<div class="figures"><div><b>{}</b>delivered</div>)"
            "<div><b>{}</b>approved by a person</div><div><b>{}</b>approved automatically</div>"
-           "<div><b>{}</b>with an override</div></div>\n",
-           delivered, by_person, by_grid, overridden);
+           "<div><b>{}</b>with an override</div>",
+           delivered.size(), approved[Approver::person], approved[Approver::grid],
+           overridden.size());
+  if (!unchanged.empty()) page.put("<div><b>{}</b>with no change</div>", unchanged.size());
+  page.put("</div>\n");
   return {};
 }
 
 void put_row(Page& page, const Change& change) {
-  page.put(R"(<tr><td>{}</td><td>{}</td><td><a href="#event-{}">{}</a></td><td>{}</td><td>)",
-           change.delivered.time, change.card, change.delivered.seq, change.title,
+  page.put(R"(<tr><td>{}</td><td>{}</td><td><a href="#event-{}">{}</a>)", change.delivered.time,
+           change.card, change.delivered.seq, change.title);
+  page.put(R"(<br><span class="quiet">{}</span></td><td>{}</td><td>)",
+           change.is_empty() ? "No change" : delivery_phrase(change.delivered.event),
            name_in_words(change.filed.author));
   if (is_approved_by_a_person(change)) {
     page.put("{}</td><td>", name_in_words(change.approval->author));

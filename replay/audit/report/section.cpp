@@ -204,15 +204,15 @@ void put_overrides(Page& page, const Change& change) {
   page.put("</dd>\n");
 }
 
-void put_delivery(Page& page, const Change& change) {
+void put_landing(Page& page, const Change& change) {
   const WorkDelivered& delivered = change.delivered.event;
   const bool was_pushed =
       delivered.delivery != Delivery::merge && delivered.delivery != Delivery::branch;
   if (rules::reaches_base(delivered.delivery)) {
-    page.put("<dt>Landed</dt><dd><p>Merged into the branch <code>{}</code>{}", delivered.target,
+    page.put("<p>Merged into the branch <code>{}</code>{}", delivered.target,
              was_pushed ? ", on the remote" : "");
   } else {
-    page.put("<dt>Landed</dt><dd><p>{} the branch <code>{}</code>, and not merged",
+    page.put("<p>{} the branch <code>{}</code>, and not merged",
              was_pushed ? "Pushed as" : "Left on", delivered.target);
   }
   put_when(page, change.delivered);
@@ -224,6 +224,17 @@ void put_delivery(Page& page, const Change& change) {
              request->approved_by.empty() ? "nobody" : join(request->approved_by, ", "));
   } else if (delivered.landed != delivered.approved) {
     page.put("<p>It merges the approved commit with what the branch had gained meanwhile.</p>");
+  }
+}
+
+void put_delivery(Page& page, const Change& change) {
+  page.put("<dt>Landed</dt><dd>");
+  if (change.is_empty()) {
+    page.put("<p>Nothing: the card changed no file.");
+    put_when(page, change.delivered);
+    page.put("</p>");
+  } else {
+    put_landing(page, change);
   }
   if (const auto& judged = change.judged; judged && !judged->event.is_override) {
     page.put("<p>A verifying agent gave the verdict “{}”, {} the delivery.</p>",
@@ -315,6 +326,7 @@ Result<> put_change(Page& page, const Change& change) {
       change.delivered.seq, change.title, change.card, project.name);
   put_request(page, change);
   put_evidence(page, change);
+  put_review(page, change);
   put_approval(page, change);
   put_overrides(page, change);
   put_delivery(page, change);

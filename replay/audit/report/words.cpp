@@ -42,4 +42,16 @@ std::string_view in_words(Status status) {
   return {};
 }
 
+std::string_view in_words(Choice choice) {
+  switch (choice) {
+    case Choice::fix:
+      return "sent back to be fixed";
+    case Choice::later:
+      return "not fixed, and left to a follow-up card";
+    case Choice::drop:
+      return "not fixed";
+  }
+  return {};
+}
+
 }  // namespace grid::replay::audit

@@ -11,5 +11,7 @@ std::string name_in_words(const Author& author);
 std::string identity_in_words(const Author& author);
 
 std::string_view in_words(Status status);
+/// What became of a finding.
+std::string_view in_words(Choice choice);
 
 }  // namespace grid::replay::audit

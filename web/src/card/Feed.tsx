@@ -14,8 +14,6 @@ import { DraftArea, IconButton } from "../ui/controls";
 import { useTimeline } from "./timeline";
 
 const eventsShown = 150;
-const newsworthy =
-  /^(card\.(filed|moved)|run\.(started|ended)|checkpoint|feedback|message|note|task\.ticked|decision|warning|wave|work\.(checked|delivered|judged))/;
 
 function Message({ card }: { card: Card }) {
   const draft = kept(`say.${card.id}`, "");
@@ -58,7 +56,7 @@ function Entry({ card, event }: { card: number; event: LogEvent }) {
 function useEntries(card: Card) {
   const news = (useTimeline(card.id).data?.frames ?? [])
     .flatMap((frame) => frame.records)
-    .filter(({ type, seq }) => newsworthy.test(type) && seq <= (at.value ?? Infinity))
+    .filter(({ sentence, seq }) => sentence.is_news && seq <= (at.value ?? Infinity))
     .slice(-eventsShown);
   const events = news.map((event) => ({
     order: event.seq,

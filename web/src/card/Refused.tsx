@@ -3,9 +3,9 @@ import { Section } from "../ui/parts";
 
 const verbs = { read: "To read", write: "To write", host: "To reach" };
 
-/** What the sandbox has kept from the card's runs, each with the command that allows it. */
+/** What the sandbox has kept from an open card's runs, each with the command that allows it. */
 export function Refused({ card }: { card: Card }) {
-  if (!card.refused?.length) return null;
+  if (card.resolution || !card.refused?.length) return null;
   return (
     <Section title="The sandbox refused">
       <ul class="boxed">
