@@ -13,7 +13,7 @@ std::pair<Obstacle, std::string> obstacle_of(const Error& error) {
   if (error.code == "cancelled") return {Obstacle::cancelled, "Stopped."};
   if (error.code == "setup_failed")
     return {Obstacle::setup_failed, "Setting up the worktree failed:"};
-  if (error.code == "hook_refused") return {Obstacle::hook_refused, "A git hook refused the work:"};
+  if (error.code == "hook_refused") return {Obstacle::hook_refused, ""};
   if (error.code == "message_refused") return {Obstacle::message_refused, "A git hook refused:"};
   if (error.code == "blocker_unlanded")
     return {Obstacle::blocker_unlanded, "Other work has to land first:"};
