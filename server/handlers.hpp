@@ -38,6 +38,7 @@ Result<Outcome> answer(RequestContext& context, const RemoveProjectRequest& ask)
 // commands/briefing.cpp
 Result<Outcome> answer(RequestContext& context, const InitRequest& ask);
 Result<Outcome> answer(RequestContext& context, const BriefRequest& ask);
+Result<Outcome> answer(RequestContext& context, const TryRequest& ask);
 /// Registers the caller's project if need be, and checks that a mission could start in it.
 Result<ProjectId> ready_for_mission(RequestContext& context, const CardChanges& changes);
 
@@ -49,6 +50,8 @@ Result<Outcome> answer(RequestContext& context, const ConfigTrustRequest& ask);
 // commands/missions.cpp
 Result<Outcome> answer(RequestContext& context, const RunRequest& ask);
 Result<Outcome> answer(RequestContext& context, const PreviewRequest& ask);
+/// What `--commit before` would commit. Whatever keeps git from saying, starting says it better.
+std::vector<std::string> files_to_commit(const git::Repo& repo);
 Result<Outcome> answer(RequestContext& context, const MissionsRequest& ask);
 Result<Outcome> answer(RequestContext& context, const InspectRequest& ask);
 Result<Outcome> answer(RequestContext& context, const DebugRequest& ask);
@@ -56,8 +59,7 @@ Result<Outcome> answer(RequestContext& context, const DebugRequest& ask);
 // queries/budget.cpp
 Result<Outcome> answer(RequestContext& context, const BudgetRequest& ask);
 /// On those cards' runs that have ended after an event.
-Result<Expense> spent_on(const RequestContext& context, const std::vector<CardId>& cards,
-                         Seq after);
+Expense spent_on(const RequestContext& context, const std::vector<CardId>& cards, Seq after);
 
 // queries/digest.cpp
 Result<Outcome> answer(RequestContext& context, const DigestRequest& ask);

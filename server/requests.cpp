@@ -60,6 +60,7 @@ using enum Repeat;
 constexpr Row rows[] = {
     // Projects and settings
     {handler<InitRequest>()},
+    {handler<TryRequest>()},
     {handler<ProjectsRequest>(), command, closed, agents},
     {handler<MoveProjectRequest>()},
     {handler<RemoveProjectRequest>()},

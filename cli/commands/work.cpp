@@ -8,6 +8,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/commands/follower.hpp"
 #include "cli/commands/interrupt.hpp"
+#include "cli/render/audit.hpp"
 #include "cli/render/cards.hpp"
 #include "cli/render/feed.hpp"
 #include "cli/render/json.hpp"
@@ -56,6 +57,26 @@ Result<> settle_delivery(Context& context, Briefing& briefing) {
   return {};
 }
 
+Result<Tried> try_commands(Context& context, const Briefing& briefing) {
+  Console& console = context.console;
+  if (!context.json) {
+    console.print(fmt::format("\nTrying {} on {}. Ctrl+C leaves that to the first card.\n",
+                              briefing.test_command.empty()    ? "set-up"
+                              : briefing.setup_command.empty() ? "the tests"
+                                                               : "set-up and the tests",
+                              safe_line(briefing.base_ref)));
+  }
+  const Time began = now();
+  const auto show = [&](std::uint64_t done, std::uint64_t /*total*/) -> Result<> {
+    if (!console.is_terminal(Channel::errors)) return {};
+    console.show_status(Channel::errors,
+                        fmt::format("{}… {}\n", done == 0 ? "Setting up" : "Testing",
+                                    format_duration(now() - began)));
+    return {};
+  };
+  return context.client.call<Tried>(TryRequest{}, {.outlet = Outlet{.progress = show}});
+}
+
 bool is_settled(const LogPage& page) {
   return !page.more && page.card && page.card->settled;
 }
@@ -66,14 +87,27 @@ void print_summary(Context& context, const CardView& card) {
 
 /// Under --json the card stands beside the error, since a script may not know its number yet.
 Result<Exit> time_out(Context& context, const std::string& ref, const Box<CardView>& card) {
-  const Error error{
+  Error error{
       ErrorKind::timeout, "timeout",
       fmt::format("the time is up, and the work on card {} goes on", ref),
       fmt::format("follow it with `gridctl watch {0}`, or end it with `gridctl stop {0}`", ref)};
+  if (card && card->stage == Stage::inbox) {
+    error.message = fmt::format("the time is up, and card {} has not started", ref);
+    error.hint = trim(render_next_step(*card, {}));
+  }
   if (!context.json) return Failure(error);
   context.console.print(with_member(to_json(error), {"card", card ? to_json(*card) : "null"}) +
                         "\n");
   return Exit::timeout;
+}
+
+/// After a Ctrl+C that stops no work.
+Exit leave_card(Context& context, const std::string& ref, const Box<CardView>& card) {
+  context.console.print_error(
+      card && card->stage == Stage::inbox
+          ? render_next_step(*card, {})
+          : fmt::format("The work goes on. Come back to it with: gridctl watch {}\n", ref));
+  return Exit::interrupted;
 }
 
 /// What `run` and `wait` end with. `seen` is the card as it was last seen.
@@ -81,11 +115,7 @@ Result<Exit> conclude(Context& context, const std::string& ref, const Box<CardVi
                       FollowEnd end) {
   const std::string card = seen ? std::to_string(seen->id) : safe_line(ref);
   if (end == FollowEnd::timed_out) return time_out(context, card, seen);
-  if (end == FollowEnd::interrupted) {
-    context.console.print_error(
-        fmt::format("The work goes on. Come back to it with: gridctl watch {}\n", card));
-    return Exit::interrupted;
-  }
+  if (end == FollowEnd::interrupted) return leave_card(context, card, seen);
   print_summary(context, *seen);
   if (!seen->resolution) return Exit::checkpoint;
   return is_done(*seen) && !misses_ux_gate(*seen) ? Exit::done : Exit::failed;
@@ -136,8 +166,16 @@ Result<Exit> init_project(Context& context) {
   request.delivery = GRID_TRY(enum_of<Delivery>(arguments, "delivery"));
   auto briefing = GRID_TRY(context.client.call<Briefing>(request));
   GRID_TRY(settle_delivery(context, briefing));
-  return context.answer(briefing, render_briefing(briefing, context.console.style()) +
-                                      "\nStart something with: gridctl run \"GOAL\"\n");
+  if (!context.json) context.console.print(render_briefing(briefing, context.console.style()));
+
+  std::optional<Tried> tried;
+  const bool has_commands = !briefing.test_command.empty() || !briefing.setup_command.empty();
+  if (has_commands && !arguments.is_on("no-try")) tried = GRID_TRY(try_commands(context, briefing));
+  std::string text = tried ? render_tried(*tried, context.console.style()) : "";
+  if (!tried || tried->health != Health::failed)
+    text += "\nStart something with: gridctl run \"GOAL\"\n";
+  return context.answer_with(
+      with_member(to_json(briefing), {"tried", tried ? to_json(*tried) : "null"}), text);
 }
 
 Result<Briefing> prepare_project(Context& context, const BriefRequest& request) {
@@ -205,7 +243,11 @@ Result<Exit> watch_feed(Context& context) {
     if (page.card) summarised = is_settled(page) ? page.card->waiting : std::nullopt;
     return is_over;
   }));
-  return end == FollowEnd::interrupted ? Exit::interrupted : Exit::done;
+  if (end != FollowEnd::interrupted) return Exit::done;
+  // The summary of a card that waits has named its commands.
+  const Box<CardView>& card = follower.card();
+  if (context.json || !card || summarised) return Exit::interrupted;
+  return leave_card(context, std::to_string(card->id), card);
 }
 
 Result<Exit> stop_card(Context& context) {

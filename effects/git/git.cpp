@@ -127,7 +127,9 @@ Result<bool> ask(const Repo& repo, const fs::path& folder, const Arguments& argu
 
 Result<Finished> try_change(const Repo& repo, const Call& call) {
   Program git = program_for(repo, call, {"git", "--no-pager"});
-  if (repo.hooks) return run_diverted(repo, std::move(git), Command::writes);
+  if (repo.hooks)
+    return run_diverted(repo, std::move(git),
+                        call.has_final_message ? Command::commits_as_worded : Command::writes);
   return run_guarded(git, repo.lock);
 }
 
@@ -150,7 +152,7 @@ Repo without_hook_context(Repo repo) {
 std::string complaint_of(const Finished& finished) {
   const std::string_view said = trim(finished.err.empty() ? finished.out : finished.err);
   if (said.empty()) return "it printed nothing";
-  return printable(tail_of(said, quoted_bytes));
+  return printable(tail_of(without_colours(said), quoted_bytes));
 }
 
 Failure git_failure(const Repo& repo, const Arguments& arguments, const Finished& finished) {

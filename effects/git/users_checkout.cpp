@@ -8,6 +8,7 @@
 #include "effects/git/parts/kept_out.hpp"
 #include "effects/git/parts/layout.hpp"
 #include "effects/git/parts/merge.hpp"
+#include "effects/git/parts/messages.hpp"
 #include "effects/git/parts/refs.hpp"
 #include "effects/git/parts/staging.hpp"
 #include "events/support/text.hpp"
@@ -141,6 +142,12 @@ Result<> leave_checkout(const Repo& repo, const Worktree& tree) {
   return {};
 }
 
+Result<std::vector<std::string>> tracked_changes(const Repo& repo) {
+  return read_paths(repo, repo.root,
+                    {"-c", "diff.autoRefreshIndex=true", "diff", "--name-only", "-z",
+                     "--no-renames", "--ignore-submodules=dirty", "HEAD", "--"});
+}
+
 Result<std::string> commit_tracked_changes(const Repo& repo, const std::string& message) {
   await_guarded(repo.lock);
   GRID_TRY(require_no_operation(repo, {repo.root, git_folder_of(repo.root), true}));
@@ -198,9 +205,9 @@ Result<Merged> merge_in_checkout(const Repo& repo, const Worktree& tree,
   }
 
   const std::string subject = fmt::format("Merge {} into {}", short_commit(commit), tree.branch);
-  const Call call = merge_call(
-      worktree.path, tree.branch,
-      {"--ff", "--no-overwrite-ignore", "-m", commit_message(tree.owner, subject), commit});
+  const std::string message = GRID_TRY(message_on_branch(repo, tree.path, tree.owner, subject));
+  const Call call = merge_call(worktree.path, tree.branch,
+                               {"--ff", "--no-overwrite-ignore", "-m", message, commit});
   GRID_TRY(write_note(worktree, unsaved_note, ""));
   const Finished finished = GRID_TRY(try_change(repo, call));
   status = GRID_TRY(status_of(repo, worktree.path));

@@ -103,7 +103,7 @@ Ran Commands::record(const Place& place, const Invocation& call, const Job& job,
   const Duration deadline = deadline_for(context_.settings(), call);
   Ran ran{.status = exit.status,
           .timed_out = exit.how == JobExit::How::timed_out,
-          .output = job.output(Channel::out)};
+          .output = without_colours(job.output(Channel::out))};
   ran.took = ran.timed_out ? deadline : exit.took;
   ran.ending = ran.timed_out ? "no end within " + format_duration(deadline)
                              : fmt::format("exit {}", exit.status);
@@ -126,6 +126,7 @@ Ran Commands::record(const Place& place, const Invocation& call, const Job& job,
 
 Result<Ran> Commands::run(const Place& place, const Invocation& call) {
   GRID_TRY(make_folder(context_.folder()));
+  on_start(call.purpose);
   for (int start = 1; start <= most_starts; ++start) {
     const auto [job, reports] = job_for(place, call.purpose, start);
     // Making a spec clears reports away, which a job that is under way may have begun to write.

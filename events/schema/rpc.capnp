@@ -21,6 +21,10 @@ struct InitRequest {
   delivery :union { unset @6 :Void; value @7 :S.Delivery; }
 }
 
+struct TryRequest {
+  # Runs set-up and the tests on the base. Its progress is 0 of 2 in the first, and 1 in the second.
+}
+
 struct BriefRequest {
   # Registers the project if need be, checks that a mission could start, and says how it would.
   changes @0 :S.CardChanges;
@@ -81,6 +85,7 @@ struct EditCardRequest {
   links @6 :Links;
   attachments @7 :List(Upload);
   project @8 :Text;  # To move it to.
+  commitMessage @9 :Text;
 }
 
 struct MoveRequest {
@@ -493,9 +498,10 @@ struct Ask {
     digest @64 :DigestRequest;
     land @65 :LandRequest;                 # These two reply with the card.
     recheck @66 :RecheckRequest;
-    projects @67 :ProjectsRequest;
-    moveProject @68 :MoveProjectRequest;   # These two reply with that project alone.
-    removeProject @69 :RemoveProjectRequest;
+    tryCommands @67 :TryRequest;
+    projects @68 :ProjectsRequest;
+    moveProject @69 :MoveProjectRequest;   # These two reply with that project alone.
+    removeProject @70 :RemoveProjectRequest;
   }
 }
 
@@ -591,6 +597,7 @@ struct DeliveryView {
   delivery @0 :S.Delivery;
   target @1 :Text;
   commit @2 :Text;
+  isEmpty @3 :Bool;  # The card changed nothing, so `commit` is none of its own.
 }
 
 struct UxView {
@@ -660,6 +667,7 @@ struct CardView {
   unfixed @52 :List(FindingView);  # Major and critical findings, of earlier reviews too.
   refused @53 :List(RefusalView);
   mayLand @54 :Bool;  # It is done, and its work was left on its branch.
+  commitMessage @55 :Text $C.nullable;
 }
 
 struct CardList {
@@ -930,6 +938,13 @@ struct Diagnosis {
   hint @3 :Text $C.nullable;
 }
 
+struct Tried {
+  health @0 :Health;  # It has failed if no agent would be started.
+  message @1 :Text;
+  output @2 :Text $C.nullable;  # The end of it, unless all is well.
+  hints @3 :List(Text);
+}
+
 struct Checkup {
   checks @0 :List(Diagnosis);
 }
@@ -994,6 +1009,7 @@ struct Preview {
   modeIsOpen @8 :Bool;  # Nothing has chosen one: a terminal should ask.
   background @9 :Bool;
   resumes @10 :UInt64 $C.nullable;
+  toCommit @11 :List(Text);  # The caller's changed files, which `--commit before` would commit.
 }
 
 struct Cleaned {
@@ -1047,6 +1063,7 @@ struct BudgetView {
   byModel @5 :List(Expense);
   savedUsd @6 :C.Money $C.optional;  # By routing, against the tier's static model.
   estimates @7 :List(Estimate);
+  since @8 :Int64 $C.time;  # From when the expenses count. None is from the start.
 }
 
 struct LearningView {
@@ -1177,7 +1194,8 @@ struct Outcome {
     moves @31 :MoveList;
     catalog @32 :Catalog;
     digest @33 :Digest;
-    projects @34 :ProjectList;
+    tried @34 :Tried;
+    projects @35 :ProjectList;
   }
 }
 

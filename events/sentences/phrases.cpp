@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "events/evidence.hpp"
+#include "events/evidence_lists.hpp"
 #include "events/support/text.hpp"
 
 namespace grid {
@@ -98,9 +99,11 @@ std::string_view outlook_phrase(Outlook outlook) {
   return outlook == Outlook::ruled_out ? "ruled out" : name_of(outlook);
 }
 
-std::string delivery_phrase(Delivery delivery, std::string_view target, std::string_view commit) {
-  const std::string id = short_commit(commit);
-  switch (delivery) {
+std::string delivery_phrase(const DeliveryView& delivered) {
+  if (delivered.is_empty) return "Nothing to deliver, as nothing was changed";
+  const std::string& target = delivered.target;
+  const std::string id = short_commit(delivered.commit);
+  switch (delivered.delivery) {
     case Delivery::branch:
       return fmt::format("Left on branch {} at {}", target, id);
     case Delivery::push:
@@ -114,6 +117,10 @@ std::string delivery_phrase(Delivery delivery, std::string_view target, std::str
       break;
   }
   return fmt::format("Landed on {} as {}", target, id);
+}
+
+std::string delivery_phrase(const WorkDelivered& delivered) {
+  return delivery_phrase(delivery_view(delivered));
 }
 
 std::string delivery_promise(Delivery delivery, std::string_view base) {
@@ -248,7 +255,7 @@ std::string_view obstacle_phrase(Obstacle obstacle) {
     case Obstacle::setup_failed:
       return "failed in the set-up command";
     case Obstacle::hook_refused:
-      return "was turned down by a git hook";
+      return "could not go on";
     case Obstacle::branch_moved:
       return "found the branch changed since its approval";
     case Obstacle::base_moved:
@@ -271,6 +278,16 @@ std::string_view obstacle_phrase(Obstacle obstacle) {
       return "got no answer from it";
     case Obstacle::cannot_start:
       return "could not start a command";
+    case Obstacle::cannot_run:
+      return "found that the tests cannot run";
+    case Obstacle::message_refused:
+      return "had its commit message turned down by a git hook";
+    case Obstacle::base_renamed:
+      return "found the base renamed";
+    case Obstacle::base_rebased:
+      return "found the base rebased";
+    case Obstacle::blocker_unlanded:
+      return "needs another card's work to land first";
     case Obstacle::fault:
       break;
   }
@@ -289,6 +306,8 @@ std::string_view operation_phrase(OperationKind kind) {
       return "Committing your changes";
     case OperationKind::erase_text:
       return "Erasing text";
+    case OperationKind::try_commands:
+      return "Trying set-up and the tests";
   }
   return {};
 }
@@ -311,6 +330,8 @@ std::string_view step_phrase(StepKind kind) {
       return "Stopping the dev server";
     case StepKind::throwaway:
       return "Making a throwaway tree";
+    case StepKind::squash:
+      return "Squashing the commits";
     case StepKind::clean_up:
       break;
   }
@@ -335,6 +356,8 @@ std::string_view finished_phrase(StepKind kind) {
       return "Dev server stopped";
     case StepKind::throwaway:
       return "Throwaway tree made";
+    case StepKind::squash:
+      return "Squashing finished";
     case StepKind::clean_up:
       break;
   }
@@ -389,7 +412,11 @@ std::string_view feedback_phrase(FeedbackKind kind) {
     case FeedbackKind::answer:
       return "Answer passed to";
     case FeedbackKind::unresolved:
-      return "No repair is left for";
+      return "Problem noted for";
+    case FeedbackKind::conflicts:
+      return "Conflicts passed to";
+    case FeedbackKind::message:
+      return "Another commit message asked of";
     case FeedbackKind::hint:
       break;
   }

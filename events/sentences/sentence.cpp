@@ -5,6 +5,7 @@
 #include "events/evidence.hpp"
 #include "events/refusals.hpp"
 #include "events/sentences/mission_describer.hpp"
+#include "events/sentences/news.hpp"
 #include "events/sentences/phrases.hpp"
 #include "events/support/json.hpp"
 #include "events/support/text.hpp"
@@ -223,9 +224,9 @@ class Describer : public MissionDescriber {
     return sentence;
   }
   Sentence operator()(const WorkReviewed& event) const {
-    Sentence sentence{event.findings.empty() ? Mood::good : Mood::attention,
-                      fmt::format("Reviewed {}: {}", short_commit(event.commit),
-                                  counted(event.findings.size(), "finding"))};
+    const std::string lead = "Reviewed " + short_commit(event.commit);
+    if (event.findings.empty()) return {Mood::good, lead + ": no findings"};
+    Sentence sentence{Mood::attention, lead + ": " + counted(event.findings.size(), "finding")};
     for (const ReviewFinding& found : event.findings) {
       sentence.points.push_back(fmt::format("{}: {}", name_of(found.severity), say(found)));
     }
@@ -246,7 +247,7 @@ class Describer : public MissionDescriber {
     return {Mood::good, text, say(event.reason)};
   }
   Sentence operator()(const WorkDelivered& event) const {
-    return {Mood::good, delivery_phrase(event.delivery, event.target, event.landed)};
+    return {Mood::good, delivery_phrase(event)};
   }
   Sentence operator()(const PullRequestSeen& event) const {
     const PullRequest& request = event.pull_request;
@@ -344,6 +345,30 @@ class Describer : public MissionDescriber {
   Sentence operator()(const SyncRequested&) const {
     return {Mood::neutral, "The base is to be merged into its branch"};
   }
+  Sentence operator()(const BaseMerged& event) const {
+    const std::string commit = short_commit(event.commit);
+    Sentence sentence{event.conflicts.empty() ? Mood::neutral : Mood::attention,
+                      event.replaces.empty() ? "Its branch builds on " + commit
+                                             : "Its own work is moved onto " + commit};
+    for (const CardId card : event.stacked_on)
+      sentence.points.push_back(fmt::format("with the work of #{}, which has not landed", card));
+    if (!event.conflicts.empty())
+      sentence.points.push_back("with conflicts in " + list_some(event.conflicts));
+    return sentence;
+  }
+  Sentence operator()(const BaseChanged& event) const {
+    return {Mood::neutral, "Its base is now " + event.target};
+  }
+  Sentence operator()(const CommitMessageSet& event) const {
+    return {Mood::bookkeeping, "Commit message set", say(event.message)};
+  }
+  Sentence operator()(const WorkSquashed& event) const {
+    return {Mood::bookkeeping, fmt::format("Squashed {} as {}", short_commit(event.approved),
+                                           short_commit(event.commit))};
+  }
+  Sentence operator()(const CommandsWaived&) const {
+    return {Mood::attention, "It goes on although the tests cannot run"};
+  }
   Sentence operator()(const OperationStarted& event) const {
     return {Mood::bookkeeping, std::string(operation_phrase(event.kind))};
   }
@@ -431,8 +456,9 @@ Sentence describe_event(const Event& event, const BlobReader& read, Zone zone) {
 
 std::string sentence_json(const Event& event, const BlobReader& read) {
   const Sentence sentence = describe_event(event, read, Zone::utc);
-  return fmt::format(R"({{"text":{},"detail":{},"points":{}}})", json_string(sentence.text),
-                     json_string(sentence.detail), to_json(sentence.points));
+  return fmt::format(R"({{"text":{},"detail":{},"points":{},"is_news":{}}})",
+                     json_string(sentence.text), json_string(sentence.detail),
+                     to_json(sentence.points), is_news(event, sentence));
 }
 
 }  // namespace grid

@@ -63,10 +63,7 @@ Result<> follow_checkout(Decision& decision, ProjectId project) {
   const std::string& root = decision.workspace().project(project).root;
   if (holder == nullptr || !holder->tree || holder->tree->place.path == root) return {};
   if (holder->is_busy()) return still_at_work(holder->id);
-  WorktreeReady place = holder->tree->place;
-  place.path = root;
-  place.tip = holder->tree->tip;
-  decision.on(holder->id, [&] { decision.emit(std::move(place)); });
+  decision.on(holder->id, [&] { decision.emit(ProjectLocated{project, root}); });
   return {};
 }
 

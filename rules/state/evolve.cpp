@@ -171,6 +171,39 @@ struct Fold {
 
   void operator()(const SyncRequested& /*event*/) { progress.want_base_merge(BaseMerge::now); }
 
+  void operator()(const CommandsWaived& /*event*/) { progress.waives_commands = true; }
+
+  void operator()(const BaseMerged& merged) {
+    if (!card.tree) return;
+    remember(card.tree->bases, merged.commit);
+    card.tree->stacked_on = merged.stacked_on;
+    card.tree->was_moved |= !merged.replaces.empty();
+    card.tree->had_conflicts |= !merged.conflicts.empty();
+  }
+
+  void operator()(const BaseChanged& changed) {
+    if (!card.tree) return;
+    card.tree->place.target = changed.target;
+    if (card.works_on_base()) card.tree->place.branch = changed.target;
+  }
+
+  void operator()(const CommitMessageSet& set) {
+    progress.commit_message = set;
+    progress.squashed.clear();
+  }
+
+  void operator()(const WorkSquashed& squashed) {
+    const auto follow = [&](std::string& commit) {
+      if (commit == squashed.approved) commit = squashed.commit;
+    };
+    progress.squashed = squashed.commit;
+    if (card.tree) follow(card.tree->tip);
+    if (progress.verification) follow(progress.verification->commit);
+    if (progress.review) follow(progress.review->commit);
+    if (progress.approval) follow(progress.approval->commit);
+    follow(progress.judged);
+  }
+
   void operator()(const LandingRequested& /*event*/) {
     progress.was_done = true;
     progress.withholds_repairs = true;
@@ -379,6 +412,10 @@ struct Fold {
     card.tree = Tree{ready, ready.tip.empty() ? ready.base : ready.tip};
   }
 
+  void operator()(const ProjectLocated& located) {
+    if (card.tree) card.tree->place.path = located.root;
+  }
+
   void operator()(const WorktreeRemoved& removed) {
     card.kept_branch = removed.branch_kept && card.tree ? card.tree->place.branch : "";
     card.last_tip = card.latest_commit();
@@ -401,7 +438,9 @@ struct Fold {
   }
 
   void operator()(const RunEnded& ended) {
-    if (card.run) card.run_time += record.time - card.run->since;
+    const Duration took = card.run ? record.time - card.run->since : Duration{};
+    card.run_time += took;
+    card.ended_runs.push_back({record.seq, took, ended.usage});
     progress.history.failure_signature = ended.signature;
     progress.history.crashed =
         contains(std::array{Ending::failed, Ending::lost, Ending::timed_out}, ended.ending);

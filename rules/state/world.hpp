@@ -36,7 +36,7 @@ using Operation = Underway<OperationStarted>;
 
 /// Only its request has what it takes, so the engine can neither carry it out nor finish it.
 inline bool is_done_by_its_request(OperationKind kind) {
-  return kind == OperationKind::erase_text;
+  return kind == OperationKind::erase_text || kind == OperationKind::try_commands;
 }
 
 struct Workspace {

@@ -72,6 +72,9 @@ Result<Outcome> answer(RequestContext& context, const DoctorRequest& /*ask*/) {
       continue;
     }
     add(examine_project(workspace, context.place_of(entry.id), *context.world.project(entry.id)));
+    if (!context.world.project(entry.id)->settings) continue;
+    add({examine_commands(EffectContext::for_project(workspace, context.world, entry.id),
+                          entry.name)});
   }
   context.warnings.clear();  // They are among the checks.
   return checkup;

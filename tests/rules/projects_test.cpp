@@ -20,12 +20,10 @@ BOOST_AUTO_TEST_CASE(a_card_in_the_main_checkout_moves_with_it) {
   play_until_run(Role::executor);
   BOOST_TEST(on(0).refusal(LocateProject{{1, "/elsewhere"}}) == "card_busy");
   on(1).play_on();
-  const std::string tip = card().tree->tip;
 
   on(0).when(LocateProject{{1, "/elsewhere"}});
 
   BOOST_TEST(on(1).card().tree->place.path == "/elsewhere");
-  BOOST_TEST(card().tree->tip == tip);
   BOOST_TEST(waits_at(CheckpointKind::review));
 }
 
