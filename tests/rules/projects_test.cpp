@@ -16,7 +16,7 @@ BOOST_AUTO_TEST_CASE(a_move_takes_no_other_projects_folder) {
 }
 
 BOOST_AUTO_TEST_CASE(a_card_in_the_main_checkout_moves_with_it) {
-  given_card({.workspace_mode = WorkspaceMode::branch, .skip_plan_approval = true});
+  given_card({.skip_plan_approval = true, .workspace_mode = WorkspaceMode::branch});
   play_until_run(Role::executor);
   BOOST_TEST(on(0).refusal(LocateProject{{1, "/elsewhere"}}) == "card_busy");
   on(1).play_on();
