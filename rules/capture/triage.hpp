@@ -11,6 +11,7 @@ struct Triage {
   std::string reason;  // It quotes only the word lists, never the goal.
   bool is_risky = false;
   Hazard hazard = Hazard::none;
+  bool is_new = false;  // It asks for something to be built, and reports no defect.
   bool names_files = false;
   bool wants_plan = false;  // "plan this"
   bool is_as_is = false;    // "as-is", "skip upscale"

@@ -11,7 +11,15 @@ struct Subject {
   std::string_view phrases;
 };
 
-/// Where a mistake costs much, however small the change.
+inline constexpr std::string_view security =
+    "security|secure|vulnerab*|encrypt*|decrypt*|cryptograph*|bcrypt|argon2|md5|xss|csrf|ssrf|"
+    "sql injection|cve|api keys|secrets|tls|gdpr|hipaa";
+/// In a risky subject, these make a bug a hole.
+inline constexpr std::string_view breaches =
+    "bypass*|leak*|exploit*|hijack*|privilege*|plaintext|plain text|anyone|other users|"
+    "another user*";
+
+/// Where a mistake costs much.
 inline constexpr std::array<Subject, 4> risky{{
     {"authentication",
      "auth|authn|authz|authenticat*|authoriz*|authoris*|oauth*|openid|oidc|saml|sso|ldap|jwt|jwts|"
@@ -22,9 +30,7 @@ inline constexpr std::array<Subject, 4> risky{{
     {"payments",
      "payment*|billing|stripe|paypal|credit card*|refund*|invoicing|checkout flow|checkout process|"
      "paid plan*|paid subscription*|payout*"},
-    {"security",
-     "security|secure|vulnerab*|encrypt*|decrypt*|cryptograph*|bcrypt|argon2|md5|xss|csrf|ssrf|"
-     "sql injection|cve|api keys|secrets|tls|gdpr|hipaa"},
+    {"security", security},
     {"a migration",
      "migrat*|backfill*|database layer|data layer|storage layer|persistence layer|database schema|"
      "db schema|schema change*|shard*"},
@@ -52,21 +58,44 @@ inline constexpr std::string_view everything =
     "driven architecture|from scratch";
 inline constexpr std::string_view new_architecture = "rearchitect*|re architect*|replatform*";
 
-inline constexpr std::string_view mechanical =
-    "typo|typos|spelling|misspel*|^rename|^bump|^update version|^update the version|^update readme|"
-    "^update the readme|^update copyright|^update the copyright|^add comment|^add a comment|"
-    "^delete unused|^delete the unused|^remove unused|^remove the unused|^remove an unused|"
-    "^delete an unused|^remove dead|trailing whitespace";
+/// These change words and no behaviour, whatever the words are about.
+inline constexpr std::string_view slips =
+    "typo|typos|spelling|misspel*|grammar mistake*|trailing whitespace";
+inline constexpr std::string_view rewording =
+    "^update readme|^update the readme*|^update copyright|^update the copyright|^add comment|"
+    "^add a comment";
+inline constexpr std::string_view comments_as_a_feature =
+    "comment box|comment section|comment system|comment form|comment field|comment thread*|"
+    "comment count*|comment feature|comment button|comment moderation";
+inline constexpr std::string_view housekeeping =
+    "^rename|^bump|^update version|^update the version|^delete unused|^delete the unused|"
+    "^remove unused|^remove the unused|^remove an unused|^delete an unused|^remove dead";
+/// To rename or remove one of these changes what is stored.
+inline constexpr std::string_view stored =
+    "field|fields|column|columns|table|tables|key|keys|cookie|cookies|migration|migrations";
 /// These are mechanical where "to" and a short value follow.
 inline constexpr std::string_view setting =
     "^change|^set|^increase|^decrease|^raise|^lower|^reduce";
 
 inline constexpr std::string_view tweaking =
     "^fix|^correct|^update|^tweak|^adjust|^change|^show|^hide|^remove|^delete|^rename|^reword|"
-    "^align|^center|^centre|^disable|^enable|^increase|^decrease|^set|^sort|^bump";
+    "^align|^center|^centre|^disable|^enable|^increase|^decrease|^set|^sort|^bump|^document";
 inline constexpr std::string_view small_things =
     "spinner|tooltip|button|icon|favicon|label|link|placeholder|margin|padding|color|colour|font|"
     "error message|log line|log message|docstring|badge|alt text";
+inline constexpr std::string_view prose =
+    "^document|docs|documentation|readme|changelog|guide|example|examples|wording|help text";
+/// How a bug report reads.
+inline constexpr std::string_view defects =
+    "^fix|^correct|^repair|^bug|bug in|bug where|bug when|crash|crashes|fails|is broken|"
+    "are broken|regression|doesn't|does not|isn't|is not|cannot|can't|won't|throws|raises|hangs|"
+    "is wrong|the wrong|incorrect*|missing|off by one|null check";
+/// How a request for something new reads.
+inline constexpr std::string_view building =
+    "^add|^implement|^create|^build|^support|^let|^allow|^introduce|^write|^generate|^give|"
+    "^provide|^offer|^export|^import|^integrate|^list|^detect|^suggest|^design|^redesign|^refactor|"
+    "^rewrite|^replace|^migrate|^extend|^improve|^set up|^new|^feature|^feat|^as a|i want|we "
+    "want|we need";
 inline constexpr std::string_view several_things = "and|then|also|plus";
 inline constexpr std::string_view tests = "test|tests|testing|spec|specs|coverage";
 

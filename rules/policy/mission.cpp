@@ -177,8 +177,11 @@ Upscaling upscaling_for(const Mission& mission, const MissionInput& input, const
   const bool is_as_is = mission.policy.as_is || found.is_as_is || input.quick;
   if (is_as_is || mission.route == Route::simple) return Upscaling::none;
   if (mission.route == Route::pipeline) return Upscaling::research;
-  return difficulty_of(found.complexity) == Difficulty::easy ? Upscaling::light
-                                                             : Upscaling::standard;
+  // Of a fix, the upscaler would only read the code that the planner reads next.
+  if (difficulty_of(found.complexity) == Difficulty::easy)
+    return found.wants_plan ? Upscaling::none : Upscaling::light;
+  const bool is_a_fix = found.complexity == Complexity::medium && !found.is_new;
+  return is_a_fix ? Upscaling::none : Upscaling::standard;
 }
 
 /// Left to itself, only the pipeline scouts.

@@ -2,6 +2,7 @@
 // One policy from flags, preset and settings, and the mission that follows from it. Strongest
 // first: safety, the route, flags, the preset, settings, defaults.
 
+#include "events/schema/mission.hpp"
 #include "events/support/error.hpp"
 
 namespace grid::rules {

@@ -70,6 +70,20 @@ BOOST_AUTO_TEST_CASE(complexity_says_what_comes_before_the_executor) {
   BOOST_TEST(!mission("implement search in app.py", {.scout = Scouting::automatic}).course.scouts);
 }
 
+// With the executor and the verifier, that makes three.
+BOOST_AUTO_TEST_CASE(at_most_one_run_comes_before_a_small_fix) {
+  for (const char* goal :
+       {"Fix the crash on an empty cart", "slugify drops accents", "Handle a missing config file",
+        "Fix parse_date, which returns None for ISO week dates at the start of a year",
+        "Add a missing null check to the parser", "The refund total is off by one",
+        "Login fails when the password has a space", "bump version, plan this"}) {
+    const Mission found = mission(goal);
+    const bool upscales = found.course.upscaling != Upscaling::none;
+    BOOST_TEST((found.route != Route::pipeline && !found.course.scouts), goal);
+    BOOST_TEST((found.course.skips_planner || !upscales), goal);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_AUTO_TEST_SUITE(precedence)
