@@ -166,6 +166,17 @@ Result<std::optional<ReportedHypothesis>> read_hypothesis(const Field& field) {
   return hypothesis;
 }
 
+/// Lenient, since the findings beside them are worth more.
+std::vector<std::string> read_personas(const Field& field) {
+  std::vector<std::string> personas;
+  if (field.says_no()) return personas;
+  for (const std::string& said : field.sentences().value_or(std::vector<std::string>{})) {
+    std::string persona = shorten(one_line(said), limits::title_characters);
+    if (!persona.empty() && !contains(personas, persona)) personas.push_back(std::move(persona));
+  }
+  return personas;
+}
+
 Result<Report> read_block(const Value& root) {
   const bool wrapped = root.items.size() == 1 && root["grid"].kind == Value::Kind::map;
   const Field block(wrapped ? root["grid"] : root);
@@ -184,6 +195,7 @@ Result<Report> read_block(const Value& root) {
   report.lesson_list = data::read_lessons(lessons);
   report.hazard = read_hazard(block["destructive"]);
   report.score = read_score(block["score"]);
+  report.personas = read_personas(block["personas"]);
   report.hypothesis = GRID_TRY(read_hypothesis(block["hypothesis"]));
   report.cost = GRID_TRY(read_cost(block["cost_usd"]));
   GRID_TRY(block.refuse_slips({"findings", "subcards", "destructive", "excuses", "accept"}));

@@ -110,6 +110,7 @@ struct Report {
   std::optional<ReportedHypothesis> hypothesis;
   std::vector<ReportedExcuse> excuses;
   std::vector<GapName> accepted;
+  std::vector<std::string> personas;  // Each once, and short enough for a title.
 };
 
 /// The error's message goes back to the agent: it names the key or line, and what is wanted there.

@@ -216,6 +216,7 @@ void add_facts_of_role(const Report& report, const rules::Card& card, Role role,
       facts.excuses.push_back({excuse.gap, blobs.quote("", excuse.reason)});
   }
   if (role == Role::verifier) facts.accepted = report.accepted;
+  if (role == Role::e2e_exerciser) facts.personas = report.personas;
   if (role == Role::ux_auditor) facts.score = report.score;
   if (role == Role::debugger && report.hypothesis) {
     facts.hypothesis = hypothesis_of(*report.hypothesis, blobs);

@@ -160,6 +160,7 @@ struct ReportFacts {
   hypothesis @19 :N.Hypothesis $C.optional;
   excuses @20 :List(Excuse);
   accepted @21 :List(GapName);  # The gaps whose excuses a verifier accepts.
+  personas @22 :List(Text);  # Who uses the product, in the exerciser's view. Each fits a title.
 }
 
 struct Usage {

@@ -14,12 +14,10 @@
 namespace grid::rules {
 namespace {
 
-constexpr std::array<std::pair<Errand, std::string_view>, 5> inspectors{{
+/// The personas follow, once the exerciser has seen whom the product is for.
+constexpr std::array<std::pair<Errand, std::string_view>, 2> inspectors{{
     {Errand::visual_inspector, "Inspect how it looks"},
     {Errand::e2e_exerciser, "Exercise every control"},
-    {Errand::persona, "Persona: a first-time visitor"},
-    {Errand::persona, "Persona: a regular user in a hurry"},
-    {Errand::persona, "Persona: a keyboard user with low vision"},
 }};
 
 /// Empty if nothing speaks against it.

@@ -5,6 +5,7 @@
 #include "rules/policy/checkpoints.hpp"
 #include "rules/policy/roles.hpp"
 #include "rules/transitions/configuring.hpp"
+#include "rules/transitions/personas.hpp"
 
 namespace grid::rules {
 namespace {
@@ -102,8 +103,11 @@ void take_inspection(Decision& decision, const ReportFacts& report,
     judged.score = report.score;
     return decision.emit(std::move(judged));
   }
+  const CardId id = card.id;
+  if (card.errand == Errand::e2e_exerciser)
+    decision.on(card.parent, [&] { file_personas(decision, report.personas); });
   if (!problem) return decision.emit(InspectionEnded{.report = report.text});
-  const Note warning{fmt::format("Card {} ended without a result. {}", card.id, problem->text),
+  const Note warning{fmt::format("Card {} ended without a result. {}", id, problem->text),
                      problem->quote};
   decision.emit(InspectionEnded{.problem = problem});
   decision.on(decision.card().parent, [&] { decision.emit(WarningRaised{warning}); });

@@ -22,7 +22,9 @@ browse() {
 }
 browse --screenshot=pressed.png --dump-dom >page.txt
 [ -e pressed.png ] || browse --screenshot=pressed.png
-if grep -q 'id="cart">empty' page.txt; then block 'findings: [{severity: critical, title: Buy does nothing}]'; fi
+if grep -q 'id="cart">empty' page.txt; then
+  block 'findings: [{severity: critical, title: Buy does nothing}]' 'personas: [a shopper, the owner]'
+fi
 )sh";
 
 class WebApp : public Workspace {
@@ -56,7 +58,8 @@ BOOST_FIXTURE_TEST_CASE(a_browser_finds_the_broken_button_and_the_fix_is_deliver
   const Json refined = wait_done("2");
 
   BOOST_TEST(has(git({"show", "trunk:index.html"}), "onclick=\"buy()\""));
-  BOOST_TEST(calls("persona").size() == 3U);
+  BOOST_TEST_REQUIRE(calls("persona").size() == 2U);
+  BOOST_TEST(has(calls("persona")[0].prompt + calls("persona")[1].prompt, "Persona: the owner"));
   BOOST_TEST(calls("executor").size() == 2U);
   BOOST_TEST(has(events("warning.raised").at(0)["data"]["message"].get<std::string>(),
                  "ended without a result"));

@@ -136,6 +136,26 @@ BOOST_AUTO_TEST_CASE(inspectors_close_when_their_refinement_is_moved_on_without_
   BOOST_TEST((world.card(queued)->resolution == Resolution::dropped));
 }
 
+BOOST_AUTO_TEST_CASE(personas_are_the_first_three_that_the_exerciser_names_or_else_the_usual) {
+  ReportFacts naming = good_report();
+  naming.personas = {"a shopper", "the owner", "a courier", "a fourth"};
+  for (const ReportFacts& report : {naming, good_report()}) {
+    Story story;
+    story.when(FileCard{.project = 1, .title = "Refine", .start = true, .errand = Errand::refine});
+    story.play_on();
+    BOOST_TEST_REQUIRE(story.card().subcards.size() == 2U);
+    story.id = story.card().subcards.back();
+    story.when(Proceed{}, rules::engine());
+
+    story.run_reports(report);
+
+    const std::vector<CardId> subcards = story.world.card(1)->subcards;
+    BOOST_TEST_REQUIRE(subcards.size() == 5U);
+    BOOST_TEST(story.world.card(subcards[2])->title ==
+               (report.personas.empty() ? "Persona: a first-time visitor" : "Persona: a shopper"));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(each_ending_that_needs_a_person_stops_at_once) {
   for (const auto& [ending, kind] : {std::pair{Ending::bad_credentials, human_action},
                                      {Ending::no_credit, human_action},
