@@ -30,6 +30,12 @@ void drop_outdated_reports(Parts& parts) {
   parts.erase(std::remove_if(parts.begin(), end, is_a_report_of_work), end);
 }
 
+/// An executor is to write a new report, and its feedback has all of a verdict that still counts.
+bool is_outdated_by_the_run(const rules::Card& card, const markdown::Part& part) {
+  return card.is_being_executed() &&
+         (is_a_report_of_work(part) || is_headed(part, {"verification"}));
+}
+
 /// How many sections may be the author's own. A goal can have any headings, so these are all that
 /// stand before what an agent is known to have written.
 std::size_t sections_of_goal(const rules::Card& card, const Parts& parts) {
@@ -84,6 +90,7 @@ Chapter body_chapter(const rules::Card& card, const BlobReader& read) {
   const std::size_t own = sections_of_goal(card, parts);
   Chapter chapter{.passages = {{.text = opening}}, .is_markdown = true};
   for (std::size_t place = 0; place < parts.size(); ++place) {
+    if (place >= own && is_outdated_by_the_run(card, parts[place])) continue;
     chapter.passages.push_back(place < own ? Passage{.text = parts[place].text}
                                            : passage_of(parts[place]));
   }

@@ -18,9 +18,8 @@ bool points_at(const rules::Card& card, CardId other) {
 /// A subcard's work is its masterplan's.
 bool has_unmerged_work(const rules::Card& card) {
   const rules::Progress& progress = card.progress;
-  if (card.parent != 0 || card.is_deleted() || card.branch().empty() || progress.landed)
-    return false;
-  return card.is_open() ? progress.reported : card.resolution == Resolution::done;
+  if (!card.is_open()) return rules::may_land(card);
+  return card.parent == 0 && !card.branch().empty() && progress.reported && !progress.landed;
 }
 
 /// Linked cards first, then by the likeness of their titles, then work in progress, then the

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <functional>
 #include <span>
 
+#include "effects/prompts/templates.hpp"
 #include "events/evidence.hpp"
 #include "events/support/text.hpp"
 
@@ -103,6 +105,33 @@ std::optional<FeedbackGiven> unsolved_part(FeedbackGiven problem, const rules::C
   return problem;
 }
 
+bool meets_a_red_base(const rules::Card& card, Role role) {
+  const auto& found = card.progress.verification;
+  return found && found->tests == TestResult::failed_on_base_too &&
+         !card.progress.accepts_red_base && card.is_written_by(role);
+}
+
+bool is_of_failing_tests(const Finding& gap) {
+  return gap.kind == FindingKind::tests_failed;
+}
+
+/// With the failure itself, which is then no problem for the agent to deal with.
+Chapter red_base_of(const rules::Card& card, const BlobReader& read) {
+  Chapter chapter =
+      essential(fill_template("red_base", {{"base", card.settings().base_ref}}) + "\n");
+  std::vector<Finding> failures = card.progress.verification->gaps;
+  std::erase_if(failures, std::not_fn(is_of_failing_tests));
+  Teller{chapter, Priority::failure, "the base's failure", read}.tell(failures);
+  return chapter;
+}
+
+/// Nothing if they were all that it had to say.
+std::optional<FeedbackGiven> without_failing_tests(FeedbackGiven problem) {
+  if (std::erase_if(problem.details, is_of_failing_tests) > 0 && problem.details.empty())
+    return std::nullopt;
+  return problem;
+}
+
 }  // namespace
 
 Chapters feedback_for(const rules::Card& card, Role role, const BlobReader& read) {
@@ -112,25 +141,28 @@ Chapters feedback_for(const rules::Card& card, Role role, const BlobReader& read
   Chapter earlier{
       "# What came before\n\nWhat people said still holds. Do not repeat what failed.\n\n"};
   const rules::RoleState& state = card.progress.of(role);
+  const bool base_is_red = meets_a_red_base(card, role);
   std::span<const rules::Feedback> later = state.feedback;
   for (const rules::Feedback& feedback : state.feedback) {
     later = later.subspan(1);
     Chapter& chapter = feedback.heard ? earlier : open;
+    const std::optional<FeedbackGiven> own =
+        base_is_red ? without_failing_tests(feedback.given) : feedback.given;
     if (is_from_a_person(feedback.given)) {
       const Priority priority = feedback.heard ? Priority::decision : Priority::checkpoint;
       Teller{chapter, priority, "what people said", read}.tell(feedback.given);
-    } else if (feedback.heard) {
+    } else if (own && feedback.heard) {
       const Priority priority = state.compress ? Priority::progress : Priority::failure;
-      if (const auto left = unsolved_part(feedback.given, card, later))
+      if (const auto left = unsolved_part(*own, card, later))
         Teller{chapter, priority, "earlier failures", read}.tell(*left);
-    } else {
+    } else if (own) {
       // Of all failures, the one to be fixed now is the last to go.
       const Priority priority = state.compress ? Priority::failure : Priority::decision;
-      Teller{chapter, priority, "the latest failure", read}.tell(feedback.given);
+      Teller{chapter, priority, "the latest failure", read}.tell(*own);
     }
     if (feedback.given.merge_base && !feedback.heard) open.passages.push_back(merge_notice(card));
   }
-  return {std::move(open), std::move(earlier)};
+  return {std::move(open), base_is_red ? red_base_of(card, read) : Chapter{}, std::move(earlier)};
 }
 
 Chapter messages_on(const rules::Card& card, std::string opening, const BlobReader& read) {

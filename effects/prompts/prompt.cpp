@@ -191,17 +191,9 @@ class Composer {
     return chapter;
   }
 
-  std::string red_base() const {
-    const auto& found = card_.progress.verification;
-    const bool is_red = found && found->tests == TestResult::failed_on_base_too;
-    if (!is_red || card_.progress.accepts_red_base || !card_.is_written_by(role_)) return {};
-    return fill_template("red_base", {{"base", card_.settings().base_ref}});
-  }
-
   Chapters feedback() const {
     const bool was_cut_off = card_.progress.history.crashed;
-    return Chapters{essential(was_cut_off ? fill_template("cut_off") : ""), changes(),
-                    essential(red_base())} +
+    return Chapters{essential(was_cut_off ? fill_template("cut_off") : ""), changes()} +
            feedback_for(card_, role_, read_) + Chapters{summary_of(card_, read_), messages()};
   }
 

@@ -160,6 +160,8 @@ BOOST_AUTO_TEST_CASE(only_the_last_report_of_the_work_is_told) {
   BOOST_TEST(!has(prompt(Role::verifier), "OLD"));
   BOOST_TEST(has(prompt(Role::verifier), "NEW"));
   BOOST_TEST(has(prompt(Role::verifier), "THE_AUTHORS"));
+  BOOST_TEST(!has(prompt(Role::executor), "NEW"));
+  BOOST_TEST(has(prompt(Role::executor), "THE_AUTHORS"));
 }
 
 BOOST_AUTO_TEST_CASE(a_retry_is_not_told_of_what_is_solved) {
@@ -188,6 +190,40 @@ BOOST_AUTO_TEST_CASE(an_executor_is_to_ask_when_the_base_fails_too) {
   BOOST_TEST(!has(prompt(Role::verifier), "# The base fails too"));
   card.progress.accepts_red_base = true;
   BOOST_TEST(!has(prompt(Role::executor), "# The base fails too"));
+}
+
+BOOST_AUTO_TEST_CASE(a_failure_that_the_base_has_too_is_shown_but_not_given_as_a_task) {
+  const Finding red{.kind = FindingKind::tests_failed, .reason = {"THE_FAILURE"}};
+  card.progress.verification = Verification{.gaps = {red}, .tests = TestResult::failed_on_base_too};
+  give(FeedbackKind::repair, "Gaps", false);
+  std::vector<Finding>& gaps = card.progress.of(Role::executor).feedback.back().given.details;
+  gaps = {red};
+  BOOST_TEST(has(prompt(Role::executor), "THE_FAILURE"));
+  BOOST_TEST(!has(prompt(Role::executor), "# What to do now"));
+
+  gaps.push_back({.kind = FindingKind::unwired, .reason = {"ITS_OWN_GAP"}});
+  const std::string text = prompt(Role::executor);
+  BOOST_TEST(text.find("ITS_OWN_GAP") < text.find("# The base fails too"));
+  BOOST_TEST(text.find("THE_FAILURE") > text.find("# The base fails too"));
+}
+
+BOOST_AUTO_TEST_CASE(a_planner_hears_of_done_work_only_if_it_can_land) {
+  card.id = 1;
+  card.stage = Stage::prepare;
+  rules::Card left{.id = 2, .stage = Stage::closed, .resolution = Resolution::done};
+  left.kept_branch = "grid/2";
+  left.progress.approval.emplace();
+  left.progress.verification.emplace();
+  rules::Card unchanged = left;
+  unchanged.id = 3;
+  unchanged.progress.verification->is_empty = true;
+  rules::World world{rules::Globals{}};
+  for (const rules::Card& each : {card, left, unchanged}) world.restore(each);
+
+  around = circumstances_of(world, card, "/cards");
+
+  BOOST_TEST_REQUIRE(around.unmerged.size() == 1U);
+  BOOST_TEST(has(prompt(Role::planner), "on the branch `grid/2`"));
 }
 
 BOOST_AUTO_TEST_CASE(open_feedback_comes_before_what_was_tried) {
