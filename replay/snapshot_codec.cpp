@@ -65,8 +65,8 @@ GRID_FIELDS(RunHistory, failure_signature, crashed, raised, budget_marks, refusa
             questions, summarizing, summary, context)
 GRID_FIELDS(Inspection, ended, was_served, ux, refinement)
 GRID_FIELDS(Progress, clock, renewed, groundwork, plan, planned, approved_plan, tasks_accepted,
-            waves, reported, last_report, no_change, excuses, base_merge, messages,
-            has_unheard_message, waived_blockers, withholds_repairs, verification, checked, review,
+            waves, reported, last_report, no_change, excuses, base_merge, messages, messages_left,
+            messages_heard, waived_blockers, withholds_repairs, verification, checked, review,
             decided, approval, accepted_gaps, accepts_red_base, declined, was_done, merge_retries,
             delivered, landed, awaits_forge, instructions_followed, deployed, verdict, judged,
             failed_verdicts, inspection, roles, history, retries, retry_at, automatic_decisions)

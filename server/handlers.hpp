@@ -92,6 +92,7 @@ std::vector<CardView> cards_to_land(const RequestContext& context,
 
 // commands/steering.cpp
 Result<Outcome> answer(RequestContext& context, const SayRequest& ask);
+Result<Outcome> answer(RequestContext& context, const HearRequest& ask);
 Result<Outcome> answer(RequestContext& context, const MoveRequest& ask);
 Result<Outcome> answer(RequestContext& context, const StartRequest& ask);
 Result<Outcome> answer(RequestContext& context, const ApproveRequest& ask);

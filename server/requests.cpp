@@ -114,6 +114,7 @@ constexpr Row rows[] = {
     {handler<TickRequest>(), command, open, agents},
     {handler<NoteRequest>(), command, open, agents, brief},
     {handler<HeartbeatRequest>(), command, open, agents, brief},
+    {handler<HearRequest>(), command, closed, agents, brief},
     // History
     {handler<LogRequest, Views>(), card_query, open, agents},
     {handler<OutputRequest>(), log_query, open, agents},

@@ -95,12 +95,6 @@ Result<Exit> revert_card(Context& context) {
   return change(context, "Filed", RevertRequest{context.arguments.operand(0)});
 }
 
-Result<Exit> leave_message(Context& context) {
-  const Arguments& arguments = context.arguments;
-  return acknowledge(context, "Left for the agent's next turn on",
-                     SayRequest{arguments.operand(0), arguments.operand(1)});
-}
-
 Result<Exit> move_card(Context& context) {
   const Arguments& arguments = context.arguments;
   const Stage to = GRID_TRY(parse_enum<Stage>(arguments.operand(1), "stage"));

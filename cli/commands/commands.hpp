@@ -16,6 +16,10 @@ Result<Exit> stop_card(Context& context);
 Result<Exit> land_card(Context& context);
 Result<Exit> recheck_card(Context& context);
 
+// messages.cpp
+Result<Exit> leave_message(Context& context);
+Result<Exit> hear_messages(Context& context);
+
 // missions.cpp
 Result<Exit> run_goal(Context& context);
 Result<Exit> run_quickly(Context& context);
@@ -52,7 +56,6 @@ Result<Exit> promote_card(Context& context);
 Result<Exit> refine_card(Context& context);
 Result<Exit> fire_card(Context& context);
 Result<Exit> revert_card(Context& context);
-Result<Exit> leave_message(Context& context);
 Result<Exit> edit_card(Context& context);
 Result<Exit> move_card(Context& context);
 Result<Exit> delete_card(Context& context);

@@ -266,7 +266,8 @@ const std::vector<Command> table = {
      .topic = working,
      .summary = "Leave a message for a card's agent",
      .operands = {ref, {"TEXT"}},
-     .details = "The agent reads it at its next turn.",
+     .details = "A live claude reads it after its current tool call, and any other agent at its\n"
+                "next turn.",
      .example = "gridctl say 12 \"keep the old endpoint working\"",
      .handler = leave_message},
     {.name = "revert",
@@ -665,6 +666,13 @@ const std::vector<Command> table = {
      .flags = {own_card},
      .example = "gridctl heartbeat",
      .handler = send_heartbeat},
+    {.name = "hear",
+     .topic = for_agents,
+     .summary = "Print what people have said since the run began",
+     .flags = {{"hook", "", "Read and answer as a hook of claude's"}},
+     .details = "Each message is printed once, and then costs no further run.",
+     .example = "gridctl hear",
+     .handler = hear_messages},
 
     {.name = "log",
      .topic = history,

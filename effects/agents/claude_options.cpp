@@ -36,8 +36,17 @@ bool starts_at_the_top(std::string_view rule) {
   return path.starts_with('/') && !path.starts_with("//");
 }
 
+/// After each tool call, the model gets what people have said meanwhile.
+Json listening_hooks() {
+  const Json hook{{"type", "command"},
+                  {"command", shell_quoted(gridctl_path().native()) + " hear --hook"}};
+  const Json on_any_tool = Json::array({Json{{"hooks", Json::array({hook})}}});
+  return {{"PostToolUse", on_any_tool}, {"PostToolUseFailure", on_any_tool}};
+}
+
 void add_settings(Program& program, const Account& account, const AgentOrder& order) {
   Json settings;
+  settings["hooks"] = listening_hooks();
   for (const std::string& rule : order.guidance.claude_denies) {
     settings["permissions"]["deny"].push_back(rule);
     if (starts_at_the_top(rule)) add_arguments(program, {"--disallowedTools=" + rule});

@@ -105,6 +105,11 @@ struct Say {
   note @0 :C.Note;
 }
 
+struct Hear {
+  run @0 :UInt64;
+  upTo @1 :UInt32;
+}
+
 struct SyncBranch {}
 
 struct Land {
@@ -329,6 +334,7 @@ struct Action {
     land @41 :Land;
     recheck @42 :Recheck;
     markDigest @43 :MarkDigest;
+    hear @44 :Hear;
   }
 }
 

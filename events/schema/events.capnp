@@ -233,6 +233,12 @@ struct MessageLeft {
   note @0 :C.Note;
 }
 
+struct MessagesHeard {
+  # By a run that was live when they were left.
+  run @0 :UInt64;
+  upTo @1 :UInt32;  # Counts the card's messages since it last left Inbox.
+}
+
 struct SyncRequested {
   # The base is to be merged into the card's branch.
 }
@@ -808,5 +814,6 @@ struct Event {
     landingRequested @107 :LandingRequested;
     recheckRequested @108 :RecheckRequested;
     digestRead @109 :DigestRead;
+    messagesHeard @110 :MessagesHeard;
   }
 }

@@ -154,6 +154,11 @@ struct HeartbeatRequest {
   ref @0 :Text;
 }
 
+struct HearRequest {
+  # From a run. It asks once for the messages, and again when it has passed them on.
+  heard @0 :UInt32;  # The `upTo` of the first reply.
+}
+
 struct ShowRequest {
   ref @0 :Text;
   withBody @1 :Bool;
@@ -482,6 +487,7 @@ struct Ask {
     digest @64 :DigestRequest;
     land @65 :LandRequest;                 # These two reply with the card.
     recheck @66 :RecheckRequest;
+    hear @67 :HearRequest;
   }
 }
 
@@ -646,6 +652,7 @@ struct CardView {
   unfixed @52 :List(FindingView);  # Major and critical findings, of earlier reviews too.
   refused @53 :List(RefusalView);
   mayLand @54 :Bool;  # It is done, and its work was left on its branch.
+  listens @55 :Bool;  # What is said now reaches its live agent.
 }
 
 struct CardList {
@@ -1115,6 +1122,11 @@ struct Catalog {
   efforts @3 :List(UsualEffort);
 }
 
+struct NewMessages {
+  messages @0 :List(Text);
+  upTo @1 :UInt32;
+}
+
 struct Outcome {
   union {
     error @0 :C.Error;
@@ -1151,6 +1163,7 @@ struct Outcome {
     moves @31 :MoveList;
     catalog @32 :Catalog;
     digest @33 :Digest;
+    newMessages @34 :NewMessages;
   }
 }
 

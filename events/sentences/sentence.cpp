@@ -101,6 +101,9 @@ class Describer : public MissionDescriber {
   Sentence operator()(const MessageLeft& event) const {
     return {Mood::neutral, "Message left for the agent", say(event.note)};
   }
+  Sentence operator()(const MessagesHeard&) const {
+    return {Mood::neutral, "The agent has read the message"};
+  }
   Sentence operator()(const CardRestored&) const { return {Mood::neutral, "Restored"}; }
   Sentence operator()(const CardRetitled& event) const {
     return {Mood::neutral, "Retitled", event.title};

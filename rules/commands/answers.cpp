@@ -239,6 +239,15 @@ Result<> handle(Decision& decision, const Say& action) {
   return {};
 }
 
+Result<> handle(Decision& decision, const Hear& action) {
+  const Card& card = decision.card();
+  GRID_TRY(require_live(card, action.run));
+  const Progress& progress = card.progress;
+  if (action.up_to > progress.messages_heard && action.up_to <= progress.messages_left)
+    decision.emit(MessagesHeard{action.run, action.up_to});
+  return {};
+}
+
 Result<> handle(Decision& decision, const NoticeTip& action) {
   const Card& card = decision.card();
   const auto& checkpoint = card.checkpoint;

@@ -58,6 +58,7 @@ Result<> handle(Decision& decision, const RequestChanges& action);
 Result<> handle(Decision& decision, const Answer& action, const NewText& text);
 Result<> handle(Decision& decision, const Retry& action);
 Result<> handle(Decision& decision, const Say& action);
+Result<> handle(Decision& decision, const Hear& action);
 Result<> handle(Decision& decision, const NoticeTip& action);
 
 // outcomes/liveness.cpp

@@ -76,7 +76,7 @@ Result<> permit(Decision& decision, const Command& command, const Author& author
   }
   const auto* operation = command.action.as<StartOperation>();
   const bool is_about_its_work =
-      is_one_of<AddNote, Beat, TickTask>(command.action) ||
+      is_one_of<AddNote, Beat, Hear, TickTask>(command.action) ||
       (operation != nullptr && operation->intent.kind == OperationKind::commit_task);
   const bool is_its_own = filing != nullptr
                               ? filing->changes.parent == author.card && author.run != 0

@@ -5,6 +5,7 @@
 
 #include "events/refusals.hpp"
 #include "rules/policy/checkpoints.hpp"
+#include "rules/policy/messages.hpp"
 #include "rules/queries/cards.hpp"
 #include "rules/stages/advance.hpp"
 #include "rules/stages/stopping.hpp"
@@ -199,7 +200,8 @@ CardView view_of(const World& world, const Card& card, const std::string& cards_
       .deleted = card.is_deleted(),
       .idea = card.is_idea,
       .difficulty_is_suggested = card.difficulty_is_suggested,
-      .author = card.author};
+      .author = card.author,
+      .listens = listens(world.workspace(), card)};
   if (card.options != CardOptions{}) view.overrides = card.options;
   for (const Attachment& attachment : card.attachments) {
     view.attachments.push_back(

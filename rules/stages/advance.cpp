@@ -5,6 +5,7 @@
 
 #include "rules/policy/checkpoints.hpp"
 #include "rules/policy/gates.hpp"
+#include "rules/policy/messages.hpp"
 #include "rules/policy/roles.hpp"
 #include "rules/policy/types.hpp"
 #include "rules/stages/admission.hpp"
@@ -63,12 +64,6 @@ Event show_task(const Card& card, const TaskStop& stop) {
                          .task = stop.task});
 }
 
-Event hear_message(Role role) {
-  return FeedbackGiven{.role = role,
-                       .kind = FeedbackKind::hint,
-                       .message = {"A person has left a message since your last turn began."}};
-}
-
 bool needs_no_plan(const Card& card) {
   if (card.config->manner == Manner::guided) return false;  // Its steps are all there is to do.
   return card.mission && card.mission->course.skips_planner && !card.progress.plan &&
@@ -86,7 +81,7 @@ Due in_prepare(Decision& decision, const Card& card) {
     return CardTyped{sounds_like_a_chore(card.title) ? "chore" : "feature"};
   if (needs_no_plan(card)) return PlanApproved{card.text.file, {"a small goal needs no plan"}};
   if (!card.progress.planned) return admit(decision, Role::planner);
-  if (card.progress.has_unheard_message) return hear_message(Role::planner);
+  if (card.progress.has_unheard_message()) return Event{hear_message(Role::planner)};
   return plan_gate(decision.workspace(), card);
 }
 
@@ -134,7 +129,7 @@ Due do_the_work(Decision& decision, const Card& card) {
     const Due before = lay_groundwork(decision);
     return is_nothing(before) ? admit(decision, Role::executor) : before;
   }
-  if (progress.has_unheard_message) return hear_message(Role::executor);
+  if (progress.has_unheard_message()) return Event{hear_message(Role::executor)};
   if (const TaskStop* stop = progress.next_stop()) return show_task(card, *stop);
   return {};
 }

@@ -166,8 +166,10 @@ struct Fold {
 
   void operator()(const MessageLeft& message) {
     remember(progress.messages, message.note);
-    progress.has_unheard_message = true;
+    ++progress.messages_left;
   }
+
+  void operator()(const MessagesHeard& heard) { progress.messages_heard = heard.up_to; }
 
   void operator()(const SyncRequested& /*event*/) { progress.want_base_merge(BaseMerge::now); }
 
@@ -388,7 +390,7 @@ struct Fold {
   void operator()(const RunStarted& started) {
     card.run = Underway<RunStarted>{started, record.time, record.seq};
     ++card.runs;
-    if (started.role != Role::summarizer) progress.has_unheard_message = false;
+    if (started.role != Role::summarizer) progress.messages_heard = progress.messages_left;
     if (card.tree) card.tree->ready = false;
     if (card.tree) card.tree->throwaway.clear();
     if (base_role(started.role) == Role::executor) {

@@ -117,8 +117,9 @@ struct Progress {
   Box<Note> no_change;
   std::vector<Excuse> excuses;
   BaseMerge base_merge = BaseMerge::none;
-  std::vector<Note> messages;
-  bool has_unheard_message = false;
+  std::vector<Note> messages;  // The latest.
+  std::uint32_t messages_left = 0;
+  std::uint32_t messages_heard = 0;  // The first so many.
   std::vector<CardId> waived_blockers;
   bool withholds_repairs = false;  // A person has asked for the work to go on without an agent.
 
@@ -158,6 +159,7 @@ struct Progress {
     return nullptr;
   }
 
+  bool has_unheard_message() const { return messages_heard < messages_left; }
   void want_base_merge(BaseMerge when) { base_merge = std::max(base_merge, when); }
 
   RoleState& of(Role role) { return roles[base_role(role)]; }

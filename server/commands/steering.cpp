@@ -4,6 +4,7 @@
 
 #include "effects/context/effect_context.hpp"
 #include "rules/policy/checkpoints.hpp"
+#include "rules/policy/messages.hpp"
 #include "rules/policy/types.hpp"
 #include "server/handlers.hpp"
 
@@ -49,6 +50,21 @@ Result<Outcome> answer(RequestContext& context, const SayRequest& ask) {
   Proposal proposal;
   proposal.action = Say{GRID_TRY(quote_input(proposal.blobs, ask.text, "the message"))};
   return context.change(GRID_TRY(context.card_named(ask.ref)), std::move(proposal));
+}
+
+Result<Outcome> answer(RequestContext& context, const HearRequest& ask) {
+  const CardId id = context.author.card;
+  const RunId run = context.author.run;
+  if (run == 0) {
+    return refused("not_a_run", "only a running agent can hear what is said to it",
+                   "leave one a message with `gridctl say REF TEXT`");
+  }
+  if (ask.heard != 0) GRID_TRY(context.change(id, {Hear{run, ask.heard}}));
+  const rules::Card& card = *context.world.card(id);
+  NewMessages found{.up_to = card.progress.messages_left};
+  for (const Note& message : rules::messages_to_hear(card))
+    found.messages.push_back(spell_out(message, context.read));
+  return found;
 }
 
 Result<Outcome> answer(RequestContext& context, const MoveRequest& ask) {

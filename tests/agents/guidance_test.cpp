@@ -83,9 +83,7 @@ BOOST_AUTO_TEST_CASE(claude_gets_the_deny_rules_and_no_other_setting) {
   add_own(".claude/settings.local.json",
           R"json({"permissions": {"deny": ["Bash(git push *)"]}})json");
   const std::string line = join(program().argv, " ");
-  BOOST_TEST(
-      has(line,
-          R"json(--settings {"permissions":{"deny":["Read(/keys/**)","Bash(git push *)"]}})json"));
+  BOOST_TEST(has(line, R"json("permissions":{"deny":["Read(/keys/**)","Bash(git push *)"]}})json"));
   BOOST_TEST(has(line, "--disallowedTools=Read(/keys/**)"));
 }
 

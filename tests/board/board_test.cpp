@@ -354,7 +354,7 @@ BOOST_FIXTURE_TEST_CASE(what_is_said_reaches_the_agents_next_turn, Board) {
   script("executor", {"hold; work; review", "review"});
   const std::string id = begin_card({"--type=agent"});
   await_hold();
-  ctl({"say", id, "KEEP_THE_OLD_NAME"});
+  BOOST_TEST(has(ctl({"say", id, "KEEP_THE_OLD_NAME"}), "next turn"));
   release();
   wait_done(id);
   BOOST_TEST(has(prompt("executor", 2), "KEEP_THE_OLD_NAME"));

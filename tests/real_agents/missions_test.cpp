@@ -236,6 +236,24 @@ BOOST_AUTO_TEST_CASE(claude_works_with_grids_effort_and_may_wait_as_long_as_the_
   BOOST_TEST(has(agent.requests("executor").back().body, "STILL_SET"));
 }
 
+BOOST_AUTO_TEST_CASE(claude_hears_a_message_in_the_same_run_though_the_daemon_has_died) {
+  RealAgent agent(Claude::kind);
+  const std::string hold = fmt::format("cd {}; touch holding; until [ -e go ]; do sleep 0.05; done",
+                                       agent.stage().native());
+  agent.serve({rule({shell_turn(work), shell_turn("(" + hold + ")"), report_turn()})});
+  const std::string card = agent.launch();
+  agent.await_hold();
+
+  BOOST_TEST(has(agent.ctl({"say", card, "USE_WHOLE_CENTS"}), "after its current step"));
+  agent.kill_daemon();
+  agent.card(card);
+  agent.release();
+  agent.wait_done(card);
+
+  BOOST_TEST(has(agent.requests("executor").back().body, "USE_WHOLE_CENTS"));
+  BOOST_TEST(agent.endings() == "reported");
+}
+
 BOOST_AUTO_TEST_CASE(an_acp_agent_completes_a_mission_with_a_repair) {
   RealAgent agent(Opencode::kind);
   const fs::path trace = agent.stage() / "plugin-ran";

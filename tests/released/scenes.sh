@@ -178,9 +178,20 @@ morning() {
   ctl land "$card"
 }
 
+listening() {
+  local card
+  script executor 'hold; gridctl hear >&2; work; review'
+  rm -f "$top/agent/holding"
+  card=$(launch 'bump the version once more' --as-is)
+  until [[ -e $top/agent/holding ]]; do sleep 0.1; done
+  ctl say "$card" 'Keep the old name.'
+  touch "$top/agent/go"
+  ends "$card"
+}
+
 play() {
   for name in editing repairing gates firing failing summing_up pipeline refining debugging \
-    sandboxed morning pull_request; do
+    sandboxed morning listening pull_request; do
     scene "$name"
   done
 }

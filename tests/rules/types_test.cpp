@@ -1,6 +1,7 @@
 // The stages that each type of card walks, and its delivery.
 
 #include "rules/policy/types.hpp"
+#include "rules/policy/messages.hpp"
 #include "tests/rules/board.hpp"
 
 namespace grid::test {
@@ -135,6 +136,47 @@ BOOST_AUTO_TEST_CASE(a_message_during_a_run_gives_the_agent_another_turn) {
   BOOST_TEST(card().progress.messages.size() == 1U);
   play_on();
   BOOST_TEST(card().runs == 4U);
+}
+
+BOOST_AUTO_TEST_CASE(only_a_message_that_the_live_run_has_not_heard_costs_another) {
+  given_mission();
+  play_until_run(Role::executor);
+  when(Say{{"use cents"}});
+  BOOST_TEST(view().listens);
+  when(Say{{"and round down"}});
+  when(Hear{run().run, 1});
+  BOOST_TEST(rules::messages_to_hear(card()).at(0).text == "and round down");
+  run_reports();
+
+  play_until_run(Role::executor);
+  when(Say{{"keep the old name"}});
+  when(Hear{run().run, 3});
+  run_reports();
+  play_on();
+
+  BOOST_TEST(card().runs == 4U);
+}
+
+BOOST_AUTO_TEST_CASE(a_long_message_or_one_for_codex_waits_for_the_next_turn) {
+  given_mission();
+  play_until_run(Role::executor);
+  when(Say{{"", Blob{"long", 20'000}}});
+  BOOST_TEST((!view().listens && rules::messages_to_hear(card()).empty()));
+
+  given_mission({.account = "codex"});
+  play_until_run(Role::executor);
+  BOOST_TEST(!view().listens);
+}
+
+BOOST_AUTO_TEST_CASE(work_does_not_pass_before_its_verifier_has_read_a_late_message) {
+  given_mission();
+  play_until_run(Role::verifier);
+  when(Say{{"mind the empty cart"}});
+  run_reports();
+  BOOST_TEST(all<WorkJudged>().empty());
+  play_on();
+  BOOST_TEST(card().runs == 4U);
+  BOOST_TEST((card().resolution == Resolution::done));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -6,6 +6,7 @@
 #include "events/support/text.hpp"
 #include "rules/policy/checkpoints.hpp"
 #include "rules/policy/gates.hpp"
+#include "rules/policy/messages.hpp"
 #include "rules/policy/roles.hpp"
 #include "rules/policy/unwanted.hpp"
 #include "rules/proof/excuses.hpp"
@@ -227,6 +228,11 @@ void take_verdict(Decision& decision, const ReportFacts& report) {
   const Verification found = *decision.card().progress.verification;
   const bool hears_excuses = decision.card().stage == Stage::doing;
   WorkJudged judged{.verdict = verdict_in(report), .commit = found.commit};
+  // After a pass there may be no further run to read it.
+  if (!hears_excuses && judged.verdict == Verdict::pass &&
+      decision.card().progress.has_unheard_message()) {
+    return send_back(decision, hear_message(Role::verifier));
+  }
   if (hears_excuses && judged.verdict == Verdict::pass)
     judged.accepted = accepted_in(report, found);
   decision.emit(judged);
