@@ -112,8 +112,10 @@ class Daemon final : public DaemonActor::base {
 
   void start_operations() {
     for (const rules::Operation& operation : world_.workspace().operations) {
+      const OperationKind kind = operation.intent.kind;
       const bool is_with_its_request =
-          operation.intent.kind == OperationKind::erase_text && operation.seq > first_seq_;
+          (kind == OperationKind::erase_text || kind == OperationKind::take_over) &&
+          operation.seq > first_seq_;
       if (is_with_its_request || !operating_.insert(operation.seq).second) continue;
       services_.offload([&effects = services_.effects, self = caf::actor_cast<DaemonActor>(this),
                          world = world_, operation,

@@ -101,6 +101,7 @@ Result<Outcome> answer(RequestContext& context, const RejectRequest& ask);
 Result<Outcome> answer(RequestContext& context, const AnswerRequest& ask);
 Result<Outcome> answer(RequestContext& context, const RetryRequest& ask);
 Result<Outcome> answer(RequestContext& context, const RecheckRequest& ask);
+Result<Outcome> answer(RequestContext& context, const TakeoverRequest& ask);
 Result<Outcome> answer(RequestContext& context, const StopRequest& ask);
 Result<Outcome> answer(RequestContext& context, const RespondRequest& ask);
 

@@ -26,6 +26,12 @@ Listing listing_for_log(const ListingText& listing, const Listing& known, Blobs&
   return known.digest == listing.digest ? known : Listing{blobs.add(listing.text), listing.digest};
 }
 
+/// A request that is sent again finds its operation, but for an erasure, which went with it.
+std::string command_id_for(const Request& request, const OperationStarted& intent) {
+  if (intent.kind == OperationKind::erase_text) return random_bytes(16);
+  return fmt::format("{}/{}", request.id, intent.card);
+}
+
 }  // namespace
 
 void RequestContext::catch_up(const rules::World& other) {
@@ -66,9 +72,7 @@ Result<> RequestContext::submit_also(const Author& by, CardId card, Proposal pro
 
 Result<std::optional<Record>> RequestContext::start_operation(const OperationStarted& intent) {
   sign_for(intent.project);
-  // A request that is sent again finds its operation, but for an erasure, which went with it.
-  const bool is_erasure = intent.kind == OperationKind::erase_text;
-  const auto id = is_erasure ? random_bytes(16) : fmt::format("{}/{}", request.id, intent.card);
+  const std::string id = command_id_for(request, intent);
   catch_up(GRID_TRY(engine_.submit({id, author, intent.card, 0, {StartOperation{intent}}})).world);
   return log.find_command(id);
 }
@@ -87,11 +91,12 @@ Result<> RequestContext::operate(const OperationStarted& intent) {
   return {};
 }
 
-Result<> RequestContext::operate(const OperationStarted& intent,
-                                 const std::function<Result<>()>& carry_out) {
+Result<> RequestContext::operate(const OperationStarted& intent, const CarryOut& carry_out) {
+  // What an earlier daemon began, this one's own worker sees through.
+  if (GRID_TRY(log.find_command(command_id_for(request, intent)))) return operate(intent);
   const Record started = GRID_TRY(start_operation(intent)).value();
   const rules::Operation operation{intent, started.time, started.seq};
-  Result<> done = catching(carry_out);
+  Result<> done = catching([&] { return carry_out(operation); });
   const Proposal outcome = outcome_of(operation, done.map([] { return EndOperation{}; }));
   GRID_TRY(engine_.submit(actors::ending(operation, outcome)));
   return done;

@@ -40,7 +40,8 @@ class RequestContext {
   /// Has the engine carry out an operation, if the rules find that called for, and waits for it.
   Result<> operate(const OperationStarted& intent);
   /// The same for one that only this request can carry out.
-  Result<> operate(const OperationStarted& intent, const std::function<Result<>()>& carry_out);
+  using CarryOut = std::function<Result<>(const rules::Operation&)>;
+  Result<> operate(const OperationStarted& intent, const CarryOut& carry_out);
 
   Result<CardId> card_named(const std::string& ref) const;
   /// The same, but a masterplan stands for its one subcard that waits.

@@ -101,6 +101,7 @@ constexpr Row rows[] = {
     {handler<RefineRequest>(), start, open},
     {handler<RetryRequest>(), start, open},
     {handler<RecheckRequest>(), start, open},
+    {handler<TakeoverRequest>()},
     {handler<LandRequest>(), start, open},
     {handler<ApproveRequest>(), command, open},
     {handler<ChangesRequest>(), command, open},

@@ -16,6 +16,9 @@ Result<Exit> stop_card(Context& context);
 Result<Exit> land_card(Context& context);
 Result<Exit> recheck_card(Context& context);
 
+// takeover.cpp
+Result<Exit> take_over_card(Context& context);
+
 // messages.cpp
 Result<Exit> leave_message(Context& context);
 Result<Exit> hear_messages(Context& context);

@@ -100,8 +100,7 @@ Result<FollowEnd> stop_and_follow(Context& context, const std::string& ref, Foll
                                       : printable(stopped.error().message) + "\n");
   const FollowEnd end = GRID_TRY(follower.follow(read, stop_limit));
   if (end == FollowEnd::finished || !stopped) return end;
-  return failed("still_stopping", fmt::format("card {} was told to stop and has not yet", ref),
-                "see how it ends with: gridctl wait " + ref);
+  return still_stopping(ref);
 }
 
 Result<Exit> follow_mission(Context& context, const CardView& card, const Staying& staying) {
@@ -212,7 +211,12 @@ Result<Exit> stop_card(Context& context) {
   return stop_and_wait(context, {context.arguments.operand(0)});
 }
 
-Result<Exit> stop_and_wait(Context& context, const StopRequest& request) {
+Failure still_stopping(const std::string& ref) {
+  return failed("still_stopping", fmt::format("card {} was told to stop and has not yet", ref),
+                "see how it ends with: gridctl wait " + ref);
+}
+
+Result<CardView> stop_until_settled(Context& context, const StopRequest& request) {
   auto card = GRID_TRY(context.client.call<CardView>(request));
   if (!card.settled) {
     if (request.grace > Duration{}) {
@@ -223,6 +227,11 @@ Result<Exit> stop_and_wait(Context& context, const StopRequest& request) {
     GRID_TRY(follower.follow(is_settled, request.grace + stop_limit));
     card = follower.card().value_or(card);
   }
+  return card;
+}
+
+Result<Exit> stop_and_wait(Context& context, const StopRequest& request) {
+  const CardView card = GRID_TRY(stop_until_settled(context, request));
   if (!card.settled) {
     context.console.warn(fmt::format(
         "the stop is recorded, but the card is still winding down; see: gridctl wait {}", card.id));

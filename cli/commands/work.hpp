@@ -22,7 +22,10 @@ Result<Staying> staying_of(const Arguments& arguments);
 /// `done` ("Started") is what is said in place of that.
 Result<Exit> set_going(Context& context, Ask ask, const Staying& staying, std::string_view done);
 
-/// Returns once the card has wound down.
+/// Returns once the card has wound down, or else has had ample time to.
+Result<CardView> stop_until_settled(Context& context, const StopRequest& request);
+Failure still_stopping(const std::string& ref);
+/// The first of those two, and says how the card stands.
 Result<Exit> stop_and_wait(Context& context, const StopRequest& request);
 
 }  // namespace grid::cli

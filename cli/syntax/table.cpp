@@ -428,6 +428,17 @@ const std::vector<Command> table = {
      .details = "The card gets a fresh allowance of repairs.",
      .example = "gridctl retry 12 -m \"the fixture is in tests/data\"",
      .handler = retry_card},
+    {.name = "takeover",
+     .topic = deciding,
+     .summary = "Stop a card, and go on in its agent's conversation or a shell",
+     .operands = {ref},
+     .flags = {{"shell", "", "Open your shell in the worktree, whatever the agent"}},
+     .details =
+         "A conversation of claude or codex opens in the card's sandbox. Without a terminal\n"
+         "it only stops the card, and prints its worktree. `gridctl recheck` or `retry`\n"
+         "hands it back.",
+     .example = "gridctl takeover 12",
+     .handler = take_over_card},
     {.name = "recheck",
      .topic = deciding,
      .summary = "Check a card's worktree as you have left it",

@@ -44,7 +44,8 @@ struct AgentOrder {
   fs::path worktree;
   Money earlier_cost;  // The last `conversation_cost` of the conversation that it continues.
   Guidance guidance;
-  Duration deadline{};  // Of the run. 0 is none.
+  Duration deadline{};          // Of the run. 0 is none.
+  bool is_interactive = false;  // A person sits before it. Only for claude and codex.
 };
 
 /// The command line, folder and environment of a run; the caller adds PATH, the GRID_* variables,

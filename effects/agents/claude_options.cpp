@@ -46,7 +46,7 @@ Json listening_hooks() {
 
 void add_settings(Program& program, const Account& account, const AgentOrder& order) {
   Json settings;
-  settings["hooks"] = listening_hooks();
+  if (!order.is_interactive) settings["hooks"] = listening_hooks();
   for (const std::string& rule : order.guidance.claude_denies) {
     settings["permissions"]["deny"].push_back(rule);
     if (starts_at_the_top(rule)) add_arguments(program, {"--disallowedTools=" + rule});
@@ -77,11 +77,19 @@ void keep_commands_in_front(Program& program, Duration deadline) {
   program.environment.emplace("BASH_MAX_TIMEOUT_MS", std::to_string(longest.count()));
 }
 
+void run_unattended(Program& program, const Account& account, const AgentOrder& order) {
+  add_arguments(program, {"-p", "--output-format", "stream-json", "--verbose"});
+  add_tools(program, account, order);
+  // Grid backs off by itself. Claude's ten retries take three minutes to report a bad key.
+  program.environment.emplace("CLAUDE_CODE_MAX_RETRIES", "2");
+  keep_commands_in_front(program, order.deadline);
+}
+
 }  // namespace
 
 void add_claude_options(Program& program, const Account& account, const AgentOrder& order) {
-  add_arguments(program, {"-p", "--output-format", "stream-json", "--verbose"});
-  add_tools(program, account, order);
+  // A person is asked for permissions, as their own settings have it.
+  if (!order.is_interactive) run_unattended(program, account, order);
   add_arguments(
       program,
       {"--mcp-config", fmt::format(R"({{"mcpServers":{{"grid":{{"command":{},"args":["mcp"]}}}}}})",
@@ -96,10 +104,6 @@ void add_claude_options(Program& program, const Account& account, const AgentOrd
     add_arguments(program, {"--max-budget-usd",
                             fmt::format("{}.{:06}", micros / 1'000'000, micros % 1'000'000)});
   }
-
-  // Grid backs off by itself. Claude's ten retries take three minutes to report a bad key.
-  program.environment.emplace("CLAUDE_CODE_MAX_RETRIES", "2");
-  keep_commands_in_front(program, order.deadline);
 }
 
 }  // namespace grid

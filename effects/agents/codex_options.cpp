@@ -60,10 +60,11 @@ void add_grids_tools(Program& program) {
 }  // namespace
 
 void add_codex_options(Program& program, const Account& account, const AgentOrder& order) {
+  if (!order.is_interactive) add_arguments(program, {"exec", "--json"});
   // A resumed thread forgets its model and effort, and would return to its first folder.
-  add_arguments(program, {"exec", "--json", "--cd", order.worktree});
+  add_arguments(program, {"--cd", order.worktree});
   // A role that may not see the code works in a plain folder.
-  add_arguments(program, {"--skip-git-repo-check"});
+  if (!order.is_interactive) add_arguments(program, {"--skip-git-repo-check"});
   if (!order.model.empty()) add_arguments(program, {"--model", order.model});
   if (order.effort) set(program, "model_reasoning_effort", json_string(name_of(*order.effort)));
 
@@ -80,7 +81,7 @@ void add_codex_options(Program& program, const Account& account, const AgentOrde
   add_grids_tools(program);
 
   if (!order.resumes.empty()) add_arguments(program, {"resume", order.resumes});
-  add_arguments(program, {"-"});
+  if (!order.is_interactive) add_arguments(program, {"-"});
 }
 
 }  // namespace grid

@@ -93,13 +93,12 @@ Result<network::Reach> projects_reach(const EffectContext& context) {
 }
 
 /// With `network` off no setting would allow a host, so refusals are not noted.
-Result<network::Reach> agents_reach(const EffectContext& context, const AgentAccount& account,
-                                    const Environment& variables) {
+Result<network::Reach> agents_reach(const EffectContext& context, Role role,
+                                    const AgentAccount& account, const Environment& variables) {
   network::Reach reach =
       GRID_TRY(account.account.network ? projects_reach(context) : empty_reach(context));
   for (const std::string& host : api_hosts(account, variables)) reach.allowed.push_back(host);
-  if (rules::is_black_box(context.card().run->intent.role))
-    reach.allowed.push_back(server_url_for(context));
+  if (rules::is_black_box(role)) reach.allowed.push_back(server_url_for(context));
   return reach;
 }
 
@@ -143,16 +142,15 @@ Result<Program> confine_hook(const EffectContext& context, Program program,
 
 }  // namespace
 
-fs::path agents_state(const EffectContext& context) {
-  return homes_of(context.workspace(), context.card().id) / "agents" /
-         name_of(context.card().run->intent.role);
+fs::path agents_state(const EffectContext& context, Role role) {
+  return homes_of(context.workspace(), context.card().id) / "agents" / name_of(role);
 }
 
-Result<Program> confine_agent(const EffectContext& context, const AgentAccount& account,
+Result<Program> confine_agent(const EffectContext& context, Role role, const AgentAccount& account,
                               const AgentOrder& order, Program program) {
   // A verdict on the user's editable install would be none on the work.
   const fs::path hooks = context.folder() / "hooks";
-  if (rules::judges_the_work(context.card().run->intent.role))
+  if (rules::judges_the_work(role))
     GRID_TRY(testing::keep_agent_to_tree(program, hooks, context.checkouts_beside(program.folder)));
   if (account.account.sandbox == Sandbox::off) return program;
   const git::OwnState git = GRID_TRY(own_git_state(context, program));
@@ -160,10 +158,10 @@ Result<Program> confine_agent(const EffectContext& context, const AgentAccount& 
   sandbox::Bounds bounds = GRID_TRY(bounds_for(context, account, program, use, git));
   bounds.mounts.push_back({hooks});
   bounds.programs.assign(account.command.begin(), account.command.end());
-  bounds.reach = GRID_TRY(agents_reach(context, account, program.environment));
+  bounds.reach = GRID_TRY(agents_reach(context, role, account, program.environment));
   bounds.mounts.push_back({order.guidance.folder});
-  GRID_TRY(
-      sandbox::add_agents_places(bounds, program, account, order.guidance, agents_state(context)));
+  GRID_TRY(sandbox::add_agents_places(bounds, program, account, order.guidance,
+                                      agents_state(context, role)));
   return sandbox::confine(std::move(program), bounds, context.workspace().environment);
 }
 

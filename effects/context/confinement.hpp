@@ -5,11 +5,11 @@
 
 namespace grid {
 
-/// Grid's folder for the agent of the run's card and role.
-fs::path agents_state(const EffectContext& context);
+/// Grid's folder for the card's agent in that role.
+fs::path agents_state(const EffectContext& context, Role role);
 
 /// One that judges the work is also kept to the code of its own tree.
-Result<Program> confine_agent(const EffectContext& context, const AgentAccount& account,
+Result<Program> confine_agent(const EffectContext& context, Role role, const AgentAccount& account,
                               const AgentOrder& order, Program program);
 
 /// For the project's own commands, which run what the card's agents wrote. They may also write to

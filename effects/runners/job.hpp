@@ -13,6 +13,8 @@ struct JobSpec {
   Program program;            // Its environment may hold secrets, and is never written to disk.
   bool merge_output = false;  // Standard error goes where standard output does.
   fs::path turn;  // If set, jobs that name this file run one at a time. Waiting is not timed.
+  /// If set, a pseudo-terminal that stands for its input and output. It ends when that hangs up.
+  fs::path terminal;
 };
 
 struct JobExit {

@@ -70,12 +70,19 @@ Result<> move_aside(const fs::path& folder, const JobRecord& record) {
   return {};
 }
 
+Result<Fd> open_input(const fs::path& folder, const JobSpec& spec) {
+  GRID_TRY(replace_file(folder / input_name, spec.program.input));
+  if (spec.terminal.empty()) return open_file(folder / input_name, O_RDONLY);
+  Fd terminal = GRID_TRY(open_file(spec.terminal, O_RDWR | O_NOCTTY));
+  if (::isatty(terminal.get()) == 1) return terminal;
+  return bad_input("no_terminal", spec.terminal.string() + " is not a terminal");
+}
+
 Result<SupervisorFiles> create_files(const fs::path& folder, const std::string& token,
-                                     std::string_view input) {
+                                     const JobSpec& spec) {
   SupervisorFiles files;
   files.lock = GRID_TRY(open_locked(folder / lock_name, O_RDWR | O_CREAT, LOCK_EX));
-  GRID_TRY(replace_file(folder / input_name, input));
-  files.input = GRID_TRY(open_file(folder / input_name, O_RDONLY));
+  files.input = GRID_TRY(open_input(folder, spec));
   files.out = GRID_TRY(open_file(folder / name_of(Channel::out), O_WRONLY | O_CREAT | O_TRUNC));
   files.err = GRID_TRY(open_file(folder / name_of(Channel::err), O_WRONLY | O_CREAT | O_TRUNC));
   // The supervisor syncs it before the job starts. Until then, whatever it holds means "not
@@ -94,7 +101,7 @@ Result<> hand_over(const fs::path& folder, const std::string& token, const JobSp
   if (record.tree && record.token == token) return {};
   if (record.tree) GRID_TRY(move_aside(folder, record));
 
-  SupervisorFiles files = GRID_TRY(create_files(folder, token, spec.program.input));
+  SupervisorFiles files = GRID_TRY(create_files(folder, token, spec));
   files.gate = std::move(gate);
   const bool stopped = read_file(folder / early_stop_name) == token;
   return run_supervisor(folder, {.spec = spec, .detached = true, .stopped = stopped}, files);

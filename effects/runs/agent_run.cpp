@@ -11,6 +11,7 @@
 #include "effects/git/screen/tokens.hpp"
 #include "effects/runs/briefing.hpp"
 #include "effects/runs/checkout_watch.hpp"
+#include "effects/runs/launching.hpp"
 #include "effects/runs/project_guidance.hpp"
 #include "effects/runs/report_facts.hpp"
 #include "effects/sandbox/agents_places.hpp"
@@ -111,13 +112,8 @@ class AgentRun final : public LiveRun {
   }
 
   Program program_for(const AgentAccount& account, const AgentOrder& told) const {
-    Program program = agent_program(account, told, context_.project_environment()->variables);
+    Program program = cards_agent(context_, account, told);
     Environment& variables = program.environment;
-    for (const auto& [name, value] : context_.environment()) {
-      if (name.starts_with("GRID_") || (name == "PATH" && !account.env.contains(name))) {
-        variables[name] = value;
-      }
-    }
     variables["GRID_ROLE"] = name_of(run_.role);
     variables["GRID_STAGE"] = name_of(run_.stage);
     variables["GRID_TITLE"] = context_.card().title;
@@ -133,16 +129,6 @@ class AgentRun final : public LiveRun {
     return program;
   }
 
-  /// Without a credential that it had, the agent would fall back on another, which others pay for.
-  Result<> require_credentials(const AgentAccount& account) const {
-    const Environments::Pointer project = context_.project_environment();
-    if (project->lost.empty() && project->source != ProjectEnvironment::Source::nowhere) return {};
-    std::vector<std::string> named = account.account.pass_env;
-    std::erase_if(named, [&](const std::string& name) { return account.env.contains(name); });
-    return project->require(agent_program(account, order(), project->with_stand_ins()).environment,
-                            named);
-  }
-
   Result<> ready_to_look() {
     if (!server_answers(server_url_for(context_), std::chrono::seconds(10))) {
       refusal_ = Ending::server_gone;
@@ -154,10 +140,10 @@ class AgentRun final : public LiveRun {
   Result<> launch() {
     if (rules::is_black_box(run_.role)) GRID_TRY(ready_to_look());
     const AgentAccount account = GRID_TRY(context_.workspace().settings.account(run_.account));
-    GRID_TRY(require_credentials(account));
     AgentOrder told = order();
+    GRID_TRY(require_credentials(context_, account, told));
     told.deadline = context_.settings().runs.max;
-    told.guidance = GRID_TRY(guidance_for(context_, account, agents_state(context_) / "guidance"));
+    told.guidance = GRID_TRY(guidance_for(context_, run_.role, account));
     Program program = program_for(account, told);
     Prompt prompt = GRID_TRY(brief(context_));
     if (prompt.refusal) {
@@ -165,13 +151,11 @@ class AgentRun final : public LiveRun {
       return failed("prompt_too_large", describe_refusal(prompt));
     }
     program.input = std::move(prompt.text);
-    GRID_TRY(locate_agent(account, program.environment.at("PATH")));
-    const std::string version = GRID_TRY(check_version(account, program.environment));
-    GRID_TRY(check_login(account, told.guidance, program.environment));
+    const std::string version = GRID_TRY(check_agent(account, told, program));
     // An adopter reads the output by this, whatever has become of the account by then.
     GRID_TRY(context_.once("kind", [&] { return std::string(name_of(account.account.kind)); }));
     remember_checkout(context_);
-    GRID_TRY(job_->start({GRID_TRY(confine_agent(context_, account, told, program))}));
+    GRID_TRY(job_->start({GRID_TRY(confine_agent(context_, run_.role, account, told, program))}));
     const std::lock_guard lock(mutex_);
     version_ = version;
     return {};
@@ -194,7 +178,9 @@ class AgentRun final : public LiveRun {
     unsaid_.clear();  // The last daemon has shown these.
   }
 
-  sandbox::LentFiles lent_files() const { return sandbox::lent_files(agents_state(context_)); }
+  sandbox::LentFiles lent_files() const {
+    return sandbox::lent_files(agents_state(context_, run_.role));
+  }
 
   void take_back_login(AgentResult& result) const {
     const sandbox::LentFiles lent = lent_files();

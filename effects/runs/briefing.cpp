@@ -24,7 +24,7 @@ RunLaunched noted(const EffectContext& context) {
 
 /// Whether it was otherwise at the role's first run. A lost note only costs the agent that news.
 bool has_changed(const EffectContext& context, const char* name, const std::string& value) {
-  const fs::path note = agents_state(context) / "at-first" / name;
+  const fs::path note = agents_state(context, context.card().run->intent.role) / "at-first" / name;
   if (const auto first = read_file(note)) return *first != value;
   if (make_folder(note.parent_path())) std::ignore = replace_file(note, value);
   return false;

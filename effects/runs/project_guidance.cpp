@@ -2,6 +2,7 @@
 
 #include "effects/agents/guidance/guidance.hpp"
 #include "effects/agents/login/cli.hpp"
+#include "effects/context/confinement.hpp"
 #include "effects/git/inspect.hpp"
 #include "effects/recognizer/read/tree.hpp"
 
@@ -124,9 +125,9 @@ Result<std::vector<std::string>> changed_folders(const EffectContext& context,
 
 }  // namespace
 
-Result<Guidance> guidance_for(const EffectContext& context, const AgentAccount& account,
-                              const fs::path& folder) {
-  const Role role = context.card().run->intent.role;
+Result<Guidance> guidance_for(const EffectContext& context, Role role,
+                              const AgentAccount& account) {
+  const fs::path folder = agents_state(context, role) / "guidance";
   if (account.account.kind == AccountKind::command || rules::is_black_box(role)) return Guidance{};
   const std::string base = GRID_TRY(base_of(context));
   const Tree tree = GRID_TRY(Tree::of(context.repo(), base));

@@ -4,9 +4,8 @@
 
 namespace grid {
 
-/// For the card's run: from the commit that the card's work began at, and from the files of the
-/// user's own in the checkout. `folder` is made again to hold it.
-Result<Guidance> guidance_for(const EffectContext& context, const AgentAccount& account,
-                              const fs::path& folder);
+/// For the card's agent in that role: from the commit that the card's work began at, and from the
+/// files of the user's own in the checkout. Its folder is made again to hold it.
+Result<Guidance> guidance_for(const EffectContext& context, Role role, const AgentAccount& account);
 
 }  // namespace grid

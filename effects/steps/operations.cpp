@@ -5,6 +5,7 @@
 #include "effects/context/confinement.hpp"
 #include "effects/git/own_state.hpp"
 #include "effects/git/users_checkout.hpp"
+#include "effects/runs/takeover.hpp"
 #include "effects/steps/check/unwanted.hpp"
 #include "effects/steps/publishing.hpp"
 #include "events/support/catching.hpp"
@@ -100,6 +101,9 @@ Result<EndOperation> carry_out(const WorkspaceContext& workspace, const rules::W
       return commit_task({workspace, world, intent.card, take_lease}, intent.task);
     case OperationKind::commit_checkout:
       return commit_checkout(workspace.repo_of(world, intent.project), take_lease);
+    case OperationKind::take_over:
+      GRID_TRY(attend_conversation({workspace, world, operation, take_lease}));
+      return EndOperation{};
     case OperationKind::erase_text:
       break;
   }

@@ -65,6 +65,7 @@ enum OperationKind {
   commitTask @2;      # What a run has done by the time that it ticks a task.
   commitCheckout @3;  # The user's own changes, before a mission.
   eraseText @4;       # Only its request knows the text, so it is never repeated unasked.
+  takeOver @5;        # A person is in its agent's conversation. Only its request starts that.
 }
 
 struct OperationStarted {

@@ -131,6 +131,13 @@ struct RecheckRequest {
   ref @0 :Text;
 }
 
+struct TakeoverRequest {
+  ref @0 :Text;
+  # The path of a pseudo-terminal, on which the agent's conversation is opened. The reply comes
+  # when that has ended. Without one it only asks.
+  terminal @1 :Text;
+}
+
 struct DigestRequest {
   since @0 :Moment $C.optional;  # Without one it is since the last digest, and becomes that.
 }
@@ -488,6 +495,7 @@ struct Ask {
     land @65 :LandRequest;                 # These two reply with the card.
     recheck @66 :RecheckRequest;
     hear @67 :HearRequest;
+    takeover @68 :TakeoverRequest;
   }
 }
 
@@ -1122,6 +1130,13 @@ struct Catalog {
   efforts @3 :List(UsualEffort);
 }
 
+struct Takeover {
+  card @0 :CardView;
+  role :union { unset @1 :Void; value @2 :C.Role; }  # Whose conversation can be opened.
+  isSandboxed @3 :Bool;
+  mayRecheck @4 :Bool;
+}
+
 struct NewMessages {
   messages @0 :List(Text);
   upTo @1 :UInt32;
@@ -1164,6 +1179,7 @@ struct Outcome {
     catalog @32 :Catalog;
     digest @33 :Digest;
     newMessages @34 :NewMessages;
+    takeover @35 :Takeover;
   }
 }
 

@@ -289,6 +289,8 @@ std::string_view operation_phrase(OperationKind kind) {
       return "Committing your changes";
     case OperationKind::erase_text:
       return "Erasing text";
+    case OperationKind::take_over:
+      return "Taking over from the agent";
   }
   return {};
 }

@@ -4,6 +4,7 @@
 
 #include "rules/commands/handlers.hpp"
 #include "rules/policy/guards.hpp"
+#include "rules/policy/takeover.hpp"
 #include "rules/stages/advance.hpp"
 #include "rules/stages/family.hpp"
 #include "rules/transitions/card.hpp"
@@ -34,20 +35,6 @@ CardConfigured delivering_last(CardConfigured config, Settings settings) {
   std::erase(config.stages, Stage::deliver);
   config.stages.insert(config.stages.end() - 1, Stage::deliver);
   return config;
-}
-
-Result<> require_work_to_recheck(const Card& card) {
-  if (!card.has_live_tree() || card.stage < Stage::doing || !card.is_written_by(Role::executor)) {
-    return refused("nothing_to_check", fmt::format("card {} has no work to check", card.id),
-                   fmt::format("see where it is with `gridctl status {}`", card.id));
-  }
-  if (card.progress.delivered || card.progress.awaits_forge) {
-    return refused("delivered", fmt::format("the work of card {} has been delivered", card.id),
-                   fmt::format("take it back first: `gridctl card move {} doing`", card.id));
-  }
-  if (!card.is_busy()) return {};
-  return refused("card_busy", fmt::format("card {} is being worked on", card.id),
-                 fmt::format("stop it first: `gridctl stop {}`", card.id));
 }
 
 }  // namespace

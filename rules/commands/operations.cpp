@@ -4,6 +4,7 @@
 
 #include "rules/commands/handlers.hpp"
 #include "rules/policy/guards.hpp"
+#include "rules/policy/takeover.hpp"
 #include "rules/policy/unwanted.hpp"
 #include "rules/transitions/card.hpp"
 
@@ -41,6 +42,10 @@ Result<bool> is_called_for(Decision& decision, const OperationStarted& intent) {
   if (card == nullptr) return no_such_card(intent.card);
   if (intent.kind == OperationKind::open_pull_request) return is_offered_by_hand(*card);
   if (intent.kind == OperationKind::commit_task) return card->is_being_executed();
+  if (intent.kind == OperationKind::take_over) {
+    GRID_TRY(permit_takeover(decision.workspace(), *card));
+    return true;
+  }
   return card->stage == Stage::closed && !card->tree && !card->kept_branch.empty();
 }
 

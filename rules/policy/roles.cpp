@@ -83,6 +83,11 @@ Role role_in(const Card& card) {
   return Role::executor;
 }
 
+Role role_for(const Card& card, Role role) {
+  if (role == Role::executor && !card.subcards.empty()) return Role::integrator;
+  return role == Role::planner && card.errand == Errand::refine ? Role::synthesizer : role;
+}
+
 bool is_in_autopilot(const Card& card) {
   if (const Mission* mission = card.effective_mission()) return mission->mode == Mode::autopilot;
   return card.run_of != 0 || card.is_autonomous || card.config->is_autonomous;

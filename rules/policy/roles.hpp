@@ -36,6 +36,9 @@ bool awaits_reviewer(const Card& card);
 /// The role that works on the card in its present stage.
 Role role_in(const Card& card);
 
+/// The role that does this base role's work on this card.
+Role role_for(const Card& card, Role role);
+
 /// Nobody started it card by card, so nobody is there to approve it card by card.
 bool is_in_autopilot(const Card& card);
 

@@ -71,13 +71,6 @@ std::optional<Hold> hold_for_room(Decision& decision, const Card& card) {
   return std::nullopt;
 }
 
-/// The role that does this base role's work on this card.
-Role role_for(const Card& card, Role role) {
-  if (card.progress.history.summarizing == Summarizing::wanted) return Role::summarizer;
-  if (role == Role::executor && !card.subcards.empty()) return Role::integrator;
-  return role == Role::planner && card.errand == Errand::refine ? Role::synthesizer : role;
-}
-
 /// The masterplan's worktree is where its subcards land.
 std::optional<Hold> hold_for_subcards(Decision& decision) {
   for (const CardId id : open_subcards(decision)) {
@@ -126,7 +119,8 @@ Due admit(Decision& decision, Role role) {
   if (Due money = check_budget(decision, *account); !is_nothing(money)) return money;
   if (auto checkpoint = past_daily_limit(decision, card)) return std::move(*checkpoint);
   if (auto hold = hold_for_subcards(decision)) return std::move(*hold);
-  role = role_for(card, role);
+  const bool summarizes = card.progress.history.summarizing == Summarizing::wanted;
+  role = summarizes ? Role::summarizer : role_for(card, role);
   if (judges_the_work(role)) {
     const std::string& commit = card.progress.verification->commit;
     if (card.tree->throwaway != commit) return next_step(card, StepKind::throwaway, commit);

@@ -7,6 +7,7 @@
 #include "rules/policy/gates.hpp"
 #include "rules/policy/messages.hpp"
 #include "rules/policy/roles.hpp"
+#include "rules/policy/takeover.hpp"
 #include "rules/policy/types.hpp"
 #include "rules/stages/admission.hpp"
 #include "rules/stages/blockers.hpp"
@@ -281,8 +282,11 @@ Due due(Decision& decision) {
   if (!card.is_busy() && server_is_idle(decision)) return next_step(card, StepKind::stop_server);
   if (card.checkpoint) return at_checkpoint(decision, card);
   if (card.is_busy()) return {};
-  if ((card.is_active() || card.awaits_cleanup()) && awaits_an_operation(decision, card))
-    return Hold{"waiting for git to finish what was asked of it"};
+  if ((card.is_active() || card.awaits_cleanup()) && awaits_an_operation(decision, card)) {
+    return Hold{is_taken_over(decision.workspace(), card)
+                    ? "waiting for you to leave the conversation that `gridctl takeover` opened"
+                    : "waiting for git to finish what was asked of it"};
+  }
   if (card.awaits_cleanup()) return remove_tree(card);
   if (!card.is_active()) return {};
   if (card.stop_at != Time{}) return numbered(card, *overdue(decision));

@@ -155,7 +155,7 @@ Result<Outcome> redact(RequestContext& context, Search search, const RedactReque
       GRID_TRY(quote_input(proposal.blobs, search.passages().erased_from(ask.why), "the reason"));
   // Nothing is changed for a redaction that the rules would refuse.
   GRID_TRY(rules::decide(context.world, {now(), 0, action}, context.author));
-  GRID_TRY(context.operate({OperationKind::erase_text}, [&] {
+  GRID_TRY(context.operate({OperationKind::erase_text}, [&](const rules::Operation& /*own*/) {
     return erase_everywhere(context, search, views, texts, proposal);
   }));
 

@@ -51,6 +51,15 @@ BOOST_AUTO_TEST_CASE(the_account_passes_and_sets_variables) {
   BOOST_TEST(who_pays(account, daemon) == "the API key in ANTHROPIC_API_KEY");
 }
 
+BOOST_AUTO_TEST_CASE(codex_resumes_for_a_person_and_still_distrusts_the_worktree) {
+  account.account.kind = AccountKind::codex;
+  order.resumes = "abc";
+  order.is_interactive = true;
+  BOOST_TEST(line().starts_with("codex --cd "));
+  BOOST_TEST(line().ends_with(" resume abc"));
+  BOOST_TEST(has(line(), R"(trust_level="untrusted")"));
+}
+
 BOOST_AUTO_TEST_CASE(claude_gets_the_order) {
   BOOST_TEST(option("--model") + option("--resume") + option("--max-budget-usd") == "");
   order.model = "opus";

@@ -8,6 +8,11 @@ if [ "$2" = --version ]; then
   exit
 fi
 echo "$*" >"$1/argv$GRID_RUN"
+# On a terminal a person has taken over, and FOLDER/script/person.1 says what they do.
+if [ -t 0 ]; then
+  T=$1 sh "$1/script/person.1"
+  exit
+fi
 
 # Standard input as a JSON string. It must hold no quote and no backslash.
 as_json() {

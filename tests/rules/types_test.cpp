@@ -179,6 +179,24 @@ BOOST_AUTO_TEST_CASE(work_does_not_pass_before_its_verifier_has_read_a_late_mess
   BOOST_TEST((card().resolution == Resolution::done));
 }
 
+BOOST_AUTO_TEST_CASE(no_agent_starts_while_a_person_is_in_its_conversation) {
+  given_mission();
+  play_until_run(Role::executor);
+  const StartOperation takeover{{OperationKind::take_over, 1, id}};
+  BOOST_TEST(refusal(takeover) == "card_busy");
+  when(Stop{});
+  run_ends(Ending::stopped);
+  when(takeover);
+  BOOST_TEST(refusal(takeover) == "taken_over");
+
+  when(Retry{});
+  BOOST_TEST(has(view().activity, "takeover"));
+
+  when(EndOperation{.ended = {world.workspace().operations.at(0).seq}}, rules::engine());
+  on(1).proceed();
+  BOOST_TEST(card().is_busy());
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace grid::test

@@ -1,6 +1,7 @@
 // grid-supervisor: runs one job, keeps its output and its result, and leaves no process behind.
 // As the program of such a job, it is also the client of an ACP agent, mounts a sandbox's layers,
-// and watches a sandbox or is its proxy. Started by git, it stands in for a hook.
+// watches a sandbox or is its proxy, and gives a program its terminal. Started by git, it stands in
+// for a hook.
 
 #include <unistd.h>
 
@@ -8,6 +9,7 @@
 #include "effects/process/layers.hpp"
 #include "effects/process/stand_in.hpp"
 #include "effects/process/supervisor/supervisor.hpp"
+#include "effects/process/terminal.hpp"
 #include "effects/sandbox/network/proxy/proxy.hpp"
 
 int main(int argc, char** argv) {
@@ -19,6 +21,7 @@ int main(int argc, char** argv) {
   if (argc > 3 && argv[1] == acp::client_mode)
     return acp::run_client(argv[2], {argv + 3, argv + argc});
   if (argc > 3 && argv[1] == layers_mode) return run_under_layers({argv + 2, argv + argc});
+  if (argc > 2 && argv[1] == foreground_mode) return run_in_the_foreground({argv + 2, argv + argc});
   const auto order = decode_order(argc == 2 ? read_all(STDIN_FILENO).value_or("") : "");
   if (!order) {
     write_all(STDERR_FILENO, describe(order.error()) + "\n");

@@ -10,6 +10,7 @@
 
 #include "effects/process/child.hpp"
 #include "effects/process/supervisor/relay.hpp"
+#include "effects/process/terminal.hpp"
 #include "effects/process/tree.hpp"
 
 namespace grid {
@@ -112,13 +113,28 @@ class Supervisor {
   Result<> start() {
     take_signals();
     if (cut_short_) return {};
-    os::Pipe out = GRID_TRY(os::make_pipe());
-    os::Pipe err = GRID_TRY(os::make_pipe());
     ::futimens(files_.out.get(), nullptr);  // Silence counts from here, not from before the turn.
-    program_ = GRID_TRY(start_child(spec_.program, files_.input.get(), out.write.get(),
-                                    (spec_.merge_output ? out : err).write.get()));
+    GRID_TRY(::isatty(files_.input.get()) == 1 ? start_on_terminal() : start_on_pipes());
     tree_.program = identify(program_);
     write_entry(files_.record.get(), tree_);
+    return {};
+  }
+
+  Result<> start_on_terminal() {
+    const int terminal = files_.input.get();
+    program_ = GRID_TRY(start_child(spec_.program, terminal, terminal, terminal));
+    std::thread([terminal] {
+      await_hang_up(terminal);
+      ::kill(::getpid(), stop_signal);
+    }).detach();
+    return {};
+  }
+
+  Result<> start_on_pipes() {
+    os::Pipe out = GRID_TRY(os::make_pipe());
+    os::Pipe err = GRID_TRY(os::make_pipe());
+    program_ = GRID_TRY(start_child(spec_.program, files_.input.get(), out.write.get(),
+                                    (spec_.merge_output ? out : err).write.get()));
     relays_.emplace_back(std::move(out.read), files_.out.get(), Channel::out);
     relays_.emplace_back(std::move(err.read), files_.err.get(), Channel::err);
     return {};
