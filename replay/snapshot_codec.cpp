@@ -66,7 +66,7 @@ GRID_FIELDS(RunHistory, failure_signature, crashed, raised, budget_marks, refusa
 GRID_FIELDS(Inspection, ended, was_served, ux, refinement)
 GRID_FIELDS(Progress, clock, renewed, is_queued, groundwork, plan, planned, approved_plan,
             tasks_accepted, waves, reported, last_report, no_change, excuses, base_merge, messages,
-            has_unheard_message, waived_blockers, withholds_repairs, waives_commands,
+            messages_left, messages_heard, waived_blockers, withholds_repairs, waives_commands,
             commit_message, verification, checked, review, decided, approval, accepted_gaps,
             accepts_red_base, declined, was_done, squashed, merge_retries, delivered, landed,
             awaits_forge, instructions_followed, deployed, verdict, judged, failed_verdicts,

@@ -105,6 +105,7 @@ std::vector<CardView> cards_to_land(const RequestContext& context,
 
 // commands/steering.cpp
 Result<Outcome> answer(RequestContext& context, const SayRequest& ask);
+Result<Outcome> answer(RequestContext& context, const HearRequest& ask);
 Result<Outcome> answer(RequestContext& context, const MoveRequest& ask);
 Result<Outcome> answer(RequestContext& context, const StartRequest& ask);
 Result<Outcome> answer(RequestContext& context, const ApproveRequest& ask);
@@ -113,6 +114,7 @@ Result<Outcome> answer(RequestContext& context, const RejectRequest& ask);
 Result<Outcome> answer(RequestContext& context, const AnswerRequest& ask);
 Result<Outcome> answer(RequestContext& context, const RetryRequest& ask);
 Result<Outcome> answer(RequestContext& context, const RecheckRequest& ask);
+Result<Outcome> answer(RequestContext& context, const TakeoverRequest& ask);
 Result<Outcome> answer(RequestContext& context, const StopRequest& ask);
 Result<Outcome> answer(RequestContext& context, const RespondRequest& ask);
 

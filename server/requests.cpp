@@ -105,6 +105,7 @@ constexpr Row rows[] = {
     {handler<RefineRequest>(), start, open},
     {handler<RetryRequest>(), start, open},
     {handler<RecheckRequest>(), start, open},
+    {handler<TakeoverRequest>()},
     {handler<LandRequest>(), start, open},
     {handler<ApproveRequest>(), command, open},
     {handler<ChangesRequest>(), command, open},
@@ -118,6 +119,7 @@ constexpr Row rows[] = {
     {handler<TickRequest>(), command, open, agents},
     {handler<NoteRequest>(), command, open, agents, brief},
     {handler<HeartbeatRequest>(), command, open, agents, brief},
+    {handler<HearRequest>(), command, closed, agents, brief},
     // History
     {handler<LogRequest, Views>(), card_query, open, agents},
     {handler<OutputRequest>(), log_query, open, agents},

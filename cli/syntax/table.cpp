@@ -268,7 +268,8 @@ const std::vector<Command> table = {
      .topic = working,
      .summary = "Leave a message for a card's agent",
      .operands = {ref, {"TEXT"}},
-     .details = "The agent reads it at its next turn.",
+     .details = "A live claude reads it after its current tool call, and any other agent at its\n"
+                "next turn.",
      .example = "gridctl say 12 \"keep the old endpoint working\"",
      .handler = leave_message},
     {.name = "revert",
@@ -429,6 +430,17 @@ const std::vector<Command> table = {
      .details = "The card gets a fresh allowance of repairs.",
      .example = "gridctl retry 12 -m \"the fixture is in tests/data\"",
      .handler = retry_card},
+    {.name = "takeover",
+     .topic = deciding,
+     .summary = "Stop a card, and go on in its agent's conversation or a shell",
+     .operands = {ref},
+     .flags = {{"shell", "", "Open your shell in the worktree, whatever the agent"}},
+     .details =
+         "A conversation of claude or codex opens in the card's sandbox. Without a terminal\n"
+         "it only stops the card, and prints its worktree. `gridctl recheck` or `retry`\n"
+         "hands it back.",
+     .example = "gridctl takeover 12",
+     .handler = take_over_card},
     {.name = "recheck",
      .topic = deciding,
      .summary = "Check a card's worktree as you have left it",
@@ -668,6 +680,13 @@ const std::vector<Command> table = {
      .flags = {own_card},
      .example = "gridctl heartbeat",
      .handler = send_heartbeat},
+    {.name = "hear",
+     .topic = for_agents,
+     .summary = "Print what people have said since the run began",
+     .flags = {{"hook", "", "Read and answer as a hook of claude's"}},
+     .details = "Each message is printed once, and then costs no further run.",
+     .example = "gridctl hear",
+     .handler = hear_messages},
 
     {.name = "log",
      .topic = history,

@@ -117,6 +117,11 @@ struct Say {
   note @0 :C.Note;
 }
 
+struct Hear {
+  run @0 :UInt64;
+  upTo @1 :UInt32;
+}
+
 struct SyncBranch {}
 
 struct Land {
@@ -347,6 +352,7 @@ struct Action {
     markDigest @43 :MarkDigest;
     locateProject @44 :LocateProject;
     removeProject @45 :RemoveProject;
+    hear @46 :Hear;
   }
 }
 

@@ -79,6 +79,7 @@ enum OperationKind {
   commitCheckout @3;  # The user's own changes, before a mission.
   eraseText @4;       # Only its request knows the text, so it is never repeated unasked.
   tryCommands @5;     # Set-up and the tests, on the base, for as long as its request waits.
+  takeOver @6;        # A person is in its agent's conversation. Only its request starts that.
 }
 
 struct OperationStarted {
@@ -245,6 +246,12 @@ struct FiringSkipped {
 struct MessageLeft {
   # For the agent's next turn.
   note @0 :C.Note;
+}
+
+struct MessagesHeard {
+  # By a run that was live when they were left.
+  run @0 :UInt64;
+  upTo @1 :UInt32;  # Counts the card's messages since it last left Inbox.
 }
 
 struct SyncRequested {
@@ -869,5 +876,6 @@ struct Event {
     missionReleased @116 :MissionReleased;
     projectLocated @117 :ProjectLocated;
     projectRemoved @118 :ProjectRemoved;
+    messagesHeard @119 :MessagesHeard;
   }
 }

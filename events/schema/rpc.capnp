@@ -136,6 +136,13 @@ struct RecheckRequest {
   ref @0 :Text;
 }
 
+struct TakeoverRequest {
+  ref @0 :Text;
+  # The path of a pseudo-terminal, on which the agent's conversation is opened. The reply comes
+  # when that has ended. Without one it only asks.
+  terminal @1 :Text;
+}
+
 struct DigestRequest {
   since @0 :Moment $C.optional;  # Without one it is since the last digest, and becomes that.
 }
@@ -157,6 +164,11 @@ struct NoteRequest {
 
 struct HeartbeatRequest {
   ref @0 :Text;
+}
+
+struct HearRequest {
+  # From a run. It asks once for the messages, and again when it has passed them on.
+  heard @0 :UInt32;  # The `upTo` of the first reply.
 }
 
 struct ShowRequest {
@@ -502,6 +514,8 @@ struct Ask {
     projects @68 :ProjectsRequest;
     moveProject @69 :MoveProjectRequest;   # These two reply with that project alone.
     removeProject @70 :RemoveProjectRequest;
+    hear @71 :HearRequest;
+    takeover @72 :TakeoverRequest;
   }
 }
 
@@ -668,6 +682,7 @@ struct CardView {
   refused @53 :List(RefusalView);
   mayLand @54 :Bool;  # It is done, and its work was left on its branch.
   commitMessage @55 :Text $C.nullable;
+  listens @56 :Bool;  # What is said now reaches its live agent.
 }
 
 struct CardList {
@@ -1158,6 +1173,18 @@ struct Catalog {
   efforts @3 :List(UsualEffort);
 }
 
+struct Takeover {
+  card @0 :CardView;
+  role :union { unset @1 :Void; value @2 :C.Role; }  # Whose conversation can be opened.
+  isSandboxed @3 :Bool;
+  mayRecheck @4 :Bool;
+}
+
+struct NewMessages {
+  messages @0 :List(Text);
+  upTo @1 :UInt32;
+}
+
 struct Outcome {
   union {
     error @0 :C.Error;
@@ -1196,6 +1223,8 @@ struct Outcome {
     digest @33 :Digest;
     tried @34 :Tried;
     projects @35 :ProjectList;
+    newMessages @36 :NewMessages;
+    takeover @37 :Takeover;
   }
 }
 

@@ -161,6 +161,7 @@ struct ReportFacts {
   excuses @20 :List(Excuse);
   accepted @21 :List(GapName);  # The gaps whose excuses a verifier accepts.
   commitMessage @22 :C.Note $C.optional;
+  personas @23 :List(Text);  # Who uses the product, in the exerciser's view. Each fits a title.
 }
 
 struct Usage {

@@ -308,6 +308,8 @@ std::string_view operation_phrase(OperationKind kind) {
       return "Erasing text";
     case OperationKind::try_commands:
       return "Trying set-up and the tests";
+    case OperationKind::take_over:
+      return "Taking over from the agent";
   }
   return {};
 }

@@ -5,7 +5,9 @@
 
 #include "rules/policy/checkpoints.hpp"
 #include "rules/policy/gates.hpp"
+#include "rules/policy/messages.hpp"
 #include "rules/policy/roles.hpp"
+#include "rules/policy/takeover.hpp"
 #include "rules/policy/types.hpp"
 #include "rules/stages/admission.hpp"
 #include "rules/stages/background.hpp"
@@ -66,12 +68,6 @@ Event show_task(const Card& card, const TaskStop& stop) {
                          .task = stop.task});
 }
 
-Event hear_message(Role role) {
-  return FeedbackGiven{.role = role,
-                       .kind = FeedbackKind::hint,
-                       .message = {"A person has left a message since your last turn began."}};
-}
-
 bool needs_no_plan(const Card& card) {
   if (card.config->manner == Manner::guided) return false;  // Its steps are all there is to do.
   return card.mission && card.mission->course.skips_planner && !card.progress.plan &&
@@ -89,7 +85,7 @@ Due in_prepare(Decision& decision, const Card& card) {
     return CardTyped{sounds_like_a_chore(card.title) ? "chore" : "feature"};
   if (needs_no_plan(card)) return PlanApproved{card.text.file, {"a small goal needs no plan"}};
   if (!card.progress.planned) return admit(decision, Role::planner);
-  if (card.progress.has_unheard_message) return hear_message(Role::planner);
+  if (card.progress.has_unheard_message()) return Event{hear_message(Role::planner)};
   return plan_gate(decision.workspace(), card);
 }
 
@@ -137,7 +133,7 @@ Due do_the_work(Decision& decision, const Card& card) {
     const Due before = lay_groundwork(decision);
     return is_nothing(before) ? admit(decision, Role::executor) : before;
   }
-  if (progress.has_unheard_message) return hear_message(Role::executor);
+  if (progress.has_unheard_message()) return Event{hear_message(Role::executor)};
   if (const TaskStop* stop = progress.next_stop()) return show_task(card, *stop);
   return {};
 }
@@ -292,8 +288,11 @@ Due due(Decision& decision) {
   if (!card.is_busy() && server_is_idle(decision)) return next_step(card, StepKind::stop_server);
   if (card.checkpoint) return at_checkpoint(decision, card);
   if (card.is_busy()) return {};
-  if ((card.is_active() || card.awaits_cleanup()) && awaits_an_operation(decision, card))
-    return Hold{"waiting for git to finish what was asked of it"};
+  if ((card.is_active() || card.awaits_cleanup()) && awaits_an_operation(decision, card)) {
+    return Hold{is_taken_over(decision.workspace(), card)
+                    ? "waiting for you to leave the conversation that `gridctl takeover` opened"
+                    : "waiting for git to finish what was asked of it"};
+  }
   if (card.awaits_cleanup()) return remove_tree(card);
   if (!card.is_active()) return {};
   if (card.stop_at != Time{}) return numbered(card, *overdue(decision));

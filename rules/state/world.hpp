@@ -39,6 +39,11 @@ inline bool is_done_by_its_request(OperationKind kind) {
   return kind == OperationKind::erase_text || kind == OperationKind::try_commands;
 }
 
+/// The engine comes in only after a restart.
+inline bool is_begun_by_its_request(OperationKind kind) {
+  return is_done_by_its_request(kind) || kind == OperationKind::take_over;
+}
+
 struct Workspace {
   std::uint64_t version = 0;
   std::optional<WorkspaceSettings> settings;

@@ -93,18 +93,20 @@ Result<Outcome> answer(RequestContext& context, const TryRequest& /*ask*/) {
   GRID_TRY(context.require_settings(id));
   const auto project = EffectContext::for_project(context.workspace, context.world, id);
   Tried tried;
-  GRID_TRY(context.operate({OperationKind::try_commands, id}, [&]() -> Result<> {
-    std::stop_source stop;
-    std::atomic<bool> is_testing = !project.settings().setup_command;
-    auto work = std::async(std::launch::async,
-                           [&] { return try_in(project, stop.get_token(), is_testing); });
-    // Tests that hang would otherwise keep every card's waiting, long after the caller has gone.
-    while (work.wait_for(std::chrono::milliseconds(200)) == std::future_status::timeout) {
-      if (!context.outlet.progress(is_testing ? 1 : 0, 2)) stop.request_stop();
-    }
-    tried = GRID_TRY(work.get());
-    return {};
-  }));
+  GRID_TRY(context.operate(
+      {OperationKind::try_commands, id}, [&](const rules::Operation& /*operation*/) -> Result<> {
+        std::stop_source stop;
+        std::atomic<bool> is_testing = !project.settings().setup_command;
+        auto work = std::async(std::launch::async,
+                               [&] { return try_in(project, stop.get_token(), is_testing); });
+        // Tests that hang would otherwise keep every card's waiting, long after the caller has
+        // gone.
+        while (work.wait_for(std::chrono::milliseconds(200)) == std::future_status::timeout) {
+          if (!context.outlet.progress(is_testing ? 1 : 0, 2)) stop.request_stop();
+        }
+        tried = GRID_TRY(work.get());
+        return {};
+      }));
   return tried;
 }
 

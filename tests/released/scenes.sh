@@ -212,9 +212,20 @@ relocating() {
   ctl project remove wiki
 }
 
+listening() {
+  local card
+  script executor 'hold; gridctl hear >&2; work; review'
+  rm -f "$top/agent/holding"
+  card=$(launch 'bump the version once more' --as-is)
+  until [[ -e $top/agent/holding ]]; do sleep 0.1; done
+  ctl say "$card" 'Keep the old name.'
+  touch "$top/agent/go"
+  ends "$card"
+}
+
 play() {
   for name in editing repairing gates firing failing summing_up pipeline refining debugging \
-    sandboxed night morning moving_ground pull_request relocating; do
+    sandboxed night morning listening moving_ground pull_request relocating; do
     scene "$name"
   done
 }
