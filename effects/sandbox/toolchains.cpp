@@ -140,6 +140,8 @@ class Toolchains {
     const auto is_marked = [&](const char* mark) { return is_there(prefix / mark); };
     if (const fs::path packages = outermost_node_modules(folder); !packages.empty()) {
       add_whole(packages);
+    } else if (is_there(folder / "host/fxr")) {  // .NET keeps its program beside all the rest.
+      add_whole(folder);
     } else if (!contains(std::array{"bin", "sbin", "shims", "libexec"}, folder.filename())) {
       known->second = false;
     } else if (!is_personal(prefix) &&

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "effects/recognizer/read/words.hpp"
 #include "effects/settings/project_tree.hpp"
 #include "events/support/digest.hpp"
 #include "events/support/text.hpp"
@@ -54,10 +55,22 @@ Commands node_manager(const Tree& tree, const Node& package) {
   return {depends ? "npm install --no-package-lock" : "", "npm test"};
 }
 
+/// The repository's own set-up installs for such a package too.
+bool is_in_node_workspace(const Tree& tree) {
+  const std::array lockfiles{"package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"};
+  const auto is_its_own = [&](const char* name) { return tree.has_lockfile(name); };
+  if (!tree.is_a_part() || std::any_of(lockfiles.begin(), lockfiles.end(), is_its_own))
+    return false;
+  const Node top = tree.top().package();
+  return tree.top().has("pnpm-workspace.yaml") || top.member("workspaces") != nullptr;
+}
+
 Commands for_node(const Tree& tree) {
   if (!tree.has("package.json")) return {};
   const Node package = tree.package();
-  Commands commands = node_manager(tree, package);
+  Commands commands = is_in_node_workspace(tree)
+                          ? Commands{.test = node_manager(tree.top(), tree.top().package()).test}
+                          : node_manager(tree, package);
   const std::string script = text_of(package.member("scripts"), "test");
   if (trim(script).empty() || script.find("no test specified") != std::string::npos) {
     commands.test.clear();
@@ -123,7 +136,12 @@ Commands python_environment(const Tree& tree, bool needs_pytest) {
 
 Commands for_python(const Tree& tree) {
   const std::string runner = python_runner(tree);
-  Commands commands = python_environment(tree, runner == "-m pytest");
+  const bool is_in_workspace = tree.is_a_part() && tree.has("pyproject.toml") &&
+                               !tree.has("uv.lock") && tree.top().has_lockfile("uv.lock") &&
+                               tree.top().says("pyproject.toml", "[tool.uv.workspace]");
+  Commands commands =
+      python_environment(is_in_workspace ? tree.top() : tree, runner == "-m pytest");
+  if (is_in_workspace) commands.setup.clear();
   commands.test = runner.empty() ? "" : commands.test + " " + runner;
   return commands;
 }
@@ -155,6 +173,7 @@ Commands for_php(const Tree& tree) {
 }
 
 Commands for_cmake(const Tree& tree) {
+  if (tree.is_a_part() && tree.top().has("CMakeLists.txt")) return {};  // It builds only with that.
   std::string lists = lower_ascii(tree.read("CMakeLists.txt"));
   std::erase(lists, ' ');
   if (lists.find("enable_testing(") == std::string::npos &&
@@ -183,6 +202,47 @@ Commands for_java(const Tree& tree) {
   return {.test = tree.has("gradlew") ? "./gradlew test" : "gradle test"};
 }
 
+bool is_dotnet_test_project(const Tree& tree, const fs::path& project) {
+  static const recognizer::Pattern framework =
+      R"re((?i)"(?:Microsoft\.NET\.Test\.Sdk|MSTest|xunit|NUnit|TUnit)\b|<IsTestProject>\s*true)re";
+  // A file that the projects share may name the framework.
+  static const recognizer::Pattern usual_name = ".*(?:Tests?|Specs)";
+  return tree.has(project) &&
+         (framework.found_in(tree.read(project)) || usual_name.matches(project.stem().native()));
+}
+
+bool has_dotnet_tests(const Tree& tree, const std::string& solution) {
+  static const recognizer::Pattern listed = R"re("([^"\n]+\.(?:cs|fs|vb)proj)")re";
+  std::string text = tree.read(solution);
+  std::replace(text.begin(), text.end(), '\\', '/');
+  const std::vector<std::string_view> projects = listed.all_in(text);
+  return std::any_of(projects.begin(), projects.end(), [&](std::string_view project) {
+    return is_dotnet_test_project(tree, project);
+  });
+}
+
+/// `dotnet test` restores packages by itself. It also succeeds where there is nothing to test.
+Commands for_dotnet(const Tree& tree) {
+  const std::vector<std::string> solutions = tree.named_with(settings::dotnet_solutions);
+  const std::vector<std::string> projects = tree.named_with(settings::dotnet_projects);
+  const auto testing = [&](std::string_view option, const std::string& file) -> Commands {
+    if (solutions.size() + projects.size() == 1) return {.test = "dotnet test"};
+    // That runner takes a file only after an option, which the other does not know.
+    const auto has_new_runner = [](const Tree& place) {
+      return place.says("global.json", "Microsoft.Testing.Platform");
+    };
+    if (!has_new_runner(tree) && !has_new_runner(tree.top())) option = "";
+    return {.test = "dotnet test " + std::string(option) + shell_quoted(file)};
+  };
+  for (const std::string& solution : solutions) {
+    if (has_dotnet_tests(tree, solution)) return testing("--solution ", solution);
+  }
+  for (const std::string& project : projects) {
+    if (is_dotnet_test_project(tree, project)) return testing("--project ", project);
+  }
+  return {};
+}
+
 /// Python files alone count for less, since projects of other kinds test with scripts too.
 Commands for_declared_python(const Tree& tree) {
   return {.test = declares_pytest(tree) ? for_python(tree).test : ""};
@@ -190,21 +250,45 @@ Commands for_declared_python(const Tree& tree) {
 
 // The first with a test command wins. What these commands build goes under .grid/, which git is
 // told to leave out.
-constexpr std::array detectors{for_node, for_declared_python, for_rust, for_go,   for_ruby,
-                               for_php,  for_cmake,           for_make, for_java, for_python};
+constexpr std::array detectors{for_node,  for_declared_python, for_rust, for_go,   for_ruby,
+                               for_php,   for_cmake,           for_make, for_java, for_dotnet,
+                               for_python};
+
+std::string digests_of_dependencies(const Tree& tree) {
+  constexpr std::string_view others =
+      "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml pnpm-workspace.yaml yarn.lock bun.lock "
+      "bun.lockb uv.lock poetry.lock pyproject.toml setup.py setup.cfg Pipfile Pipfile.lock "
+      "Cargo.toml Cargo.lock go.mod go.sum Gemfile Gemfile.lock composer.json composer.lock "
+      "pom.xml build.gradle build.gradle.kts gradle.lockfile gradle/libs.versions.toml "
+      "packages.lock.json Directory.Packages.props";
+  std::vector<std::string> names = tree.named_with(settings::dotnet_projects);
+  for (const std::string_view name : split(others, ' ')) names.emplace_back(name);
+  names.insert(names.end(), requirement_files.begin(), requirement_files.end());
+
+  std::string digests;
+  for (const std::string& name : names) {
+    if (tree.has(name)) digests += sha256({name, "\n", tree.read(name)});
+  }
+  const Node package = tree.package();
+  for (const char* name : dependency_fields) {
+    if (const Node* field = package.member(name))
+      digests += sha256({name, render_document(*field)});
+  }
+  return digests;
+}
 
 }  // namespace
 
-std::string detect_test_command(const fs::path& root) {
-  const Tree tree(root);
+std::string detect_test_command(const fs::path& root, const fs::path& part) {
+  const Tree tree(root, part);
   for (const auto detect : detectors) {
     if (Commands commands = detect(tree); !commands.test.empty()) return std::move(commands.test);
   }
   return {};
 }
 
-std::string detect_setup_command(const fs::path& root) {
-  const Tree tree(root);
+std::string detect_setup_command(const fs::path& root, const fs::path& part) {
+  const Tree tree(root, part);
   std::vector<std::string> steps;
   for (const auto detect : detectors) {
     if (std::string setup = detect(tree).setup; !setup.empty()) steps.push_back(std::move(setup));
@@ -218,24 +302,10 @@ std::string detect_node_manager(const fs::path& root) {
   return test.substr(0, test.find(' '));
 }
 
-std::string dependency_digest(const fs::path& root) {
-  constexpr std::string_view others =
-      "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml pnpm-workspace.yaml yarn.lock bun.lock "
-      "bun.lockb uv.lock poetry.lock pyproject.toml setup.py setup.cfg Pipfile Pipfile.lock "
-      "Cargo.toml Cargo.lock go.mod go.sum Gemfile Gemfile.lock composer.json composer.lock";
-  std::vector<std::string_view> names = split(others, ' ');
-  names.insert(names.end(), requirement_files.begin(), requirement_files.end());
-
-  const Tree tree(root);
-  std::string digests;
-  for (const std::string_view name : names) {
-    if (tree.has(name)) digests += sha256({name, "\n", tree.read(name)});
-  }
-  const Node package = tree.package();
-  for (const char* name : dependency_fields) {
-    if (const Node* field = package.member(name))
-      digests += sha256({name, render_document(*field)});
-  }
+std::string dependency_digest(const fs::path& root, const std::vector<std::string>& parts) {
+  std::string digests = digests_of_dependencies(Tree(root));
+  for (const std::string& part : parts)
+    digests += sha256({part, "\n", digests_of_dependencies(Tree(root, part))});
   return hex(sha256({digests}));
 }
 

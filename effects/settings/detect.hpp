@@ -5,17 +5,18 @@
 
 namespace grid {
 
-/// For npm and its kin, pytest, cargo, go, ctest and make. Empty if there is none; npm's default
-/// script is no test.
-std::string detect_test_command(const fs::path& root);
+// These two look at the root, or else at its sub-folder `part`, and give a command to run there.
 
+/// Empty if there is none; npm's default script is no test.
+std::string detect_test_command(const fs::path& root, const fs::path& part = {});
 /// From the lockfile. Empty if nothing needs installing.
-std::string detect_setup_command(const fs::path& root);
+std::string detect_setup_command(const fs::path& root, const fs::path& part = {});
 
 /// "npm", "pnpm", "yarn" or "bun".
 std::string detect_node_manager(const fs::path& root);
 
-/// Changes whenever a lockfile or a manifest's dependencies do, so that set-up runs again.
-std::string dependency_digest(const fs::path& root);
+/// Changes whenever a lockfile or a manifest's dependencies do, in the root or in one of those
+/// sub-folders, so that set-up runs again.
+std::string dependency_digest(const fs::path& root, const std::vector<std::string>& parts = {});
 
 }  // namespace grid

@@ -6,6 +6,17 @@
 #include "events/support/text.hpp"
 
 namespace grid::settings {
+namespace {
+
+std::string rules_for_any_folder(std::string_view ignored) {
+  std::string rules;
+  for (const std::string_view line : lines_of(ignored)) {
+    if (!line.starts_with('/')) rules.append("\n").append(line);
+  }
+  return rules;
+}
+
+}  // namespace
 
 bool Tree::has(const fs::path& name) const {
   return is_file(root_ / name);
@@ -21,7 +32,8 @@ bool Tree::says(const fs::path& name, std::string_view text) const {
 
 bool Tree::has_lockfile(const std::string& name) const {
   if (!has(name)) return false;
-  const std::string ignored = read(".gitignore");
+  std::string ignored = read(".gitignore");
+  if (is_a_part()) ignored += rules_for_any_folder(top().read(".gitignore"));
   const std::vector<std::string_view> lines = lines_of(ignored);
   if (contains(lines, "!" + name)) return true;
   const std::string any = "*" + fs::path(name).extension().string();
@@ -32,6 +44,14 @@ std::vector<fs::path> Tree::list(const fs::path& folder) const {
   std::vector<fs::path> names;
   for (const fs::path& path : paths_in(root_ / folder)) names.push_back(folder / path.filename());
   std::sort(names.begin(), names.end());
+  return names;
+}
+
+std::vector<std::string> Tree::named_with(std::span<const char* const> extensions) const {
+  std::vector<std::string> names;
+  for (const fs::path& name : list("")) {
+    if (contains(extensions, name.extension().native()) && has(name)) names.push_back(name);
+  }
   return names;
 }
 

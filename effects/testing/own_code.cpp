@@ -74,6 +74,7 @@ Result<> keep_to_tree(Program& program, const fs::path& tree,
   for (auto& [name, value] : program.environment) {
     if (!is_never_moved(name)) value = pointed_at_the_tree(value, others);
   }
+  program.environment.erase("CDPATH");  // With it, `cd api` could lead into another checkout.
   GRID_TRY(shield_python_environment(program, root, installs));
 
   // For the hooks.

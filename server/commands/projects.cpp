@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "effects/settings/detect.hpp"
 #include "effects/settings/detect_checks.hpp"
+#include "effects/settings/monorepo.hpp"
 #include "events/support/json.hpp"
 #include "events/support/text.hpp"
 #include "rules/commands/permissions.hpp"
@@ -20,16 +20,18 @@ Result<ProjectFacts> detect(const git::Repo& repo, const ProjectFacts& chosen,
     return command;
   };
   ProjectFacts found;
-  if (!chosen.base_ref && !given.base_ref) found.base_ref = GRID_TRY(git::detect_base(repo));
-  if (!chosen.test_command && !given.test_command)
-    found.test_command = if_any(detect_test_command(repo.root));
-  if (!chosen.setup_command && !given.setup_command)
-    found.setup_command = if_any(detect_setup_command(repo.root));
-  if (chosen.check_commands) return found;
-
   const auto in_force = [&](std::optional<std::string> ProjectFacts::*command) {
     return (given.*command).value_or((chosen.*command).value_or((found.*command).value_or("")));
   };
+  if (!chosen.base_ref && !given.base_ref) found.base_ref = GRID_TRY(git::detect_base(repo));
+  if (!chosen.test_command && !given.test_command)
+    found.test_command = if_any(GRID_TRY(detect_tests_of(repo)));
+  if (!chosen.setup_command && !given.setup_command) {
+    found.setup_command =
+        if_any(GRID_TRY(detect_setup_for(repo, in_force(&ProjectFacts::test_command))));
+  }
+  if (chosen.check_commands) return found;
+
   auto checks = detect_check_commands({repo.root, in_force(&ProjectFacts::test_command),
                                        in_force(&ProjectFacts::setup_command), repo.environment});
   if (!checks.empty()) found.check_commands = std::move(checks);

@@ -56,6 +56,16 @@ BOOST_AUTO_TEST_CASE(an_editable_install_by_a_finder) {
   BOOST_TEST(in_tree("cd tests && python -c 'import added'") == "added");
 }
 
+BOOST_AUTO_TEST_CASE(a_project_in_a_sub_folder_is_known_by_its_name) {
+  prepare("shop");
+  write_file(tree / "api/pyproject.toml", "[project]\nname = 'api'\n");
+  write_file(tree / "api/src/api.py", "print('the work')\n");
+  as_user(
+      "cd .venv/lib/*/site-packages && mkdir api-1.dist-info && "
+      "echo api.py,, >api-1.dist-info/RECORD && echo 'print(0)' >api.py");
+  BOOST_TEST(in_tree("cd api && python -c 'import api'") == "the work");
+}
+
 BOOST_AUTO_TEST_CASE(an_editable_install_by_a_tree_of_links) {
   prepare("src/shop");
   as_user(pip_install + "-e . --config-settings editable_mode=strict");

@@ -83,6 +83,22 @@ BOOST_AUTO_TEST_CASE(other_kinds_of_project) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(a_dotnet_solution_counts_only_if_it_has_tests) {
+  const Repository::Files::value_type solution{"My Shop.sln", R"(= "C", "t\Checks.csproj", "{1}")"};
+  const Repository::Files::value_type tests{"t/Checks.csproj", R"(<Package Include="xunit"/>)"};
+  const Repository::Files::value_type product{"Shop.csproj", "<Project/>"};
+  check({
+      {{solution, tests}, "", "dotnet test"},
+      {{solution, tests, product}, "", "dotnet test 'My Shop.sln'"},
+      {{solution, tests, product, {"global.json", "Microsoft.Testing.Platform"}},
+       "",
+       "dotnet test --solution 'My Shop.sln'"},
+      {{solution, {"t/Checks.csproj", "<Project/>"}}, "", ""},
+      {{product}, "", ""},
+      {{{"Shop.Tests.fsproj", ""}}, "", "dotnet test"},
+  });
+}
+
 BOOST_AUTO_TEST_CASE(a_cmake_projects_tests_run_and_leave_the_tree_clean) {
   const Repository repository;
   repository.write(".git/info/exclude", ".grid/\n");

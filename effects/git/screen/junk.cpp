@@ -34,6 +34,7 @@ constexpr Rule rules[] = {
     {byproduct, "build output", "[^/]*build[^/]*",
      R"(CMakeCache\.txt|meson-info/.*|(?:classes|test-results)/.*\.(?:class|xml))"},
     {byproduct, "build output", "obj", R"(project\.assets\.json)"},
+    {byproduct, "build output", "Debug|Release", R"(net[^/]+/[^/]+\.(?:deps\.json|pdb))"},
 
     {junk, "installed packages", "vendor", R"(autoload\.php|modules\.txt|bundle/.*)"},
     {junk, "installed packages", "[^/]+", R"([^/]+\.dist-info/RECORD|Manifest\.lock)"},

@@ -37,7 +37,8 @@ const Guard whole_files[] = {
     {tests,
      R"((?:^|/)(?:\.?pytest\.(?:ini|toml)|tox\.ini|noxfile\.py|\.rspec|phpunit\.xml(?:\.dist)?|)"
      R"((?:jest|vitest|playwright|cypress|ava)\.(?:[\w-]+\.)?(?:config|workspace)\.\w+|)"
-     R"(karma\.conf\.\w+|\.mocharc\.\w+|\.taprc|nextest\.toml|CTestCustom\.cmake|\.cargo/config(?:\.toml)?)$)"},
+     R"(karma\.conf\.\w+|\.mocharc\.\w+|\.taprc|nextest\.toml|CTestCustom\.cmake|\.cargo/config(?:\.toml)?|)"
+     R"([^/]*\.runsettings)$)"},
 };
 
 /// Files with many purposes, of which only a part says how tests run.
@@ -59,6 +60,9 @@ const Part partial_files[] = {
      R"((?s)<(?:skipTests|maven\.test\.\w+)>[^<]*|maven-surefire-plugin.*?</plugin>)"},
     {R"(build\.gradle(?:\.kts)?)",
      R"((?m)^(?:tasks\.)?(?:test|named.*test.*|withType.*Test.*)\s*\{(?:[^{}]|\{[^{}]*\})*|\btest\.enabled.*)"},
+    {R"(.+\.(?:cs|fs|vb)proj|Directory\.Build\.(?:props|targets))",
+     R"((?i)<IsTestProject>\s*false|<(?:VSTest\w+|RunSettingsFilePath)>[^<]*)"},
+    {R"(.+\.slnx?)", R"re((?i)"[^"\n]*test[^"\n]*proj")re", true},
     {R"(\.npmrc)", R"((?m)^\s*(?:script-shell|ignore-scripts|node-options).*)"},
     {R"(CMakeLists\.txt)", R"((?mi)^\s*(?:add_test|enable_testing|\w+_discover_tests)\s*\([^)]*)",
      true},

@@ -69,8 +69,9 @@ class Follower {
     for (const std::string& command : commands) enqueue({command, "", true});
     for (; !queue_.empty(); queue_.pop_front()) {
       Script script = queue_.front();
-      for (const Argv& words : commands_in(script.text)) {
-        const Argv argv = without_wrappers(words);
+      for (const PlacedCommand& command : commands_from(script.folder, script.text)) {
+        script.folder = command.folder;
+        const Argv argv = without_wrappers(command.argv);
         if (!argv.empty()) GRID_TRY(follow_command(argv, script));
       }
     }
@@ -88,14 +89,8 @@ class Follower {
     if (queued_.emplace(script.folder, script.text).second) queue_.push_back(script);
   }
 
-  Result<> follow_command(const Argv& argv, Script& script) {
+  Result<> follow_command(const Argv& argv, const Script& script) {
     const std::string_view program = file_name(argv[0]);
-    if (program == "cd") {
-      // A variable or a substitution most often leads to the root.
-      const bool is_plain = argv.size() > 1 && argv[1].find('$') == std::string::npos;
-      script.folder = is_plain ? resolve(script.folder, argv[1]) : "";
-      return {};
-    }
     const Argv folders = values_of(argv, folder_options);
     const std::string folder = resolve(script.folder, folders.empty() ? "" : folders.back());
     if (package_managers.has(program) || script_runners.has(program)) {

@@ -86,6 +86,19 @@ def project_name(folder: str) -> str:
     return ""
 
 
+def projects_by_name(tree: str) -> dict[str, str]:
+    """The tree's own project, and those of the folders on the way to where this process runs."""
+    try:
+        folder = os.getcwd()
+    except OSError:
+        folder = tree
+    projects = {project_name(tree): tree}
+    while folder != tree and is_within(folder, tree):
+        projects.setdefault(project_name(folder), folder)
+        folder = dirname(folder)
+    return projects
+
+
 def origin_of(record: str) -> tuple[str, bool]:
     """The folder that a distribution was installed from, if any, and whether it is editable."""
     text = text_of(record, "direct_url.json")
@@ -126,7 +139,7 @@ def prefer_source(places: Places, record: str, project: str, is_trees_own: bool)
 
 def survey_installed(places: Places) -> None:
     """Finds the distributions that are this project, by their origin or by their name."""
-    own_name = project_name(places.tree)
+    own_projects = projects_by_name(places.tree)
     sites = [site for site in sys.path if site.endswith(PACKAGE_FOLDERS) and isdir(site)]
     for site in sites:
         for entry in os.listdir(site):
@@ -136,10 +149,12 @@ def survey_installed(places: Places) -> None:
             origin, is_editable = origin_of(record)
             is_trees_own = is_within(origin, places.tree)
             project = origin if is_trees_own else origin and places.twin_of(origin)
-            if not project and normal_name(entry.split("-")[0]) == own_name:
-                project = places.tree
-                if is_editable:
-                    places.checkouts.append(origin)  # One that Grid does not know of.
+            if not project:
+                project = own_projects.get(normal_name(entry.split("-")[0]))
+                inner = (project or "")[len(places.tree):]
+                if project and is_editable and origin.endswith(inner):
+                    # A checkout that Grid does not know of.
+                    places.checkouts.append(origin[: len(origin) - len(inner)])
             if project and not is_editable:
                 prefer_source(places, record, project, is_trees_own)
 
