@@ -15,7 +15,9 @@ std::string key_for(const AccessRefused& refused) {
 
 std::string what_was_refused(const Refusal& refusal) {
   const std::string_view verb = refusal.kind == RefusalKind::host ? "reach" : name_of(refusal.kind);
-  return "to " + std::string(verb) + " " + refusal.name;
+  const std::string way =
+      refusal.link.empty() ? "" : ", to which the link " + refusal.link + " leads";
+  return "to " + std::string(verb) + " " + refusal.name + way;
 }
 
 std::string command_that_allows(const AccessRefused& refused) {

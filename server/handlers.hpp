@@ -71,6 +71,9 @@ Result<Outcome> answer(RequestContext& context, const RevertRequest& ask);
 
 // commands/cleaning.cpp
 Result<Outcome> answer(RequestContext& context, const CleanRequest& ask, Views& views);
+/// Says why a commit of the card is gone, if `daemon clean` is the cause.
+Result<> require_not_discarded(const RequestContext& context, const rules::Card& card,
+                               const std::string& commit);
 
 // queries/capture.cpp
 Result<Outcome> answer(RequestContext& context, const SuggestRequest& ask, TextIndex& texts);

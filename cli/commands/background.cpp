@@ -202,7 +202,8 @@ Result<Exit> recover_missions(Context& context) {
 }
 
 Result<Exit> clean_missions(Context& context) {
-  const CleanRequest request{context.arguments.is_on("dry-run"), context.arguments.is_on("all")};
+  const CleanRequest request{context.arguments.is_on("dry-run"), context.arguments.is_on("all"),
+                             context.arguments.is_on("rejected-work")};
   const auto cleaned = GRID_TRY(context.client.call<Cleaned>(request));
   return context.answer(cleaned, render_cleaned(cleaned, request.dry_run));
 }

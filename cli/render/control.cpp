@@ -107,14 +107,26 @@ std::string render_mission_list(std::vector<MissionView> missions, Style style, 
 }
 
 std::string render_cleaned(const Cleaned& cleaned, bool is_dry_run) {
-  if (cleaned.missions.empty() && cleaned.worktrees.empty()) return "There is nothing to remove.\n";
   const std::string_view done = is_dry_run ? "Would remove" : "Removed";
   std::string text;
   for (const std::string& id : cleaned.missions)
     text += fmt::format("{} the views of {}\n", done, safe_line(id));
   for (const std::string& path : cleaned.worktrees)
     text += fmt::format("{} the worktree {}\n", done, safe_line(path));
-  return text;
+  if (cleaned.packed > 0) {
+    text += fmt::format("{} the refs of {}\n", is_dry_run ? "Would pack" : "Packed",
+                        counted(cleaned.packed, "closed card"));
+  }
+  for (const DiscardedWork& work : cleaned.discarded) {
+    text += fmt::format("{} go of the work of card {}: {}\n", is_dry_run ? "Would let" : "Let",
+                        work.card, safe_line(work.title));
+  }
+  if (!cleaned.discarded.empty()) {
+    text +=
+        "Its commits and saved files are lost once git collects them, with their diffs; the events "
+        "stay. `git gc --prune=now` then frees the space at once.\n";
+  }
+  return text.empty() ? "There is nothing to remove.\n" : text;
 }
 
 }  // namespace grid::cli

@@ -343,8 +343,9 @@ const std::vector<Command> table = {
      .topic = background,
      .summary = "Remove the views and worktrees of missions that ended a week ago",
      .flags = {{"all", "", "Also of those that ended since"},
+               {"rejected-work", "", "Also let go of the commits of rejected and dropped cards"},
                {"dry-run", "", "Only list what would go"}},
-     .details = "The log keeps every event.",
+     .details = "The log keeps every event. Work that is let go of cannot be recovered.",
      .example = "gridctl daemon clean --dry-run",
      .handler = clean_missions},
 

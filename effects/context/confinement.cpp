@@ -1,5 +1,6 @@
 #include "effects/context/confinement.hpp"
 
+#include "effects/git/crypt.hpp"
 #include "effects/git/hooks.hpp"
 #include "effects/sandbox/agents_places.hpp"
 #include "effects/sandbox/network/refusals.hpp"
@@ -51,6 +52,14 @@ Result<> hide_env_files(sandbox::Bounds& bounds, const git::Repo& repo) {
     }
   }
   return {};
+}
+
+sandbox::Links links_out(const git::Repo& repo) {
+  sandbox::Links links;
+  for (const git::Link& link : git::included_links(repo).value_or(std::vector<git::Link>())) {
+    if (link.target.is_absolute()) links[link.path] = link.target;
+  }
+  return links;
 }
 
 /// What the account adds, for a program with those variables.
@@ -108,6 +117,7 @@ Result<sandbox::Bounds> bounds_for(const EffectContext& context, const AgentAcco
   sandbox::Bounds bounds = accounts_bounds(context, account, program.environment);
   bounds.own_home = own_home_for(context, program.folder);
   bounds.tree = program.folder;
+  bounds.hidden.push_back(git::crypt_keys(context.repo()));
   bounds.mounts.push_back({program.folder, use});
   guard_folder(bounds, context, program.folder);
   bounds.mounts.insert(bounds.mounts.end(), git.mounts.begin(), git.mounts.end());
@@ -214,7 +224,9 @@ std::vector<Refusal> refusals_of(const EffectContext& context, std::string_view 
   sandbox::Bounds bounds = accounts_bounds(context, account, variables);
   // Where a role may only read, that is no refusal of the sandbox's.
   bounds.mounts.push_back({context.worktree().path, Use::write});
-  std::vector<Refusal> refusals = sandbox::refused_paths(complaints, bounds, variables);
+  std::vector<Refusal> refusals =
+      sandbox::refused_paths(complaints, bounds, variables,
+                             complaints.empty() ? sandbox::Links() : links_out(context.repo()));
   for (Refusal& host : network::refused_hosts(refused_hosts_of(context), complaints))
     refusals.push_back(std::move(host));
   return refusals;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "effects/git/parts/entries.hpp"
 #include "effects/git/parts/head.hpp"
 #include "effects/git/parts/nested.hpp"
 #include "effects/git/parts/refs.hpp"
@@ -59,7 +60,33 @@ bool involves_repositories(const Status& status, const std::string& commit) {
          std::any_of(status.changes.begin(), status.changes.end(), is_repository);
 }
 
+Paths edited_in(const Status& status) {
+  Paths paths;
+  for (const Change& change : status.changes) {
+    if (change.unstaged && !change.untracked && !change.is_repository && !change.was_submodule)
+      paths.push_back(change.path);
+  }
+  return paths;
+}
+
 }  // namespace
+
+Result<Paths> edited_files(const Repo& repo, const fs::path& worktree) {
+  return edited_in(GRID_TRY(status_of(repo, worktree, Untracked::left_out)));
+}
+
+Result<> put_files_back(const Repo& repo, const Worktree& tree, Paths paths,
+                        const std::string& label) {
+  const WorktreeState worktree = GRID_TRY(enter(repo, tree.path));
+  GRID_TRY(clear_stale_locks(repo, worktree));
+  const Status status = GRID_TRY(status_of(repo, worktree.path));
+  const Paths edited = edited_in(status);
+  std::erase_if(paths, [&](const std::string& path) { return !contains(edited, path); });
+  if (paths.empty()) return {};
+  const std::string saved = GRID_TRY(snapshot(repo, worktree, status, tree.owner));
+  GRID_TRY(Transaction().save_as(tree.owner, label, saved).apply(repo));
+  return check_out_from_index(repo, worktree.path, paths);
+}
 
 Result<std::optional<Discarded>> discard_changes(const Repo& repo, const Worktree& tree,
                                                  const std::string& commit,

@@ -41,6 +41,9 @@ struct Checkout {
   std::vector<std::string> changes;
 };
 Result<Checkout> look_at_checkout(const Repo& repo);
+/// The submodules that landed work has moved, and that the user's checkout still has as they were.
+Result<std::vector<std::string>> lagging_submodules(const Repo& repo, const std::string& base,
+                                                    const std::string& landed);
 
 /// A plain unified diff that follows renames, whatever the user's diff settings.
 Result<std::string> diff(const Repo& repo, const std::string& from, const std::string& to);

@@ -7,6 +7,7 @@
 
 #include "effects/git/inspect.hpp"
 #include "effects/git/parts/layout.hpp"
+#include "effects/git/parts/line_ends.hpp"
 #include "effects/git/parts/merge.hpp"
 #include "effects/git/parts/nested.hpp"
 #include "effects/git/parts/refs.hpp"
@@ -119,6 +120,7 @@ Result<Landing> advance(const Repo& repo, const std::string& target, const fs::p
   if (!checkout.empty()) {
     const Paths deleted = GRID_TRY(deletions_in_the_way(repo, checkout, candidate));
     if (!deleted.empty()) return files_in_the_way(checkout, deleted);
+    settle_line_ends(repo, checkout, candidate.commit);
     call = merge_call(checkout, target, {"--ff-only", "--no-overwrite-ignore", candidate.commit});
   }
   const Finished finished = GRID_TRY(run_with_submodules(repo, call));

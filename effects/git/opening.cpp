@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "effects/git/crypt.hpp"
 #include "effects/git/inspect.hpp"
 #include "effects/git/parts/head.hpp"
 #include "effects/git/parts/kept_out.hpp"
@@ -81,6 +82,7 @@ Result<> take_branch_back(const Repo& repo, const Owner& owner, const std::strin
 
 Result<Opened> open_worktree(const Repo& repo, const Worktree& tree, const std::string& base,
                              const std::string& start) {
+  GRID_TRY(require_consent_to_decrypt(repo));
   WorktreeState worktree = GRID_TRY(survey(repo, tree.path));
   Opened opened = GRID_TRY(claim_branch(repo, tree, base, start));
   const Claim claim{refs_of(tree.owner), opened.branch};

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "effects/git/crypt.hpp"
 #include "effects/git/hooks.hpp"
 #include "effects/git/parts/kept_out.hpp"
 #include "effects/git/parts/nested.hpp"
@@ -101,6 +102,7 @@ Result<> check_out_what_differs(const Repo& repo, const WorktreeState& worktree,
 }  // namespace
 
 Result<> open_scratch(const Repo& repo, const fs::path& path, const std::string& commit) {
+  GRID_TRY(require_consent_to_decrypt(repo));
   WorktreeState worktree = GRID_TRY(survey_scratch(repo, path));
   const std::string wanted = GRID_TRY(full_id(repo, commit));
   if (!is_scratch(worktree) || resolve(repo, worktree.path, "HEAD").value_or("") != wanted) {

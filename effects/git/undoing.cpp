@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "effects/git/inspect.hpp"
+#include "effects/git/parts/line_ends.hpp"
 #include "effects/git/parts/merge.hpp"
 #include "effects/git/parts/nested.hpp"
 #include "effects/git/parts/refs.hpp"
@@ -48,6 +49,7 @@ Result<std::vector<std::string>> revert_in(const Repo& repo, const fs::path& fol
   if (own) GRID_TRY(expect_submodule_update(*own));
   Paths conflicts;
   for (const std::string& commit : commits) {
+    settle_line_ends(repo, folder, commit + "^");
     const Call call{folder, {"revert", "--no-commit", "--no-edit", commit}};
     const Finished finished = GRID_TRY(try_change(repo, call));
     const Paths unmerged = GRID_TRY(status_of(repo, folder)).conflicts();

@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "effects/git/crypt.hpp"
 #include "effects/git/inspect.hpp"
 #include "effects/git/landing.hpp"
 #include "effects/git/parts/head.hpp"
 #include "effects/git/parts/kept_out.hpp"
 #include "effects/git/parts/layout.hpp"
+#include "effects/git/parts/line_ends.hpp"
 #include "effects/git/parts/merge.hpp"
 #include "effects/git/parts/refs.hpp"
 #include "effects/git/parts/staging.hpp"
@@ -79,6 +81,7 @@ Result<> keep_ignored_out(const Repo& repo, const WorktreeState& worktree) {
 /// To a branch, or else to a commit.
 Result<> switch_to(const Repo& repo, const WorktreeState& worktree, const std::string& place) {
   const bool is_branch = branch_tip(repo, place).has_value();
+  settle_line_ends(repo, worktree.path, is_branch ? branch_ref(place) : place);
   const Finished finished =
       GRID_TRY(try_change(repo, {worktree.path,
                                  {"switch", "--quiet", "--no-overwrite-ignore",
@@ -110,6 +113,7 @@ bool has_unsaved_work(const Repo& repo) {
 
 Result<Opened> enter_checkout(const Repo& repo, const Worktree& tree, const std::string& base,
                               const std::string& start) {
+  GRID_TRY(require_consent_to_decrypt(repo));
   const WorktreeState worktree = checkouts_state(repo, tree);
   drop_note(worktree, unsaved_note);
   GRID_TRY(require_no_operation(repo, worktree));
@@ -144,7 +148,8 @@ Result<> leave_checkout(const Repo& repo, const Worktree& tree) {
 Result<std::string> commit_tracked_changes(const Repo& repo, const std::string& message) {
   await_guarded(repo.lock);
   GRID_TRY(require_no_operation(repo, {repo.root, git_folder_of(repo.root), true}));
-  const Status status = GRID_TRY(status_of(repo, repo.root));
+  const Status status = GRID_TRY(status_of(repo, repo.root, Untracked::left_out));
+  if (status.changes.empty()) return "";
   if (!status.conflicts().empty()) return files_in_the_way(repo, "conflicts", status.conflicts());
   const Arguments is_same = {"diff", "--quiet", "--ignore-submodules=dirty", "HEAD", "--"};
   if (GRID_TRY(ask(repo, repo.root, is_same))) return "";
@@ -197,6 +202,7 @@ Result<Merged> merge_in_checkout(const Repo& repo, const Worktree& tree,
     return files_in_the_way(repo, "ignored files that a merge would overwrite", overwritten);
   }
 
+  settle_line_ends(repo, worktree.path, commit);
   const std::string subject = fmt::format("Merge {} into {}", short_commit(commit), tree.branch);
   const Call call = merge_call(
       worktree.path, tree.branch,

@@ -43,6 +43,19 @@ Result<> take_branch_back(const Repo& repo, const Owner& owner, const std::strin
 /// The files that open_worktree and open_scratch copy in, relative to the root.
 Result<std::vector<std::string>> included_files(const Repo& repo);
 
+struct Link {
+  std::string path;
+  fs::path target;  // Absolute if it lies outside the repository, and else from the link's folder.
+};
+/// The links that .worktreeinclude names and that a plain copy would break. A worktree gets a link
+/// to the same place, and never what is there: a run in the user's checkout may have made the link.
+Result<std::vector<Link>> included_links(const Repo& repo);
+/// Those of either kind that lead somewhere in the user's checkout, and nowhere in this worktree.
+Result<std::vector<Link>> dead_links(const Repo& repo, const fs::path& worktree);
+/// The files of the user's checkout whose content a run may see, and no commit may hold: the
+/// included ones, and those that git-crypt has decrypted.
+Result<std::vector<std::string>> private_files(const Repo& repo);
+
 /// Untracked files and folders that are neither ignored nor kept out.
 Result<std::vector<std::string>> untracked(const Repo& repo, const fs::path& worktree);
 /// From now on these stay out of every commit and snapshot made here, like the copied files. A
@@ -74,6 +87,12 @@ struct Discarded {
 Result<std::optional<Discarded>> discard_changes(const Repo& repo, const Worktree& tree,
                                                  const std::string& commit,
                                                  const std::string& label);
+
+/// The tracked files that differ from the index.
+Result<std::vector<std::string>> edited_files(const Repo& repo, const fs::path& worktree);
+/// Puts such files back as the index has them, after saving the worktree as `label`.
+Result<> put_files_back(const Repo& repo, const Worktree& tree, std::vector<std::string> paths,
+                        const std::string& label);
 
 struct Merged {
   std::string tip;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "effects/git/inspect.hpp"
+#include "effects/git/retiring.hpp"
 #include "events/support/text.hpp"
 
 namespace grid {
@@ -21,12 +22,6 @@ Result<std::string> describe_checkout(const git::Repo& repo) {
 
 Result<std::string> checkout_before(const EffectContext& context) {
   return context.once("checkout", [&] { return describe_checkout(context.repo()); });
-}
-
-bool was_landed_by_grid(const git::Repo& repo, std::string_view commit) {
-  const git::Arguments pins{"for-each-ref", "--count=1", "--points-at", std::string(commit),
-                            "refs/grid/"};
-  return !git::read(repo, repo.root, pins).value_or("").empty();
 }
 
 /// Not while this run, or another card, is meant to change it.
@@ -53,7 +48,8 @@ std::optional<Note> checkout_warning(const EffectContext& context) {
   const auto present = split(*after, field_end);
   const std::set<std::string_view> known(then.begin(), then.end());
   std::vector<std::string> changed;
-  if (then.front() != present.front() && !was_landed_by_grid(context.repo(), present.front())) {
+  if (then.front() != present.front() &&
+      !git::is_pinned_by_a_card(context.repo(), present.front())) {
     changed.emplace_back("HEAD");
   }
   for (auto change = present.begin() + 1; change != present.end(); ++change) {

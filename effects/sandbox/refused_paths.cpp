@@ -85,6 +85,11 @@ class Complaints {
     }
   }
 
+  void consider_link(const std::string& link, const fs::path& target) {
+    if (!is_beyond_settings(target) && !has_a_stand_in(target) && !view_.shows(target))
+      add(RefusalKind::read, target, printable(link));
+  }
+
   void consider_npm_login() {
     const fs::path login = npm_login(variables_);
     if (!login.empty() && !view_.shows(login)) add(RefusalKind::read, login);
@@ -135,10 +140,10 @@ class Complaints {
     if (says_read_only(line) || was_hidden) add(RefusalKind::write, path);
   }
 
-  void add(RefusalKind kind, const fs::path& path) {
+  void add(RefusalKind kind, const fs::path& path, const std::string& link = {}) {
     const bool is_in_home = home_.has_relative_path() && is_within(path, home_);
     const std::string name = is_in_home ? "~" / path.lexically_relative(home_) : path;
-    const Refusal refusal{kind, name, /*explains_failure=*/true};
+    const Refusal refusal{kind, name, /*explains_failure=*/true, link};
     if (name == printable(name) && refusals.size() < most_refusals && !contains(refusals, refusal))
       refusals.push_back(refusal);
   }
@@ -152,9 +157,10 @@ class Complaints {
 }  // namespace
 
 std::vector<Refusal> refused_paths(std::string_view output, const Bounds& bounds,
-                                   const Environment& variables) {
+                                   const Environment& variables, const Links& links) {
   if (output.empty()) return {};
   Complaints complaints(bounds, variables);
+  for (const auto& [link, target] : links) complaints.consider_link(link, target);
   if (says_private_npm_package(output)) complaints.consider_npm_login();
   const std::vector<std::string_view> lines = lines_of(output);
   std::size_t count = 0;

@@ -3,13 +3,10 @@
 #include <fmt/core.h>
 
 #include "effects/context/confinement.hpp"
-#include "effects/git/hooks.hpp"
 #include "effects/git/screen/tokens.hpp"
 #include "effects/sandbox/sandbox.hpp"
-#include "effects/settings/detect.hpp"
 #include "effects/testing/own_code.hpp"
 #include "events/evidence.hpp"
-#include "events/support/digest.hpp"
 #include "events/support/limits.hpp"
 #include "events/support/text.hpp"
 
@@ -18,7 +15,6 @@ namespace {
 
 constexpr std::size_t tail_bytes = 6000;
 constexpr int most_starts = 3;
-constexpr char separator = '\0';
 
 Failure cancelled() {
   return failed("cancelled", "");
@@ -144,43 +140,6 @@ void Commands::recall(const Place& place, const Invocation& call) {
     if (!job->was_started()) return;
     if (const JobExit exit = job->wait(); has_a_result(exit)) record(place, call, *job, exit);
   }
-}
-
-Result<> Commands::recall_set_up(const Place& place) {
-  recall(place, {Purpose::setup, GRID_TRY(context_.command(context_.settings().setup_command))});
-  return {};
-}
-
-Result<> Commands::set_up(const Place& place, Need need) {
-  const std::string command = GRID_TRY(context_.command(context_.settings().setup_command));
-  if (command.empty()) return {};
-  const git::Repo& repo = context_.repo();
-  const fs::path stamp = GRID_TRY(git::notes_folder(repo, place.folder)) / "set-up";
-  const auto inputs = [&] { return hex(sha256({command, dependency_digest(place.folder)})); };
-  const std::string is_due =
-      GRID_TRY(context_.once(place.name + "-is-due", [&]() -> Result<std::string> {
-        return need != Need::always && read_file(stamp).value_or("") == inputs() ? "no" : "yes";
-      }));
-  if (is_due == "no") return {};
-
-  const std::string before =
-      GRID_TRY(context_.once(place.name + "-untracked", [&]() -> Result<std::string> {
-        return join(GRID_TRY(git::untracked(repo, place.folder)), {&separator, 1});
-      }));
-  const Ran ran = GRID_TRY(run(place, {Purpose::setup, command}));
-
-  GRID_TRY(git::release_hooks(repo, place.folder));
-  GRID_TRY(git::adopt_hooks(repo, place.folder, own_git_folder(context_, place.folder)));
-  // What it installs is no part of the card's work, whether the project ignores it or not.
-  std::vector<std::string> installed = GRID_TRY(git::untracked(repo, place.folder));
-  const auto earlier = split(before, separator);
-  std::erase_if(installed, [&](const std::string& path) { return contains(earlier, path); });
-  GRID_TRY(git::keep_out(repo, place.folder, installed));
-  if (!ran.passed()) {
-    return failed("setup_failed", fmt::format("{}\n({})", trim(ran.tail), ran.ending),
-                  "fix it, or change it with `gridctl config set setup_command CMD`, then retry");
-  }
-  return replace_file(stamp, inputs());
 }
 
 }  // namespace grid

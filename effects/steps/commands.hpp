@@ -52,7 +52,8 @@ class Commands {
   void recall(const Place& place, const Invocation& call);
 
   enum class Need { if_dependencies_changed, always };
-  /// Fails with the code "setup_failed" if the command does.
+  /// Fails with the code "setup_failed" if the command does. In the card's own worktree, the
+  /// tracked files that it changes are put back.
   Result<> set_up(const Place& place, Need need = Need::if_dependencies_changed);
   Result<> recall_set_up(const Place& place);
 
@@ -66,13 +67,31 @@ class Commands {
 
   /// The output of those that failed and were not meant to.
   const std::string& complaints() const { return complaints_; }
+  /// Names the files that were put back after set-up. Empty if there were none.
+  const std::string& warning() const { return warning_; }
 
  private:
+  using Paths = std::vector<std::string>;
+
+  /// What a tree had before its set-up.
+  struct Before {
+    Paths untracked;
+    Paths edited;
+  };
+
+  bool is_cards_own(const Place& place) const;
+  Result<Before> look_before_set_up(const Place& place) const;
+  Result<> keep_products_out(const Place& place, const Before& before) const;
+  Result<Paths> find_churn(const Place& place, const Before& before) const;
+  Result<> put_back(const Paths& churn);
+  Failure set_up_failure(const Place& place, const Ran& ran) const;
+
   const EffectContext& context_;
   std::stop_token stop_;
   std::vector<CommandRun>& ran_;
   Blobs& blobs_;
   std::string complaints_;
+  std::string warning_;
 };
 
 /// For a command whose runners write to `reports`.

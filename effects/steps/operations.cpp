@@ -4,6 +4,7 @@
 
 #include "effects/context/confinement.hpp"
 #include "effects/git/own_state.hpp"
+#include "effects/git/retiring.hpp"
 #include "effects/git/users_checkout.hpp"
 #include "effects/steps/check/unwanted.hpp"
 #include "effects/steps/publishing.hpp"
@@ -87,6 +88,14 @@ Result<EndOperation> commit_checkout(const git::Repo& repo, const TakeGitLease& 
                                      : "your changes were committed as " + short_commit(commit));
 }
 
+Result<EndOperation> clean_refs(const git::Repo& repo, const git::Owner& owner, OperationKind kind,
+                                const TakeGitLease& take_lease) {
+  const auto lease = take_lease();
+  GRID_TRY(kind == OperationKind::discard_work ? git::let_go(repo, owner)
+                                               : git::tidy_refs(repo, owner.workspace_id));
+  return EndOperation{};
+}
+
 Result<EndOperation> carry_out(const WorkspaceContext& workspace, const rules::World& world,
                                const rules::Operation& operation, const TakeGitLease& take_lease) {
   const OperationStarted& intent = operation.intent;
@@ -100,6 +109,10 @@ Result<EndOperation> carry_out(const WorkspaceContext& workspace, const rules::W
       return commit_task({workspace, world, intent.card, take_lease}, intent.task);
     case OperationKind::commit_checkout:
       return commit_checkout(workspace.repo_of(world, intent.project), take_lease);
+    case OperationKind::tidy_refs:
+    case OperationKind::discard_work:
+      return clean_refs(workspace.repo_of(world, intent.project),
+                        {workspace.workspace_id, intent.card}, intent.kind, take_lease);
     case OperationKind::erase_text:
       break;
   }

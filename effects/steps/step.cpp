@@ -65,6 +65,7 @@ Proposal perform_step(EffectContext context, std::stop_token stop) {
     const Error error = sandbox::with_way_out(done.error(), step.settings().account);
     step.report(obstacle, step.blobs.quote(std::move(words), describe(error)));
   }
+  if (!step.commands.warning().empty()) step.warn(step.commands.warning());
   step.facts.refusals =
       refusals_of(step, step.commands.complaints() + (done ? "" : done.error().message));
   const bool went_badly =

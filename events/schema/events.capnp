@@ -65,6 +65,8 @@ enum OperationKind {
   commitTask @2;      # What a run has done by the time that it ticks a task.
   commitCheckout @3;  # The user's own changes, before a mission.
   eraseText @4;       # Only its request knows the text, so it is never repeated unasked.
+  tidyRefs @5;        # Those of a project's closed cards.
+  discardWork @6;     # Removes the refs of a card that was turned down.
 }
 
 struct OperationStarted {

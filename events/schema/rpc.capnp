@@ -354,6 +354,7 @@ struct MissionsRequest {
 struct CleanRequest {
   dryRun @0 :Bool;
   all @1 :Bool;  # Also those that finished lately.
+  rejectedWork @2 :Bool;  # Also lets go of the commits of cards that were turned down.
 }
 
 enum BudgetVerb {
@@ -982,9 +983,16 @@ struct Preview {
   resumes @10 :UInt64 $C.nullable;
 }
 
+struct DiscardedWork {
+  card @0 :UInt64;
+  title @1 :Text;
+}
+
 struct Cleaned {
   missions @0 :List(Text);
   worktrees @1 :List(Text);
+  packed @2 :UInt32;  # How many cards had refs to pack.
+  discarded @3 :List(DiscardedWork);
 }
 
 struct Allowance {

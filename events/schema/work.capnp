@@ -380,4 +380,5 @@ struct Refusal {
   kind @0 :RefusalKind;
   name @1 :Text;  # As `readable`, `writable` or `allow_hosts` would have it.
   explainsFailure @2 :Bool;  # The program failed, and its output points to this.
+  link @3 :Text $C.nullable;  # The link in the worktree that leads there, if that is how it is known.
 }

@@ -289,6 +289,10 @@ std::string_view operation_phrase(OperationKind kind) {
       return "Committing your changes";
     case OperationKind::erase_text:
       return "Erasing text";
+    case OperationKind::tidy_refs:
+      return "Packing the refs of closed cards";
+    case OperationKind::discard_work:
+      return "Letting go of its work";
   }
   return {};
 }

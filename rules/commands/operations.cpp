@@ -32,7 +32,8 @@ Result<bool> is_offered_by_hand(const Card& card) {
 }
 
 Result<bool> is_called_for(Decision& decision, const OperationStarted& intent) {
-  if (intent.kind == OperationKind::erase_text) return true;
+  if (intent.kind == OperationKind::erase_text || intent.kind == OperationKind::tidy_refs)
+    return true;
   if (intent.kind == OperationKind::commit_checkout) {
     GRID_TRY(require_idle_checkout(decision, intent.project));
     return true;
@@ -41,6 +42,8 @@ Result<bool> is_called_for(Decision& decision, const OperationStarted& intent) {
   if (card == nullptr) return no_such_card(intent.card);
   if (intent.kind == OperationKind::open_pull_request) return is_offered_by_hand(*card);
   if (intent.kind == OperationKind::commit_task) return card->is_being_executed();
+  if (intent.kind == OperationKind::discard_work)
+    return may_lose_its_work(*card, *decision.card(card->head()));
   return card->stage == Stage::closed && !card->tree && !card->kept_branch.empty();
 }
 

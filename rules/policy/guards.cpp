@@ -45,4 +45,15 @@ Result<> require_live(const Card& card, RunId run) {
   return refused("run_superseded", fmt::format("run {} is over", run));
 }
 
+bool may_lose_its_work(const Card& card, const Card& head) {
+  const auto is_put_away = [](const Card& one) {
+    return one.stage == Stage::closed && !one.tree && one.kept_branch.empty();
+  };
+  const auto was_turned_down = [&](const Card& one) {
+    return is_put_away(one) && !one.progress.delivered &&
+           (one.resolution == Resolution::rejected || one.resolution == Resolution::dropped);
+  };
+  return is_put_away(card) && (was_turned_down(card) || was_turned_down(head));
+}
+
 }  // namespace grid::rules

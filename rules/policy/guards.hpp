@@ -20,4 +20,7 @@ Failure cleanup_pending(const Card& card);
 /// Refuses a report on a run that is not the card's live one.
 Result<> require_live(const Card& card, RunId run);
 
+/// Whether it, or its masterplan `head`, was turned down, with nothing delivered or asked to stay.
+bool may_lose_its_work(const Card& card, const Card& head);
+
 }  // namespace grid::rules

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "effects/git/crypt.hpp"
 #include "effects/sandbox/cure.hpp"
 #include "effects/sandbox/sandbox.hpp"
+#include "effects/settings/monorepo.hpp"
 #include "events/support/text.hpp"
 #include "rules/policy/models.hpp"
 #include "rules/policy/options.hpp"
@@ -113,6 +115,8 @@ Result<Outcome> brief(RequestContext& context, ProjectId project, const BriefReq
   if (const auto identity = git::identity(place.repo); !identity) {
     add_hindrance(briefing, identity.error());
   }
+  if (const Result<> allowed = git::require_consent_to_decrypt(place.repo); !allowed)
+    add_hindrance(briefing, allowed.error());
   if (!settings.test_command) {
     briefing.notices.emplace_back(
         "There is no test command, so finished work will wait for you. Set one with `gridctl init "
@@ -142,6 +146,22 @@ bool has_had_a_run(const rules::World& world, ProjectId project) {
   return has_had;
 }
 
+/// A command that was typed in a sub-folder may work only there.
+Result<> anchor_commands(RequestContext& context, const fs::path& root, ProjectFacts& given) {
+  const git::Repo repo = context.workspace.repo_at(root, context.path(), {});
+  for (std::optional<std::string>* command : {&given.test_command, &given.setup_command}) {
+    if (!*command) continue;
+    std::string anchored = GRID_TRY(as_run_from_root(repo, context.request.folder, **command));
+    if (anchored == **command) continue;
+    context.warn(fmt::format(
+        "commands start at the root of the repository, so `{}` is stored as `{}`; if you meant "
+        "the root, run `gridctl init` with it from there",
+        **command, anchored));
+    *command = std::move(anchored);
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<ProjectId> ready_for_mission(RequestContext& context, const CardChanges& changes) {
@@ -164,8 +184,9 @@ Result<Outcome> answer(RequestContext& context, const InitRequest& ask) {
                      .setup_command = ask.setup_command,
                      .delivery = ask.delivery};
   if (!ask.base_ref.empty()) given.base_ref = ask.base_ref;
-  const ProjectId project =
-      GRID_TRY(enrol(context, GRID_TRY(root_for(context)), ask.name, given, /*is_init=*/true));
+  const fs::path root = GRID_TRY(root_for(context));
+  GRID_TRY(anchor_commands(context, root, given));
+  const ProjectId project = GRID_TRY(enrol(context, root, ask.name, given, /*is_init=*/true));
   return brief(context, project, {}, /*is_first=*/true);
 }
 

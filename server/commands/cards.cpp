@@ -185,6 +185,7 @@ Result<Outcome> answer(RequestContext& context, const ForkRequest& ask) {
       replay::world_at(context.log, GRID_TRY(context.seq_of(ask.from)), rules::number_in(ask.ref)));
   const CardId id = GRID_TRY(rules::find_card(then, ask.ref).map_error(in_the_past));
   const rules::Card& origin = *then.card(id);
+  GRID_TRY(require_not_discarded(context, origin, origin.latest_commit()));
   const auto text = GRID_TRY(context.log.text(origin.text.file));
   if (!text)
     return refused("text_erased",

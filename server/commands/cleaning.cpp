@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "effects/git/parts/refs.hpp"
+#include "effects/git/retiring.hpp"
 #include "effects/views/views.hpp"
+#include "events/support/text.hpp"
+#include "rules/policy/guards.hpp"
 #include "server/handlers.hpp"
 
 namespace grid::server {
@@ -26,7 +30,45 @@ Result<bool> put_tree_away(RequestContext& context, CardId id) {
   return false;
 }
 
+Result<> clean_refs(RequestContext& context, ProjectId project, const CleanRequest& ask,
+                    Time cutoff, Cleaned& cleaned) {
+  const rules::World before = context.world;
+  const git::Repo repo = context.place_of(project).repo;
+  for (const auto [id, has_pins] :
+       GRID_TRY(git::retired_cards(repo, context.workspace.workspace_id))) {
+    const rules::World browsed = before.for_browsing();
+    const rules::Card* card = ask.rejected_work ? browsed.card(id) : nullptr;
+    if (card == nullptr || (!ask.all && card->closed_at > cutoff) ||
+        !rules::may_lose_its_work(*card, *browsed.card(card->head()))) {
+      cleaned.packed += has_pins ? 1 : 0;
+      continue;
+    }
+    if (!ask.dry_run) GRID_TRY(context.operate({OperationKind::discard_work, project, id}));
+    cleaned.discarded.push_back({id, card->title});
+  }
+  if (cleaned.packed == 0 || ask.dry_run) return {};
+  return context.operate({OperationKind::tidy_refs, project});
+}
+
 }  // namespace
+
+Result<> require_not_discarded(const RequestContext& context, const rules::Card& card,
+                               const std::string& commit) {
+  const git::Repo repo = context.repo_of(card);
+  if (commit.empty() || git::resolve(repo, repo.root, commit)) return {};
+  std::optional<Time> discarded;
+  GRID_TRY(context.log.scan_card(card.id, 0, [&](const Record& record) {
+    const auto* started = record.event.as<OperationStarted>();
+    if (started != nullptr && started->kind == OperationKind::discard_work) discarded = record.time;
+    return true;
+  }));
+  if (!discarded) return {};
+  return refused("work_discarded",
+                 fmt::format("the commit {} is gone: `gridctl daemon clean --rejected-work` let go "
+                             "of the work of card {} on {}",
+                             short_commit(commit), card.id, local_time(*discarded)),
+                 fmt::format("its events remain: `gridctl log {}`", card.id));
+}
 
 Result<Outcome> answer(RequestContext& context, const CleanRequest& ask, Views& views) {
   const ProjectId project = GRID_TRY(context.project());
@@ -46,6 +88,10 @@ Result<Outcome> answer(RequestContext& context, const CleanRequest& ask, Views& 
     const Result<bool> removed = views.clean(context.world, card, ask.dry_run);
     if (!removed) context.warn(removed.error().message);
     if (removed.value_or(false)) cleaned.missions.push_back(card.mission->id);
+  }
+  if (const Result<> done = clean_refs(context, project, ask, cutoff, cleaned); !done) {
+    if (ask.rejected_work && cleaned.discarded.empty()) return Failure(done.error());
+    context.warn("some refs of closed cards stay as they are: " + done.error().message);
   }
   return cleaned;
 }

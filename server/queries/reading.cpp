@@ -33,9 +33,11 @@ Result<Outcome> answer(RequestContext& context, const DiffRequest& ask) {
   const auto& checked = card.progress.verification;
   // At a gate it is the commit that an approval would name, whatever has happened to the branch.
   if (checked && (card.progress.checked || !card.tree)) {
+    GRID_TRY(require_not_discarded(context, card, checked->commit));
     return Output{GRID_TRY(git::diff(repo, checked->base, checked->commit))};
   }
   if (!card.tree) return Output{};
+  GRID_TRY(require_not_discarded(context, card, card.tree->tip));
   const std::string base = GRID_TRY(base_of_unchecked(repo, *card.tree));
   return Output{GRID_TRY(git::diff(repo, base, card.tree->tip))};
 }

@@ -62,6 +62,7 @@ Result<Outcome> answer(RequestContext& context, const CheckoutRequest& ask) {
     return bad_input("no_code", fmt::format("card {} had no code by then", card.id),
                      "choose a later point");
   }
+  GRID_TRY(require_not_discarded(context, card, commit));
   GRID_TRY(git::copy_tree(context.repo_of(card), commit, ask.folder));
   return Output{commit};
 }

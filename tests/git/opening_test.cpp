@@ -161,6 +161,22 @@ BOOST_AUTO_TEST_CASE(only_included_files_that_are_ignored_are_copied) {
   BOOST_TEST(content_of(tree.path / "near.env") == "changed");
 }
 
+BOOST_AUTO_TEST_CASE(an_included_link_stays_a_link_to_the_same_place) {
+  write(".worktreeinclude", "*.env\n!local.env\n");
+  write("local.env", "not included");
+  write_file(home() / "secrets", "outside");
+  fs::create_symlink("../home/secrets", root() / "far.env");
+  fs::create_symlink(root() / "a.txt", root() / "absolute.env");
+  fs::create_symlink("local.env", root() / "dead.env");
+
+  open();
+  BOOST_TEST(fs::read_symlink(tree.path / "far.env") == real_path(home() / "secrets"));
+  BOOST_TEST(fs::read_symlink(tree.path / "absolute.env") == "a.txt");
+  const std::vector<git::Link> dead = must(git::dead_links(repo(), tree.path));
+  BOOST_TEST_REQUIRE(dead.size() == 1U);
+  BOOST_TEST(dead[0].path == "dead.env");
+}
+
 BOOST_AUTO_TEST_CASE(a_copy_overwrites_no_tracked_file_and_follows_no_link) {
   write("a.env", "tracked");
   fs::create_directory_symlink(home(), root() / "conf");

@@ -61,7 +61,7 @@ bool Shop::has_branch(const std::string& branch) const {
 }
 
 bool Shop::is_saved(const std::string& file) const {
-  return !git({"log", "--oneline", "--glob=refs/grid/*", "--", file}).empty();
+  return !git({"log", "--oneline", "--full-history", "--glob=refs/grid/*", "--", file}).empty();
 }
 
 void Shop::install_hook(const std::string& name, const std::string& code) const {

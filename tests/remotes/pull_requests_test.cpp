@@ -115,7 +115,7 @@ class Hosted : public Clone {
     BOOST_TEST(delivered()["base"] == base);
     BOOST_TEST(delivered()["landed"] == landed);
     BOOST_TEST(commits_of("tests").back() == landed);
-    BOOST_TEST(has(git({"for-each-ref", "--points-at", landed, "refs/grid"}), "commits/"));
+    BOOST_TEST(has(git({"for-each-ref", "--format=%(objectname) %(parent)", "refs/grid"}), landed));
     BOOST_TEST(warnings() == "");
   }
 

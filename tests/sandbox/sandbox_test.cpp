@@ -142,6 +142,49 @@ BOOST_AUTO_TEST_CASE(work_in_the_checkout_does_not_see_its_env_files) {
   BOOST_TEST(content_of(stage() / "read") == "for tests\n");
 }
 
+BOOST_AUTO_TEST_CASE(a_link_whose_target_is_hidden_is_named_as_the_cause) {
+  commit({{".gitignore", ".env\n"}, {".worktreeinclude", ".env\n"}});
+  write_file(home() / "settings", "A=1\n");
+  fs::create_symlink(home() / "settings", root() / ".env");
+  start_account();
+  ctl({"config", "set", "setup_command", "cat .env"});
+
+  BOOST_TEST(has(run(4, plainly)["waiting"].dump(), "~/settings, to which the link .env leads"));
+}
+
+BOOST_AUTO_TEST_CASE(files_of_git_crypt_can_be_worked_on_without_its_key) {
+  git({"crypt", "init"});
+  git({"config", "grid.decrypt", "true"});
+  commit({{".gitattributes", "*.key filter=git-crypt diff=git-crypt\n"}, {"a.key", "swordfish\n"}});
+  start_account();
+  const std::string keys = (root() / ".git/git-crypt/keys").native();
+  script("executor", {"touch a.key && git diff --quiet && cat a.key >\"$T/read\"; cat '" + keys +
+                      R"sh('/* "$(git rev-parse --git-dir)"/git-crypt/keys/* >>"$T/read"; )sh"
+                      "echo marlin >a.key; work; review"});
+
+  run(0, plainly);
+
+  BOOST_TEST(content_of(stage() / "read") == "swordfish\n");
+  BOOST_TEST(content_of(root() / "a.key") == "marlin\n");
+  BOOST_TEST(!has(git({"cat-file", "blob", "trunk:a.key"}), "marlin"));
+}
+
+BOOST_AUTO_TEST_CASE(a_submodule_moves_to_another_commit_and_folder) {
+  git({"config", "--global", "protocol.file.allow", "always"});
+  git({"clone", "--quiet", root(), beside("lib")});
+  git({"submodule", "--quiet", "add", beside("lib"), "lib"});
+  commit({});
+  const std::string newer = commit_in(beside("lib"), {{"new.txt", "new\n"}});
+  start_account();
+  script("executor", {"git -C lib checkout -q origin/trunk && mkdir parts && "
+                      "git mv lib parts/lib && work && review"});
+
+  run(0, plainly);
+
+  BOOST_TEST(git({"rev-parse", "trunk:parts/lib"}) == newer);
+  BOOST_TEST(has(ctl({"log", "1"}), "git submodule update"));
+}
+
 BOOST_AUTO_TEST_CASE(a_package_installs) {
   commit({{"price/package.json", R"({"name": "price", "version": "1.0.0"})"},
           {"package.json", "{}"},

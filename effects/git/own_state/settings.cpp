@@ -1,4 +1,5 @@
 
+#include "effects/git/crypt.hpp"
 #include "effects/git/own_state/parts.hpp"
 #include "effects/git/parts/untrusted.hpp"
 #include "effects/pattern.hpp"
@@ -49,6 +50,7 @@ std::vector<Setting> harmless_settings(const Config& config, Scope scope) {
     setting.value = without_login(setting.value);
     if (is_harmless(setting)) kept.push_back(std::move(setting));
   }
+  do_without_crypt_keys(kept);
   // The key stays outside, whatever the system's settings ask for.
   for (const char* key : {"commit.gpgSign", "tag.gpgSign"})
     kept.push_back({.key = key, .value = "false"});

@@ -27,4 +27,10 @@ std::string index_lines(const Entries& entries) {
   return join_with_nul(removals) + join_with_nul(additions);
 }
 
+Result<> check_out_from_index(const Repo& repo, const fs::path& checkout, const Paths& paths) {
+  const Arguments arguments{"checkout-index", "--force", "--index", "-z", "--stdin"};
+  GRID_TRY(change(repo, without_hooks({checkout, arguments, join_with_nul(paths)})));
+  return {};
+}
+
 }  // namespace grid::git

@@ -16,4 +16,7 @@ Entries entries_in(std::string_view differences);
 /// As `git update-index -z --index-info` reads them: removals first, as they make room.
 std::string index_lines(const Entries& entries);
 
+/// Overwrites these files with what the checkout's index has. Runs no hook.
+Result<> check_out_from_index(const Repo& repo, const fs::path& checkout, const Paths& paths);
+
 }  // namespace grid::git

@@ -1,10 +1,13 @@
 #include "effects/git/parts/kept_out.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include "effects/git/crypt.hpp"
 #include "effects/git/hooks.hpp"
 #include "effects/git/parts/nested.hpp"
 #include "effects/git/worktree.hpp"
+#include "events/support/limits.hpp"
 
 namespace grid::git {
 namespace {
@@ -26,6 +29,41 @@ bool is_copyable(const fs::path& root, const fs::path& path) {
   const fs::path reached = (path.parent_path() / target).lexically_normal();
   return !error && target.is_relative() && !is_within(reached, "..") &&
          is_within(real_path(root / path), root);
+}
+
+bool leads_somewhere(const fs::path& link) {
+  return is_file(link) || is_folder(link);
+}
+
+/// What .worktreeinclude names, and git ignores.
+struct Included {
+  Paths copies;
+  std::vector<Link> links;
+};
+
+Result<Included> list_included(const Repo& repo) {
+  Included included;
+  if (!is_there(repo.root / ".worktreeinclude")) return included;
+  const Paths named =
+      GRID_TRY(list_untracked(repo, repo.root, {"--ignored", "--exclude-from=.worktreeinclude"}));
+  if (named.empty()) return included;
+
+  const Paths listed = GRID_TRY(list_untracked(repo, repo.root, {"--exclude-standard"}));
+  const std::set<std::string> not_ignored(listed.begin(), listed.end());
+  const fs::path root = real_path(repo.root);
+  for (const std::string& path : named) {
+    if (not_ignored.contains(path)) continue;
+    const fs::path place = root / path;
+    if (is_copyable(root, path)) {
+      included.copies.push_back(path);
+    } else if (kind_of_file(place) == fs::file_type::symlink && leads_somewhere(place)) {
+      const fs::path target = real_path(place);
+      included.links.push_back({path, is_within(target, root)
+                                          ? target.lexically_relative(place.parent_path())
+                                          : target});
+    }
+  }
+  return included;
 }
 
 /// Whether the way to `path` leads through nothing but the worktree's own plain folders.
@@ -50,9 +88,22 @@ Result<> copy_in(const fs::path& from, const fs::path& to) {
                 "make it readable, or take it out of .worktreeinclude");
 }
 
+Result<> link_in(const fs::path& target, const fs::path& link) {
+  GRID_TRY(make_folder(link.parent_path()));
+  remove_file(link);
+  if (::symlink(target.c_str(), link.c_str()) == 0) return {};
+  return system_failure("create " + link.string());
+}
+
 /// In a tree that was never handed out, a file that is already there is a copy cut short.
 Result<> copy_included(const Repo& repo, const WorktreeState& worktree, bool is_new) {
-  Paths wanted = GRID_TRY(included_files(repo));
+  Included included = GRID_TRY(list_included(repo));
+  Paths wanted = std::move(included.copies);
+  std::map<std::string, fs::path> targets;
+  for (const Link& link : included.links) {
+    wanted.push_back(link.path);
+    targets[link.path] = link.target;
+  }
   if (!is_new)
     std::erase_if(wanted, [&](const auto& path) { return is_there(worktree.path / path); });
   if (wanted.empty()) return {};
@@ -61,7 +112,10 @@ Result<> copy_included(const Repo& repo, const WorktreeState& worktree, bool is_
   const std::set<std::string> tracked(listed.begin(), listed.end());
   std::erase_if(wanted, [&](const auto& path) { return !has_room_for(worktree, tracked, path); });
   GRID_TRY(KeptOut::extend(worktree, wanted));
-  for (const std::string& path : wanted) GRID_TRY(copy_in(repo.root / path, worktree.path / path));
+  for (const std::string& path : wanted) {
+    GRID_TRY(targets.contains(path) ? link_in(targets.at(path), worktree.path / path)
+                                    : copy_in(repo.root / path, worktree.path / path));
+  }
   return {};
 }
 
@@ -115,7 +169,9 @@ bool KeptOut::has_any_in(const std::string& folder) const {
 
 Result<> furnish(const Repo& repo, const WorktreeState& worktree) {
   const bool is_new = !is_there(worktree.note(furnished_note));
-  if (is_new || awaits_submodule_update(worktree)) GRID_TRY(update_submodules(repo, worktree));
+  GRID_TRY(lend_crypt_keys(repo, worktree.git_folder));  // The user may have unlocked since.
+  GRID_TRY(is_new || awaits_submodule_update(worktree) ? update_submodules(repo, worktree)
+                                                       : follow_submodule_moves(repo, worktree));
   GRID_TRY(copy_included(repo, worktree, is_new));
   if (!is_new) return {};
   GRID_TRY(provide_hooks(repo, worktree.path));
@@ -127,18 +183,36 @@ bool is_furnished(const WorktreeState& worktree) {
 }
 
 Result<std::vector<std::string>> included_files(const Repo& repo) {
-  if (!is_there(repo.root / ".worktreeinclude")) return Paths();
-  Paths named =
-      GRID_TRY(list_untracked(repo, repo.root, {"--ignored", "--exclude-from=.worktreeinclude"}));
-  if (named.empty()) return named;
+  return GRID_TRY(list_included(repo)).copies;
+}
 
-  const Paths listed = GRID_TRY(list_untracked(repo, repo.root, {"--exclude-standard"}));
-  const std::set<std::string> not_ignored(listed.begin(), listed.end());
-  const fs::path root = real_path(repo.root);
-  std::erase_if(named, [&](const std::string& path) {
-    return not_ignored.contains(path) || !is_copyable(root, path);
+Result<std::vector<Link>> included_links(const Repo& repo) {
+  return GRID_TRY(list_included(repo)).links;
+}
+
+Result<std::vector<Link>> dead_links(const Repo& repo, const fs::path& worktree) {
+  Included included = GRID_TRY(list_included(repo));
+  for (const std::string& path : included.copies) {
+    std::error_code is_no_link;
+    const fs::path target = fs::read_symlink(repo.root / path, is_no_link);
+    if (!is_no_link) included.links.push_back({path, target});
+  }
+  std::erase_if(included.links, [&](const Link& link) {
+    return leads_somewhere(worktree / link.path) || !leads_somewhere(repo.root / link.path);
   });
-  return named;
+  return included.links;
+}
+
+Result<std::vector<std::string>> private_files(const Repo& repo) {
+  Included included = GRID_TRY(list_included(repo));
+  Paths files = std::move(included.copies);
+  for (const Link& link : included.links) {
+    std::error_code is_no_file;
+    // A larger one is data, and slow to read at every check.
+    if (fs::file_size(repo.root / link.path, is_no_file) <= limits::mib) files.push_back(link.path);
+  }
+  for (const std::string& path : GRID_TRY(decrypted_files(repo))) files.push_back(path);
+  return files;
 }
 
 Result<std::vector<std::string>> untracked(const Repo& repo, const fs::path& folder) {

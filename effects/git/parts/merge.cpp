@@ -5,6 +5,7 @@
 #include "effects/git/hooks.hpp"
 #include "effects/git/inspect.hpp"
 #include "effects/git/parts/kept_out.hpp"
+#include "effects/git/parts/line_ends.hpp"
 #include "effects/git/parts/nested.hpp"
 #include "effects/git/parts/refs.hpp"
 #include "effects/git/parts/staging.hpp"
@@ -52,6 +53,7 @@ Result<> renew_scratch(const Repo& repo, const MergeOrder& order, const std::str
 Result<Paths> merge(const Repo& repo, const WorktreeState& worktree, const std::string& commit,
                     const std::string& message, FastForward fast_forward) {
   GRID_TRY(make_way(repo, worktree, commit));
+  settle_line_ends(repo, worktree.path, commit);
   GRID_TRY(expect_submodule_update(worktree));
   const char* mode = fast_forward == FastForward::allowed ? "--ff" : "--no-ff";
   const Call call =

@@ -17,6 +17,18 @@ constexpr const char* update_due = "submodule-update-due";
 // In a submodule's git folder: the commit it was cloned at, which may be on no remote branch.
 constexpr const char* cloned_at = "grid-cloned-at";
 
+/// The path that a line of .gitmodules gives, if it gives one.
+std::string_view path_in(std::string_view line) {
+  const std::size_t equals = line.find('=');
+  if (equals == line.npos || trim(line.substr(0, equals)) != "path") return {};
+  std::string_view path = trim(line.substr(equals + 1));
+  // Git quotes a path with an odd character in it. A person may add a slash, or a comment.
+  path = path.starts_with('"') ? path.substr(1, path.find('"', 1) - 1)
+                               : trim(path.substr(0, path.find_first_of("#;")));
+  if (path.ends_with('/')) path.remove_suffix(1);
+  return path;
+}
+
 void collect_modules(const fs::path& folder, std::vector<fs::path>& found) {
   for (const fs::path& entry : paths_in(folder)) {
     const bool is_module = is_there(entry / "HEAD") && is_there(entry / "objects");
@@ -130,6 +142,15 @@ std::vector<fs::path> modules_in(const fs::path& git_folder) {
   return found;
 }
 
+Paths declared_submodules(const WorktreeState& worktree) {
+  const std::string declared = line_in(worktree.path / ".gitmodules");
+  Paths paths;
+  for (const std::string_view line : lines_of(declared)) {
+    if (const std::string_view path = path_in(line); !path.empty()) paths.emplace_back(path);
+  }
+  return paths;
+}
+
 Result<> expect_submodule_update(const WorktreeState& worktree) {
   return write_note(worktree, update_due, "");
 }
@@ -146,8 +167,11 @@ Result<> update_submodules(const Repo& repo, const WorktreeState& worktree) {
           "move it out of the worktree");
     }
     if (const auto done = check_out_submodules(repo, worktree); !done) {
-      return failed("setup_failed", "cannot check out the submodules: " + done.error().message,
-                    "make `git submodule update --init --recursive` work without a terminal");
+      const std::string& said = done.error().message;
+      return failed("setup_failed", "cannot check out the submodules: " + said,
+                    said.find("did not contain") != std::string::npos
+                        ? "that commit is not on the submodule's remote: push it there, then retry"
+                        : "make `git submodule update --init --recursive` work without a terminal");
     }
   }
   drop_note(worktree, update_due);

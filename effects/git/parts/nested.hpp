@@ -8,6 +8,12 @@ namespace grid::git {
 
 /// The git folders of its submodules, and of theirs.
 std::vector<fs::path> modules_in(const fs::path& git_folder);
+/// The paths that its .gitmodules gives.
+Paths declared_submodules(const WorktreeState& worktree);
+
+/// Of a sandboxed run only the files count. Where these show that it has moved a submodule, to
+/// another folder or to a commit of its remote, this has git know that. No run may be under way.
+Result<> follow_submodule_moves(const Repo& repo, const WorktreeState& worktree);
 
 /// Says that HEAD is about to move, so that until update_submodules succeeds a submodule's
 /// checkout is not taken for a wish to move its pointer back.

@@ -5,6 +5,7 @@
 //   commits/<commit>     a pin
 //   saved/<label>        the latest snapshot of that kind
 //   candidates/<step>-*  what make_candidate answered
+//   history              takes the place of pins and candidates once the worktree is closed
 
 #include "effects/git/call.hpp"
 

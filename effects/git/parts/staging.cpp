@@ -13,26 +13,10 @@ namespace {
 
 constexpr std::size_t subject_characters = 200;
 
-/// The path that a line of .gitmodules gives, if it gives one.
-std::string_view path_in(std::string_view line) {
-  const std::size_t equals = line.find('=');
-  if (equals == line.npos || trim(line.substr(0, equals)) != "path") return {};
-  std::string_view path = trim(line.substr(equals + 1));
-  // Git quotes a path with an odd character in it. A person may add a slash, or a comment.
-  path = path.starts_with('"') ? path.substr(1, path.find('"', 1) - 1)
-                               : trim(path.substr(0, path.find_first_of("#;")));
-  if (path.ends_with('/')) path.remove_suffix(1);
-  return path;
-}
-
 /// Committing it would leave a pointer that nobody could follow.
 bool is_stray_repository(const WorktreeState& worktree, const Change& change) {
   if (!change.is_repository || change.was_submodule) return false;
-  if (change.untracked) return true;
-  const std::string declared = line_in(worktree.path / ".gitmodules");
-  const auto names_it = [&](std::string_view line) { return path_in(line) == change.path; };
-  const std::vector<std::string_view> lines = lines_of(declared);
-  return std::none_of(lines.begin(), lines.end(), names_it);
+  return change.untracked || !contains(declared_submodules(worktree), change.path);
 }
 
 /// What a merge under way brings in is tracked, even where something was kept out.
@@ -69,6 +53,16 @@ Result<> update_index(const Repo& repo, const Call& call, const Staging& staging
   return update(staging.add, {"--add", "--remove", "--replace"});
 }
 
+}  // namespace
+
+Paths Staging::saved_though_held_back() const {
+  Paths saved = held_back;
+  for (const Unwanted& one : unwanted) {
+    if (!one.may_be_saved) std::erase(saved, one.file.path);
+  }
+  return saved;
+}
+
 Result<std::string> write_tree(const Repo& repo, const WorktreeState& worktree,
                                const Staging& staging, const std::string& earlier) {
   const fs::path real = worktree.git_folder / "index";
@@ -86,8 +80,6 @@ Result<std::string> write_tree(const Repo& repo, const WorktreeState& worktree,
       update_index(repo, {worktree.path, {"-c", "core.safecrlf=false"}, "", variables}, staging));
   return change(repo, {worktree.path, {"write-tree"}, "", variables});
 }
-
-}  // namespace
 
 Result<Staging> plan_staging(const Repo& repo, const WorktreeState& worktree,
                              const Status& status) {
@@ -145,8 +137,9 @@ Result<std::string> snapshot(const Repo& repo, const WorktreeState& worktree, co
     if (!commit.empty() && !contains(parents, commit)) parents.push_back(commit);
   }
   Staging staging = GRID_TRY(plan_staging(repo, worktree, status));
-  staging.add.insert(staging.add.end(), staging.held_back.begin(), staging.held_back.end());
-  if (!staging.has_work && staging.held_back.empty() && parents == std::vector{status.head})
+  const Paths held_back = staging.saved_though_held_back();
+  staging.add.insert(staging.add.end(), held_back.begin(), held_back.end());
+  if (!staging.has_work && held_back.empty() && parents == std::vector{status.head})
     return status.head;
 
   const std::string tree = GRID_TRY(write_tree(repo, worktree, staging, earlier));

@@ -15,17 +15,23 @@ struct Staging {
   Paths held_back;  // Those of them that HEAD has, and that stay as it has them.
   std::vector<Unwanted> unwanted;
   bool has_work = false;  // Whether anything else differs from HEAD, staged or not.
+
+  /// Those that a snapshot takes, since their edits would be lost.
+  Paths saved_though_held_back() const;
 };
 
 Result<Staging> plan_staging(const Repo& repo, const WorktreeState& worktree, const Status& status);
 /// Into the worktree's own index.
 Result<> stage(const Repo& repo, const WorktreeState& worktree, const Staging& staging);
+/// Into a copy of that index, or else into the tree of the commit `earlier`. Returns the tree.
+Result<std::string> write_tree(const Repo& repo, const WorktreeState& worktree,
+                               const Staging& staging, const std::string& earlier = {});
 
 /// The commit being merged. Empty when no merge is under way.
 std::string merge_head(const WorktreeState& worktree);
 
 /// A commit that holds the work, and as ancestors HEAD, any commit being merged and `tip` if given.
-/// Of the unwanted files it has only those that are held back, since their edits would be lost.
+/// Of the unwanted files it has only those that are saved though held back.
 /// It is HEAD itself if that says it all. An `earlier` snapshot is added to. Needs no identity,
 /// runs no hook, and changes neither the index nor any ref: the caller pins it.
 Result<std::string> snapshot(const Repo& repo, const WorktreeState& worktree, const Status& status,

@@ -1,6 +1,7 @@
 #include "effects/git/parts/status.hpp"
 
 #include "effects/git/hooks.hpp"
+#include "effects/git/parts/line_ends.hpp"
 #include "effects/git/parts/nested.hpp"
 
 namespace grid::git {
@@ -23,12 +24,16 @@ std::vector<std::string_view> take_words(std::string_view& record, std::size_t c
 /// "1 XY sub mode-in-HEAD mode-in-index mode-in-folder id id path"
 Change tracked_change(std::string_view record) {
   const auto words = take_words(record, 8);
+  const bool is_edited =
+      words[1].ends_with('M') && words[4] == words[5] && words[4].starts_with("100");
   return {.path = std::string(record),
           .in_head = words[3] != no_mode,
+          .staged = !words[1].starts_with('.'),
           .unstaged = !words[1].ends_with('.'),
           .deleted = words[1].ends_with('D'),
           .is_repository = words[5] == repository_mode,
-          .was_submodule = words[3] == repository_mode};
+          .was_submodule = words[3] == repository_mode,
+          .indexed = std::string(is_edited ? words[7] : "")};
 }
 
 /// "u XY sub base-mode our-mode their-mode mode-in-folder id id id path"
@@ -60,6 +65,16 @@ void read_header(std::string_view record, Status& status) {
   if (name == "branch.head" && record != "(detached)") status.branch = record;
 }
 
+void drop_seeming_changes(Status& status) {
+  for (Change& change : status.changes) {
+    if (!change.indexed.empty() && status.seemingly_changed.contains(change.path))
+      change.unstaged = false;
+  }
+  std::erase_if(status.changes, [](const Change& change) {
+    return !change.indexed.empty() && !change.unstaged && !change.staged;
+  });
+}
+
 }  // namespace
 
 Paths Status::conflicts() const {
@@ -70,15 +85,15 @@ Paths Status::conflicts() const {
   return paths;
 }
 
-Result<Status> status_of(const Repo& repo, const fs::path& checkout) {
+Result<Status> status_of(const Repo& repo, const fs::path& checkout, Untracked untracked) {
   // A run that is still under way could swap a submodule after any look at it.
   const bool may_enter = !is_sandboxed(repo) && (checkout == repo.root ||
                                                  GRID_TRY(has_only_own_submodules(repo, checkout)));
-  const Paths records =
-      GRID_TRY(read_paths(repo, checkout,
-                          {"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
-                           "--no-renames", "--untracked-files=all",
-                           may_enter ? "--ignore-submodules=none" : "--ignore-submodules=dirty"}));
+  const Paths records = GRID_TRY(
+      read_paths(repo, checkout,
+                 {"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
+                  untracked == Untracked::listed ? "--untracked-files=all" : "--untracked-files=no",
+                  may_enter ? "--ignore-submodules=none" : "--ignore-submodules=dirty"}));
   Status status;
   for (const std::string& record : records) {
     if (record.starts_with('#')) read_header(record, status);
@@ -86,6 +101,8 @@ Result<Status> status_of(const Repo& repo, const fs::path& checkout) {
     if (record.starts_with('u')) status.changes.push_back(unmerged_change(record));
     if (record.starts_with('?')) status.changes.push_back(untracked_change(record));
   }
+  status.seemingly_changed = seemingly_changed(repo, checkout, status.changes);
+  drop_seeming_changes(status);
   return status;
 }
 

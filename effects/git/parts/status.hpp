@@ -1,6 +1,8 @@
 #pragma once
 // `git status`, whatever the user's settings.
 
+#include <set>
+
 #include "effects/git/call.hpp"
 
 namespace grid::git {
@@ -10,22 +12,27 @@ struct Change {
   bool untracked = false;
   bool unmerged = false;
   bool in_head = false;
+  bool staged = false;    // The index differs from HEAD.
   bool unstaged = false;  // The file differs from the index.
   bool deleted = false;   // The index has it, and the folder does not.
   bool is_repository = false;
   bool was_submodule = false;  // In HEAD.
+  std::string indexed;         // The index's object, if only a plain file's content differs.
 };
 
 struct Status {
   std::string head;    // Empty before a first commit.
   std::string branch;  // Empty when detached.
   std::vector<Change> changes;
+  std::set<std::string> seemingly_changed;  // Git lists these too; see line_ends.hpp.
 
   Paths conflicts() const;
 };
 
-/// Lists each untracked file, and no ignored one.
-Result<Status> status_of(const Repo& repo, const fs::path& checkout);
+enum class Untracked { listed, left_out };
+/// Lists no ignored file.
+Result<Status> status_of(const Repo& repo, const fs::path& checkout,
+                         Untracked untracked = Untracked::listed);
 
 /// Files, and folders that are ignored whole, which end in "/".
 Result<Paths> ignored_in(const Repo& repo, const fs::path& checkout);

@@ -4,6 +4,7 @@
 
 #include <cstdio>
 
+#include "effects/git/crypt.hpp"
 #include "effects/git/parts/layout.hpp"
 #include "effects/git/parts/nested.hpp"
 #include "effects/git/parts/refs.hpp"
@@ -168,7 +169,9 @@ Result<fs::path> notes_folder(const Repo& repo, const fs::path& worktree) {
 Result<WorktreeState> add_worktree(const Repo& repo, const fs::path& path, const Claim& claim,
                                    const std::string& commit) {
   GRID_TRY(make_folder(path.parent_path()));
-  Call call{repo.root, {"-c", "core.sparseCheckout=false", "worktree", "add", "--quiet"}};
+  Call call{repo.root, GRID_TRY(options_with_crypt_keys(repo))};
+  call.arguments.insert(call.arguments.end(),
+                        {"-c", "core.sparseCheckout=false", "worktree", "add", "--quiet"});
   if (claim.branch.empty()) call.arguments.emplace_back("--detach");
   call.arguments.insert(call.arguments.end(),
                         {"--", path, claim.branch.empty() ? commit : claim.branch});
@@ -177,6 +180,7 @@ Result<WorktreeState> add_worktree(const Repo& repo, const fs::path& path, const
   // The status is also that of the post-checkout hook, which cannot undo the checkout.
   WorktreeState worktree = GRID_TRY(survey(repo, path));
   if (!worktree.sound) return git_failure(repo, call.arguments, finished);
+  GRID_TRY(lend_crypt_keys(repo, worktree.git_folder));
   GRID_TRY(forget_sparseness(repo, worktree));
   GRID_TRY(record_claim(worktree, claim));
   const fs::path shelter = GRID_TRY(shelter_of(repo, worktree));

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "effects/git/crypt.hpp"
 #include "effects/git/screen/tokens.hpp"
 #include "events/support/limits.hpp"
 #include "events/support/text.hpp"
@@ -15,6 +16,9 @@ namespace {
 
 constexpr std::uintmax_t largest_file = 10 * limits::mib;
 constexpr std::string_view too_large = "a file of over 10 MiB";
+constexpr std::string_view in_plain_text =
+    "a file for git-crypt that git would store in plain text, for lack of its key or attribute";
+constexpr std::string_view encrypted_twice = "a file that git-crypt would encrypt a second time";
 constexpr std::uintmax_t largest_pointer = 200;
 
 using Suspects = std::vector<Unwanted>;
@@ -48,6 +52,7 @@ class Sieve {
     GRID_TRY(sift_by_name());
     GRID_TRY(sift_by_size_and_privacy());
     GRID_TRY(sift_by_content());
+    GRID_TRY(sift_by_encryption());
     Suspects unwanted;
     for (auto& [file, found] : found_) unwanted.push_back(std::move(found));
     if (unwanted.empty()) return unwanted;
@@ -103,6 +108,44 @@ class Sieve {
       return {};
     }));
     return keep_unless_meant(doubts);
+  }
+
+  /// A secret is in its place where git-crypt encrypts it, and nothing else may be there.
+  Result<> sift_by_encryption() {
+    if (offer_.bases.empty()) return {};
+    Paths paths;
+    for (const NewFile& file : offer_.files) paths.push_back(file.path);
+    const auto meant = GRID_TRY(meant_for_git_crypt(repo_, offer_.bases.front(), paths));
+    const bool is_unlocked = !crypt_keys(repo_).empty();
+    std::vector<const NewFile*> files;
+    for (const NewFile& file : offer_.files) {
+      const auto found = found_.find(&file);
+      const bool is_suspect = found != found_.end();
+      if (file.size == 0 || (is_suspect && found->second.why.kind != Nuisance::secret)) continue;
+      const bool is_meant = meant.contains(file.path);
+      const bool will_be_encrypted = offer_.to_be_encrypted.contains(file.path);
+      if (file.size <= largest_file) {
+        if (is_meant || will_be_encrypted || (is_suspect && is_unlocked)) files.push_back(&file);
+      } else if (is_meant && !will_be_encrypted && file.object.empty()) {
+        note_plain_text(file);
+      }
+    }
+    return offer_.read(files, [&](const NewFile& file, std::string_view content) -> Result<> {
+      const bool will_be_encrypted = offer_.to_be_encrypted.contains(file.path);
+      if (will_be_encrypted && is_encrypted(content)) {
+        found_[&file] = {file, {Nuisance::junk, file.path, encrypted_twice}};
+      } else if (will_be_encrypted || is_encrypted(content)) {
+        found_.erase(&file);
+      } else if (meant.contains(file.path)) {
+        note_plain_text(file);
+      }
+      return {};
+    });
+  }
+
+  void note_plain_text(const NewFile& file) {
+    found_[&file] = {
+        .file = file, .why = {Nuisance::secret, file.path, in_plain_text}, .may_be_saved = false};
   }
 
   /// A plan that names a file of source does not speak for a token in it.

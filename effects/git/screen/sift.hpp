@@ -2,6 +2,7 @@
 // Which of some files nobody meant to commit. One judgement serves a worktree and a history.
 
 #include <functional>
+#include <set>
 
 #include "effects/git/call.hpp"
 #include "effects/git/screen/junk.hpp"
@@ -25,12 +26,14 @@ struct NewFiles {
   Paths named;                     // By the plan.
   /// Shows the content of each.
   std::function<Result<>(const std::vector<const NewFile*>&, const ContentVisitor&)> read;
+  std::set<std::string> to_be_encrypted;  // By git-crypt, on their way from a worktree.
 };
 
 struct Unwanted {
   NewFile file;
   Suspicion why;
   std::uint32_t line = 0;
+  bool may_be_saved = true;  // In a snapshot, if the base tracks it.
 };
 
 /// In the order of the files.

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "effects/git/crypt.hpp"
 #include "effects/git/parts/staging.hpp"
 
 namespace grid::git {
@@ -74,6 +75,7 @@ Result<std::vector<Unwanted>> sift_changes(const Repo& repo, const WorktreeState
                  .read = [&](const auto& files, const ContentVisitor& visit) {
                    return read_files(worktree, files, visit);
                  }};
+  Paths paths;
   for (const Change* change : changes) {
     if (change->is_repository) continue;
     const fs::path path = worktree.path / change->path;
@@ -81,8 +83,10 @@ Result<std::vector<Unwanted>> sift_changes(const Repo& repo, const WorktreeState
       offer.removed.push_back(change->path);
     } else {
       offer.files.push_back({change->path, size_of(path)});
+      paths.push_back(change->path);
     }
   }
+  offer.to_be_encrypted = GRID_TRY(to_be_encrypted(repo, worktree.path, paths));
   std::vector<Unwanted> unwanted = GRID_TRY(sift(repo, offer));
   GRID_TRY(spare_lfs_files(repo, worktree, unwanted));
   return unwanted;
@@ -91,8 +95,9 @@ Result<std::vector<Unwanted>> sift_changes(const Repo& repo, const WorktreeState
 Result<> move_unwanted_aside(const Repo& repo, const WorktreeState& worktree,
                              const Status& status) {
   const Staging staging = GRID_TRY(plan_staging(repo, worktree, status));
+  const Paths saved = staging.saved_though_held_back();
   for (const Unwanted& one : staging.unwanted) {
-    if (one.why.kind == Nuisance::byproduct || contains(staging.held_back, one.file.path)) continue;
+    if (one.why.kind == Nuisance::byproduct || contains(saved, one.file.path)) continue;
     const fs::path from = worktree.path / one.file.path;
     const fs::path to = left_out_folder(worktree.path) / one.file.path;
     // An earlier close may have moved a link there.

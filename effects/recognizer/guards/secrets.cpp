@@ -146,7 +146,8 @@ Result<std::vector<Committed>> find_copies(const git::Repo& repo, const Case& su
   Search search(repo, base, secrets);
   for (const git::NewFile& file : files) {
     if (git::any_names(accepted, file.path)) continue;
-    if (paths.contains(file.path)) {
+    // One that git-crypt has decrypted is tracked, and may change.
+    if (paths.contains(file.path) && base.find(file.path) == nullptr) {
       leaks.push_back(copied_secret(file, 0, "this file, which is private to the user's checkout"));
     } else if (const auto copy = copies.find(file.object); copy != copies.end()) {
       leaks.push_back(copied_secret(

@@ -39,7 +39,7 @@ Result<Observations> read_work(const EffectContext& context, const rules::Inquir
       .commit = inquiry.commit,
       .plan = plan,
       .test_command = inquiry.test_command,
-      .copied_files = GRID_TRY(git::included_files(context.repo())),
+      .copied_files = GRID_TRY(git::private_files(context.repo())),
       .check_commands = inquiry.check_commands,
       .named = named_paths(context.workspace(), context.world(), context.card())};
   Observations seen;

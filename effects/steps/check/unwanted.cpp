@@ -21,7 +21,7 @@ Result<std::vector<recognizer::Committed>> unwanted_between(const git::Repo& rep
                                                             git::Paths named) {
   const recognizer::Case subject{.base = base,
                                  .commit = tip,
-                                 .copied_files = GRID_TRY(git::included_files(repo)),
+                                 .copied_files = GRID_TRY(git::private_files(repo)),
                                  .named = std::move(named)};
   return recognizer::find_unwanted(repo, subject,
                                    recognizer::Secrets::of(repo.root, subject.copied_files));
