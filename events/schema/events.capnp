@@ -80,6 +80,8 @@ enum OperationKind {
   eraseText @4;       # Only its request knows the text, so it is never repeated unasked.
   tryCommands @5;     # Set-up and the tests, on the base, for as long as its request waits.
   takeOver @6;        # A person is in its agent's conversation. Only its request starts that.
+  tidyRefs @7;        # Those of a project's closed cards.
+  discardWork @8;     # Removes the refs of a card that was turned down.
 }
 
 struct OperationStarted {

@@ -371,6 +371,7 @@ struct MissionsRequest {
 struct CleanRequest {
   dryRun @0 :Bool;
   all @1 :Bool;  # Also those that finished lately.
+  rejectedWork @2 :Bool;  # Also lets go of the commits of cards that were turned down.
 }
 
 enum BudgetVerb {
@@ -1027,9 +1028,16 @@ struct Preview {
   toCommit @11 :List(Text);  # The caller's changed files, which `--commit before` would commit.
 }
 
+struct DiscardedWork {
+  card @0 :UInt64;
+  title @1 :Text;
+}
+
 struct Cleaned {
   missions @0 :List(Text);
   worktrees @1 :List(Text);
+  packed @2 :UInt32;  # How many cards had refs to pack.
+  discarded @3 :List(DiscardedWork);
 }
 
 struct Allowance {

@@ -310,6 +310,10 @@ std::string_view operation_phrase(OperationKind kind) {
       return "Trying set-up and the tests";
     case OperationKind::take_over:
       return "Taking over from the agent";
+    case OperationKind::tidy_refs:
+      return "Packing the refs of closed cards";
+    case OperationKind::discard_work:
+      return "Letting go of its work";
   }
   return {};
 }

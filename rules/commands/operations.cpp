@@ -33,7 +33,7 @@ Result<bool> is_offered_by_hand(const Card& card) {
 }
 
 Result<bool> is_called_for(Decision& decision, const OperationStarted& intent) {
-  if (is_done_by_its_request(intent.kind)) return true;
+  if (is_done_by_its_request(intent.kind) || intent.kind == OperationKind::tidy_refs) return true;
   if (intent.kind == OperationKind::commit_checkout) {
     GRID_TRY(require_idle_checkout(decision, intent.project));
     return true;
@@ -46,6 +46,8 @@ Result<bool> is_called_for(Decision& decision, const OperationStarted& intent) {
     GRID_TRY(permit_takeover(decision.workspace(), *card));
     return true;
   }
+  if (intent.kind == OperationKind::discard_work)
+    return may_lose_its_work(*card, *decision.card(card->head()));
   return card->stage == Stage::closed && !card->tree && !card->kept_branch.empty();
 }
 

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include "effects/git/moving.hpp"
-#include "effects/settings/detect.hpp"
+#include "effects/git/remote.hpp"
+#include "effects/git/rewriting.hpp"
 #include "effects/settings/detect_checks.hpp"
+#include "effects/settings/monorepo.hpp"
 #include "events/support/json.hpp"
 #include "events/support/text.hpp"
 #include "rules/commands/permissions.hpp"
@@ -21,20 +23,38 @@ Result<ProjectFacts> detect(const git::Repo& repo, const ProjectFacts& chosen,
     return command;
   };
   ProjectFacts found;
-  if (!chosen.base_ref && !given.base_ref) found.base_ref = GRID_TRY(git::detect_base(repo));
-  if (!chosen.test_command && !given.test_command)
-    found.test_command = if_any(detect_test_command(repo.root));
-  if (!chosen.setup_command && !given.setup_command)
-    found.setup_command = if_any(detect_setup_command(repo.root));
-  if (chosen.check_commands) return found;
-
   const auto in_force = [&](std::optional<std::string> ProjectFacts::*command) {
     return (given.*command).value_or((chosen.*command).value_or((found.*command).value_or("")));
   };
+  if (!chosen.base_ref && !given.base_ref) found.base_ref = GRID_TRY(git::detect_base(repo));
+  if (!chosen.test_command && !given.test_command)
+    found.test_command = if_any(GRID_TRY(detect_tests_of(repo)));
+  if (!chosen.setup_command && !given.setup_command) {
+    found.setup_command =
+        if_any(GRID_TRY(detect_setup_for(repo, in_force(&ProjectFacts::test_command))));
+  }
+  if (chosen.check_commands) return found;
+
   auto checks = detect_check_commands({repo.root, in_force(&ProjectFacts::test_command),
                                        in_force(&ProjectFacts::setup_command), repo.environment});
   if (!checks.empty()) found.check_commands = std::move(checks);
   return found;
+}
+
+/// If the base has been renamed since it was chosen, the new name counts as given.
+ProjectFacts with_renamed_base(RequestContext& context, const git::Repo& repo,
+                               const ProjectFacts& chosen, ProjectFacts given) {
+  if (given.base_ref || !chosen.base_ref) return given;
+  const std::string name = git::new_name_of(repo, *chosen.base_ref);
+  if (name.empty()) return given;
+  const auto remote = git::find_remote(repo, "", name);
+  // A push would make a branch of that name beside the remote's own base.
+  const bool is_only_here = remote && git::last_fetched(*remote, name).empty() &&
+                            !git::last_fetched(*remote, *chosen.base_ref).empty();
+  if (is_only_here) return given;
+  context.warn(fmt::format("the base {} is called {} now", *chosen.base_ref, name));
+  given.base_ref = name;
+  return given;
 }
 
 /// What was last in force. The log's own listing masks commands, so those come from its settings.
@@ -138,7 +158,8 @@ Result<ProjectId> enrol(RequestContext& context, const fs::path& root, const std
   if (chosen) {
     const ProjectPlace registered = context.place_of(project);
     GRID_TRY(bring_section(context, registered.name, former_name, original));
-    GRID_TRY(workspace.settings.remember(registered, given, detected));
+    GRID_TRY(workspace.settings.remember(
+        registered, with_renamed_base(context, place.repo, *chosen, given), detected));
   }
   GRID_TRY(context.require_settings(project));
   return project;
