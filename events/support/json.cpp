@@ -227,11 +227,13 @@ std::string to_json(const T& value) {
 
 template std::string to_json(const BranchView&);
 template std::string to_json(const CardView&);
+template std::string to_json(const ProjectSummary&);
 template std::string to_json(const Settings&);
 template std::string to_json(const std::vector<BranchView>&);
 template std::string to_json(const std::vector<CardView>&);
 template std::string to_json(const std::vector<LearningView>&);
 template std::string to_json(const std::vector<MissionView>&);
+template std::string to_json(const std::vector<ProjectSummary>&);
 template std::string to_json(const std::vector<std::string>&);
 
 std::string to_json(const Outcome& outcome, SentenceWriter sentence) {

@@ -192,7 +192,7 @@ BOOST_AUTO_TEST_CASE(a_mission_outlasts_one_during_a_run) {
 
 BOOST_AUTO_TEST_CASE(a_mission_outlasts_one_during_its_checks) {
   start();
-  hold_tests("true");
+  hold_tests("[ -e card1.py ]");
   pass_through_full_disk(launch());
   BOOST_TEST(calls("executor").size() == 1U);
 }
@@ -202,15 +202,15 @@ BOOST_AUTO_TEST_CASE(a_mission_outlasts_one_during_its_delivery) {
   script("planner",
          {fmt::format("(cd '{}' && touch NEWS && git add NEWS && git commit -qm News) && plan",
                       root().native())});
-  hold_tests("git rev-parse -q --verify HEAD^2 >/dev/null");
+  hold_tests("[ -e NEWS ] && [ -e card1.py ]");
   pass_through_full_disk(launch());
   BOOST_TEST(events("work.delivered").size() == 1U);
-  BOOST_TEST(git({"rev-list", "--merges", "--count", "trunk"}) == "1");
+  BOOST_TEST(git({"rev-list", "--count", "--grep=Grid-Card", "trunk"}) == "1");
 }
 
 BOOST_AUTO_TEST_CASE(a_mission_outlasts_one_that_only_its_effects_meet) {
   start();
-  hold_tests("true");
+  hold_tests("[ -e card1.py ]");
   const std::string id = launch();
   await_hold();
   use_up_inodes();

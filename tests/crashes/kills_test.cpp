@@ -136,12 +136,12 @@ BOOST_AUTO_TEST_CASE(a_commit_is_made_once) {
 }
 
 BOOST_AUTO_TEST_CASE(a_merge_is_made_and_landed_once) {
-  const std::string is_merged = "[ -n \"$(git rev-list --merges trunk)\" ]";
+  const std::string is_merged = "git cat-file -e trunk:card1.py";
   const std::string lands_merge =
       "[ $1 = prepared ] && new=$(grep ' refs/heads/trunk$' | cut -d' ' -f2) && "
-      "git rev-parse -q --verify \"$new^2\"";
+      "git cat-file -e \"$new:card1.py\" && [ -n \"$new\" ]";
   run_with_kill_in_hook("post-checkout", "pwd | grep -q -- -merge$");  // The scratch worktree.
-  run_with_kill_in_hook("pre-merge-commit");
+  run_with_kill_in_hook("commit-msg", "[ ! -e broken ]");
   run_with_kill_in_hook("reference-transaction", lands_merge);
   run_with_kill_in_hook("post-merge", is_merged);
 }

@@ -35,10 +35,11 @@ void Mission::expect_done_once() const {
   const std::vector<Json> deliveries = events("work.delivered");
   BOOST_TEST_REQUIRE(deliveries.size() == 1U);
   BOOST_TEST(deliveries[0]["data"]["landed"] == git({"rev-parse", "trunk"}));
-  BOOST_TEST(git({"rev-list", "--merges", "trunk"}) == git({"rev-parse", "trunk"}));
+  BOOST_TEST(git({"rev-parse", "trunk^@"}) == git({"rev-parse", "trunk@{1}"}));
   BOOST_TEST(git({"log", "-1", "--format=%s", "trunk@{1}"}) == "Move on");
   // The tick, what the first run left, and the repair.
-  BOOST_TEST(git({"rev-list", "--count", "trunk^1..trunk^2"}) == "3");
+  const std::string steps = events("work.squashed").at(0)["data"]["approved"];
+  BOOST_TEST(git({"rev-list", "--count", "trunk.." + steps}) == "3");
   BOOST_TEST(join(landed(), " ") == "NEWS README.md card1.py tests/run.sh tests/shop_test.sh");
   BOOST_TEST(git({"show", "trunk:card1.py"}).ends_with("return 1"));
   expect_nothing_left();

@@ -163,7 +163,8 @@ BOOST_AUTO_TEST_CASE(a_run_that_died_with_the_machine_goes_on_in_its_conversatio
 BOOST_AUTO_TEST_CASE(tests_that_died_with_the_machine_count_for_nothing) {
   start();
   ctl({"config", "set", "test_command",
-       fmt::format("cd '{}'; [ -e holding ] && exit; {}; touch holding; exec sleep 60",
+       fmt::format("[ -e card1.py ] || exit 0; cd '{}'; [ -e holding ] && exit; {}; touch holding; "
+                   "exec sleep 60",
                    stage().native(), tell_pids(*this))});
   const std::string id = launch();
   await_hold();

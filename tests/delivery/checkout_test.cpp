@@ -234,7 +234,7 @@ BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_FIXTURE_TEST_SUITE(hooks_and_signing, Project)
 
-BOOST_AUTO_TEST_CASE(the_work_and_the_merge_are_signed) {
+BOOST_AUTO_TEST_CASE(work_that_is_made_again_on_a_newer_base_is_signed) {
   const fs::path key = beside("key");
   const Words generate{"ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key};
   BOOST_TEST_REQUIRE(must(run_to_end({generate, root(), environment})).ok());
@@ -250,7 +250,7 @@ BOOST_AUTO_TEST_CASE(the_work_and_the_merge_are_signed) {
 
   wait_done(id);
 
-  BOOST_TEST(git({"log", "--format=%G?", moved + "..trunk"}) == "G\nG");
+  BOOST_TEST(git({"log", "--format=%G?", moved + "..trunk"}) == "G");
 }
 
 BOOST_AUTO_TEST_CASE(a_signer_that_wants_a_terminal_stops_the_card_and_keeps_the_work) {
@@ -286,6 +286,7 @@ BOOST_AUTO_TEST_CASE(what_a_commit_hook_refuses_goes_back_to_the_executor) {
 
 BOOST_AUTO_TEST_CASE(a_hook_that_refuses_the_merge_is_obeyed) {
   start();
+  set("squash", "false");
   const fs::path gate = hook("pre-merge-commit", "echo NO_MERGES_TODAY >&2; exit 1");
   const std::string id = launch_held();
   const std::string moved = commit({{"NEWS", "news\n"}});

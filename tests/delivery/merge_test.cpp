@@ -14,7 +14,7 @@ std::string stages_of(const Project& project) {
 /// Each time that a merge is tested, and until `times` is reached, someone else commits.
 void outrun_merges(const Project& project, int times) {
   project.set("test_command",
-              fmt::format("git rev-parse -q --verify HEAD^2 || exit 0; "
+              fmt::format("[ -e NEWS ] && [ -e card1.py ] || exit 0; "
                           "cd \"$(git rev-parse --git-common-dir)/..\"; "
                           "[ $(git log --oneline --grep=Outrun | wc -l) -ge {} ] || "
                           "{{ echo >>RIVAL && git add RIVAL && git commit -m Outrun; }}",
@@ -25,8 +25,9 @@ void outrun_merges(const Project& project, int times) {
 
 BOOST_FIXTURE_TEST_SUITE(merges, Project)
 
-BOOST_AUTO_TEST_CASE(on_a_still_base_the_approved_commit_itself_lands) {
+BOOST_AUTO_TEST_CASE(on_a_still_base_the_approved_steps_themselves_land) {
   start();
+  set("squash", "false");
   script("executor",
          {"work && git add . && git commit -qm Mine && echo 'X = 1' >left.py && review"});
 
@@ -44,6 +45,7 @@ BOOST_AUTO_TEST_CASE(on_a_still_base_the_approved_commit_itself_lands) {
 BOOST_AUTO_TEST_CASE(a_base_that_moved_is_merged_and_tested_as_merged) {
   commit({{"list.txt", "a\nb\nc\nd\ne\n"}});
   start();
+  set("squash", "false");
   const std::string id = launch_held("sed -i s/a/card/ list.txt");
   for (const char* name : {"one", "two", "three", "four"}) commit({{name, name}});
   const std::string base = commit({{"list.txt", "a\nb\nc\nd\nbase\n"}});
@@ -127,7 +129,7 @@ BOOST_AUTO_TEST_CASE(a_merge_that_is_outrun_is_made_again_three_times) {
 
   BOOST_TEST(git({"log", "-4", "--format=%s", "trunk^1"}) ==
              "Outrun\nOutrun\nOutrun\nChange files");
-  BOOST_TEST(git({"rev-list", "--merges", "trunk"}) == tip());
+  BOOST_TEST(delivered()["landed"] == tip());
   BOOST_TEST(calls("executor").size() == 1U);
 }
 
@@ -148,7 +150,7 @@ BOOST_AUTO_TEST_CASE(two_cards_take_turns_and_are_tested_together) {
   start();
   set("parallel_tests", "true");
   // The first merge to be tested holds up the queue.
-  set("test_command", fmt::format("git rev-parse -q --verify HEAD^2 || exit 0; cd '{}'; "
+  set("test_command", fmt::format("[ -e NEWS ] && [ -e card1.py ] || exit 0; cd '{}'; "
                                   "touch holding; until [ -e go ]; do sleep 0.05; done",
                                   stage().native()));
   const Words flags{"--stage", "prepare", "--skip-plan-approval"};
@@ -209,7 +211,7 @@ BOOST_AUTO_TEST_CASE(a_commit_after_the_approval_voids_it) {
   BOOST_TEST(!contains(landed(), "card1.py"));
   ctl({"approve", id});
   wait_done(id);
-  BOOST_TEST(tip() == late);
+  BOOST_TEST(tip("trunk^{tree}") == tip(late + "^{tree}"));
 }
 
 BOOST_AUTO_TEST_CASE(work_that_passes_only_by_an_ignored_file_does_not_land) {
@@ -228,7 +230,7 @@ BOOST_AUTO_TEST_CASE(a_commit_that_was_taken_off_the_base_is_not_brought_back) {
   const std::string id = launch_held();
   git({"reset", "--hard", "HEAD^"});
   release();
-  BOOST_TEST(has(stops_at(id, "conflict"), "git rebase --onto trunk"));
+  BOOST_TEST(has(stops_at(id, "conflict"), "no longer holds"));
 
   git({"-C", card(id)["worktree"], "rebase", "--onto", "trunk", mistake});
   expect_retry_lands(id);
@@ -238,7 +240,8 @@ BOOST_AUTO_TEST_CASE(a_commit_that_was_taken_off_the_base_is_not_brought_back) {
 BOOST_AUTO_TEST_CASE(a_commit_made_during_the_checks_is_kept_and_checked) {
   start();
   set("test_command",
-      "cd ../1; test -e mine.txt || { touch mine.txt; git add .; git commit -qm Mine; }");
+      "[ -e card1.py ] || exit 0; cd ../1; test -e mine.txt || { touch mine.txt; git add .; git "
+      "commit -qm Mine; }");
   wait_done(launch());
   BOOST_TEST(contains(landed(), "mine.txt"));
 }

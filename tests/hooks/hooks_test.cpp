@@ -9,7 +9,7 @@ BOOST_FIXTURE_TEST_SUITE(hooks, Hooked)
 BOOST_AUTO_TEST_CASE(every_hook_runs_and_none_outside) {
   const Words names{"pre-commit",    "prepare-commit-msg", "commit-msg", "post-commit",
                     "post-checkout", "pre-merge-commit",   "post-merge", "pre-push"};
-  start_sandboxed({{"delivery", "merge-push"}});
+  start_sandboxed({{"delivery", "merge-push"}, {"squash", false}});
   colleague_pushes({{"OLD", "news\n"}});
   for (const std::string& name : names)
     hook(name, fmt::format("echo {} {}; {}", name, to("ran"), try_to_leave()));
