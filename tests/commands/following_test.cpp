@@ -76,9 +76,9 @@ BOOST_AUTO_TEST_CASE(every_command_that_ran_is_logged_with_its_output) {
   start();
   set("test_command", "echo ALL_GREEN; echo A_WARNING >&2");
   run();
-  const Json tested = events("command.ran").at(0);
+  const Json tested = events("command.ran").back();
 
-  BOOST_TEST(field(tested, "data/run/commit") == git({"rev-parse", "trunk"}));
+  BOOST_TEST(field(tested, "data/run/tree") == git({"rev-parse", "trunk^{tree}"}));
   BOOST_TEST(field(tested, "data/run/status") == "0");
   BOOST_TEST(ctl({"log", "--output", field(tested, "seq")}) == "ALL_GREEN\nA_WARNING\n");
   BOOST_TEST(has(json({"log", "--output", field(tested, "seq")}).dump(), "ALL_GREEN"));

@@ -211,7 +211,9 @@ BOOST_AUTO_TEST_CASE(a_mission_asks_outlives_the_daemon_and_is_answered) {
   const std::string mission = in_background();
   await_hold();
   BOOST_TEST(has(ctl({"daemon", "status"}), "Test it"));
-  ctl({"daemon", profile}, refusal);
+  const Json second = json({"daemon", profile});
+  BOOST_TEST(has(field(second, "activity"), "queued behind"));
+  ctl({"card", "delete", field(second, "id")});
   BOOST_TEST(
       has(turned_down({"daemon", "resume", mission, "done"}, refusal), "waits for no answer"));
   release();

@@ -29,7 +29,7 @@ void Mission::expect_done_once() const {
     BOOST_TEST(commands_logged(purpose) > 0U, "nothing ran for " << purpose);
     test_runs += commands_logged(purpose);
   }
-  BOOST_TEST(tallied("tests") == test_runs);
+  BOOST_TEST(tallied("tests") == test_runs + 1);  // And the try of `init`.
   BOOST_TEST(tallied("lint") == commands_logged("check"));
 
   const std::vector<Json> deliveries = events("work.delivered");

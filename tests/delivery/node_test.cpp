@@ -59,8 +59,8 @@ BOOST_AUTO_TEST_CASE(every_tree_is_set_up_with_nothing_configured) {
 
   BOOST_TEST(wait_done(id)["verification"]["status"] == "CLEAR");
 
-  // The card's worktree, its check, its base, the verifier's tree, and the merge.
-  BOOST_TEST(commits_of("setup").size() == 5U);
+  // The card's worktree, its check, the verifier's tree, and the merge. `init` has tried the base.
+  BOOST_TEST(commits_of("setup").size() == 4U);
   BOOST_TEST(commits_of("setup").back() == tip());
   BOOST_TEST(calls("executor").size() == 1U);
   BOOST_TEST(!is_there(root() / "node_modules"));
@@ -76,7 +76,7 @@ BOOST_AUTO_TEST_CASE(a_changed_lockfile_is_installed_before_the_tests) {
 
   run();
 
-  BOOST_TEST(commits_of("setup").at(1) == tip());
+  BOOST_TEST(tip(commits_of("setup").back() + "^{tree}") == tip("trunk^{tree}"));
   BOOST_TEST(calls("executor").size() == 1U);
   BOOST_TEST(has(read("package-lock.json"), "node_modules/tax"));
   expect_only_work_was_committed();

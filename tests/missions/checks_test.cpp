@@ -114,7 +114,7 @@ BOOST_AUTO_TEST_CASE(a_red_base_gets_one_repair_and_may_be_accepted) {
 BOOST_AUTO_TEST_CASE(a_test_that_passes_when_repeated_is_logged_as_flaky) {
   start();
   const std::string mark = (stage() / "mark").string();
-  set("test_command", "test \"$CI\" = true && ! mkdir " + mark);
+  set("test_command", "[ -e card1.py ] || exit 0; test \"$CI\" = true && ! mkdir " + mark);
   run();
 
   BOOST_TEST(runs_of("executor") == 1U);

@@ -88,7 +88,7 @@ BOOST_AUTO_TEST_CASE(requested_changes_continue_the_executors_conversation) {
   BOOST_TEST(events("work.approved").empty());
   ctl({"approve", "1", "--commit", second.substr(0, 10)});
   wait_done("1");
-  BOOST_TEST(git({"rev-parse", "trunk"}) == second);
+  BOOST_TEST(git({"rev-parse", "trunk^{tree}"}) == git({"rev-parse", second + "^{tree}"}));
 }
 
 BOOST_AUTO_TEST_CASE(a_commit_that_was_not_shown_is_not_approved) {

@@ -57,7 +57,7 @@ BOOST_AUTO_TEST_CASE(work_that_has_landed_is_a_known_base_and_no_mutant_is_left)
 
   script("executor", {"echo More >>README.md; review"});
   run();
-  BOOST_TEST(commands_run("base-tests") == 1U);
+  BOOST_TEST(commands_run("base-tests") == 0U);  // The first base was tried by `init`.
   BOOST_TEST(commands_run("tests") == 2U);
   BOOST_TEST(fs::is_empty(folder() / "worktrees"));
 }
@@ -93,12 +93,12 @@ BOOST_AUTO_TEST_CASE(a_failure_of_the_machines_is_run_anew_after_a_retry) {
   wait_done("1");
 }
 
-BOOST_AUTO_TEST_CASE(a_command_that_names_the_users_checkout_stops_with_no_repair) {
+BOOST_AUTO_TEST_CASE(a_command_that_names_the_users_checkout_stops_before_any_run) {
   begin();
   set("test_command", "python3 " + (root() / "test_cart.py").string());
   script("executor", {adds_total});
   BOOST_TEST(has(field(run_to("failure"), "waiting/message"), "test_cart.py"));
-  BOOST_TEST(runs_of("executor") == 1U);
+  BOOST_TEST(runs_of("executor") == 0U);
 }
 
 BOOST_AUTO_TEST_CASE(the_verifier_runs_the_work_itself_in_a_tree_that_is_thrown_away) {

@@ -34,7 +34,7 @@ BOOST_AUTO_TEST_CASE(the_conversation_opens_on_a_terminal_with_only_an_agents_ri
   BOOST_TEST(has(left("argv"), "--setting-sources user --resume the-session"));
   BOOST_TEST(!has(left("argv"), "stream-json"));
   BOOST_TEST(left("status") == std::to_string(refusal));
-  BOOST_TEST(logged("operation.ended", "kind") == "take-over");
+  BOOST_TEST(logged("operation.ended", "kind") == "try-commands take-over");
   const Json checked = json({"recheck", "1"}, at_checkpoint);
   BOOST_TEST(contains(landed(field(checked, "branch")), "mine.txt"));
   BOOST_TEST(runs_of("executor") == 1U);

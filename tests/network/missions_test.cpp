@@ -71,7 +71,7 @@ BOOST_AUTO_TEST_CASE(the_api_is_the_agents_and_the_users_registries_are_everyone
   }
   BOOST_TEST(!has(seen, "cdn.example.org /tests"));
   BOOST_TEST(!has(seen, "other.example.com"));
-  BOOST_TEST(has(ctl({"card", "show", "1"}), "allow_hosts other.example.com --add"));
+  BOOST_TEST(has(card("1")["refused"].dump(), "allow_hosts other.example.com --add"));
 }
 
 BOOST_AUTO_TEST_CASE(an_account_without_the_network_reaches_only_its_api) {

@@ -85,8 +85,9 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_goal_becomes_a_verified_commit, Cli, Clis) {
   const Json done = agent.json({"run", "implement search", "--timeout", "90"});
 
   BOOST_TEST(done["verification"]["status"] == "CLEAR");
-  BOOST_TEST(agent.git({"diff", "--name-only", "trunk~2", "trunk~1"}) == "search.py");
-  BOOST_TEST(agent.git({"diff", "--name-only", "trunk~1", "trunk"}) == "limit.py");
+  const std::string steps = agent.events("work.squashed").at(0)["data"]["approved"];
+  BOOST_TEST(agent.git({"diff", "--name-only", steps + "~1", steps}) == "limit.py");
+  BOOST_TEST(agent.git({"diff", "--name-only", "trunk~1", "trunk"}) == "limit.py\nsearch.py");
   BOOST_TEST(agent.events("task.ticked").at(0)["actor"]["kind"] == "agent");
   const std::string body = agent.card("1")["body"];
   for (const char* part : {"- [x] Write it", "Added SEARCH.", "## Verification"}) {

@@ -127,6 +127,9 @@ BOOST_AUTO_TEST_CASE(a_card_is_woken_when_both_its_back_off_and_a_pause_are_over
 }
 
 BOOST_AUTO_TEST_CASE(inspectors_close_when_their_refinement_is_moved_on_without_them) {
+  WorkspaceSettings limits = workspace_settings();
+  limits.max_agents = 1;
+  when(ConfigureWorkspace{limits});
   when(FileCard{.project = 1, .title = "Refine", .start = true, .errand = Errand::refine});
   play_on();
   const CardId queued = card().subcards.back();
