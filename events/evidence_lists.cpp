@@ -38,7 +38,7 @@ std::vector<EvidenceList> list_evidence(const VerificationView& found) {
                                   {"Tests that fail on the base too", evidence.failing_on_base},
                                   {"Flaky tests", evidence.flaky_tests},
                                   {"Tests that the plan let change", evidence.changed_by_plan},
-                                  {"Mutants that no test noticed", std::move(survivors)},
+                                  {"Mutants that the proving tests missed", std::move(survivors)},
                                   {"Gaps that the verifier excused", std::move(excused)},
                                   {"Not shown", evidence.not_shown}};
   std::erase_if(lists, [](const EvidenceList& list) { return list.items.empty(); });

@@ -29,7 +29,7 @@ struct Tracer {
   std::optional<RunStarted> run;  // Until the end of the batch that ends it.
   Seq run_ends = 0;
   bool is_made = false;
-  std::optional<RunStarted> last_maker;  // Of a commit.
+  std::optional<RunStarted> last_maker;  // The executor's latest.
 
   void take(const Record& record) {
     if (run_ends != 0 && record.seq > run_ends) run.reset();
@@ -65,6 +65,7 @@ struct Tracer {
 
   void see(const RunStarted& started, const Record& /*record*/) {
     run = started;
+    if (rules::base_role(started.role) == Role::executor) last_maker = started;
     run_ends = 0;
   }
 
@@ -77,7 +78,6 @@ struct Tracer {
   }
 
   void see(const WorkSaved& saved, const Record& /*record*/) {
-    if (run) last_maker = run;
     if (is_made || !holds(saved.commit)) return;
     is_made = true;
     forget_judgement();
@@ -97,7 +97,7 @@ struct Tracer {
     found.is_override = approved.is_override;
   }
 
-  /// It stands for all the steps, so the last run that made one answers for it.
+  /// It stands for all the steps, so the executor's last run answers for it.
   void see(const WorkSquashed& squashed, const Record& /*record*/) {
     if (is_made) return;
     if (last_maker) name_run(*last_maker);

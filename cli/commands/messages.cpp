@@ -17,7 +17,7 @@ std::string when_it_is_read(const CardView& card) {
   if (card.listens)
     return fmt::format("The agent at work on #{} reads it after its current step.\n", card.id);
   return fmt::format("Left for the agent's next turn on #{}.{}\n", card.id,
-                     card.running ? " It cannot reach the run that is under way." : "");
+                     card.running ? " The run that is under way is not interrupted." : "");
 }
 
 std::string words_for_the_agent(const NewMessages& found) {

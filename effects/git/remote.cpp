@@ -176,7 +176,8 @@ Result<std::string> base_to_push_on(const Remote& remote, const std::string& bra
   return failed(
       "remote_refused",
       fmt::format("{0} and {1}/{0} each have commits that the other lacks", branch, remote.name),
-      fmt::format("bring them together with `git pull {} {}`, then retry", remote.name, branch));
+      fmt::format("bring them together with `git pull --rebase {} {}`, then retry", remote.name,
+                  branch));
 }
 
 Result<std::string> base_before(const Repo& repo, const std::string& landed,

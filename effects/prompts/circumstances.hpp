@@ -17,9 +17,10 @@ struct Circumstances {
   std::vector<std::string> attachments;      // Paths.
   std::string type_prompt;                   // From the settings.
   std::vector<Recalled> learnings;
-  std::uint32_t context_window = 0;  // In tokens. 0 is the default.
-  const Account* account = nullptr;  // Of the run.
-  std::vector<std::string> changes;  // Since the work began, a sentence for each.
+  std::uint32_t context_window = 0;          // In tokens. 0 is the default.
+  const Account* account = nullptr;          // Of the run.
+  std::vector<std::string> changes;          // Since the work began, a sentence for each.
+  std::vector<std::string> failing_on_base;  // Tests, as last tried.
 };
 
 /// All that the world knows. Attachments are under `cards_folder`.

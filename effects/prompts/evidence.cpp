@@ -36,8 +36,9 @@ Chapter findings_in(const VerificationView& found, const std::vector<GapView>& g
   if (found.evidence && !found.evidence->survivors.empty()) {
     passages.push_back(
         {Priority::failure, "Grid's evidence", "",
-         "A mutant is a small fault that Grid put into the changed lines. One that no test noticed "
-         "is advice on where to look, and no defect by itself.\n"});
+         "A mutant is a small fault that Grid put into the changed lines. Only the tests that "
+         "fail without this change were run on it, so one that they missed is advice on where to "
+         "look, and no defect by itself.\n"});
   }
   return chapter;
 }

@@ -27,7 +27,7 @@ class Composer {
     return {template_for(card_),
             {{"id", std::to_string(card_.id)},
              {"role", std::string(name_of(role_))},
-             {"situation", situation() + stacking() + "\n" + sandbox()},
+             {"situation", situation() + project_notes() + stacking() + "\n" + sandbox()},
              {"type", rules::resolve_type(card_.type)},
              {"related", related_cards(card_, around_) + "\n" + unmerged_work(around_)},
              {"family", earlier_subcards(around_)},
@@ -161,6 +161,19 @@ class Composer {
          {"branch", card_.tree->place.branch},
          {"base", card_.settings().base_ref},
          {"tests", tests ? "`" + read_(*tests) + "`" : "the project has no test command"}});
+  }
+
+  /// What an agent would otherwise learn from a repair.
+  std::string project_notes() const {
+    if (!card_.tree || (role_ != Role::planner && !card_.is_written_by(role_))) return {};
+    std::string text;
+    for (const Blob& command : card_.settings().check_commands)
+      text += fmt::format("\nGrid also runs `{}`, which must find nothing new.\n", read_(command));
+    if (!around_.failing_on_base.empty()) {
+      text += fmt::format("\nThese tests failed on the base when Grid last tried it: {}.\n",
+                          list_some(around_.failing_on_base, ", ", 10));
+    }
+    return text;
   }
 
   std::string stacking() const {

@@ -4,7 +4,9 @@
 
 #include "effects/context/confinement.hpp"
 #include "effects/git/inspect.hpp"
+#include "effects/steps/try_out.hpp"
 #include "events/schema/events.codec.hpp"
+#include "rules/proof/reports.hpp"
 
 namespace grid {
 namespace {
@@ -62,6 +64,14 @@ std::vector<std::string> changes_around(const EffectContext& context) {
   return changes;
 }
 
+/// Only while the card has no check of its own, which would know better.
+std::vector<std::string> failing_on_base(const EffectContext& context) {
+  const rules::Card& card = context.card();
+  if (!card.tree || card.progress.verification) return {};
+  const auto known = last_try(context);
+  return known ? rules::names_of(rules::failures_in(known->report)) : std::vector<std::string>{};
+}
+
 /// Grid does not hear of a merge that a person makes.
 void drop_merged(const EffectContext& context, std::vector<const rules::Card*>& cards) {
   std::erase_if(cards, [&](const rules::Card* other) {
@@ -84,6 +94,7 @@ Result<Prompt> brief(const EffectContext& context) {
   around.learnings = learnings_for(context.world(), card, plan, *workspace.recall, workspace.read);
   if (card.tree && card.is_being_executed()) around.changes = changes_around(context);
   drop_merged(context, around.unmerged);
+  around.failing_on_base = failing_on_base(context);
   Prompt prompt = prompt_for(card, plan, around, workspace.read);
   if (prompt.refusal) return prompt;
   GRID_TRY(make_folder(context.folder()));

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "effects/git/hooks.hpp"
 #include "effects/git/inspect.hpp"
 #include "effects/git/retiring.hpp"
 #include "events/support/text.hpp"
@@ -28,6 +29,7 @@ Result<std::string> checkout_before(const EffectContext& context) {
 bool is_watched(const EffectContext& context) {
   const rules::Card& card = context.card();
   if (context.worktree().is_users()) return !card.is_being_executed();
+  if (git::is_sandboxed(context.repo())) return false;  // Its agent cannot even see it.
   return !context.world().ledger().checkouts.contains(card.project);
 }
 

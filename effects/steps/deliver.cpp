@@ -95,10 +95,13 @@ Result<bool> push_and_land(StepContext& step, const git::Remote& remote,
   return true;
 }
 
-/// Empty for commits that must land as they are: steps, and what a remote's branch has.
-Result<std::string> start_of_squashed(const StepContext& step) {
+/// Empty for commits that must land as they are: steps, what a remote's branch has, and work that
+/// brings other commits along to `onto`, if that is given.
+Result<std::string> start_of_squashed(const StepContext& step, const std::string& onto) {
   const rules::Progress& progress = step.card().progress;
   if (progress.squashed != step.intent().commit) return "";
+  if (!onto.empty() && !GRID_TRY(git::holds(step.repo(), onto, progress.verification->base)))
+    return "";
   const bool is_published = !GRID_TRY(published_part(step, progress.squashed)).empty();
   return is_published ? "" : progress.verification->base;
 }
@@ -114,8 +117,8 @@ Result<> merge(StepContext& step, const std::optional<git::Remote>& remote) {
   }
   const Standing standing = GRID_TRY(examine_standing(step));
   if (standing.is_stopped) return {};
-  order.replay_from =
-      standing.stale_base.empty() ? GRID_TRY(start_of_squashed(step)) : standing.stale_base;
+  order.replay_from = standing.stale_base.empty() ? GRID_TRY(start_of_squashed(step, order.onto))
+                                                  : standing.stale_base;
   const git::Candidate candidate =
       GRID_TRY(step.writing([&] { return git::make_candidate(repo, order); }));
   if (candidate.commit.empty()) {

@@ -28,7 +28,11 @@ git::Wording wording_for(const StepContext& step) {
     if (auto text = read_intact(*given->message.quote, step.workspace().read))
       wording.messages.push_back(std::move(*text));
   }
-  wording.messages.push_back(card.title);
+  const auto& undone = card.reverts;
+  wording.messages.push_back(undone ? fmt::format("{}\n\nThis reverts card {}, which landed as {}.",
+                                                  card.title, undone->card,
+                                                  short_commit(undone->landed))
+                                    : card.title);
   return wording;
 }
 
@@ -84,6 +88,18 @@ Result<std::string> squashed_commit(const StepContext& step, const git::Worktree
   return step.writing([&] { return git::squash(step.repo(), order); });
 }
 
+void warn_of_other_words(StepContext& step, const std::string& commit) {
+  const git::Repo& repo = step.repo();
+  const bool has_a_message = step.card().progress.commit_message && step.card().subcards.empty() &&
+                             commit != step.card().progress.verification->base;
+  if (!has_a_message || !git::has_any_hook(repo, {"commit-msg"}).value_or(false)) return;
+  const std::string made =
+      git::read(repo, repo.root, {"log", "-1", "--no-show-signature", "--format=%s", commit, "--"})
+          .value_or("");
+  if (!wording_for(step).messages.front().starts_with(trim(made)))
+    step.warn("To suit the commit-msg hook, the commit's subject is:", trim(made));
+}
+
 }  // namespace
 
 Result<std::string> published_part(const StepContext& step, const std::string& commit) {
@@ -124,6 +140,7 @@ Result<> squash(StepContext& step) {
           step.writing([&] { return git::replace_tip(step.repo(), tree, approved, commit); }))) {
     step.facts.squashed = WorkSquashed{approved, commit};
     step.facts.tip = commit;
+    warn_of_other_words(step, commit);
     return {};
   }
   GRID_TRY(branch_has_moved(step));

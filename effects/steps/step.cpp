@@ -19,10 +19,11 @@ std::pair<Obstacle, std::string> obstacle_of(const Error& error) {
   if (error.code == "blocker_unlanded")
     return {Obstacle::blocker_unlanded, "Other work has to land first:"};
   if (error.code == "cannot_run") {
-    return {Obstacle::cannot_run,
-            "The tests cannot run here, even without this card's work, so no agent is started. "
-            "Install what they lack, or change them with `gridctl config set test_command CMD` or "
-            "`setup_command`; then retry. Approve only if this card is to mend that."};
+    return {
+        Obstacle::cannot_run,
+        "The tests cannot run here, even without this card's work, so no agent is started. "
+        "Install what they lack, or run `gridctl init` from a shell in which they work, or with "
+        "another --test or --setup; then retry. Approve only if this card is to mend that."};
   }
   if (error.code == "checkout_busy")
     return {Obstacle::checkout_busy, "Your checkout is in the way:"};

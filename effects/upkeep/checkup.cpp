@@ -170,9 +170,12 @@ std::optional<Diagnosis> examine_environment(const WorkspaceContext& workspace,
 Result<std::string> describe_repository(const git::Repo& repo, const rules::Project& project) {
   if (!project.settings) return failed("no_settings", "it has never had settings that can be read");
   const std::string& base = project.settings->base_ref;
-  const std::string tip = GRID_TRY(git::branch_tip(repo, base));
+  const Result<std::string> tip = git::branch_tip(repo, base);
+  if (!tip)
+    return failed("no_base", tip.error().message,
+                  "name the base with `gridctl init --base BRANCH`");
   GRID_TRY(git::identity(repo));
-  return fmt::format("{}, with {} at {}", repo.root.string(), base, short_commit(tip));
+  return fmt::format("{}, with {} at {}", repo.root.string(), base, short_commit(*tip));
 }
 
 }  // namespace

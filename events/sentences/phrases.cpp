@@ -50,7 +50,7 @@ std::string_view checkpoint_phrase(CheckpointKind kind, Subject subject) {
     case CheckpointKind::human_action:
       return "it needs a person to act";
     case CheckpointKind::conflict:
-      return "it ran into a conflict";
+      return "something is in the way";
     case CheckpointKind::failure:
       return "it ran into a failure";
     case CheckpointKind::stale:

@@ -124,7 +124,8 @@ MissionView mission_view(const World& world, const Card& head, const std::string
                    .ended = head.stage == Stage::closed ? head.closed_at : Time{}};
   const auto part_of = [&](const Card& card) {
     PartView part{view_of(world, card, cards_folder, read)};
-    view.commits += card.is_inspector() || !card.subcards.empty() ? 0 : card.commits;
+    if (!card.is_inspector() && card.subcards.empty())
+      view.commits += card.progress.squashed.empty() ? card.commits : 1;
     if (!card.run) return part;
     part.role = card.run->intent.role;
     view.last_heartbeat = std::max(view.last_heartbeat, world.run(card.run->intent.run)->last_beat);

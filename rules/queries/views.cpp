@@ -88,7 +88,7 @@ void add_work(CardView& view, const Card& card, const BlobReader& read) {
   }
   view.pull_request = card.pull_request;
   view.deployed = progress.deployed;
-  if (progress.commit_message)
+  if (progress.commit_message && progress.squashed.empty())
     view.commit_message = spell_out(progress.commit_message->message, read);
   if (progress.review) view.findings = finding_views(progress.review->findings, read);
   view.unfixed = unfixed_findings(card, read);

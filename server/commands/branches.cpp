@@ -153,13 +153,13 @@ Result<> require_fit_to_land(const RequestContext& context, const rules::Card& c
   if (pushes) GRID_TRY(remote_of(context.workspace, repo, card));
   const git::Bases bases = known_bases(context.workspace, repo, card);
   const std::string& fork = card.progress.verification->base;
-  if (pushes || !renamed.empty() || GRID_TRY(git::holds(repo, bases.local, fork)) ||
+  if (pushes || !renamed.empty() || GRID_TRY(git::has_changes_of(repo, bases.local, fork)) ||
       !GRID_TRY(git::either_holds(repo, bases, fork))) {
     return {};
   }
   return refused("base_behind",
                  fmt::format("the work builds on commits that your {} lacks", target),
-                 "pull them first");
+                 "pull them first, as with `git pull --rebase`");
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "effects/git/rewriting.hpp"
 #include "effects/settings/detect_checks.hpp"
 #include "effects/settings/monorepo.hpp"
+#include "effects/steps/publishing.hpp"
 #include "events/support/json.hpp"
 #include "events/support/text.hpp"
 #include "rules/commands/permissions.hpp"
@@ -49,7 +50,9 @@ ProjectFacts with_renamed_base(RequestContext& context, const git::Repo& repo,
   if (name.empty()) return given;
   const auto remote = git::find_remote(repo, "", name);
   // A push would make a branch of that name beside the remote's own base.
-  const bool is_only_here = remote && git::last_fetched(*remote, name).empty() &&
+  const bool pushes =
+      uses_a_remote(given.delivery.value_or(chosen.delivery.value_or(Delivery::branch)));
+  const bool is_only_here = pushes && remote && git::last_fetched(*remote, name).empty() &&
                             !git::last_fetched(*remote, *chosen.base_ref).empty();
   if (is_only_here) return given;
   context.warn(fmt::format("the base {} is called {} now", *chosen.base_ref, name));

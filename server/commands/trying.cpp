@@ -38,7 +38,7 @@ Tried describe_try(const TrialResult& result, const Settings& settings) {
             rules::has_names(result)
                 ? fmt::format("{} passed in {}.", counted(passed, "test"), took)
                 : fmt::format("The tests passed in {}. No runner named them, so only their "
-                              "exit status will count.",
+                              "exit status will count, unless `test_reports` names JUnit files.",
                               took)};
   }
   if (passed > 0 && failing > 0 && result.ending == TrialEnding::exited) {

@@ -170,7 +170,7 @@ BOOST_FIXTURE_TEST_CASE(the_report_has_the_evidence_and_no_false_alarm, Workspac
   const std::string page = ctl({"audit", "export", "--format", "html"});
   for (const char* fact :
        {"1 new test fails without this change", "prove the change:</p><ul><li>", "test_tax",
-        "Mutants that no test noticed", "failed, as they are meant to",
+        "Mutants that the proving tests missed", "failed, as they are meant to",
         "“pass”, before the delivery", "<code>required</code>"}) {
     BOOST_TEST(has(page, fact));
   }

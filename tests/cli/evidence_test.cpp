@@ -37,7 +37,7 @@ BOOST_AUTO_TEST_CASE(a_summary_leads_with_the_evidence_and_lists_what_was_not_fi
              "\nTests that fail on the base too\n  - test_old.py::test_fax\n"
              "\nFlaky tests\n  - test_net.py::test_ping\n"
              "\nTests that the plan let change\n  - test_tax.py\n"
-             "\nMutants that no test noticed\n  - cart.py:3: `<` became `<=`\n"
+             "\nMutants that the proving tests missed\n  - cart.py:3: `<` became `<=`\n"
              "\nGaps that the verifier excused\n"
              "  - tests-removed:test_gift.py, for which the executor says: The card asks\n"
              "\nNot shown\n  - lint, since there is none\n"

@@ -117,6 +117,20 @@ BOOST_AUTO_TEST_CASE(a_message_of_grids_own_is_put_right_without_an_agent) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_revert_says_what_it_undoes_in_a_form_that_the_hook_takes) {
+  hook("commit-msg", R"(head -1 "$1" | grep -qE '^(feat|revert): [a-z]')");
+  work_in_steps({"Add search"});
+  start();
+  run();
+  BOOST_TEST(has(warnings(), "feat: add search"));
+
+  ctl({"revert", "1"});
+  wait_done("2");
+
+  BOOST_TEST(git({"log", "-1", "--format=%B"})
+                 .starts_with("revert: implement search\n\nThis reverts card 1"));
+}
+
 BOOST_AUTO_TEST_CASE(a_person_gives_the_message_that_nobody_else_could) {
   hook("commit-msg", R"(grep -q SHOP-7 "$1")");
   start();

@@ -58,7 +58,7 @@ BOOST_AUTO_TEST_CASE(bases_that_have_diverged_wait_for_the_user) {
   const std::string mine = commit({{"mine.txt", "1\n"}});
   release();
 
-  BOOST_TEST(has(stops_at(id, "conflict"), "git pull origin trunk"));
+  BOOST_TEST(has(stops_at(id, "conflict"), "git pull --rebase origin trunk"));
 
   BOOST_TEST(tip() == mine);
   BOOST_TEST(remote_tip() == theirs);

@@ -119,7 +119,7 @@ BOOST_AUTO_TEST_CASE(each_summary_has_the_evidence_and_the_finding_that_was_drop
     for (const char* part : {evidence, "test_tax", "major, dropped: It rounds down"})
       BOOST_TEST(has(text, part));
   }
-  BOOST_TEST(has(content_of(folder / "VERIFICATION.md"), "Mutants that no test noticed"));
+  BOOST_TEST(has(content_of(folder / "VERIFICATION.md"), "Mutants that the proving tests missed"));
   BOOST_TEST(has(ctl({"why", "1"}), evidence));
 }
 

@@ -276,7 +276,7 @@ describe("the board's page", () => {
     const listed = (name) => region("Evidence").getByRole("list", { name, exact: true });
     await see(/^1 new test fails without this change/, region("Evidence"));
     await see("test_tax", listed("Tests that prove the change"));
-    await see(/^tax\.py:[23]$/, listed("Mutants that no test noticed"));
+    await see(/^tax\.py:[23]$/, listed("Mutants that the proving tests missed"));
     await see("Lint, since", listed("Not shown"));
     await see("Excused by the verifier", region("Evidence"));
     await see("<b>No</b> more faxes", region("Evidence"));

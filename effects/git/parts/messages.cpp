@@ -55,16 +55,25 @@ std::string with_trailers(const MessageParts& parts, const Owner& owner,
 
 /// As commitlint and its kin want a subject by default.
 std::string conventional(const std::string& subject, const std::string& kind) {
-  static const RE2 prefixed(R"((\w+(?:\([^)]*\))?!?): *(.+))");
+  static const RE2 prefixed(
+      R"(((?i:feat|fix|chore|docs|test|refactor|perf|style|build|ci|revert)(?:\([^)]*\))?!?): *(.+))");
   std::string prefix;
   std::string words;
-  if (!full_match(subject, prefixed, &prefix, &words) || prefix != lower_ascii(prefix)) {
+  if (!full_match(subject, prefixed, &prefix, &words)) {
     prefix = kind;
     words = subject;
   }
   words.replace(0, 1, lower_ascii(words.substr(0, 1)));
   while (words.size() > 1 && words.ends_with('.')) words.pop_back();
-  return shorten(prefix + ": " + words, usual_subject_characters);
+  return lower_ascii(prefix) + ": " + words;
+}
+
+/// Whole words, with no mark that some are missing.
+std::string of_usual_length(const std::string& subject) {
+  constexpr std::string_view mark = "…";
+  std::string cut = shorten(subject, usual_subject_characters);
+  if (cut.ends_with(mark)) cut.resize(cut.size() - mark.size());
+  return cut;
 }
 
 std::vector<MessageParts> forms_of(const Wording& wording) {
@@ -74,8 +83,10 @@ std::vector<MessageParts> forms_of(const Wording& wording) {
     const std::string plainer = conventional(whole.subject, wording.kind);
     for (const MessageParts& form : {whole,
                                      {plainer, whole.body},
-                                     {shorten(whole.subject, usual_subject_characters)},
-                                     {plainer}}) {
+                                     {plainer},
+                                     {of_usual_length(whole.subject), whole.body},
+                                     {of_usual_length(plainer), whole.body},
+                                     {of_usual_length(plainer)}}) {
       if (!contains(forms, form)) forms.push_back(form);
     }
   }

@@ -83,7 +83,7 @@ export function Evidence({ card }: { card: Card }) {
         />
         <Listing title="Flaky tests" items={asCode(evidence?.flaky_tests)} />
         <Listing title="Tests that the plan let change" items={asCode(evidence?.changed_by_plan)} />
-        <Listing title="Mutants that no test noticed" items={survivors} />
+        <Listing title="Mutants that the proving tests missed" items={survivors} />
         {excused.map((gap) => (
           <GapRow gap={gap} tone="attention" acceptedBy="the verifier" />
         ))}

@@ -188,13 +188,15 @@ class Proposals {
 
 /// The line before and after, from a little before the change.
 std::string describe(const Candidate& candidate) {
-  constexpr std::size_t lead = 50;
+  constexpr std::size_t lead = 40;
   const Source& source = candidate.subject->source;
   const auto& [span, text, promise, change] = candidate.mutation;
   if (!change.empty()) return change;
   const std::size_t start = source.start_of(source.line_at(span.begin));
   const std::size_t end = std::min(source.text.find('\n', span.end), source.text.size());
-  const std::size_t begin = std::max(start, span.begin - std::min(span.begin, lead));
+  const std::size_t begin = span.begin - start <= lead
+                                ? start
+                                : std::min(source.text.find(' ', span.begin - lead), span.begin);
   const std::string mutated = fmt::format("{}{}{}", Span{begin, span.begin}.in(source.text), text,
                                           Span{span.end, end}.in(source.text));
   return fmt::format("`{}` became `{}`", excerpt(Span{begin, end}.in(source.text)),
