@@ -14,31 +14,14 @@ namespace {
 
 constexpr const char* own_loopback = "localhost,127.0.0.1,::1,0.0.0.0,.localhost";
 
-/// In either case. The run's come first, since an account may set its own.
-std::string setting(const std::string& name, const Environment& run, const Environment& user) {
-  for (const Environment* variables : {&run, &user}) {
-    for (const std::string& spelling : {lower_ascii(name), name}) {
-      if (variables->contains(spelling)) return std::string(trim(variables->at(spelling)));
-    }
-  }
-  return {};
-}
-
 ProxyOrder order_for(const Reach& reach, const Environment& run) {
+  // The run's come first, since an account may set its own.
+  const Proxies proxies = proxies_in(run, reach.user);
   ProxyOrder order{.served_port = reach.served_port,
                    .refusals = reach.refusals,
-                   .http_proxy = setting("HTTP_PROXY", run, reach.user),
-                   .https_proxy = setting("HTTPS_PROXY", run, reach.user),
-                   .no_proxy = setting("NO_PROXY", run, reach.user)};
-  const std::string for_all = setting("ALL_PROXY", run, reach.user);
-  // As for npm and the agents, one for plain HTTP serves for all if there is no other.
-  if (order.https_proxy.empty()) {
-    const bool is_fit = parse_upstream(for_all) || order.http_proxy.empty();
-    order.https_proxy = is_fit ? for_all : order.http_proxy;
-  }
-  if (order.http_proxy.empty() && !for_all.empty()) {
-    order.http_proxy = parse_upstream(for_all) ? for_all : order.https_proxy;
-  }
+                   .http_proxy = proxies.http,
+                   .https_proxy = proxies.https,
+                   .no_proxy = proxies.exempt};
   for (const std::string& text : reach.allowed) {
     if (auto entry = parse_allowed(text)) order.allowed.push_back(std::move(*entry));
   }

@@ -11,10 +11,14 @@
 namespace grid::network {
 namespace {
 
-std::string basic_authorization(std::string login) {
-  if (!contains(login, ':')) login += ':';
-  const auto decoded = kj::decodeBinaryUriComponent(kj::arrayPtr(login.c_str(), login.size()));
-  return std::string("Basic ") + kj::encodeBase64(decoded).cStr();
+std::string in_either_case(const std::string& name, const Environment& first,
+                           const Environment& others) {
+  for (const Environment* variables : {&first, &others}) {
+    for (const std::string& spelling : {lower_ascii(name), name}) {
+      if (variables->contains(spelling)) return std::string(trim(variables->at(spelling)));
+    }
+  }
+  return {};
 }
 
 /// An address as ones and zeros. Empty for a name.
@@ -51,6 +55,28 @@ bool names(std::string_view word, const Endpoint& target) {
 
 }  // namespace
 
+Proxies proxies_in(const Environment& first, const Environment& others) {
+  Proxies proxies{.http = in_either_case("HTTP_PROXY", first, others),
+                  .https = in_either_case("HTTPS_PROXY", first, others),
+                  .exempt = in_either_case("NO_PROXY", first, others)};
+  const std::string for_all = in_either_case("ALL_PROXY", first, others);
+  // As for npm and the agents, one for plain HTTP serves for all if there is no other.
+  if (proxies.https.empty()) {
+    const bool is_fit = parse_upstream(for_all) || proxies.http.empty();
+    proxies.https = is_fit ? for_all : proxies.http;
+  }
+  if (proxies.http.empty() && !for_all.empty()) {
+    proxies.http = parse_upstream(for_all) ? for_all : proxies.https;
+  }
+  return proxies;
+}
+
+std::string basic_authorization(std::string login) {
+  if (!contains(login, ':')) login += ':';
+  const auto decoded = kj::decodeBinaryUriComponent(kj::arrayPtr(login.c_str(), login.size()));
+  return std::string("Basic ") + kj::encodeBase64(decoded).cStr();
+}
+
 std::optional<Upstream> parse_upstream(std::string_view url) {
   url = trim(url);
   if (const auto end = url.find("://"); end != std::string_view::npos) {
@@ -74,6 +100,10 @@ bool is_exempt(const Endpoint& target, std::string_view no_proxy) {
   const std::vector<std::string_view> words = split(list, ',');
   return std::any_of(words.begin(), words.end(),
                      [&](std::string_view word) { return names(word, target); });
+}
+
+bool goes_directly(const Endpoint& target, std::string_view no_proxy) {
+  return is_loopback(target.host) || is_exempt(target, no_proxy);
 }
 
 }  // namespace grid::network

@@ -64,7 +64,7 @@ Dialed Dialer::outward(const Endpoint& target) {
 
 std::optional<Upstream> Dialer::upstream_for(const Endpoint& target, Traffic traffic) const {
   if (permission_for(target, order_.allowed) == Permission::none) return std::nullopt;
-  if (is_loopback(target.host) || is_exempt(target, order_.no_proxy)) return std::nullopt;
+  if (goes_directly(target, order_.no_proxy)) return std::nullopt;
   return parse_upstream(traffic == Traffic::http ? order_.http_proxy : order_.https_proxy);
 }
 

@@ -249,12 +249,13 @@ Dialed Relay::open_tunnel(const Endpoint& target) {
   });
 }
 
-Dialed Relay::ask_for_tunnel(Stream proxy, const Upstream& upstream, const Endpoint& target) const {
+Dialed ask_for_tunnel(Stream proxy, const Upstream& upstream, const Endpoint& target) {
   const std::string authority = spell(target);
-  kj::HttpHeaders headers(*table_);
+  auto table = kj::heap<kj::HttpHeaderTable>();
+  kj::HttpHeaders headers(*table);
   headers.set(Header::HOST, authority.c_str());
   if (!upstream.authorization.empty()) {
-    headers.set(proxy_authorization_, upstream.authorization.c_str());
+    headers.add("Proxy-Authorization", upstream.authorization.c_str());
   }
   std::string request = headers.serializeRequest(kj::HttpMethod::GET, authority.c_str()).cStr();
   request.replace(0, get_verb.size(), connect_verb);
@@ -262,8 +263,9 @@ Dialed Relay::ask_for_tunnel(Stream proxy, const Upstream& upstream, const Endpo
   kj::AsyncIoStream& stream = *proxy;
   return write(stream, request)
       .then([&stream] { return read_head(stream); })
-      .then([this, proxy = kj::mv(proxy)](std::string head) mutable -> Result<Stream> {
-        kj::HttpHeaders answer(*table_);
+      .then([table = kj::mv(table),
+             proxy = kj::mv(proxy)](std::string head) mutable -> Result<Stream> {
+        kj::HttpHeaders answer(*table);
         const unsigned status = parse_answer(answer, head).statusCode;
         if (status / 100 == 2) return kj::mv(proxy);
         return failed("unreachable", "the user's own proxy answered with " +

@@ -8,6 +8,9 @@
 
 namespace grid::network {
 
+/// On a connection to the user's proxy, which from then on leads to `target`.
+Dialed ask_for_tunnel(Stream proxy, const Upstream& upstream, const Endpoint& target);
+
 /// Each client must outlive the promise that serves it.
 class Relay {
  public:
@@ -33,7 +36,6 @@ class Relay {
   kj::Promise<void> pass_answer(kj::AsyncIoStream& server, kj::AsyncIoStream& client) const;
   kj::Promise<void> turn_away(kj::AsyncIoStream& client, const Error& error) const;
   Dialed open_tunnel(const Endpoint& target);
-  Dialed ask_for_tunnel(Stream proxy, const Upstream& upstream, const Endpoint& target) const;
 
   Dialer& dialer_;
   kj::HttpHeaderId proxy_authorization_;
