@@ -1,5 +1,7 @@
 #include "effects/notify/desktop.hpp"
 
+#include <absl/strings/str_replace.h>
+
 #include "effects/process/environment.hpp"
 #include "events/support/text.hpp"
 
@@ -10,13 +12,7 @@ using Argv = std::vector<std::string>;
 
 /// A notification's body is markup, and notify-send reads backslashes in it too.
 std::string escaped(std::string_view text) {
-  const std::map<char, std::string_view> escapes{
-      {'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'\\', "\\\\"}};
-  std::string body;
-  for (const char byte : text) {
-    body += escapes.contains(byte) ? escapes.at(byte) : std::string_view(&byte, 1);
-  }
-  return body;
+  return absl::StrReplaceAll(escape_markup(text), {{"\\", "\\\\"}});
 }
 
 /// The best first. The names are those of the freedesktop.org sound theme.
@@ -40,8 +36,8 @@ void tell_desktop(const Notice& notice, const Environment& environment) {
   if (value_of(environment, "DISPLAY").empty() && value_of(environment, "WAYLAND_DISPLAY").empty())
     return;
   if (notice.ways.desktop) {
-    succeeds({"notify-send", "--app-name=Grid", "--", one_line(notice.headline),
-              escaped(notice.message)},
+    succeeds({"notify-send", "--app-name=Grid", "--", one_line(notice.headline()),
+              escaped(notice.message())},
              environment);
   }
   if (!notice.ways.sound) return;

@@ -1,9 +1,11 @@
 #include "effects/notify/notice.hpp"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include "events/support/json.hpp"
 #include "events/support/text.hpp"
+#include "rules/policy/checkpoints.hpp"
 #include "rules/policy/notifications.hpp"
 
 namespace grid::notify {
@@ -43,25 +45,43 @@ std::string json_of(const Notice& notice, const rules::World& world, const Recor
       R"({{"seq":{},"time":{},"notification":{},"project":{},"card":{},"title":{},"mission":{},)"
       R"("checkpoint":{},"message":{},"text":{}}})",
       record.seq, json_string(format_time(record.time)), json_string(name_of(notice.kind)),
-      json_string(world.workspace().project(card.project).name), card.id, json_string(card.title),
+      json_string(notice.project), card.id, json_string(card.title),
       mission == nullptr ? "null" : json_string(mission->id),
-      opened == nullptr ? "null" : json_string(name_of(opened->kind)), json_string(notice.message),
-      json_string(notice.headline));
+      opened == nullptr ? "null" : json_string(name_of(opened->kind)),
+      json_string(notice.message()), json_string(notice.headline()));
 }
 
 }  // namespace
 
+std::string Notice::message() const {
+  constexpr std::size_t most_characters = 500;
+  return shorten(one_line(question), most_characters);
+}
+
 std::optional<Notice> notice_of(const rules::World& world, const Record& record,
                                 const BlobReader& read) {
-  constexpr std::size_t most_characters = 500;
   const std::optional<Notification> kind = rules::notification_due(world, record);
   if (!kind) return std::nullopt;
   const rules::Card& card = *world.card(record.card);
-  Notice notice{*kind, world.project(card.project)->settings->notifying,
-                fmt::format("Card {} {}: {}", card.id, phrase_of(*kind), card.title)};
-  notice.message = shorten(one_line(message_in(record.event, read)), most_characters);
+  Notice notice{.kind = *kind,
+                .ways = world.project(card.project)->settings->notifying,
+                .card = card.id,
+                .heading = fmt::format("Card {} {}", card.id, phrase_of(*kind)),
+                .project = world.workspace().project(card.project).name,
+                .title = card.title,
+                .question = message_in(record.event, read)};
+  if (const auto* opened = record.event.as<CheckpointOpened>()) {
+    for (const Note& option : opened->options) notice.options.push_back(spell_out(option, read));
+    // Once the card has gone on, they would answer some other question.
+    if (card.checkpoint && card.checkpoint->checkpoint == opened->checkpoint)
+      notice.commands = rules::answering_commands(card);
+  }
   notice.json = json_of(notice, world, record);
   return notice;
+}
+
+std::string escape_markup(std::string_view text) {
+  return absl::StrReplaceAll(std::string(text), {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}});
 }
 
 }  // namespace grid::notify

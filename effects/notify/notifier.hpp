@@ -8,6 +8,7 @@
 #include "effects/context/projection.hpp"
 #include "effects/context/workspace_context.hpp"
 #include "effects/notify/notice.hpp"
+#include "effects/notify/pacing.hpp"
 
 namespace grid {
 
@@ -21,10 +22,17 @@ class Notifier final : public Projection {
   Delay hear(const rules::World& world, const std::vector<Record>& records) override;
 
  private:
+  struct Outgoing {
+    Seq seq = 0;
+    std::optional<Record> record;  // Without one, only the cursor moves.
+  };
+
   Next work() override;
   void catch_up(const rules::World& world);
-  void send(const rules::World& world, const Record& record);
-  void call_webhook(const rules::Card& card, const notify::Notice& notice);
+  void take(const rules::World& world, const Record& record);
+  Delay empty_outbox(const rules::World& world);
+  /// None once the webhook is done with it. Otherwise, when to come back.
+  Delay call_webhook(const rules::World& world, const notify::Notice& notice);
   void advance(Seq seq);
   fs::path cursor_file() const { return workspace_.home.daemon() / "notifications.cursor"; }
 
@@ -32,11 +40,13 @@ class Notifier final : public Projection {
   LogAccess& log_;
   Seq cursor_ = 0;
   std::optional<rules::World> resumed_;  // Until the first round.
-  std::string dead_webhook_;             // A person has been told of it.
+  std::deque<Outgoing> outbox_;          // The desktop has had these, and the webhook has not.
+  WebhookSettings webhook_;              // The one that `pacing_` is about.
+  notify::Pacing pacing_;
 
   std::mutex mutex_;  // Guards the rest.
   std::deque<Record> news_;
-  rules::World newest_;
+  std::optional<rules::World> newest_;  // For as long as anything is left to send.
 };
 
 }  // namespace grid

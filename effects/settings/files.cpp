@@ -205,7 +205,7 @@ Result<std::string> SettingsFiles::type_prompt(const std::string& type) {
   return value_at(file->reading->top, {"card_types", type, "prompt"}).value_or("");
 }
 
-Result<std::string> SettingsFiles::webhook() {
+Result<WebhookSettings> SettingsFiles::webhook() {
   const FilePointer file = GRID_TRY(state_->last_good_workspace_file());
   return file->alone.webhook;
 }

@@ -6,6 +6,7 @@
 #include "effects/agents/agent.hpp"
 #include "effects/git/inspect.hpp"
 #include "effects/settings/listing.hpp"
+#include "effects/settings/webhook.hpp"
 #include "events/home.hpp"
 #include "events/schema/rpc.hpp"
 
@@ -75,8 +76,8 @@ class SettingsFiles {
   Result<AgentAccount> account(const std::string& name);
   /// The same. Empty if the type has none.
   Result<std::string> type_prompt(const std::string& type);
-  /// The same. Empty if there is none. It is a secret: never log or show it.
-  Result<std::string> webhook();
+  /// The same.
+  Result<WebhookSettings> webhook();
 
   /// Who git would commit as there; empty if it would refuse.
   git::Identity identity(const git::Repo& repo);

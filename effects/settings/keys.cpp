@@ -37,10 +37,10 @@ Price& price_at(Resolved& all, const Path& path) {
 
 template <class Part>
 Part& part_of(Resolved& all, const Path& path) {
-  if constexpr (std::is_same_v<Part, Resolved>) return all;
   if constexpr (std::is_same_v<Part, Price>) return price_at(all, path);
   if constexpr (std::is_same_v<Part, PolicyFlags>) return all.project.policy;
   if constexpr (std::is_same_v<Part, Notifying>) return all.project.notifying;
+  if constexpr (std::is_same_v<Part, WebhookSettings>) return all.webhook;
   if constexpr (std::is_same_v<Part, WorkspaceSettings>) return all.workspace;
   if constexpr (std::is_same_v<Part, AgentAccount>) return all.accounts[path[1]];
   if constexpr (std::is_same_v<Part, Account>) return all.accounts[path[1]].account;
@@ -118,7 +118,9 @@ std::vector<Key> workspace_keys() {
       {"max_runs_per_day", {Form::count}, 500U, here, to<&W::max_runs_per_day>},
       {"max_awaiting_review", {Form::count}, 20U, here, to<&W::max_awaiting_review>},
       {"daemon.heartbeat_interval_seconds", {Form::seconds}, 30s, here, to<&W::heartbeat_interval>},
-      {"daemon.notifications.webhook", {Form::address}, {}, here, to<&Resolved::webhook>},
+      {"daemon.notifications.webhook", {Form::address}, {}, here, to<&WebhookSettings::url>},
+      {"daemon.notifications.webhook_kind", one_of<WebhookKind>(), "auto", here,
+       to<&WebhookSettings::kind>},
       {"workspace_budget_limit", {Form::dollars}, Money{}, here, to<&W::monthly_budget>},
       {"daily_budget_limit", {Form::dollars}, Money{100'000'000}, here, to<&W::daily_budget>},
       {"time_zone", {Form::zone}, {}, here, to<&W::time_zone>},

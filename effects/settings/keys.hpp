@@ -28,7 +28,7 @@ struct Resolved {
   Settings project;
   ProjectCommands commands;
   ShellSettings shell;
-  std::string webhook;
+  WebhookSettings webhook;
 };
 
 using Store = void (*)(Resolved& into, const Path& path, const Value& value);

@@ -213,10 +213,10 @@ BOOST_AUTO_TEST_CASE(mission_keys_have_defaults_and_take_fractions) {
 BOOST_AUTO_TEST_CASE(a_webhook_comes_from_the_workspace_alone_and_is_never_listed) {
   configure_project(R"({"daemon": {"notifications": {"webhook": "http://127.0.0.1/theirs"}}})");
   BOOST_TEST(has(warnings(), "webhook does not apply here"));
-  BOOST_TEST(must(files.webhook()) == "");
+  BOOST_TEST(must(files.webhook()).url == "");
 
   configure(R"({"daemon": {"notifications": {"webhook": "http://127.0.0.1/mine"}}})");
-  BOOST_TEST(must(files.webhook()) == "http://127.0.0.1/mine");
+  BOOST_TEST(must(files.webhook()).url == "http://127.0.0.1/mine");
   const SettingList list = must(files.list(place, {}));
   for (const SettingView& setting : list.settings) BOOST_TEST(!has(setting.value, "127.0.0.1"));
 }

@@ -243,6 +243,45 @@ BOOST_AUTO_TEST_CASE(a_dead_webhook_is_told_of_once_and_without_its_address) {
   BOOST_TEST(!has(ctl({"log", "--json"}), "SECRET"));
 }
 
+BOOST_AUTO_TEST_CASE(slack_is_asked_the_question_through_the_proxy) {
+  const Webhook proxy({200});
+  environment["http_proxy"] = "http://bob:dummy@" + proxy.address();
+  const Json webhook{{"webhook", "http://hooks.invalid/a%20b?c"}, {"webhook_kind", "slack"}};
+  start({{"daemon", {{"notifications", webhook}}}});
+  script("executor", {"block 'ask: {question: Which <db>, options: [SQLite, Postgres], "
+                      "class: architectural}'"});
+  run(at_checkpoint);
+  const Webhook::Request request = proxy.await_requests(1).at(0);
+  BOOST_TEST(has(request.head, "POST http://hooks.invalid/a%20b?c "));
+  BOOST_TEST(has(request.head, "Proxy-Authorization: Basic Ym9iOmR1bW15\r\n"));
+  BOOST_TEST(has(Json::parse(request.body).at("text").get<std::string>(),
+                 "Which &lt;db&gt;\n• SQLite\n• Postgres\n\ngridctl answer 1 TEXT"));
+}
+
+BOOST_AUTO_TEST_CASE(
+    notifications_wait_out_a_retry_after_but_not_for_the_desktop_or_a_new_address) {
+  install("notify-send");
+  install("canberra-gtk-play");
+  environment["WAYLAND_DISPLAY"] = stage() / "no-display";
+  const Webhook busy({429}, {.retry_after = "3600"});
+  start_asking(calling(busy));
+  run(at_checkpoint);
+  busy.await_posts(1);
+  answer_and_finish();
+  BOOST_TEST(comes_to_hold(stage() / "notify-send", "Card 1 is done"));
+
+  const Webhook other({200});
+  Json settings = calling(other);
+  settings["daemon"]["notifications"]["webhook_kind"] = "ntfy";
+  configure(settings);
+  run(at_checkpoint);
+  const std::vector<Webhook::Request> requests = other.await_requests(3);
+  BOOST_TEST(busy.await_posts(1).size() == 1U);
+  // The first has been answered since.
+  BOOST_TEST(requests[0].body.ends_with("Log in <b>now</b>\n\ngridctl card show 1"));
+  BOOST_TEST(has(requests[2].body, "gridctl approve 2"));
+}
+
 BOOST_AUTO_TEST_CASE(a_redirect_is_not_followed) {
   const Webhook hook({307, 200});
   start(calling(hook));
