@@ -20,7 +20,8 @@ struct TwoShells : Terminal {
   void start_both(const Json& patch = Json::object()) {
     configure(patch);
     in_blog("gridctl init");
-    ctl({"init", "--no-try", "--test", "echo \"$PGDATABASE $DB_PASSWORD $BLOG_PORT\" >" + seen_file()});
+    ctl({"init", "--no-try", "--test",
+         "echo \"$PGDATABASE $DB_PASSWORD $BLOG_PORT\" >" + seen_file()});
   }
 
   void in_blog(const std::string& code) const { with_blogs_variables("cd ../blog; " + code); }
