@@ -70,6 +70,9 @@ std::string lack_in(std::string_view line) {
 
 std::string why_cannot_run(const TrialResult& result) {
   if (result.ending == TrialEnding::not_set_up) return "set-up fails";
+  if (result.ending == TrialEnding::timed_out)
+    return fmt::format("they do not end within {} (test_timeout_seconds)",
+                       format_duration(result.took));
   if (result.ending != TrialEnding::exited || is_green(result)) return {};
   if (!tests_in(result.report, &Test::ran).empty()) return {};
   constexpr std::size_t last_lines = 30;

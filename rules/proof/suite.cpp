@@ -112,7 +112,8 @@ Pending<Outcome> base_if_unable(const Examination& exam) {
       first_run(Purpose::base_tests, exam.inquiry.test_command, exam.inquiry.base);
   Outcome base = exam.base;
   // The program may have gone since the base ran.
-  if (why_cannot_run(*base).empty()) base = GRID_NEED(exam.trials.outcome_of(second_run(on_base)));
+  if (why_cannot_run(*base).empty() && exam.head->ending == TrialEnding::exited)
+    base = GRID_NEED(exam.trials.outcome_of(second_run(on_base)));
   return why_cannot_run(*base).empty() ? nullptr : base;
 }
 

@@ -41,7 +41,7 @@ Tried describe_try(const TrialResult& result, const Settings& settings) {
                               "exit status will count, unless `test_reports` names JUnit files.",
                               took)};
   }
-  if (passed > 0 && failing > 0 && result.ending == TrialEnding::exited) {
+  if (passed > 0 && failing > 0) {
     return {
         Health::warning,
         fmt::format(

@@ -24,6 +24,13 @@ BOOST_AUTO_TEST_CASE(what_the_machine_lacks_is_told_from_what_the_code_does) {
     BOOST_TEST(rules::why_cannot_run(exited(1, std::string("$ test\n") + said)) == lack);
 }
 
+BOOST_AUTO_TEST_CASE(one_that_never_ends_cannot_as_in_a_watch_mode) {
+  TrialResult result = ran({{"test_add", pass}});
+  result.ending = TrialEnding::timed_out;
+
+  BOOST_TEST(rules::why_cannot_run(result).starts_with("they do not end"));
+}
+
 BOOST_AUTO_TEST_CASE(a_suite_in_which_a_test_has_run_can_run) {
   TrialResult result = ran({{"test_add", fail}});
   result.output = "$ test\nsh: 1: convert: not found";
