@@ -1,5 +1,5 @@
 foreach(subject platform process agents sandbox git forge cards recognizer settings memory prompts
-                folder import views notify testing)
+                folder import intake views notify testing)
   add_subdirectory(${subject})
 endforeach()
 

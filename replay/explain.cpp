@@ -17,7 +17,7 @@ bool is_telling(const Event& event) {
   return is_one_of<CardFiled, CardMoved, CardDeleted, CheckpointOpened, CheckpointResolved,
                    RunStarted, RunEnded, WorkChecked, WorkApproved, WorkDelivered, WorkJudged,
                    FeedbackGiven, RetryScheduled, AccountPaused, StopRequested, CardFired,
-                   FiringSkipped, WorkReviewed, WorkDeployed, PullRequestSeen>(event);
+                   FiringSkipped, WorkReviewed, WorkDeployed, PullRequestSeen, RoundStarted>(event);
 }
 
 Result<std::vector<Record>> causes_of(const store::Log& log, Seq seq) {

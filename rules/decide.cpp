@@ -11,7 +11,8 @@ namespace {
 bool needs_a_card(const Action& action) {
   return !is_one_of<ConfigureWorkspace, RegisterProject, ConfigureProject, TrustFile, Redact,
                     RecordRepair, FileCard, ResetBudget, AddLearning, ForgetLearning, ImportCards,
-                    StartOperation, EndOperation, MarkDigest, LocateProject, RemoveProject>(action);
+                    StartOperation, EndOperation, MarkDigest, LocateProject, RemoveProject,
+                    TakeIssue, WarnProject>(action);
 }
 
 }  // namespace

@@ -4,6 +4,18 @@
 #include "effects/process/environment.hpp"
 
 namespace grid::server {
+namespace {
+
+/// The engine is not used before the first call.
+IntakeLog log_for_intake(const actors::Engine& engine) {
+  return {.look = [&engine] { return engine.look(); },
+          .submit = [&engine](CardId card, Proposal proposal) -> Result<> {
+            GRID_TRY(engine.submit(actors::from_engine(card, 0, std::move(proposal))));
+            return {};
+          }};
+}
+
+}  // namespace
 
 fs::path user_home() {
   const Environment environment = own_environment();
@@ -26,7 +38,8 @@ Backend::Backend(const Home& home, std::unique_ptr<store::Log> opened, replay::R
       log_access(*log, engine),
       views(workspace, log_access),
       notifier(workspace, log_access),
-      effects(make_effects(workspace, {&files, &views, &notifier})),
+      intake(workspace, log_for_intake(engine)),
+      effects(make_effects(workspace, {&files, &views, &notifier, &intake})),
       services{.log = *log,
                .recorder = recorder,
                .effects = *effects,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "effects/folder/card_folder.hpp"
+#include "effects/intake/intake.hpp"
 #include "effects/notify/notifier.hpp"
 #include "effects/views/views.hpp"
 #include "server/dispatcher.hpp"
@@ -26,6 +27,7 @@ struct Backend {
   EngineLog log_access;
   Views views;
   Notifier notifier;
+  Intake intake;
   std::unique_ptr<Effects> effects;
   actors::Services services;
   actors::Engine engine;

@@ -12,10 +12,11 @@ namespace {
 
 constexpr std::string_view card_prefix = "card-";
 
-/// Whether git, gh or glab could need it to reach a remote.
+/// Whether git or a forge's client could need it to reach a remote.
 bool opens_a_remote(std::string_view name) {
-  for (const char* prefix : {"GH_", "GITHUB_", "GITLAB_", "GLAB_", "GCM_", "GIT_SSH", "GIT_SSL_",
-                             "GIT_CONFIG_COUNT", "GIT_CONFIG_KEY_", "GIT_CONFIG_VALUE_"}) {
+  for (const char* prefix :
+       {"GH_", "GITHUB_", "GITLAB_", "GLAB_", "GITEA_", "GCM_", "GIT_SSH", "GIT_SSL_",
+        "GIT_CONFIG_COUNT", "GIT_CONFIG_KEY_", "GIT_CONFIG_VALUE_"}) {
     if (name.starts_with(prefix)) return true;
   }
   return name == "OAUTH_TOKEN" || lower_ascii(name).ends_with("_proxy");

@@ -32,7 +32,7 @@ struct WorkspaceContext {
   git::Repo repo_of(const rules::World& world, const rules::Card& card) const;
   git::Repo repo_of(const rules::World& world, ProjectId project) const;
 
-  /// The same, with the user's credentials for forges: for fetching, pushing, gh and glab alone.
+  /// The same, with the user's credentials for forges: for fetching, pushing and their APIs alone.
   /// Fails, with the code "no_environment", if a restart has lost one.
   Result<git::Repo> signed_in(git::Repo repo) const;
 

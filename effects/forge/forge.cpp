@@ -2,15 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "effects/forge/api.hpp"
-#include "effects/git/inspect.hpp"
+#include "effects/forge/kinds.hpp"
 #include "effects/pattern.hpp"
 #include "events/support/text.hpp"
 
 namespace grid::forge {
 namespace {
-
-constexpr int most_names = 20;
 
 /// What it printed, if it succeeded.
 std::optional<std::string> ask(const git::Remote& remote, std::vector<std::string> argv) {
@@ -26,17 +23,62 @@ std::string web_host(const git::Remote& remote, std::string host) {
   return host;
 }
 
-std::optional<Kind> kind_at(const git::Remote& remote, const std::string& host) {
-  if (host.find("github") != std::string::npos) return Kind::github;
-  if (host.find("gitlab") != std::string::npos) return Kind::gitlab;
-  if (ask(remote, {"gh", "auth", "status", "--hostname", host})) return Kind::github;
-  if (ask(remote, {"glab", "auth", "status", "--hostname", host})) return Kind::gitlab;
+std::optional<ForgeKind> kind_at(const git::Remote& remote, const std::string& host) {
+  if (host.find("github") != std::string::npos) return ForgeKind::github;
+  if (host.find("gitlab") != std::string::npos) return ForgeKind::gitlab;
+  if (ask(remote, {"gh", "auth", "status", "--hostname", host})) return ForgeKind::github;
+  if (ask(remote, {"glab", "auth", "status", "--hostname", host})) return ForgeKind::gitlab;
   return std::nullopt;
 }
 
-bool has_ended_with(const Forge& forge, const PullRequest& request, const std::string& commit) {
-  return git::fetch_commit(forge.remote, request.head, head_ref(forge.kind, request.number)) &&
-         git::holds(forge.remote.repo, request.head, commit).value_or(false);
+Result<std::vector<Address>> addresses_of(const git::Remote& remote) {
+  std::vector<Address> addresses;
+  for (const std::string& url : GRID_TRY(git::urls_of(remote))) {
+    std::optional<Address> address = address_in(url);
+    if (!address) continue;
+    if (address->is_ssh) address->host = web_host(remote, address->host);
+    addresses.push_back(std::move(*address));
+  }
+  return addresses;
+}
+
+/// A Gitea may be served from a folder, which is then no part of its projects' names.
+std::string take_folder(std::string& project) {
+  std::string folder;
+  partial_match(std::string(project), "^(.+)/([^/]+/[^/]+)$", &folder, &project);
+  return folder.empty() ? "" : "/" + folder;
+}
+
+std::string gitea_url(const git::Remote& remote, const Address& address,
+                      const std::string& folder) {
+  std::string url = value_of(remote.repo.environment, "GITEA_URL");
+  while (url.ends_with('/')) url.pop_back();
+  if (!url.empty()) return url;
+  return (address.origin.empty() ? "https://" + address.host : address.origin) + folder;
+}
+
+Result<std::string> fork_at(const git::Remote& fork, const std::string& host) {
+  for (const Address& address : GRID_TRY(addresses_of(fork))) {
+    if (address.host == host) return address.project;
+  }
+  return failed("remote_refused", fmt::format("the remote {} is not on {}", fork.name, host),
+                "name a fork there with `gridctl config set push_remote NAME`, then retry");
+}
+
+Result<SharedForge> connect(const git::Remote& remote, const Settings& settings, ForgeKind kind,
+                            const Address& address) {
+  Server server{
+      .kind = kind, .host = address.host, .repo = remote.repo, .poll = settings.forge_poll};
+  server.repo.hooks.reset();  // A request may outlive the step that those belong to.
+  Projects projects{address.project, address.project};
+  if (!settings.push_remote.empty())
+    projects.source =
+        GRID_TRY(fork_at(GRID_TRY(remote_for_branches(remote, settings)), address.host));
+  if (kind == ForgeKind::github) return make_github(std::move(server), std::move(projects));
+  if (kind == ForgeKind::gitlab) return make_gitlab(std::move(server), std::move(projects));
+  take_folder(projects.source);
+  server.url = gitea_url(remote, address, take_folder(projects.target));
+  return make_gitea(std::move(server), std::move(projects));
 }
 
 }  // namespace
@@ -53,62 +95,36 @@ std::optional<Address> address_in(const std::string& url) {
     if (!full_match(url, *form, &address.host, &address.project)) continue;
     if (address.project.ends_with(".git")) address.project.resize(address.project.size() - 4);
     address.host = lower_ascii(address.host);
+    std::string scheme;
+    if (partial_match(url, "^(https?://)(?:[^@/]*@)?([^/]+)", &scheme, &address.origin))
+      address.origin.insert(0, scheme);
     return address;
   }
   return std::nullopt;
 }
 
-Result<Forge> forge_of(const git::Remote& remote) {
-  for (const std::string& url : GRID_TRY(git::urls_of(remote))) {
-    std::optional<Address> address = address_in(url);
-    if (!address) continue;
-    if (address->is_ssh) address->host = web_host(remote, address->host);
-    if (const auto kind = kind_at(remote, address->host)) return Forge{remote, *kind, *address};
+Result<SharedForge> forge_of(const git::Remote& remote, const Settings& settings) {
+  for (const Address& address : GRID_TRY(addresses_of(remote))) {
+    const std::optional<ForgeKind> kind =
+        settings.forge == ForgeKind::detected ? kind_at(remote, address.host) : settings.forge;
+    if (kind) return connect(remote, settings, *kind, address);
   }
   return failed(
-      "remote_refused",
-      fmt::format("the remote {} is on no GitHub or GitLab that gh or glab knows", remote.name),
-      "log in to its host with `gh auth login` or `glab auth login`, or choose the delivery "
-      "`push`");
+      "remote_refused", fmt::format("the remote {} is on no forge that Grid knows", remote.name),
+      "log in to its host with `gh auth login` or `glab auth login`, or for Gitea and Forgejo run "
+      "`gridctl config set forge gitea`; or choose the delivery `push`");
 }
 
-std::string head_ref(Kind kind, std::uint64_t number) {
-  return fmt::format("refs/{}/{}/head", kind == Kind::github ? "pull" : "merge-requests", number);
-}
-
-Result<> push_branch(const git::Remote& remote, const std::string& branch,
-                     const std::string& commit) {
-  const std::string tip = GRID_TRY(git::fetch(remote, branch));
-  if (!tip.empty() && GRID_TRY(git::holds(remote.repo, tip, commit))) return {};
-  if (GRID_TRY(git::push(remote, commit, branch)) == git::Pushed::done) return {};
-  return failed(
-      "remote_refused",
-      fmt::format("{}/{} has commits that the card's branch lacks, and Grid never forces a push",
-                  remote.name, branch),
-      fmt::format("run `git merge {}/{}` in the card's worktree, then retry", remote.name, branch));
-}
-
-Result<PullRequest> publish(const Forge& forge, Offer offer) {
-  await_guarded(forge.remote.repo.lock);
-  const std::string usual = offer.branch;
-  for (int suffix = 2; suffix <= most_names; ++suffix) {
-    const std::vector<PullRequest> requests = GRID_TRY(requests_of(forge, offer.branch));
-    for (const PullRequest& request : requests) {
-      if (request.state != PullRequestState::open) continue;
-      GRID_TRY(push_branch(forge.remote, offer.branch, offer.commit));
-      return look_at(forge, request.number);
-    }
-    for (const PullRequest& request : requests) {
-      if (has_ended_with(forge, request, offer.commit)) return look_at(forge, request.number);
-    }
-    if (requests.empty()) {
-      GRID_TRY(push_branch(forge.remote, offer.branch, offer.commit));
-      return open_request(forge, offer);
-    }
-    offer.branch = fmt::format("{}-{}", usual, suffix);
+Result<git::Remote> remote_for_branches(git::Remote remote, const Settings& settings) {
+  if (settings.push_remote.empty()) return remote;
+  Result<git::Remote> fork = git::find_remote(remote.repo, settings.push_remote, "");
+  if (!fork) {
+    fork.error().hint =
+        "add it with `git remote add`, or change the setting push_remote; then retry";
+    return fork;
   }
-  return failed("remote_refused", fmt::format("{} has had too many pull requests", usual),
-                "go on in a new card");
+  remote.name = fork->name;
+  return remote;
 }
 
 }  // namespace grid::forge

@@ -104,6 +104,16 @@ Result<bool> holds(const Repo& repo, const std::string& tip, const std::string& 
   return GRID_TRY(Lineage::latest_shared(repo, GRID_TRY(full_id(repo, tip)), id)) == id;
 }
 
+Result<bool> would_conflict(const Repo& repo, const std::string& a, const std::string& b) {
+  const Call call{repo.root,
+                  {"merge-tree", "--write-tree", "--name-only", GRID_TRY(full_id(repo, a)),
+                   GRID_TRY(full_id(repo, b))}};
+  const Finished finished = GRID_TRY(try_change(repo, call));
+  if (finished.ok()) return false;
+  if (finished.status == 1 && !finished.out.empty()) return true;
+  return git_failure(repo, call.arguments, finished);
+}
+
 Result<std::string> merge_base(const Repo& repo, const std::string& a, const std::string& b) {
   std::string shared = GRID_TRY(
       Lineage::latest_shared(repo, GRID_TRY(full_id(repo, a)), GRID_TRY(full_id(repo, b))));

@@ -24,6 +24,8 @@ Result<bool> holds(const Repo& repo, const std::string& tip, const std::string& 
 /// How many commits `tip` holds that `other` does not.
 Result<std::uint32_t> count_beyond(const Repo& repo, const std::string& tip,
                                    const std::string& other);
+/// Whether merging the two commits would leave conflicts. Needs git 2.38.
+Result<bool> would_conflict(const Repo& repo, const std::string& a, const std::string& b);
 Result<bool> has_remote(const Repo& repo);
 
 struct Identity {

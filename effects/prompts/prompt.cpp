@@ -218,7 +218,8 @@ class Composer {
   Chapters feedback() const {
     const bool was_cut_off = card_.progress.history.crashed;
     return Chapters{essential(was_cut_off ? fill_template("cut_off") : ""), changes()} +
-           feedback_for(card_, role_, read_) + Chapters{summary_of(card_, read_), messages()};
+           feedback_for(card_, role_, read_) + round_on(card_, role_, read_) +
+           Chapters{summary_of(card_, read_), messages()};
   }
 
   Chapter messages() const {

@@ -15,17 +15,6 @@ namespace {
 
 using Blockers = std::vector<rules::BlockersWork>;
 
-/// Without work whose branch a person has deleted, or has merged in whatever way.
-Result<Blockers> unlanded_blockers(const StepContext& step, const git::Bases& known) {
-  Blockers unlanded;
-  for (rules::BlockersWork& work : rules::work_of_blockers(step.world(), step.card())) {
-    if (work.branch.empty() || !git::branch_tip(step.repo(), work.branch)) continue;
-    if (!GRID_TRY(git::either_has_changes_of(step.repo(), known, work.commit)))
-      unlanded.push_back(std::move(work));
-  }
-  return unlanded;
-}
-
 Failure land_first(const rules::BlockersWork& work, const std::string& why) {
   return failed("blocker_unlanded", why,
                 fmt::format("run `gridctl land {}`, and this card goes on by itself; or merge {} "
@@ -61,8 +50,11 @@ Result<BaseMerged> stack(StepContext& step, const std::string& base, const Block
 Result<BaseMerged> base_to_merge(StepContext& step) {
   const git::Repo& repo = step.repo();
   const git::Bases known = GRID_TRY(fresh_bases(step));
-  BaseMerged wanted =
-      GRID_TRY(with_blockers_work(step, GRID_TRY(git::newest_base(repo, known, step.facts.tip))));
+  // A pull request is merged there, whatever the user's own base has.
+  const bool is_for_the_remote = rules::is_in_a_round(step.card()) && !known.remote.empty();
+  const std::string base =
+      is_for_the_remote ? known.remote : GRID_TRY(git::newest_base(repo, known, step.facts.tip));
+  BaseMerged wanted = GRID_TRY(with_blockers_work(step, base));
   const std::string footing = GRID_TRY(footing_of(step, step.facts.tip));
   const bool is_sound = footing.empty() || step.card().works_on_base() ||
                         GRID_TRY(git::holds(repo, wanted.commit, footing)) ||
@@ -131,6 +123,16 @@ Result<git::Bases> fresh_bases(StepContext& step) {
               fetched.error().message);
   }
   return bases(step);
+}
+
+Result<Blockers> unlanded_blockers(const StepContext& step, const git::Bases& known) {
+  Blockers unlanded;
+  for (rules::BlockersWork& work : rules::work_of_blockers(step.world(), step.card())) {
+    if (work.branch.empty() || !git::branch_tip(step.repo(), work.branch)) continue;
+    if (!GRID_TRY(git::either_has_changes_of(step.repo(), known, work.commit)))
+      unlanded.push_back(std::move(work));
+  }
+  return unlanded;
 }
 
 Result<BaseMerged> with_blockers_work(StepContext& step, const std::string& base) {

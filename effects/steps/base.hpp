@@ -4,6 +4,7 @@
 
 #include "effects/git/remote.hpp"
 #include "effects/steps/step.hpp"
+#include "rules/queries/blockers_work.hpp"
 
 namespace grid {
 
@@ -12,6 +13,9 @@ Result<git::Bases> bases(const StepContext& step);
 /// Fetches first. If that fails it only warns: work need not wait for the network.
 Result<git::Bases> fresh_bases(StepContext& step);
 
+/// Without work whose branch a person has deleted, or has merged in whatever way.
+Result<std::vector<rules::BlockersWork>> unlanded_blockers(const StepContext& step,
+                                                           const git::Bases& known);
 /// `base`, with the work of the card's blockers that it lacks.
 Result<BaseMerged> with_blockers_work(StepContext& step, const std::string& base);
 

@@ -20,14 +20,15 @@ EndOperation with_warning(std::string warning) {
   return {.ended = {.detail = {std::move(warning)}}};
 }
 
-Result<PullRequest> push_and_offer(const EffectContext& context, forge::Forge forge,
+Result<PullRequest> push_and_offer(const EffectContext& context, const forge::Forge& forge,
                                    const forge::Offer& offer) {
   const fs::path tree = context.scratch(context.token());
   std::vector<CommandRun> ran;
   Blobs blobs;
   Commands commands(context, {}, ran, blobs);
-  forge.remote = GRID_TRY(remote_for_pushes(context, commands, tree));
-  Result<PullRequest> request = forge::publish(forge, offer);
+  const git::Remote remote = GRID_TRY(remote_for_pushes(context, commands, tree));
+  const git::Remote source = GRID_TRY(forge::remote_for_branches(remote, context.settings()));
+  Result<PullRequest> request = forge::publish(forge, {remote, source}, offer);
   if (is_there(tree))
     std::ignore = context.writing([&] { return git::close_scratch(context.repo(), tree); });
   remove_tree(context.folder());
@@ -40,7 +41,7 @@ Result<EndOperation> offer_branch(const EffectContext& context, const std::strin
   if (card.tree && card.tree->place.mode == WorkspaceMode::worktree)
     GRID_TRY(git::require_self_contained(repo, card.tree->place.path));
   const git::Remote remote = GRID_TRY(remote_of(context.workspace(), repo, card));
-  const forge::Forge forge = GRID_TRY(forge::forge_of(remote));
+  const forge::SharedForge forge = GRID_TRY(forge::forge_of(remote, card.settings()));
   if (card.tree && tip == card.tree->place.base) {
     return refused("no_work", fmt::format("card {} has committed nothing yet", card.id),
                    fmt::format("wait for it with `gridctl wait {}`", card.id));
@@ -52,7 +53,7 @@ Result<EndOperation> offer_branch(const EffectContext& context, const std::strin
   GRID_TRY(require_fit_to_publish(context.workspace(), context.world(), card, fork, tip));
   EndOperation done = with_warning(unpushed_warning(remote, card, bases, tip));
   done.pull_request =
-      GRID_TRY(push_and_offer(context, forge, offer_of(context.workspace(), card, tip)));
+      GRID_TRY(push_and_offer(context, *forge, offer_of(context.workspace(), card, tip)));
   return done;
 }
 

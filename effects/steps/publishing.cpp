@@ -40,6 +40,21 @@ Result<git::Remote> remote_for_pushes(const EffectContext& context, Commands& co
   return remote;
 }
 
+Result<git::Remote> branch_remote_of(const EffectContext& context) {
+  return forge::remote_for_branches(
+      GRID_TRY(remote_of(context.workspace(), context.repo(), context.card())), context.settings());
+}
+
+std::string published_branch(const rules::Card& card) {
+  if (rules::has_open_pull_request(card) && !card.pull_request->branch.empty())
+    return card.pull_request->branch;
+  return card.branch() == target_of(card) ? usual_branch(card) : card.branch();
+}
+
+bool follows_an_issue(const rules::Card& card) {
+  return card.issue && card.source.starts_with(fmt::format("{}:", card.project));
+}
+
 std::string evidence_on(const rules::Card& card, const BlobReader& read) {
   const auto& found = card.progress.verification;
   std::vector<std::string> parts{
@@ -60,12 +75,12 @@ forge::Offer offer_of(const WorkspaceContext& workspace, const rules::Card& card
   if (!checked || checked->commit != commit)
     body = fmt::format("**Grid has not checked commit {}.**\n\n{}", short_commit(commit), body);
   if (section) body += fmt::format("{}\n\n", trim(section->text));
+  if (follows_an_issue(card)) body += fmt::format("Closes #{}\n\n", card.issue->number);
   body += fmt::format("Grid-Card: {}\n", card.id);
 
-  std::string branch = card.branch();
-  if (branch == target_of(card)) branch = usual_branch(card);
-  return {std::move(branch), std::move(commit), target_of(card),
-          card.title,        std::move(body),   card.settings().delivery == Delivery::draft_pr};
+  return {published_branch(card), std::move(commit),
+          target_of(card),        card.title,
+          std::move(body),        card.settings().delivery == Delivery::draft_pr};
 }
 
 std::string unpushed_warning(const git::Remote& remote, const rules::Card& card, git::Bases bases,

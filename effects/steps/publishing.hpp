@@ -1,7 +1,7 @@
 #pragma once
 // A card, as its remote and its forge are to see it.
 
-#include "effects/forge/forge.hpp"
+#include "effects/forge/offers.hpp"
 #include "effects/steps/commands.hpp"
 
 namespace grid {
@@ -18,6 +18,13 @@ git::Bases known_bases(const WorkspaceContext& workspace, const git::Repo& repo,
 /// worktree at `tree`, for the caller to close.
 Result<git::Remote> remote_for_pushes(const EffectContext& context, Commands& commands,
                                       const fs::path& tree);
+
+/// Where the card's branch goes, and under which name: its open pull request's, or else its own.
+Result<git::Remote> branch_remote_of(const EffectContext& context);
+std::string published_branch(const rules::Card& card);
+
+/// False too once it has moved to another project, where the number means another issue.
+bool follows_an_issue(const rules::Card& card);
 
 /// Markdown: the evidence of its last check, and the grave findings that were not fixed.
 std::string evidence_on(const rules::Card& card, const BlobReader& read);

@@ -1,56 +1,132 @@
-// Work that leaves on its own branch: the push, the pull request, and the wait for its end.
+// Work that leaves on its own branch: the push, the pull request, and each later round on that.
 
 #include <fmt/core.h>
-#include <condition_variable>
-#include <mutex>
-#include <thread>
+
 #include "effects/git/inspect.hpp"
+#include "effects/git/rewriting.hpp"
+#include "effects/pattern.hpp"
 #include "effects/steps/kinds.hpp"
 #include "effects/steps/publishing.hpp"
 #include "effects/steps/worktree.hpp"
+#include "events/schema/work.codec.hpp"
 #include "events/support/text.hpp"
 
 namespace grid {
 namespace {
 
-constexpr int most_fetches = 5;
-
-/// Waits, then looks. Another thread asks the forge, so that a stop need not wait for the network.
-Result<PullRequest> look_after(Duration pause, const forge::Forge& forge, std::uint64_t number,
-                               const std::stop_token& stop) {
-  struct Meeting {
-    std::mutex mutex;
-    std::condition_variable_any changed;
-    std::optional<Result<PullRequest>> answer;
-  };
-  const auto meeting = std::make_shared<Meeting>();
-  const auto is_answered = [&] { return meeting->answer.has_value(); };
-  std::unique_lock lock(meeting->mutex);
-  meeting->changed.wait_for(lock, stop, pause, is_answered);
-  if (stop.stop_requested()) return failed("cancelled", "");
-
-  std::thread([meeting, forge, number] {
-    Result<PullRequest> answer;
-    try {
-      answer = forge::look_at(forge, number);
-    } catch (const std::exception& bug) {
-      answer = failed("internal", bug.what());
+/// From the lines of the executor's section, such as "- comment-12: Renamed."
+std::map<std::string, std::string> replies_in(const std::string& text) {
+  static const RE2 opening(R"(\s*[-*] [*`]*([a-z]+-\d+)[*`]*:[*`]*\s(.*))");
+  std::map<std::string, std::string> replies;
+  const markdown::Part part =
+      markdown::last_section(body_of(text), "Replies").value_or(markdown::Part{});
+  std::string key;
+  for (const std::string_view line : lines_of(part.text)) {
+    if (std::string first; full_match(line, opening, &key, &first)) {
+      replies[key] = first;
+    } else if (!key.empty() && !trim(line).empty()) {
+      replies[key] += fmt::format("\n{}", trim(line));
     }
-    const std::lock_guard answering(meeting->mutex);
-    meeting->answer = std::move(answer);
-    meeting->changed.notify_all();
-  }).detach();
-  if (!meeting->changed.wait(lock, stop, is_answered)) return failed("cancelled", "");
-  return *meeting->answer;
+  }
+  return replies;
 }
 
-/// Reports the pull request, and the delivery too if it is merged.
-Result<> take_in(StepContext& step, const git::Remote& remote, const PullRequest& request) {
+Result<> answer_round(StepContext& step, const forge::Forge& forge, const forge::Sight& sight,
+                      const forge::Offer& offer) {
+  const rules::Rounds& rounds = step.card().progress.rounds;
+  GRID_TRY(forge::keep_described(forge, sight, offer.body));
+  const forge::Answers answers{offer.commit, offer.commit != rounds.offered,
+                               replies_in(step.workspace().read(step.card().text.file))};
+  step.facts.replies = GRID_TRY(forge::reply_to(forge, sight, rounds.open, answers));
+  return {};
+}
+
+/// A card that has been started afresh must not get back the work that it dropped.
+Result<bool> shares_its_work(const StepContext& step, const std::string& commit) {
+  return rules::is_in_a_round(step.card()) || !GRID_TRY(published_part(step, commit)).empty();
+}
+
+/// For a pull request that is still open.
+Result<> add_to_request(StepContext& step, const forge::Forge& forge, const git::Remote& source,
+                        const forge::Offer& offer) {
+  const PullRequest& known = *step.card().pull_request;
+  if (GRID_TRY(forge::try_push(source, offer.branch, offer.commit)) == git::Pushed::behind) {
+    if (!GRID_TRY(shares_its_work(step, offer.commit)))
+      return forge::push_branch(source, offer.branch, offer.commit);
+    step.report(Obstacle::head_moved, {fmt::format("{} has new commits.", known.url)});
+    return {};
+  }
+  forge::Sight sight = GRID_TRY(forge.look_at(known.number));
+  const Result<> answered = answer_round(step, forge, sight, offer);
+  if (!answered && answered.error().code != "remote_refused") return answered;
+  if (!answered)
+    step.warn("The work is pushed, but the forge refused Grid's words:", answered.error().message);
+  sight.request.stacked_on = known.stacked_on;
+  return take_in(step, forge, sight.request);
+}
+
+/// The open pull request of the one blocker that the work builds on. Its number is 0 if there is
+/// none.
+Result<PullRequest> request_below(StepContext& step, const forge::Forge& forge) {
+  const auto blockers = GRID_TRY(unlanded_blockers(step, GRID_TRY(bases(step))));
+  // A pull request cannot be opened into a fork's branch.
+  if (blockers.size() != 1 || !step.settings().push_remote.empty()) return PullRequest{};
+  const rules::BlockersWork& below = blockers.front();
+  if (!GRID_TRY(git::holds(step.repo(), step.intent().commit, below.commit))) return PullRequest{};
+  for (const PullRequest& request : GRID_TRY(forge.requests_of(below.branch, step.target()))) {
+    if (request.state == PullRequestState::open) return request;
+  }
+  return PullRequest{};
+}
+
+Result<> open_request(StepContext& step, const forge::Forge& forge, const forge::Remotes& remotes,
+                      forge::Offer offer) {
+  const auto choose = [&] { return request_below(step, forge).map(encode<PullRequest>); };
+  const auto below = decode<PullRequest>(GRID_TRY(step.once("below", choose)));
+  if (below.number != 0) offer.target = below.branch;
+  PullRequest request = GRID_TRY(forge::publish(forge, remotes, std::move(offer)));
+  request.stacked_on = below.number;
+  return take_in(step, forge, request);
+}
+
+Result<> offer_work(StepContext& step, const forge::Remotes& remotes, const forge::Offer& offer) {
+  const rules::Card& card = step.card();
+  const forge::SharedForge forge = GRID_TRY(forge::forge_of(remotes.target, step.settings()));
+  await_guarded(remotes.source.repo.lock);
+  if (rules::has_open_pull_request(card)) {
+    const PullRequest present = GRID_TRY(forge->request(card.pull_request->number));
+    if (present.state == PullRequestState::open)
+      return add_to_request(step, *forge, remotes.source, offer);
+    // People have turned it down meanwhile, and want no second one.
+    if (present.state == PullRequestState::closed && rules::is_in_a_round(card))
+      return take_in(step, *forge, present);
+  }
+  return open_request(step, *forge, remotes, offer);
+}
+
+/// What brings the pull request's commits into the card's branch. Empty if that has them all.
+Result<std::string> incoming_head(StepContext& step) {
+  const git::Repo& repo = step.repo();
+  const std::string head =
+      GRID_TRY(git::fetch(GRID_TRY(branch_remote_of(step)), published_branch(step.card())));
+  if (head.empty() || GRID_TRY(git::holds(repo, step.facts.tip, head))) return "";
+  GRID_TRY(fresh_bases(step));  // They may have merged the base in.
+  // After a rebase there, only what is new here is to be kept.
+  const std::string& offered = step.card().progress.rounds.offered;
+  const bool was_rewritten = !offered.empty() && !GRID_TRY(git::holds(repo, head, offered)) &&
+                             GRID_TRY(git::holds(repo, step.facts.tip, offered));
+  return was_rewritten ? git::bridge(repo, offered, head) : head;
+}
+
+}  // namespace
+
+Result<> take_in(StepContext& step, const forge::Forge& forge, const PullRequest& request) {
   if (request.state != PullRequestState::merged) {
     step.facts.pull_request = request;
     return {};
   }
   const git::Repo& repo = step.repo();
+  const git::Remote remote = GRID_TRY(remote_of(step.workspace(), repo, step.card()));
   const std::string& target = step.target();
   const std::string& approved = step.intent().commit;
   const std::string& landed = request.merge_commit;
@@ -66,7 +142,7 @@ Result<> take_in(StepContext& step, const git::Remote& remote, const PullRequest
   if (request.head != approved) {
     step.warn(fmt::format("What was merged is {}, not the approved commit {}.",
                           short_commit(request.head), short_commit(approved)));
-    const std::string ref = forge::head_ref(GRID_TRY(forge::forge_of(remote)).kind, request.number);
+    const std::string ref = forge.head_ref(request.number);
     if (git::fetch_commit(remote, request.head, ref)) heads.push_back(request.head);
   }
   const bool was_fast_forwarded =
@@ -81,7 +157,19 @@ Result<> take_in(StepContext& step, const git::Remote& remote, const PullRequest
   return {};
 }
 
-}  // namespace
+Result<> merge_the_head(StepContext& step, const git::Worktree& tree) {
+  const std::string incoming = GRID_TRY(step.once("head", [&] { return incoming_head(step); }));
+  if (incoming.empty()) return {};
+  const std::string conflicts = GRID_TRY(step.once("head-conflicts", [&] {
+    return step.writing([&]() -> Result<std::string> {
+      return git::join_with_nul(GRID_TRY(git::merge_into(step.repo(), tree, incoming)).conflicts);
+    });
+  }));
+  for (const std::string& path : git::split_at_nul(conflicts))
+    step.facts.head_conflicts.push_back(valid_utf8(path));
+  step.facts.tip = GRID_TRY(git::branch_tip(step.repo(), tree.branch));
+  return {};
+}
 
 void warn_of_unpushed(StepContext& step, const git::Remote& remote, const git::Bases& bases,
                       const std::string& commit) {
@@ -101,29 +189,12 @@ Result<> push_branch(StepContext& step) {
   }
   const forge::Offer offer = offer_of(step.workspace(), step.card(), step.intent().commit);
   warn_of_unpushed(step, remote, GRID_TRY(bases(step)), offer.commit);
-  if (step.settings().delivery != Delivery::push) {
-    return take_in(step, remote,
-                   GRID_TRY(forge::publish(GRID_TRY(forge::forge_of(remote)), offer)));
-  }
-  GRID_TRY(forge::push_branch(remote, offer.branch, offer.commit));
+  const git::Remote source = GRID_TRY(forge::remote_for_branches(remote, step.settings()));
+  if (step.settings().delivery != Delivery::push) return offer_work(step, {remote, source}, offer);
+  GRID_TRY(forge::push_branch(source, offer.branch, offer.commit));
   step.facts.delivered = WorkDelivered{Delivery::push, offer.branch, offer.commit,
                                        step.card().progress.verification->base, offer.commit};
   return {};
-}
-
-Result<> follow(StepContext& step) {
-  const git::Remote remote = GRID_TRY(remote_of(step.workspace(), step.repo(), step.card()));
-  const forge::Forge forge = GRID_TRY(forge::forge_of(remote));
-  const PullRequest& known = *step.card().pull_request;
-  int fetches = 0;
-  for (Duration pause{};; pause = step.settings().forge_poll) {
-    const Result<PullRequest> seen = look_after(pause, forge, known.number, step.stop);
-    if (!seen && seen.error().code != "forge_unreachable") return Failure(seen.error());
-    if (!seen || *seen == known) continue;
-    // git does not say whether a fault will pass.
-    Result<> taken = take_in(step, remote, *seen);
-    if (taken || ++fetches == most_fetches) return taken;
-  }
 }
 
 }  // namespace grid

@@ -21,7 +21,9 @@ Result<> make_ready(StepContext& step) {
   GRID_TRY(require_checkout());
   const bool is_untouched = step.facts.tip == step.facts.worktree->base && !executor.conversation;
   if (card.reverts && is_untouched) GRID_TRY(make_reversal(step, tree));
-  if (step.intent().merge_base) {
+  if (rules::is_in_a_round(card) && card.stage <= Stage::doing)
+    GRID_TRY(merge_the_head(step, tree));
+  if (step.intent().merge_base && step.facts.head_conflicts.empty()) {
     GRID_TRY(merge_the_base(step, tree));
     GRID_TRY(require_checkout());  // A submodule may lag now.
   }

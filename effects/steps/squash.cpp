@@ -28,6 +28,7 @@ git::Wording wording_for(const StepContext& step) {
     if (auto text = read_intact(*given->message.quote, step.workspace().read))
       wording.messages.push_back(std::move(*text));
   }
+  if (rules::is_in_a_round(card)) wording.messages.push_back("Follow up: " + card.title);
   const auto& undone = card.reverts;
   wording.messages.push_back(undone ? fmt::format("{}\n\nThis reverts card {}, which landed as {}.",
                                                   card.title, undone->card,
@@ -61,8 +62,8 @@ void fetch_own_branch(const StepContext& step) {
   const bool may_be_out = card.pull_request || (step.settings().delivery == Delivery::push &&
                                                 !card.progress.squashed.empty());
   if (!may_be_out) return;
-  if (const auto remote = remote_of(step.workspace(), step.repo(), card))
-    std::ignore = git::fetch(*remote, card.branch());
+  if (const auto remote = branch_remote_of(step))
+    std::ignore = git::fetch(*remote, published_branch(card));
 }
 
 Result<std::string> squashed_commit(const StepContext& step, const git::Worktree& tree) {
@@ -106,8 +107,10 @@ Result<std::string> published_part(const StepContext& step, const std::string& c
   const git::Repo& repo = step.repo();
   const rules::Card& card = step.card();
   if (card.parent != 0) return "";
-  const auto remote = git::find_remote(repo, step.settings().remote, step.target());
-  const std::string there = remote ? git::last_fetched(*remote, card.branch()) : "";
+  const Settings& settings = step.settings();
+  const auto remote = git::find_remote(
+      repo, settings.push_remote.empty() ? settings.remote : settings.push_remote, step.target());
+  const std::string there = remote ? git::last_fetched(*remote, published_branch(card)) : "";
   if (there.empty()) return "";
   const std::string shared = git::merge_base(repo, there, commit).value_or("");
   const bool is_of_the_base =

@@ -29,7 +29,8 @@ std::pair<Obstacle, std::string> obstacle_of(const Error& error) {
     return {Obstacle::checkout_busy, "Your checkout is in the way:"};
   if (error.code == "no_sandbox" || error.code == "no_environment")
     return {Obstacle::cannot_start, "A command could not be started:"};
-  if (error.code == "remote_refused" || error.code == "forge_unreachable")
+  if (error.code == "remote_refused" || error.code == "forge_unreachable" ||
+      error.code == "login_refused")
     return {Obstacle::remote_refused, "Grid cannot go on with the remote:"};
   return {Obstacle::fault, "Grid could not go on, and has kept the work:"};
 }

@@ -1,6 +1,7 @@
 #pragma once
 // What the steps share of their work in git.
 
+#include "effects/forge/forge.hpp"
 #include "effects/git/landing.hpp"
 #include "effects/steps/base.hpp"
 
@@ -33,6 +34,10 @@ inline fs::path push_tree(const StepContext& step) {
   return step.scratch("push");
 }
 Result<> push_branch(StepContext& step);
+/// Reports the pull request, and the delivery too if it is merged.
+Result<> take_in(StepContext& step, const forge::Forge& forge, const PullRequest& request);
+/// Brings in what others have pushed to the card's pull request.
+Result<> merge_the_head(StepContext& step, const git::Worktree& tree);
 void warn_of_unpushed(StepContext& step, const git::Remote& remote, const git::Bases& bases,
                       const std::string& commit);
 

@@ -138,16 +138,7 @@ Result<std::string> describe_forge(const WorkspaceContext& workspace, const Proj
                                    const Settings& settings) {
   const git::Repo repo = GRID_TRY(workspace.signed_in(place.repo));
   const git::Remote remote = GRID_TRY(git::find_remote(repo, settings.remote, settings.base_ref));
-  const forge::Forge forge = GRID_TRY(forge::forge_of(remote));
-  const std::string tool = forge.kind == forge::Kind::github ? "gh" : "glab";
-  const std::string& host = forge.address.host;
-  const Finished asked = GRID_TRY(run_to_end({.argv = {tool, "auth", "status", "--hostname", host},
-                                              .folder = "/",
-                                              .environment = repo.environment,
-                                              .deadline = std::chrono::seconds(20)}));
-  if (asked.ok()) return fmt::format("{} is logged in to {}", tool, host);
-  return failed("forge_unreachable", fmt::format("{} cannot confirm a login to {}", tool, host),
-                fmt::format("run `{} auth login --hostname {}`", tool, host));
+  return GRID_TRY(forge::forge_of(remote, settings))->confirm_login();
 }
 
 /// Only where a restart has lost a part of it.

@@ -261,6 +261,9 @@ struct EndStep {
   baseMerged @15 :E.BaseMerged $C.optional;
   squashed @16 :E.WorkSquashed $C.optional;
   renamedBase @17 :Text;
+  concerns @18 :List(W.Concern);
+  replies @19 :UInt32;
+  headConflicts @20 :List(Text);  # Files with markers from merging in the pull request's commits.
 }
 
 struct ResumeMission {
@@ -302,6 +305,28 @@ struct ImportedCard {
 struct ImportCards {
   project @0 :UInt64;
   cards @1 :List(ImportedCard);
+}
+
+struct TakeIssue {
+  project @0 :UInt64;
+  source @1 :Text;
+  title @2 :Text;
+  text @3 :C.CardText;
+  issue @4 :W.Issue;
+}
+
+struct FollowIssue {
+  issue @0 :W.Issue;
+  title @1 :Text;  # If that has changed.
+}
+
+struct AnswerIssue {
+  status @0 :Text;
+}
+
+struct WarnProject {
+  project @0 :UInt64;
+  message @1 :C.Note;
 }
 
 struct Action {
@@ -353,6 +378,10 @@ struct Action {
     locateProject @44 :LocateProject;
     removeProject @45 :RemoveProject;
     hear @46 :Hear;
+    takeIssue @47 :TakeIssue;
+    followIssue @48 :FollowIssue;
+    answerIssue @49 :AnswerIssue;
+    warnProject @50 :WarnProject;
   }
 }
 

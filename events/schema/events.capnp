@@ -405,6 +405,26 @@ struct PullRequestSeen {
   pullRequest @0 :W.PullRequest;
 }
 
+struct RoundStarted {
+  # The work of an open pull request is taken up again.
+  round @0 :UInt32;  # Since a person last granted more. 0 is one that a person has asked for.
+  offered @1 :Text $C.nullable;  # The commit that was pushed last. None if it was not to be pushed.
+  concerns @2 :List(W.Concern);
+}
+
+struct RoundAnswered {
+  commit @0 :Text;
+  replies @1 :UInt32;
+}
+
+struct IssueSeen {
+  issue @0 :W.Issue;
+}
+
+struct IssueAnswered {
+  status @0 :Text;  # What the card's comment on its issue says now.
+}
+
 struct InstructionsFollowed {
   # By the deliverer.
 }
@@ -429,6 +449,7 @@ enum FeedbackKind {
   unresolved @4;  # What a repair would have been about, had there been one left.
   conflicts @5;   # Of a merge into its branch. This and the next spend no repair.
   message @6;     # A hook refused its commit message.
+  forge @7;       # A round on its pull request. Those have a bound of their own.
 }
 
 struct FeedbackGiven {
@@ -536,6 +557,7 @@ struct StepStarted {
   proof @8 :W.ProofDemand;
   failuresSince @9 :Int64 $C.time;  # A failure from before then may be the machine's, and is run again.
   requiresCommands @10 :Bool;  # It stops if the project's tests cannot run.
+  merges @11 :Bool;  # The forge is asked to merge the pull request, as long as it is as last seen.
 }
 
 struct StepEnded {
@@ -879,5 +901,9 @@ struct Event {
     projectLocated @117 :ProjectLocated;
     projectRemoved @118 :ProjectRemoved;
     messagesHeard @119 :MessagesHeard;
+    roundStarted @120 :RoundStarted;
+    roundAnswered @121 :RoundAnswered;
+    issueSeen @122 :IssueSeen;
+    issueAnswered @123 :IssueAnswered;
   }
 }

@@ -172,6 +172,13 @@ enum ProofSetting {
   off @1;
 }
 
+enum ForgeKind {
+  detected @0 $C.spelled("auto");
+  github @1;
+  gitlab @2;
+  gitea @3;  # Or Forgejo.
+}
+
 struct Settings {
   # A project's settings. A card takes its own copy when it leaves Inbox.
   account @0 :Text;  # Empty when no agent was found.
@@ -216,6 +223,12 @@ struct Settings {
   testReports @40 :List(Text);  # Patterns of JUnit XML files, from the root of the tree.
   allowHosts @41 :List(Text);   # What the sandbox may reach besides the usual.
   squash @42 :Bool;             # A card's steps become one commit before they are delivered.
+  forge @43 :ForgeKind;
+  pushRemote @44 :Text;  # A fork, for cards' branches. Empty is `remote`.
+  autoMerge @45 :Bool;
+  maxPrRounds @46 :UInt32;
+  intakeLabel @47 :Text;  # Empty takes no issues.
+  intakeStarts @48 :Bool;
 }
 
 struct Listing {

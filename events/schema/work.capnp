@@ -337,6 +337,42 @@ struct PullRequest {
   changesRequestedBy @7 :List(Text);
   mergedBy @8 :Text $C.nullable;
   mergeCommit @9 :Text $C.nullable;
+  branch @10 :Text $C.nullable;
+  target @11 :Text $C.nullable;
+  isDraft @12 :Bool;
+  hasConflicts @13 :Bool;
+  failingOnBase @14 :List(Text);  # Those of the failed checks that are not the card's to mend.
+  passedOver @15 :List(Text);     # People who have commented, and are not known to have write access.
+  stackedOn @16 :UInt64 $C.nullable;  # The pull request into whose branch it was opened.
+}
+
+enum ConcernKind {
+  check @0;
+  remark @1;  # A review or a comment.
+  conflict @2;
+}
+
+struct Concern {
+  # Something on a pull request that its card has to deal with.
+  kind @0 :ConcernKind;
+  key @1 :Text;   # Tells it from any other. That of a check or a conflict names the commit.
+  name @2 :Text;  # Of the check, the person, or the branch that it conflicts with.
+  file @3 :Text $C.nullable;
+  line @4 :UInt32 $C.nullable;
+  thread @5 :Text $C.nullable;  # Where a reply goes, in the forge's terms. None is the main one.
+  text @6 :C.Note;
+}
+
+struct Issue {
+  # As far as people with write access stand behind it.
+  url @0 :Text;
+  number @1 :UInt64;
+  isOpen @2 :Bool;
+  text @3 :C.Blob;  # These two are sections of its card.
+  comments @4 :C.Blob $C.optional;
+  labelling @5 :UInt64;  # The forge's id of the last one.
+  labelledBy @6 :Text;
+  closedBy @7 :Text $C.nullable;
 }
 
 enum StepKind {
@@ -375,6 +411,7 @@ enum Obstacle {
   baseRenamed @17;
   baseRebased @18;      # The target has what the work was built on, but in other commits.
   blockerUnlanded @19;  # The work builds on another card's, which the target lacks.
+  headMoved @20;        # Its pull request has commits that the work lacks.
 }
 
 enum RefusalKind {

@@ -30,9 +30,10 @@ struct AddsNothing {
   bool operator()(const CheckpointResolved& event) const {
     return event.how != Settlement::retried;
   }
-  /// These come with a decision, or with a checkpoint.
+  /// These come with a decision, a checkpoint or a round.
   bool operator()(const FeedbackGiven& event) const {
-    return event.kind == FeedbackKind::answer || event.kind == FeedbackKind::unresolved;
+    return event.kind == FeedbackKind::answer || event.kind == FeedbackKind::unresolved ||
+           event.kind == FeedbackKind::forge;
   }
   /// The check's own sentence sums up what passed beside the tests.
   bool operator()(const CommandRan& event) const {

@@ -148,11 +148,24 @@ std::string pull_request_phrase(const PullRequest& request) {
   if (request.checks != ChecksState::none)
     text += fmt::format("; checks {}", name_of(request.checks));
   if (!request.failed_checks.empty()) text += " (" + join(request.failed_checks, ", ") + ")";
+  if (!request.failing_on_base.empty())
+    text += "; failing on the base too: " + join(request.failing_on_base, ", ");
+  if (request.has_conflicts) text += "; it conflicts with " + request.target;
   if (!request.approved_by.empty()) text += "; approved by " + join(request.approved_by, ", ");
   if (!request.changes_requested_by.empty()) {
     text += "; changes requested by " + join(request.changes_requested_by, ", ");
   }
+  if (!request.passed_over.empty())
+    text += "; passed over, for no known write access: " + list_some(request.passed_over);
   return text;
+}
+
+std::string concern_phrase(const Concern& concern) {
+  if (concern.kind == ConcernKind::check) return "the failed check " + concern.name;
+  if (concern.kind == ConcernKind::conflict) return "a conflict with " + concern.name;
+  const std::string line = concern.line == 0 ? "" : fmt::format(":{}", concern.line);
+  return fmt::format("a comment by {}{}", concern.name,
+                     concern.file.empty() ? "" : " on " + concern.file + line);
 }
 
 std::string options_phrase(const CardOptions& options) {
@@ -286,6 +299,8 @@ std::string_view obstacle_phrase(Obstacle obstacle) {
       return "found the base renamed";
     case Obstacle::base_rebased:
       return "found the base rebased";
+    case Obstacle::head_moved:
+      return "found new commits on the pull request";
     case Obstacle::blocker_unlanded:
       return "needs another card's work to land first";
     case Obstacle::fault:
@@ -421,6 +436,8 @@ std::string_view feedback_phrase(FeedbackKind kind) {
       return "Problem noted for";
     case FeedbackKind::conflicts:
       return "Conflicts passed to";
+    case FeedbackKind::forge:
+      return "The pull request's news passed to";
     case FeedbackKind::message:
       return "Another commit message asked of";
     case FeedbackKind::hint:

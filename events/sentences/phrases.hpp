@@ -35,6 +35,7 @@ std::string delivery_phrase(const WorkDelivered& delivered);
 std::string delivery_promise(Delivery delivery, std::string_view base);
 /// "https://… is open; checks passed"
 std::string pull_request_phrase(const PullRequest& request);
+std::string concern_phrase(const Concern& concern);
 /// "account work, no plan approval", or "none"
 std::string options_phrase(const CardOptions& options);
 /// After "fires": "every day at 03:00". Empty if it never does.

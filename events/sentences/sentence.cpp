@@ -255,10 +255,34 @@ class Describer : public MissionDescriber {
   Sentence operator()(const PullRequestSeen& event) const {
     const PullRequest& request = event.pull_request;
     const bool is_in_trouble = request.state == PullRequestState::closed ||
-                               request.checks == ChecksState::failed ||
+                               request.checks == ChecksState::failed || request.has_conflicts ||
                                !request.changes_requested_by.empty();
     return {is_in_trouble ? Mood::attention : Mood::neutral,
             "Pull request " + pull_request_phrase(request)};
+  }
+  Sentence operator()(const RoundStarted& event) const {
+    if (event.round == 0) return {Mood::bookkeeping, "Taken back from its pull request"};
+    Sentence sentence{Mood::starting, fmt::format("Round {} on the pull request", event.round)};
+    for (const Concern& concern : event.concerns)
+      sentence.points.push_back(concern_phrase(concern));
+    return sentence;
+  }
+  Sentence operator()(const RoundAnswered& event) const {
+    const std::string replies =
+        event.replies == 0 ? "" : ", with a reply on " + counted(event.replies, "thread");
+    return {Mood::good, "The pull request has " + short_commit(event.commit) + replies};
+  }
+  Sentence operator()(const IssueSeen& event) const {
+    const Issue& issue = event.issue;
+    if (issue.is_open) {
+      return {Mood::neutral,
+              fmt::format("Issue {} read, as labelled by {}", issue.url, issue.labelled_by)};
+    }
+    const std::string closer = issue.closed_by.empty() ? "" : " by " + issue.closed_by;
+    return {Mood::neutral, fmt::format("Issue {} is closed{}", issue.url, closer)};
+  }
+  Sentence operator()(const IssueAnswered& event) const {
+    return {Mood::bookkeeping, "Its comment on the issue written", event.status};
   }
   Sentence operator()(const InstructionsFollowed&) const {
     return {Mood::good, "Delivery instructions followed"};

@@ -15,6 +15,7 @@
 #include "rules/transitions/card.hpp"
 #include "rules/transitions/configuring.hpp"
 #include "rules/transitions/findings.hpp"
+#include "rules/transitions/rounds.hpp"
 #include "rules/transitions/routes.hpp"
 
 namespace grid::rules {
@@ -104,6 +105,20 @@ Role role_to_change(const Card& card) {
   return Role::executor;
 }
 
+Result<> change_pull_request(Decision& decision, const RequestChanges& action) {
+  if (!action.choices.empty()) {
+    return refused("no_findings", "the findings were decided when the work was approved",
+                   "leave `--finding` out, and say in the note what is to be fixed");
+  }
+  settle(decision, Settlement::changes_requested);
+  interrupt(decision);
+  decision.emit(BoundsRenewed{});
+  begin_round_by_hand(decision);
+  send_back(decision,
+            {.role = Role::executor, .kind = FeedbackKind::changes, .message = action.note});
+  return {};
+}
+
 }  // namespace
 
 Result<> handle(Decision& decision, const Approve& action) {
@@ -163,6 +178,7 @@ Result<> handle(Decision& decision, const Approve& action) {
 }
 
 Result<> handle(Decision& decision, const RequestChanges& action) {
+  if (is_on_offer(decision.card())) return change_pull_request(decision, action);
   const CheckpointOpened checkpoint = GRID_TRY(open_checkpoint(decision.card()));
   const Role role = role_to_change(decision.card());
   GRID_TRY(refuse_while_delivering(decision.card()));

@@ -87,6 +87,12 @@ Result<> handle(Decision& decision, const ForgetLearning& action);
 // importing.cpp
 Result<> handle(Decision& decision, const ImportCards& action);
 
+// issues.cpp
+Result<> handle(Decision& decision, const TakeIssue& action);
+Result<> handle(Decision& decision, const FollowIssue& action, const NewText& text);
+Result<> handle(Decision& decision, const AnswerIssue& action);
+Result<> handle(Decision& decision, const WarnProject& action);
+
 // consequences.cpp
 Result<> handle(Decision& decision, const Proceed& action);
 

@@ -15,6 +15,7 @@
 #include "rules/transitions/card.hpp"
 #include "rules/transitions/configuring.hpp"
 #include "rules/transitions/findings.hpp"
+#include "rules/transitions/rounds.hpp"
 
 namespace grid::rules {
 namespace {
@@ -145,7 +146,7 @@ CardMoved move_by_hand(const Card& card, Stage to, Note reason) {
 
 /// Grid closes nothing on a forge: people may have written there.
 void warn_of_pull_request(Decision& decision) {
-  if (!decision.card().progress.awaits_forge) return;
+  if (!decision.card().progress.awaits_forge && !is_in_a_round(decision.card())) return;
   decision.emit(
       WarningRaised{{fmt::format("{} stays open. Close it there if it is not to be merged.",
                                  decision.card().pull_request->url)}});
@@ -170,6 +171,7 @@ Result<> handle(Decision& decision, const MoveCard& action) {
   if (is_forward) GRID_TRY(cross_gates(decision, action));
   if (!is_forward) GRID_TRY(cross_gates_sideways(decision, action.to));
   if (rests) warn_of_pull_request(decision);
+  if (is_back && action.to <= Stage::doing && !rests) begin_round_by_hand(decision);
 
   const Note reason = action.why.value_or(Note{"moved by a person"});
   move_card(decision, move_by_hand(decision.card(), action.to, reason),

@@ -41,13 +41,27 @@ Due start_delivery(Decision& decision, const Card& card) {
   return step;
 }
 
+/// The forge has the last word, by its own rules.
+bool may_be_merged(const Card& card) {
+  const PullRequest& request = *card.pull_request;
+  const bool is_green =
+      request.checks == ChecksState::none || request.checks == ChecksState::passed;
+  return card.settings().auto_merge && is_green && !request.is_draft && !request.has_conflicts &&
+         request.changes_requested_by.empty() && request.target == card.settings().base_ref;
+}
+
+StepStarted follow_pull_request(const Card& card) {
+  StepStarted step = next_step(card, StepKind::follow, card.progress.verification->commit);
+  step.merges = may_be_merged(card);
+  return step;
+}
+
 }  // namespace
 
 Due deliver(Decision& decision) {
   const Card& card = decision.card();
   const Progress& progress = card.progress;
-  if (progress.awaits_forge)
-    return next_step(card, StepKind::follow, progress.verification->commit);
+  if (progress.awaits_forge) return follow_pull_request(card);
   if (!progress.delivered) return start_delivery(decision, card);
   if (card.settings().deliver_instructions && !progress.instructions_followed &&
       !progress.was_done) {

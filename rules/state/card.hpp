@@ -116,7 +116,9 @@ struct Card {
   std::string last_tip;     // Of that worktree.
   Box<Note> cleanup_problem;
   Box<PullRequest> pull_request;
-  std::string server_url;  // While its dev server is up.
+  Box<Issue> issue;
+  std::string issue_status;  // That its comment there shows.
+  std::string server_url;    // While its dev server is up.
 
   // At most one of these two is set.
   Box<Underway<RunStarted>> run;
@@ -207,6 +209,15 @@ inline bool may_land(const Card& card) {
   return card.resolution == Resolution::done && card.parent == 0 && !card.branch().empty() &&
          !card.works_on_base() && progress.approval && !progress.landed && progress.verification &&
          !progress.verification->is_empty;
+}
+
+inline bool has_open_pull_request(const Card& card) {
+  return card.pull_request && card.pull_request->state == PullRequestState::open;
+}
+
+/// It is being worked on again, for a pull request that is open.
+inline bool is_in_a_round(const Card& card) {
+  return card.progress.rounds.is_under_way && has_open_pull_request(card);
 }
 
 /// Its commits are only steps, of which one commit is made before the work is delivered.

@@ -41,6 +41,7 @@ void go_back(Card& card, Stage from, Stage to) {
   }
   if (from == Stage::closed) {
     progress.roles = {};
+    progress.rounds = {};
     progress.landed.reset();
     progress.was_done = false;
   }
@@ -310,6 +311,32 @@ struct Fold {
       progress.awaits_forge = seen.pull_request.state == PullRequestState::open;
   }
 
+  void operator()(const RoundStarted& started) {
+    Rounds& rounds = progress.rounds;
+    rounds.count = started.round;
+    rounds.is_under_way = true;
+    for (const Concern& concern : started.concerns) {
+      rounds.open.push_back(concern);
+      (concern.kind == ConcernKind::remark ? rounds.heard : rounds.tried).push_back(concern.key);
+    }
+    if (card.tree) card.tree->ready = false;
+    if (started.offered.empty()) return;
+    rounds.offered = started.offered;
+    progress.commit_message.reset();
+    progress.clock = record.time;  // The wait for people was no time of its own.
+    progress.failed_verdicts = 0;
+    progress.of(Role::executor).repairs = 0;
+  }
+
+  void operator()(const RoundAnswered& /*event*/) {
+    progress.rounds.is_under_way = false;
+    progress.rounds.offered.clear();
+    progress.rounds.open.clear();
+  }
+
+  void operator()(const IssueSeen& seen) { card.issue = seen.issue; }
+  void operator()(const IssueAnswered& answered) { card.issue_status = answered.status; }
+
   void operator()(const InstructionsFollowed& /*event*/) { progress.instructions_followed = true; }
   void operator()(const WorkDeployed& event) { progress.deployed = event.commit; }
 
@@ -343,6 +370,8 @@ struct Fold {
     progress.retry_at = {};
     progress.merge_retries = 0;
     progress.automatic_decisions = 0;
+    progress.rounds.count = 0;
+    progress.rounds.tried.clear();
     progress.waves.gap_rounds = 0;
     progress.groundwork.open_hypotheses = 0;
     progress.history.failure_signature = 0;

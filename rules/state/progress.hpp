@@ -98,6 +98,18 @@ struct Inspection {
   bool operator==(const Inspection&) const = default;
 };
 
+/// The work that an open pull request has called for.
+struct Rounds {
+  std::uint32_t count = 0;  // Since a person last granted more.
+  bool is_under_way = false;
+  std::string offered;             // The commit that the latest began from.
+  std::vector<Concern> open;       // Of the one under way.
+  std::vector<std::string> heard;  // The keys of all remarks so far.
+  std::vector<std::string> tried;  // Those of checks and conflicts, since more were granted.
+
+  bool operator==(const Rounds&) const = default;
+};
+
 /// When the base is to be merged into the card's branch, the most urgent last.
 enum class BaseMerge { none, before_next_run, now };
 
@@ -141,6 +153,7 @@ struct Progress {
   Box<WorkDelivered> delivered;
   Box<WorkDelivered> landed;  // The last merge, even if the work goes round again.
   bool awaits_forge = false;  // A pull request of the approved commit is open.
+  Rounds rounds;
   bool instructions_followed = false;
   std::string deployed;
   Verdict verdict = Verdict::none;

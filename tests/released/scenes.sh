@@ -153,6 +153,21 @@ pull_request() {
   until_logged worktree.removed "$card"
 }
 
+# After `pull_request`, which adds the remote.
+ticket() {
+  local card key
+  script executor 'work && review' 'echo "TOTAL = 1" >total.py && review'
+  ctl config set delivery pr
+  ctl config set intake.start true
+  ctl config set intake.label grid
+  until_logged issue.answered
+  until_logged round.answered
+  card=$(gridctl log --json --type issue.seen | field card)
+  for key in delivery intake.start intake.label; do ctl config set "$key" null; done
+  ctl reject "$card"
+  until_logged worktree.removed "$card"
+}
+
 sandboxed() {
   local card
   echo 'Prices' >"$HOME/prices.txt"
@@ -225,7 +240,7 @@ listening() {
 
 play() {
   for name in editing repairing gates firing failing summing_up pipeline refining debugging \
-    sandboxed night morning listening moving_ground pull_request relocating; do
+    sandboxed night morning listening moving_ground pull_request ticket relocating; do
     scene "$name"
   done
 }

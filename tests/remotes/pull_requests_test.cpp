@@ -73,6 +73,12 @@ class Hosted : public Clone {
     return shown["pull_request"];
   }
 
+  void await_write(const std::string& text) const {
+    const auto writes = [&] { return read_file(forge() / "writes").value_or(""); };
+    if (!eventually([&] { return has(writes(), text); }, std::chrono::seconds(90)))
+      BOOST_FAIL(text << " is not in " << writes() << tail_of(ctl({"log"}), 3000));
+  }
+
   /// As a forge would. Returns the base's new tip.
   std::string merge(const std::string& branch, Merge how) const {
     const auto there = [&](const git::Arguments& arguments) {
@@ -183,7 +189,7 @@ BOOST_AUTO_TEST_CASE(the_card_waits_and_logs_checks_reviews_and_who_merged) {
   BOOST_TEST(opened()["draft"] == true);
   BOOST_TEST(opened()["base"] == "trunk");
   BOOST_TEST(has(opened()["body"].get<std::string>(), "### How to verify\nRun the tests."));
-  BOOST_TEST(opened()["body"].get<std::string>().starts_with("## Evidence\nGrid checked commit "));
+  BOOST_TEST(has(opened()["body"].get<std::string>(), "\n## Evidence\nGrid checked commit "));
   BOOST_TEST(has(warnings(), "also publishes 1 commit of your trunk"));
   BOOST_TEST(!calls("executor").at(0).environment.contains("GH_TOKEN"));
 
@@ -193,10 +199,13 @@ BOOST_AUTO_TEST_CASE(the_card_waits_and_logs_checks_reviews_and_who_merged) {
                            {"user": {"login": "bo"}, "state": "APPROVED"},
                            {"user": {"login": "bo"}, "state": "COMMENTED"}])");
   BOOST_TEST(await_request(id, "approved_by", Json::array({"bo"}))["changes_requested_by"].empty());
-  await_request(id, "failed_checks", Json::array({"lint"}));
+  await_request(id, "failing_on_base", Json::array({"lint"}));
   const std::size_t logged = events().size();
   await_requests(8);
   BOOST_TEST(events().size() == logged);
+  BOOST_TEST(eventually([&] { return has(content_of(forge() / "requests"), "/pulls/1 304\n"); }));
+  BOOST_TEST(
+      eventually([&] { return has(card(id)["problem"].dump(), "lint failed on the base too"); }));
   BOOST_TEST(!is_there(beside("deployed")));
 
   const std::string landed = merge_on_github(1, Merge::commit);
@@ -225,7 +234,7 @@ BOOST_AUTO_TEST_CASE(changes_go_to_the_same_pull_request_and_a_strangers_commit_
   const std::string first = await_request(id)["head"];
   const std::string branch = opened()["head"];
 
-  ctl({"card", "move", id, "doing", "-m", "Add b"});
+  ctl({"request-changes", id, "-m", "Add b"});
   BOOST_TEST_REQUIRE(
       eventually([&] { return remote_tip(branch) != first; }, std::chrono::seconds(90)));
   await_request(id, "head", remote_tip(branch));
@@ -327,6 +336,78 @@ BOOST_AUTO_TEST_CASE(gitlab_gets_a_merge_request_and_no_quick_action) {
   BOOST_TEST(request["merged_by"] == "cy");
   BOOST_TEST(request["checks"] == "passed");
   BOOST_TEST(delivered()["landed"] == landed);
+}
+
+BOOST_AUTO_TEST_CASE(github_gives_a_long_log_and_a_thread_and_takes_it_into_its_queue) {
+  host();
+  set("auto_merge", "true");
+  script("executor",
+         {"work && review", "echo 'B = 1' >b.py && review", "echo 'C = 1' >c.py && review"});
+  const std::string id = launch();
+  const std::string first = await_request(id)["head"];
+  tell("log", repeated("A line of no interest\n", 2'500'000) + "THE_LAST_WORDS\n");
+  tell(first + "-check-runs.json", R"({"check_runs": [{"name": "a", "conclusion": "success"},
+      {"name": "b", "conclusion": "cancelled"},
+      {"id": 9, "name": "unit", "conclusion": "failure", "app": {"slug": "github-actions"}}]})");
+  await_write("PATCH /pulls/1");
+  BOOST_TEST(has(calls("executor").at(1).prompt, "THE_LAST_WORDS"));
+  BOOST_TEST(calls("executor").at(1).prompt.size() < 50'000U);
+
+  tell("pulls-1-comments.json", R"([
+      {"id": 4, "pull_request_review_id": 1, "user": {"login": "eve"}, "body": "EVE_SAYS"},
+      {"id": 5, "pull_request_review_id": 2, "in_reply_to_id": 4, "user": {"login": "bo"},
+       "body": "BO_SAYS", "path": "b.py", "line": 1}])");
+  tell("reviews.json", R"([{"id": 1, "user": {"login": "eve"}, "state": "CHANGES_REQUESTED"},
+                           {"id": 2, "user": {"login": "bo"}, "state": "COMMENTED"}])");
+  await_write("POST /pulls/1/comments/4/replies");
+  const std::string prompt = calls("executor").at(2).prompt;
+  BOOST_TEST((has(prompt, "`b.py:1`") && has(prompt, "BO_SAYS") && !has(prompt, "EVE_SAYS")));
+  BOOST_TEST(!has(content_of(forge() / "writes"), "/merge"));
+
+  tell("graphql.json", R"({"data": {"node": {"isMergeQueueEnabled": true},
+                                    "enqueuePullRequest": {"mergeQueueEntry": {"id": "1"}}}})");
+  await_write("enqueuePullRequest");
+  tell("fault", "429");
+  BOOST_TEST(eventually([&] { return has(ctl({"why", id}), "by its rate limit"); }));
+}
+
+BOOST_AUTO_TEST_CASE(gitlab_gives_an_issue_a_failed_job_and_a_thread_and_merges) {
+  host("pr", "gitlab.localhost");
+  script("executor",
+         {"work && review", "echo 'B = 1' >b.py && review", "echo 'C = 1' >c.py && review"});
+  tell("notes.json", "[]");
+  tell("issues-3.json", "{}");
+  tell("resource_label_events.json", R"([{"id": 1, "action": "add", "label": {"name": "grid"},
+                                          "user": {"id": 2, "username": "bo"}}])");
+  tell("issues.json", R"([{"iid": 3, "web_url": "issues/3", "state": "opened", "labels": ["grid"],
+                           "title": "Add a cart"}])");
+  set("auto_merge", "true");
+  set("intake.start", "true");
+  set("intake.label", "grid");
+  await_write("POST /issues/3/notes");
+  await_request("1");
+  BOOST_TEST(has(opened()["description"].get<std::string>(), "Closes #3"));
+
+  tell("discussions.json", R"([{"id": "abc", "notes": [
+      {"id": 4, "system": true, "author": {"id": 2, "username": "bo"}, "body": "ADDED_A_COMMIT"},
+      {"id": 5, "author": {"id": 2, "username": "bo"}, "body": "BO_SAYS",
+       "position": {"new_path": "card1.py", "new_line": 2}}]}])");
+  await_write("POST /merge_requests/1/discussions/abc/notes");
+  const std::string prompt = calls("executor").at(1).prompt;
+  BOOST_TEST((has(prompt, "`card1.py:2`") && !has(prompt, "ADDED_A_COMMIT")));
+
+  script("executor",
+         {"", "", fmt::format("rm '{}/1.json' && echo 'C = 1' >c.py && review", forge().native())});
+  tell("log", "THE_LAST_WORDS\n");
+  tell("jobs.json", R"([{"id": 9, "name": "unit", "allow_failure": false}])");
+  tell("1.json", R"({"head_pipeline": {"id": 8, "project_id": 7, "status": "failed"}})");
+  BOOST_TEST_REQUIRE(
+      eventually([&] { return events("round.answered").size() == 2; }, std::chrono::seconds(90)));
+  BOOST_TEST(has(calls("executor").at(2).prompt, "THE_LAST_WORDS"));
+
+  tell("1.json", R"({"detailed_merge_status": "mergeable"})");
+  await_write(fmt::format(R"(PUT /merge_requests/1/merge {{"sha": "{}"}})",
+                          remote_tip(opened()["source_branch"])));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -80,6 +80,8 @@ BOOST_AUTO_TEST_CASE(seeds) {
                            "work.delivered",
                            "work.deployed",
                            "pull.request_seen",
+                           "round.started",
+                           "round.answered",
                            "account.paused",
                            "retry.scheduled",
                            "stop.requested",

@@ -32,7 +32,8 @@ inline Settings project_settings() {
           .routing_table = {{Tier::quality, Difficulty::normal, "opus"},
                             {Tier::quality, Difficulty::easy, "sonnet"},
                             {Tier::balanced, Difficulty::normal, "sonnet"}},
-          .runs = {.warn_after = 5min, .stale_after = 10min, .max = 2h, .backoff = 5s}};
+          .runs = {.warn_after = 5min, .stale_after = 10min, .max = 2h, .backoff = 5s},
+          .max_pr_rounds = 2};
 }
 
 /// Has all that any role owes.

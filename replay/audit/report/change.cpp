@@ -123,10 +123,10 @@ bool belongs_in_history(const Record& record) {
                    PlanRecorded, PlanApproved, StopRequested, BoundsRenewed, NoteAdded,
                    WarningRaised, AccessRefused, CheckpointOpened, DecisionMade, TaskAccepted,
                    WorkApproved, WorkDelivered, MessageLeft, BlockerWaived, WorkReviewed,
-                   FindingsDecided, PullRequestSeen, WorkDeployed, WorkJudged, MissionTriaged,
-                   MissionPromoted, PolicySettled, DirectiveApproved, StopScheduled, WaveFinished,
-                   GapsEscalated, BudgetWarned, RefinementStarted, UxJudged, HypothesisTested>(
-      event);
+                   FindingsDecided, PullRequestSeen, RoundStarted, RoundAnswered, WorkDeployed,
+                   WorkJudged, MissionTriaged, MissionPromoted, PolicySettled, DirectiveApproved,
+                   StopScheduled, WaveFinished, GapsEscalated, BudgetWarned, RefinementStarted,
+                   UxJudged, HypothesisTested>(event);
 }
 
 }  // namespace

@@ -12,6 +12,7 @@
 #include "rules/transitions/card.hpp"
 #include "rules/transitions/configuring.hpp"
 #include "rules/transitions/repairs.hpp"
+#include "rules/transitions/rounds.hpp"
 
 namespace grid::rules {
 namespace {
@@ -71,13 +72,16 @@ void replace_message(Decision& decision, const StepEnded& ended) {
 }
 
 /// The markers must reach an agent before they reach a check.
-void pass_on_conflicts(Decision& decision, const BaseMerged& merged) {
+void pass_on_conflicts(Decision& decision, const EndStep& ended) {
   const Card& card = decision.card();
+  const bool are_of_base = ended.head_conflicts.empty();
+  const std::string merged = are_of_base ? card.settings().base_ref : "its pull request's commits";
+  const auto& files = are_of_base ? ended.base_merged->conflicts : ended.head_conflicts;
   FeedbackGiven feedback{
       .role = Role::executor,
       .kind = FeedbackKind::conflicts,
-      .message = {fmt::format("Merging {} into the branch has left conflict markers in {}.",
-                              card.settings().base_ref, list_some(merged.conflicts, ", ", 50))}};
+      .message = {fmt::format("Merging {} into the branch has left conflict markers in {}.", merged,
+                              list_some(files, ", ", 50))}};
   if (card.stage < Stage::doing) return decision.emit(std::move(feedback));
   send_back(decision, std::move(feedback));
 }
@@ -132,6 +136,8 @@ void handle_obstacle(Decision& decision, const StepEnded& ended, const EndStep& 
       return change_base(decision, facts.renamed_base);
     case Obstacle::base_rebased:
       return sync_approved_work(decision, "its base has been rebased");
+    case Obstacle::head_moved:
+      return take_new_commits(decision);
     case Obstacle::cannot_start:
       return halt(decision, CheckpointKind::human_action, detail);
     case Obstacle::fault:
@@ -142,7 +148,8 @@ void handle_obstacle(Decision& decision, const StepEnded& ended, const EndStep& 
 }
 
 bool has_left_conflicts(const EndStep& ended) {
-  return ended.base_merged && !ended.base_merged->conflicts.empty();
+  return !ended.head_conflicts.empty() ||
+         (ended.base_merged && !ended.base_merged->conflicts.empty());
 }
 
 /// An agent that may have broken the set-up has to be let in to fix it.
@@ -150,6 +157,11 @@ bool goes_on_without_setup(const Card& card, const EndStep& ended) {
   if (!card.is_in(StepKind::ready) || ended.obstacle != Obstacle::setup_failed) return false;
   return has_left_conflicts(ended) ||
          (card.stage == Stage::doing && card.tree && card.tree->tip != card.tree->place.base);
+}
+
+bool ends_a_round(const Card& card, const EndStep& ended) {
+  return card.progress.rounds.is_under_way && card.is_in(StepKind::deliver) && ended.pull_request &&
+         ended.pull_request->state != PullRequestState::closed;
 }
 
 void record_facts(Decision& decision, const EndStep& ended) {
@@ -162,6 +174,8 @@ void record_facts(Decision& decision, const EndStep& ended) {
   const bool is_news = ended.pull_request != decision.card().pull_request ||
                        decision.card().is_in(StepKind::deliver);
   if (ended.pull_request && is_news) decision.emit(PullRequestSeen{*ended.pull_request});
+  if (ends_a_round(decision.card(), ended))
+    decision.emit(RoundAnswered{decision.card().step->intent.commit, ended.replies});
   if (ended.delivered) decision.emit(*ended.delivered);
   if (!ended.deployed.empty()) decision.emit(WorkDeployed{ended.deployed});
   if (ended.removed) decision.emit(*ended.removed);
@@ -185,7 +199,7 @@ Result<> handle(Decision& decision, const EndStep& action, const NewText& text) 
     decision.emit(WarningRaised{std::exchange(ended.detail, {})});
   decision.emit(ended);
   if (has_left_conflicts(action) && decision.card().is_active())
-    pass_on_conflicts(decision, *action.base_merged);
+    pass_on_conflicts(decision, action);
   if (!action.server_url.empty()) take_server(decision, action.server_url);
   if (ended.kind == StepKind::stop_server) decision.emit(ServerStopped{});
   if (was_asked_to_stop || ended.kind == StepKind::clean_up || ended.kind == StepKind::stop_server)
@@ -198,6 +212,8 @@ Result<> handle(Decision& decision, const EndStep& action, const NewText& text) 
     move_card(decision, {.to = Stage::closed,
                          .reason = {"its pull request was closed without being merged"},
                          .resolution = Resolution::rejected});
+  } else if (!action.concerns.empty()) {
+    take_concerns(decision, action.concerns);
   } else if (action.evidence) {
     take_evidence(decision, *action.evidence);
   }

@@ -89,6 +89,7 @@ Settings People::any_project_settings() {
   if (dice_.one_in(3)) settings.deliver_at = dice_.any<DeliverAt>();
   if (dice_.one_in(4)) settings.delivery = dice_.any<Delivery>();
   if (dice_.one_in(8)) settings.delivery = Delivery::branch;
+  if (dice_.one_in(8)) settings.delivery = Delivery::pr;
   if (dice_.one_in(8)) settings.workspace_mode = dice_.any<WorkspaceMode>();
   if (dice_.one_in(2)) settings.deploy_command = Blob{"deploy"};
   if (dice_.one_in(4)) settings.deliver_instructions = Blob{"announce it"};

@@ -108,6 +108,8 @@ void FakeEffects::deliver(const rules::Card& card, const Job& job, EndStep& ende
   ended.tip = tip_of(card.id);
   if (ended.tip != approved) {
     ended.obstacle = Obstacle::branch_moved;
+  } else if (rules::is_in_a_round(card) && dice_.one_in(4)) {
+    ended.obstacle = Obstacle::head_moved;
   } else if (delivery == Delivery::pr || delivery == Delivery::draft_pr) {
     ended.pull_request = PullRequest{.url = "a pull request", .number = card.id, .head = approved};
   } else if (!rules::reaches_base(delivery)) {
@@ -124,6 +126,9 @@ void FakeEffects::follow(const rules::Card& card, EndStep& ended) {
   ended.pull_request = *card.pull_request;
   if (dice_.one_in(4)) {
     ended.pull_request->approved_by.emplace_back("a colleague");
+  } else if (dice_.percent(card.progress.rounds.count == 0 ? 75 : 40)) {
+    const auto kind = dice_.any<ConcernKind>();
+    ended.concerns = {{kind, kind == ConcernKind::remark ? new_commit() : card.pull_request->head}};
   } else if (dice_.one_in(5)) {
     ended.pull_request->state = PullRequestState::closed;
   } else {
