@@ -3,6 +3,7 @@
 
 #include <future>
 
+#include "effects/process/command.hpp"
 #include "effects/process/output.hpp"
 #include "effects/process/record.hpp"
 #include "tests/process/bench.hpp"
