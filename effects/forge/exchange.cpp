@@ -149,7 +149,8 @@ Failure no_response(const Server& server, const Finished& finished) {
   return failed(
       lacks_login ? "login_refused" : "forge_unreachable",
       fmt::format("{} got nothing from {}: {}", program_for(server.kind), server.host, said),
-      lacks_login ? way_to_log_in(server) : "retry once it is up");
+      lacks_login ? fmt::format("run `gh auth login --hostname {}`, then retry", server.host)
+                  : "retry once it is up");
 }
 
 Failure bad_status(const Server& server, const HttpResponse& response) {

@@ -296,7 +296,9 @@ BOOST_AUTO_TEST_CASE(it_is_on_for_the_default_accounts_until_a_person_says_off) 
 }
 
 BOOST_AUTO_TEST_CASE(doctor_asks_whether_the_forge_knows_the_user) {
-  install("gh", fmt::format("test -e {}/logged-in", stage().native()));
+  // As the real one: status 4 without a login, else the response with its head.
+  install("gh", fmt::format(R"(test -e {}/logged-in || exit 4; printf 'HTTP/2.0 200 OK\n\r\n{{}}')",
+                            stage().native()));
   git({"remote", "add", "origin", "https://github.example/ada/shop.git"});
   start();
   ctl({"config", "set", "delivery", "pr"});
