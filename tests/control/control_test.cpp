@@ -213,6 +213,7 @@ BOOST_AUTO_TEST_CASE(a_mission_asks_outlives_the_daemon_and_is_answered) {
   BOOST_TEST(has(ctl({"daemon", "status"}), "Test it"));
   const Json second = json({"daemon", profile});
   BOOST_TEST(has(field(second, "activity"), "queued behind"));
+  ctl({"card", "move", field(second, "id"), "inbox"});
   ctl({"card", "delete", field(second, "id"), "--yes"});
   BOOST_TEST(
       has(turned_down({"daemon", "resume", mission, "done"}, refusal), "waits for no answer"));

@@ -1,5 +1,7 @@
 // Notifications to the real ntfy, which anyone may read and only Ada may write to.
 
+#include <fmt/core.h>
+
 #include "effects/process/loopback.hpp"
 #include "effects/runners/local_job.hpp"
 #include "events/support/text.hpp"
