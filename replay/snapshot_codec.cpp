@@ -65,7 +65,7 @@ GRID_FIELDS(RunHistory, failure_signature, crashed, raised, budget_marks, refusa
             questions, summarizing, summary, context)
 GRID_FIELDS(Inspection, ended, was_served, ux, refinement)
 GRID_FIELDS(Rounds, count, is_under_way, offered, open, heard, tried)
-GRID_FIELDS(Progress, clock, renewed, is_queued, groundwork, plan, planned, approved_plan,
+GRID_FIELDS(Progress, clock, renewed, is_queued, was_renewed, groundwork, plan, planned, approved_plan,
             tasks_accepted, waves, reported, last_report, no_change, excuses, base_merge, messages,
             messages_left, messages_heard, waived_blockers, withholds_repairs, waives_commands,
             commit_message, verification, checked, review, decided, approval, accepted_gaps,

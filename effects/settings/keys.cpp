@@ -86,6 +86,11 @@ void to_auto_verify(Resolved& all, const Path& /*path*/, const Value& value) {
   all.project.skips_verification = !std::get<bool>(value);
 }
 
+void to_parallel_tests(Resolved& all, const Path& /*path*/, const Value& value) {
+  all.project.parallel_tests = std::get<bool>(value);
+  all.project.serial_tests = !all.project.parallel_tests;
+}
+
 void to_notify_on(Resolved& all, const Path& path, const Value& value) {
   Notification event{};
   assign(event, path.back());
@@ -164,7 +169,8 @@ std::vector<Key> project_keys() {
       {"proof", one_of<ProofSetting>(), "required", trusted, to<&S::proof>},
       {"test_timeout_seconds", {Form::seconds}, 1800s, trusted, to<&S::test_timeout>},
       {"squash", {Form::flag}, true, trusted, to<&S::squash>},
-      {"parallel_tests", {Form::flag}, false, trusted, to<&S::parallel_tests>},
+      {"parallel_tests", {Form::flag}, {}, trusted, to_parallel_tests},
+      {"warm_trees", {Form::flag}, true, trusted, to<&S::warm_trees>},
       {"setup_command", {Form::command}, {}, trusted, to<&ProjectCommands::setup>},
       {"setup_timeout_seconds", {Form::seconds}, 1800s, trusted, to<&S::setup_timeout>},
       {"git_timeout_seconds", {Form::seconds}, 600s, trusted, to<&S::git_timeout>},

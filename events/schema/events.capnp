@@ -558,6 +558,7 @@ struct StepStarted {
   failuresSince @9 :Int64 $C.time;  # A failure from before then may be the machine's, and is run again.
   requiresCommands @10 :Bool;  # It stops if the project's tests cannot run.
   merges @11 :Bool;  # The forge is asked to merge the pull request, as long as it is as last seen.
+  isPatient @12 :Bool;  # A person has had it try again, so the tests get all of `test_timeout`.
 }
 
 struct StepEnded {

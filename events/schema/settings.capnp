@@ -229,6 +229,8 @@ struct Settings {
   maxPrRounds @46 :UInt32;
   intakeLabel @47 :Text;  # Empty takes no issues.
   intakeStarts @48 :Bool;
+  serialTests @49 :Bool;  # With neither this nor `parallelTests`, the sandbox decides.
+  warmTrees @50 :Bool;
 }
 
 struct Listing {

@@ -162,7 +162,8 @@ StepStarted next_step(const Card& card, StepKind kind, std::string commit) {
           .merge_base = kind == StepKind::ready && merges,
           .keep_branch = kind == StepKind::clean_up && card.cleanup == Cleanup::keep_branch,
           .takes_checkout = enters_checkout ? card.project : 0,
-          .failures_since = runs_tests ? progress.renewed : Time{}};
+          .failures_since = runs_tests ? progress.renewed : Time{},
+          .is_patient = runs_tests && progress.was_renewed};
 }
 
 }  // namespace grid::rules

@@ -365,6 +365,7 @@ struct Fold {
   void operator()(const BoundsRenewed& /*event*/) {
     for (auto& [role, state] : progress.roles) state.repairs = 0;
     progress.renewed = record.time;
+    progress.was_renewed = true;
     progress.failed_verdicts = 0;
     progress.retries = 0;
     progress.retry_at = {};

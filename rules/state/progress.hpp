@@ -118,6 +118,7 @@ struct Progress {
   Time clock{};            // Since when it has gone on without a person.
   Time renewed{};          // When it started, or a person last had it try again.
   bool is_queued = false;  // Behind other background missions.
+  bool was_renewed = false;
   Groundwork groundwork;
   Box<PlanRecorded> plan;
   bool planned = false;               // And no feedback on the plan is open.
