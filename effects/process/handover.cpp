@@ -17,13 +17,16 @@ enum Field : std::size_t {
   detached,
   stopped,
   merge_output,
-  turn,
+  turn_file,
+  turn_capacity,
+  turn_shares,
+  turn_overdue,
   folder,
   deadline,
   argument_count,
   first_argument,
 };
-constexpr std::string_view current_format = "1";
+constexpr std::string_view current_format = "2";
 
 /// The supervisor works in the root folder, so that it keeps no other in use.
 std::string from_root(const fs::path& path) {
@@ -35,12 +38,16 @@ std::string from_root(const fs::path& path) {
 
 std::string encode_order(const Order& order) {
   const Program& program = order.spec.program;
+  const Turn& turn = order.spec.turn;
   std::vector<std::string> fields(first_argument);
   fields[format] = current_format;
   fields[detached] = order.detached ? "yes" : "";
   fields[stopped] = order.stopped ? "yes" : "";
   fields[merge_output] = order.spec.merge_output ? "yes" : "";
-  fields[turn] = order.spec.turn.empty() ? "" : from_root(order.spec.turn);
+  fields[turn_file] = turn.file.empty() ? "" : from_root(turn.file);
+  fields[turn_capacity] = std::to_string(turn.capacity);
+  fields[turn_shares] = std::to_string(turn.shares);
+  fields[turn_overdue] = std::to_string(turn.overdue.count());
   fields[folder] = from_root(program.folder);
   fields[deadline] = std::to_string(program.deadline.count());
   fields[argument_count] = std::to_string(program.argv.size());
@@ -57,7 +64,11 @@ Result<Order> decode_order(std::string_view bytes) {
     return bad_input("bad_order", "this program is only for Grid's daemon to start");
   }
 
-  Order order{.spec = {.merge_output = !fields[merge_output].empty(), .turn = fields[turn]},
+  const Turn turn{.file = fields[turn_file],
+                  .capacity = parse_count(fields[turn_capacity]).value_or(1),
+                  .shares = parse_count(fields[turn_shares]).value_or(1),
+                  .overdue = Duration(parse_count(fields[turn_overdue]).value_or(0))};
+  Order order{.spec = {.merge_output = !fields[merge_output].empty(), .turn = turn},
               .detached = !fields[detached].empty(),
               .stopped = !fields[stopped].empty()};
   Program& program = order.spec.program;

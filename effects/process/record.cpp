@@ -49,11 +49,14 @@ std::optional<TreeIdentity> parse_tree(std::string_view entry) {
 std::optional<JobExit> parse_exit(std::string_view entry) {
   const auto fields = split(entry, '\t');
   const auto* how = std::find(how_names.begin(), how_names.end(), fields[0]);
-  if (fields.size() != 4 || how == how_names.end()) return std::nullopt;
+  const bool has_usage = fields.size() == 6;  // That of an earlier release has none.
+  if ((fields.size() != 4 && !has_usage) || how == how_names.end()) return std::nullopt;
   return JobExit{.how = static_cast<JobExit::How>(how - how_names.begin()),
                  .status = number_in<int>(fields[1]),
                  .took = Duration(number_in<Duration::rep>(fields[2])),
-                 .problem = valid_utf8(trim(fields[3]))};
+                 .problem = valid_utf8(trim(fields.back())),
+                 .cpu = Duration(has_usage ? number_in<Duration::rep>(fields[3]) : 0),
+                 .memory = has_usage ? number_in<std::uint64_t>(fields[4]) : 0};
 }
 
 }  // namespace
@@ -84,6 +87,7 @@ bool write_entry(int file, const JobExit& exit) {
   const std::string how(how_names[static_cast<std::size_t>(exit.how)]);
   return write_at(file, exit_offset,
                   entry_of({how, std::to_string(exit.status), std::to_string(exit.took.count()),
+                            std::to_string(exit.cpu.count()), std::to_string(exit.memory),
                             one_line(exit.problem)}));
 }
 

@@ -9,10 +9,19 @@
 
 namespace grid {
 
+/// Jobs that name the same file run at once only while their shares fit in its capacity.
+/// Waiting is not timed.
+struct Turn {
+  fs::path file;  // Empty for a job that waits for no other.
+  std::size_t capacity = 1;
+  std::size_t shares = 1;
+  Duration overdue{};  // If set, a job that has run so long gives its shares back, and runs on.
+};
+
 struct JobSpec {
   Program program;            // Its environment may hold secrets, and is never written to disk.
   bool merge_output = false;  // Standard error goes where standard output does.
-  fs::path turn;  // If set, jobs that name this file run one at a time. Waiting is not timed.
+  Turn turn;
   /// If set, a pseudo-terminal that stands for its input and output. It ends when that hangs up.
   fs::path terminal;
 };
@@ -28,7 +37,9 @@ struct JobExit {
   How how = How::exited;
   int status = 0;  // 128 plus the signal, if one ended it.
   Duration took{};
-  std::string problem;  // Also set when output could not be written, as on a full disk.
+  std::string problem;       // Also set when output could not be written, as on a full disk.
+  Duration cpu{};            // Of all its processes.
+  std::uint64_t memory = 0;  // The most bytes that one of them held.
 };
 
 enum class Channel { out, err };

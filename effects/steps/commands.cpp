@@ -60,7 +60,7 @@ Result<JobSpec> Commands::spec_for(const Place& place, const Invocation& call,
   spec.program.environment["CI"] = "true";
   // A deployment is there to reach outside, and runs only what has been delivered.
   if (call.purpose == Purpose::deploy) {
-    spec.turn = locks / fmt::format("deploy-{}.lock", context_.card().project);
+    spec.turn.file = locks / fmt::format("deploy-{}.lock", context_.card().project);
     return spec;
   }
   if (call.purpose != Purpose::dev_server) {
@@ -75,7 +75,7 @@ Result<JobSpec> Commands::spec_for(const Place& place, const Invocation& call,
     GRID_TRY(testing::equip(spec.program, harness_for(context_, place, call.purpose, reports),
                             call.only));
     if (!settings.parallel_tests)
-      spec.turn = locks / fmt::format("tests-{}.lock", context_.card().project);
+      spec.turn.file = locks / fmt::format("tests-{}.lock", context_.card().project);
   }
   spec.program = GRID_TRY(
       confine_code(context_, spec.program, judges(call.purpose) ? reports : "", call.port));

@@ -171,7 +171,7 @@ BOOST_AUTO_TEST_CASE(the_deadline_holds_with_no_starter_alive) {
 }
 
 BOOST_AUTO_TEST_CASE(jobs_take_turns_and_can_be_stopped_while_they_wait) {
-  const fs::path turn = scratch / "turns/tests";
+  const Turn turn{scratch / "turns/tests"};
   must(job.start({.program = shell("echo > begun; until [ -e go ]; do sleep 0.01; done;"
                                    "echo first >> order"),
                   .turn = turn}));

@@ -6,10 +6,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <thread>
 
+#include "effects/platform/machine.hpp"
 #include "effects/process/child.hpp"
 #include "effects/process/supervisor/relay.hpp"
+#include "effects/process/supervisor/shares.hpp"
 #include "effects/process/terminal.hpp"
 #include "effects/process/tree.hpp"
 
@@ -25,6 +28,8 @@ constexpr Duration straggler_grace = 500ms;
 constexpr Duration terminate_grace = 2s;
 /// What outlasts this belongs to another user, or is stuck in the kernel.
 constexpr Duration kill_patience = 30s;
+/// No call waits for whichever of several locks comes free.
+constexpr Duration pause_between_collections = 25ms;
 constexpr int turn_signal = SIGUSR2;
 
 os::Process identify(pid_t pid) {
@@ -68,7 +73,7 @@ class Supervisor {
     if (program_ == 0) return {.how = *cut_short_};
 
     const Instant begun = std::chrono::steady_clock::now();
-    watch_until(spec_.program.deadline, [&] { return status_ || cut_short_; });
+    watch_program();
     // A shutdown signals every process at once, so the program's end may be seen first.
     const bool by_itself = status_ && (cut_short_ != How::lost || status_ == 0);
     JobExit exit{.how = by_itself ? How::exited : cut_short_.value_or(How::timed_out)};
@@ -78,6 +83,9 @@ class Supervisor {
     exit.took = std::chrono::floor<Duration>(std::chrono::steady_clock::now() - begun);
     if (!end_tree()) exit.problem = "one of its processes could not be killed";
     exit.status = status_.value_or(128 + SIGKILL);
+    const os::Usage usage = os::usage_of_children();
+    exit.cpu = usage.cpu;
+    exit.memory = usage.memory;
     for (Relay& relay : relays_) {
       std::string problem = relay.finish();
       if (!problem.empty()) exit.problem = std::move(problem);
@@ -92,22 +100,40 @@ class Supervisor {
 
  private:
   Result<> await_turn() {
-    if (spec_.turn.empty()) return {};
-    GRID_TRY(make_folder(spec_.turn.parent_path()));
-    // Never closed: the turn ends with this process.
-    const int turn = GRID_TRY(open_file(spec_.turn, O_RDWR | O_CREAT)).release();
-    const auto must_wait = [turn] {
-      return !take_lock(turn, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK;
-    };
-    if (!must_wait()) return {};
+    if (spec_.turn.file.empty()) return {};
+    GRID_TRY(make_folder(spec_.turn.file.parent_path()));
+    // Never closed, since a thread may be waiting on it.
+    const int gate = GRID_TRY(open_file(shares_.gate(), O_RDWR | O_CREAT)).release();
+    await_lock(gate);
+    while (!cut_short_ && !GRID_TRY(shares_.collect()))
+      watch_until(pause_between_collections, [&] { return cut_short_.has_value(); });
+    ::flock(gate, LOCK_UN);
+    return {};
+  }
+
+  void await_lock(int file) {
+    if (take_lock(file, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK) return;
 
     // No call waits for a lock and for a signal at once.
-    std::thread([turn] {
-      take_lock(turn, LOCK_EX);
+    const auto is_taken = std::make_shared<std::atomic<bool>>(false);
+    std::thread([file, is_taken] {
+      take_lock(file, LOCK_EX);
+      *is_taken = true;
       ::kill(::getpid(), turn_signal);
     }).detach();
-    watch_until(Duration::max(), [&] { return cut_short_ || !must_wait(); });
-    return {};
+    watch_until(Duration::max(), [&] { return cut_short_ || *is_taken; });
+  }
+
+  /// Until it ends, is cut short, or reaches its deadline.
+  void watch_program() {
+    const auto is_over = [&] { return status_ || cut_short_; };
+    Duration left = spec_.program.deadline;
+    if (const Duration overdue = spec_.turn.overdue; overdue > Duration{} && overdue < left) {
+      if (watch_until(overdue, is_over)) return;
+      shares_.give_back();
+      left -= overdue;
+    }
+    watch_until(left, is_over);
   }
 
   Result<> start() {
@@ -200,6 +226,7 @@ class Supervisor {
   const JobSpec& spec_;
   SupervisorFiles files_;
   Fd signals_;
+  Shares shares_{spec_.turn};
   TreeIdentity tree_;
   std::vector<Relay> relays_;
   pid_t program_ = 0;
