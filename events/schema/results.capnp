@@ -49,4 +49,23 @@ struct TrialResult {
   at @3 :Int64 $C.time;
   output @4 :Text;  # Its end.
   report @5 :TestReport;
+  cpu @6 :Int64 $C.duration;  # Of all its processes. Zero if that is not known.
+  memory @7 :UInt64;          # The most bytes that one of them held.
+  # Set if it ran to a deadline that followed from this, the time that the suite usually takes.
+  usual @8 :Int64 $C.duration;
+}
+
+struct SetUpInput {
+  path @0 :Text;  # A tracked file that it opened, or a folder that it listed, which ends in "/".
+  digest @1 :Data;
+}
+
+struct WarmEntry {
+  # Describes what one run of a project's set-up made. Paths are from the root of the tree.
+  id @0 :Text;      # Tells it from any other entry, of the same key too.
+  source @1 :Text;  # The tree in which it ran.
+  inputs @2 :List(SetUpInput);
+  products @3 :List(Text);      # Its untracked files and folders.
+  namingSource @4 :List(Text);  # The files and links that hold `source`, from the root of a copy.
+  bytes @5 :UInt64;             # On disk, of one copy.
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "events/support/text.hpp"
 #include "rules/proof/parts.hpp"
 #include "rules/proof/runnable.hpp"
 
@@ -54,10 +55,20 @@ bool fails_alike(const TrialResult& head, const TrialResult& base) {
          failures_in(head.report).empty() == failures_in(base.report).empty();
 }
 
+/// Empty unless the run was ended before the project's own deadline.
+std::string why_ended_early(const TrialResult& result) {
+  if (result.ending != TrialEnding::timed_out || result.usual == Duration{}) return {};
+  return fmt::format(
+      ". That deadline follows from the suite's usual time, {}; `gridctl retry` gives it all of "
+      "test_timeout_seconds",
+      format_duration(std::chrono::ceil<std::chrono::seconds>(result.usual)));
+}
+
 Observation failure_of(const TrialResult& result, const Tests& failures, std::string_view when) {
   const std::string names = describe_tests(failures);
   return {.kind = FindingKind::tests_failed,
-          .reason = fmt::format("the tests fail ({}){}:", ending_of(result), when),
+          .reason = fmt::format("the tests fail ({}){}{}:", ending_of(result), when,
+                                why_ended_early(result)),
           .quote = names.empty() ? result.output : names + "\n\n" + result.output};
 }
 
