@@ -35,6 +35,8 @@ struct Home {
   fs::path worktrees() const { return folder() / "worktrees"; }
   /// A cache of what tests and checks came to.
   fs::path results() const { return folder() / "results"; }
+  /// A cache of what projects' set-up made.
+  fs::path warm() const { return folder() / "warm"; }
   /// What stands in for the user's home in each card's sandboxes.
   fs::path homes() const { return folder() / "homes"; }
   /// What is kept for each project: its settings, and its environment less any secret.

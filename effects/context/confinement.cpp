@@ -1,8 +1,13 @@
 #include "effects/context/confinement.hpp"
 
+#include <fcntl.h>
+
+#include <algorithm>
+
 #include "effects/git/crypt.hpp"
 #include "effects/git/hooks.hpp"
 #include "effects/sandbox/agents_places.hpp"
+#include "effects/sandbox/network/hosts.hpp"
 #include "effects/sandbox/network/refusals.hpp"
 #include "effects/sandbox/network/registries.hpp"
 #include "effects/sandbox/places.hpp"
@@ -24,6 +29,18 @@ fs::path homes_of(const WorkspaceContext& workspace, CardId card) {
 fs::path own_home_for(const EffectContext& context, const fs::path& folder) {
   return homes_of(context.workspace(), context.card().id) /
          (folder == context.worktree().path ? "work" : "checks");
+}
+
+Result<> note_use(const fs::path& home) {
+  GRID_TRY(make_folder(home));
+  GRID_TRY(open_file(home / home_use_note, O_WRONLY | O_CREAT));
+  return {};
+}
+
+/// With any host allowed, the sandbox has the machine's own network.
+bool leads_to_this_machine(const std::string& allowed) {
+  const auto endpoint = network::parse_allowed(allowed);
+  return endpoint && (endpoint->host == network::any_host || network::is_loopback(endpoint->host));
 }
 
 /// Outside, Grid's git trusts .git, and in the user's own checkout Grid reads its settings.
@@ -166,6 +183,7 @@ Result<Program> confine_agent(const EffectContext& context, Role role, const Age
   const git::OwnState git = GRID_TRY(own_git_state(context, program));
   const Use use = order.access == Access::act ? Use::write : Use::read;
   sandbox::Bounds bounds = GRID_TRY(bounds_for(context, account, program, use, git));
+  GRID_TRY(note_use(bounds.own_home));
   bounds.mounts.push_back({hooks});
   bounds.programs.assign(account.command.begin(), account.command.end());
   bounds.reach = GRID_TRY(agents_reach(context, role, account, program.environment));
@@ -181,6 +199,7 @@ Result<Program> confine_code(const EffectContext& context, Program program, cons
   if (account.account.sandbox == Sandbox::off) return program;
   const git::OwnState git = GRID_TRY(own_git_state(context, program));
   sandbox::Bounds bounds = GRID_TRY(bounds_for(context, account, program, Use::write, git));
+  GRID_TRY(note_use(bounds.own_home));
   if (!reports.empty()) bounds.mounts.push_back({reports, Use::write});
   bounds.reach = GRID_TRY(projects_reach(context));
   bounds.reach.served_port = served_port;
@@ -207,6 +226,18 @@ fs::path own_git_folder(const EffectContext& context, const fs::path& folder) {
   if (card.is_in(StepKind::start_server) && folder == context.worktree().path)
     return context.workspace().server_folder(card.id) += "-git";
   return context.folder() / ("git-" + folder.filename().native());
+}
+
+fs::path sandbox_home(const EffectContext& context, const fs::path& folder) {
+  if (account_of(context).account.sandbox == Sandbox::off) return {};
+  return own_home_for(context, folder);
+}
+
+bool keeps_cards_apart(const EffectContext& context) {
+  const AgentAccount account = account_of(context);
+  const std::vector<std::string>& hosts = context.settings().allow_hosts;
+  return account.account.sandbox != Sandbox::off && account.writable.empty() &&
+         std::none_of(hosts.begin(), hosts.end(), leads_to_this_machine);
 }
 
 std::string describe_sandbox(const EffectContext& context) {

@@ -21,6 +21,13 @@ std::shared_ptr<const git::HookContext> hook_context_for(const EffectContext& co
 /// Holds the git state of the program that this intent has last started in `folder`.
 fs::path own_git_folder(const EffectContext& context, const fs::path& folder);
 
+/// Stands in for the user's home when those commands run in `folder`. Empty without a sandbox.
+fs::path sandbox_home(const EffectContext& context, const fs::path& folder);
+/// A file in such a home, which no run sees. It is there once an agent or a command has had it.
+inline constexpr const char* home_use_note = "used";
+/// Whether those commands share no folder and no port with another card's.
+bool keeps_cards_apart(const EffectContext& context);
+
 /// Differs whenever those commands would be allowed something else.
 std::string describe_sandbox(const EffectContext& context);
 

@@ -16,11 +16,12 @@ Wait wait_for_log(const Error& error) {
           fmt::format("Grid {}. Check the disk; it keeps trying.", error.message)};
 }
 
-Wait wait_for_turn(const rules::Card& card, const Job& job) {
-  return {.activity = card.is_in(StepKind::deploy)
-                          ? "waiting for another card's deployment"
-                          : "waiting for another card's tests (parallel_tests is off)",
-          .lasts = [&job] { return job.awaits_turn(); }};
+Wait wait_for_turn(const rules::Card& card, TestRuns tests, const Job& job) {
+  const char* activity = tests == TestRuns::side_by_side
+                             ? "waiting for cores or memory that other cards' tests use"
+                             : "waiting for another card's tests (parallel_tests is off)";
+  if (card.is_in(StepKind::deploy)) activity = "waiting for another card's deployment";
+  return {.activity = activity, .lasts = [&job] { return job.awaits_turn(); }};
 }
 
 Waits::Noted Waits::note(CardId card, Wait wait) {

@@ -25,8 +25,9 @@ struct Wait {
 Wait wait_for_room(const std::string& holding);
 /// After the log has refused a write with that error.
 Wait wait_for_log(const Error& error);
+enum class TestRuns { one_at_a_time, side_by_side };
 /// For a started job of the card's step, which must outlive the wait.
-Wait wait_for_turn(const rules::Card& card, const Job& job);
+Wait wait_for_turn(const rules::Card& card, TestRuns tests, const Job& job);
 
 /// Thread-safe. It is always held by a shared_ptr.
 class Waits : public std::enable_shared_from_this<Waits> {

@@ -5,6 +5,7 @@
 #include "effects/memory/recall.hpp"
 #include "effects/runners/local_job.hpp"
 #include "effects/settings/files.hpp"
+#include "effects/steps/warm/store.hpp"
 #include "events/note.hpp"
 #include "rules/state/world.hpp"
 
@@ -21,6 +22,7 @@ struct WorkspaceContext {
   std::shared_ptr<Recall> recall = std::make_shared<Recall>();
   std::shared_ptr<Environments> environments = std::make_shared<Environments>(home, environment);
   std::shared_ptr<Waits> waits = std::make_shared<Waits>();
+  std::shared_ptr<warm::Store> warm = std::make_shared<warm::Store>(home.warm(), environment);
 
   /// For the project's code: no credentials of `source` but those in `pass`, and that PATH.
   Environment environment_for(const Environment& source, const std::string& path,

@@ -40,6 +40,10 @@ std::optional<int> watch_entries(const Fd& watches, const fs::path& folder) {
   return add_watch(watches, folder, arrivals | own_end | changes | IN_ONLYDIR);
 }
 
+std::optional<int> watch_opening(const Fd& watches, const fs::path& folder) {
+  return add_watch(watches, folder, IN_OPEN | IN_ONLYDIR | IN_DONT_FOLLOW);
+}
+
 void end_watch(const Fd& watches, int watch) {
   ::inotify_rm_watch(watches.get(), watch);
 }

@@ -13,6 +13,8 @@ Fd open_watches();
 std::optional<int> watch_next_write(const Fd& watches, const fs::path& folder);
 /// For entries that come, go, or have been written.
 std::optional<int> watch_entries(const Fd& watches, const fs::path& folder);
+/// For files in it that are opened. A change with no name says that the folder itself was.
+std::optional<int> watch_opening(const Fd& watches, const fs::path& folder);
 void end_watch(const Fd& watches, int watch);
 
 struct Change {

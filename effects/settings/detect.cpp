@@ -254,15 +254,16 @@ constexpr std::array detectors{for_node,  for_declared_python, for_rust, for_go,
                                for_php,   for_cmake,           for_make, for_java, for_dotnet,
                                for_python};
 
+constexpr std::string_view lockfiles_and_manifests =
+    "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml pnpm-workspace.yaml yarn.lock bun.lock "
+    "bun.lockb uv.lock poetry.lock pyproject.toml setup.py setup.cfg Pipfile Pipfile.lock "
+    "Cargo.toml Cargo.lock go.mod go.sum Gemfile Gemfile.lock composer.json composer.lock "
+    "pom.xml build.gradle build.gradle.kts gradle.lockfile gradle/libs.versions.toml "
+    "packages.lock.json Directory.Packages.props";
+
 std::string digests_of_dependencies(const Tree& tree) {
-  constexpr std::string_view others =
-      "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml pnpm-workspace.yaml yarn.lock bun.lock "
-      "bun.lockb uv.lock poetry.lock pyproject.toml setup.py setup.cfg Pipfile Pipfile.lock "
-      "Cargo.toml Cargo.lock go.mod go.sum Gemfile Gemfile.lock composer.json composer.lock "
-      "pom.xml build.gradle build.gradle.kts gradle.lockfile gradle/libs.versions.toml "
-      "packages.lock.json Directory.Packages.props";
   std::vector<std::string> names = tree.named_with(settings::dotnet_projects);
-  for (const std::string_view name : split(others, ' ')) names.emplace_back(name);
+  for (const std::string_view name : split(lockfiles_and_manifests, ' ')) names.emplace_back(name);
   names.insert(names.end(), requirement_files.begin(), requirement_files.end());
 
   std::string digests;
@@ -300,6 +301,11 @@ std::string detect_node_manager(const fs::path& root) {
   const Tree tree(root);
   const std::string test = node_manager(tree, tree.package()).test;
   return test.substr(0, test.find(' '));
+}
+
+bool is_dependency_file(std::string_view name) {
+  return name == "package.json" || contains(split(lockfiles_and_manifests, ' '), name) ||
+         contains(requirement_files, name);
 }
 
 std::string dependency_digest(const fs::path& root, const std::vector<std::string>& parts) {

@@ -18,5 +18,7 @@ std::string detect_node_manager(const fs::path& root);
 /// Changes whenever a lockfile or a manifest's dependencies do, in the root or in one of those
 /// sub-folders, so that set-up runs again.
 std::string dependency_digest(const fs::path& root, const std::vector<std::string>& parts = {});
+/// Whether a file of that name is a lockfile or a manifest.
+bool is_dependency_file(std::string_view name);
 
 }  // namespace grid

@@ -4,6 +4,7 @@
 
 #include "effects/context/confinement.hpp"
 #include "effects/git/screen/tokens.hpp"
+#include "effects/platform/machine.hpp"
 #include "effects/sandbox/sandbox.hpp"
 #include "effects/testing/own_code.hpp"
 #include "events/evidence.hpp"
@@ -31,6 +32,24 @@ bool judges(Purpose purpose) {
   return purpose != Purpose::setup && purpose != Purpose::deploy && purpose != Purpose::dev_server;
 }
 
+TestRuns test_runs_of(const EffectContext& context) {
+  const Settings& settings = context.settings();
+  const bool is_parallel =
+      settings.parallel_tests || (!settings.serial_tests && keeps_cards_apart(context));
+  return is_parallel ? TestRuns::side_by_side : TestRuns::one_at_a_time;
+}
+
+Turn turn_for_tests(const EffectContext& context, const std::optional<rules::Pace>& pace) {
+  const fs::path locks = context.workspace().home.daemon();
+  if (test_runs_of(context) == TestRuns::one_at_a_time)
+    return {.file = locks / fmt::format("tests-{}.lock", context.card().project)};
+  const rules::MachineSize machine{os::usable_cores(), os::usable_memory()};
+  return {.file = locks / "shares" / "tests",
+          .capacity = rules::capacity_of(machine),
+          .shares = rules::shares_for(pace, machine),
+          .overdue = pace ? rules::overdue_at(*pace) : Duration{}};
+}
+
 }  // namespace
 
 testing::Harness harness_for(const EffectContext& context, const Place& place, Purpose purpose,
@@ -51,7 +70,6 @@ Result<JobSpec> Commands::spec_for(const Place& place, const Invocation& call,
                                    const fs::path& reports) const {
   const Settings& settings = context_.settings();
   GRID_TRY(context_.require_environment());
-  const fs::path locks = context_.workspace().home.daemon();
   JobSpec spec{.program = {.argv = {"/bin/sh", "-c", call.command},
                            .folder = place.folder,
                            .environment = context_.environment(),
@@ -60,6 +78,7 @@ Result<JobSpec> Commands::spec_for(const Place& place, const Invocation& call,
   spec.program.environment["CI"] = "true";
   // A deployment is there to reach outside, and runs only what has been delivered.
   if (call.purpose == Purpose::deploy) {
+    const fs::path locks = context_.workspace().home.daemon();
     spec.turn.file = locks / fmt::format("deploy-{}.lock", context_.card().project);
     return spec;
   }
@@ -74,8 +93,7 @@ Result<JobSpec> Commands::spec_for(const Place& place, const Invocation& call,
     GRID_TRY(make_folder(reports));
     GRID_TRY(testing::equip(spec.program, harness_for(context_, place, call.purpose, reports),
                             call.only));
-    if (!settings.parallel_tests)
-      spec.turn.file = locks / fmt::format("tests-{}.lock", context_.card().project);
+    spec.turn = turn_for_tests(context_, call.pace);
   }
   spec.program = GRID_TRY(
       confine_code(context_, spec.program, judges(call.purpose) ? reports : "", call.port));
@@ -86,7 +104,8 @@ Result<JobExit> Commands::see_through(const Job& job, const JobSpec& spec) const
   if (stop_.stop_requested() && !job.was_started()) return cancelled();
   GRID_TRY(job.start(spec));
   const std::stop_callback stopper(stop_, [&] { job.stop(); });
-  const Waits::Noted waiting = context_.note_wait(wait_for_turn(context_.card(), job));
+  const Waits::Noted waiting =
+      context_.note_wait(wait_for_turn(context_.card(), test_runs_of(context_), job));
   const JobExit exit = job.wait();
   if (stop_.stop_requested() && exit.how == JobExit::How::stopped) return cancelled();
   if (exit.how == JobExit::How::not_started) return failed("not_started", exit.problem);
@@ -99,6 +118,8 @@ Ran Commands::record(const Place& place, const Invocation& call, const Job& job,
   const Duration deadline = deadline_for(context_.settings(), call);
   Ran ran{.status = exit.status,
           .timed_out = exit.how == JobExit::How::timed_out,
+          .cpu = exit.cpu,
+          .memory = exit.memory,
           .output = without_colours(job.output(Channel::out))};
   ran.took = ran.timed_out ? deadline : exit.took;
   ran.ending = ran.timed_out ? "no end within " + format_duration(deadline)
@@ -127,6 +148,7 @@ Result<Ran> Commands::run(const Place& place, const Invocation& call) {
     const auto [job, reports] = job_for(place, call.purpose, start);
     // Making a spec clears reports away, which a job that is under way may have begun to write.
     const JobSpec spec = job->was_started() ? JobSpec{} : GRID_TRY(spec_for(place, call, reports));
+    if (call.before_start && start == 1 && !job->was_started()) call.before_start();
     const JobExit exit = GRID_TRY(see_through(*job, spec));
     if (!has_a_result(exit)) continue;
     Ran ran = record(place, call, *job, exit);

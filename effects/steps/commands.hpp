@@ -4,8 +4,13 @@
 #include "effects/context/effect_context.hpp"
 #include "effects/runners/job.hpp"
 #include "effects/testing/reports.hpp"
+#include "rules/proof/pace.hpp"
 
 namespace grid {
+
+namespace warm {
+class Recording;
+}
 
 struct Place {
   std::string name;  // Sets the jobs in this tree apart from the step's others.
@@ -17,15 +22,19 @@ struct Place {
 struct Invocation {
   Purpose purpose = Purpose::tests;
   std::string command;
-  Duration deadline{};            // Where it is shorter than the project's.
-  std::vector<SuiteResult> only;  // The tests to run; empty is all.
-  std::uint16_t port = 0;         // Of a dev server.
+  Duration deadline{};                 // Where it is shorter than the project's.
+  std::vector<SuiteResult> only;       // The tests to run; empty is all.
+  std::uint16_t port = 0;              // Of a dev server.
+  std::optional<rules::Pace> pace;     // Of the test command, if it is known.
+  std::function<void()> before_start;  // Is called once all is ready for a job that is new.
 };
 
 struct Ran {
   int status = 0;
   bool timed_out = false;
   Duration took{};
+  Duration cpu{};
+  std::uint64_t memory = 0;
   std::string ending;  // "exit 1", "no end within 30m"
   std::string output;
   std::string tail;  // The command, and the end of its output.
@@ -53,7 +62,8 @@ class Commands {
 
   enum class Need { if_dependencies_changed, always };
   /// Fails with the code "setup_failed" if the command does. In the card's own worktree, the
-  /// tracked files that it changes are put back.
+  /// tracked files that it changes are put back. Unless it is needed `always`, a new tree may be
+  /// given what an earlier set-up made instead.
   Result<> set_up(const Place& place, Need need = Need::if_dependencies_changed);
   Result<> recall_set_up(const Place& place);
 
@@ -82,6 +92,11 @@ class Commands {
     Paths edited;
   };
 
+  using Recording = std::unique_ptr<warm::Recording>;
+
+  Result<bool> warm_up(const Place& place, Need need, Recording& recording) const;
+  Result<> run_set_up(const Place& place, const std::string& command, const Before& before,
+                      const Recording& recording);
   bool is_cards_own(const Place& place) const;
   Result<Before> look_before_set_up(const Place& place) const;
   Result<> keep_products_out(const Place& place, const Before& before) const;

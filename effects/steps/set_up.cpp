@@ -9,6 +9,8 @@
 #include "effects/settings/detect.hpp"
 #include "effects/settings/monorepo.hpp"
 #include "effects/steps/commands.hpp"
+#include "effects/steps/warm/giving.hpp"
+#include "effects/steps/warm/recording.hpp"
 #include "events/support/digest.hpp"
 #include "events/support/text.hpp"
 
@@ -81,6 +83,52 @@ Result<> Commands::recall_set_up(const Place& place) {
   return {};
 }
 
+/// Returns whether the tree was given an earlier set-up's products. If not, it may begin a
+/// recording of its own.
+Result<bool> Commands::warm_up(const Place& place, Need need, Recording& recording) const {
+  GRID_TRY(warm::undo_unfinished_gift(context_, place.folder));
+  GRID_TRY(look_before_set_up(place));
+  std::optional<warm::Target> target;
+  if (need != Need::always) target = warm::target_at(context_, place.folder).value_or(std::nullopt);
+  if (target) {
+    const warm::Gift gift = GRID_TRY(warm::give(context_, *target, stop_));
+    if (gift == warm::Gift::given) return true;
+    // The next card begins where this one did, and not where its work has led.
+    const bool is_wanted = gift == warm::Gift::no_entry || is_cards_own(place);
+    if (is_wanted && warm::can_record(context_, *target))
+      recording = std::make_unique<warm::Recording>(context_, std::move(*target));
+  }
+  return warm::note_cold(context_, place.folder).map([] { return false; });
+}
+
+Result<> Commands::run_set_up(const Place& place, const std::string& command, const Before& before,
+                              const Recording& recording) {
+  const git::Repo& repo = context_.repo();
+  const auto churn = [&] { return find_churn(place, before); };
+  Invocation call{Purpose::setup, command};
+  if (recording) call.before_start = [&] { recording->watch(); };
+  const Result<Ran> ran = run(place, call);
+  if (!ran) {
+    // The next step would take what a stopped one has left for the work.
+    if (is_cards_own(place) && keep_products_out(place, before))
+      std::ignore = put_back(churn().value_or(Paths()));
+    return Failure(ran.error());
+  }
+
+  if (recording) recording->end_watch();
+  GRID_TRY(git::release_hooks(repo, place.folder));
+  GRID_TRY(git::adopt_hooks(repo, place.folder, own_git_folder(context_, place.folder)));
+  GRID_TRY(keep_products_out(place, before));
+  if (recording && ran->passed()) {
+    if (const Result<> kept = recording->keep(stop_); !kept)
+      complain("what set-up made is not kept: " + printable(kept.error().message));
+  }
+  if (is_cards_own(place))
+    GRID_TRY(put_back(GRID_TRY(paths_once(context_, place.name + "-churn", churn))));
+  if (!ran->passed()) return set_up_failure(place, *ran);
+  return {};
+}
+
 Result<> Commands::set_up(const Place& place, Need need) {
   const std::string command = GRID_TRY(context_.command(context_.settings().setup_command));
   if (command.empty()) return {};
@@ -96,22 +144,15 @@ Result<> Commands::set_up(const Place& place, Need need) {
       }));
   if (is_due == "no") return {};
 
+  Recording recording;  // A repetition has none, since it has not seen the job begin.
+  const std::string is_warm = GRID_TRY(context_.once(place.name + "-is-warm", [&] {
+    return warm_up(place, need, recording).map([](bool is_given) {
+      return std::string(is_given ? "yes" : "no");
+    });
+  }));
   const Before before = GRID_TRY(look_before_set_up(place));
-  const auto churn = [&] { return find_churn(place, before); };
-  const Result<Ran> ran = run(place, {Purpose::setup, command});
-  if (!ran) {
-    // The next step would take what a stopped one has left for the work.
-    if (is_cards_own(place) && keep_products_out(place, before))
-      std::ignore = put_back(churn().value_or(Paths()));
-    return Failure(ran.error());
-  }
-
-  GRID_TRY(git::release_hooks(repo, place.folder));
-  GRID_TRY(git::adopt_hooks(repo, place.folder, own_git_folder(context_, place.folder)));
-  GRID_TRY(keep_products_out(place, before));
-  if (is_cards_own(place))
-    GRID_TRY(put_back(GRID_TRY(paths_once(context_, place.name + "-churn", churn))));
-  if (!ran->passed()) return set_up_failure(place, *ran);
+  GRID_TRY(is_warm == "yes" ? keep_products_out(place, before)
+                            : run_set_up(place, command, before, recording));
   return replace_file(stamp, inputs());
 }
 

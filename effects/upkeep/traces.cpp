@@ -137,13 +137,15 @@ Result<> erase_traces(const WorkspaceContext& workspace, const rules::World& wor
   await_files(workspace, world, rewritten);
   GRID_TRY(erase_from_card_files(workspace, world, unwanted));
   remove_ended_jobs(workspace, world);
+  workspace.warm->clear();  // It is only a cache, and too large to search.
   return erase_from_messages(workspace.home.daemon() / "messages.log", unwanted);
 }
 
 FoundFiles files_with(const Home& home, const Unwanted& unwanted) {
   FoundFiles found;
   for (const fs::path& entry : paths_in(home.folder())) {
-    if (entry != home.log() && entry != home.worktrees()) add_files(entry, unwanted, found);
+    if (entry != home.log() && entry != home.worktrees() && entry != home.warm())
+      add_files(entry, unwanted, found);
   }
   std::sort(found.holding.begin(), found.holding.end());
   std::sort(found.too_large.begin(), found.too_large.end());

@@ -153,10 +153,10 @@ BOOST_AUTO_TEST_CASE(a_set_up_is_adopted) {
   run();
 
   BOOST_TEST(has_killed());
-  // The card's worktree, each of its two checks, the second run of the one that fails, the bare
-  // base, the verifier's tree and the merge.
-  BOOST_TEST(tallied("setup") == 7U);
-  BOOST_TEST(commands_logged("setup") == 7U);
+  // The card's worktree, whose adopted job nobody watched; the bare base, which warms the later
+  // trees; and the second run of the check that fails.
+  BOOST_TEST(tallied("setup") == 3U);
+  BOOST_TEST(commands_logged("setup") == 3U);
   expect_done_once();
 }
 

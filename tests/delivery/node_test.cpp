@@ -59,9 +59,9 @@ BOOST_AUTO_TEST_CASE(every_tree_is_set_up_with_nothing_configured) {
 
   BOOST_TEST(wait_done(id)["verification"]["status"] == "CLEAR");
 
-  // The card's worktree, its check, the verifier's tree, and the merge. `init` has tried the base.
-  BOOST_TEST(commits_of("setup").size() == 4U);
-  BOOST_TEST(commits_of("setup").back() == tip());
+  // The card's worktree, its check and the merge were given what `init` installed.
+  BOOST_TEST(commits_of("setup").empty());
+  BOOST_TEST(commits_of("tests").back() == tip());
   BOOST_TEST(calls("executor").size() == 1U);
   BOOST_TEST(!is_there(root() / "node_modules"));
   expect_only_work_was_committed();

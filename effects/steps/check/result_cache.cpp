@@ -59,6 +59,18 @@ void ResultCache::keep(const std::string& key, const TrialResult& result) const 
   prune(folder_);
 }
 
+std::optional<rules::Pace> ResultCache::pace(const std::string& key) const {
+  const std::optional<TrialResult> known = find(key);
+  return known ? std::optional(rules::pace_of(*known)) : std::nullopt;
+}
+
+void ResultCache::learn_pace(const std::string& key, const rules::Pace& latest) const {
+  const rules::Pace next = rules::next_pace(pace(key), latest);
+  std::ignore =
+      write_result(folder_ / key, {.took = next.took, .cpu = next.cpu, .memory = next.memory},
+                   Durability::cached);
+}
+
 Result<Fd> ResultCache::claim(const std::string& key, const std::stop_token& stop) const {
   GRID_TRY(make_folder(folder_));
   Fd lock = GRID_TRY(open_file(folder_ / (key + ".lock"), O_RDWR | O_CREAT));

@@ -5,6 +5,7 @@
 
 #include "events/schema/results.hpp"
 #include "events/support/files.hpp"
+#include "rules/proof/pace.hpp"
 
 namespace grid {
 
@@ -19,6 +20,9 @@ class ResultCache {
   std::optional<TrialResult> find(const std::string& key) const;
   /// Makes room by dropping those that were used longest ago.
   void keep(const std::string& key, const TrialResult& result) const;
+  /// A suite's pace is kept like a result, under a key of its own.
+  std::optional<rules::Pace> pace(const std::string& key) const;
+  void learn_pace(const std::string& key, const rules::Pace& latest) const;
   /// Waits until no other card is working out that result. They wait for as long as this is held.
   Result<Fd> claim(const std::string& key, const std::stop_token& stop) const;
 

@@ -5,6 +5,7 @@
 #include "effects/context/confinement.hpp"
 #include "effects/context/environment/variables.hpp"
 #include "effects/git/variants.hpp"
+#include "effects/steps/warm/target.hpp"
 #include "effects/testing/reports.hpp"
 #include "events/schema/results.codec.hpp"
 #include "events/support/catching.hpp"
@@ -53,6 +54,30 @@ Failure foreign_code(const TestReport& report) {
                   list_some(report.foreign_code)),
       "have setup_command install the project inside each worktree, or take that copy out "
       "of the environment; then retry");
+}
+
+bool is_whole_suite(const Trial& trial) {
+  return (trial.purpose == Purpose::tests || trial.purpose == Purpose::base_tests) &&
+         trial.tree_use == TreeUse::fresh && trial.only.empty();
+}
+
+/// The same tree, for the run that shows whether a failure was the warm tree's.
+Place set_up_cold(Place place) {
+  place.name += "-cold";
+  return place;
+}
+
+/// One that hangs would only take as long again.
+bool may_be_the_trees_fault(const Result<TrialResult>& result) {
+  if (!result) return result.error().code == "foreign_code";
+  return result->ending == TrialEnding::exited && !rules::is_green(*result);
+}
+
+bool does_better(const TrialResult& cold, const TrialResult& warm) {
+  const auto is_mended = [&](const rules::Test& test) {
+    return test.passed() && !rules::passes_in(warm.report, test);
+  };
+  return rules::is_green(cold) || !rules::tests_in(cold.report, is_mended).empty();
 }
 
 }  // namespace
@@ -129,6 +154,7 @@ Result<std::optional<TrialResult>> TrialRunner::look_up(const Trial& trial, cons
   for (const Trial& asked : {in_a_fresh_tree, trial}) {
     std::optional<TrialResult> known = cache_.find(GRID_TRY(key_of(asked, place)));
     if (!known || (trial.must_be_recent && known->at < since)) continue;
+    if (known->usual > Duration{} && !is_held_to_pace(trial)) continue;
     if (rules::still_holds(*known, trial.purpose, since)) return known;
   }
   return std::nullopt;
@@ -138,8 +164,10 @@ Result<TrialResult> TrialRunner::result_of(const Trial& trial) {
   const Place place = GRID_TRY(place_for(trial));
   const fs::path note = context_.folder() / (place.name + "-result");
   if (std::optional<TrialResult> noted = read_result(note)) {
-    GRID_TRY(commands_.recall_set_up(place));
-    commands_.recall(place, {trial.purpose, trial.command, trial.deadline});
+    for (const Place& each : {place, set_up_cold(place)}) {
+      GRID_TRY(commands_.recall_set_up(each));
+      commands_.recall(each, invocation_of(trial));
+    }
     return std::move(*noted);
   }
   if (mode_ == Mode::recall) return failed("not_run", "no earlier attempt came this far");
@@ -162,22 +190,74 @@ Result<TrialResult> TrialRunner::find_or_run(const Trial& trial, const Place& pl
     if (stop_.stop_requested()) return failed("cancelled", "");
     GRID_TRY(replace_file(begun, ""));
   }
-  TrialResult result = GRID_TRY(run(trial, place));
+  const std::optional<TrialResult> earlier = cache_.find(key);
+  const bool has_hung = earlier && earlier->ending == TrialEnding::timed_out;
+  const Start start = trial.run > 1 || has_hung ? Start::cold : Start::warm_if_possible;
+  TrialResult result = GRID_TRY(run_and_doubt(trial, place, start));
   if (result.ending != TrialEnding::not_set_up && !is_disk_full(place.folder))
     cache_.keep(key, result);
+  if (is_whole_suite(trial) && rules::is_green(result))
+    cache_.learn_pace(pace_key(trial), rules::pace_of(result));
   return result;
 }
 
-Result<TrialResult> TrialRunner::run(const Trial& trial, const Place& place) {
-  if (const Result<> prepared = prepare(trial, place); !prepared) {
+/// A suite that fails in a warm tree is run in a cold one too, until that has once done no better.
+Result<TrialResult> TrialRunner::run_and_doubt(const Trial& trial, const Place& place,
+                                               Start start) {
+  Result<TrialResult> first = run(trial, place, start);
+  const Place cold_place = set_up_cold(place);
+  const bool has_begun = is_there(context_.folder() / cold_place.name);
+  if (!has_begun && (!is_whole_suite(trial) || !may_be_the_trees_fault(first))) return first;
+  warm::Store& store = *context_.workspace().warm;
+  const std::string key = GRID_TRY(context_.once(cold_place.name, [&] {
+    return warm::key_given_to(context_, place.folder).map([&](const std::string& given) {
+      return store.standing_of(given) == warm::Store::Standing::proven ? "" : given;
+    });
+  }));
+  if (key.empty()) return first;
+
+  TrialResult cold = GRID_TRY(run(trial, cold_place, Start::cold));
+  if (!first || does_better(cold, *first)) {
+    store.ban(key);
+    return cold;
+  }
+  if (cold.ending != TrialEnding::exited || is_disk_full(place.folder)) return first;
+  store.prove(key);
+  Trial second = trial;  // It is all that a second run would be.
+  second.run = 2;
+  cache_.keep(GRID_TRY(key_of(second, place)), cold);
+  return first;
+}
+
+std::string TrialRunner::pace_key(const Trial& trial) const {
+  return digest_of({"pace", context_.repo().root, trial.command});
+}
+
+/// The base is not on trial, and a person who retries knows that the suite may take longer.
+bool TrialRunner::is_held_to_pace(const Trial& trial) const {
+  const auto& step = context_.card().step;
+  return step && !step->intent.is_patient && trial.purpose != Purpose::base_tests;
+}
+
+/// Only the test command has a pace.
+Invocation TrialRunner::invocation_of(const Trial& trial) const {
+  Invocation call{trial.purpose, trial.command, trial.deadline, trial.only};
+  call.pace = cache_.pace(pace_key(trial));
+  if (call.pace && call.deadline == Duration{} && is_held_to_pace(trial))
+    call.deadline = rules::deadline_at(*call.pace);
+  return call;
+}
+
+Result<TrialResult> TrialRunner::run(const Trial& trial, const Place& place, Start start) {
+  if (const Result<> prepared = prepare(trial, place, start); !prepared) {
     const bool is_the_work = place.commit == range_.commit && !trial.mutation;
     if (is_the_work || prepared.error().code != "setup_failed") return Failure(prepared.error());
     return TrialResult{.ending = TrialEnding::not_set_up,
                        .at = now(),
                        .output = valid_utf8(prepared.error().message)};
   }
-  const Ran ran =
-      GRID_TRY(commands_.run(place, {trial.purpose, trial.command, trial.deadline, trial.only}));
+  const Invocation call = invocation_of(trial);
+  const Ran ran = GRID_TRY(commands_.run(place, call));
   TrialResult result{
       .ending = ran.timed_out ? TrialEnding::timed_out : TrialEnding::exited,
       .status = ran.status,
@@ -185,12 +265,17 @@ Result<TrialResult> TrialRunner::run(const Trial& trial, const Place& place) {
       .at = now(),
       .output =
           is_a_check(trial.purpose) ? comparable(ran.output, place.folder) : valid_utf8(ran.tail),
-      .report = testing::read_report(harness_for(context_, place, trial.purpose, ran.reports))};
+      .report = testing::read_report(harness_for(context_, place, trial.purpose, ran.reports)),
+      .cpu = ran.cpu,
+      .memory = ran.memory};
+  const bool was_paced =
+      call.deadline != trial.deadline && call.deadline < context_.settings().test_timeout;
+  if (ran.timed_out && was_paced) result.usual = std::max(call.pace->took, Duration(1));
   if (!result.report.foreign_code.empty()) return foreign_code(result.report);
   return result;
 }
 
-Result<> TrialRunner::prepare(const Trial& trial, const Place& place) {
+Result<> TrialRunner::prepare(const Trial& trial, const Place& place, Start start) {
   const std::string first_here =
       GRID_TRY(context_.once(place.folder.filename(), [&] { return place.name; }));
   const bool is_new = trial.tree_use == TreeUse::fresh || first_here == place.name;
@@ -201,8 +286,9 @@ Result<> TrialRunner::prepare(const Trial& trial, const Place& place) {
     });
   }));
   const bool must_build = trial.tree_use == TreeUse::set_up_again && has_changed == "yes";
+  const bool must_run = must_build || (is_new && start == Start::cold);
   return commands_.set_up(
-      place, must_build ? Commands::Need::always : Commands::Need::if_dependencies_changed);
+      place, must_run ? Commands::Need::always : Commands::Need::if_dependencies_changed);
 }
 
 /// Returns whether any file had to change. If none does, what earlier runs have left stays too.

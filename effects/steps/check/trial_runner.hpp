@@ -46,13 +46,19 @@ class TrialRunner {
   }
 
  private:
+  enum class Start { warm_if_possible, cold };
+
   Result<TrialResult> result_of(const rules::Trial& trial);
   Result<Place> place_for(const rules::Trial& trial);
   Result<std::string> key_of(const rules::Trial& trial, const Place& place);
   Result<std::optional<TrialResult>> look_up(const rules::Trial& trial, const Place& place);
   Result<TrialResult> find_or_run(const rules::Trial& trial, const Place& place);
-  Result<TrialResult> run(const rules::Trial& trial, const Place& place);
-  Result<> prepare(const rules::Trial& trial, const Place& place);
+  Result<TrialResult> run_and_doubt(const rules::Trial& trial, const Place& place, Start start);
+  Result<TrialResult> run(const rules::Trial& trial, const Place& place, Start start);
+  std::string pace_key(const rules::Trial& trial) const;
+  bool is_held_to_pace(const rules::Trial& trial) const;
+  Invocation invocation_of(const rules::Trial& trial) const;
+  Result<> prepare(const rules::Trial& trial, const Place& place, Start start);
   Result<bool> bring_to(const rules::Trial& trial, const Place& place, bool is_new);
 
   const EffectContext& context_;

@@ -1,0 +1,1 @@
+grid_test(warm harness effects_work)
