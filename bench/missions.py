@@ -4,6 +4,7 @@
 makes the same worktrees, commits and merges, and must land the same files. With instant agents the
 ratio shows Grid's own work. It calls git about 30 times for each card, to the script's 12, to check
 the work, keep the user's files safe and survive a crash, and it syncs what the script does not.
+The proof is off, since the script has none.
 
 In `live-runs`, memory is the proportional set size of the daemon and all supervisors, for each run.
 The load is their user and system time. The agents count in neither. One thread waits for all output
@@ -18,7 +19,7 @@ from pathlib import Path
 
 from figures import Figure, Target
 from hardware import mebibytes, proc_fields
-from workspace import BenchError, Workspace
+from workspace import BenchError, Workspace, scratch_workspace
 
 SCRIPTS = Path(__file__).resolve().parent / "mission-files"
 WAVES = 3
@@ -32,7 +33,8 @@ WINDOW_SECONDS = 60
 def use_agent(workspace: Workspace, seconds: int, max_agents: int) -> list[str]:
     command = ["sh", str(SCRIPTS / "agent.sh"), str(seconds), str(workspace.home / "plan")]
     account = {"kind": "command", "command": command, "sandbox": "off"}
-    settings = {"accounts": {"scripted": account}, "max_agents": max_agents}
+    # This agent writes no tests. In the file, a build that lacks a key only warns of it.
+    settings = {"accounts": {"scripted": account}, "max_agents": max_agents, "proof": "off"}
     (workspace.folder / "config.json").write_text(json.dumps(settings))
     return command
 
@@ -48,13 +50,13 @@ def run_pipeline(workspace: Workspace, goal: str, *flags: str) -> float:
     return workspace.time_ctl("run", goal, "--route=pipeline", "--as-is", "--skip-scout", *flags)
 
 
-def waves(workspace: Workspace) -> list[Figure]:
-    write_plan(workspace, WAVES, WIDTH)
-    workspace.ctl("config", "set", "parallel_tests", "true")
-    test = json.loads(workspace.ctl("init", "--json"))["test_command"]
-    start = workspace.run("git", "rev-parse", "HEAD").strip()
-    figures = []
-    for seconds in (AGENT_SECONDS, 0):
+def time_waves(programs: Path, seconds: int) -> tuple[float, float]:
+    """By Grid and by the script. In a new workspace, where no results of tests are known."""
+    with scratch_workspace(programs) as workspace:
+        write_plan(workspace, WAVES, WIDTH)
+        workspace.ctl("config", "set", "parallel_tests", "true")
+        test = json.loads(workspace.ctl("init", "--json"))["test_command"]
+        start = workspace.run("git", "rev-parse", "HEAD").strip()
         agent = use_agent(workspace, seconds, PARALLEL)
         by_grid = run_pipeline(workspace, f"Write thirty parts in {seconds} s each") / 1000
         landed = workspace.run("git", "rev-parse", "HEAD^{tree}")
@@ -66,13 +68,22 @@ def waves(workspace: Workspace) -> list[Figure]:
         by_hand = time.perf_counter() - began
         if workspace.run("git", "rev-parse", "HEAD^{tree}") != landed:
             raise BenchError("the script and Grid did not land the same files")
-        workspace.run("git", "reset", "--hard", start)
+        return by_grid, by_hand
 
+
+def waves(workspace: Workspace) -> list[Figure]:
+    figures = []
+    for seconds, limit in ((AGENT_SECONDS, 1.25), (0, 1.0)):
         agents = f"agents that take {seconds} s"
+        by_grid, by_hand = time_waves(workspace.programs, seconds)
         figures += [Figure(f"Grid, {agents}", by_grid, "s"),
                     Figure(f"the shell script, {agents}", by_hand, "s"),
                     Figure(f"Grid over the script, {agents}", by_grid / by_hand, "times",
-                           Target(1.25) if seconds else None)]
+                           Target(limit))]
+        if workspace.other_build:
+            by_other, by_hand = time_waves(workspace.other_build, seconds)
+            figures += [Figure(f"the other build, {agents}", by_other, "s"),
+                        Figure(f"that over the script, {agents}", by_other / by_hand, "times")]
     return figures
 
 

@@ -12,9 +12,11 @@ BENCHMARKS.
 import argparse
 import sys
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 from board import board
+from choosing import attempts
 from figures import Figure, table
 from hardware import describe_hardware
 from idling import idle
@@ -26,10 +28,12 @@ from peers.isolation import isolated
 from peers.recovery import recovery
 from peers.trackers import trackers
 from peers.writes import writes
+from polling import pull_requests
 from reading_results import test_results
 from recall import learnings
 from sandboxing import sandbox
 from scale import scale
+from waiting import together, warm_card, warm_tree
 from web import web
 from workspace import PROGRAMS, SOURCE_TREE, BenchError, Workspace, scratch_workspace
 
@@ -42,7 +46,12 @@ BENCHMARKS: dict[str, Callable[[Workspace], list[Figure]]] = {
     "digest": digest,
     "scale": scale,
     "waves": waves,
+    "together": together,
+    "warm-card": warm_card,
+    "warm-tree": warm_tree,
+    "attempts": attempts,
     "live-runs": live_runs,
+    "pull-requests": pull_requests,
     "sandbox": sandbox,
     "learnings": learnings,
     "test-results": test_results,
@@ -58,10 +67,13 @@ CHOICES = (f"{', '.join(BENCHMARKS)} (default: all of those); "
            f"{', '.join(PEERS)} (peers: all of those)")
 
 
-def parse_arguments() -> tuple[Path, list[str]]:
+def parse_arguments() -> tuple[Path, Path | None, list[str]]:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bin", type=Path, default=SOURCE_TREE / "build-release/bin",
                         metavar="FOLDER", help="Grid's programs (default: build-release/bin)")
+    parser.add_argument("--beside", type=Path, metavar="FOLDER",
+                        help="another build's programs, which waves, together, warm-card and "
+                             "warm-tree then measure too")
     parser.add_argument("names", nargs="*", metavar="NAME", help=CHOICES)
     arguments = parser.parse_args()
     names: list[str] = []
@@ -69,21 +81,23 @@ def parse_arguments() -> tuple[Path, list[str]]:
         if name not in (*BENCHMARKS, *PEERS, "peers"):
             parser.error(f"there is no benchmark {name}; choose from {CHOICES}")
         names += PEERS if name == "peers" else [name]
-    for program in PROGRAMS:
-        if not (arguments.bin / program).is_file():
-            parser.error(f"there is no {program} in {arguments.bin}; build it with "
+    builds = [arguments.bin, arguments.beside] if arguments.beside else [arguments.bin]
+    for folder, program in product(builds, PROGRAMS):
+        if not (folder / program).is_file():
+            parser.error(f"there is no {program} in {folder}; build it with "
                          "`cmake --preset release && cmake --build --preset release`")
-    return arguments.bin.resolve(), list(dict.fromkeys(names))
+    other_build = arguments.beside.resolve() if arguments.beside else None
+    return arguments.bin.resolve(), other_build, list(dict.fromkeys(names))
 
 
 def main() -> int:
-    programs, names = parse_arguments()
+    programs, other_build, names = parse_arguments()
     results: dict[str, list[Figure]] = {}
     failed = False
     for name in names:
         print(f"Measuring {name}", file=sys.stderr)
         try:
-            with scratch_workspace(programs) as workspace:
+            with scratch_workspace(programs, other_build) as workspace:
                 results[name] = (BENCHMARKS | PEERS)[name](workspace)
         except (BenchError, OSError) as error:
             print(f"{name} failed: {error}", file=sys.stderr)

@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from shell import BenchError as BenchError
 from shell import Shell
@@ -17,9 +18,13 @@ SOURCE_TREE = Path(__file__).resolve().parent.parent
 DEMO = SOURCE_TREE / "scripts/demo-files"
 PROGRAMS = ("gridctl", "gridd", "grid-supervisor")
 
+Json = dict[str, Any]
+
 
 class Workspace(Shell):
-    def __init__(self, programs: Path, home: Path) -> None:
+    def __init__(self, programs: Path, home: Path, other_build: Path | None = None) -> None:
+        self.programs = programs
+        self.other_build = other_build
         self.home = home
         self.folder = home / ".grid/default"
         self.repository = home / "blog"
@@ -51,6 +56,10 @@ class Workspace(Shell):
     def time_ctl(self, *arguments: str) -> float:
         return self.time(self.gridctl, *arguments)
 
+    def events(self, *selection: str) -> list[Json]:
+        lines = self.ctl("log", *selection, "--json").split("\n")
+        return [json.loads(line) for line in lines if line]
+
     def daemon_pid(self) -> int:
         status = json.loads(self.ctl("server", "status", "--json"))
         if not status["running"]:
@@ -66,10 +75,10 @@ def remove_files(folder: str) -> None:
 
 
 @contextlib.contextmanager
-def scratch_workspace(programs: Path) -> Iterator[Workspace]:
+def scratch_workspace(programs: Path, other_build: Path | None = None) -> Iterator[Workspace]:
     """With its project registered and its daemon running. Both are gone afterwards."""
     with tempfile.TemporaryDirectory(prefix="grid-bench-") as home:
-        workspace = Workspace(programs, Path(home).resolve())
+        workspace = Workspace(programs, Path(home).resolve(), other_build)
         workspace.repository.mkdir()
         try:
             workspace.set_up()
