@@ -32,7 +32,7 @@ using ProjectionsActor = Subscriber::extend<
     // From its own timers and workers.
     Tell<GiveUp>, Tell<Tick>, Tell<RoundEnded>, Tell<Changed>>;
 
-/// One for each project. Git writes take turns, and so do deliveries to the same branch.
+/// One for each project. Git writes take turns, and so do batches of deliveries to one branch.
 using RepositoryActor = caf::typed_actor<
     // Replies with the outcome of the card's step.
     Call<Perform, Concluded>,
@@ -40,8 +40,8 @@ using RepositoryActor = caf::typed_actor<
     Tell<Cancel>,
     // Replies when the sender may write.
     Call<TakeLease, GitLease>,
-    // From its own workers and leases.
-    Tell<EndLease>, Tell<Concluded>>;
+    // From its own workers, leases and timers.
+    Tell<EndLease>, Tell<Concluded>, Tell<Tick>>;
 
 /// One for each live run.
 using ExecutorActor = caf::typed_actor<

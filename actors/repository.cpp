@@ -1,6 +1,7 @@
 #include <deque>
 
 #include "actors/interfaces.hpp"
+#include "actors/merge_queue.hpp"
 
 namespace grid::actors {
 namespace {
@@ -20,6 +21,9 @@ class Repository final : public RepositoryActor::base {
           grant_lease();
         },
         [this](Concluded& concluded) { conclude(std::move(concluded)); },
+        [this](Tick) {
+          for (auto& [target, queue] : merge_queues_) begin(queue.take_batch(clock().now()));
+        },
     };
   }
 
@@ -48,43 +52,68 @@ class Repository final : public RepositoryActor::base {
 
     step.world = perform.world;
     if (card.stopping) step.stop.request_stop();
-    if (card.step->intent.kind == StepKind::deliver && !card.stopping) {
-      step.target = card.settings().base_ref;
-      auto& queue = merge_queues_[step.target];
-      queue.push_back(card.id);
-      if (queue.size() > 1) {
-        step.waiting =
-            services_.waits->note(card.id, {"waiting in the merge queue of " + step.target});
-        return step.reply;
-      }
+    if (card.is_in(StepKind::deliver) && !card.stopping) {
+      enqueue(card, step);
+    } else {
+      begin({card.id});
     }
-    begin(card.id);
     return step.reply;
   }
 
-  void begin(CardId card) {
-    Step& step = steps_.at(card);
-    if (std::exchange(step.has_begun, true)) return;
-    step.waiting.reset();
+  void enqueue(const rules::Card& card, Step& step) {
+    step.target = card.settings().base_ref;
+    step.waiting = services_.waits->note(card.id, {"waiting in the merge queue of " + step.target});
+    MergeQueue& queue = merge_queues_[step.target];
+    const auto now = clock().now();
+    queue.add(step.world, card.id, now);
+    if (queue.gathers_until() > now)
+      delayed_send(this, std::chrono::ceil<Duration>(queue.gathers_until() - now), Tick{});
+    begin(queue.take_batch(now));
+  }
+
+  /// Several only if they merge.
+  void begin(const std::vector<CardId>& cards) {
+    if (cards.empty()) return;
+    std::vector<StepOrder> orders;
+    for (const CardId card : cards) {
+      Step& step = steps_.at(card);
+      step.has_begun = true;
+      step.waiting.reset();
+      orders.push_back({step.world, card, step.stop.get_token()});
+    }
     const RepositoryActor self = caf::actor_cast<RepositoryActor>(this);
-    services_.offload([&effects = services_.effects, self, card, world = step.world,
-                       take_lease = lease_taker_for(system(), self), stop = step.stop.get_token()] {
-      caf::anon_send(self, Concluded{card, effects.perform(world, card, take_lease, stop)});
-    });
+    services_.offload(
+        [&effects = services_.effects, self, orders, lease = lease_taker_for(system(), self)] {
+          std::vector<Proposal> outcomes = perform(effects, orders, lease);
+          for (std::size_t at = 0; at < orders.size(); ++at)
+            caf::anon_send(self, Concluded{orders[at].card, std::move(outcomes[at])});
+        });
+  }
+
+  static std::vector<Proposal> perform(Effects& effects, const std::vector<StepOrder>& orders,
+                                       const TakeGitLease& lease) {
+    const StepOrder& first = orders.front();
+    if (rules::is_merging(*first.world.card(first.card))) return effects.merge(orders, lease);
+    return {effects.perform(first.world, first.card, lease, first.stop)};
   }
 
   void stop(CardId card) {
-    const auto step = steps_.find(card);
-    if (step == steps_.end()) return;
-    step->second.stop.request_stop();
-    begin(card);  // Out of turn, but all that it does now is to look whether it has landed.
+    const auto found = steps_.find(card);
+    if (found == steps_.end()) return;
+    Step& step = found->second;
+    step.stop.request_stop();
+    if (step.has_begun) return;
+    merge_queues_.at(step.target).remove(card);
+    begin({card});  // Out of turn, but all that it does now is to look whether it has landed.
   }
 
   void conclude(Concluded concluded) {
     Step step = std::move(steps_.extract(concluded.card).mapped());
     if (const auto queue = merge_queues_.find(step.target); queue != merge_queues_.end()) {
-      std::erase(queue->second, concluded.card);
-      if (!queue->second.empty()) begin(queue->second.front());
+      const auto& delivered = concluded.proposal.action.get<EndStep>().delivered;
+      const bool has_landed = delivered && rules::reaches_base(delivered->delivery);
+      queue->second.remove(concluded.card, has_landed ? rules::tested_commit(*delivered) : "");
+      begin(queue->second.take_batch(clock().now()));
     }
     step.reply.deliver(std::move(concluded));
   }
@@ -106,7 +135,7 @@ class Repository final : public RepositoryActor::base {
 
   const Services& services_;
   std::map<CardId, Step> steps_;
-  std::map<std::string, std::deque<CardId>> merge_queues_;     // The first of each is delivering.
+  std::map<std::string, MergeQueue> merge_queues_;             // By branch.
   std::deque<caf::typed_response_promise<GitLease>> writers_;  // The first has the lease.
 };
 

@@ -39,16 +39,18 @@ CardText text_after(const rules::World& world, const rules::DecisionResult& deci
 
 Result<std::vector<FurtherText>> further_texts(const store::Log& log, const rules::World& world,
                                                replay::Batch& batch) {
-  std::vector<FurtherText> texts;
+  std::map<CardId, CardText> texts;
   const BlobReader read = [&](const Blob& blob) {
     const auto text = unstored_text(batch.blobs, blob);
     return text ? *text : blob_reader(log)(blob);
   };
   for (const auto& [card, edit] : further_edits(world, batch.decision, read)) {
-    const CardText before = text_after(world, batch.decision, card);
-    texts.push_back({card, GRID_TRY(edited_text(log, before, edit, batch.blobs))});
+    CardText& text = texts.try_emplace(card, text_after(world, batch.decision, card)).first->second;
+    text = GRID_TRY(edited_text(log, text, edit, batch.blobs));
   }
-  return texts;
+  std::vector<FurtherText> further;
+  for (const auto& [card, text] : texts) further.push_back({card, text});
+  return further;
 }
 
 }  // namespace

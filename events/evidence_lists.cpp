@@ -61,7 +61,7 @@ EvidenceList list_unfixed(const std::vector<FindingView>& findings) {
 
 DeliveryView delivery_view(const WorkDelivered& delivered) {
   const bool is_empty = !delivered.base.empty() && delivered.approved == delivered.base;
-  return {delivered.delivery, delivered.target, delivered.landed, is_empty};
+  return {delivered.delivery, delivered.target, delivered.landed, is_empty, delivered.tested};
 }
 
 std::string describe_excuse(const GapView& gap) {

@@ -64,32 +64,35 @@ GRID_FIELDS(Waves, released, escalated, finished, finished_unseen, gaps, gap_rou
 GRID_FIELDS(RunHistory, failure_signature, crashed, raised, budget_marks, refusals, lessons,
             questions, summarizing, summary, context)
 GRID_FIELDS(Inspection, ended, was_served, ux, refinement)
+GRID_FIELDS(Contest, attempts, compared, chosen, awaits_commit)
 GRID_FIELDS(Rounds, count, is_under_way, offered, open, heard, tried)
-GRID_FIELDS(Progress, clock, renewed, is_queued, was_renewed, groundwork, plan, planned, approved_plan,
-            tasks_accepted, waves, reported, last_report, no_change, excuses, base_merge, messages,
-            messages_left, messages_heard, waived_blockers, withholds_repairs, waives_commands,
-            commit_message, verification, checked, review, decided, approval, accepted_gaps,
-            accepts_red_base, declined, was_done, squashed, merge_retries, delivered, landed,
-            awaits_forge, rounds, instructions_followed, deployed, verdict, judged, failed_verdicts,
-            inspection, roles, history, retries, retry_at, automatic_decisions)
+GRID_FIELDS(Progress, clock, renewed, is_queued, was_retried, groundwork, plan, planned,
+            approved_plan, tasks_accepted, waves, contest, reported, last_report, no_change,
+            excuses, base_merge, messages, messages_left, messages_heard, waived_blockers,
+            withholds_repairs, waives_commands, commit_message, verification, checked, review,
+            decided, approval, accepted_gaps, accepts_red_base, declined, was_done, squashed,
+            merge_retries, conflict, conflicts, suite_time, delivered, landed, awaits_forge, rounds,
+            instructions_followed, deployed, verdict, judged, failed_verdicts, inspection, roles,
+            history, retries, retry_at, automatic_decisions)
 GRID_FIELDS(Tree, place, tip, ready, throwaway, bases, stacked_on, was_moved, had_conflicts)
 GRID_FIELDS(EndedRun, seq, took, usage)
 GRID_FIELDS(Firings, armed, runs, queued, causes, count, last)
 GRID_FIELDS(Card, id, version, last_seq, filed_at, project, title, slug, stem, type, difficulty,
             difficulty_is_suggested, options, author, mission, goal, errand, is_autonomous,
             was_promoted, source, origin, is_idea, deletion, text, file_seq, last_save, attachments,
-            parent, is_planned, files, subcards, blocked_by, follows, reverts, schedule, firings,
-            run_of, depth, cause, stage, resolution, config, progress, notes, tree, cleanup,
-            kept_branch, last_tip, cleanup_problem, pull_request, issue, issue_status, server_url,
-            run, step, stopping, stop_at, checkpoint, checkpoint_seq, checkpoint_at, closed_at,
-            runs, steps, checkpoints, commits, run_time, cost, cost_is_partial, ended_runs)
+            parent, is_planned, files, subcards, attempts, project_branches, attempt_of, blocked_by,
+            follows, reverts, schedule, firings, run_of, depth, cause, stage, resolution, config,
+            progress, notes, tree, cleanup, kept_branch, last_tip, cleanup_problem, pull_request,
+            issue, issue_status, server_url, run, step, stopping, stop_at, checkpoint,
+            checkpoint_seq, checkpoint_at, closed_at, runs, steps, checkpoints, commits, run_time,
+            cost, cost_is_partial, ended_runs)
 GRID_FIELDS(ProjectEntry, id, name, root, first_commit, is_removed)
 GRID_FIELDS(Pause, account, from, until)
 GRID_FIELDS(Learning, id, project, lesson, card, evidence, last_used, is_forgotten)
-GRID_FIELDS(Workspace, version, settings, listing, projects, paused_until, pauses, operations,
-            last_digests)
+GRID_FIELDS(Workspace, version, settings, listing, projects, paused_until, paused_models, pauses,
+            operations, last_digests)
 GRID_FIELDS(Ledger, version, slots_taken, awaiting_review, last_run, day, runs_that_day,
-            spent_that_day, checkouts, background, month, spent)
+            spent_that_day, checkouts, background, conflicting, month, spent)
 GRID_FIELDS(Project, version, settings, listing, path, trusted, triggers)
 GRID_FIELDS(Run, version, card, project, cap, launched, session, last_activity, last_beat, quiet)
 GRID_FIELDS(Globals, seq, time, workspace, ledger, projects, runs, last_card, learnings)

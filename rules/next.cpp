@@ -21,7 +21,7 @@ Wanted next(const World& world, CardId id) {
   }
 
   const Due what = due(decision);
-  if (is_one_of<Event, Elsewhere>(what)) return ProceedAt{};
+  if (goes_on(what)) return ProceedAt{};
   const auto* hold = std::get_if<Hold>(&what);
   if (hold == nullptr) return {};
   if (hold->until == Time{}) return AwaitRoom{};
@@ -31,8 +31,16 @@ Wanted next(const World& world, CardId id) {
 bool depends_on(const World& world, const Card& card, CardId other) {
   if (card.parent == other || contains(card.blocked_by, other) || contains(card.subcards, other))
     return true;
+  if (card.attempt_of == other || contains(card.progress.contest.attempts, other)) return true;
+  if (card.parent != 0) {
+    const Card& master = *world.card(card.parent);
+    if (contains(card.is_project_branch() ? master.subcards : master.project_branches, other))
+      return true;
+  }
   // A blocker that is a subcard lands with its masterplan.
-  const auto lands_with_it = [&](CardId blocker) { return world.peek(blocker)->parent == other; };
+  const auto lands_with_it = [&](CardId blocker) {
+    return world.peek(blocker)->branch_card() == other;
+  };
   return card.checkpoint && card.checkpoint->subject == Subject::unlanded &&
          std::any_of(card.blocked_by.begin(), card.blocked_by.end(), lands_with_it);
 }

@@ -116,6 +116,7 @@ Result<Outcome> answer(RequestContext& context, const ChangesRequest& ask);
 Result<Outcome> answer(RequestContext& context, const RejectRequest& ask);
 Result<Outcome> answer(RequestContext& context, const AnswerRequest& ask);
 Result<Outcome> answer(RequestContext& context, const RetryRequest& ask);
+Result<Outcome> answer(RequestContext& context, const ChooseRequest& ask);
 Result<Outcome> answer(RequestContext& context, const RecheckRequest& ask);
 Result<Outcome> answer(RequestContext& context, const TakeoverRequest& ask);
 Result<Outcome> answer(RequestContext& context, const StopRequest& ask);

@@ -105,6 +105,7 @@ constexpr Row rows[] = {
     {handler<RefineRequest>(), start, open},
     {handler<RetryRequest>(), start, open},
     {handler<RecheckRequest>(), start, open},
+    {handler<ChooseRequest>(), command, open},
     {handler<TakeoverRequest>()},
     {handler<LandRequest>(), start, open},
     {handler<ApproveRequest>(), command, open},

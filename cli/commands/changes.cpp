@@ -69,6 +69,10 @@ Result<Exit> start_card(Context& context) {
   return change(context, "Started", StartRequest{context.arguments.operand(0)});
 }
 
+Result<Exit> choose_attempt(Context& context) {
+  return change(context, "Chosen for", ChooseRequest{context.arguments.operand(0)});
+}
+
 Result<Exit> promote_card(Context& context) {
   return change(context, "Promoted", PromoteRequest{context.arguments.operand(0)});
 }

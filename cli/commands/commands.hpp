@@ -55,6 +55,7 @@ Result<Exit> suggest_card(Context& context);
 
 // changes.cpp
 Result<Exit> start_card(Context& context);
+Result<Exit> choose_attempt(Context& context);
 Result<Exit> promote_card(Context& context);
 Result<Exit> refine_card(Context& context);
 Result<Exit> fire_card(Context& context);

@@ -90,7 +90,8 @@ std::string render_expenses(const BudgetView& view, Style style) {
   text += view.saved_usd ? "Saved by routing: " + format_money(*view.saved_usd) + "\n"
                          : "Saved by routing: unknown without tokens and the account's prices\n";
   return text + section("By card", view.by_card, style) + section("By role", view.by_role, style) +
-         section("By model", view.by_model, style) + unknown_note(view.total);
+         section("By model", view.by_model, style) + section("By account", view.by_account, style) +
+         unknown_note(view.total);
 }
 
 std::string render_estimates(const BudgetView& view, Style style) {

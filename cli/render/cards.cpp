@@ -33,10 +33,23 @@ void add_kind(Facts& facts, const CardView& card) {
   facts.add("Route", route_phrase(*card.mission));
 }
 
+bool has_work_to_land(const CardView& card) {
+  const std::vector<ProjectBranchView>& others = card.project_branches;
+  return card.may_land ||
+         (card.resolution &&
+          std::any_of(others.begin(), others.end(), [](const auto& one) { return one.may_land; }));
+}
+
 void add_links(Facts& facts, const CardView& card) {
-  facts.add("Masterplan", link_to(card.parent));
+  if (card.parent != card.attempt_of) facts.add("Masterplan", link_to(card.parent));
+  facts.add("Attempt at", link_to(card.attempt_of));
   if (card.wave != 0) facts.add("Wave", std::to_string(card.wave));
-  if (!card.subcards.empty()) {
+  if (!card.attempts.empty()) {
+    const std::string chosen =
+        card.chosen_attempt == 0 ? "" : fmt::format(" (#{} is chosen)", card.chosen_attempt);
+    facts.add("Attempts", cards_phrase(card.attempts) + chosen);
+  }
+  if (card.subcards.size() > card.attempts.size()) {
     facts.add("Subcards",
               fmt::format("{} ({} open)", cards_phrase(card.subcards), card.open_subcards));
   }
@@ -59,6 +72,12 @@ void add_schedule(Facts& facts, const ScheduleView& fires) {
             fmt::format("{}, the last at {}", fires.run_count, local_time(fires.last_run_at)));
 }
 
+std::string project_branch_phrase(const ProjectBranchView& branch) {
+  const std::string state = branch.delivered ? delivery_phrase(*branch.delivered)
+                                             : "Not delivered, and in " + stage_name(branch.stage);
+  return fmt::format("{} (#{})", state, branch.card);
+}
+
 void add_outcome(Facts& facts, const CardView& card) {
   add_evidence(facts, card);
   if (const auto& landed = card.delivered) {
@@ -66,6 +85,8 @@ void add_outcome(Facts& facts, const CardView& card) {
   } else {
     facts.add("Branch", card.branch);
   }
+  for (const ProjectBranchView& branch : card.project_branches)
+    facts.add("In " + branch.project, project_branch_phrase(branch));
   facts.add("Commit message", card.commit_message.substr(0, card.commit_message.find('\n')));
   if (card.pull_request) facts.add("Pull request", pull_request_phrase(*card.pull_request));
   facts.add("Deployed", short_commit(card.deployed));
@@ -151,7 +172,7 @@ Advice advice_in_inbox(const CardView& card) {
 Advice advice_when_closed(const CardView& card) {
   const auto on_it = [&](std::string_view verb) { return fmt::format("{} {}", verb, card.id); };
   if (!is_done(card)) return {"See why with", on_it("why")};
-  if (card.may_land) return {"Merge it into its base with", on_it("land")};
+  if (has_work_to_land(card)) return {"Merge it into its base with", on_it("land")};
   if (card.refinement != 0) {
     return {fmt::format("#{} refines it. Follow that with", card.refinement),
             fmt::format("watch {}", card.refinement)};
@@ -291,7 +312,8 @@ std::string render_card(const CardView& card, Style style) {
   if (card.body && !trim(*card.body).empty()) text += "\n" + printable(trim(*card.body)) + "\n";
   return text + render_evidence(card, style) + render_refused(card, style) +
          ux_section(card, style) + drift_section(card, style) + findings_section(card, style) +
-         render_waiting(card, style) + (card.may_land ? "\n" + render_next_step(card, style) : "");
+         render_waiting(card, style) +
+         (has_work_to_land(card) ? "\n" + render_next_step(card, style) : "");
 }
 
 void CardTable::add(const CardView& card) {

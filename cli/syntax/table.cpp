@@ -66,6 +66,8 @@ std::vector<Flag> with_card_flags(std::vector<Flag> flags) {
        {"contract", "on|off", "Whether its agents must write the usual sections"},
        {"skip-plan-approval", "", "Do not wait for a person at the plan"},
        {"skip-human-review", "", "Do not wait for a person at the review"},
+       {"attempts", "N", "Have N executors compete, and keep the best one's work"},
+       {"attempt-accounts", "NAMES", "The accounts that the attempts take in turn, with commas"},
        {"pin", "STAGE=MODEL:EFFORT", "Fix a stage's model, effort or both; may be repeated"}});
   return flags;
 }
@@ -545,6 +547,14 @@ const std::vector<Command> table = {
      .details = "They count from 1. An agent's work so far is committed.",
      .example = "gridctl card tick 12 1",
      .handler = tick_task},
+    {.name = "card choose",
+     .topic = deciding,
+     .summary = "Keep another of a card's competing attempts",
+     .operands = {{"ATTEMPT"}},
+     .details =
+         "It must have passed its checks. The card takes its work, and comes to its gate again.",
+     .example = "gridctl card choose 14",
+     .handler = choose_attempt},
     {.name = "card promote",
      .topic = cards,
      .summary = "Put an idea on the board",

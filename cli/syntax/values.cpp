@@ -68,6 +68,27 @@ Result<std::vector<Override>> resets_of(const Arguments& arguments) {
   return resets;
 }
 
+Result<> add_attempts(const Arguments& arguments, CardChanges& changes) {
+  if (const auto typed = arguments.value("attempts")) {
+    const auto count = parse_positive(trim(*typed), limits::attempts);
+    if (!count) {
+      return bad_input("bad_count",
+                       fmt::format("--attempts takes a number from 1 to {}", limits::attempts),
+                       "each attempt is paid for, and its tests are run on all the others");
+    }
+    changes.attempts = *count;
+  }
+  for (const std::string& typed : arguments.values("attempt-accounts")) {
+    for (const std::string_view name : split(typed, ',')) {
+      if (trim(name).empty())
+        return bad_input("unknown_account", "--attempt-accounts has an empty name",
+                         "write it like claude,codex");
+      changes.attempt_accounts.emplace_back(trim(name));
+    }
+  }
+  return {};
+}
+
 Failure too_much_attached(const std::string& what, std::size_t limit, std::string hint) {
   return bad_input("too_large",
                    fmt::format("{} over the limit of {} MiB", what, limit / limits::mib),
@@ -141,6 +162,7 @@ Result<CardChanges> card_changes_of(const Arguments& arguments) {
     const std::vector<std::string> positions = {"off", "on"};
     changes.contract = GRID_TRY(find_name(*contract, positions, "--contract value")) == 1;
   }
+  GRID_TRY(add_attempts(arguments, changes));
   changes.resets = GRID_TRY(resets_of(arguments));
   changes.schedule = GRID_TRY(schedule_changes_of(arguments));
   return changes;

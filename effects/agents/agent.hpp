@@ -89,6 +89,7 @@ struct AgentResult {
   std::string report;  // The final message, as valid UTF-8.
   std::string detail;  // For any other ending, the agent's own words on what went wrong.
   Time resets_at{};    // Of a usage limit, if it said.
+  bool limits_one_model = false;
   Usage usage;
   std::string model;  // The one that answered.
 };

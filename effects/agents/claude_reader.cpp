@@ -100,8 +100,11 @@ class ClaudeReader final : public EventReader {
 
   void read_limit(const Json& limit) {
     limit_ends_.reset();
+    limits_one_model_ = false;
     if (text_in(limit, "status") == "rejected" && member(limit, "isUsingOverage") != true) {
       limit_ends_ = Time(std::chrono::seconds(count_in(limit, "resetsAt")));
+      const std::string_view kind = text_in(limit, "rateLimitType");
+      limits_one_model_ = kind.ends_with("_opus") || kind.ends_with("_sonnet");
     }
   }
 
@@ -120,7 +123,9 @@ class ClaudeReader final : public EventReader {
       ending = Ending::conversation_lost;
     }
     result_ = {ending, words_of_error(result)};
-    if (ending == Ending::usage_limit) result_->resets_at = limit_ends_.value_or(Time{});
+    if (ending != Ending::usage_limit) return;
+    result_->resets_at = limit_ends_.value_or(Time{});
+    result_->limits_one_model = limits_one_model_;
   }
 
   void count_usage(const Json& result) {
@@ -166,7 +171,7 @@ class ClaudeReader final : public EventReader {
     if (result_) return result_;
     if (failed_to_resume(exit)) return Conclusion{Ending::conversation_lost, complaint(exit)};
     if (limit_ends_ && exit.how == JobExit::How::exited) {
-      return Conclusion{Ending::usage_limit, complaint(exit), *limit_ends_};
+      return Conclusion{Ending::usage_limit, complaint(exit), *limit_ends_, limits_one_model_};
     }
     return std::nullopt;
   }
@@ -174,6 +179,7 @@ class ClaudeReader final : public EventReader {
   const Tokens earlier_;
   std::string error_kind_;
   std::optional<Time> limit_ends_;
+  bool limits_one_model_ = false;
 };
 
 }  // namespace

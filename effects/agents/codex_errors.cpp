@@ -79,8 +79,9 @@ std::uint64_t codex_http_status(std::string_view message) {
 Conclusion codex_failure(std::string_view message, Time today) {
   const std::string lower = lower_ascii(message);
   const Ending ending = ending_of(lower);
-  return {ending, std::string(message),
-          ending == Ending::usage_limit ? reset_time(lower, today) : Time{}};
+  if (ending != Ending::usage_limit) return {ending, std::string(message)};
+  return {ending, std::string(message), reset_time(lower, today),
+          /*limits_one_model=*/lower.find("switch to another model") != std::string::npos};
 }
 
 }  // namespace grid

@@ -74,8 +74,11 @@ AgentResult LineReader::finish(const JobExit& exit) {
     read_line(channel, lines_[static_cast<std::size_t>(channel)].take_rest());
   }
   const Conclusion end = outcome(exit).value_or(outcome_of_process(exit));
-  AgentResult result{
-      .ending = end.ending, .resets_at = end.resets_at, .usage = usage(), .model = model()};
+  AgentResult result{.ending = end.ending,
+                     .resets_at = end.resets_at,
+                     .limits_one_model = end.limits_one_model,
+                     .usage = usage(),
+                     .model = model()};
   if (end.ending == Ending::reported) {
     result.report = storable(end.text);
   } else {

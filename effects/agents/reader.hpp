@@ -35,6 +35,7 @@ struct Conclusion {
   Ending ending = Ending::failed;
   std::string text;
   Time resets_at{};
+  bool limits_one_model = false;
 };
 
 Ending ending_of_http_status(std::uint64_t status);

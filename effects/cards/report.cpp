@@ -125,6 +125,13 @@ Hazard read_hazard(const Field& field) {
   return Hazard::destroys_data;
 }
 
+/// 0 unless it names a card.
+CardId read_choice(const Field& field) {
+  static const RE2 form(R"((?i)(?:card *)?#?(\d+))");
+  CardId card = 0;
+  return full_match(trim(field.value().text), form, &card) ? card : 0;
+}
+
 std::optional<std::uint32_t> read_score(const Field& field) {
   static const RE2 form(R"((\d{1,3}(?:\.\d+)?) *(?:%|/ *100)?)");
   double score = 0;
@@ -210,6 +217,7 @@ Result<Report> read_block(const Value& root) {
   report.lesson_list = data::read_lessons(lessons);
   report.hazard = read_hazard(block["destructive"]);
   report.score = read_score(block["score"]);
+  report.choice = read_choice(block["choose"]);
   report.personas = read_personas(block["personas"]);
   report.hypothesis = GRID_TRY(read_hypothesis(block["hypothesis"]));
   report.cost = GRID_TRY(read_cost(block["cost_usd"]));

@@ -86,6 +86,7 @@ struct ReportedSubcard {
   std::vector<std::uint32_t> blocked_by;  // Earlier places in the same list.
   Plan plan;
   std::string report;  // From which `parse_report` reads that plan again.
+  std::string project;
 };
 
 struct Report {
@@ -111,6 +112,7 @@ struct Report {
   std::optional<ReportedHypothesis> hypothesis;
   std::vector<ReportedExcuse> excuses;
   std::vector<GapName> accepted;
+  CardId choice = 0;                  // Among attempts.
   std::vector<std::string> personas;  // Each once, and short enough for a title.
 };
 

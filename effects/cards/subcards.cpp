@@ -26,11 +26,12 @@ std::string json_of(const Value& value) {
 
 Result<ReportedSubcard> read_subcard(const Field& field) {
   if (!field.is_map()) return field.wrong("must be a mapping with key, title and body");
-  GRID_TRY(field.refuse_slips({"blocked_by", "difficulty"}));
+  GRID_TRY(field.refuse_slips({"blocked_by", "difficulty", "project"}));
   const std::string title = one_line(GRID_TRY(field.any_of({"title", "name"}).sentence()));
   if (title.empty()) return field.wrong("needs a title");
   ReportedSubcard subcard{.title = shorten(title, limits::title_characters)};
   subcard.type = lower_ascii(GRID_TRY(field["type"].text()));
+  subcard.project = shorten(one_line(GRID_TRY(field["project"].text())), 200);
   subcard.difficulty = GRID_TRY(read_difficulty(field["difficulty"]));
   subcard.plan = GRID_TRY(read_plan(field));
   subcard.report = report_of_plan(field.value());

@@ -169,7 +169,7 @@ Result<Plan> EffectContext::plan_with_subcards() const {
                                above.changes_tests.end());
   }
   const bool names_files = !whole.files.empty();
-  for (const CardId id : card().subcards) {
+  for (const CardId id : rules::parts_of(world_, card())) {
     const rules::Card& subcard = *world_.card(id);
     if (subcard.resolution != Resolution::done) continue;
     const Plan part = plan_of(workspace_, subcard).value_or(Plan{});

@@ -2,6 +2,7 @@
 
 #include "effects/context/whereabouts.hpp"
 #include "effects/runs/agent_run.hpp"
+#include "effects/steps/merge/batch.hpp"
 #include "effects/steps/operations.hpp"
 #include "effects/steps/step.hpp"
 
@@ -22,6 +23,17 @@ class RealEffects final : public Effects {
                    std::stop_token stop) override {
     return perform_step({workspace_, world, card, with_its_wait(card, std::move(take_lease))},
                         std::move(stop));
+  }
+
+  std::vector<Proposal> merge(const std::vector<StepOrder>& batch,
+                              TakeGitLease take_lease) override {
+    std::vector<QueuedMerge> merges;
+    for (const StepOrder& order : batch) {
+      merges.push_back(
+          {{workspace_, order.world, order.card, with_its_wait(order.card, take_lease)},
+           order.stop});
+    }
+    return merge_batch(std::move(merges));
   }
 
   Proposal operate(const rules::World& world, const rules::Operation& operation,

@@ -55,6 +55,13 @@ class LiveRun {
   virtual void launch_is_recorded() = 0;
 };
 
+/// A card whose step is to be performed, in the world that shows it.
+struct StepOrder {
+  rules::World world;
+  CardId card = 0;
+  std::stop_token stop;
+};
+
 class Effects {
  public:
   virtual ~Effects() = default;
@@ -63,10 +70,13 @@ class Effects {
   virtual std::shared_ptr<LiveRun> open_run(const rules::World& world, CardId card,
                                             TakeGitLease take_lease) = 0;
 
-  /// Performs the card's step and proposes EndStep. Blocks.
+  /// Performs the card's step, unless that merges, and proposes EndStep. Blocks.
   virtual Proposal perform(const rules::World& world, CardId card, TakeGitLease take_lease,
                            std::stop_token stop) = 0;
 
+  /// Likewise for steps that merge into one branch, as one batch. The proposals are in its order.
+  virtual std::vector<Proposal> merge(const std::vector<StepOrder>& batch,
+                                      TakeGitLease take_lease) = 0;
   /// Carries out an operation and proposes EndOperation. Blocks.
   virtual Proposal operate(const rules::World& world, const rules::Operation& operation,
                            TakeGitLease take_lease) = 0;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "effects/cards/work_report.hpp"
 #include "events/support/text.hpp"
 
 namespace grid {
@@ -45,13 +46,30 @@ SetBody revert_body(const Reversal& reversal) {
                               short_commit(reversal.base))};
 }
 
-/// For the cards of a refinement that Grid itself files.
+/// For the cards that Grid itself files.
 std::optional<std::string> errand_body(const CardFiled& filed) {
   if (filed.errand == Errand::none || filed.text != CardText{}) return std::nullopt;
+  if (filed.errand == Errand::project_branch)
+    return "Join, prove and deliver what the masterplan's subcards have made in this project.\n";
   if (filed.errand != Errand::refine)
     return "Look at the running product, and report what you find.\n";
   return fmt::format("Inspect the product as card {} has left it, and fix what is critical.\n",
                      filed.follows);
+}
+
+/// The card gets the chosen attempt's ticks and report, under the headings that its own type owes.
+void add_report_of(std::vector<FurtherEdit>& edits, const rules::Card& card,
+                   const rules::Card& attempt, const BlobReader& read) {
+  const std::vector<bool>& tasks = attempt.text.outline.tasks;
+  const auto ticked = std::find(tasks.begin(), tasks.end(), false) - tasks.begin();
+  edits.push_back({card.id, TickBoxes{static_cast<std::uint32_t>(ticked)}});
+  const std::string text = read(attempt.text.file);
+  auto report = markdown::last_section(body_of(text), "Review");
+  if (!report) report = markdown::last_section(body_of(text), "Summary");
+  if (!report) return;
+  const markdown::WorkReport work = markdown::read_work_report(report->text);
+  edits.push_back(
+      {card.id, AddSections{work.sections(card.has_stage(Stage::review)), /*replace=*/true}});
 }
 
 }  // namespace
@@ -65,7 +83,8 @@ std::vector<FurtherEdit> further_edits(const rules::World& world,
     const rules::Card* card = world.card(id);
     decided.event.visit(Match{
         [&](const CardMoved& moved) {
-          if (moved.with_masterplan) edits.push_back({id, masterplan_section(*card, moved)});
+          if (moved.with_masterplan && card->is_part())
+            edits.push_back({id, masterplan_section(*card, moved)});
         },
         [&](const TaskAccepted& accepted) {
           if (card->config->manner == Manner::guided)
@@ -74,6 +93,9 @@ std::vector<FurtherEdit> further_edits(const rules::World& world,
         [&](const CardFiled& filed) {
           if (filed.reverts) edits.push_back({id, revert_body(*filed.reverts)});
           if (const auto body = errand_body(filed)) edits.push_back({id, SetBody{.body = body}});
+        },
+        [&](const AttemptChosen& chosen) {
+          if (chosen.attempt != 0) add_report_of(edits, *card, *world.card(chosen.attempt), read);
         },
         [&](const FindingsDecided& findings) { add_findings(edits, id, findings, read); },
         [](const auto& /*event*/) {},

@@ -18,11 +18,14 @@ std::string line_for(const rules::Card& card, std::string_view remark = {}) {
   return fmt::format("- Card {} ({}{}): {}\n", card.id, state, remark, card.title);
 }
 
-std::string list_of(const std::vector<const rules::Card*>& subcards) {
+std::string list_of(const std::vector<const rules::Card*>& subcards, const Circumstances& around) {
   constexpr std::size_t most_listed = 100;
   std::string text;
   for (std::size_t i = 0; i < std::min(subcards.size(), most_listed); ++i) {
-    text += line_for(*subcards[i]);
+    const auto project = around.project_names.find(subcards[i]->project);
+    const bool is_elsewhere = project != around.project_names.end();
+    text +=
+        line_for(*subcards[i], is_elsewhere ? ", in another repository, " + project->second : "");
   }
   if (subcards.size() <= most_listed) return text;
   return fmt::format("{}- And {} more: see `gridctl card list --all`.\n", text,
@@ -36,7 +39,7 @@ Chapters for_subcard(const Circumstances& around, const BlobReader& read) {
           binding_chapter(master, read),
           messages_on(master, "People have said of the masterplan:\n\n", read),
           {"Its other subcards:\n\n",
-           {{Priority::progress, "the list of subcards", "", list_of(around.subcards)}}}};
+           {{Priority::progress, "the list of subcards", "", list_of(around.subcards, around)}}}};
 }
 
 Chapters for_gaps(const rules::Card& card, const Circumstances& around, const BlobReader& read) {
@@ -45,7 +48,7 @@ Chapters for_gaps(const rules::Card& card, const Circumstances& around, const Bl
   Chapters chapters{essential(
       fill_template(is_its_own ? "gaps_of_masterplan" : "gaps_of_subcard",
                     {{"round", std::to_string(card.progress.waves.gaps->round)},
-                     {"family", list_of(around.subcards)},
+                     {"family", list_of(around.subcards, around)},
                      {"subcard", fmt::format("card {}: {}", stuck.id, stuck.title)},
                      {"attempt", stuck.latest_commit().empty()
                                      ? ""
@@ -53,6 +56,23 @@ Chapters for_gaps(const rules::Card& card, const Circumstances& around, const Bl
                                                    short_commit(stuck.latest_commit()))}}))};
   if (!is_its_own) chapters.push_back(body_chapter(stuck, read));
   return chapters + failure_report(stuck, read);
+}
+
+Chapters for_tie(const rules::Card& card, const Circumstances& around, const BlobReader& read) {
+  Chapter chapter{"# The attempts\n\n"};
+  for (const rules::Card* attempt : around.tied) {
+    const Verification& found = *attempt->progress.verification;
+    chapter.passages.push_back(
+        {.text = fmt::format("- Card {}: `git diff {} {}`", attempt->id, short_commit(found.base),
+                             short_commit(found.commit))});
+  }
+  for (const CrossTest& failure : card.progress.contest.compared->failures) {
+    const std::string lead = fmt::format(
+        "\nThe code of card {} fails these tests of card {}:", failure.code, failure.tests);
+    chapter.passages.push_back(
+        quotation(Priority::failure, "failed tests", lead, spell_out(failure.failures, read)));
+  }
+  return {chapter};
 }
 
 std::string depth_of_directive(const rules::Card& card) {
@@ -84,7 +104,7 @@ std::string for_executor(const rules::Card& card, const Circumstances& around,
   }
   if (!around.subcards.empty()) {
     return fill_template("doing_masterplan", {{"base", card.settings().base_ref},
-                                              {"family", list_of(around.subcards)}});
+                                              {"family", list_of(around.subcards, around)}});
   }
   if (const auto& undone = card.reverts) {
     return fill_template("doing_revert", {{"reverted", std::to_string(undone->card)},
@@ -102,6 +122,7 @@ std::string_view template_for(const rules::Card& card) {
   const Manner manner = card.config->manner;
   if (role == Role::executor && manner == Manner::research) return "executor_research";
   if (role == Role::integrator) return "executor";
+  if (card.progress.contest.is_tied()) return "reviewer_attempts";
   if (role != Role::planner) return name_of(role);
   if (card.progress.waves.gaps) return "planner_gaps";
   if (manner == Manner::research) return "planner_research";
@@ -112,7 +133,9 @@ std::string_view template_for(const rules::Card& card) {
 Chapters assignment_of(const rules::Card& card, const Circumstances& around,
                        const BlobReader& read) {
   const Role role = card.run->intent.role;
+  if (role == Role::reviewer && !around.tied.empty()) return for_tie(card, around, read);
   if (rules::base_role(role) == Role::executor) {
+    if (card.is_project_branch()) return {essential(fill_template("doing_project_branch"))};
     if (around.masterplan != nullptr && card.config->manner != Manner::guided) {
       return for_subcard(around, read);
     }
@@ -153,13 +176,38 @@ std::string earlier_subcards(const Circumstances& around) {
   const bool was_planned = std::erase_if(kept, gives_way) > 0;
   std::string text;
   if (!kept.empty())
-    text += "These stay as they are, so do not plan them again:\n\n" + list_of(kept) + "\n";
+    text += "These stay as they are, so do not plan them again:\n\n" + list_of(kept, around) + "\n";
   if (was_planned) {
     text +=
         "Your block's `subcards`, even if it has none, replace all of the earlier plan's that have "
         "not begun, so give the whole list.\n";
   }
   return text.empty() ? text : "# The subcards so far\n\n" + text;
+}
+
+Chapters parts_in_project(const rules::Card& card, const Circumstances& around,
+                          const BlobReader& read) {
+  if (!card.is_project_branch()) return {};
+  Chapters chapters{
+      essential(fill_template("project_branch", {{"masterplan", std::to_string(card.parent)}})),
+      binding_chapter(*around.masterplan, read)};
+  for (const rules::Card* part : around.subcards) {
+    if (part->project != card.project || part->resolution != Resolution::done) continue;
+    chapters.push_back(
+        essential(fmt::format("In this repository, card {}: {}", part->id, part->title)));
+    chapters.push_back(body_chapter(*part, read));
+  }
+  return chapters;
+}
+
+std::string other_projects(const rules::Card& card, const Circumstances& around) {
+  if (around.other_projects.empty() || card.config->role != TypeRole::master) return {};
+  return fill_template("other_projects",
+                       {{"projects", "`" + join(around.other_projects, "`, `") + "`"}});
+}
+
+std::string work_elsewhere(const rules::Card& card) {
+  return card.project_branches.empty() ? "" : fill_template("work_elsewhere");
 }
 
 }  // namespace grid

@@ -19,4 +19,12 @@ std::string unmerged_work(const Circumstances& around);
 /// The subcards that a masterplan has before it is planned.
 std::string earlier_subcards(const Circumstances& around);
 
+// For a masterplan across projects. Each is empty for any other card.
+
+/// What a project's branch is made of.
+Chapters parts_in_project(const rules::Card& card, const Circumstances& around,
+                          const BlobReader& read);
+std::string other_projects(const rules::Card& card, const Circumstances& around);
+std::string work_elsewhere(const rules::Card& card);
+
 }  // namespace grid

@@ -38,6 +38,7 @@ std::vector<const rules::Card*> mission_of(const rules::Card& card, const Circum
                      return one->last_seq < other->last_seq;
                    });
   if (around.masterplan != nullptr) cards.push_back(around.masterplan);
+  if (around.original != nullptr) cards.push_back(around.original);
   cards.push_back(&card);
   return cards;
 }
@@ -52,7 +53,8 @@ void keep_within(Chapter& chapter, std::size_t bytes) {
 }
 
 Chapter scouting(const rules::Card& card, const Circumstances& around, const BlobReader& read) {
-  const rules::Card& head = around.masterplan != nullptr ? *around.masterplan : card;
+  const rules::Card& original = around.original != nullptr ? *around.original : card;
+  const rules::Card& head = around.masterplan != nullptr ? *around.masterplan : original;
   const auto& report = head.progress.groundwork.scout_report;
   const Role role = card.run->intent.role;
   if (!report || role == Role::reviewer || role == Role::verifier || role == Role::deliverer) {

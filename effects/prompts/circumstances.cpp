@@ -5,6 +5,7 @@
 #include "effects/prompts/card_sections.hpp"
 #include "rules/capture/words.hpp"
 #include "rules/queries/cards.hpp"
+#include "rules/stages/attempts.hpp"
 
 namespace grid {
 namespace {
@@ -19,7 +20,7 @@ bool points_at(const rules::Card& card, CardId other) {
 bool has_unmerged_work(const rules::Card& card) {
   const rules::Progress& progress = card.progress;
   if (!card.is_open()) return rules::may_land(card);
-  return card.parent == 0 && !card.branch().empty() && progress.reported && !progress.landed;
+  return card.delivers_itself() && !card.branch().empty() && progress.reported && !progress.landed;
 }
 
 /// Linked cards first, then by the likeness of their titles, then work in progress, then the
@@ -45,14 +46,31 @@ std::vector<const rules::Card*> related_to(const rules::World& world, const rule
   return related;
 }
 
+void add_projects(Circumstances& found, const rules::World& world, const rules::Card& card) {
+  for (const rules::ProjectEntry& entry : world.workspace().projects) {
+    if (entry.id == card.project) continue;
+    found.project_names[entry.id] = entry.name;
+    if (entry.has_a_folder() && world.project(entry.id)->settings)
+      found.other_projects.push_back(entry.name);
+  }
+}
+
 }  // namespace
 
 Circumstances circumstances_of(const rules::World& world, const rules::Card& card,
                                const std::string& cards_folder) {
-  Circumstances found{.masterplan = world.card(card.parent)};
-  for (const CardId id : (found.masterplan != nullptr ? *found.masterplan : card).subcards) {
-    if (id != card.id && !world.card(id)->is_deleted()) found.subcards.push_back(world.card(id));
+  const rules::Card& original = rules::original_of(world, card);
+  Circumstances found{.masterplan = world.card(original.parent)};
+  if (card.is_attempt()) found.original = &original;
+  for (const CardId id : world.card(card.head())->subcards) {
+    const rules::Card* subcard = world.card(id);
+    if (id != original.id && subcard->is_part() && !subcard->is_deleted())
+      found.subcards.push_back(subcard);
   }
+  if (card.progress.contest.is_tied()) {
+    for (const CardId id : rules::best_attempts(world, card)) found.tied.push_back(world.card(id));
+  }
+  add_projects(found, world, card);
   if (card.stage == Stage::prepare) {
     found.related = related_to(world, card, &rules::Card::is_open);
     found.unmerged = related_to(world, card, [&](const rules::Card& other) {
@@ -66,7 +84,7 @@ Circumstances circumstances_of(const rules::World& world, const rules::Card& car
     found.account = world.workspace().account(card.run->intent.account);
     if (found.account != nullptr) found.context_window = found.account->context_window;
   }
-  for (const rules::Card* owner : {&card, found.masterplan, world.card(card.run_of)}) {
+  for (const rules::Card* owner : {&original, found.masterplan, world.card(original.run_of)}) {
     if (owner == nullptr) continue;
     for (const Attachment& attachment : owner->attachments) {
       found.attachments.push_back(fmt::format(

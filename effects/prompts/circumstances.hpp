@@ -21,6 +21,11 @@ struct Circumstances {
   const Account* account = nullptr;          // Of the run.
   std::vector<std::string> changes;          // Since the work began, a sentence for each.
   std::vector<std::string> failing_on_base;  // Tests, as last tried.
+  /// Whose work an attempt does. All else is then as it is for that card.
+  const rules::Card* original = nullptr;
+  std::vector<const rules::Card*> tied;     // The attempts that a reviewer is to choose among.
+  std::vector<std::string> other_projects;  // That a masterplan may give a subcard.
+  std::map<ProjectId, std::string> project_names;  // Of all but the card's own.
 };
 
 /// All that the world knows. Attachments are under `cards_folder`.

@@ -30,7 +30,7 @@ class Composer {
              {"situation", situation() + project_notes() + stacking() + "\n" + sandbox()},
              {"type", rules::resolve_type(card_.type)},
              {"related", related_cards(card_, around_) + "\n" + unmerged_work(around_)},
-             {"family", earlier_subcards(around_)},
+             {"family", earlier_subcards(around_) + other_projects(card_, around_)},
              {"declaring", fill_template("declaring")},
              {"hazards", fill_template("hazards")},
              {"delivery", delivery()},
@@ -112,6 +112,10 @@ class Composer {
             {{"feedback", std::move(feedback)}, {"card", {std::move(purpose)}}}};
   }
 
+  const rules::Card& original() const {
+    return around_.original != nullptr ? *around_.original : card_;
+  }
+
   std::string_view situation_template() const {
     if (role_ == Role::verifier || role_ == Role::reviewer) return "situation_throwaway";
     return card_.tree->place.mode == WorkspaceMode::worktree ? "situation" : "situation_checkout";
@@ -121,7 +125,8 @@ class Composer {
   ProofDemand demand() const {
     const Settings& settings = card_.settings();
     if (!settings.test_command || settings.skips_verification) return ProofDemand::none;
-    return rules::proof_demand(card_, around_.masterplan != nullptr ? *around_.masterplan : card_);
+    return rules::proof_demand(original(),
+                               around_.masterplan != nullptr ? *around_.masterplan : original());
   }
 
   std::string checks() const {
@@ -219,7 +224,7 @@ class Composer {
     const bool was_cut_off = card_.progress.history.crashed;
     return Chapters{essential(was_cut_off ? fill_template("cut_off") : ""), changes()} +
            feedback_for(card_, role_, read_) + round_on(card_, role_, read_) +
-           Chapters{summary_of(card_, read_), messages()};
+           Chapters{summary_of(card_, read_), messages(), messages_on_original()};
   }
 
   Chapter messages() const {
@@ -229,11 +234,24 @@ class Composer {
                        read_);
   }
 
+  Chapter messages_on_original() const {
+    if (around_.original == nullptr) return {};
+    return messages_on(*around_.original,
+                       "# Messages from people on this work\n\nWhere one differs from the card or "
+                       "the plan, go by the message.\n\n",
+                       read_);
+  }
+
   Chapters card() const {
-    const bool has_directive = card_.progress.groundwork.has_directive() && role_ != Role::upscaler;
-    return {essential(fmt::format("# The card\n\nCard {}: {}", card_.id, card_.title)),
-            body_chapter(card_, read_), essential(has_directive ? fill_template("directed") : ""),
-            attachments(), essential(type_prompt())};
+    const bool has_directive =
+        original().progress.groundwork.has_directive() && role_ != Role::upscaler;
+    return Chapters{essential(fmt::format("# The card\n\nCard {}: {}", card_.id, card_.title)),
+                    body_chapter(card_, read_),
+                    essential(has_directive ? fill_template("directed") : ""),
+                    attachments(),
+                    essential(type_prompt()),
+                    essential(work_elsewhere(card_))} +
+           parts_in_project(card_, around_, read_);
   }
 
   Chapter attachments() const {

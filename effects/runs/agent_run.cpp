@@ -282,6 +282,7 @@ class AgentRun final : public LiveRun {
     ended.detail = blobs.quote("", result.detail);
     if (result.ending == Ending::failed) ended.signature = signature_of(result.detail);
     ended.resets_at = result.resets_at;
+    ended.limits_one_model = result.limits_one_model;
     ended.usage = result.usage;
     ended.conversation_cost_usd = conversation_cost();
     ended.model = result.model;

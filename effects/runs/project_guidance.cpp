@@ -14,8 +14,8 @@ using recognizer::Tree;
 
 /// A subcard starts from its masterplan's branch, which earlier subcards have written.
 Result<std::string> base_of(const EffectContext& context) {
-  const rules::Card* head = context.world().card(context.card().head());
-  if (head != nullptr && head->tree) return head->tree->place.base;
+  const rules::Card& carrier = rules::carrier_of(context.world(), context.card());
+  if (carrier.tree) return carrier.tree->place.base;
   if (context.card().tree) return context.card().tree->place.base;
   return git::branch_tip(context.repo(), context.target());
 }

@@ -42,7 +42,8 @@ PlannedSubcard subcard_of(const ReportedSubcard& subcard, Blobs& blobs) {
       .plan = blobs.add(subcard.report),
       .stops = stops_of(subcard.plan),
       .files = files_of(subcard.plan),
-      .is_chore = rules::resolve_type(subcard.type) == "chore"};
+      .is_chore = rules::resolve_type(subcard.type) == "chore",
+      .project = subcard.project};
   for (const PlannedTask& task : subcard.plan.tasks) {
     const std::set<std::string> files(task.files.begin(), task.files.end());
     planned.widest_task = std::max(planned.widest_task, static_cast<std::uint32_t>(files.size()));
@@ -179,6 +180,8 @@ AddSections sections_from(const Report& report, const rules::Card& card, Role ro
       return {std::move(parts), replans};
     }
     case Role::reviewer:
+      if (card.progress.contest.is_tied()) return {only(report, "Choice"), /*replace=*/true};
+      [[fallthrough]];
     case Role::visual_inspector:
     case Role::e2e_exerciser:
     case Role::persona:
@@ -224,6 +227,7 @@ void add_facts_of_role(const Report& report, const rules::Card& card, Role role,
     for (const ReportedExcuse& excuse : report.excuses)
       facts.excuses.push_back({excuse.gap, blobs.quote("", excuse.reason)});
   }
+  if (role == Role::reviewer) facts.choice = report.choice;
   if (role == Role::verifier) facts.accepted = report.accepted;
   if (role == Role::e2e_exerciser) facts.personas = report.personas;
   if (role == Role::ux_auditor) facts.score = report.score;

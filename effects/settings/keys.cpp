@@ -138,6 +138,7 @@ std::vector<Key> workspace_keys() {
       {"accounts.*.env.*", {Form::secret}, {}, here, to_env},
       {"accounts.*.pass_env", {Form::variables}, Words{}, here, to<&Account::pass_env>},
       {"accounts.*.models.*", {Form::name}, {}, here, to_models},
+      {"accounts.*.fallback", {Form::names}, {}, here, to<&Account::fallback>},
       {"accounts.*.network", {Form::flag}, true, here, to<&Account::network>},
       {"accounts.*.web_search", {Form::flag}, true, here, to<&Account::web_search>},
       {"accounts.*.sandbox", one_of<Sandbox>(), "bubblewrap", here, to<&Account::sandbox>},

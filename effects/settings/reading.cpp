@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "effects/agents/agent.hpp"
+#include "effects/settings/fallbacks.hpp"
 #include "events/support/text.hpp"
 
 namespace grid::settings {
@@ -58,6 +59,7 @@ class Reader {
   Result<Reading> read(const Node& root) {
     const Reach needs = kind_ == FileKind::workspace ? Reach::workspace : Reach::trusted;
     GRID_TRY(read_object({reading_.top, needs, {}}, {}, root));
+    if (strictness_ == Strictness::file) GRID_TRY(check_fallbacks(reading_));
     return std::move(reading_);
   }
 

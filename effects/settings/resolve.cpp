@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "effects/settings/fallbacks.hpp"
 #include "effects/settings/mask.hpp"
 #include "events/support/text.hpp"
 
@@ -16,7 +17,8 @@ void add_default(Layer& layer, const Path& path, const Value& value) {
   add_default(layer, path, find_key(path), value);
 }
 
-/// Without the two built-in ones where the file says no more of them than how they are sandboxed.
+/// Without the two built-in ones where the file says no more of them than their sandbox and
+/// fallback.
 Words own_accounts(const Reading& workspace) {
   const bool has_both =
       workspace.accounts.contains("claude") && workspace.accounts.contains("codex");
@@ -25,7 +27,7 @@ Words own_accounts(const Reading& workspace) {
     const auto says_more = [&](const auto& entry) {
       const Path& path = entry.first;
       return path[0] == "accounts" && path[1] == name &&
-             !contains(Words{"sandbox", "readable", "writable"}, path[2]);
+             !contains(Words{"sandbox", "readable", "writable", "fallback"}, path[2]);
     };
     return (has_both || workspace.top.contains({"accounts", name, "sandbox"})) &&
            std::none_of(workspace.top.begin(), workspace.top.end(), says_more);
@@ -34,9 +36,13 @@ Words own_accounts(const Reading& workspace) {
 }
 
 Value default_account(const Reading& workspace, const std::string& path, Words& warnings) {
-  const Words names = own_accounts(workspace);
+  Words names = own_accounts(workspace);
+  std::erase_if(names, [&](const std::string& name) { return is_a_fallback(workspace, name); });
   if (names.empty()) {
-    for (const std::string& name : account_names(workspace)) {
+    Words all = account_names(workspace);
+    std::stable_partition(all.begin(), all.end(),
+                          [&](const std::string& name) { return !is_a_fallback(workspace, name); });
+    for (const std::string& name : all) {
       if (!path.empty() && find_program(name, path)) return name;
     }
     return {};

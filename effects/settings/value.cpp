@@ -138,6 +138,18 @@ std::optional<Words> one_or_many(const Node& node) {
   return texts;
 }
 
+Result<Value> read_names(const Node& node) {
+  const auto texts = one_or_many(node);
+  if (!texts) return must_be("a list of names", R"(write it like ["spare", "codex"])");
+  Words names;
+  for (const std::string& text : *texts) {
+    for (const std::string_view name : split(text, ','))
+      names.push_back(
+          std::get<std::string>(GRID_TRY(read_name({Node::Kind::text, std::string(name)}))));
+  }
+  return Value(std::move(names));
+}
+
 bool is_inside_project(const fs::path& path) {
   return !path.empty() && path.is_relative() && *path.begin() != "." && *path.begin() != ".." &&
          *path.begin() != ".git";
@@ -270,7 +282,8 @@ bool takes_text(Form form) {
 }
 
 bool takes_text_or_list(Form form) {
-  return form == Form::commands || form == Form::globs || form == Form::hosts;
+  return form == Form::names || form == Form::commands || form == Form::globs ||
+         form == Form::hosts;
 }
 
 bool is_meant_as_json(Form form, const Node& json) {
@@ -329,6 +342,8 @@ Result<Value> read_value(const Type& type, const Node& node) {
                                R"(write it like "make test", or "" for none)");
     case Form::commands:
       return read_commands(node);
+    case Form::names:
+      return read_names(node);
     case Form::globs:
       return read_globs(node);
     case Form::hosts:

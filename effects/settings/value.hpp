@@ -19,6 +19,7 @@ enum class Form {
   dollars,
   choice,
   name,       // Of an account, a branch or a model.
+  names,      // A list of those, or one alone.
   command,    // For `sh -c`; empty or null is none.
   commands,   // A list of those, or one alone.
   prose,      // For an agent to read; empty or null is none.

@@ -207,7 +207,7 @@ Result<Standing> examine_standing(StepContext& step) {
 
 Result<> follow_renamed_base(StepContext& step, Error error) {
   const std::string& target = step.target();
-  if (step.card().parent != 0 || git::branch_tip(step.repo(), target)) return Failure(error);
+  if (!step.card().delivers_itself() || git::branch_tip(step.repo(), target)) return Failure(error);
   const std::string name = git::new_name_of(step.repo(), target);
   // A push would make a branch of that name beside the remote's own base.
   const bool is_only_here =

@@ -8,7 +8,9 @@ namespace grid {
 Result<> make_ready(StepContext& step);
 Result<> make_throwaway(StepContext& step);
 Result<> check(StepContext& step);
+Result<> compare_attempts(StepContext& step);
 Result<> squash(StepContext& step);
+/// But for a merge, which is one of a batch.
 Result<> deliver(StepContext& step);
 Result<> follow(StepContext& step);
 Result<> deploy(StepContext& step);

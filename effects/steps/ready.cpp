@@ -1,5 +1,6 @@
 // Making a tree ready for a run: the card's own, or a throwaway one.
 
+#include <fmt/core.h>
 #include "effects/git/inspect.hpp"
 #include "effects/git/users_checkout.hpp"
 #include "effects/steps/kinds.hpp"
@@ -7,6 +8,22 @@
 #include "effects/steps/worktree.hpp"
 
 namespace grid {
+
+namespace {
+
+/// What the card had before stays under its refs.
+Result<> take_attempt(StepContext& step, const git::Worktree& tree) {
+  const std::string label = fmt::format("before-step-{}", step.intent().step);
+  const std::string& commit = step.intent().commit;
+  GRID_TRY(step.once("attempt", [&]() -> Result<std::string> {
+    GRID_TRY(step.writing([&] { return git::discard_changes(step.repo(), tree, commit, label); }));
+    return "";
+  }));
+  step.facts.tip = commit;
+  return {};
+}
+
+}  // namespace
 
 Result<> make_ready(StepContext& step) {
   const git::Worktree tree = GRID_TRY(open_worktree(step));
@@ -19,6 +36,7 @@ Result<> make_ready(StepContext& step) {
                       : git::require_on_branch(step.repo(), tree);
   };
   GRID_TRY(require_checkout());
+  if (!step.intent().commit.empty()) GRID_TRY(take_attempt(step, tree));
   const bool is_untouched = step.facts.tip == step.facts.worktree->base && !executor.conversation;
   if (card.reverts && is_untouched) GRID_TRY(make_reversal(step, tree));
   if (rules::is_in_a_round(card) && card.stage <= Stage::doing)

@@ -80,7 +80,7 @@ Result<std::string> squashed_commit(const StepContext& step, const git::Worktree
   fetch_own_branch(step);
   if (!was_moved || (delivery != Delivery::merge && delivery != Delivery::merge_push))
     order.published = GRID_TRY(published_part(step, order.approved));
-  for (const CardId id : card.subcards) {
+  for (const CardId id : rules::parts_of(step.world(), card)) {
     const auto& part = step.world().card(id)->progress.landed;
     if (part && !was_moved) order.kept.push_back(part->landed);
   }
@@ -91,7 +91,7 @@ Result<std::string> squashed_commit(const StepContext& step, const git::Worktree
 
 void warn_of_other_words(StepContext& step, const std::string& commit) {
   const git::Repo& repo = step.repo();
-  const bool has_a_message = step.card().progress.commit_message && step.card().subcards.empty() &&
+  const bool has_a_message = step.card().progress.commit_message && !step.card().has_parts() &&
                              commit != step.card().progress.verification->base;
   if (!has_a_message || !git::has_any_hook(repo, {"commit-msg"}).value_or(false)) return;
   const std::string made =
@@ -106,7 +106,7 @@ void warn_of_other_words(StepContext& step, const std::string& commit) {
 Result<std::string> published_part(const StepContext& step, const std::string& commit) {
   const git::Repo& repo = step.repo();
   const rules::Card& card = step.card();
-  if (card.parent != 0) return "";
+  if (!card.delivers_itself()) return "";
   const Settings& settings = step.settings();
   const auto remote = git::find_remote(
       repo, settings.push_remote.empty() ? settings.remote : settings.push_remote, step.target());
@@ -121,7 +121,7 @@ Result<std::string> published_part(const StepContext& step, const std::string& c
 Result<> try_commit_message(const StepContext& step, const git::Worktree& tree) {
   const rules::Card& card = step.card();
   // A masterplan that adds nothing to its subcards' commits needs none.
-  const bool may_need_one = card.subcards.empty() || card.progress.commit_message;
+  const bool may_need_one = !card.has_parts() || card.progress.commit_message;
   if (!rules::is_to_be_squashed(card) || !may_need_one) return {};
   if (!GRID_TRY(git::has_any_hook(step.repo(), {"commit-msg"}))) return {};
   GRID_TRY(step.once("message", [&] {

@@ -36,8 +36,6 @@ std::pair<Obstacle, std::string> obstacle_of(const Error& error) {
 }
 
 Result<> perform_kind(StepContext& step) {
-  if (step.intent().kind != StepKind::stop_server)
-    GRID_TRY(require_repository(step.workspace(), step.world(), step.card().project));
   switch (step.intent().kind) {
     case StepKind::ready:
       return make_ready(step);
@@ -59,26 +57,43 @@ Result<> perform_kind(StepContext& step) {
       return make_throwaway(step);
     case StepKind::squash:
       return squash(step);
+    case StepKind::compare:
+      return compare_attempts(step);
   }
   return {};
 }
 
 }  // namespace
 
-Proposal perform_step(EffectContext context, std::stop_token stop) {
-  StepContext step(std::move(context), std::move(stop));
+Result<> begin_step(StepContext& step) {
   step.facts.step = step.intent().step;
-  Result<> done;
+  await_guarded(step.repo().lock);
+  step.clear_earlier_folders();
+  if (step.intent().kind == StepKind::stop_server) return {};
+  return require_repository(step.workspace(), step.world(), step.card().project);
+}
+
+Result<> work_on_step(StepContext& step, const std::function<Result<>()>& work) {
   try {
-    await_guarded(step.repo().lock);
-    step.clear_earlier_folders();
-    done = perform_kind(step);
+    Result<> done = work();
     if (!done && done.error().code == "unknown_branch")
       done = follow_renamed_base(step, done.error());
     if (is_there(push_tree(step))) close_scratch(step, push_tree(step));
+    return done;
   } catch (const std::exception& bug) {
-    done = failed("internal", bug.what());
+    return failed("internal", bug.what());
   }
+}
+
+Proposal perform_step(EffectContext context, std::stop_token stop) {
+  StepContext step(std::move(context), std::move(stop));
+  return conclude_step(step, work_on_step(step, [&]() -> Result<> {
+                         GRID_TRY(begin_step(step));
+                         return perform_kind(step);
+                       }));
+}
+
+Proposal conclude_step(StepContext& step, const Result<>& done) {
   if (!done) {
     auto [obstacle, words] = obstacle_of(done.error());
     const Error error = sandbox::with_way_out(done.error(), step.settings().account);

@@ -25,4 +25,11 @@ struct StepContext : EffectContext {
   Commands commands{*this, stop, facts.commands, blobs};
 };
 
+// The parts of `perform_step`, for steps that are performed together.
+
+Result<> begin_step(StepContext& step);
+/// Never throws.
+Result<> work_on_step(StepContext& step, const std::function<Result<>()>& work);
+Proposal conclude_step(StepContext& step, const Result<>& done);
+
 }  // namespace grid

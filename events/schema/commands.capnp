@@ -133,6 +133,10 @@ struct Recheck {
   shell @0 :S.ShellSettings;
 }
 
+struct ChooseAttempt {
+  attempt @0 :UInt64;
+}
+
 struct MarkDigest {
   read @0 :E.DigestRead;
 }
@@ -239,6 +243,7 @@ struct EndRun {
   attachments @13 :List(C.Attachment);  # An inspector's screenshots.
   refusals @14 :List(W.Refusal);
   conversationCostUsd @15 :C.Money $C.optional;
+  limitsOneModel @16 :Bool;  # The usage limit is not the whole account's.
 }
 
 struct EndStep {
@@ -264,6 +269,8 @@ struct EndStep {
   concerns @18 :List(W.Concern);
   replies @19 :UInt32;
   headConflicts @20 :List(Text);  # Files with markers from merging in the pull request's commits.
+  conflicts @21 :List(Text);      # The files in which a merge conflicts.
+  compared @22 :E.AttemptsCompared $C.optional;
 }
 
 struct ResumeMission {
@@ -313,6 +320,7 @@ struct TakeIssue {
   title @2 :Text;
   text @3 :C.CardText;
   issue @4 :W.Issue;
+  mayBeEdited @5 :Bool;  # Since it was labelled, by an author who may not steer.
 }
 
 struct FollowIssue {
@@ -382,6 +390,7 @@ struct Action {
     followIssue @48 :FollowIssue;
     answerIssue @49 :AnswerIssue;
     warnProject @50 :WarnProject;
+    chooseAttempt @51 :ChooseAttempt;
   }
 }
 

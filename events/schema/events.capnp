@@ -19,6 +19,7 @@ struct WorkspaceConfigured {
 struct AccountPaused {
   account @0 :Text;
   until @1 :Int64 $C.time;
+  model @2 :Text $C.nullable;  # The only one that is paused; "default" is the agent's own choice.
 }
 
 struct AccountResumed {
@@ -166,6 +167,7 @@ struct CardFiled {
   files @22 :List(Text);  # That its masterplan's planner named for it.
   source @23 :Text $C.nullable;  # Of an imported card: what tells its original from any other.
   cause @24 :UInt64 $C.nullable;  # Of a run card: that of its firing.
+  attemptOf @25 :UInt64 $C.nullable;
 }
 
 struct CardDeleted {
@@ -186,6 +188,7 @@ struct CardParented {
 
 struct SubcardAdded {
   subcard @0 :UInt64;
+  errand @1 :N.Errand;
 }
 
 struct SubcardRemoved {
@@ -330,6 +333,7 @@ struct CardConfigured {
   manner @4 :S.Manner;
   mission @5 :N.Mission $C.optional;  # Of a subcard: its masterplan's.
   isAutonomous @6 :Bool;  # Likewise.
+  branchCard @7 :UInt64 $C.nullable;  # Whose branch a subcard starts from, if not its masterplan's.
 }
 
 struct CardMoved {
@@ -399,6 +403,14 @@ struct WorkDelivered {
   approved @2 :Text;
   base @3 :Text;
   landed @4 :Text;
+  tested @5 :Text $C.nullable;  # The last commit of its batch, if that is not `landed`.
+}
+
+struct ConflictFound {
+  # Approved work does not merge. Cards whose conflicts share a file are repaired in turn.
+  files @0 :List(Text);
+  cards @1 :List(UInt64);  # Whose work it conflicts with, as far as trailers tell.
+  attended @2 :Bool;       # A person had approved it, and so will be asked again.
 }
 
 struct PullRequestSeen {
@@ -679,6 +691,21 @@ struct GapsPlanned {
   subcards @0 :List(UInt64);
 }
 
+struct AttemptsStarted {
+  attempts @0 :List(UInt64);
+}
+
+struct AttemptsCompared {
+  failures @0 :List(W.CrossTest);
+}
+
+struct AttemptChosen {
+  attempt @0 :UInt64 $C.nullable;  # None if no attempt has held.
+  commit @1 :Text $C.nullable;
+  reason @2 :C.Note;
+  passed @3 :List(UInt64);  # The attempts that there were to choose from.
+}
+
 enum Capability {
   effort @0;
   model @1;
@@ -906,5 +933,9 @@ struct Event {
     roundAnswered @121 :RoundAnswered;
     issueSeen @122 :IssueSeen;
     issueAnswered @123 :IssueAnswered;
+    conflictFound @124 :ConflictFound;
+    attemptsStarted @125 :AttemptsStarted;
+    attemptsCompared @126 :AttemptsCompared;
+    attemptChosen @127 :AttemptChosen;
   }
 }

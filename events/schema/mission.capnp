@@ -170,6 +170,8 @@ enum Errand {
   visualInspector @3;  # These three are such subcards.
   e2eExerciser @4;
   persona @5;
+  attempt @6;        # A subcard that does another card's work, in competition with others.
+  projectBranch @7;  # A subcard that gathers and delivers its masterplan's work in another project.
 }
 
 enum BudgetScope {

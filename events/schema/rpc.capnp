@@ -136,6 +136,10 @@ struct RecheckRequest {
   ref @0 :Text;
 }
 
+struct ChooseRequest {
+  attempt @0 :Text;
+}
+
 struct TakeoverRequest {
   ref @0 :Text;
   # The path of a pseudo-terminal, on which the agent's conversation is opened. The reply comes
@@ -517,6 +521,7 @@ struct Ask {
     removeProject @70 :RemoveProjectRequest;
     hear @71 :HearRequest;
     takeover @72 :TakeoverRequest;
+    choose @73 :ChooseRequest;
   }
 }
 
@@ -613,6 +618,16 @@ struct DeliveryView {
   target @1 :Text;
   commit @2 :Text;
   isEmpty @3 :Bool;  # The card changed nothing, so `commit` is none of its own.
+  tested @4 :Text $C.nullable;  # The last commit of its batch, if that is another.
+}
+
+struct ProjectBranchView {
+  # A masterplan's work in another project.
+  card @0 :UInt64;
+  project @1 :Text;
+  stage @2 :C.Stage;
+  delivered @3 :DeliveryView $C.optional;
+  mayLand @4 :Bool;
 }
 
 struct UxView {
@@ -684,6 +699,10 @@ struct CardView {
   mayLand @54 :Bool;  # It is done, and its work was left on its branch.
   commitMessage @55 :Text $C.nullable;
   listens @56 :Bool;  # What is said now reaches its live agent.
+  attemptOf @57 :UInt64 $C.nullable;
+  attempts @58 :List(UInt64);
+  chosenAttempt @59 :UInt64 $C.nullable;
+  projectBranches @60 :List(ProjectBranchView);
 }
 
 struct CardList {
@@ -1087,6 +1106,7 @@ struct BudgetView {
   savedUsd @6 :C.Money $C.optional;  # By routing, against the tier's static model.
   estimates @7 :List(Estimate);
   since @8 :Int64 $C.time;  # From when the expenses count. None is from the start.
+  byAccount @9 :List(Expense);
 }
 
 struct LearningView {

@@ -43,6 +43,7 @@ struct Account {
   prices @7 :List(Price);
   contextWindow @8 :UInt32;  # In tokens. 0 is the default.
   sandbox @9 :Sandbox;
+  fallback @10 :List(Text);  # The accounts that take over at a usage limit, in order.
 }
 
 enum TypeRole {
@@ -268,6 +269,8 @@ struct CardOptions {
   pins @6 :List(Pin);
   workspaceMode :union { unset @7 :Void; value @8 :WorkspaceMode; }
   waivesContract @9 :Bool;  # No section is required of it.
+  attempts @10 :UInt32 $C.nullable;  # How many executors compete. None is one.
+  attemptAccounts @11 :List(Text);   # Which the attempts take in turn.
 }
 
 enum Override {
@@ -277,6 +280,7 @@ enum Override {
   workspaceMode @3;
   gates @4;
   pins @5;
+  attempts @6;
 }
 
 struct CardIds {
@@ -312,4 +316,6 @@ struct CardChanges {
   blockedBy @18 :CardIds $C.optional;
   parent :union { unset @19 :Void; value @20 :UInt64; }  # 0 is none.
   project @21 :UInt64;
+  attempts @22 :UInt32;
+  attemptAccounts @23 :List(Text);
 }

@@ -89,6 +89,7 @@ struct PlannedSubcard {
   files @7 :List(Text);  # All that it and its tasks name.
   widestTask @8 :UInt32;  # The most files that one task names.
   isChore @9 :Bool;
+  project @10 :Text;  # Its name. Empty is the masterplan's.
 }
 
 enum FindingKind {
@@ -162,6 +163,7 @@ struct ReportFacts {
   accepted @21 :List(GapName);  # The gaps whose excuses a verifier accepts.
   commitMessage @22 :C.Note $C.optional;
   personas @23 :List(Text);  # Who uses the product, in the exerciser's view. Each fits a title.
+  choice @24 :UInt64;  # The attempt that a reviewer prefers.
 }
 
 struct Usage {
@@ -183,6 +185,7 @@ enum Purpose {
   mutant @9;
   check @10;         # One of the `check_commands`.
   baseCheck @11;
+  otherTests @12;    # Another attempt's.
 }
 
 struct CommandRun {
@@ -375,6 +378,13 @@ struct Issue {
   closedBy @7 :Text $C.nullable;
 }
 
+struct CrossTest {
+  # An attempt whose code fails the tests of another.
+  code @0 :UInt64;
+  tests @1 :UInt64;
+  failures @2 :C.Note;
+}
+
 enum StepKind {
   # The engine's own effects on a card. Each is repeatable under its id.
   ready @0;    # Make the worktree fit to work in.
@@ -387,6 +397,7 @@ enum StepKind {
   stopServer @7;
   throwaway @8;  # A fresh tree of the work, in which a verifier or a reviewer may run code.
   squash @9;     # Make one commit of the approved work, with the same files.
+  compare @10;   # Run each attempt's tests on the others' code.
 }
 
 enum Obstacle {
@@ -412,6 +423,7 @@ enum Obstacle {
   baseRebased @18;      # The target has what the work was built on, but in other commits.
   blockerUnlanded @19;  # The work builds on another card's, which the target lacks.
   headMoved @20;        # Its pull request has commits that the work lacks.
+  requeued @21;         # It was to land behind other cards' work, which has not landed.
 }
 
 enum RefusalKind {

@@ -43,6 +43,26 @@ class MissionDescriber {
   }
   Sentence operator()(const DirectiveApproved&) const { return {Mood::good, "Directive approved"}; }
 
+  // Attempts.
+
+  Sentence operator()(const AttemptsStarted& event) const {
+    return {Mood::starting, fmt::format("{} compete: {}", counted(event.attempts.size(), "attempt"),
+                                        cards_phrase(event.attempts))};
+  }
+  Sentence operator()(const AttemptsCompared& event) const {
+    if (event.failures.empty())
+      return {Mood::neutral, "No attempt's tests tell the attempts apart"};
+    Sentence sentence{Mood::neutral, "Each attempt's tests were run on the others"};
+    for (const CrossTest& failure : event.failures)
+      sentence.points.push_back(
+          fmt::format("#{} fails the tests of #{}", failure.code, failure.tests));
+    return sentence;
+  }
+  Sentence operator()(const AttemptChosen& event) const {
+    if (event.attempt == 0) return {Mood::bad, "No attempt has held"};
+    return {Mood::good, fmt::format("Attempt #{} chosen", event.attempt), say(event.reason)};
+  }
+
   // Waves and gaps.
 
   Sentence operator()(const SubcardReleased& event) const {

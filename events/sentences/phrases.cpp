@@ -102,7 +102,8 @@ std::string_view outlook_phrase(Outlook outlook) {
 std::string delivery_phrase(const DeliveryView& delivered) {
   if (delivered.is_empty) return "Nothing to deliver, as nothing was changed";
   const std::string& target = delivered.target;
-  const std::string id = short_commit(delivered.commit);
+  const std::string batch = " (tested in a batch, as " + short_commit(delivered.tested) + ")";
+  const std::string id = short_commit(delivered.commit) + (delivered.tested.empty() ? "" : batch);
   switch (delivered.delivery) {
     case Delivery::branch:
       return fmt::format("Left on branch {} at {}", target, id);
@@ -179,6 +180,11 @@ std::string options_phrase(const CardOptions& options) {
   if (options.skip_plan_approval) parts.emplace_back("no plan approval");
   if (options.skip_human_review) parts.emplace_back("no human review");
   if (options.waives_contract) parts.emplace_back("contract off");
+  if (options.attempts > 1) {
+    const std::string accounts = join(options.attempt_accounts, " and ");
+    parts.push_back(counted(options.attempts, "attempt") +
+                    (accounts.empty() ? "" : " on " + accounts));
+  }
   for (const Pin& pin : options.pins) {
     parts.push_back(fmt::format("pin {}={}:{}", name_of(pin.stage), pin.model,
                                 pin.effort ? name_of(*pin.effort) : ""));
@@ -301,6 +307,8 @@ std::string_view obstacle_phrase(Obstacle obstacle) {
       return "found the base rebased";
     case Obstacle::head_moved:
       return "found new commits on the pull request";
+    case Obstacle::requeued:
+      return "goes back into the merge queue";
     case Obstacle::blocker_unlanded:
       return "needs another card's work to land first";
     case Obstacle::fault:
@@ -353,6 +361,8 @@ std::string_view step_phrase(StepKind kind) {
       return "Making a throwaway tree";
     case StepKind::squash:
       return "Squashing the commits";
+    case StepKind::compare:
+      return "Comparing the attempts";
     case StepKind::clean_up:
       break;
   }
@@ -379,6 +389,8 @@ std::string_view finished_phrase(StepKind kind) {
       return "Throwaway tree made";
     case StepKind::squash:
       return "Squashing finished";
+    case StepKind::compare:
+      return "Comparison finished";
     case StepKind::clean_up:
       break;
   }
@@ -409,6 +421,8 @@ std::string_view purpose_phrase(Purpose purpose) {
       return "A check command";
     case Purpose::base_check:
       return "A check command on the bare base";
+    case Purpose::other_tests:
+      return "One attempt's tests on another's code";
     case Purpose::tests:
       break;
   }

@@ -38,8 +38,10 @@ class Describer : public MissionDescriber {
                                            counted(event.settings.max_agents, "agent"))};
   }
   Sentence operator()(const AccountPaused& event) const {
+    const std::string model =
+        event.model.empty() ? "" : fmt::format(", for its {} model alone", event.model);
     return {Mood::attention,
-            fmt::format("Account {} paused until {}", event.account, say(event.until))};
+            fmt::format("Account {} paused until {}{}", event.account, say(event.until), model)};
   }
   Sentence operator()(const AccountResumed& event) const {
     return {Mood::neutral, fmt::format("Account {} is in use again", event.account)};
@@ -251,6 +253,11 @@ class Describer : public MissionDescriber {
   }
   Sentence operator()(const WorkDelivered& event) const {
     return {Mood::good, delivery_phrase(event)};
+  }
+  Sentence operator()(const ConflictFound& event) const {
+    const std::string others = event.cards.empty() ? "its base" : cards_phrase(event.cards);
+    return {Mood::attention,
+            fmt::format("Conflicts with {} in {}", others, list_some(event.files))};
   }
   Sentence operator()(const PullRequestSeen& event) const {
     const PullRequest& request = event.pull_request;

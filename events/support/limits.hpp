@@ -13,6 +13,7 @@ inline constexpr std::size_t block_bytes = 256 * kib;  // Front matter, a report
 inline constexpr std::size_t block_depth = 32;
 inline constexpr std::size_t output_bytes = 64 * mib;  // Kept of one run.
 inline constexpr std::size_t attachment_bytes = 25 * mib;
+inline constexpr std::size_t attempts = 10;
 inline constexpr std::size_t subcards = 1000;
 inline constexpr std::size_t firing_depth = 8;  // Cards fired in a chain by triggers.
 

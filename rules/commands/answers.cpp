@@ -10,8 +10,10 @@
 #include "rules/policy/guards.hpp"
 #include "rules/policy/roles.hpp"
 #include "rules/policy/unwanted.hpp"
+#include "rules/stages/accounts.hpp"
 #include "rules/stages/blockers.hpp"
 #include "rules/stages/budget.hpp"
+#include "rules/stages/family.hpp"
 #include "rules/transitions/card.hpp"
 #include "rules/transitions/configuring.hpp"
 #include "rules/transitions/findings.hpp"
@@ -80,7 +82,7 @@ void reopen_delivered(Decision& decision, const CheckpointOpened& checkpoint) {
 
 /// Stopping a masterplan stopped these with it.
 Result<> resume_subcards(Decision& decision, const Retry& action) {
-  for (const CardId id : open_subcards(decision)) {
+  for (const CardId id : open_dependants(decision)) {
     const auto& open = decision.card(id)->checkpoint;
     if (!open || open->kind != CheckpointKind::stopped) continue;
     GRID_TRY(decision.on(id, [&] { return handle(decision, Retry{.shell = action.shell}); }));
@@ -91,17 +93,13 @@ Result<> resume_subcards(Decision& decision, const Retry& action) {
 /// A person may have raised the account's limit, or the agent may have named a wrong time.
 bool resume_account(Decision& decision) {
   const Card& card = decision.card();
-  if (card.checkpoint || card.is_busy() || !card.is_active()) return false;
-  const auto& paused = decision.workspace().paused_until;
-  const auto pause = paused.find(card.settings().account);
-  if (pause == paused.end() || pause->second <= decision.now()) return false;
-  decision.emit({StreamKind::workspace}, AccountResumed{pause->first});
-  return true;
+  return !card.checkpoint && !card.is_busy() && card.is_active() && resume_accounts(decision);
 }
 
 Role role_to_change(const Card& card) {
   if (card.checkpoint->subject == Subject::directive) return Role::upscaler;
-  if (card.stage == Stage::prepare || card.progress.waves.gaps) return role_in(card);
+  if (card.stage == Stage::prepare || card.progress.waves.gaps || card.progress.contest.is_tied())
+    return role_in(card);
   return Role::executor;
 }
 
@@ -157,7 +155,8 @@ Result<> handle(Decision& decision, const Approve& action) {
       decision.emit(CommandsWaived{});
       break;
     case Subject::deployment:
-      decision.emit(WorkDeployed{decision.card().progress.delivered->landed, /*is_override=*/true});
+      decision.emit(
+          WorkDeployed{tested_commit(*decision.card().progress.delivered), /*is_override=*/true});
       break;
     case Subject::directive:
       decision.emit(DirectiveApproved{});

@@ -6,6 +6,7 @@
 #include "rules/policy/guards.hpp"
 #include "rules/policy/takeover.hpp"
 #include "rules/stages/advance.hpp"
+#include "rules/stages/attempts.hpp"
 #include "rules/stages/family.hpp"
 #include "rules/transitions/card.hpp"
 #include "rules/transitions/configuring.hpp"
@@ -18,7 +19,7 @@ Failure nothing_to_land(const Card& card) {
     return refused("nothing_to_land", fmt::format("card {} {}", card.id, why),
                    fmt::format("try `gridctl {} {}`", verb, other));
   };
-  if (card.parent != 0) return because("lands with its masterplan", "land", card.parent);
+  if (!card.delivers_itself()) return because("lands with its masterplan", "land", card.parent);
   if (card.stage != Stage::closed) return because("is not done yet", "status", card.id);
   if (card.progress.landed) {
     return refused(
@@ -37,11 +38,8 @@ CardConfigured delivering_last(CardConfigured config, Settings settings) {
   return config;
 }
 
-}  // namespace
-
-Result<> handle(Decision& decision, const Land& action) {
+Result<> reopen_to_land(Decision& decision, const Land& action) {
   const Card& card = decision.card();
-  if (!may_land(card)) return nothing_to_land(card);
   if (card.tree || card.is_busy() || awaits_an_operation(decision, card))
     return cleanup_pending(card);
   const CardConfigured walked = *card.config;
@@ -55,6 +53,42 @@ Result<> handle(Decision& decision, const Land& action) {
   move_card(decision, {.to = Stage::deliver, .reason = {"its work is to be merged"}});
   decision.emit(LandingRequested{});
   decision.emit(BoundsRenewed{});
+  return {};
+}
+
+}  // namespace
+
+Result<> handle(Decision& decision, const Land& action) {
+  std::vector<CardId> cards = decision.card().project_branches;
+  cards.push_back(decision.card().id);
+  cards = cards_among(decision, cards, may_land);
+  if (cards.empty() || decision.card().is_open()) return nothing_to_land(decision.card());
+  for (const CardId id : cards)
+    GRID_TRY(decision.on(id, [&] { return reopen_to_land(decision, action); }));
+  return {};
+}
+
+Result<> handle(Decision& decision, const ChooseAttempt& action) {
+  const Card& card = decision.card();
+  const Progress& progress = card.progress;
+  if (!contains(passed_attempts(decision, card), action.attempt)) {
+    return refused("not_passed", fmt::format("card {} is no attempt that has held", action.attempt),
+                   fmt::format("see the attempts with `gridctl card show {}`", card.id));
+  }
+  if (!card.is_active() || progress.landed || progress.delivered || has_open_pull_request(card)) {
+    return refused(
+        "delivered", fmt::format("the work of card {} has left or been closed", card.id),
+        fmt::format("to go on from that attempt, run `gridctl fork {}`", action.attempt));
+  }
+  GRID_TRY(refuse_while_delivering(card));
+  if (progress.contest.chosen && progress.contest.chosen->attempt == action.attempt) return {};
+  settle(decision, Settlement::superseded);
+  interrupt(decision);
+  if (decision.card().stage != Stage::doing)
+    move_card(decision, {.to = Stage::doing, .reason = {"another attempt is chosen"}});
+  decision.emit(BoundsRenewed{});
+  choose_attempt(decision, action.attempt, {"a person prefers it"});
+  close_stray_attempts(decision);
   return {};
 }
 

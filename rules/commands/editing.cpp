@@ -8,6 +8,7 @@
 #include "rules/policy/guards.hpp"
 #include "rules/policy/options.hpp"
 #include "rules/policy/types.hpp"
+#include "rules/stages/attempts.hpp"
 #include "rules/stages/blockers.hpp"
 #include "rules/stages/family.hpp"
 #include "rules/transitions/card.hpp"
@@ -47,7 +48,7 @@ Result<> set_type(Decision& decision, const std::string& name) {
 Result<> require_movable(const Card& card, const Settings& wanted) {
   if (!card.tree && !card.step) return {};
   const std::string& base = card.settings().base_ref;
-  if (wanted.workspace_mode != card.settings().workspace_mode || card.parent != 0 ||
+  if (wanted.workspace_mode != card.settings().workspace_mode || !card.delivers_itself() ||
       card.works_on_base()) {
     return refused("work_has_begun", fmt::format("card {} is already working on {}", card.id, base),
                    fmt::format("drop that work first: `gridctl card move {} inbox`", card.id));
@@ -104,8 +105,15 @@ Result<> set_options(Decision& decision, const CardChanges& changes) {
   if (config.settings.delivery != before.delivery && has_begun) {
     return refused("being_delivered", fmt::format("the delivery of card {} has begun", card.id));
   }
+  const bool has_new_attempts = options.attempts != card.options.attempts ||
+                                options.attempt_accounts != card.options.attempt_accounts;
+  if (has_new_attempts && card.is_active() && card.stage != Stage::prepare && !card.has_parts()) {
+    return refused("work_has_begun", fmt::format("the work on card {} has begun", card.id),
+                   fmt::format("take it back first: `gridctl card move {} inbox`", card.id));
+  }
   decision.emit(CardOptionsSet{options});
   if (config != *decision.card().config) decision.emit(std::move(config));
+  if (has_new_attempts) GRID_TRY(check_attempts(decision));
   if (has_new_base && decision.card().has_live_tree()) {
     change_base(decision, std::string(decision.card().settings().base_ref));
     // Approved work stays as it is, and its delivery tells whether it fits there.
@@ -133,9 +141,11 @@ Result<> rehome(Decision& decision, ProjectId project) {
 Result<> set_project(Decision& decision, ProjectId project) {
   if (project == decision.card().project) return {};
   GRID_TRY(decision.known_project(project));
+  const ProjectId before = decision.card().project;
   GRID_TRY(rehome(decision, project));
   for (const CardId subcard : std::vector(decision.card().subcards)) {
-    if (decision.card(subcard)->stage == Stage::closed) continue;
+    const Card& card = *decision.card(subcard);
+    if (card.stage == Stage::closed || card.project != before) continue;
     GRID_TRY(decision.on(subcard, [&] { return rehome(decision, project); }));
   }
   return {};

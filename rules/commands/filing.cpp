@@ -10,6 +10,7 @@
 #include "rules/policy/mission.hpp"
 #include "rules/policy/options.hpp"
 #include "rules/policy/types.hpp"
+#include "rules/stages/attempts.hpp"
 #include "rules/stages/background.hpp"
 #include "rules/transitions/card.hpp"
 #include "rules/transitions/filing.hpp"
@@ -19,7 +20,7 @@ namespace {
 
 /// Of work that has not landed on the base.
 std::string way_to_undo(const Card& card) {
-  if (card.parent != 0)
+  if (!card.delivers_itself())
     return fmt::format("revert its masterplan: `gridctl revert {}`", card.parent);
   if (card.is_open()) return fmt::format("drop its work with `gridctl reject {}`", card.id);
   return fmt::format("see what became of it with `gridctl why {}`", card.id);
@@ -83,13 +84,13 @@ Result<> handle(Decision& decision, const FileCard& action) {
   const bool is_by_an_agent = decision.author().kind == AuthorKind::agent;
   GRID_TRY(start(decision, is_by_an_agent ? ShellSettings{} : action.shell, "filed to start"));
   queue_if_no_room(decision);
-  return {};
+  return check_attempts(decision);
 }
 
 Result<> handle(Decision& decision, const RevertCard& action) {
   const Card& card = decision.card();
   const auto& landed = card.progress.landed;
-  if (!landed || card.parent != 0) {
+  if (!landed || !card.delivers_itself()) {
     return refused("not_landed",
                    fmt::format("card {} has landed nothing on its project's base", card.id),
                    way_to_undo(card));
@@ -102,6 +103,11 @@ Result<> handle(Decision& decision, const RevertCard& action) {
                               .delivery = landed->delivery,
                               .workspace_mode = WorkspaceMode::worktree},
                   .reverts = Reversal{card.id, landed->base, landed->approved, landed->landed}};
+  std::vector<std::string> elsewhere;
+  for (const CardId id : card.project_branches) {
+    if (decision.card(id)->progress.landed)
+      elsewhere.push_back(fmt::format("`gridctl revert {}`", id));
+  }
   if (card.stage != Stage::closed) {
     GRID_TRY(refuse_while_delivering(card));
     move_card(decision,
@@ -114,6 +120,11 @@ Result<> handle(Decision& decision, const RevertCard& action) {
   decision.answer_with(decision.next_number());
   return decision.on(0, [&] {
     file_card(decision, std::move(filed));
+    if (!elsewhere.empty()) {
+      decision.emit(
+          WarningRaised{{"The masterplan has landed in other projects too. Undo that with " +
+                         join(elsewhere, " and ") + "."}});
+    }
     return start(decision, action.shell, "filed to start");
   });
 }

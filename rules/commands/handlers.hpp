@@ -45,6 +45,7 @@ Result<> handle(Decision& decision, const SyncBranch& action);
 
 // by_hand.cpp
 Result<> handle(Decision& decision, const Land& action);
+Result<> handle(Decision& decision, const ChooseAttempt& action);
 Result<> handle(Decision& decision, const Recheck& action);
 
 // operations.cpp

@@ -27,14 +27,17 @@ void learn(Decision& decision, ProjectId project, const std::vector<Lesson>& les
 }  // namespace
 
 void keep_lessons(Decision& decision) {
-  std::vector<Lesson> lessons;
+  std::map<ProjectId, std::vector<Lesson>> by_project;
   for (const CardId id : head_of(decision).family()) {
     const Card& member = *decision.card(id);
+    // The chosen attempt has handed its own on.
+    if (member.resolution != Resolution::done || member.is_attempt()) continue;
     const std::vector<Lesson>& own = member.progress.history.lessons;
-    if (member.resolution == Resolution::done)
-      lessons.insert(lessons.end(), own.begin(), own.end());
+    std::vector<Lesson>& lessons = by_project[member.project];
+    lessons.insert(lessons.end(), own.begin(), own.end());
   }
-  learn(decision, decision.card().project, lessons, decision.card().id);
+  for (const auto& [project, lessons] : by_project)
+    learn(decision, project, lessons, decision.card().id);
 }
 
 Result<> handle(Decision& decision, const AddLearning& action) {

@@ -9,12 +9,14 @@
 #include "rules/policy/roles.hpp"
 #include "rules/policy/types.hpp"
 #include "rules/policy/unwanted.hpp"
+#include "rules/stages/attempts.hpp"
 #include "rules/stages/blockers.hpp"
 #include "rules/stages/family.hpp"
 #include "rules/stages/stopping.hpp"
 #include "rules/transitions/card.hpp"
 #include "rules/transitions/configuring.hpp"
 #include "rules/transitions/findings.hpp"
+#include "rules/transitions/half_landed.hpp"
 #include "rules/transitions/rounds.hpp"
 
 namespace grid::rules {
@@ -144,8 +146,10 @@ CardMoved move_by_hand(const Card& card, Stage to, Note reason) {
   return moved;
 }
 
-/// Grid closes nothing on a forge: people may have written there.
-void warn_of_pull_request(Decision& decision) {
+/// Grid closes nothing on a forge, where people may have written, and undoes nothing unasked.
+void warn_of_what_is_out(Decision& decision) {
+  if (std::string landed = describe_half_landed(decision); !landed.empty())
+    decision.emit(WarningRaised{{std::move(landed)}});
   if (!decision.card().progress.awaits_forge && !is_in_a_round(decision.card())) return;
   decision.emit(
       WarningRaised{{fmt::format("{} stays open. Close it there if it is not to be merged.",
@@ -170,7 +174,7 @@ Result<> handle(Decision& decision, const MoveCard& action) {
   if (is_forward) GRID_TRY(refuse_while_blocked(decision));
   if (is_forward) GRID_TRY(cross_gates(decision, action));
   if (!is_forward) GRID_TRY(cross_gates_sideways(decision, action.to));
-  if (rests) warn_of_pull_request(decision);
+  if (rests) warn_of_what_is_out(decision);
   if (is_back && action.to <= Stage::doing && !rests) begin_round_by_hand(decision);
 
   const Note reason = action.why.value_or(Note{"moved by a person"});
@@ -178,7 +182,7 @@ Result<> handle(Decision& decision, const MoveCard& action) {
             is_forward ? Settlement::approved : Settlement::superseded);
   if (is_back)
     hold_after_going_back(decision, action.why.value_or(Note{"A person moved the card back."}));
-  return {};
+  return from == Stage::inbox ? check_attempts(decision) : Result<>{};
 }
 
 Result<> handle(Decision& decision, const Reject& action) {
@@ -192,7 +196,7 @@ Result<> handle(Decision& decision, const Reject& action) {
                    fmt::format("the work of card {} is on {} already", card.id, landed->target),
                    fmt::format("undo it with `gridctl revert {}`", card.id));
   }
-  warn_of_pull_request(decision);
+  warn_of_what_is_out(decision);
   move_card(decision,
             {.to = Stage::closed,
              .reason = action.why.value_or(Note{"rejected by a person"}),
@@ -209,7 +213,7 @@ Result<> handle(Decision& decision, const Stop& action) {
         "not_started", fmt::format("card {} has not started", id),
         fmt::format("there is nothing to stop; see where it stands with `gridctl why {}`", id));
   }
-  const std::vector<CardId> subcards = open_subcards(decision);
+  const std::vector<CardId> subcards = open_dependants(decision);
   stop(decision, action.grace);
   for (const CardId subcard : subcards) {
     // The others wait for their masterplan anyway, unless that was inactive already.

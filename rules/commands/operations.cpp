@@ -23,7 +23,7 @@ Result<> require_idle_checkout(Decision& decision, ProjectId project) {
 /// False if it has a pull request that only approved work may go into.
 Result<bool> is_offered_by_hand(const Card& card) {
   GRID_TRY(refuse_while_delivering(card));
-  if (card.parent != 0) {
+  if (!card.delivers_itself()) {
     return refused("is_a_subcard", "a subcard's work leaves with its masterplan's",
                    fmt::format("run `gridctl branch pr {}`", card.parent));
   }

@@ -26,15 +26,7 @@ std::string way_to_approve(const Card& card) {
   return command;
 }
 
-}  // namespace
-
-bool is_an_obstacle(Subject subject) {
-  return contains(std::array{Subject::obstacle, Subject::silence, Subject::budget, Subject::runtime,
-                             Subject::unlanded},
-                  subject);
-}
-
-std::vector<std::string> answering_commands(const Card& waiting) {
+std::vector<std::string> usual_answers(const Card& waiting) {
   const CardId card = waiting.id;
   const CheckpointOpened& checkpoint = *waiting.checkpoint;
   const std::string approve = way_to_approve(waiting);
@@ -84,6 +76,25 @@ std::vector<std::string> answering_commands(const Card& waiting) {
       break;
   }
   return {retry, reject};
+}
+
+}  // namespace
+
+bool is_an_obstacle(Subject subject) {
+  return contains(std::array{Subject::obstacle, Subject::silence, Subject::budget, Subject::runtime,
+                             Subject::unlanded},
+                  subject);
+}
+
+std::vector<std::string> answering_commands(const Card& waiting) {
+  std::vector<std::string> commands = usual_answers(waiting);
+  const auto& chosen = waiting.progress.contest.chosen;
+  if (waiting.checkpoint->subject != Subject::work || !chosen) return commands;
+  for (const CardId other : chosen->passed) {
+    if (other != chosen->attempt)
+      commands.insert(commands.end() - 1, fmt::format("gridctl card choose {}", other));
+  }
+  return commands;
 }
 
 Response response_to(const CheckpointOpened& checkpoint, std::string_view text) {

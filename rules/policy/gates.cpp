@@ -50,7 +50,8 @@ Hazard hazard_of(const Card& card) {
 std::string why_a_person(const Card& card) {
   if (!card.progress.verification) return why_anyway(card);
   const Verification& found = *card.progress.verification;
-  if (card.parent != 0) return has_gaps(found) ? "That is not enough for Grid to approve it." : "";
+  if (!card.delivers_itself())
+    return has_gaps(found) ? "That is not enough for Grid to approve it." : "";
   if (std::string critical = describe_findings(card); !critical.empty()) return critical;
   if (card.settings().require_human_approval) return "The project has a person approve all work.";
   if (found.commit == card.progress.declined) {

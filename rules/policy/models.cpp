@@ -60,6 +60,18 @@ std::string_view why_think_harder(const Card& card, const Mission& mission, Role
   return decides_or_writes && mission.course.is_risky ? "a risky subject" : "";
 }
 
+/// A model that is pinned for one kind of agent means nothing to a fallback of another.
+std::vector<Pin> pins_for(const Workspace& workspace, const Card& card, const Account& account) {
+  std::vector<Pin> pins = card.options.pins;
+  const Account* own = workspace.account(card.settings().account);
+  if (own == nullptr || own->kind == account.kind) return pins;
+  for (Pin& pin : pins) {
+    const bool is_translated = in_terms_of(account, pin.model) != pin.model;
+    if (!is_translated && !contains(table_names, pin.model)) pin.model.clear();
+  }
+  return pins;
+}
+
 bool is_effort_pinned(const Card& card) {
   return std::any_of(card.options.pins.begin(), card.options.pins.end(),
                      [&](const Pin& pin) { return pin.stage == card.stage && pin.effort; });
@@ -124,14 +136,15 @@ ModelChoice choose_model(const Settings& settings, const Account& account, Diffi
   return choice;
 }
 
-void set_model(const Card& card, const Account& account, RunStarted& run) {
+void set_model(const Workspace& workspace, const Card& card, const Account& account,
+               RunStarted& run) {
   const bool executes = base_role(run.role) == Role::executor;
   const auto has_more = [&](Capability capability) {
     return executes && was_raised(card, capability, /*only_applied=*/true);
   };
   const ModelChoice choice =
       choose_model(card.settings(), account, card.difficulty.value_or(Difficulty::normal),
-                   card.options.pins, card.stage, has_more(Capability::model));
+                   pins_for(workspace, card, account), card.stage, has_more(Capability::model));
   run.model = choice.model;
   run.effort = choice.effort;
   run.reason = choice.reason;

@@ -2,6 +2,7 @@
 // Which model and effort a run gets, and why. A mission's policy may raise both.
 
 #include "rules/state/card.hpp"
+#include "rules/state/world.hpp"
 
 namespace grid::rules {
 
@@ -19,7 +20,8 @@ ModelChoice choose_model(const Settings& settings, const Account& account, Diffi
                          const std::vector<Pin>& pins, Stage stage, bool stronger = false);
 
 /// Sets the model, the effort and the reason for them.
-void set_model(const Card& card, const Account& account, RunStarted& run);
+void set_model(const Workspace& workspace, const Card& card, const Account& account,
+               RunStarted& run);
 
 /// What the executor gains if `repair` is about the same failure as the last one.
 std::optional<CapabilityRaised> raise_capability(const Card& card, const FeedbackGiven& repair);

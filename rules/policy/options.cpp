@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "events/support/limits.hpp"
 #include "events/support/text.hpp"
 
 namespace grid::rules {
@@ -40,6 +41,28 @@ Result<> add_pin(std::vector<Pin>& pins, const Pin& pin) {
   return {};
 }
 
+Result<> change_attempts(const Workspace& workspace, CardOptions& options,
+                         const CardChanges& changes) {
+  for (const std::string& name : changes.attempt_accounts) GRID_TRY(check_account(workspace, name));
+  if (!changes.attempt_accounts.empty()) {
+    options.attempt_accounts = changes.attempt_accounts;
+    options.attempts = std::max<std::uint32_t>(options.attempts, changes.attempt_accounts.size());
+  }
+  if (changes.attempts != 0) options.attempts = changes.attempts;
+  if (options.attempts > limits::attempts) {
+    return bad_input("too_many_attempts",
+                     fmt::format("a card has at most {} attempts", limits::attempts),
+                     "ask for fewer: each one's tests are run on all the others");
+  }
+  if (!options.attempt_accounts.empty() &&
+      (options.attempts < 2 || options.attempts < options.attempt_accounts.size())) {
+    return bad_input(
+        "contradictory_flags", "there are too few attempts for --attempt-accounts",
+        "ask for one for each account, and at least two; --account chooses a single one");
+  }
+  return {};
+}
+
 void reset(CardOptions& options, Override which) {
   switch (which) {
     case Override::account:
@@ -54,6 +77,9 @@ void reset(CardOptions& options, Override which) {
       options.skip_plan_approval = false;
       options.skip_human_review = false;
       return;
+    case Override::attempts:
+      options.attempts = 0;
+      return options.attempt_accounts.clear();
     case Override::pins:
       return options.pins.clear();
   }
@@ -72,6 +98,7 @@ Result<CardOptions> change_options(const Workspace& workspace, CardOptions optio
   take(options.delivery, changes.delivery);
   take(options.skip_plan_approval, changes.skip_plan_approval);
   take(options.skip_human_review, changes.skip_human_review);
+  GRID_TRY(change_attempts(workspace, options, changes));
   if (changes.difficulty) options.pins.clear();
   for (const Pin& pin : changes.pins) GRID_TRY(add_pin(options.pins, pin));
   return options;
@@ -79,11 +106,11 @@ Result<CardOptions> change_options(const Workspace& workspace, CardOptions optio
 
 CardChanges inherit(const Card& origin, CardChanges changes) {
   const CardOptions& options = origin.options;
-  if (changes.type.empty()) changes.type = origin.type;
+  if (changes.type.empty() && (origin.parent == 0 || origin.is_part())) changes.type = origin.type;
   if (changes.account.empty()) changes.account = options.account;
   if (changes.base_ref.empty()) changes.base_ref = options.base_ref;
   if (!changes.delivery) changes.delivery = options.delivery;
-  if (origin.parent != 0) changes.parent = origin.parent;
+  if (origin.is_part()) changes.parent = origin.parent;
   if (!changes.difficulty) {
     changes.difficulty = origin.difficulty;
     changes.pins.insert(changes.pins.begin(), options.pins.begin(), options.pins.end());

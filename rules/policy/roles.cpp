@@ -9,7 +9,7 @@ namespace grid::rules {
 namespace {
 
 bool wants_reviewer(const Card& card) {
-  if (const auto& mission = card.mission) {
+  if (const Mission* mission = card.effective_mission()) {
     if (mission->policy.review != ReviewPolicy::automatic)
       return mission->policy.review != ReviewPolicy::off;
     if (mission->route != Route::flow) return mission->route == Route::pipeline;
@@ -76,6 +76,7 @@ Role role_in(const Card& card) {
   if (card.is_inspector()) return role_of_inspector(card);
   if (const auto early = groundwork_role(card)) return *early;
   if (card.stage == Stage::prepare || progress.waves.gaps) return Role::planner;
+  if (progress.contest.is_tied()) return Role::reviewer;
   if (card.stage == Stage::verify || awaits_excuses(card)) return Role::verifier;
   if (card.stage == Stage::review && progress.checked && awaits_reviewer(card))
     return Role::reviewer;
@@ -84,7 +85,7 @@ Role role_in(const Card& card) {
 }
 
 Role role_for(const Card& card, Role role) {
-  if (role == Role::executor && !card.subcards.empty()) return Role::integrator;
+  if (role == Role::executor && card.has_parts()) return Role::integrator;
   return role == Role::planner && card.errand == Errand::refine ? Role::synthesizer : role;
 }
 

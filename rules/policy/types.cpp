@@ -100,7 +100,12 @@ CardType type_of(const Workspace& workspace, const Card& card) {
   CardType type = find_type(workspace, card.type).value_or(built_in_types().front());
   type.name = card.type;
   if (card.parent != 0 && type.role != TypeRole::sub) type = built_in_types().back();
-  if (!card.subcards.empty()) type.role = TypeRole::master;
+  if (card.is_project_branch()) {
+    using enum Stage;
+    type.stages = {inbox, doing, review, deliver, verify, closed};
+  } else if (card.has_parts()) {
+    type.role = TypeRole::master;
+  }
   if (!card.is_active()) return type;
   return {card.type, card.config->stages, card.config->role, card.config->manner, type.asks};
 }

@@ -124,7 +124,7 @@ MissionView mission_view(const World& world, const Card& head, const std::string
                    .ended = head.stage == Stage::closed ? head.closed_at : Time{}};
   const auto part_of = [&](const Card& card) {
     PartView part{view_of(world, card, cards_folder, read)};
-    if (!card.is_inspector() && card.subcards.empty())
+    if (!card.is_inspector() && !card.is_attempt() && !card.has_parts())
       view.commits += card.progress.squashed.empty() ? card.commits : 1;
     if (!card.run) return part;
     part.role = card.run->intent.role;

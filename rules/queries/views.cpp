@@ -38,6 +38,8 @@ std::string describe_step(const Card& card) {
       return "making a throwaway tree";
     case StepKind::squash:
       return "squashing its commits";
+    case StepKind::compare:
+      return "running each attempt's tests on the others";
   }
   return {};
 }
@@ -138,11 +140,27 @@ void add_family(CardView& view, const World& world, const Card& card, const Blob
   view.settled = has_settled(*family.front()) && !is_winding_down;
 }
 
+ProjectBranchView project_branch_view(const World& world, const Card& branch) {
+  ProjectBranchView view{.card = branch.id,
+                         .project = world.workspace().project(branch.project).name,
+                         .stage = branch.stage,
+                         .may_land = may_land(branch)};
+  const Progress& progress = branch.progress;
+  if (const auto& delivered = progress.delivered ? progress.delivered : progress.landed)
+    view.delivered = delivery_view(*delivered);
+  return view;
+}
+
 void add_links(CardView& view, const World& world, const Card& card) {
   view.parent = card.parent;
   view.blocked_by = card.blocked_by;
   view.blocked = std::any_of(card.blocked_by.begin(), card.blocked_by.end(),
                              [&](CardId id) { return holds_others_up(*world.card(id)); });
+  view.attempt_of = card.attempt_of;
+  view.attempts = card.progress.contest.attempts;
+  if (const auto& chosen = card.progress.contest.chosen) view.chosen_attempt = chosen->attempt;
+  for (const CardId id : card.project_branches)
+    view.project_branches.push_back(project_branch_view(world, *world.card(id)));
   view.run_of = card.run_of;
   view.follows = card.follows;
   if (card.reverts) view.reverts = card.reverts->card;

@@ -6,6 +6,7 @@
 #include "rules/policy/checkpoints.hpp"
 #include "rules/policy/models.hpp"
 #include "rules/policy/roles.hpp"
+#include "rules/stages/accounts.hpp"
 #include "rules/stages/budget.hpp"
 #include "rules/stages/stopping.hpp"
 
@@ -27,25 +28,21 @@ Event no_account(const Card& card) {
 }
 
 std::optional<Event> past_daily_limit(Decision& decision, const Card& card) {
-  const Ledger& ledger = decision.ledger();
-  const bool is_same_day = std::chrono::floor<std::chrono::days>(decision.now()) <= ledger.day;
+  if (runs_left_today(decision) > 0) return std::nullopt;
   const std::uint32_t most = decision.workspace().settings->max_runs_per_day;
-  if ((is_same_day ? ledger.runs_that_day : 0) < most) return std::nullopt;
   return stop_for(card, CheckpointKind::budget,
                   fmt::format("The workspace has started its {} runs for today (UTC). Wait, "
                               "or run `gridctl config set max_runs_per_day N`; then retry.",
                               most));
 }
 
-std::optional<Hold> hold_for_time(Decision& decision, const Card& card, const Account& account) {
+std::optional<Hold> hold_for_time(Decision& decision, const Card& card, const Payer& payer) {
   // The later of the two: no event marks the end of the first, so nothing would ask again then.
   const Time retry_at = card.progress.retry_at;
-  const auto& paused = decision.workspace().paused_until;
-  if (const auto pause = paused.find(account.name);
-      pause != paused.end() && pause->second > decision.now() && pause->second >= retry_at) {
-    return Hold{fmt::format("the account {} is at its usage limit until {}", account.name,
-                            format_time(pause->second)),
-                pause->second};
+  if (payer.paused_until != Time{} && payer.paused_until >= retry_at) {
+    return Hold{fmt::format("the account {} is at its usage limit until {}", payer.account->name,
+                            format_time(payer.paused_until)),
+                payer.paused_until};
   }
   if (retry_at <= decision.now()) return std::nullopt;
   return Hold{fmt::format("retry {} is at {}", card.progress.retries, format_time(retry_at)),
@@ -73,7 +70,7 @@ std::optional<Hold> hold_for_room(Decision& decision, const Card& card) {
 
 /// The masterplan's worktree is where its subcards land.
 std::optional<Hold> hold_for_subcards(Decision& decision) {
-  for (const CardId id : open_subcards(decision)) {
+  for (const CardId id : open_parts(decision)) {
     if (decision.card(id)->is_in(StepKind::deliver))
       return Hold{fmt::format("waiting for card {} to land", id)};
   }
@@ -83,7 +80,7 @@ std::optional<Hold> hold_for_subcards(Decision& decision) {
 /// Before anything is paid for. A subcard's masterplan has had its turn.
 bool tries_commands_first(const Card& card) {
   const Settings& settings = card.settings();
-  return card.runs == 0 && card.parent == 0 && card.config->manner == Manner::build &&
+  return card.runs == 0 && card.delivers_itself() && card.config->manner == Manner::build &&
          settings.test_command && !settings.skips_verification && !card.progress.waives_commands;
 }
 
@@ -93,7 +90,10 @@ RunStarted start_run(Decision& decision, const Card& card, Role role, const Acco
                  .stage = card.stage,
                  .account = account.name};
   run.conversation = run.run;
-  set_model(card, account, run);
+  set_model(decision.workspace(), card, account, run);
+  if (account.name != card.settings().account)
+    run.reason +=
+        fmt::format("; in place of {}, which is at its usage limit", card.settings().account);
   cap(decision, account, run);
 
   const auto& earlier = card.progress.of(role).conversation;
@@ -107,21 +107,31 @@ RunStarted start_run(Decision& decision, const Card& card, Role role, const Acco
 
 }  // namespace
 
+std::uint32_t runs_left_today(Decision& decision) {
+  const Ledger& ledger = decision.ledger();
+  const bool is_same_day = std::chrono::floor<std::chrono::days>(decision.now()) <= ledger.day;
+  const std::uint32_t most =
+      decision.workspace().settings.value_or(WorkspaceSettings{}).max_runs_per_day;
+  return most - std::min(most, is_same_day ? ledger.runs_that_day : 0);
+}
+
 Due admit_tree(Decision& decision) {
   if (!decision.workspace().settings) return Hold{"the workspace's settings cannot be read"};
   if (auto hold = hold_for_room(decision, decision.card())) return std::move(*hold);
-  StepStarted step = next_step(decision.card(), StepKind::ready);
+  const Card& card = decision.card();
+  StepStarted step = next_step(card, StepKind::ready);
   step.requires_commands =
-      !decision.card().subcards.empty() && tries_commands_first(decision.card());
+      (card.has_parts() || card.options.attempts > 1) && tries_commands_first(card);
   return step;
 }
 
 Due admit(Decision& decision, Role role) {
   const Card& card = decision.card();
   if (!decision.workspace().settings) return Hold{"the workspace's settings cannot be read"};
-  const Account* account = decision.workspace().account(card.settings().account);
+  const Payer payer = payer_for(decision, role);
+  const Account* account = payer.account;
   if (account != nullptr) {
-    if (auto hold = hold_for_time(decision, card, *account)) return std::move(*hold);
+    if (auto hold = hold_for_time(decision, card, payer)) return std::move(*hold);
   }
   if (auto hold = hold_for_room(decision, card)) return std::move(*hold);
   if (account == nullptr) return no_account(card);
@@ -132,7 +142,8 @@ Due admit(Decision& decision, Role role) {
   const bool summarizes = card.progress.history.summarizing == Summarizing::wanted;
   role = summarizes ? Role::summarizer : role_for(card, role);
   if (judges_the_work(role)) {
-    const std::string& commit = card.progress.verification->commit;
+    const std::string& commit =
+        card.progress.contest.is_tied() ? card.tree->tip : card.progress.verification->commit;
     if (card.tree->throwaway != commit) return next_step(card, StepKind::throwaway, commit);
     return start_run(decision, card, role, *account);
   }
@@ -154,8 +165,8 @@ StepStarted next_step(const Card& card, StepKind kind, std::string commit) {
   const Progress& progress = card.progress;
   const bool merges = progress.base_merge == BaseMerge::now ||
                       (progress.base_merge != BaseMerge::none && card.stage <= Stage::doing);
-  const bool runs_tests =
-      kind == StepKind::ready || kind == StepKind::check || kind == StepKind::deliver;
+  const bool runs_tests = kind == StepKind::ready || kind == StepKind::check ||
+                          kind == StepKind::deliver || kind == StepKind::compare;
   return {.step = card.steps + 1,
           .kind = kind,
           .commit = std::move(commit),
@@ -163,7 +174,7 @@ StepStarted next_step(const Card& card, StepKind kind, std::string commit) {
           .keep_branch = kind == StepKind::clean_up && card.cleanup == Cleanup::keep_branch,
           .takes_checkout = enters_checkout ? card.project : 0,
           .failures_since = runs_tests ? progress.renewed : Time{},
-          .is_patient = runs_tests && progress.was_renewed};
+          .is_patient = runs_tests && progress.was_retried};
 }
 
 }  // namespace grid::rules

@@ -11,6 +11,8 @@ Due admit(Decision& decision, Role role);
 /// The step that prepares the worktree, where no run is about to follow.
 Due admit_tree(Decision& decision);
 
+std::uint32_t runs_left_today(Decision& decision);
+
 StepStarted next_step(const Card& card, StepKind kind, std::string commit = {});
 
 }  // namespace grid::rules

@@ -10,13 +10,16 @@
 #include "rules/policy/takeover.hpp"
 #include "rules/policy/types.hpp"
 #include "rules/stages/admission.hpp"
+#include "rules/stages/attempts.hpp"
 #include "rules/stages/background.hpp"
 #include "rules/stages/blockers.hpp"
 #include "rules/stages/budget.hpp"
+#include "rules/stages/conflicts.hpp"
 #include "rules/stages/delivering.hpp"
 #include "rules/stages/family.hpp"
 #include "rules/stages/groundwork.hpp"
 #include "rules/stages/inspection.hpp"
+#include "rules/stages/project_branches.hpp"
 #include "rules/stages/stopping.hpp"
 
 namespace grid::rules {
@@ -33,7 +36,7 @@ Due check(Decision& decision, const Card& card) {
   if (!card.tree) return admit_tree(decision);
   StepStarted step = next_step(card, StepKind::check);
   const Card& head = head_of(decision);
-  step.proof = proof_demand(card, head);
+  step.proof = proof_demand(original_of(decision, card), head);
   step.requires_commands = !card.progress.waives_commands && !head.progress.waives_commands;
   return step;
 }
@@ -48,9 +51,10 @@ bool lacks_proof(const Card& card) {
 }
 
 /// Work that no person has approved is verified before it is delivered, whatever its stages said.
+/// So is work that lands in several projects, which could not be taken back as one.
 Event past_the_gate(const Card& card) {
-  const bool is_exposed = card.has_stage(Stage::deliver) && !card.progress.approval->by_person &&
-                          !card.settings().skips_verification;
+  const bool is_exposed = card.has_stage(Stage::deliver) && !card.settings().skips_verification &&
+                          (!card.progress.approval->by_person || card.spans_projects());
   if (!is_exposed || card.rank(Stage::verify) < card.rank(Stage::deliver))
     return go_on(card, "the work is approved");
   CardConfigured config = *card.config;
@@ -129,10 +133,16 @@ Due do_the_work(Decision& decision, const Card& card) {
   if (card.reverts && !progress.reported && progress.of(Role::executor).feedback.empty()) {
     return card.tree && card.tree->ready ? WorkReported{} : admit_tree(decision);
   }
-  if (!progress.reported) {
-    const Due before = lay_groundwork(decision);
-    return is_nothing(before) ? admit(decision, Role::executor) : before;
+  // Likewise for the parts in another project, which have only to be joined.
+  if (card.is_project_branch() && !progress.reported &&
+      progress.of(Role::executor).feedback.empty()) {
+    return WorkReported{};
   }
+  if (!progress.reported) {
+    if (Due before = lay_groundwork(decision); !is_nothing(before)) return before;
+  }
+  if (Due contest = run_attempts(decision); !is_nothing(contest)) return contest;
+  if (!progress.reported) return admit(decision, Role::executor);
   if (progress.has_unheard_message()) return Event{hear_message(Role::executor)};
   if (const TaskStop* stop = progress.next_stop()) return show_task(card, *stop);
   return {};
@@ -140,14 +150,16 @@ Due do_the_work(Decision& decision, const Card& card) {
 
 /// Work that changes nothing need not be delivered, where nobody is waiting to see it.
 bool ends_unchanged(const Card& card) {
-  const bool may = card.run_of != 0 || card.parent != 0 || card.config->manner == Manner::guided;
+  const bool may = card.run_of != 0 || card.parent != 0 || card.spans_projects() ||
+                   card.config->manner == Manner::guided;
   const auto& found = card.progress.verification;
   return may && card.progress.checked && found->is_empty;
 }
 
 Due in_doing(Decision& decision, const Card& card) {
   const Progress& progress = card.progress;
-  if (progress.approval && card.parent != 0) {
+  if (progress.approval && card.is_attempt()) return attempt_has_held(card);
+  if (progress.approval && card.is_part()) {
     return progress.delivered ? go_on(card, "the work is on its masterplan's branch")
                               : deliver(decision);
   }
@@ -159,7 +171,8 @@ Due in_doing(Decision& decision, const Card& card) {
   if (card.config->manner == Manner::research) return go_on(card, "the research is written");
   if (lacks_proof(card)) return check(decision, card);
   if (awaits_excuses(card)) return admit(decision, Role::verifier);
-  if (ends_unchanged(card)) return closing_as_done(card, {"nothing had to change"});
+  if (ends_unchanged(card) && !card.is_attempt())
+    return closing_as_done(card, {"nothing had to change"});
   if (progress.checked && card.has_stage(Stage::review)) return go_on(card, "the checks hold");
   return in_review(decision, card);  // A type without Review meets the same test here.
 }
@@ -231,6 +244,8 @@ std::optional<Settlement> outdated(Decision& decision, const Card& card) {
     return Settlement::superseded;
   if (open.subject == Subject::unlanded && blocker_has_gone_on(decision))
     return Settlement::superseded;
+  if (open.subject == Subject::work && card.is_project_branch() && has_new_parts(decision))
+    return Settlement::superseded;
   if (is_about_money(open) && budget_has_cleared(decision)) return Settlement::superseded;
   return std::nullopt;
 }
@@ -262,12 +277,13 @@ Due in_stage(Decision& decision, const Card& card) {
   return {};
 }
 
-/// A mission's UX gate comes between its last stage and its close.
-Due in_stage_or_ux_gate(Decision& decision, const Card& card) {
+/// Its other projects and a mission's UX gate come between a card's last stage and its close.
+Due in_stage_or_before_closing(Decision& decision, const Card& card) {
   Due next = in_stage(decision, card);
   const auto* event = std::get_if<Event>(&next);
   const auto* moved = event == nullptr ? nullptr : event->as<CardMoved>();
   if (moved == nullptr || moved->resolution != Resolution::done) return next;
+  if (Due others = wait_for_project_branches(decision); !is_nothing(others)) return others;
   Due audit = audit_ux(decision);
   return is_nothing(audit) ? next : audit;
 }
@@ -297,19 +313,25 @@ Due due(Decision& decision) {
   if (!card.is_active()) return {};
   if (card.stop_at != Time{}) return numbered(card, *overdue(decision));
   if (card.is_inspector()) return inspect(decision);
-  if (card.tree && card.progress.base_merge == BaseMerge::now)
+  if (card.tree && card.progress.base_merge == BaseMerge::now) {
+    if (auto hold = hold_for_earlier_conflicts(decision)) return std::move(*hold);
     return next_step(card, StepKind::ready);
+  }
   if (Due blocked = wait_for_blockers(decision); !is_nothing(blocked)) return blocked;
   if (Due queued = wait_in_queue(decision); !is_nothing(queued)) return queued;
   if (Due family = wait_for_family(decision); !is_nothing(family)) return family;
-  return in_stage_or_ux_gate(decision, card);
+  return in_stage_or_before_closing(decision, card);
 }
 
 void advance(Decision& decision) {
   decision.attribute_to_engine();
-  for (Due next = due(decision); is_one_of<Event, Elsewhere>(next); next = due(decision)) {
+  for (Due next = due(decision); goes_on(next); next = due(decision)) {
     if (auto* own = std::get_if<Event>(&next)) {
       decision.emit(std::move(*own));
+      continue;
+    }
+    if (const auto* transition = std::get_if<Transition>(&next)) {
+      (*transition)(decision);
       continue;
     }
     for (auto& other : std::get<Elsewhere>(next).events) {

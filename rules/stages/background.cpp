@@ -24,14 +24,14 @@ bool stands_still(Decision& decision, const Card& head) {
   const auto waits = [&](const Card& card) {
     return card.is_active() && waits_for_outsiders(decision, card);
   };
-  const auto goes_on = [&](const Card& card) {
+  const auto is_going = [&](const Card& card) {
     // One that has its turn may only be queued for an agent.
     return (card.is_busy() || card.progress.waves.released) && !waits(card);
   };
   if (waits(head)) return true;
   const std::vector<CardId> family = head.family();
   return !cards_among(decision, family, waits).empty() &&
-         cards_among(decision, family, goes_on).empty();
+         cards_among(decision, family, is_going).empty();
 }
 
 /// The missions that take up all the room before the current one. Empty if there is room.

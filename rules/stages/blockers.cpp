@@ -89,7 +89,13 @@ std::vector<CardId> open_blockers(Decision& decision) {
 }
 
 std::vector<CardId> undone_blockers(Decision& decision) {
-  return cards_among(decision, decision.card().blocked_by, [&](const Card& blocker) {
+  const Card& card = decision.card();
+  // A masterplan lacks the work in a project whose branch a person has turned down.
+  std::vector<CardId> awaited = cards_among(
+      decision, card.project_branches,
+      [](const Card& branch) { return branch.resolution != Resolution::with_masterplan; });
+  awaited.insert(awaited.end(), card.blocked_by.begin(), card.blocked_by.end());
+  return cards_among(decision, awaited, [&](const Card& blocker) {
     return !holds_others_up(blocker) && blocker.resolution != Resolution::done &&
            !contains(decision.card().progress.waived_blockers, blocker.id);
   });
@@ -112,7 +118,7 @@ Result<> refuse_while_blocked(Decision& decision) {
 bool blocker_has_gone_on(Decision& decision) {
   const Card& card = decision.card();
   return std::any_of(card.blocked_by.begin(), card.blocked_by.end(), [&](CardId id) {
-    const Card& lander = *decision.card(decision.card(id)->head());
+    const Card& lander = carrier_of(decision, *decision.card(id));
     return lander.last_seq > card.checkpoint_seq && lander.progress.landed;
   });
 }

@@ -5,6 +5,7 @@
 #include "events/support/text.hpp"
 #include "rules/policy/checkpoints.hpp"
 #include "rules/policy/roles.hpp"
+#include "rules/stages/accounts.hpp"
 
 namespace grid::rules {
 namespace {
@@ -121,7 +122,8 @@ std::int64_t sharers(Decision& decision, BudgetScope scope) {
   std::int64_t waiting = 0;
   for (const CardId id : head_of(decision).subcards) {
     const Card& subcard = *decision.card(id);
-    const bool is_released = subcard.progress.waves.released || subcard.is_inspector();
+    const bool is_released =
+        subcard.progress.waves.released || subcard.is_inspector() || subcard.is_attempt();
     waiting +=
         subcard.is_open() && is_released && !subcard.run && !subcard.progress.reported ? 1 : 0;
   }
@@ -181,6 +183,15 @@ bool has_a_chosen_limit(Decision& decision) {
   return !chosen_budgets(decision).empty();
 }
 
+std::optional<Budget> tightest_budget(Decision& decision) {
+  std::optional<Budget> tightest;
+  for (Budget budget : budgets_of(decision)) {
+    budget.reserved = {};  // Live runs give most of that back.
+    if (!tightest || budget.left() < tightest->left()) tightest = budget;
+  }
+  return tightest;
+}
+
 Due check_budget(Decision& decision, const Account& account) {
   const std::vector<Budget> budgets = budgets_of(decision);
   if (const auto spent = first_spent(budgets))
@@ -215,7 +226,7 @@ void cap(Decision& decision, const Account& account, RunStarted& run) {
 }
 
 bool budget_has_cleared(Decision& decision) {
-  const Account* account = decision.workspace().account(decision.card().settings().account);
+  const Account* account = payer_for(decision, role_in(decision.card())).account;
   if (account == nullptr) return false;
   const Due now = check_budget(decision, *account);
   const auto* asking = std::get_if<Event>(&now);

@@ -24,6 +24,9 @@ Budget daily_budget(Decision& decision);
 /// Whether there is a limit besides the day's, which holds unless a person lifts it.
 bool has_a_chosen_limit(Decision& decision);
 
+/// Of all that bind the current card, the one with the least unspent.
+std::optional<Budget> tightest_budget(Decision& decision);
+
 /// What the budgets require before a run of the current card; nothing if it may start.
 Due check_budget(Decision& decision, const Account& account);
 /// Gives the run its share of what is left, if there is a limit.

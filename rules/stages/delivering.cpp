@@ -3,17 +3,18 @@
 #include <fmt/core.h>
 
 #include "rules/stages/admission.hpp"
+#include "rules/stages/project_branches.hpp"
 
 namespace grid::rules {
 namespace {
 
 /// Nothing may land under a card that works on the base itself.
 std::optional<Hold> hold_for_base(Decision& decision, const Card& card) {
-  if (card.parent != 0 && decision.card(card.parent)->is_busy()) {
+  if (card.is_part() && decision.card(card.branch_card())->is_busy()) {
     return Hold{"waiting until its masterplan's worktree is free"};
   }
   const CardId held_by = decision.ledger().checkout_holder(card.project);
-  if (held_by == 0 || held_by == card.id || card.parent != 0) return std::nullopt;
+  if (held_by == 0 || held_by == card.id || card.is_part()) return std::nullopt;
   const Settings& holder = decision.card(held_by)->settings();
   const Delivery delivery = card.settings().delivery;
   const bool merges_here = delivery == Delivery::merge || delivery == Delivery::merge_push;
@@ -34,6 +35,7 @@ bool awaits_squash(const Card& card) {
 Due start_delivery(Decision& decision, const Card& card) {
   if (!card.tree) return admit_tree(decision);
   if (awaits_squash(card)) return next_step(card, StepKind::squash, card.progress.approval->commit);
+  if (auto hold = hold_for_other_projects(decision)) return std::move(*hold);
   if (auto hold = hold_for_base(decision, card)) return std::move(*hold);
   const TestResult tests = card.progress.verification->tests;
   StepStarted step = next_step(card, StepKind::deliver, card.progress.approval->commit);
@@ -69,7 +71,7 @@ Due deliver(Decision& decision) {
   }
   if (card.settings().deploy_command && reaches_base(progress.delivered->delivery) &&
       progress.deployed.empty()) {
-    return next_step(card, StepKind::deploy, progress.delivered->landed);
+    return next_step(card, StepKind::deploy, tested_commit(*progress.delivered));
   }
   return {};
 }

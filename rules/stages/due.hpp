@@ -16,8 +16,18 @@ struct Elsewhere {
   std::vector<std::pair<CardId, Event>> events;
 };
 
+class Decision;
+
+/// A rule whose events belong together, such as those that file cards.
+using Transition = void (*)(Decision&);
+
 /// Nothing is due while the card is busy, waits for a person, or rests in Inbox or Closed.
-using Due = std::variant<std::monostate, Hold, Event, Elsewhere>;
+using Due = std::variant<std::monostate, Hold, Event, Elsewhere, Transition>;
+
+/// Whether there is something to emit.
+inline bool goes_on(const Due& due) {
+  return !std::holds_alternative<std::monostate>(due) && !std::holds_alternative<Hold>(due);
+}
 
 inline bool is_nothing(const Due& due) {
   return std::holds_alternative<std::monostate>(due);

@@ -13,6 +13,9 @@ Result<> check_family_move(Decision& decision, Stage to);
 
 /// Nothing if the card is free to go on.
 Due wait_for_family(Decision& decision);
+/// The open cards that stop and go on with it: a masterplan's subcards, a subcard's attempts.
+std::vector<CardId> open_dependants(Decision& decision);
+
 /// What this event of one of them means for the others.
 void update_family(Decision& decision, const Event& event);
 

@@ -86,8 +86,12 @@ void take_gap_plan(Decision& decision, const ReportFacts& report) {
   const CardId failed = decision.card().progress.waves.gaps->card;
   const bool is_of_a_subcard = failed != decision.card().id;
   const bool is_moot = is_of_a_subcard && !has_escalated(*decision.card(failed));
-  const std::vector<CardId> filed =
-      is_moot ? std::vector<CardId>{} : file_subcards(decision, report.subcards);
+  std::vector<PlannedSubcard> planned = is_moot ? std::vector<PlannedSubcard>{} : report.subcards;
+  for (PlannedSubcard& subcard : planned) {
+    if (subcard.project.empty())
+      subcard.project = decision.workspace().project(decision.card(failed)->project).name;
+  }
+  const std::vector<CardId> filed = file_subcards(decision, planned);
   decision.emit(GapsPlanned{filed});
   if (!filed.empty()) show_plan_if_due(decision, report.hazard);
   if (!is_of_a_subcard || is_moot) return;

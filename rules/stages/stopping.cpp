@@ -5,6 +5,7 @@
 
 #include "events/support/text.hpp"
 #include "rules/policy/checkpoints.hpp"
+#include "rules/stages/accounts.hpp"
 #include "rules/transitions/card.hpp"
 
 namespace grid::rules {
@@ -19,11 +20,13 @@ CheckpointOpened stopped_by_a_person(const Card& card) {
                                : "Stopped by a person. The work so far is kept."}};
 }
 
-/// The time in which its account was at its usage limit does not count.
+/// The time in which even its last account was at its usage limit does not count.
 Time end_of_runtime(Decision& decision, const Card& head, Time since) {
   Time end = since + head.settings().max_runtime;
+  const auto accounts = with_fallbacks(decision.workspace(), head.settings().account);
+  const std::string& last = accounts.empty() ? head.settings().account : accounts.back()->name;
   for (const Pause& pause : decision.workspace().pauses) {
-    if (pause.account != head.settings().account || pause.from >= end) continue;
+    if (pause.account != last || pause.from >= end) continue;
     end += std::max(pause.until - std::max(pause.from, since), Duration{});
   }
   return end;

@@ -43,7 +43,8 @@ class WavePositions {
 };
 
 bool share_a_file(const Card& one, const Card& other) {
-  return std::find_first_of(one.files.begin(), one.files.end(), other.files.begin(),
+  return one.project == other.project &&
+         std::find_first_of(one.files.begin(), one.files.end(), other.files.begin(),
                             other.files.end()) != one.files.end();
 }
 
@@ -65,6 +66,7 @@ std::vector<std::pair<std::uint32_t, const Card*>> candidates(Decision& decision
   std::vector<std::pair<std::uint32_t, const Card*>> ready;
   for (const CardId id : open_subcards(decision)) {
     const Card& subcard = *decision.card(id);
+    if (!subcard.is_part()) continue;
     const WavePosition position = positions.of(id);
     if (position.is_stuck || subcard.stage != Stage::doing) continue;
     current = std::min(current, position.wave);
@@ -113,13 +115,15 @@ std::map<CardId, std::uint32_t> waves_of(Decision& decision) {
   std::map<CardId, std::uint32_t> waves;
   for (const CardId id : decision.card().subcards) {
     const Card& subcard = *decision.card(id);
-    if (!subcard.is_deleted() && !subcard.is_inspector()) waves[id] = positions.of(id).wave;
+    if (!subcard.is_deleted() && subcard.is_part() && !subcard.is_inspector())
+      waves[id] = positions.of(id).wave;
   }
   return waves;
 }
 
 std::uint32_t wave_of(Decision& decision) {
-  return decision.card().is_inspector() ? 0 : WavePositions(decision).of(decision.card().id).wave;
+  const Card& card = original_of(decision, decision.card());
+  return card.is_part() && !card.is_inspector() ? WavePositions(decision).of(card.id).wave : 0;
 }
 
 Due run_waves(Decision& decision) {

@@ -94,6 +94,9 @@ struct Card {
   bool is_planned = false;         // By its masterplan's planner.
   std::vector<std::string> files;  // That the planner named for it.
   std::vector<CardId> subcards;
+  std::vector<CardId> attempts;          // Those subcards that are attempts, at whichever card.
+  std::vector<CardId> project_branches;  // Those that stand for another project.
+  CardId attempt_of = 0;
   std::vector<CardId> blocked_by;
   CardId follows = 0;
   Box<Reversal> reverts;
@@ -150,6 +153,21 @@ struct Card {
     return errand == Errand::visual_inspector || errand == Errand::e2e_exerciser ||
            errand == Errand::persona;
   }
+  bool is_attempt() const { return errand == Errand::attempt; }
+  bool is_project_branch() const { return errand == Errand::project_branch; }
+  /// A subcard whose work is a piece of its masterplan's.
+  bool is_part() const { return parent != 0 && !is_attempt() && !is_project_branch(); }
+  bool has_parts() const { return is_project_branch() || subcards.size() > attempts.size(); }
+  /// It delivers a masterplan's work to one of several projects.
+  bool spans_projects() const { return is_project_branch() || !project_branches.empty(); }
+  /// Its work is reviewed and delivered as its own, and not as another card's.
+  bool delivers_itself() const { return parent == 0 || is_project_branch(); }
+  /// The card from whose branch it starts. 0 if it starts from a project's base.
+  CardId branch_card() const {
+    if (delivers_itself()) return 0;
+    if (is_attempt()) return attempt_of;
+    return config->branch_card == 0 ? parent : config->branch_card;
+  }
   /// Its masterplan, or else itself.
   CardId head() const { return parent == 0 ? id : parent; }
   /// Itself, and then its subcards, deleted ones too.
@@ -203,10 +221,15 @@ inline bool reaches_base(Delivery delivery) {
   return delivery != Delivery::branch && delivery != Delivery::push;
 }
 
+/// Where the base was when the work had landed: the last commit of its batch.
+inline const std::string& tested_commit(const WorkDelivered& delivered) {
+  return delivered.tested.empty() ? delivered.landed : delivered.tested;
+}
+
 /// It is done, and as far as the log knows its work is only on its branch.
 inline bool may_land(const Card& card) {
   const Progress& progress = card.progress;
-  return card.resolution == Resolution::done && card.parent == 0 && !card.branch().empty() &&
+  return card.resolution == Resolution::done && card.delivers_itself() && !card.branch().empty() &&
          !card.works_on_base() && progress.approval && !progress.landed && progress.verification &&
          !progress.verification->is_empty;
 }
@@ -234,6 +257,31 @@ inline std::uint32_t open_step(const Card& card) {
     if (!steps[step - 1]) return step;
   }
   return 0;
+}
+
+// `cards` is a World or a Decision.
+
+/// The subcards whose work lands on this card's branch, closed and deleted ones too.
+std::vector<CardId> parts_of(auto& cards, const Card& card) {
+  if (!card.has_parts()) return {};
+  std::vector<CardId> parts = cards.card(card.head())->subcards;
+  std::erase_if(parts, [&](CardId id) {
+    const Card& subcard = *cards.card(id);
+    return !subcard.is_part() || subcard.project != card.project;
+  });
+  return parts;
+}
+
+/// The card with whose delivery this card's work leaves: itself, unless it is a subcard.
+const Card& carrier_of(auto& cards, const Card& card) {
+  const Card* found = &card;
+  while (!found->delivers_itself()) found = cards.card(found->branch_card());
+  return *found;
+}
+
+/// The card whose work an attempt does; any other card itself.
+const Card& original_of(auto& cards, const Card& card) {
+  return card.is_attempt() ? *cards.card(card.attempt_of) : card;
 }
 
 void evolve(Card& card, const Record& record);

@@ -159,4 +159,8 @@ std::vector<CardId> open_subcards(Decision& decision) {
   return cards_among(decision, decision.card().subcards, &Card::is_open);
 }
 
+std::vector<CardId> open_parts(Decision& decision) {
+  return cards_among(decision, parts_of(decision, decision.card()), &Card::is_open);
+}
+
 }  // namespace grid::rules

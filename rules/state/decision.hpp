@@ -129,5 +129,6 @@ const Card& head_of(Decision& decision);
 std::vector<CardId> cards_among(Decision& decision, std::vector<CardId> cards,
                                 const std::function<bool(const Card&)>& is_so);
 std::vector<CardId> open_subcards(Decision& decision);
+std::vector<CardId> open_parts(Decision& decision);
 
 }  // namespace grid::rules

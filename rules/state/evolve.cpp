@@ -37,6 +37,7 @@ void go_back(Card& card, Stage from, Stage to) {
   if (reaches(Stage::doing)) progress.review.reset();
   if (reaches(Stage::prepare)) {
     progress.approved_plan.reset();
+    progress.contest = {};
     progress.reported = false;
   }
   if (from == Stage::closed) {
@@ -87,6 +88,7 @@ struct Fold {
     card.is_autonomous = filed.is_autonomous;
     card.files = filed.files;
     card.source = filed.source;
+    card.attempt_of = filed.attempt_of;
     show(card.text, filed.text);
   }
 
@@ -103,10 +105,15 @@ struct Fold {
   void operator()(const CardOptionsSet& event) { show(card.options, event.options); }
   void operator()(const CardConfigured& event) { card.config.edit() = event; }
   void operator()(const CardParented& event) { show(card.parent, event.parent); }
-  void operator()(const SubcardAdded& event) { card.subcards.push_back(event.subcard); }
   void operator()(const SubcardRemoved& event) { std::erase(card.subcards, event.subcard); }
   void operator()(const BlockerWaived& event) { progress.waived_blockers.push_back(event.blocker); }
   void operator()(const BranchRemoved& /*event*/) { card.kept_branch.clear(); }
+
+  void operator()(const SubcardAdded& added) {
+    card.subcards.push_back(added.subcard);
+    if (added.errand == Errand::attempt) card.attempts.push_back(added.subcard);
+    if (added.errand == Errand::project_branch) card.project_branches.push_back(added.subcard);
+  }
 
   void operator()(const CardPromoted& /*event*/) {
     card.is_idea = false;
@@ -240,6 +247,7 @@ struct Fold {
     if (is_inactive(moved.from) && card.parent == 0) progress.clock = record.time;
     if (moved.to != Stage::doing) leave_waves(progress.waves);
     if (!card.is_active()) {
+      progress.conflict.reset();
       card.stop_at = {};
       card.closed_at = record.time;
       card.cleanup = moved.keep_branch ? Cleanup::keep_branch : Cleanup::drop_branch;
@@ -300,8 +308,18 @@ struct Fold {
 
   void operator()(const WorkDelivered& delivered) {
     progress.delivered = delivered;
+    progress.conflict.reset();
     progress.awaits_forge = false;
     if (reaches_base(delivered.delivery)) progress.landed = delivered;
+  }
+
+  void operator()(const ConflictFound& found) {
+    progress.conflict = found;
+    ++progress.conflicts;
+  }
+
+  void operator()(const CommandRan& ran) {
+    if (ran.run.purpose == Purpose::tests && !ran.run.timed_out) progress.suite_time = ran.run.took;
   }
 
   void operator()(const PullRequestSeen& seen) {
@@ -365,11 +383,11 @@ struct Fold {
   void operator()(const BoundsRenewed& /*event*/) {
     for (auto& [role, state] : progress.roles) state.repairs = 0;
     progress.renewed = record.time;
-    progress.was_renewed = true;
     progress.failed_verdicts = 0;
     progress.retries = 0;
     progress.retry_at = {};
     progress.merge_retries = 0;
+    progress.conflicts = 0;
     progress.automatic_decisions = 0;
     progress.rounds.count = 0;
     progress.rounds.tried.clear();
@@ -411,6 +429,7 @@ struct Fold {
 
   void operator()(const CheckpointResolved& resolved) {
     card.checkpoint.reset();
+    progress.was_retried |= resolved.how == Settlement::retried;
     if (resolved.kind != CheckpointKind::stale) progress.clock = record.time;
   }
 
@@ -429,6 +448,10 @@ struct Fold {
   void operator()(const StepEnded& ended) {
     if (card.is_in(StepKind::throwaway) && card.tree)
       card.tree->throwaway = ended.obstacle ? "" : card.step->intent.commit;
+    if (card.is_in(StepKind::ready) && !card.step->intent.commit.empty() && !ended.obstacle) {
+      Contest& contest = progress.contest;
+      contest.awaits_commit &= contest.chosen && contest.chosen->commit != card.step->intent.commit;
+    }
     card.step.reset();
     card.stopping = false;
     if (ended.obstacle == Obstacle::base_moved) ++progress.merge_retries;
@@ -550,6 +573,23 @@ struct Fold {
     if (progress.waves.gaps && progress.waves.gaps->card == card.id)
       progress.waves.escalated.reset();
     progress.waves.gaps.reset();
+  }
+
+  void operator()(const AttemptsStarted& started) {
+    progress.contest = {started.attempts};
+    progress.messages_heard = progress.messages_left;  // The attempts are told them.
+  }
+
+  void operator()(const AttemptsCompared& compared) { progress.contest.compared = compared; }
+
+  void operator()(const AttemptChosen& chosen) {
+    progress.contest.chosen = chosen;
+    progress.contest.awaits_commit = chosen.attempt != 0;
+    progress.checked = false;
+    progress.approval.reset();
+    progress.excuses.clear();
+    progress.decided.clear();
+    progress.of(Role::executor).conversation.reset();  // It would be about other code.
   }
 
   void operator()(const CapabilityRaised& raised) { progress.history.raised.push_back(raised); }

@@ -68,6 +68,19 @@ struct Waves {
   bool operator==(const Waves&) const = default;
 };
 
+/// The attempts that compete to do a card's work.
+struct Contest {
+  std::vector<CardId> attempts;
+  Box<AttemptsCompared> compared;
+  Box<AttemptChosen> chosen;
+  bool awaits_commit = false;  // The card's branch has yet to be put at the chosen one.
+
+  bool is_open() const { return !attempts.empty() && !chosen; }
+  /// All have ended and been compared, and none is chosen.
+  bool is_tied() const { return is_open() && compared; }
+  bool operator==(const Contest&) const = default;
+};
+
 /// Of a history that does not fit the prompt.
 enum class Summarizing { none, wanted, done };
 
@@ -115,16 +128,17 @@ enum class BaseMerge { none, before_next_run, now };
 
 /// Going back to Inbox starts it again.
 struct Progress {
-  Time clock{};            // Since when it has gone on without a person.
-  Time renewed{};          // When it started, or a person last had it try again.
-  bool is_queued = false;  // Behind other background missions.
-  bool was_renewed = false;
+  Time clock{};              // Since when it has gone on without a person.
+  Time renewed{};            // When it started, or a person last had it try again.
+  bool is_queued = false;    // Behind other background missions.
+  bool was_retried = false;  // By a person.
   Groundwork groundwork;
   Box<PlanRecorded> plan;
   bool planned = false;               // And no feedback on the plan is open.
   std::optional<Blob> approved_plan;  // The card's text when its plan was approved.
   std::uint32_t tasks_accepted = 0;   // The last task that a person has looked at.
   Waves waves;
+  Contest contest;
 
   bool reported = false;  // The executor is done, and no feedback on the work is open.
   std::optional<Blob> last_report;
@@ -151,6 +165,9 @@ struct Progress {
   bool was_done = false;  // It has been opened again only to land.
   std::string squashed;   // The commit that was made of its steps.
   std::uint32_t merge_retries = 0;
+  Box<ConflictFound> conflict;  // The last, until the work is delivered.
+  std::uint32_t conflicts = 0;
+  Duration suite_time{};  // Of the last run of the tests on its work.
   Box<WorkDelivered> delivered;
   Box<WorkDelivered> landed;  // The last merge, even if the work goes round again.
   bool awaits_forge = false;  // A pull request of the approved commit is open.

@@ -26,7 +26,11 @@ void cut_pause(Workspace& workspace, const std::string& account, Time time) {
 
 void pause(Workspace& workspace, const AccountPaused& event, Time time) {
   constexpr std::size_t most_remembered = 50;
-  workspace.paused_until[event.account] = event.until;
+  if (event.model.empty()) {
+    workspace.paused_until[event.account] = event.until;
+  } else {
+    workspace.paused_models[event.account][event.model] = event.until;
+  }
   cut_pause(workspace, event.account, time);
   if (workspace.pauses.size() == most_remembered) workspace.pauses.erase(workspace.pauses.begin());
   workspace.pauses.push_back({event.account, time, event.until});
@@ -42,6 +46,7 @@ void evolve(Workspace& workspace, const Record& record) {
       [&](const AccountPaused& event) { pause(workspace, event, record.time); },
       [&](const AccountResumed& event) {
         workspace.paused_until.erase(event.account);
+        workspace.paused_models.erase(event.account);
         cut_pause(workspace, event.account, record.time);
       },
       [&](const ProjectRegistered& event) {
@@ -217,12 +222,16 @@ void World::charge(const Record& record, Money cost) {
   ledger_.spent[card(record.card)->project].micros += cost.micros;
 }
 
-void World::list_background(const Card& card) {
-  const bool is_listed = card.mission && card.mission->background && card.is_active();
-  if (is_listed == contains(ledger_.background, card.id)) return;
-  std::erase(ledger_.background, card.id);
-  if (is_listed) ledger_.background.push_back(card.id);
+void World::list(std::vector<CardId>& cards, CardId card, bool is_listed) {
+  if (is_listed == contains(cards, card)) return;
+  std::erase(cards, card);
+  if (is_listed) cards.push_back(card);
   ++ledger_.version;
+}
+
+void World::update_lists(const Card& card) {
+  list(ledger_.background, card.id, card.mission && card.mission->background && card.is_active());
+  list(ledger_.conflicting, card.id, card.progress.conflict.has_value());
 }
 
 void World::learn(const Record& record) {
@@ -254,6 +263,8 @@ void World::count(const Record& record) {
     figure += by;
     ++ledger_.version;
   };
+  if (is_one_of<CardMoved, PolicySettled, ConflictFound, WorkDelivered>(record.event))
+    update_lists(*card(record.card));
   record.event.visit(Match{
       [&](const RunStarted& started) {
         turn_to_day_of(record.time, ledger_);
@@ -271,8 +282,6 @@ void World::count(const Record& record) {
         runs_.edit().erase(ended.run);
         charge(record, ended.usage.cost_usd.value_or(Money{}));
       },
-      [&](const CardMoved& /*moved*/) { list_background(*card(record.card)); },
-      [&](const PolicySettled& /*settled*/) { list_background(*card(record.card)); },
       [&](const StepStarted& step) {
         if (step.kind == StepKind::ready) change(ledger_.slots_taken, +1);
         if (step.takes_checkout == 0) return;

@@ -50,6 +50,7 @@ struct Workspace {
   Listing listing;
   std::vector<ProjectEntry> projects;  // In the order of their ids, removed ones too.
   std::map<std::string, Time> paused_until;
+  std::map<std::string, std::map<std::string, Time>> paused_models;  // By account.
   std::vector<Pause> pauses;  // The latest, which count toward no deadline.
   std::vector<Operation> operations;
   std::map<ProjectId, Seq> last_digests;  // How far each went. 0 is that of all projects.
@@ -78,6 +79,7 @@ struct Ledger {
   Money spent_that_day;
   std::map<ProjectId, CardId> checkouts;  // The card that works in each main checkout.
   std::vector<CardId> background;         // The background missions that are active.
+  std::vector<CardId> conflicting;        // Those with a conflict, in the order of their turns.
   std::chrono::sys_days month{};          // Its first day.
   std::map<ProjectId, Money> spent;       // In that month. 0 is the whole workspace.
 
@@ -207,7 +209,8 @@ class World {
   void share_settings(CardId id);
   void count(const Record& record);
   void charge(const Record& record, Money cost);
-  void list_background(const Card& card);
+  void list(std::vector<CardId>& cards, CardId card, bool is_listed);
+  void update_lists(const Card& card);
   void learn(const Record& record);
 
   Seq seq_ = 0;

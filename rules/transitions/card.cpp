@@ -5,6 +5,7 @@
 #include "rules/policy/checkpoints.hpp"
 #include "rules/policy/roles.hpp"
 #include "rules/transitions/configuring.hpp"
+#include "rules/transitions/half_landed.hpp"
 #include "rules/transitions/personas.hpp"
 
 namespace grid::rules {
@@ -22,12 +23,23 @@ Stage stage_of(const Card& card, Role role) {
     case Role::verifier:
       return card.stage == Stage::doing ? Stage::doing : Stage::verify;
     case Role::reviewer:
-      return Stage::review;
+      return card.progress.contest.is_tied() ? Stage::doing : Stage::review;
     case Role::deliverer:
       return Stage::deliver;
     default:
       return card.stage;
   }
+}
+
+/// Another attempt has held, or still may.
+bool has_a_live_rival(Decision& decision) {
+  const Card& card = decision.card();
+  if (!card.is_attempt()) return false;
+  const auto is_live = [&](const Card& rival) {
+    return rival.id != card.id && (rival.resolution == Resolution::done || rival.is_open());
+  };
+  return !cards_among(decision, decision.card(card.attempt_of)->progress.contest.attempts, is_live)
+              .empty();
 }
 
 void drop_cold_conversation(Decision& decision) {
@@ -43,8 +55,19 @@ void drop_cold_conversation(Decision& decision) {
 
 }  // namespace
 
+void stop_for_a_person(Decision& decision, CheckpointOpened checkpoint) {
+  if (checkpoint.kind != CheckpointKind::budget && has_a_live_rival(decision)) {
+    return move_card(decision, {.to = Stage::closed,
+                                .reason = std::move(checkpoint.message),
+                                .resolution = Resolution::dropped});
+  }
+  if (const std::string landed = describe_half_landed(decision); !landed.empty())
+    checkpoint.message.text.insert(0, landed + " ");
+  decision.emit(numbered(decision.card(), std::move(checkpoint)));
+}
+
 void halt(Decision& decision, CheckpointKind kind, Note message) {
-  decision.emit(numbered(decision.card(), {.kind = kind, .message = std::move(message)}));
+  stop_for_a_person(decision, {.kind = kind, .message = std::move(message)});
 }
 
 void settle(Decision& decision, Settlement how) {

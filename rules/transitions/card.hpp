@@ -5,6 +5,9 @@
 
 namespace grid::rules {
 
+/// After a failure. An attempt that has rivals closes instead, since nobody needs it.
+void stop_for_a_person(Decision& decision, CheckpointOpened checkpoint);
+
 /// Stops for a person, who can only remove the cause and retry.
 void halt(Decision& decision, CheckpointKind kind, Note message);
 /// Closes the open checkpoint, if there is one.

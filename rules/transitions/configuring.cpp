@@ -52,7 +52,12 @@ std::optional<Settings> inherited_settings(Decision& decision) {
   const auto& settings = decision.project(card.project)->settings;
   if (!settings || card.parent == 0) return settings;
   const Card& master = *decision.card(card.parent);
-  return override_settings(*settings, master.config->shell, master.options);
+  CardOptions options = master.options;
+  if (card.project != master.project) {
+    options.base_ref.clear();
+    options.workspace_mode = WorkspaceMode::worktree;
+  }
+  return override_settings(*settings, master.config->shell, options);
 }
 
 Result<> configure(Decision& decision, const ShellSettings& shell) {
@@ -71,7 +76,7 @@ Result<> configure(Decision& decision, const ShellSettings& shell) {
   }
   config.shell = overlay(config.shell, shell);
   config.settings = override_settings(*inherited, config.shell, card.options);
-  if (card.parent != 0) config.settings = for_a_subcard(config.settings);
+  if (!card.delivers_itself()) config.settings = for_a_subcard(config.settings);
   if (!card.is_active()) set_stages(config, type_of(decision.workspace(), card));
   add_review(config, card);
   if ((card.tree || card.step) && card.is_active()) {  // Work stays where it began.

@@ -68,14 +68,15 @@ void attach(Decision& decision, const std::vector<Attachment>& attachments) {
 }
 
 void adopt(Decision& decision, CardId parent) {
-  const CardId id = decision.card().id;
+  const Card& card = decision.card();
+  const SubcardAdded added{card.id, card.is_inspector() ? Errand::none : card.errand};
   decision.emit(CardParented{parent});
-  if (parent != 0) decision.on(parent, [&] { decision.emit(SubcardAdded{id}); });
+  if (parent != 0) decision.on(parent, [&] { decision.emit(added); });
 }
 
 CardId file_subcard(Decision& decision, CardFiled filed) {
   const CardId master = decision.card().id;
-  filed.project = decision.card().project;
+  if (filed.project == 0) filed.project = decision.card().project;
   filed.type = "sub";
   return decision.on(0, [&] {
     const CardId id = file_card(decision, std::move(filed));
@@ -91,7 +92,9 @@ std::vector<CardId> file_subcards(Decision& decision, const std::vector<PlannedS
     for (const std::uint32_t place : subcard.blocked_by) {
       if (place < filed.size()) links.blockers.push_back(filed[place]);
     }
-    filed.push_back(file_subcard(decision, {.title = subcard.title,
+    const ProjectEntry* project = decision.workspace().project_named(subcard.project);
+    filed.push_back(file_subcard(decision, {.project = project == nullptr ? 0 : project->id,
+                                            .title = subcard.title,
                                             .difficulty = subcard.difficulty,
                                             .text = subcard.text,
                                             .is_planned = true,

@@ -15,7 +15,7 @@ void attach(Decision& decision, const std::vector<Attachment>& attachments);
 /// Links the card and its masterplan both ways, and checks nothing.
 void adopt(Decision& decision, CardId parent);
 
-/// For the current masterplan, in its project.
+/// For the current masterplan, in its project unless it names another.
 CardId file_subcard(Decision& decision, CardFiled filed);
 
 std::vector<CardId> file_subcards(Decision& decision, const std::vector<PlannedSubcard>& planned);

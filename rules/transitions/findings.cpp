@@ -24,7 +24,8 @@ void file_follow_up(Decision& decision) {
 
 /// No person is going to choose among its findings.
 bool is_unattended(const Card& card) {
-  return card.mission || is_in_autopilot(card) || card.options.skip_human_review;
+  return card.effective_mission() != nullptr || is_in_autopilot(card) ||
+         card.options.skip_human_review;
 }
 
 /// The simple route has one for its review, beside the one for its checks.

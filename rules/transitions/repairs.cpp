@@ -15,8 +15,9 @@ namespace {
 
 bool may_escalate_gaps(Decision& decision) {
   const Card& head = head_of(decision);
-  return head.mission && head.mission->route == Route::pipeline && !head.subcards.empty() &&
-         head.progress.waves.gap_rounds < most_gap_rounds;
+  const bool is_planned_there = decision.card().parent == 0 || decision.card().is_part();
+  return is_planned_there && head.mission && head.mission->route == Route::pipeline &&
+         head.has_parts() && head.progress.waves.gap_rounds < most_gap_rounds;
 }
 
 std::string how_to_fix_by_hand(const Card& card, const FeedbackGiven& feedback) {
@@ -76,7 +77,7 @@ void give_up(Decision& decision, FeedbackGiven feedback, Subject subject,
     checkpoint.commit = decision.card().tree->tip;
   feedback.kind = FeedbackKind::unresolved;
   send_back(decision, std::move(feedback));
-  decision.emit(numbered(decision.card(), std::move(checkpoint)));
+  stop_for_a_person(decision, std::move(checkpoint));
 }
 
 void retry_after(Decision& decision, Duration pause, Note why) {

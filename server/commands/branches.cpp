@@ -193,8 +193,12 @@ Result<Outcome> answer(RequestContext& context, const LandRequest& ask) {
   const CardId id = GRID_TRY(context.card_named(ask.ref));
   GRID_TRY(context.require_settings(context.world.card(id)->project));
   const Land action{ask.pushes, GRID_TRY(shell_settings(context.request.variables))};
-  if (const rules::Card& card = *context.world.card(id); rules::may_land(card) && !card.tree)
-    GRID_TRY(require_fit_to_land(context, card, ask.pushes));
+  std::vector<CardId> landing = context.world.card(id)->project_branches;
+  landing.push_back(id);
+  for (const CardId each : landing) {
+    if (const rules::Card& card = *context.world.card(each); rules::may_land(card) && !card.tree)
+      GRID_TRY(require_fit_to_land(context, card, ask.pushes));
+  }
   return context.change(id, {action});
 }
 

@@ -134,6 +134,15 @@ Result<Outcome> answer(RequestContext& context, const RecheckRequest& ask) {
   return context.change(card, {Recheck{GRID_TRY(shell_settings(context.request.variables))}});
 }
 
+Result<Outcome> answer(RequestContext& context, const ChooseRequest& ask) {
+  const rules::Card& attempt = *context.world.card(GRID_TRY(context.card_named(ask.attempt)));
+  if (!attempt.is_attempt()) {
+    return refused("not_an_attempt", fmt::format("card {} is no attempt", attempt.id),
+                   fmt::format("name one of those that `gridctl card show {}` lists", attempt.id));
+  }
+  return context.change(attempt.attempt_of, {ChooseAttempt{attempt.id}});
+}
+
 Result<Outcome> answer(RequestContext& context, const StopRequest& ask) {
   return context.change(GRID_TRY(context.card_named(ask.ref)), {Stop{ask.grace}});
 }

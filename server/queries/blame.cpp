@@ -83,8 +83,8 @@ CardId card_in_trailers(const RequestContext& context, const git::Repo& repo,
                  commit, "--"})
           .value_or("");
   const rules::Card* card = context.world.card(parse_count(trim(named)).value_or(0));
-  if (card == nullptr || card->parent == 0) return 0;
-  const auto& whole = context.world.card(card->parent)->progress.delivered;
+  if (card == nullptr || card->delivers_itself()) return 0;
+  const auto& whole = rules::carrier_of(context.world, *card).progress.delivered;
   const bool is_a_part =
       whole && is_within(repo, whole->landed, commit) && !is_within(repo, whole->base, commit);
   return is_a_part ? card->id : 0;

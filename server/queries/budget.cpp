@@ -100,6 +100,7 @@ class Accounts {
     view.by_card = dearest_first(by_card_);
     view.by_role = dearest_first(by_role_);
     view.by_model = dearest_first(by_model_);
+    view.by_account = dearest_first(by_account_);
     if (saved_) view.saved_usd = Money{std::max<std::int64_t>(saved_->micros, 0)};
   }
 
@@ -122,6 +123,8 @@ class Accounts {
         took);
     add(by_role_.try_emplace(role, Expense{role}).first->second, ended.usage, took);
     add(by_model_.try_emplace(model, Expense{model}).first->second, ended.usage, took);
+    add(by_account_.try_emplace(started.account, Expense{started.account}).first->second,
+        ended.usage, took);
     count_saving(card, started, ended.usage.tokens);
   }
 
@@ -147,13 +150,14 @@ class Accounts {
   std::map<CardId, Expense> by_card_;
   std::map<std::string, Expense> by_role_;
   std::map<std::string, Expense> by_model_;
+  std::map<std::string, Expense> by_account_;
   std::optional<Money> saved_;
 };
 
 /// Of the card and its subcards, or with none, of this month, unless `since` says otherwise.
 Result<> add_expenses(BudgetView& view, const RequestContext& context, ProjectId project,
                       CardId card, std::optional<Moment> since) {
-  Accounts accounts(context, project, /*by_family=*/card == 0);
+  Accounts accounts(context, card == 0 ? project : 0, /*by_family=*/card == 0);
   const auto read = [&](const Record& record) { return accounts.read(record); };
   if (since) {
     view.since = GRID_TRY(context.time_of(*since));

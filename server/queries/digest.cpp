@@ -21,7 +21,8 @@ void add_closed(Digest& digest, const RequestContext& context, const std::vector
   for (const CardId id : changed) {
     const rules::Card* card = context.world.card(id);
     const bool was_worked_on = card->runs > 0 || card->steps > 0;
-    if (card->resolution && card->parent == 0 && was_worked_on && card->closed_at > digest.since)
+    if (card->resolution && card->delivers_itself() && was_worked_on &&
+        card->closed_at > digest.since)
       closed.push_back(card);
   }
   std::sort(closed.begin(), closed.end(),

@@ -123,16 +123,17 @@ BOOST_AUTO_TEST_CASE(slots_and_the_merge_queue_are_never_overdrawn) {
     std::size_t delivering = 0;
     for (CardId id = 1; id <= 9; ++id) {
       busy += card(id).is_busy() ? 1 : 0;
-      delivering += card(id).stage == Stage::deliver ? 1 : 0;
+      delivering += card(id).is_in(StepKind::deliver) ? 1 : 0;
     }
-    const std::size_t queued = delivering > 0 ? delivering - 1 : 0;
-    longest_queue = std::max(longest_queue, queued);
+    longest_queue = std::max(longest_queue, delivering);
     BOOST_TEST(world().ledger().slots_taken <= 4U);
-    BOOST_TEST(life->work.size() == busy - queued);
+    // One worker has a whole batch, and none has one that is still gathering.
+    BOOST_TEST(life->work.size() >= busy - delivering);
+    BOOST_TEST(life->work.size() <= busy - delivering + (delivering > 0 ? 1 : 0));
     return life->work.empty();
   });
 
-  BOOST_TEST(longest_queue > 0U);
+  BOOST_TEST(longest_queue > 1U);
   for (CardId id = 1; id <= 9; ++id) BOOST_TEST(card(id).stage == Stage::closed);
 }
 

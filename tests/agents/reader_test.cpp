@@ -167,6 +167,25 @@ BOOST_AUTO_TEST_CASE(only_a_rejected_limit_gives_a_reset_time) {
   BOOST_TEST(after("allowed_warning").ending == Ending::passing_fault);
 }
 
+BOOST_AUTO_TEST_CASE(a_limit_on_one_model_is_told_from_one_on_the_account) {
+  const auto is_of_a_model = [](std::string_view kind) {
+    const std::string notice = fmt::format(
+        R"({{"type":"rate_limit_event","rate_limit_info":{{"status":"rejected","resetsAt":60,"rateLimitType":"{}"}}}})",
+        kind);
+    return claude()
+        .say(notice)
+        .say(claude_error(R"("api_error_status":429)"))
+        .end(1)
+        .limits_one_model;
+  };
+  BOOST_TEST(is_of_a_model("seven_day_opus"));
+  BOOST_TEST(!is_of_a_model("seven_day"));
+  BOOST_TEST(!is_of_a_model("five_hour"));
+  BOOST_TEST(codex_failure("You hit your usage limit for Spark. Switch to another model now.", {})
+                 .limits_one_model);
+  BOOST_TEST(!codex_failure("You hit your usage limit.", {}).limits_one_model);
+}
+
 BOOST_AUTO_TEST_CASE(an_interrupted_claude_keeps_its_cost) {
   const std::string aborted = claude_error(R"("terminal_reason":"aborted_tools",)" + spent);
   BOOST_TEST(claude().say(aborted).end(0, How::stopped).ending == Ending::stopped);

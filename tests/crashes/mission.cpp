@@ -59,8 +59,6 @@ void Mission::see_pipeline_through() const {
   run(4, {"--route=pipeline", "--skip-scout", "--parallel=1"});
   wait_done("3");
   ctl({"answer", "2", "The first"});
-  wait_at("2", "conflict");
-  ctl({"retry", "2"});
   wait_done("1");
 
   for (const auto& [role, wanted] :

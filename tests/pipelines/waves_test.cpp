@@ -15,7 +15,7 @@ std::string plan_of(const std::string& subcards) {
 
 BOOST_FIXTURE_TEST_SUITE(pipelines, Workspace)
 
-BOOST_AUTO_TEST_CASE(a_conflict_names_the_file_and_both_subcards_and_is_redone_on_top) {
+BOOST_AUTO_TEST_CASE(a_conflict_between_subcards_is_redone_on_top_with_no_person) {
   start();
   script("planner", {plan_of("{key: a, title: left}, {key: b, title: right}")});
   const std::string meet =
@@ -23,13 +23,12 @@ BOOST_AUTO_TEST_CASE(a_conflict_names_the_file_and_both_subcards_and_is_redone_o
   script("executor", {meet + "echo \"WHO = '$GRID_TITLE'\" >same.py; review",
                       "echo \"WHO = 'both'\" >same.py; review"});
 
-  const Json waiting = run(4, pipeline)["waiting"];
+  run(0, pipeline);
 
-  BOOST_TEST(waiting["kind"] == "conflict");
-  for (const char* part : {"same.py", "(left)", "(right)"})
-    BOOST_TEST(has(waiting["message"].get<std::string>(), part));
-  ctl({"retry", "1"});
-  wait_done("1");
+  const std::vector<Json> conflicts = events("conflict.found");
+  BOOST_TEST_REQUIRE(conflicts.size() == 1U);
+  BOOST_TEST(conflicts[0]["data"]["files"] == Json{"same.py"});
+  BOOST_TEST(conflicts[0]["data"]["cards"] == Json{conflicts[0]["card"] == 2 ? 3 : 2});
   BOOST_TEST(git({"show", "trunk:same.py"}) == "WHO = 'both'");
   BOOST_TEST(calls("integrator").size() == 1U);
   const std::string replay = ctl({"replay", "1"});

@@ -238,9 +238,29 @@ listening() {
   ends "$card"
 }
 
+competing() {
+  script executor 'work; review'
+  script reviewer "block 'findings: []'"
+  ends "$(launch 'bump the version in two ways' --as-is --attempts 2)"
+}
+
+clashing() {
+  local card
+  script executor 'echo card >NEWS; hold; review' 'echo both >NEWS; review'
+  rm -f "$top/agent/holding" "$top/agent/go"
+  card=$(launch 'bump the version in the news' --as-is)
+  until [[ -e $top/agent/holding ]]; do sleep 0.1; done
+  echo base >NEWS
+  git add NEWS
+  git commit --quiet --message 'Start the news'
+  touch "$top/agent/go"
+  ends "$card"
+}
+
 play() {
   for name in editing repairing gates firing failing summing_up pipeline refining debugging \
-    sandboxed night morning listening moving_ground pull_request ticket relocating; do
+    sandboxed night morning listening competing clashing \
+    moving_ground pull_request ticket relocating; do
     scene "$name"
   done
 }

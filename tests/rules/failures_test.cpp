@@ -214,11 +214,11 @@ BOOST_AUTO_TEST_CASE(only_a_few_reversible_decisions_are_taken_unasked) {
   BOOST_TEST(waits_at(decision));
 }
 
-BOOST_AUTO_TEST_CASE(a_conflict_spends_a_repair_and_brings_the_base_in) {
+BOOST_AUTO_TEST_CASE(a_red_merge_spends_a_repair_and_brings_the_base_in) {
   given_mission();
   for (int attempt = 0; attempt < 2; ++attempt) {
     play_until_step(StepKind::deliver);
-    step_meets(Obstacle::merge_conflict);
+    step_meets(Obstacle::merged_tests_failed);
     BOOST_TEST(card().stage == Stage::doing);
     BOOST_TEST(card().step->intent.merge_base);
   }

@@ -137,7 +137,7 @@ BOOST_AUTO_TEST_CASE(an_accepted_excuse_is_for_one_commit) {
   check_finds({removal});
   verifier_gives(Verdict::pass, {its_name});
   play_until_step(StepKind::deliver);
-  step_meets(Obstacle::merge_conflict);
+  step_meets(Obstacle::merged_tests_failed);
   check_finds({removal});
   BOOST_TEST(card().progress.verification->gaps.size() == 1U);
   BOOST_TEST(card().is_in(StepKind::throwaway));

@@ -96,6 +96,17 @@ BOOST_AUTO_TEST_CASE(letter_case_and_stray_spaces_do_not_matter_but_in_names) {
   BOOST_TEST(join(settings().pass_env, ",") == "Db");
 }
 
+BOOST_AUTO_TEST_CASE(fallbacks_are_accounts_and_make_no_circle) {
+  configure(R"({"accounts": {"a": {"kind": "claude"}, "b": {"kind": "codex"},
+                             "c": {"kind": "claude", "fallback": " b, a"}}})");
+  BOOST_TEST(join(must(files.workspace()).settings.accounts.at(2).fallback, " ") == "b a");
+  BOOST_TEST(settings().account == "c");
+  BOOST_TEST(has(error_of(files.set(place, "accounts.a.fallback", "c")).message, "a -> c -> a"));
+  BOOST_TEST(has(error_of(files.set(place, "accounts.a.fallback", "a")).message, "a -> a"));
+  BOOST_TEST(has(error_of(files.set(place, "accounts.a.fallback", "d")).message, "no account"));
+  must(files.set(place, "accounts.a.fallback", R"(["b"])"));
+}
+
 BOOST_AUTO_TEST_CASE(card_types_are_edited_and_added) {
   using enum Stage;
   configure(R"({"card_types": {"chore": {"asks": true}, "plain": {}, " Hot Fix": {"role": "Master",

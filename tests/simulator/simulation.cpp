@@ -89,6 +89,7 @@ class Simulation {
       while (step()) {
       }
     }
+    for (actors::Submit& command : people_.rush()) clients_.send(*life_, std::move(command));
   }
 
   void storm(std::size_t wishes) {
@@ -214,12 +215,25 @@ class Simulation {
       narrator_.say("{}", to_json(record, [](const Blob&) { return "…"; }));
     if (const auto* ended = record.event.as<OperationEnded>())
       narrator_.count(fmt::format("operation: {}", name_of(ended->kind)));
+    count_company(record);
     const auto* judged = record.event.as<WorkJudged>();
     if (judged != nullptr && !judged->accepted.empty()) narrator_.count("excuse accepted");
     const auto* moved = record.event.as<CardMoved>();
     if (moved == nullptr || moved->resolution != Resolution::done) return;
     if (const auto& mission = witness_.world().card(record.card)->mission)
       narrator_.count(fmt::format("mission done: {}", name_of(mission->route)));
+  }
+
+  /// What takes more than one card, account or project.
+  void count_company(const Record& record) {
+    const rules::Card* card = witness_.world().card(record.card);
+    const auto* run = record.event.as<RunStarted>();
+    if (run != nullptr && run->account != card->settings().account)
+      narrator_.count("run on a fallback");
+    const auto* delivered = record.event.as<WorkDelivered>();
+    if (delivered == nullptr) return;
+    if (!delivered->tested.empty()) narrator_.count("landing in a batch");
+    if (card->is_project_branch()) narrator_.count("landing in another project");
   }
 
   void strike(Fault fault) {

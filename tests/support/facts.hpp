@@ -75,6 +75,9 @@ inline EndStep success_of(const StepStarted& step, const std::string& tip) {
     case StepKind::squash:
       ended.squashed = WorkSquashed{step.commit, step.commit};
       break;
+    case StepKind::compare:
+      ended.compared.emplace();
+      break;
     case StepKind::stop_server:
     case StepKind::throwaway:
       break;

@@ -51,8 +51,10 @@ git::Paths named_paths(const WorkspaceContext& workspace, const rules::World& wo
     named = git::paths_between(workspace.repo_of(world, card), undone->base, undone->landed)
                 .value_or(git::Paths());
   }
-  std::vector<CardId> planned = card.family();
-  if (card.parent != 0) planned.push_back(card.parent);
+  std::vector<CardId> planned = rules::parts_of(world, card);
+  planned.push_back(card.id);
+  if (card.parent != 0 && world.card(card.parent)->project == card.project)
+    planned.push_back(card.parent);
   for (const CardId id : planned) {
     const Plan plan = plan_of(workspace, *world.card(id)).value_or(Plan{});
     for (std::string& file : files_of(plan)) named.push_back(std::move(file));

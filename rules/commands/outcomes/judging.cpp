@@ -35,10 +35,10 @@ void fail_verification(Decision& decision, Note why) {
       "The work {} {}, and failed its verification. Retry to have it repaired, approve to "
       "accept it, or {}. {}",
       place, short_commit(commit), undo, why.text);
-  decision.emit(numbered(card, {.kind = CheckpointKind::failure,
-                                .subject = Subject::delivered,
-                                .message = std::move(why),
-                                .commit = commit}));
+  stop_for_a_person(decision, {.kind = CheckpointKind::failure,
+                               .subject = Subject::delivered,
+                               .message = std::move(why),
+                               .commit = commit});
 }
 
 bool has_gone_back(const Card& card, const Finding& gap) {
@@ -97,8 +97,9 @@ void judge_delivered(Decision& decision, const Verification& found) {
 
 /// A later wave may be what uses this subcard's work, so the masterplan's check looks at that.
 bool is_wired_later(Decision& decision) {
-  if (decision.card().parent == 0) return false;
-  const CardId id = decision.card().id;
+  const Card& original = original_of(decision, decision.card());
+  if (!original.is_part()) return false;
+  const CardId id = original.id;
   const auto waves = decision.on(decision.card().parent, [&] { return waves_of(decision); });
   return std::any_of(waves.begin(), waves.end(), [&](const auto& other) {
     return other.second > waves.at(id) && decision.card(other.first)->is_open();
@@ -119,7 +120,7 @@ void add_excused_in_subcards(Decision& decision, Verification& found) {
     return std::any_of(found.gaps.begin(), found.gaps.end(), is_it) ||
            std::any_of(found.excused.begin(), found.excused.end(), is_it);
   };
-  for (const CardId id : decision.card().subcards) {
+  for (const CardId id : parts_of(decision, decision.card())) {
     const Card& subcard = *decision.card(id);
     const auto& part = subcard.progress.verification;
     if (subcard.resolution != Resolution::done || !part) continue;
@@ -210,10 +211,11 @@ void take_evidence(Decision& decision, Evidence evidence) {
   }
   keep_gaps_in_the_proof(progress, evidence);
   Verification found =
-      score(std::move(evidence), {.empty_diff = progress.no_change || progress.delivered ||
-                                                card.config->manner == Manner::guided,
-                                  .red_base = progress.accepts_red_base,
-                                  .undoing = card.reverts.has_value()});
+      score(std::move(evidence),
+            {.empty_diff = progress.no_change || progress.delivered || card.spans_projects() ||
+                           card.config->manner == Manner::guided,
+             .red_base = progress.accepts_red_base,
+             .undoing = card.reverts.has_value()});
   add_excuses_of(card, found);
   found = with_what_holds(std::move(found), card);
   add_excused_in_subcards(decision, found);

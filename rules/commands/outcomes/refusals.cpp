@@ -38,13 +38,13 @@ Note ask_to_allow(const std::vector<AccessRefused>& causes) {
       join(things, ", and "), join(commands, " and "), caution)};
 }
 
-bool take_refusals(Decision& decision, const std::vector<Refusal>& refusals, bool has_failed) {
+bool take_refusals(Decision& decision, const std::vector<Refusal>& refusals,
+                   const std::string& account, bool has_failed) {
   constexpr std::size_t most_shown = 50;
   std::vector<AccessRefused> causes;
   for (const Refusal& refusal : refusals) {
     const Card& card = decision.card();
-    const AccessRefused refused{refusal, card.settings().account,
-                                has_failed && refusal.explains_failure};
+    const AccessRefused refused{refusal, account, has_failed && refusal.explains_failure};
     const bool has_room = refused.stops || card.progress.history.refusals.size() < most_shown;
     if (!has_room || is_known(card, refused)) continue;
     decision.emit(refused);
@@ -76,17 +76,18 @@ bool is_of_a_command(Obstacle obstacle) {
 
 }  // namespace
 
-bool stop_for_refusals(Decision& decision, const EndRun& ended) {
+bool stop_for_refusals(Decision& decision, const EndRun& ended, const std::string& account) {
   const bool has_failed = ended.ending == Ending::failed || (ended.report && ended.report->failure);
   // An inspector must not hold it up.
   const bool may_stop = !decision.card().is_inspector() && decision.card().server_url.empty();
-  return take_refusals(decision, ended.refusals, has_failed && may_stop);
+  return take_refusals(decision, ended.refusals, account, has_failed && may_stop);
 }
 
 bool stop_for_refusals(Decision& decision, const EndStep& ended) {
   const bool has_failed = ended.obstacle ? is_of_a_command(*ended.obstacle)
                                          : ended.evidence && has_a_failed_command(*ended.evidence);
-  return take_refusals(decision, ended.refusals, has_failed);
+  const std::string account = decision.card().settings().account;
+  return take_refusals(decision, ended.refusals, account, has_failed);
 }
 
 }  // namespace grid::rules

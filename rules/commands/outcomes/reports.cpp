@@ -8,8 +8,10 @@
 #include "rules/policy/roles.hpp"
 #include "rules/policy/types.hpp"
 #include "rules/proof/excuses.hpp"
+#include "rules/stages/attempts.hpp"
 #include "rules/stages/gaps.hpp"
 #include "rules/stages/groundwork.hpp"
+#include "rules/stages/project_branches.hpp"
 #include "rules/transitions/card.hpp"
 #include "rules/transitions/filing.hpp"
 #include "rules/transitions/findings.hpp"
@@ -83,6 +85,15 @@ std::optional<Note> why_unusable(const Card& card, Role role, const ReportFacts&
   return std::nullopt;
 }
 
+std::optional<Note> why_not_projects(Decision& decision, const ReportFacts& report) {
+  for (const PlannedSubcard& subcard : report.subcards) {
+    if (subcard.project.empty()) continue;
+    if (std::string why = why_not_project(decision, subcard.project); !why.empty())
+      return Note{std::move(why)};
+  }
+  return std::nullopt;
+}
+
 void take_plan(Decision& decision, const ReportFacts& report) {
   if (decision.card().progress.waves.gaps) return take_gap_plan(decision, report);
   if (decision.card().type == undecided_type) decision.emit(CardTyped{resolve_type(report.type)});
@@ -133,6 +144,7 @@ void take_result(Decision& decision, Role role, const ReportFacts& report) {
     case Role::verifier:
       return take_verdict(decision, report);
     case Role::reviewer:
+      if (decision.card().progress.contest.is_tied()) return break_tie(decision, report);
       return take_findings(decision, report.findings);
     case Role::deliverer:
       return decision.emit(InstructionsFollowed{});
@@ -170,9 +182,9 @@ void take_report(Decision& decision, Role role, const ReportFacts& report, const
     return halt(decision, CheckpointKind::failure,
                 {"The deliverer reports that it failed:", report.failure->quote});
   }
-  if (auto fault = why_unusable(decision.card(), role, report, text)) {
-    return repair(decision, {.role = role, .message = std::move(*fault)});
-  }
+  std::optional<Note> fault = why_unusable(decision.card(), role, report, text);
+  if (!fault) fault = why_not_projects(decision, report);
+  if (fault) return repair(decision, {.role = role, .message = std::move(*fault)});
   write(decision, text);
   take_result(decision, role, report);
 }

@@ -9,6 +9,7 @@
 #include "rules/commands/outcomes/reports.hpp"
 #include "rules/policy/guards.hpp"
 #include "rules/policy/roles.hpp"
+#include "rules/stages/accounts.hpp"
 #include "rules/stages/budget.hpp"
 #include "rules/stages/inspection.hpp"
 #include "rules/transitions/card.hpp"
@@ -26,11 +27,6 @@ void back_off(Decision& decision, const EndRun& ended) {
   const Card& card = decision.card();
   const Duration pause = card.settings().runs.backoff * (1U << card.progress.retries);
   retry_after(decision, pause, quoting("the agent is still rate limited or overloaded.", ended));
-}
-
-void pause_account(Decision& decision, const EndRun& ended, const RunStarted& run) {
-  if (ended.resets_at <= decision.now()) return back_off(decision, ended);
-  decision.emit({StreamKind::workspace}, AccountPaused{run.account, ended.resets_at});
 }
 
 void ask_for_action(Decision& decision, const EndRun& ended, const std::string& text) {
@@ -121,7 +117,8 @@ void follow_ending(Decision& decision, const EndRun& ended, const RunStarted& ru
     case Ending::passing_fault:
       return back_off(decision, ended);
     case Ending::usage_limit:
-      return pause_account(decision, ended, run);
+      if (!pause_account(decision, ended, run)) back_off(decision, ended);
+      return;
     case Ending::bad_credentials:
       return ask_for_action(
           decision, ended,
@@ -194,7 +191,8 @@ Result<> handle(Decision& decision, const EndRun& action, const NewText& text) {
   if (was_asked_to_stop) return {};
 
   settle(decision, Settlement::superseded);  // It may have gone stale.
-  if (!stop_for_refusals(decision, action)) follow_ending(decision, action, run, text, is_a_repeat);
+  if (!stop_for_refusals(decision, action, run.account))
+    follow_ending(decision, action, run, text, is_a_repeat);
   return {};
 }
 

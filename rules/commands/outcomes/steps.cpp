@@ -8,6 +8,7 @@
 #include "rules/commands/outcomes/refusals.hpp"
 #include "rules/policy/checkpoints.hpp"
 #include "rules/stages/blockers.hpp"
+#include "rules/stages/conflicts.hpp"
 #include "rules/stages/inspection.hpp"
 #include "rules/transitions/card.hpp"
 #include "rules/transitions/configuring.hpp"
@@ -18,24 +19,6 @@ namespace grid::rules {
 namespace {
 
 constexpr std::uint32_t most_merge_retries = 3;
-
-/// Two subcards disagree, and a person should know. `retry` has this one redone on top.
-void stop_for_conflict(Decision& decision, const Note& detail, std::vector<CardId> others) {
-  const CardId id = decision.card().id;
-  std::erase_if(others, [&](CardId other) {
-    return other == id || !contains(head_of(decision).subcards, other);
-  });
-  const std::string text = fmt::format(
-      "Subcard {} conflicts with {}. {} Retry to have it redone on top.",
-      name_cards(decision, {id}),
-      others.empty() ? "its masterplan's branch" : "subcard " + name_cards(decision, others),
-      detail.text);
-  send_back(decision, {.role = Role::executor,
-                       .kind = FeedbackKind::unresolved,
-                       .message = detail,
-                       .merge_base = true});
-  halt(decision, CheckpointKind::conflict, {text});
-}
 
 /// It has judged the work, at a commit or before a push. One that refuses a merge has not.
 bool may_repair_for_a_hook(const Card& card, const StepEnded& ended) {
@@ -87,7 +70,7 @@ void pass_on_conflicts(Decision& decision, const EndStep& ended) {
 }
 
 void stop_at_subject(Decision& decision, CheckpointKind kind, Subject subject, const Note& detail) {
-  decision.emit(numbered(decision.card(), {.kind = kind, .subject = subject, .message = detail}));
+  stop_for_a_person(decision, {.kind = kind, .subject = subject, .message = detail});
 }
 
 void handle_obstacle(Decision& decision, const StepEnded& ended, const EndStep& facts) {
@@ -105,9 +88,9 @@ void handle_obstacle(Decision& decision, const StepEnded& ended, const EndStep& 
         return halt(decision, CheckpointKind::failure, detail);
       return do_without_server(decision, detail);
     case Obstacle::merge_conflict:
-      if (decision.card().parent != 0)
-        return stop_for_conflict(decision, detail, facts.conflicts_with);
-      [[fallthrough]];
+      return take_conflict(decision, facts);
+    case Obstacle::requeued:
+      return;
     case Obstacle::merged_tests_failed:
       return repair(decision, {.role = Role::executor, .message = detail, .merge_base = true});
     case Obstacle::base_moved:
@@ -179,6 +162,7 @@ void record_facts(Decision& decision, const EndStep& ended) {
   if (ended.delivered) decision.emit(*ended.delivered);
   if (!ended.deployed.empty()) decision.emit(WorkDeployed{ended.deployed});
   if (ended.removed) decision.emit(*ended.removed);
+  if (ended.compared && !decision.card().stopping) decision.emit(*ended.compared);
 }
 
 }  // namespace

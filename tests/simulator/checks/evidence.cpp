@@ -7,6 +7,7 @@ namespace grid::test {
 void Proofs::take(const rules::Card& card, const Record& record) {
   Cases& cases = cards_[card.id];
   const bool by_person = record.author.kind == AuthorKind::person;
+  cases.masterplan = card.parent;
   record.event.visit(Match{
       [&](const StepEnded& ended) { cases.has_just_checked = ended.kind == StepKind::check; },
       [&](const WorkChecked& checked) { take_check(card, checked.verification); },
@@ -54,8 +55,10 @@ void Proofs::take_check(const rules::Card& card, const Verification& found) {
 }
 
 bool Proofs::is_accepted_in_a_subcard(const rules::Card& card, const GapName& gap) {
-  for (const CardId id : card.subcards) {
-    for (const auto& [commit, known] : cards_[id].by_commit) {
+  if (!card.has_parts()) return false;
+  for (const auto& [id, cases] : cards_) {
+    if (cases.masterplan != card.head()) continue;
+    for (const auto& [commit, known] : cases.by_commit) {
       if (contains(known.accepted, gap)) return true;
     }
   }
@@ -71,7 +74,7 @@ void Proofs::expect_fit_to_land(const rules::Card& card, const Case& known) {
   for (const GapName& gap : known.gaps)
     require(contains(known.accepted, gap), "a commit is delivered with a gap that nobody excused");
   // A subcard's work is judged as a part of its masterplan's.
-  require(known.is_passed || card.parent != 0 || card.settings().skips_verification,
+  require(known.is_passed || card.is_part() || card.settings().skips_verification,
           "a commit is delivered that neither a person nor the verifier has passed");
 }
 

@@ -22,6 +22,7 @@ class Proofs {
   };
 
   struct Cases {
+    CardId masterplan = 0;
     std::map<std::string, Case> by_commit;
     std::string last_checked;
     std::vector<GapName> excuses;  // That its executor has given.

@@ -6,8 +6,8 @@ namespace grid::test {
 namespace {
 
 bool is_unattended(const rules::Card& card) {
-  if (card.mission) return card.mission->mode == Mode::autopilot;
-  return card.run_of != 0 || card.is_autonomous;
+  if (const Mission* mission = card.effective_mission()) return mission->mode == Mode::autopilot;
+  return card.run_of != 0 || card.is_autonomous || card.config->is_autonomous;
 }
 
 bool has_plan_gate(const rules::Card& card) {
@@ -77,7 +77,7 @@ void Gates::approve_work(const rules::Card& card, const Approvals& so_far,
           "a commit is approved that was not checked");
   if (by_person) return;
   require(so_far.checked->gaps.empty(), "Grid approves work that has gaps");
-  if (card.parent != 0) return;
+  if (!card.delivers_itself()) return;
   require(!card.settings().require_human_approval && so_far.checked->guarded.empty(),
           "Grid approves what only a person may");
   const bool is_reviewed = card.has_stage(Stage::review) || card.mission;

@@ -15,6 +15,17 @@ std::vector<CardId> awaited_by(const rules::World& world, const rules::Card& car
   std::vector<CardId> awaited = card.blocked_by;
   awaited.insert(awaited.end(), card.subcards.begin(), card.subcards.end());
   if (card.parent != 0) awaited.push_back(card.parent);
+  const std::vector<CardId>& attempts = card.progress.contest.attempts;
+  awaited.insert(awaited.end(), attempts.begin(), attempts.end());
+  if (card.is_attempt()) awaited.push_back(card.attempt_of);
+  if (card.parent != 0) {
+    const rules::Card& master = *world.card(card.parent);
+    const auto& others = card.is_project_branch() ? master.subcards : master.project_branches;
+    awaited.insert(awaited.end(), others.begin(), others.end());
+  }
+  if (card.progress.conflict && card.progress.conflict->attended)
+    awaited.insert(awaited.end(), world.ledger().conflicting.begin(),
+                   world.ledger().conflicting.end());
   if (card.progress.is_queued) {
     const std::vector<CardId>& missions = world.ledger().background;
     awaited.insert(awaited.end(), missions.begin(), missions.end());

@@ -14,6 +14,7 @@ class FakeEffects::Run final : public LiveRun {
   Run(FakeEffects& effects, const rules::World& world, CardId card)
       : effects_(effects),
         card_(*world.card(card)),
+        projects_(world.workspace().projects),
         run_(card_.run->intent),
         name_("run " + std::to_string(run_.run)),
         was_launched_(world.run(run_.run)->launched),
@@ -92,12 +93,14 @@ class FakeEffects::Run final : public LiveRun {
   Proposal result() {
     Dice& dice = effects_.dice_;
     const Ending how = how_it_ended();
-    Proposal proposal =
-        how == Ending::reported ? any_report(card_, dice, effects_.trouble) : cut_short(how);
+    Proposal proposal = how == Ending::reported
+                            ? any_report(card_, projects_, dice, effects_.trouble)
+                            : cut_short(how);
     auto& ended = proposal.action.edit<EndRun>();
     ended.seen = identity();
     ended.signature = static_cast<std::uint32_t>(dice.below(3));
     ended.resets_at = effects_.time_ + dice.up_to(20min) - 1min;
+    ended.limits_one_model = dice.one_in(3);
     if (how == Ending::over_budget) {
       ended.usage.cost_usd = run_.cap_usd;
     } else if (how != Ending::lost) {
@@ -112,6 +115,7 @@ class FakeEffects::Run final : public LiveRun {
 
   FakeEffects& effects_;
   const rules::Card card_;
+  const std::vector<rules::ProjectEntry> projects_;
   const RunStarted run_;
   const std::string name_;
   const bool was_launched_;

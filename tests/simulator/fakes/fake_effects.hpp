@@ -61,6 +61,7 @@ class FakeEffects final : public Effects {
                                     TakeGitLease turn) override;
   Proposal perform(const rules::World& world, CardId card, TakeGitLease turn,
                    std::stop_token stop) override;
+  std::vector<Proposal> merge(const std::vector<StepOrder>& batch, TakeGitLease turn) override;
   Proposal operate(const rules::World& world, const rules::Operation& operation,
                    TakeGitLease turn) override;
   Result<> find_repository(const rules::World& /*world*/, ProjectId /*project*/) override {
@@ -114,6 +115,9 @@ class FakeEffects final : public Effects {
   void wait_for(CardId card, const std::stop_token& stop);
 
   Job& begin_step(const rules::Card& card, const std::string& name, const std::stop_token& stop);
+  Job& await_step(const StepOrder& order);
+  static void conclude(Job& job, const EndStep& ended);
+  void compare(const rules::Card& card, EndStep& ended);
   EndStep end_step(const rules::Card& card, const Job& job, bool is_stopped);
   void open_tree(const rules::Card& card, EndStep& ended);
   void deliver(const rules::Card& card, const Job& job, EndStep& ended);

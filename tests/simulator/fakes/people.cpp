@@ -17,6 +17,17 @@ Money any_budget(Dice& dice) {
 
 }  // namespace
 
+Proposal People::launch(const std::string& goal, RouteChoice route) {
+  Proposal proposal;
+  const Mission mission = rules::plan_mission({goal, {.route = route}}).value().mission;
+  proposal.action = FileCard{.project = 1,
+                             .title = "A card",
+                             .text = text_of("Do it.\n", proposal.blobs),
+                             .start = true,
+                             .launch = Launch{mission}};
+  return proposal;
+}
+
 std::vector<Submit> People::found_workspace() {
   whims_ = dice_.among({10, 30, 60});
   projects_ = dice_.one_in(5) ? 2 : 1;
@@ -25,6 +36,17 @@ std::vector<Submit> People::found_workspace() {
     const std::string name = "shop" + std::to_string(project);
     commands.push_back(say({RegisterProject{"/" + name, name}}, 0, person()));
     commands.push_back(say({ConfigureProject{project, any_project_settings()}}, 0, person()));
+  }
+  return commands;
+}
+
+std::vector<Submit> People::rush() {
+  std::vector<Submit> commands;
+  if (projects_ > 1) {
+    commands.push_back(say(launch("implement search", RouteChoice::pipeline), 0, person()));
+  } else if (dice_.one_in(5)) {
+    for (int card = 0; card < 5; ++card)
+      commands.push_back(say(launch("bump version", RouteChoice::simple), 0, person()));
   }
   return commands;
 }
@@ -73,6 +95,7 @@ CardId People::any_card(const rules::World& world) {
 
 WorkspaceSettings People::any_workspace_settings() {
   WorkspaceSettings settings = workspace_settings();
+  if (dice_.one_in(2)) settings.accounts.front().fallback = {"codex"};
   settings.time_zone = dice_.one_in(4) ? "Europe/Riga" : "UTC";
   settings.max_agents = dice_.among({1, 2, 4});
   settings.heartbeat_interval = 5min;
@@ -142,6 +165,7 @@ CardChanges People::any_changes(const rules::World& world) {
   if (dice_.one_in(10)) changes.workspace_mode = dice_.any<WorkspaceMode>();
   if (dice_.one_in(10)) changes.delivery = dice_.any<Delivery>();
   if (dice_.one_in(10)) changes.account = "codex";
+  if (dice_.one_in(6)) changes.attempts = 2 + static_cast<std::uint32_t>(dice_.below(2));
   if (dice_.one_in(10)) changes.skip_plan_approval = dice_.one_in(2);
   if (dice_.one_in(10)) changes.skip_human_review = dice_.one_in(2);
   return changes;
@@ -160,6 +184,7 @@ Proposal People::file(const rules::World& world) {
                              .flags = any_flags(),
                              .background = dice_.one_in(6)});
     if (settled) filing.launch = Launch{settled->mission};
+    if (dice_.one_in(6)) filing.changes.attempts = 2;
   } else if (dice_.one_in(4)) {
     filing.changes = {.type = "agent", .schedule = any_schedule()};
     filing.start = false;
@@ -250,6 +275,8 @@ Proposal People::save_file(const rules::World& world) {
 
 Submit People::work_on_branch(const rules::Card& card) {
   if (rules::may_land(card) && dice_.one_in(2)) return say({Land{}}, card.id, person());
+  if (const auto& attempts = card.progress.contest.attempts; !attempts.empty() && dice_.one_in(2))
+    return say({ChooseAttempt{attempts.at(dice_.below(attempts.size()))}}, card.id, person());
   if (card.checkpoint && dice_.one_in(2)) return say({Recheck{}}, card.id, person());
   using enum OperationKind;
   const OperationKind kind = !card.tree ? remove_branch

@@ -13,11 +13,15 @@ class People {
 
   /// The settings and the projects, in order.
   std::vector<actors::Submit> found_workspace();
+  /// To send at once. Batches, and deliveries to several projects, need more under way than whims
+  /// bring about.
+  std::vector<actors::Submit> rush();
   actors::Submit wish(const rules::World& world);
 
  private:
   actors::Submit say(Proposal proposal, CardId card, const Author& author);
   CardId any_card(const rules::World& world);
+  static Proposal launch(const std::string& goal, RouteChoice route);
   WorkspaceSettings any_workspace_settings();
   Settings any_project_settings();
   PolicyFlags any_flags();

@@ -19,13 +19,15 @@ AddSections sections_for(const rules::Card& card, Role role) {
           /*replace=*/true};
 }
 
-std::vector<PlannedSubcard> any_waves(Dice& dice, Blobs& blobs) {
+std::vector<PlannedSubcard> any_waves(const std::vector<rules::ProjectEntry>& projects, Dice& dice,
+                                      Blobs& blobs) {
   std::vector<PlannedSubcard> subcards(1 + dice.below(3));
   for (std::size_t place = 0; place < subcards.size(); ++place) {
     PlannedSubcard& subcard = subcards[place];
     subcard.title = "A part";
     subcard.text = text_of("## Tasks\n- [ ] One\n", blobs);
     subcard.files = {dice.among({"cart.py", "shop.py", "till.py"})};
+    if (dice.one_in(2)) subcard.project = projects.back().name;
     if (place > 0 && dice.one_in(2))
       subcard.blocked_by = {static_cast<std::uint32_t>(dice.below(place))};
   }
@@ -72,7 +74,8 @@ CardText text_of(std::string_view body, Blobs& blobs) {
   return {blobs.add(card_text(body)), markdown::outline_of(body)};
 }
 
-Proposal any_report(const rules::Card& card, Dice& dice, std::size_t trouble) {
+Proposal any_report(const rules::Card& card, const std::vector<rules::ProjectEntry>& projects,
+                    Dice& dice, std::size_t trouble) {
   const RunStarted& run = card.run->intent;
   Proposal proposal{.edit = sections_for(card, run.role)};
   ReportFacts report = good_report();
@@ -81,7 +84,7 @@ Proposal any_report(const rules::Card& card, Dice& dice, std::size_t trouble) {
   report.score = static_cast<std::uint32_t>(dice.below(101));
   if (rules::base_role(run.role) == Role::planner && card.config->role == TypeRole::master &&
       !dice.one_in(8)) {
-    report.subcards = any_waves(dice, proposal.blobs);
+    report.subcards = any_waves(projects, dice, proposal.blobs);
   }
   if (run.role == Role::reviewer && dice.percent(4 * trouble))
     report.findings = {{.severity = dice.any<Severity>(), .is_complete = dice.one_in(2)}};
@@ -89,6 +92,8 @@ Proposal any_report(const rules::Card& card, Dice& dice, std::size_t trouble) {
     report.excuses = {{{FindingKind::unproved}}, {{FindingKind::tests_missing, "test_cart.py"}}};
   if (run.role == Role::verifier && dice.one_in(2))
     report.accepted = {any_gap_in_the_proof(dice), {FindingKind::unproved, "test_cart.py"}};
+  if (const auto& attempts = card.progress.contest.attempts; !attempts.empty())
+    report.choice = attempts.at(dice.below(attempts.size()));
   if (run.role == Role::debugger) {
     report.hypothesis =
         Hypothesis{.result = dice.any<Outlook>(), .fingerprint = std::to_string(dice.below(5))};

@@ -1,5 +1,6 @@
 // The fake world's git, forge and deployments.
 
+#include "rules/stages/merge_queue.hpp"
 #include "tests/simulator/fakes/fake_effects.hpp"
 #include "tests/simulator/fakes/reports.hpp"
 #include "tests/support/facts.hpp"
@@ -8,17 +9,60 @@ namespace grid::test {
 
 Proposal FakeEffects::perform(const rules::World& world, CardId id, TakeGitLease /*turn*/,
                               std::stop_token stop) {
-  const rules::Card& card = *world.card(id);
-  const std::string name = "step " + std::to_string(card.step->intent.step);
-  Job* job = find_job(id, name);
-  if (job == nullptr || job->worker != stop) job = &begin_step(card, name, stop);
-  wait_for(id, stop);
-  if (!job->result) {
-    const EndStep ended = end_step(card, *job, stop.stop_requested());
-    job->result = Proposal{ended};
-    if (ended.delivered) job->result->edit = delivery_section(*ended.delivered);
+  Job& job = await_step({world, id, stop});
+  if (!job.result) conclude(job, end_step(*world.card(id), job, stop.stop_requested()));
+  return *job.result;
+}
+
+/// Those before the first that is stuck land, and those after it queue again.
+std::vector<Proposal> FakeEffects::merge(const std::vector<StepOrder>& batch,
+                                         TakeGitLease /*turn*/) {
+  for (const StepOrder& order : batch) await_step(order);
+  std::vector<std::pair<Job*, EndStep>> row;
+  std::string tip;
+  bool is_stuck = false;
+  for (const StepOrder& order : batch) {
+    const rules::Card& card = *order.world.card(order.card);
+    Job& job = jobs_.at(order.card);
+    if (job.result) continue;
+    if (!tip.empty()) job.onto = tip;
+    const EndStep ended =
+        is_stuck ? EndStep{.step = card.step->intent.step, .obstacle = Obstacle::requeued}
+                 : end_step(card, job, order.stop.stop_requested());
+    is_stuck = !ended.delivered;
+    if (ended.delivered) tip = ended.delivered->landed;
+    row.emplace_back(&job, ended);
   }
-  return *job->result;
+  for (auto& [job, ended] : row) {
+    if (ended.delivered && ended.delivered->landed != tip) ended.delivered->tested = tip;
+    conclude(*job, ended);
+  }
+  std::vector<Proposal> proposals;
+  for (const StepOrder& order : batch) proposals.push_back(*jobs_.at(order.card).result);
+  return proposals;
+}
+
+FakeEffects::Job& FakeEffects::await_step(const StepOrder& order) {
+  const rules::Card& card = *order.world.card(order.card);
+  const std::string name = "step " + std::to_string(card.step->intent.step);
+  Job* job = find_job(card.id, name);
+  if (job == nullptr || job->worker != order.stop) job = &begin_step(card, name, order.stop);
+  wait_for(card.id, order.stop);
+  return *job;
+}
+
+void FakeEffects::conclude(Job& job, const EndStep& ended) {
+  job.result = Proposal{ended};
+  if (ended.delivered) job.result->edit = delivery_section(*ended.delivered);
+}
+
+void FakeEffects::compare(const rules::Card& card, EndStep& ended) {
+  ended.compared.emplace();
+  for (const CardId code : card.progress.contest.attempts) {
+    for (const CardId tests : card.progress.contest.attempts) {
+      if (code != tests && dice_.one_in(4)) ended.compared->failures.push_back({code, tests});
+    }
+  }
 }
 
 FakeEffects::Job& FakeEffects::begin_step(const rules::Card& card, const std::string& name,
@@ -30,6 +74,8 @@ FakeEffects::Job& FakeEffects::begin_step(const rules::Card& card, const std::st
   if (job == nullptr) {
     job = &launch(card.id, name, step.seq);
     job->onto = base_of(card);
+    // So that others queue up behind it.
+    if (takes_time && rules::is_merging(card) && dice_.one_in(2)) job->ends += dice_.up_to(30min);
     job->was_stopped = deploys && stop.stop_requested();
     if (deploys && !job->was_stopped)
       deeds.push_back({Deed::Kind::deployed, card.id, step.seq, step.intent.commit});
@@ -50,9 +96,14 @@ EndStep FakeEffects::end_step(const rules::Card& card, const Job& job, bool is_s
     ended.obstacle = Obstacle::fault;  // All others are simply done again.
   } else if (dice_.percent(trouble / 2)) {
     ended.obstacle = any_obstacle(step.kind, dice_);
+  } else if (trouble > 0 && rules::is_merging(card) && dice_.one_in(6)) {
+    ended.obstacle = Obstacle::merge_conflict;
   }
   if (ended.obstacle) {
     ended.detail = {"It did not get through."};
+    if (ended.obstacle == Obstacle::merge_conflict) ended.conflicts = {"cart.py"};
+  } else if (step.kind == StepKind::compare) {
+    compare(card, ended);
   } else if (step.kind == StepKind::check) {
     // Some work is past repair.
     const std::size_t odds = trouble > 0 && card.id % 3 == 0 ? 80 : trouble;
@@ -171,7 +222,7 @@ std::string FakeEffects::land(const rules::Card& card, std::string& base) {
 }
 
 std::string& FakeEffects::base_of(const rules::Card& card) {
-  const auto masterplan = branches_.find(card.parent);
+  const auto masterplan = branches_.find(card.branch_card());
   if (masterplan != branches_.end()) return masterplan->second;
   return bases_.try_emplace(card.project, "base").first->second;
 }
