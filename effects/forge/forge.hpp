@@ -73,6 +73,7 @@ struct Ticket {
   Person author;
   std::vector<std::string> labels;
   std::string stamp;  // Changes when anything about it does.
+  Time changed_at{};
 };
 
 /// Who last did each of these to an issue.
@@ -80,6 +81,7 @@ struct TicketHistory {
   Person labeller;
   std::uint64_t labelling = 0;
   Person closer;
+  Time labelled_at{};
 };
 
 class Forge {

@@ -99,6 +99,7 @@ class Gitea final : public GithubLike {
       if (!adds_a_label || fold_case(text_at(event, "/label/name")) != fold_case(label)) continue;
       history.labeller = person_at(event, "/user");
       history.labelling = number_at(event, "/id");
+      history.labelled_at = time_at(event, "/created_at");
     }
     return history;
   }

@@ -103,6 +103,7 @@ class Github final : public GithubLike {
         continue;
       history.labeller = person_at(event, "/actor");
       history.labelling = number_at(event, "/id");
+      history.labelled_at = time_at(event, "/created_at");
     }
     return history;
   }

@@ -40,6 +40,7 @@ Ticket ticket_in(const Json& json) {
                 .author = {text_at(json, "/user/login")}};
   for (const Json& label : list_in(json, "labels"))
     ticket.labels.push_back(text_at(label, "/name"));
+  ticket.changed_at = time_at(json, "/updated_at");
   ticket.stamp = fmt::format("{} {}", text_at(json, "/updated_at"), number_at(json, "/comments"));
   return ticket;
 }

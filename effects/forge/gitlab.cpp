@@ -62,7 +62,8 @@ Ticket gitlab_ticket_in(const Json& json) {
                 .body = prose_at(json, "/description"),
                 .author = member_at(json, "/author"),
                 .stamp = fmt::format("{} {}", text_at(json, "/updated_at"),
-                                     number_at(json, "/user_notes_count"))};
+                                     number_at(json, "/user_notes_count")),
+                .changed_at = time_at(json, "/updated_at")};
   for (const Json& label : list_in(json, "labels")) ticket.labels.push_back(text_at(label, ""));
   return ticket;
 }
@@ -208,6 +209,7 @@ class Gitlab final : public Forge {
       if (!adds_it || number_at(event, "/id") < history.labelling) continue;
       history.labeller = member_at(event, "/user");
       history.labelling = number_at(event, "/id");
+      history.labelled_at = time_at(event, "/created_at");
     }
     return history;
   }

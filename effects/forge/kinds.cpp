@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <absl/time/time.h>
 #include <algorithm>
 #include <set>
 
@@ -32,6 +33,12 @@ std::string text_at(const Json& json, const char* pointer) {
 std::uint64_t number_at(const Json& json, const char* pointer) {
   const Json& value = at(json, pointer);
   return value.is_number_unsigned() ? value.get<std::uint64_t>() : 0;
+}
+
+Time time_at(const Json& json, const char* pointer) {
+  absl::Time time;
+  if (!absl::ParseTime(absl::RFC3339_full, text_at(json, pointer), &time, nullptr)) return {};
+  return Time{Duration{absl::ToUnixMillis(time)}};
 }
 
 std::string commit_at(const Json& json, const char* pointer) {

@@ -24,6 +24,8 @@ std::string prose_at(const Json& json, const char* pointer);
 /// On one line.
 std::string text_at(const Json& json, const char* pointer);
 std::uint64_t number_at(const Json& json, const char* pointer);
+/// No time if there is none.
+Time time_at(const Json& json, const char* pointer);
 /// It will be an argument of git's, so it is nothing else.
 std::string commit_at(const Json& json, const char* pointer);
 

@@ -56,6 +56,12 @@ bool differs(const Tracker& tracker, const Blob& known, const std::string& text)
   return read_intact(known, tracker.workspace.read).value_or(text) != text;
 }
 
+/// Not every forge says when a text was edited, so any change counts.
+bool has_changed_since_labelled(const forge::Ticket& ticket, const forge::TicketHistory& history) {
+  constexpr std::chrono::seconds precision{1};
+  return ticket.changed_at > history.labelled_at + precision;
+}
+
 Result<> take_issue(const Tracker& tracker, const forge::Ticket& ticket) {
   // As `gridctl import` names it, so that an issue which was imported is known.
   const std::string source =
@@ -79,7 +85,10 @@ Result<> take_issue(const Tracker& tracker, const forge::Ticket& ticket) {
   }
   const std::string body = markdown::append_sections("", parts);
   const CardText text{proposal.blobs.add(card_text(body)), markdown::outline_of(body)};
-  proposal.action = TakeIssue{tracker.project, source, title_for(ticket), text, issue};
+  const bool may_be_edited = has_changed_since_labelled(ticket, history) &&
+                             !GRID_TRY(may_steer(tracker.forge, ticket.author));
+  proposal.action =
+      TakeIssue{tracker.project, source, title_for(ticket), text, issue, may_be_edited};
   return tracker.log.submit(0, std::move(proposal));
 }
 
@@ -88,7 +97,8 @@ Result<bool> vouch_for_text(const Tracker& tracker, const forge::Ticket& ticket,
   if (GRID_TRY(may_steer(tracker.forge, ticket.author))) return true;
   const forge::TicketHistory history =
       GRID_TRY(tracker.forge.history_of(ticket.number, tracker.label));
-  if (history.labelling == issue.labelling || !GRID_TRY(may_steer(tracker.forge, history.labeller)))
+  if (history.labelling == issue.labelling || has_changed_since_labelled(ticket, history) ||
+      !GRID_TRY(may_steer(tracker.forge, history.labeller)))
     return false;
   issue.labelling = history.labelling;
   issue.labelled_by = history.labeller.name;

@@ -40,7 +40,7 @@ Result<> handle(Decision& decision, const TakeIssue& action) {
   if (!settings || settings->intake_label.empty()) return {};
   if (decision.imported_cards().contains(action.source)) return {};
   GRID_TRY(check_title(action.title));
-  const bool starts = settings->intake_starts;
+  const bool starts = settings->intake_starts && !action.may_be_edited;
   file_card(decision, {.project = action.project,
                        .title = action.title,
                        .type = std::string(undecided_type),
@@ -48,6 +48,12 @@ Result<> handle(Decision& decision, const TakeIssue& action) {
                        .is_autonomous = starts,
                        .source = action.source});
   decision.emit(IssueSeen{action.issue});
+  if (action.may_be_edited) {
+    decision.emit(WarningRaised{{fmt::format(
+        "{} has changed since it was labelled, and its author has no write access. Read the card "
+        "before you start it.",
+        action.issue.url)}});
+  }
   return starts ? start(decision, {}, "its issue has the label") : Result<>{};
 }
 

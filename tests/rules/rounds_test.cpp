@@ -183,6 +183,19 @@ BOOST_AUTO_TEST_CASE(a_card_at_work_hears_of_edits_and_only_a_writer_ends_it) {
   BOOST_TEST((card().resolution == Resolution::dropped));
 }
 
+BOOST_AUTO_TEST_CASE(an_issue_that_a_stranger_may_have_edited_since_its_labelling_is_not_started) {
+  given_settings([](Settings& settings) {
+    settings.intake_label = "grid";
+    settings.intake_starts = true;
+  });
+
+  when(TakeIssue{1, issue.url, "Add a cart", {}, issue, /*may_be_edited=*/true}, rules::engine());
+
+  BOOST_TEST(card().stage == Stage::inbox);
+  BOOST_TEST(!card().is_autonomous);
+  BOOST_TEST(has(all<WarningRaised>().at(0).message.text, "since it was labelled"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace grid::test
