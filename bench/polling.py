@@ -29,7 +29,7 @@ REMOTE = "https://github.localhost/ada/shop.git"
 PULL_REQUESTS = 100
 POLL_SECONDS = 0.5
 POLLS_AN_HOUR = 60
-POLLS_TO_SETTLE = 70  # The gaps double from 1 to 32 before they stay at 60.
+POLLS_TO_SETTLE = 135  # The gaps double from 1 to 64 before they stay at 120.
 HOURS = 2
 PATIENCE_SECONDS = 1800
 POLL = re.compile(r"/pulls\?.*sort=updated")

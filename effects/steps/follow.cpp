@@ -21,7 +21,7 @@ namespace {
 
 constexpr int most_fetches = 5;
 // In polls.
-constexpr int longest_gap = 60;
+constexpr int longest_gap = 120;
 constexpr int longest_gap_while_checked = 2;
 constexpr int longest_backoff = 8;
 
