@@ -103,7 +103,8 @@ Pending<Conclusion> conclude(const Inquiry& inquiry, const Trials& trials) {
     find_missing_tests(exam);
   }
   // These come before any other source has been built in the worktree.
-  GRID_NEED(run_task_commands(exam));
+  const bool hangs = exam.head && exam.head->ending == TrialEnding::timed_out;
+  if (!hangs) GRID_NEED(run_task_commands(exam));  // Most are the same tests again.
   GRID_NEED(run_check_commands(exam));
   if (has_tests) {
     GRID_NEED(prove(exam));

@@ -6,7 +6,7 @@
 namespace grid::rules {
 namespace {
 
-constexpr std::size_t shares_of_a_core = 4;
+constexpr std::size_t shares_of_a_core = 8;
 constexpr double part_remembered = 0.75;
 constexpr double memory_for_tests = 0.75;  // Agents and the user need the rest.
 

@@ -18,12 +18,12 @@ BOOST_AUTO_TEST_CASE(it_rises_at_once_and_falls_slowly) {
 
 BOOST_AUTO_TEST_CASE(shares_follow_from_the_cores_or_the_memory_that_it_uses) {
   const rules::MachineSize machine{.cores = 4, .memory = 4000};
-  BOOST_TEST(rules::capacity_of(machine) == 16U);
-  BOOST_TEST(rules::shares_for(std::nullopt, machine) == 4U);
+  BOOST_TEST(rules::capacity_of(machine) == 32U);
+  BOOST_TEST(rules::shares_for(std::nullopt, machine) == 8U);
   BOOST_TEST(rules::shares_for(Pace{10ms, 20ms}, machine) == 1U);
-  BOOST_TEST(rules::shares_for(Pace{10s, 20s, 1}, machine) == 8U);
-  BOOST_TEST(rules::shares_for(Pace{10s, 1s, 1500}, machine) == 8U);
-  BOOST_TEST(rules::shares_for(Pace{10s, 900s, 1}, machine) == 16U);
+  BOOST_TEST(rules::shares_for(Pace{10s, 20s, 1}, machine) == 16U);
+  BOOST_TEST(rules::shares_for(Pace{10s, 1s, 1500}, machine) == 16U);
+  BOOST_TEST(rules::shares_for(Pace{10s, 900s, 1}, machine) == 32U);
 }
 
 BOOST_AUTO_TEST_CASE(a_hang_is_run_once_and_says_where_its_deadline_came_from) {
