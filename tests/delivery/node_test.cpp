@@ -110,6 +110,17 @@ BOOST_AUTO_TEST_CASE(what_was_installed_or_copied_stays_out_though_nothing_ignor
   expect_only_work_was_committed();
 }
 
+BOOST_AUTO_TEST_CASE(a_linter_that_crashes_on_the_base_too_is_not_held_against_the_work) {
+  commit({{"lint.js", "Error.stackTraceLimit = 100;\nrequire('./old-plugin.js');\n"},
+          {"old-plugin.js", "throw new Error('too old');\n"}});
+  ctl({"init"});
+  set("check_commands", "node lint.js");
+
+  run();
+
+  BOOST_TEST(calls("executor").size() == 1U);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_FIXTURE_TEST_CASE(a_set_up_that_hangs_is_ended, Project) {

@@ -34,17 +34,23 @@ bool is_a_check(Purpose purpose) {
   return purpose == Purpose::check || purpose == Purpose::base_check;
 }
 
-/// A check command's complaints are compared line by line with those that it made in another
-/// folder.
-std::string comparable(std::string_view output, const fs::path& folder) {
-  std::string text = valid_utf8(tail_of(output, 4 * limits::mib));
-  const std::string prefix = real_path(folder).string() + "/";
+std::string without_folder(const std::string& text, const fs::path& folder) {
+  const std::string prefix = folder.string() + "/";
   std::string relative;
   std::size_t from = 0;
   for (std::size_t at = 0; (at = text.find(prefix, from)) != std::string::npos;
        from = at + prefix.size())
     relative.append(text, from, at - from);
   return relative.append(text, from);
+}
+
+/// A check command's complaints are compared line by line with those that it made in another
+/// folder. A stack trace also names Grid's hooks, which lie among the reports.
+std::string comparable(const Ran& ran, const fs::path& tree) {
+  std::string text = valid_utf8(tail_of(ran.output, 4 * limits::mib));
+  for (const fs::path& folder : {real_path(tree), real_path(ran.reports), ran.reports})
+    text = without_folder(text, folder);
+  return text;
 }
 
 Failure foreign_code(const TestReport& report) {
@@ -263,8 +269,7 @@ Result<TrialResult> TrialRunner::run(const Trial& trial, const Place& place, Sta
       .status = ran.status,
       .took = ran.took,
       .at = now(),
-      .output =
-          is_a_check(trial.purpose) ? comparable(ran.output, place.folder) : valid_utf8(ran.tail),
+      .output = is_a_check(trial.purpose) ? comparable(ran, place.folder) : valid_utf8(ran.tail),
       .report = testing::read_report(harness_for(context_, place, trial.purpose, ran.reports)),
       .cpu = ran.cpu,
       .memory = ran.memory};
