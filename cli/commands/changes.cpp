@@ -97,7 +97,16 @@ Result<Exit> fire_card(Context& context) {
 }
 
 Result<Exit> revert_card(Context& context) {
-  return change(context, "Filed", RevertRequest{context.arguments.operand(0)});
+  const auto card =
+      GRID_TRY(context.client.call<CardView>(RevertRequest{context.arguments.operand(0)}));
+  if (context.json) return report_change(context, "Filed", card);
+  // Its warnings name the cards that follow it in other projects.
+  const LogRequest warnings{.ref = std::to_string(card.id), .type = "warning"};
+  const auto page = GRID_TRY(context.client.call<LogPage>(warnings));
+  const Style style = context.console.style();
+  context.console.print(render_change("Filed", card, style) +
+                        render_feed(page, {style, false, Layout::endless}));
+  return Exit::done;
 }
 
 Result<Exit> move_card(Context& context) {

@@ -73,8 +73,9 @@ void add_schedule(Facts& facts, const ScheduleView& fires) {
 }
 
 std::string project_branch_phrase(const ProjectBranchView& branch) {
-  const std::string state = branch.delivered ? delivery_phrase(*branch.delivered)
-                                             : "Not delivered, and in " + stage_name(branch.stage);
+  std::string state =
+      branch.stage == Stage::closed ? "Nothing was delivered" : "In " + stage_name(branch.stage);
+  if (branch.delivered) state = delivery_phrase(*branch.delivered);
   return fmt::format("{} (#{})", state, branch.card);
 }
 

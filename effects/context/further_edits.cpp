@@ -57,19 +57,39 @@ std::optional<std::string> errand_body(const CardFiled& filed) {
                      filed.follows);
 }
 
+/// What its executor has reported.
+markdown::WorkReport report_on(const rules::Card& card, const BlobReader& read) {
+  const std::string text = read(card.text.file);
+  auto report = markdown::last_section(body_of(text), "Review");
+  if (!report) report = markdown::last_section(body_of(text), "Summary");
+  return markdown::read_work_report(report ? report->text : "");
+}
+
 /// The card gets the chosen attempt's ticks and report, under the headings that its own type owes.
 void add_report_of(std::vector<FurtherEdit>& edits, const rules::Card& card,
                    const rules::Card& attempt, const BlobReader& read) {
   const std::vector<bool>& tasks = attempt.text.outline.tasks;
   const auto ticked = std::find(tasks.begin(), tasks.end(), false) - tasks.begin();
   edits.push_back({card.id, TickBoxes{static_cast<std::uint32_t>(ticked)}});
-  const std::string text = read(attempt.text.file);
-  auto report = markdown::last_section(body_of(text), "Review");
-  if (!report) report = markdown::last_section(body_of(text), "Summary");
-  if (!report) return;
-  const markdown::WorkReport work = markdown::read_work_report(report->text);
+  const bool as_review = card.has_stage(Stage::review);
   edits.push_back(
-      {card.id, AddSections{work.sections(card.has_stage(Stage::review)), /*replace=*/true}});
+      {card.id, AddSections{report_on(attempt, read).sections(as_review), /*replace=*/true}});
+}
+
+/// No executor reports on a project's branch, and its reviewers and its pull request need words.
+AddSections summary_of_parts(const rules::World& world, const rules::Card& branch,
+                             const BlobReader& read) {
+  const rules::Card& master = *world.card(branch.parent);
+  std::string text =
+      fmt::format("## Summary\nThis goes with a change of the same title in the project {}.\n\n",
+                  world.workspace().project(master.project).name);
+  for (const CardId id : rules::parts_of(world, branch)) {
+    const rules::Card& part = *world.card(id);
+    if (!part.progress.approval) continue;
+    text += fmt::format("- **{}**: {}\n", part.title,
+                        one_line(report_on(part, read).summary.value_or("")));
+  }
+  return {{{"Summary", text}}, /*replace=*/true};
 }
 
 }  // namespace
@@ -96,6 +116,10 @@ std::vector<FurtherEdit> further_edits(const rules::World& world,
         },
         [&](const AttemptChosen& chosen) {
           if (chosen.attempt != 0) add_report_of(edits, *card, *world.card(chosen.attempt), read);
+        },
+        [&](const WorkReported& /*reported*/) {
+          if (card != nullptr && card->is_project_branch())
+            edits.push_back({id, summary_of_parts(world, *card, read)});
         },
         [&](const FindingsDecided& findings) { add_findings(edits, id, findings, read); },
         [](const auto& /*event*/) {},

@@ -32,14 +32,32 @@ std::string list_of(const std::vector<const rules::Card*>& subcards, const Circu
                      subcards.size() - most_listed);
 }
 
-Chapters for_subcard(const Circumstances& around, const BlobReader& read) {
+/// No diff can show their work, so their reports stand for it.
+Chapter blockers_elsewhere(const rules::Card& card, const Circumstances& around,
+                           const BlobReader& read) {
+  Chapter chapter{"These are done in other repositories, so your branch lacks their work:\n\n"};
+  const std::vector<CardId>& blockers =
+      (around.original != nullptr ? *around.original : card).blocked_by;
+  for (const rules::Card* other : around.subcards) {
+    if (other->project == card.project || !contains(blockers, other->id)) continue;
+    if (other->resolution != Resolution::done) continue;
+    chapter.passages.push_back(quotation(Priority::change, "blockers in other repositories",
+                                         fmt::format("Card {}: {}", other->id, other->title),
+                                         std::string(trim(body_of(read(other->text.file))))));
+  }
+  return chapter;
+}
+
+Chapters for_subcard(const rules::Card& card, const Circumstances& around, const BlobReader& read) {
   const rules::Card& master = *around.masterplan;
   const std::string name = fmt::format("card {}: {}", master.id, master.title);
-  return {essential(fill_template("doing_subcard", {{"masterplan", name}})),
-          binding_chapter(master, read),
-          messages_on(master, "People have said of the masterplan:\n\n", read),
-          {"Its other subcards:\n\n",
-           {{Priority::progress, "the list of subcards", "", list_of(around.subcards, around)}}}};
+  return Chapters{essential(fill_template("doing_subcard", {{"masterplan", name}})),
+                  binding_chapter(master, read),
+                  messages_on(master, "People have said of the masterplan:\n\n", read),
+                  {"Its other subcards:\n\n",
+                   {{Priority::progress, "the list of subcards", "",
+                     list_of(around.subcards, around)}}}} +
+         Chapters{blockers_elsewhere(card, around, read)};
 }
 
 Chapters for_gaps(const rules::Card& card, const Circumstances& around, const BlobReader& read) {
@@ -137,7 +155,7 @@ Chapters assignment_of(const rules::Card& card, const Circumstances& around,
   if (rules::base_role(role) == Role::executor) {
     if (card.is_project_branch()) return {essential(fill_template("doing_project_branch"))};
     if (around.masterplan != nullptr && card.config->manner != Manner::guided) {
-      return for_subcard(around, read);
+      return for_subcard(card, around, read);
     }
     return {essential(for_executor(card, around, read))};
   }

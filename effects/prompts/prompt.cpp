@@ -220,10 +220,19 @@ class Composer {
     return chapter;
   }
 
+  /// What no feedback tells: that a run has left work without a report, as at a usage limit.
+  std::string earlier_run() const {
+    if (card_.progress.history.crashed) return fill_template("cut_off");
+    const RunStarted& run = card_.run->intent;
+    const bool inherits_work = role_ == Role::executor && run.conversation == run.run &&
+                               card_.commits > 0 && card_.progress.of(role_).feedback.empty() &&
+                               card_.tree && card_.tree->tip != card_.tree->place.base;
+    return inherits_work ? fill_template("taking_over") : "";
+  }
+
   Chapters feedback() const {
-    const bool was_cut_off = card_.progress.history.crashed;
-    return Chapters{essential(was_cut_off ? fill_template("cut_off") : ""), changes()} +
-           feedback_for(card_, role_, read_) + round_on(card_, role_, read_) +
+    return Chapters{essential(earlier_run()), changes()} + feedback_for(card_, role_, read_) +
+           round_on(card_, role_, read_) +
            Chapters{summary_of(card_, read_), messages(), messages_on_original()};
   }
 

@@ -38,6 +38,7 @@ struct AddsNothing {
   /// The check's own sentence sums up what passed beside the tests.
   bool operator()(const CommandRan& event) const {
     const Purpose purpose = event.run.purpose;
+    if (purpose == Purpose::other_tests) return true;  // So does that of the comparison.
     return mood == Mood::good && purpose != Purpose::tests && purpose != Purpose::deploy;
   }
 };

@@ -8,6 +8,7 @@
 #include "rules/stages/advance.hpp"
 #include "rules/stages/attempts.hpp"
 #include "rules/stages/family.hpp"
+#include "rules/stages/project_branches.hpp"
 #include "rules/transitions/card.hpp"
 #include "rules/transitions/configuring.hpp"
 
@@ -59,9 +60,7 @@ Result<> reopen_to_land(Decision& decision, const Land& action) {
 }  // namespace
 
 Result<> handle(Decision& decision, const Land& action) {
-  std::vector<CardId> cards = decision.card().project_branches;
-  cards.push_back(decision.card().id);
-  cards = cards_among(decision, cards, may_land);
+  const std::vector<CardId> cards = cards_among(decision, in_order_of_landing(decision), may_land);
   if (cards.empty() || decision.card().is_open()) return nothing_to_land(decision.card());
   for (const CardId id : cards)
     GRID_TRY(decision.on(id, [&] { return reopen_to_land(decision, action); }));

@@ -12,6 +12,7 @@
 #include "rules/policy/types.hpp"
 #include "rules/stages/attempts.hpp"
 #include "rules/stages/background.hpp"
+#include "rules/stages/project_branches.hpp"
 #include "rules/transitions/card.hpp"
 #include "rules/transitions/filing.hpp"
 
@@ -60,6 +61,40 @@ Result<CardFiled> describe_new_card(Decision& decision, const FileCard& action) 
   return filed;
 }
 
+CardFiled describe_revert(const Card& card) {
+  const WorkDelivered& landed = *card.progress.landed;
+  return {.project = card.project,
+          .title = shorten("Revert: " + card.title, limits::title_characters),
+          .type = "agent",
+          .options = {.account = card.options.account,
+                      .base_ref = landed.target,
+                      .delivery = landed.delivery,
+                      .workspace_mode = WorkspaceMode::worktree},
+          .reverts = Reversal{card.id, landed.base, landed.approved, landed.landed}};
+}
+
+/// It waits for the card `after`, if that is given.
+Result<> start_revert(Decision& decision, CardId landed, CardId after, const ShellSettings& shell) {
+  file_card(decision, describe_revert(*decision.card(landed)));
+  if (after != 0) decision.emit(BlockersSet{{after}});
+  return start(decision, shell, "filed to start");
+}
+
+Result<> close_as_reverted(Decision& decision) {
+  const Card& card = decision.card();
+  if (card.stage == Stage::closed) return {};
+  GRID_TRY(refuse_while_delivering(card));
+  for (const CardId id : card.project_branches)
+    GRID_TRY(refuse_while_delivering(*decision.card(id)));
+  move_card(decision,
+            {.to = Stage::closed,
+             .reason = {fmt::format("card {} reverts it", decision.next_number())},
+             .resolution = Resolution::rejected,
+             .keep_branch = card.works_on_base()},
+            Settlement::rejected);
+  return {};
+}
+
 }  // namespace
 
 Result<> handle(Decision& decision, const FileCard& action) {
@@ -89,44 +124,29 @@ Result<> handle(Decision& decision, const FileCard& action) {
 
 Result<> handle(Decision& decision, const RevertCard& action) {
   const Card& card = decision.card();
-  const auto& landed = card.progress.landed;
-  if (!landed || !card.delivers_itself()) {
+  std::vector<CardId> landed =
+      cards_among(decision, in_order_of_landing(decision),
+                  [](const Card& one) { return one.progress.landed.has_value(); });
+  if (landed.empty() || !card.delivers_itself()) {
     return refused("not_landed",
                    fmt::format("card {} has landed nothing on its project's base", card.id),
                    way_to_undo(card));
   }
-  CardFiled filed{.project = card.project,
-                  .title = shorten("Revert: " + card.title, limits::title_characters),
-                  .type = "agent",
-                  .options = {.account = card.options.account,
-                              .base_ref = landed->target,
-                              .delivery = landed->delivery,
-                              .workspace_mode = WorkspaceMode::worktree},
-                  .reverts = Reversal{card.id, landed->base, landed->approved, landed->landed}};
-  std::vector<std::string> elsewhere;
-  for (const CardId id : card.project_branches) {
-    if (decision.card(id)->progress.landed)
-      elsewhere.push_back(fmt::format("`gridctl revert {}`", id));
+  GRID_TRY(close_as_reverted(decision));
+  const CardId first = decision.next_number();
+  decision.answer_with(first);
+  // What has landed last is undone first.
+  for (CardId after = 0; !landed.empty(); landed.pop_back()) {
+    const CardId id = decision.next_number();
+    GRID_TRY(
+        decision.on(0, [&] { return start_revert(decision, landed.back(), after, action.shell); }));
+    after = id;
+    if (id == first) continue;
+    const std::string& project = decision.workspace().project(decision.card(id)->project).name;
+    const Note news{fmt::format("Card {} then reverts the masterplan's work in {}.", id, project)};
+    decision.on(first, [&] { decision.emit(WarningRaised{news}); });
   }
-  if (card.stage != Stage::closed) {
-    GRID_TRY(refuse_while_delivering(card));
-    move_card(decision,
-              {.to = Stage::closed,
-               .reason = {fmt::format("card {} reverts it", decision.next_number())},
-               .resolution = Resolution::rejected,
-               .keep_branch = card.works_on_base()},
-              Settlement::rejected);
-  }
-  decision.answer_with(decision.next_number());
-  return decision.on(0, [&] {
-    file_card(decision, std::move(filed));
-    if (!elsewhere.empty()) {
-      decision.emit(
-          WarningRaised{{"The masterplan has landed in other projects too. Undo that with " +
-                         join(elsewhere, " and ") + "."}});
-    }
-    return start(decision, action.shell, "filed to start");
-  });
+  return {};
 }
 
 }  // namespace grid::rules

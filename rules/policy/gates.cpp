@@ -75,6 +75,17 @@ std::string why_a_person(const Card& card) {
   return {};
 }
 
+/// Empty unless the card has had attempts.
+std::string describe_choice(const Card& card) {
+  const Contest& contest = card.progress.contest;
+  if (!contest.chosen || contest.chosen->attempt == 0) return {};
+  std::vector<std::string> failures;
+  for (const CrossTest& failure : contest.compared.value_or(AttemptsCompared{}).failures)
+    failures.push_back(fmt::format("{} fails the tests of {}", failure.code, failure.tests));
+  return fmt::format(" It is the work of attempt {}{}.", contest.chosen->attempt,
+                     failures.empty() ? "" : "; " + list_some(failures, ", ", 10));
+}
+
 WorkApproved approval_of(const Card& card) {
   const auto& found = card.progress.verification;
   if (!found) return {.reason = {"the card's text is its result"}};
@@ -124,8 +135,8 @@ CheckpointOpened ask_for_review(const Card& card, const std::string& why) {
       .message = {"Its result is in the card's text. " + why}};
   if (const auto& found = card.progress.verification) {
     checkpoint.commit = found->commit;
-    checkpoint.message = {
-        fmt::format("Commit {}: {}. {}", short_commit(found->commit), summary_of(*found), why)};
+    checkpoint.message = {fmt::format("Commit {}: {}.{} {}", short_commit(found->commit),
+                                      summary_of(*found), describe_choice(card), why)};
   }
   if (card.progress.no_change) checkpoint.message.quote = card.progress.no_change->quote;
   return numbered(card, std::move(checkpoint));

@@ -98,6 +98,11 @@ bool is_hidden(const World& world, const Card& card, bool for_good) {
   return kanban == Kanban::off || (kanban == Kanban::manual && !head.was_promoted && !for_good);
 }
 
+bool shows_in(const World& world, const Card& card, ProjectId project) {
+  return card.project == project ||
+         (card.parent != 0 && card.is_open() && world.card(card.parent)->project == project);
+}
+
 bool is_listed(const ListRequest& ask, const World& world, const Card& card) {
   if (card.is_deleted() || is_hidden(world, card, /*for_good=*/ask.all)) return false;
   if (ask.ideas ? !card.is_idea : card.is_idea && !ask.all) return false;

@@ -34,6 +34,8 @@ CardView view_of(const World& world, const Card& card, const std::string& cards_
 /// Its mission's policy keeps it off the board; with `for_good`, also from `card list --all`.
 bool is_hidden(const World& world, const Card& card, bool for_good = false);
 
+/// A project also shows what its masterplans have under way in others.
+bool shows_in(const World& world, const Card& card, ProjectId project);
 /// Whether a list shows it, by all but the type and the words, which have to be looked up first.
 bool is_listed(const ListRequest& ask, const World& world, const Card& card);
 

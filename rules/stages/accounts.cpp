@@ -1,5 +1,6 @@
 #include "rules/stages/accounts.hpp"
 
+#include <fmt/core.h>
 #include "rules/policy/models.hpp"
 #include "rules/policy/roles.hpp"
 
@@ -68,6 +69,10 @@ bool pause_account(Decision& decision, const EndRun& ended, const RunStarted& ru
   }
   const std::string model = ended.limits_one_model ? paused_name(run.model) : "";
   decision.emit({StreamKind::workspace}, AccountPaused{run.account, until, model});
+  if (const Payer next = payer_for(decision, run.role);
+      next.account != nullptr && next.paused_until == Time{})
+    decision.emit(WarningRaised{
+        {fmt::format("The account {} takes over from {}.", next.account->name, run.account)}});
   return true;
 }
 

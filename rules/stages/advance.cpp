@@ -150,7 +150,7 @@ Due do_the_work(Decision& decision, const Card& card) {
 
 /// Work that changes nothing need not be delivered, where nobody is waiting to see it.
 bool ends_unchanged(const Card& card) {
-  const bool may = card.run_of != 0 || card.parent != 0 || card.spans_projects() ||
+  const bool may = card.run_of != 0 || card.parent != 0 || card.spans_projects() || card.reverts ||
                    card.config->manner == Manner::guided;
   const auto& found = card.progress.verification;
   return may && card.progress.checked && found->is_empty;

@@ -10,6 +10,7 @@
 #include "rules/stages/budget.hpp"
 #include "rules/transitions/card.hpp"
 #include "rules/transitions/filing.hpp"
+#include "rules/transitions/repairs.hpp"
 
 namespace grid::rules {
 namespace {
@@ -108,6 +109,13 @@ Due take_chosen_commit(Decision& decision) {
   return ready;
 }
 
+bool contradict_each_other(const std::vector<CardId>& attempts,
+                           const std::vector<CrossTest>& failures) {
+  return std::any_of(failures.begin(), failures.end(), [&](const CrossTest& failure) {
+    return contains(attempts, failure.code) && contains(attempts, failure.tests);
+  });
+}
+
 /// The higher the better.
 std::pair<double, int> strength_of(const Card& attempt) {
   const Verification& found = *attempt.progress.verification;
@@ -174,10 +182,7 @@ std::vector<CardId> best_attempts(const Card& card, const std::vector<const Card
   const std::vector<CrossTest>& failures = card.progress.contest.compared->failures;
   best = unbeaten(best, failures);
   // Where their tests contradict each other, only reading the card tells which is right.
-  const auto is_disputed = [&](const CrossTest& failure) {
-    return contains(best, failure.code) && contains(best, failure.tests);
-  };
-  if (std::any_of(failures.begin(), failures.end(), is_disputed)) return best;
+  if (contradict_each_other(best, failures)) return best;
 
   std::pair<double, int> strongest;
   for (const CardId id : best) strongest = std::max(strongest, strengths[id]);
@@ -189,6 +194,13 @@ void break_tie(Decision& decision, const ReportFacts& report) {
   const std::vector<CardId> best = best_attempts(decision, decision.card());
   if (contains(best, report.choice))
     return choose_attempt(decision, report.choice, {"the reviewer prefers it:", report.text});
+  if (contradict_each_other(best, decision.card().progress.contest.compared->failures)) {
+    const std::string text = fmt::format(
+        "The tests of {} contradict each other, and the report's `choose` names none of them. A "
+        "person may also choose, with `gridctl card choose ATTEMPT`.",
+        name_cards(decision, best));
+    return repair(decision, {.role = Role::reviewer, .message = {text}});
+  }
   choose_attempt(decision, best.front(),
                  {"it is the first of equals, and the reviewer named none"});
 }

@@ -43,13 +43,27 @@ std::vector<CardId> cycle_through(Decision& decision, CardId start) {
   return cycle;
 }
 
+/// The other projects' work was planned to go with these, and cannot be seen to do without them.
+std::vector<CardId> turned_down_across_projects(Decision& decision) {
+  const Card& card = decision.card();
+  if (card.project_branches.empty()) return {};
+  return cards_among(decision, card.subcards, [](const Card& subcard) {
+    if (subcard.is_project_branch()) return subcard.resolution != Resolution::with_masterplan;
+    return subcard.is_part() && subcard.resolution == Resolution::rejected;
+  });
+}
+
 }  // namespace
 
 std::string name_cards(Decision& decision, const std::vector<CardId>& cards) {
   constexpr std::size_t most = 8;
   std::vector<std::string> names(cards.size());
   for (std::size_t at = 0; at < std::min(cards.size(), most); ++at) {
-    names[at] = fmt::format("{} ({})", cards[at], decision.card(cards[at])->title);
+    const Card& card = *decision.card(cards[at]);
+    const std::string what = card.is_project_branch()
+                                 ? "its work in " + decision.workspace().project(card.project).name
+                                 : card.title;
+    names[at] = fmt::format("{} ({})", card.id, what);
   }
   return list_some(std::move(names), ", ", most);
 }
@@ -90,10 +104,7 @@ std::vector<CardId> open_blockers(Decision& decision) {
 
 std::vector<CardId> undone_blockers(Decision& decision) {
   const Card& card = decision.card();
-  // A masterplan lacks the work in a project whose branch a person has turned down.
-  std::vector<CardId> awaited = cards_among(
-      decision, card.project_branches,
-      [](const Card& branch) { return branch.resolution != Resolution::with_masterplan; });
+  std::vector<CardId> awaited = turned_down_across_projects(decision);
   awaited.insert(awaited.end(), card.blocked_by.begin(), card.blocked_by.end());
   return cards_among(decision, awaited, [&](const Card& blocker) {
     return !holds_others_up(blocker) && blocker.resolution != Resolution::done &&

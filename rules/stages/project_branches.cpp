@@ -141,6 +141,17 @@ std::optional<Hold> hold_for_other_projects(Decision& decision) {
   return std::nullopt;
 }
 
+std::vector<CardId> in_order_of_landing(Decision& decision) {
+  std::vector<CardId> cards = decision.card().project_branches;
+  cards.push_back(decision.card().id);
+  Needs needs = needs_of_projects(decision);
+  // A project needs all that those before it need, and them too.
+  std::stable_sort(cards.begin(), cards.end(), [&](CardId one, CardId other) {
+    return needs[decision.card(one)->project].size() < needs[decision.card(other)->project].size();
+  });
+  return cards;
+}
+
 Due wait_for_project_branches(Decision& decision) {
   const auto open = cards_among(decision, decision.card().project_branches, &Card::is_open);
   if (open.empty()) return {};

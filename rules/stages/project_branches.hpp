@@ -25,6 +25,9 @@ Due gather_parts(Decision& decision);
 /// Nothing is delivered until all projects have passed, and then in the order of the blockers.
 std::optional<Hold> hold_for_other_projects(Decision& decision);
 
+/// The card and its projects' branches, each after those that it follows.
+std::vector<CardId> in_order_of_landing(Decision& decision);
+
 /// For a masterplan that would close now.
 Due wait_for_project_branches(Decision& decision);
 

@@ -4,6 +4,7 @@
 #include "effects/git/users_checkout.hpp"
 #include "effects/views/places.hpp"
 #include "events/support/text.hpp"
+#include "rules/policy/options.hpp"
 #include "rules/queries/resuming.hpp"
 #include "server/handlers.hpp"
 
@@ -103,6 +104,8 @@ Result<Outcome> preview_refinement(const RequestContext& context, const RunReque
 
 Result<Outcome> preview_new(RequestContext& context, const RunRequest& ask) {
   Preview preview = rules::preview_of(GRID_TRY(plan_new(context, ask)));
+  if (context.world.workspace().settings)
+    GRID_TRY(rules::change_options(context.world.workspace(), {}, ask.changes));
   if (preview.policy.commit != CommitPolicy::before) return preview;
   const fs::path root = GRID_TRY(root_for(context));
   preview.to_commit = files_to_commit(context.workspace.repo_at(root, context.path(), {}));

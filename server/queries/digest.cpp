@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "rules/queries/cards.hpp"
 #include "server/handlers.hpp"
 
 namespace grid::server {
@@ -34,7 +35,8 @@ void add_closed(Digest& digest, const RequestContext& context, const std::vector
 
 void add_open(Digest& digest, const RequestContext& context, std::optional<ProjectId> project) {
   for (const rules::Card* card : context.world.cards_in_memory()) {
-    if (!card->is_active() || (project && card->project != *project)) continue;
+    if (!card->is_active() || (project && !rules::shows_in(context.world, *card, *project)))
+      continue;
     if (!card->checkpoint) {
       digest.under_way += card->parent == 0 ? 1 : 0;
       continue;

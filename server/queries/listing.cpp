@@ -54,8 +54,8 @@ Result<Outcome> answer(RequestContext& context, const ListRequest& ask, TextInde
   if (context.is_present() && !words.empty()) texts.catch_up(world);
 
   const auto fits = [&](const rules::Card& card) {
-    return (!project || card.project == *project) && (type.empty() || card.type == type) &&
-           rules::is_listed(ask, world, card) &&
+    return (!project || rules::shows_in(world, card, *project)) &&
+           (type.empty() || card.type == type) && rules::is_listed(ask, world, card) &&
            (words.empty() || texts.mentions(card, words, context.read));
   };
   Pieces pieces(context.outlet);

@@ -52,6 +52,8 @@ BOOST_AUTO_TEST_CASE(each_repository_gets_its_own_work_in_the_order_of_the_block
   BOOST_TEST(card["project_branches"][0]["delivered"]["commit"] ==
              git_in(api, {"rev-parse", "stable"}));
   BOOST_TEST(has(calls("planner").at(0).prompt, "`api`"));
+  BOOST_TEST(has(calls("executor").at(1).prompt, "Added a module."));
+  BOOST_TEST(has(ctl({"card", "show", "4"}), "**Serve it**: Added a module."));
   BOOST_TEST(calls("integrator").size() == 1U);
   BOOST_TEST(calls("verifier").size() == 2U);
   BOOST_TEST(has(ctl({"replay", "1"}), "Serve it"));
@@ -95,6 +97,37 @@ BOOST_AUTO_TEST_CASE(the_other_projects_own_gate_holds_and_its_rejection_stops_t
 
   BOOST_TEST(has(stops_at("1", "human-action"), "will not be done"));
   BOOST_TEST(order_of_landings().empty());
+}
+
+BOOST_AUTO_TEST_CASE(
+    a_subcard_that_fails_elsewhere_shows_at_home_and_its_rejection_stops_the_rest) {
+  script("planner",
+         {"plan 'subcards: [{key: a, title: Serve it, project: api}, {key: b, title: Show it}]'"});
+  script("executor", {"[ $GRID_CARD != 2 ] || exit 1; work; review"});
+  BOOST_TEST(run_pipeline(4)["waiting"]["card"] == 2);
+  BOOST_TEST(has(ctl({"status"}), "gridctl retry 2"));
+  BOOST_TEST(has(ctl({"digest"}), "gridctl retry 2"));
+
+  ctl({"reject", "2"});
+
+  BOOST_TEST(has(stops_at("1", "human-action"), "2 (Serve it), which will not be done"));
+  BOOST_TEST(order_of_landings().empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_revert_undoes_every_project_and_a_second_one_pays_for_nothing) {
+  run_pipeline(0);
+  const std::size_t runs = calls("executor").size();
+
+  BOOST_TEST(has(ctl({"revert", "1"}), "Card 6 then reverts the masterplan's work in api"));
+  wait_done("5");
+  wait_done("6");
+  ctl({"revert", "4"});
+  wait_done("7");
+
+  BOOST_TEST(order_of_landings() == "4156");
+  BOOST_TEST(in_api() == "check.sh");
+  BOOST_TEST(!contains(landed(), "card3.py"));
+  BOOST_TEST(calls("executor").size() == runs);
 }
 
 BOOST_AUTO_TEST_CASE(work_that_is_left_on_branches_lands_with_one_command) {

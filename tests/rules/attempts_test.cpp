@@ -67,6 +67,19 @@ BOOST_AUTO_TEST_CASE(two_that_share_a_mistake_do_not_outvote_the_third) {
   BOOST_TEST(chosen() == 3U);
 }
 
+BOOST_AUTO_TEST_CASE(a_contradiction_that_the_reviewer_does_not_settle_waits_for_a_person) {
+  given_attempts({.attempts = 2});
+  finish_all();
+  comparison_finds({{2, 3}, {3, 2}});
+
+  play_on();
+
+  BOOST_TEST(has(card().checkpoint.value().message.text, "gridctl card choose"));
+  when(ChooseAttempt{3});
+  play_on();
+  BOOST_TEST((card().resolution == Resolution::done));
+}
+
 BOOST_AUTO_TEST_CASE(the_reviewer_cannot_choose_one_that_is_beaten) {
   given_attempts();
   finish_all();
@@ -106,6 +119,7 @@ BOOST_AUTO_TEST_CASE(a_person_at_the_gate_may_choose_another) {
   play_on();
   BOOST_TEST_REQUIRE(waits_at(CheckpointKind::review));
   BOOST_TEST(contains(rules::answering_commands(card()), "gridctl card choose 3"));
+  BOOST_TEST(has(card().checkpoint->message.text, "attempt 2; 3 fails the tests of 2"));
   BOOST_TEST(refusal(ChooseAttempt{4}) == "not_passed");
 
   when(ChooseAttempt{3});

@@ -213,7 +213,7 @@ void take_evidence(Decision& decision, Evidence evidence) {
   Verification found =
       score(std::move(evidence),
             {.empty_diff = progress.no_change || progress.delivered || card.spans_projects() ||
-                           card.config->manner == Manner::guided,
+                           card.reverts || card.config->manner == Manner::guided,
              .red_base = progress.accepts_red_base,
              .undoing = card.reverts.has_value()});
   add_excuses_of(card, found);
