@@ -10,6 +10,7 @@ namespace grid {
 namespace {
 
 constexpr int heartbeats_per_run = 20;
+constexpr int most_turns = 100;  // A step that is not answered would be asked for without end.
 constexpr CardId missions_per_sync = 50;
 
 /// The real rules decide every batch. Only the outside world is made up.
@@ -37,7 +38,7 @@ class Player {
                                         .text = text_of(title),
                                         .start = true,
                                         .is_mission = true}}));
-    while (world_.card(id)->is_busy()) {
+    for (int turn = 0; turn < most_turns && world_.card(id)->is_busy(); ++turn) {
       const rules::Card card = *world_.card(id);
       GRID_TRY(card.run ? play_run(card) : submit({.card = id, .action = outcome_of(card)}));
     }
@@ -68,6 +69,7 @@ class Player {
       ended.evidence = Evidence{tip, base, TestResult::passed};
       ended.evidence->proof.emplace();
     }
+    if (step.kind == StepKind::squash) ended.squashed = WorkSquashed{tip, hex(random_bytes(20))};
     if (step.kind == StepKind::deliver)
       ended.delivered = WorkDelivered{Delivery::merge, "main", tip, base, tip};
     if (step.kind == StepKind::clean_up) ended.removed = {tip};

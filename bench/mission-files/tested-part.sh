@@ -20,7 +20,7 @@ class Double(unittest.TestCase):
         self.assertEqual($part.double(3), 6)
 END
   flock --shared "$(dirname "$0")/gate" true
-  printf '## Review\n### Summary\nDone.\n### Changes\nA part.\n'
+  printf '## Summary\nDone.\n\n## Review\n### Summary\nDone.\n### Changes\nA part.\n'
   printf '### How to verify\nRun the tests.\n### Risks\nNone.\n'
 else
   printf '%s\n' '## Verification' 'It holds.' '```grid' 'verdict: pass' '```'

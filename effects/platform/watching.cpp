@@ -22,6 +22,7 @@ Change::Kind kind_of_change(std::uint32_t mask) {
   if ((mask & IN_Q_OVERFLOW) != 0) return changes_lost;
   if ((mask & own_end) != 0) return folder_gone;
   if ((mask & IN_IGNORED) != 0) return watch_ended;
+  if ((mask & IN_ACCESS) != 0) return read;
   return (mask & arrivals) != 0 ? arrived : changed;
 }
 
@@ -41,7 +42,7 @@ std::optional<int> watch_entries(const Fd& watches, const fs::path& folder) {
 }
 
 std::optional<int> watch_opening(const Fd& watches, const fs::path& folder) {
-  return add_watch(watches, folder, IN_OPEN | IN_ONLYDIR | IN_DONT_FOLLOW);
+  return add_watch(watches, folder, IN_OPEN | IN_ACCESS | IN_ONLYDIR | IN_DONT_FOLLOW);
 }
 
 void end_watch(const Fd& watches, int watch) {

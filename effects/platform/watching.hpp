@@ -13,12 +13,12 @@ Fd open_watches();
 std::optional<int> watch_next_write(const Fd& watches, const fs::path& folder);
 /// For entries that come, go, or have been written.
 std::optional<int> watch_entries(const Fd& watches, const fs::path& folder);
-/// For files in it that are opened. A change with no name says that the folder itself was.
+/// For files in it that are opened or read. A change with no name is of the folder itself.
 std::optional<int> watch_opening(const Fd& watches, const fs::path& folder);
 void end_watch(const Fd& watches, int watch);
 
 struct Change {
-  enum class Kind { arrived, changed, folder_gone, watch_ended, changes_lost };
+  enum class Kind { arrived, changed, read, folder_gone, watch_ended, changes_lost };
   Kind kind = Kind::changed;
   int watch = 0;
   std::string name;

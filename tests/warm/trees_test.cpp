@@ -73,6 +73,14 @@ BOOST_AUTO_TEST_CASE(a_set_up_that_builds_runs_again_for_other_sources) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_script_at_the_top_does_not_run_again_for_a_new_file_beside_it) {
+  commit({{"install.sh", install}});
+  begin("bubblewrap", "sh install.sh", is_installed);
+  quick();
+  quick();
+  BOOST_TEST(runs_of("setup") == 0U);
+}
+
 BOOST_AUTO_TEST_CASE(a_spoiled_or_missing_store_is_made_again) {
   begin("off", install, is_installed);
   quick();

@@ -111,10 +111,12 @@ void InputWatch::listen(const std::stop_token& stop) {
 
 void InputWatch::take_changes() {
   for (const os::Change& change : os::read_changes(watches_)) {
-    if (change.kind != os::Change::Kind::changed) {
+    const bool is_read = change.kind == os::Change::Kind::read;
+    if (change.kind != os::Change::Kind::changed && !is_read) {
       is_complete_ = false;
     } else if (change.name.empty()) {
-      listed_.insert(folders_[change.watch]);
+      // Many programs open a folder only to come back to it.
+      if (is_read) listed_.insert(folders_[change.watch]);
     } else if (const auto found = before_.find(folders_[change.watch] + change.name);
                found != before_.end() && found->second == fs::file_type::regular) {
       opened_.insert(found->first);
