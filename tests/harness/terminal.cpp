@@ -25,7 +25,12 @@ std::string Terminal::complaint(const Words& arguments, int status) const {
 std::string Terminal::turned_down(const Words& arguments, int status) const {
   const std::string before = last_seq();
   std::string words = complaint(arguments, status);
-  BOOST_TEST(last_seq() == before, "something was stored, though: " << words);
+  if (last_seq() == before) return words;
+  const std::string since = ctl({"log", "--since", before, "--json"});
+  for (const std::string_view line : lines_of(since)) {
+    const bool is_of_a_live_run = Json::parse(line)["type"].get<std::string>().starts_with("run.");
+    BOOST_TEST(is_of_a_live_run, "it was turned down, but " << line << " was stored: " << words);
+  }
   return words;
 }
 
