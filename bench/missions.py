@@ -2,7 +2,7 @@
 
 `waves` compares one pipeline with mission-files/by-hand.sh, which runs the same agents and tests,
 makes the same worktrees, commits and merges, and must land the same files. With instant agents the
-ratio shows Grid's own work. It calls git about 30 times for each card, to the script's 12, to check
+ratio shows Grid's own work. It calls git about 60 times for each card, to the script's 12, to check
 the work, keep the user's files safe and survive a crash, and it syncs what the script does not.
 The proof is off, since the script has none.
 

@@ -31,6 +31,7 @@ from peers.writes import writes
 from polling import pull_requests
 from reading_results import test_results
 from recall import learnings
+from runners import remote_runs, runner_bundle, runner_card
 from sandboxing import sandbox
 from scale import scale
 from waiting import together, warm_card, warm_tree
@@ -51,6 +52,8 @@ BENCHMARKS: dict[str, Callable[[Workspace], list[Figure]]] = {
     "warm-tree": warm_tree,
     "attempts": attempts,
     "live-runs": live_runs,
+    "remote-runs": remote_runs,
+    "runner-bundle": runner_bundle,
     "pull-requests": pull_requests,
     "sandbox": sandbox,
     "learnings": learnings,
@@ -63,7 +66,9 @@ PEERS = {
     "writes": isolated(writes),
     "recovery": isolated(recovery),
 }
-CHOICES = (f"{', '.join(BENCHMARKS)} (default: all of those); "
+IN_A_CLUSTER = {"runner-card": runner_card}
+ALL = BENCHMARKS | PEERS | IN_A_CLUSTER
+CHOICES = (f"{', '.join(BENCHMARKS)} (default: all of those); {', '.join(IN_A_CLUSTER)}; "
            f"{', '.join(PEERS)} (peers: all of those)")
 
 
@@ -78,7 +83,7 @@ def parse_arguments() -> tuple[Path, Path | None, list[str]]:
     arguments = parser.parse_args()
     names: list[str] = []
     for name in arguments.names or BENCHMARKS:
-        if name not in (*BENCHMARKS, *PEERS, "peers"):
+        if name not in (*ALL, "peers"):
             parser.error(f"there is no benchmark {name}; choose from {CHOICES}")
         names += PEERS if name == "peers" else [name]
     builds = [arguments.bin, arguments.beside] if arguments.beside else [arguments.bin]
@@ -98,7 +103,7 @@ def main() -> int:
         print(f"Measuring {name}", file=sys.stderr)
         try:
             with scratch_workspace(programs, other_build) as workspace:
-                results[name] = (BENCHMARKS | PEERS)[name](workspace)
+                results[name] = ALL[name](workspace)
         except (BenchError, OSError) as error:
             print(f"{name} failed: {error}", file=sys.stderr)
             failed = True

@@ -6,7 +6,7 @@ set_target_properties(grid-codegen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_C
 set(generated_root ${PROJECT_BINARY_DIR}/generated)
 set(generated ${generated_root}/events/schema)
 file(MAKE_DIRECTORY ${generated})
-set(schemas common mission settings work results events commands record rpc)
+set(schemas common mission settings work results events commands record rpc transport)
 foreach(schema IN LISTS schemas)
   list(APPEND inputs ${CMAKE_CURRENT_SOURCE_DIR}/schema/${schema}.capnp)
   foreach(ending capnp.h capnp.c++ hpp codec.hpp codec.cpp)

@@ -41,6 +41,8 @@ struct Home {
   fs::path homes() const { return folder() / "homes"; }
   /// What is kept for each project: its settings, and its environment less any secret.
   fs::path projects() const { return folder() / "projects"; }
+  /// A folder that it has only as a run sees it, in a sandbox or on a runner.
+  fs::path mark() const { return folder() / "in-the-sandbox"; }
   /// The socket, locks and the daemon's own messages. Its owner's alone.
   fs::path daemon() const { return folder() / "daemon"; }
 };

@@ -21,6 +21,7 @@ install(FILES gridd@.service DESTINATION lib/systemd/user)
 
 set(share ${CMAKE_INSTALL_DATADIR})
 install(FILES apparmor.d/grid DESTINATION ${share}/grid/apparmor.d)
+install(DIRECTORY kubernetes DESTINATION ${share}/grid)
 foreach(name gridctl grid)
   install(FILES completion.bash DESTINATION ${share}/bash-completion/completions RENAME ${name})
   install(FILES completion.fish DESTINATION ${share}/fish/vendor_completions.d RENAME ${name}.fish)

@@ -17,3 +17,22 @@ conda_program_folder() (
   fi
   echo "$folder/bin"
 )
+
+# Installs what tests/workers/one-node.sh starts, once, and prints the folder. Debian's packages are
+# only unpacked, so that they start no service.
+cluster_tools_folder() (
+  folder=$(cache_folder)/cluster-$1
+  mkdir -p "$(cache_folder)" && exec 9>"$folder.lock" && flock 9 || exit
+  if [[ ! -e $folder/installed ]]; then
+    command -v micromamba >/dev/null || exit
+    say "Installing Kubernetes $1 into $folder"
+    rm -rf "$folder"
+    micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge \
+      "kubernetes-server=$1" "kubernetes-client=$1" "kubernetes-node=$1" etcd >&2 || exit
+    cd "$folder" && apt-get update -qq >&2 || exit
+    apt-get download -qq containerd containernetworking-plugins >&2 || exit
+    for package in *.deb; do dpkg --extract "$package" debian || exit; done
+    touch installed
+  fi
+  echo "$folder"
+)

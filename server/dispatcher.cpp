@@ -1,7 +1,10 @@
 #include "server/dispatcher.hpp"
 
+#include <fmt/core.h>
+
 #include "events/support/catching.hpp"
 #include "rules/commands/permissions.hpp"
+#include "rules/policy/options.hpp"
 #include "rules/queries/cards.hpp"
 #include "server/handlers.hpp"
 
@@ -23,6 +26,28 @@ Result<Author> identify(const RequestContext& context, const Peer& peer) {
     author.name = "assistant";
   }
   return author;
+}
+
+/// A worker is another machine, and learns nothing of the board but its own card and that one's
+/// masterplan and subcards. What it may change is for the rules to say, as for any agent.
+Result<> keep_worker_to_its_card(const RequestContext& context, const Row& row) {
+  const rules::Card* own = context.world.card(context.author.card);
+  const Ask& ask = context.request.ask;
+  if (own == nullptr || context.author.run == 0 || !rules::names_a_runner(own->settings()))
+    return {};
+  if (row.kind == Kind::control || ask.as<NewCardRequest>() != nullptr ||
+      ask.as<HearRequest>() != nullptr)
+    return {};
+  const auto ref = ask.visit([](const auto& request) -> std::optional<std::string> {
+    if constexpr (requires { request.ref; }) return request.ref;
+    return std::nullopt;
+  });
+  if (ref && ref->empty() && row.kind == Kind::command) return {};
+  const CardId named = ref ? rules::number_in(*ref).value_or(0) : 0;
+  const bool is_near = named != 0 && (named == own->parent || contains(own->family(), named));
+  if (is_near && row.kind != Kind::board_query) return {};
+  return refused("agent_not_allowed", "from a runner, only your own card can be reached",
+                 fmt::format("name it by its number, as in `gridctl card show {}`", own->id));
 }
 
 /// An agent's variables would lift its own budget and gates.
@@ -76,6 +101,7 @@ Result<Outcome> Dispatcher::dispatch(RequestContext& context, const Peer& peer) 
   context.world = engine_.look().for_browsing();
   context.author = GRID_TRY(identify(context, peer));
   GRID_TRY(rules::admit(context.author, row.callers));
+  GRID_TRY(keep_worker_to_its_card(context, row));
   context.tense = context.request.at && tense_ == Tense::present ? Tense::past : tense_;
   GRID_TRY(context.is_present() ? offer_shell(context, row.kind) : go_back(context, row));
   if (!row.is_query()) {

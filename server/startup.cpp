@@ -100,7 +100,7 @@ void Startup::fail(const Error& error, StartStatus status) {
 }
 
 bool is_part_of_a_run(const Home& home) {
-  if (sandbox::is_inside(home)) return true;
+  if (is_there(home.mark())) return true;
   const auto place = supervised_place(::getpid(), home.folder());
   return place && place->has_value();
 }

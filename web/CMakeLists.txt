@@ -11,6 +11,7 @@ set_target_properties(grid-codegen-typescript PROPERTIES
 # Beside the sources, like node_modules, where tsc and an editor find it whatever the preset.
 set(types ${CMAKE_CURRENT_SOURCE_DIR}/generated)
 file(GLOB schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/events/schema/*.capnp)
+list(FILTER schemas EXCLUDE REGEX "/transport\\.capnp$")
 add_custom_command(
   OUTPUT ${types}/schema.ts
   COMMAND ${CMAKE_COMMAND} -E make_directory ${types}

@@ -152,6 +152,7 @@ Result<Fd> reach_daemon(const Home& home) {
 Result<Fd> reach_or_start_daemon(const Home& home, const Patience& patience) {
   const auto deadline = Clock::now() + start_limit;
   Result<Fd> socket = reach_daemon(home);
+  if (is_absent(socket) && is_there(home.mark())) return reach_from_a_run(home, patience);
   for (int killed = 0; is_absent(socket);) {
     if (Clock::now() >= deadline || killed == most_killed_launches) {
       return failed("daemon_unreachable", "the daemon does not come up",

@@ -63,6 +63,7 @@ std::vector<Flag> with_card_flags(std::vector<Flag> flags) {
        {"base", "BRANCH", "The branch to start from and deliver to"},
        delivery,
        {"workspace-mode", "MODE", "Work in a worktree, on a branch of the checkout, or on main"},
+       {"runner", "NAME", "Where its agents and tests run; local is this machine"},
        {"contract", "on|off", "Whether its agents must write the usual sections"},
        {"skip-plan-approval", "", "Do not wait for a person at the plan"},
        {"skip-human-review", "", "Do not wait for a person at the review"},
@@ -507,13 +508,13 @@ const std::vector<Command> table = {
      .topic = cards,
      .summary = "Change a card's text, options, links or schedule",
      .operands = {ref},
-     .flags =
-         with_board_flags({{"title", "TITLE", "The new title"},
-                           body,
-                           body_file,
-                           {"commit-message", "TEXT", "For the commit that its work becomes"},
-                           {"reset", "OVERRIDE",
-                            "Undo account, base, delivery, workspace-mode, gates, pins, or all"}}),
+     .flags = with_board_flags(
+         {{"title", "TITLE", "The new title"},
+          body,
+          body_file,
+          {"commit-message", "TEXT", "For the commit that its work becomes"},
+          {"reset", "OVERRIDE",
+           "Undo account, base, delivery, workspace-mode, gates, pins, attempts, runner, or all"}}),
      .details =
          "What is not given stays. Turn a switch off with =false, and clear a link with \"\".\n"
          "Here --project moves a card that is in Inbox to that project.",

@@ -163,6 +163,7 @@ Result<CardChanges> card_changes_of(const Arguments& arguments) {
     changes.contract = GRID_TRY(find_name(*contract, positions, "--contract value")) == 1;
   }
   GRID_TRY(add_attempts(arguments, changes));
+  changes.runner = arguments.text("runner");
   changes.resets = GRID_TRY(resets_of(arguments));
   changes.schedule = GRID_TRY(schedule_changes_of(arguments));
   return changes;

@@ -4,15 +4,16 @@
 
 #include <algorithm>
 
+#include "effects/context/reach.hpp"
+#include "effects/context/remote/trips.hpp"
+#include "effects/context/remote/workers.hpp"
 #include "effects/git/crypt.hpp"
 #include "effects/git/hooks.hpp"
 #include "effects/sandbox/agents_places.hpp"
 #include "effects/sandbox/network/hosts.hpp"
 #include "effects/sandbox/network/refusals.hpp"
-#include "effects/sandbox/network/registries.hpp"
 #include "effects/sandbox/places.hpp"
 #include "effects/sandbox/refused_paths.hpp"
-#include "effects/steps/product.hpp"
 #include "effects/testing/own_code.hpp"
 #include "events/support/text.hpp"
 
@@ -21,13 +22,9 @@ namespace {
 
 using sandbox::Use;
 
-fs::path homes_of(const WorkspaceContext& workspace, CardId card) {
-  return workspace.home.homes() / std::to_string(card);
-}
-
 /// What an executor installs or sets outside its tree must not reach the checks.
 fs::path own_home_for(const EffectContext& context, const fs::path& folder) {
-  return homes_of(context.workspace(), context.card().id) /
+  return context.workspace().homes_of(context.card().id) /
          (folder == context.worktree().path ? "work" : "checks");
 }
 
@@ -92,42 +89,6 @@ sandbox::Bounds accounts_bounds(const EffectContext& context, const AgentAccount
   return bounds;
 }
 
-fs::path refused_hosts_of(const EffectContext& context) {
-  return context.folder() / "refused-hosts";
-}
-
-/// To no host yet. A proxy whose address a restart has lost must not be gone past.
-Result<network::Reach> empty_reach(const EffectContext& context) {
-  const auto project = context.project_environment();
-  Environment proxies = project->with_stand_ins();
-  std::erase_if(proxies,
-                [](const auto& each) { return !contains(network::proxy_settings, each.first); });
-  GRID_TRY(project->require(proxies, {}));
-  return network::Reach{.user = project->variables};
-}
-
-Result<network::Reach> projects_reach(const EffectContext& context) {
-  network::Reach reach = GRID_TRY(empty_reach(context));
-  reach.refusals = refused_hosts_of(context);
-  // Where cards work in the user's checkout, their agents could have written its settings.
-  const bool is_out_of_reach = context.settings().workspace_mode == WorkspaceMode::worktree;
-  reach.allowed =
-      network::own_registries(reach.user, is_out_of_reach ? context.repo().root : fs::path());
-  for (const auto* hosts : {&network::common_registries(), &context.settings().allow_hosts})
-    reach.allowed.insert(reach.allowed.end(), hosts->begin(), hosts->end());
-  return reach;
-}
-
-/// With `network` off no setting would allow a host, so refusals are not noted.
-Result<network::Reach> agents_reach(const EffectContext& context, Role role,
-                                    const AgentAccount& account, const Environment& variables) {
-  network::Reach reach =
-      GRID_TRY(account.account.network ? projects_reach(context) : empty_reach(context));
-  for (const std::string& host : api_hosts(account, variables)) reach.allowed.push_back(host);
-  if (rules::is_black_box(role)) reach.allowed.push_back(server_url_for(context));
-  return reach;
-}
-
 Result<sandbox::Bounds> bounds_for(const EffectContext& context, const AgentAccount& account,
                                    const Program& program, Use use, const git::OwnState& git) {
   sandbox::Bounds bounds = accounts_bounds(context, account, program.environment);
@@ -170,7 +131,7 @@ Result<Program> confine_hook(const EffectContext& context, Program program,
 }  // namespace
 
 fs::path agents_state(const EffectContext& context, Role role) {
-  return homes_of(context.workspace(), context.card().id) / "agents" / name_of(role);
+  return context.workspace().homes_of(context.card().id) / "agents" / name_of(role);
 }
 
 Result<Program> confine_agent(const EffectContext& context, Role role, const AgentAccount& account,
@@ -213,6 +174,11 @@ std::shared_ptr<const git::HookContext> hook_context_for(const EffectContext& co
   hooks->calls = context.workspace().home.folder() / "git-calls";
   hooks->environment = context.environment();
   hooks->makes_steps = rules::is_to_be_squashed(context.card());
+  if (runs_elsewhere(context)) {
+    hooks->run_elsewhere = [context](Program program, const fs::path& state) {
+      return run_hook_elsewhere(context, std::move(program), state);
+    };
+  }
   if (account_of(context).account.sandbox == Sandbox::off) return hooks;
   hooks->confine = [context](Program program, const git::OwnState& git) {
     return confine_hook(context, std::move(program), git);
@@ -236,11 +202,14 @@ fs::path sandbox_home(const EffectContext& context, const fs::path& folder) {
 bool keeps_cards_apart(const EffectContext& context) {
   const AgentAccount account = account_of(context);
   const std::vector<std::string>& hosts = context.settings().allow_hosts;
-  return account.account.sandbox != Sandbox::off && account.writable.empty() &&
+  const bool is_enclosed = account.account.sandbox != Sandbox::off && account.writable.empty();
+  return (is_enclosed || runs_elsewhere(context)) &&
          std::none_of(hosts.begin(), hosts.end(), leads_to_this_machine);
 }
 
 std::string describe_sandbox(const EffectContext& context) {
+  if (runs_elsewhere(context))
+    return describe_runner(context) + join(context.settings().allow_hosts, " ");
   const AgentAccount account = account_of(context);
   return join({std::string(name_of(account.account.sandbox)), join(account.readable, ":"),
                join(account.writable, ":"), join(context.settings().allow_hosts, " ")},
@@ -248,6 +217,7 @@ std::string describe_sandbox(const EffectContext& context) {
 }
 
 std::vector<Refusal> refusals_of(const EffectContext& context, std::string_view complaints) {
+  if (runs_elsewhere(context)) return network::refused_hosts(refused_hosts_of(context), complaints);
   const AgentAccount account = account_of(context);
   if (account.account.sandbox == Sandbox::off) return {};
   const Environment variables = context.environment();
@@ -263,7 +233,8 @@ std::vector<Refusal> refusals_of(const EffectContext& context, std::string_view 
 }
 
 void remove_homes(const WorkspaceContext& workspace, CardId card) {
-  remove_tree(homes_of(workspace, card));
+  dismiss_worker(workspace, card);
+  remove_tree(workspace.homes_of(card));
 }
 
 }  // namespace grid

@@ -35,7 +35,7 @@ std::string describe_sandbox(const EffectContext& context);
 /// those that failed.
 std::vector<Refusal> refusals_of(const EffectContext& context, std::string_view complaints);
 
-/// Removes all that the card's programs have written outside their trees.
+/// Removes all that the card's programs have written outside their trees, and its worker.
 void remove_homes(const WorkspaceContext& workspace, CardId card);
 
 }  // namespace grid

@@ -21,7 +21,11 @@ Wait wait_for_turn(const rules::Card& card, TestRuns tests, const Job& job) {
                              ? "waiting for cores or memory that other cards' tests use"
                              : "waiting for another card's tests (parallel_tests is off)";
   if (card.is_in(StepKind::deploy)) activity = "waiting for another card's deployment";
-  return {.activity = activity, .lasts = [&job] { return job.awaits_turn(); }};
+  return {.ask = [&job, activity] { return std::string(job.awaits_turn() ? activity : ""); }};
+}
+
+Wait wait_for_runner(const Job& job) {
+  return {.ask = [&job] { return job.hindrance(); }};
 }
 
 Waits::Noted Waits::note(CardId card, Wait wait) {
@@ -37,7 +41,8 @@ std::optional<Wait> Waits::of(CardId card) const {
   const std::lock_guard lock(mutex_);
   for (auto [first, end] = waits_.equal_range(card); end != first;) {
     const Wait& wait = (--end)->second;
-    if (!wait.lasts || wait.lasts()) return Wait{wait.activity, wait.problem};
+    std::string activity = wait.ask ? wait.ask() : wait.activity;
+    if (!activity.empty()) return Wait{std::move(activity), wait.problem};
   }
   return std::nullopt;
 }

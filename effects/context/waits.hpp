@@ -16,9 +16,10 @@
 namespace grid {
 
 struct Wait {
-  std::string activity;         // "waiting for ..."
-  std::string problem;          // Set if only a person can end it, and says how.
-  std::function<bool()> lasts;  // For one that ends unseen by whoever noted it. Quick.
+  std::string activity;  // "waiting for ..."
+  std::string problem;   // Set if only a person can end it, and says how.
+  /// For one that changes or ends unseen by whoever noted it: the activity, or nothing. Quick.
+  std::function<std::string()> ask;
 };
 
 /// `holding` names something on the full disk.
@@ -28,6 +29,8 @@ Wait wait_for_log(const Error& error);
 enum class TestRuns { one_at_a_time, side_by_side };
 /// For a started job of the card's step, which must outlive the wait.
 Wait wait_for_turn(const rules::Card& card, TestRuns tests, const Job& job);
+/// Likewise, for any job.
+Wait wait_for_runner(const Job& job);
 
 /// Thread-safe. It is always held by a shared_ptr.
 class Waits : public std::enable_shared_from_this<Waits> {

@@ -40,6 +40,8 @@ struct WorkspaceContext {
 
   /// Holds the notes and jobs of the card's latest run or step.
   fs::path card_folder(CardId card) const;
+  /// Holds what its programs write outside their trees.
+  fs::path homes_of(CardId card) const { return home.homes() / std::to_string(card); }
   /// The job of the card's dev server. A note beside it, whose name begins the same, has its
   /// address.
   fs::path server_folder(CardId card) const { return card_folder(card) / "server"; }

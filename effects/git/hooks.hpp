@@ -20,6 +20,8 @@ struct HookContext {
   bool makes_steps = false;
   /// Puts a program in the card's sandbox. Empty if it has none.
   std::function<Result<Program>(Program, const OwnState&)> confine;
+  /// Runs a hook on the card's runner, with a folder of git's state. Empty if it has none.
+  std::function<Result<Finished>(Program, const fs::path& state)> run_elsewhere;
 
   /// The repository's settings, read again when its file changes. Thread-safe.
   Result<std::shared_ptr<const Config>> config(const Repo& repo) const;

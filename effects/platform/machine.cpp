@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <sys/utsname.h>
 #include <algorithm>
 
 #include "events/support/text.hpp"
@@ -51,6 +52,24 @@ Usage usage_of_children() {
   ::getrusage(RUSAGE_CHILDREN, &used);
   return {.cpu = duration_of(used.ru_utime) + duration_of(used.ru_stime),
           .memory = static_cast<std::uint64_t>(used.ru_maxrss) * 1024};
+}
+
+std::uint64_t kills_for_memory() {
+  constexpr std::string_view name = "oom_kill ";
+  for (const char* file :
+       {"/sys/fs/cgroup/memory.events", "/sys/fs/cgroup/memory/memory.oom_control"}) {
+    const std::string counts = read_file(file).value_or("");
+    for (const std::string_view line : lines_of(counts)) {
+      if (line.starts_with(name)) return parse_count(line.substr(name.size())).value_or(0);
+    }
+  }
+  return 0;
+}
+
+std::string processor() {
+  utsname system{};
+  ::uname(&system);
+  return system.machine;
 }
 
 }  // namespace grid::os

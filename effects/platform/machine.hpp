@@ -16,4 +16,9 @@ struct Usage {
 /// Of the children that have been reaped, and of those that they reaped.
 Usage usage_of_children();
 
+/// How many processes of this one's control group were killed for lack of memory.
+std::uint64_t kills_for_memory();
+/// As `uname -m` says it.
+std::string processor();
+
 }  // namespace grid::os

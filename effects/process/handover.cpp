@@ -11,7 +11,8 @@ namespace grid {
 namespace {
 
 /// An order is these fields, the arguments, then each variable's name and value, all between
-/// null bytes. The format guards against a supervisor of another release beside a running daemon.
+/// null bytes, and last any trip. The format guards against a supervisor of another release beside
+/// a running daemon.
 enum Field : std::size_t {
   format,
   detached,
@@ -23,10 +24,11 @@ enum Field : std::size_t {
   turn_overdue,
   folder,
   deadline,
+  trip_bytes,
   argument_count,
   first_argument,
 };
-constexpr std::string_view current_format = "2";
+constexpr std::string_view current_format = "3";
 
 /// The supervisor works in the root folder, so that it keeps no other in use.
 std::string from_root(const fs::path& path) {
@@ -50,14 +52,18 @@ std::string encode_order(const Order& order) {
   fields[turn_overdue] = std::to_string(turn.overdue.count());
   fields[folder] = from_root(program.folder);
   fields[deadline] = std::to_string(program.deadline.count());
+  fields[trip_bytes] = std::to_string(order.spec.trip.size());
   fields[argument_count] = std::to_string(program.argv.size());
   fields.insert(fields.end(), program.argv.begin(), program.argv.end());
   for (const auto& [name, value] : program.environment) fields.insert(fields.end(), {name, value});
-  return join(fields, std::string_view("\0", 1));
+  return join(fields, std::string_view("\0", 1)) + order.spec.trip;
 }
 
 Result<Order> decode_order(std::string_view bytes) {
-  const std::vector<std::string_view> fields = split(bytes, '\0');
+  std::vector<std::string_view> fields = split(bytes, '\0');
+  const auto trip_size = fields.size() > trip_bytes ? parse_count(fields[trip_bytes]) : 0;
+  const std::size_t trip_start = bytes.size() - std::min(trip_size.value_or(0), bytes.size());
+  fields = split(bytes.substr(0, trip_start), '\0');
   const bool known = fields.size() > first_argument && fields[format] == current_format;
   const auto count = known ? parse_count(fields[argument_count]) : std::nullopt;
   if (!count || *count > fields.size() - first_argument) {
@@ -71,6 +77,7 @@ Result<Order> decode_order(std::string_view bytes) {
   Order order{.spec = {.merge_output = !fields[merge_output].empty(), .turn = turn},
               .detached = !fields[detached].empty(),
               .stopped = !fields[stopped].empty()};
+  order.spec.trip = bytes.substr(trip_start);
   Program& program = order.spec.program;
   program.folder = fields[folder];
   program.deadline = Duration(parse_count(fields[deadline]).value_or(0));

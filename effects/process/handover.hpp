@@ -12,6 +12,15 @@ inline constexpr std::string_view supervisor_name = "grid-supervisor";
 /// Not SIGTERM: that is how a machine shuts down, after which a job is lost rather than stopped.
 inline constexpr int stop_signal = SIGUSR1;
 
+/// A courier works in its job's folder, and listens there for calls to bring the work home.
+namespace courier {
+inline constexpr int trip_file = 3;
+inline constexpr int record_file = 4;  // It enters how the job has ended.
+inline constexpr const char* hindrance_name = "hindrance";
+/// From an interrupt, for the job's end to be seen and its work to be fetched.
+inline constexpr Duration stop_patience = std::chrono::seconds(20);
+}  // namespace courier
+
 struct Order {
   JobSpec spec;           // Its input comes as a file instead.
   bool detached = false;  // The supervisor leaves its parent, who then has nothing to reap.

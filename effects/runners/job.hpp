@@ -24,6 +24,9 @@ struct JobSpec {
   Turn turn;
   /// If set, a pseudo-terminal that stands for its input and output. It ends when that hangs up.
   fs::path terminal;
+  /// If set, the program is a courier, which has the job run elsewhere and says how it ended.
+  /// This is its encoded Trip. Like the environment, it is never written to disk.
+  std::string trip;
 };
 
 struct JobExit {
@@ -55,7 +58,11 @@ class Job {
   virtual Result<> start(const JobSpec& spec) const = 0;
   /// Whether it is started, and its program has yet to run. Quick.
   virtual bool awaits_turn() const = 0;
-  /// Interrupts, terminates, then kills all of it, within 10 seconds. Returns at once.
+  /// What its runner waits for, such as room in a cluster. Empty if nothing. Quick.
+  virtual std::string hindrance() const = 0;
+  /// Returns once the daemon's tree has all that the job has written to its own so far.
+  virtual Result<> bring_work_home() const = 0;
+  /// Interrupts, terminates, then kills all of it, within 30 seconds. Returns at once.
   virtual void stop() const = 0;
   /// Blocks, without polling, until nothing of the started job is left.
   virtual JobExit wait() const = 0;

@@ -8,6 +8,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "effects/platform/sockets.hpp"
 #include "effects/process/child.hpp"
 #include "effects/process/handover.hpp"
 #include "effects/process/output.hpp"
@@ -104,7 +105,9 @@ Result<> hand_over(const fs::path& folder, const std::string& token, const JobSp
   SupervisorFiles files = GRID_TRY(create_files(folder, token, spec));
   files.gate = std::move(gate);
   const bool stopped = read_file(folder / early_stop_name) == token;
-  return run_supervisor(folder, {.spec = spec, .detached = true, .stopped = stopped}, files);
+  Order order{.spec = spec, .detached = true, .stopped = stopped};
+  if (!spec.trip.empty()) order.spec.program.folder = folder;
+  return run_supervisor(folder, order, files);
 }
 
 Time modified_at(const fs::path& path) {
@@ -133,6 +136,20 @@ Result<> LocalJob::start(const JobSpec& spec) const {
 bool LocalJob::awaits_turn() const {
   const JobRecord record = record_in(folder_).value_or(JobRecord{});
   return record.token == token_ && record.tree && record.tree->program.pid == 0 && !record.exit;
+}
+
+std::string LocalJob::hindrance() const {
+  return read_file(folder_ / courier::hindrance_name).value_or("");
+}
+
+Result<> LocalJob::bring_work_home() const {
+  const Result<Fd> call = os::socket_in(folder_, SOCK_STREAM, ::connect);
+  if (!call) return {};  // It runs here, or has ended.
+  await_readable({call->get()}, instant_after(std::chrono::minutes(2)));
+  char answer = 0;
+  if (::recv(call->get(), &answer, 1, MSG_DONTWAIT) == 1) return {};
+  return failed("work_not_home", "the work could not be fetched from the runner",
+                "carry on: it is fetched again by itself");
 }
 
 void LocalJob::stop() const {

@@ -18,6 +18,8 @@ class LocalJob final : public Job {
   bool was_started() const override;
   Result<> start(const JobSpec& spec) const override;
   bool awaits_turn() const override;
+  std::string hindrance() const override;
+  Result<> bring_work_home() const override;
   void stop() const override;
   JobExit wait() const override;
   std::string input() const override;

@@ -7,6 +7,8 @@
 #include <mutex>
 
 #include "effects/context/confinement.hpp"
+#include "effects/context/remote/trips.hpp"
+#include "effects/context/remote/workers.hpp"
 #include "effects/context/whereabouts.hpp"
 #include "effects/git/inspect.hpp"
 #include "effects/git/screen/tokens.hpp"
@@ -78,6 +80,7 @@ class AgentRun final : public LiveRun {
     Proposal proposal;
     ObserveRun seen = identity(proposal.blobs);
     seen.last_activity = job_->was_started() ? job_->last_output() : Time{};
+    if (!job_->hindrance().empty()) seen.last_activity = now();  // The silence is not its own.
     // Output that is recent enough spares the walk through the worktree.
     if (now() - seen.last_activity > context_.settings().runs.warn_after / 4) {
       const Time changed = git::last_change(context_.repo(), context_.working_folder());
@@ -124,7 +127,7 @@ class AgentRun final : public LiveRun {
     variables["GRID_EFFORT"] = run_.inherits_effort ? "" : name_of(run_.effort);
     if (rules::is_black_box(run_.role)) {
       variables["GRID_URL"] = server_url_for(context_);
-      variables["GRID_BROWSER"] = find_browser(variables["PATH"]);
+      variables["GRID_BROWSER"] = runs_elsewhere(context_) ? "" : find_browser(variables["PATH"]);
     }
     program.deadline = context_.settings().runs.max;
     return program;
@@ -138,10 +141,19 @@ class AgentRun final : public LiveRun {
     return make_folder(context_.working_folder());
   }
 
+  Result<JobSpec> spec_for(const AgentAccount& account, const AgentOrder& told,
+                           Program program) const {
+    if (runs_elsewhere(context_))
+      return agents_trip(context_, run_.role, account, told, std::move(program));
+    return JobSpec{GRID_TRY(confine_agent(context_, run_.role, account, told, std::move(program)))};
+  }
+
   Result<> launch() {
     GRID_TRY(require_repository(context_.workspace(), context_.world(), context_.card().project));
     if (rules::is_black_box(run_.role)) GRID_TRY(ready_to_look());
-    const AgentAccount account = GRID_TRY(context_.workspace().settings.account(run_.account));
+    AgentAccount account = GRID_TRY(context_.workspace().settings.account(run_.account));
+    const bool is_remote = runs_elsewhere(context_);
+    if (is_remote) account.account.sandbox = Sandbox::bubblewrap;  // It needs none of its own.
     AgentOrder told = order();
     GRID_TRY(require_credentials(context_, account, told));
     told.deadline = context_.settings().runs.max;
@@ -153,11 +165,12 @@ class AgentRun final : public LiveRun {
       return failed("prompt_too_large", describe_refusal(prompt));
     }
     program.input = std::move(prompt.text);
-    const std::string version = GRID_TRY(check_agent(account, told, program));
+    if (is_remote) GRID_TRY(check_login(account, told.guidance, program.environment));
+    const std::string version = is_remote ? "" : GRID_TRY(check_agent(account, told, program));
     // An adopter reads the output by this, whatever has become of the account by then.
     GRID_TRY(context_.once("kind", [&] { return std::string(name_of(account.account.kind)); }));
     remember_checkout(context_);
-    GRID_TRY(job_->start({GRID_TRY(confine_agent(context_, run_.role, account, told, program))}));
+    GRID_TRY(job_->start(GRID_TRY(spec_for(account, told, std::move(program)))));
     const std::lock_guard lock(mutex_);
     version_ = version;
     return {};
@@ -210,6 +223,7 @@ class AgentRun final : public LiveRun {
     if (stop_wanted_) job_->stop();
     begin_reading(adopted);
     const std::jthread exchanging = lent_files().keep_exchanging();
+    const Waits::Noted held_up = context_.note_wait(wait_for_runner(*job_));
     return job_->wait();
   }
 

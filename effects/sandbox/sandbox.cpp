@@ -16,9 +16,6 @@
 namespace grid::sandbox {
 namespace {
 
-/// A folder that a workspace has only as it is seen from inside.
-constexpr const char* mark_name = "in-the-sandbox";
-
 /// With no capabilities not even root can undo a mount, and with its own processes alone in sight
 /// a program can reach no other's files or variables. The supervisor still sees the whole tree.
 const Arguments foundation = {"--dev",      "/dev", "--proc",        "/proc",
@@ -80,7 +77,7 @@ Layering layering_here(const Environment& daemon) {
 void add_sockets(Arguments& binds, const Home& home) {
   const fs::path inside = real_path(home.folder());
   binds.insert(binds.end(), {"--ro-bind", sockets_folder(home), inside / home.daemon().filename(),
-                             "--dir", inside / mark_name});
+                             "--dir", inside / home.mark().filename()});
 }
 
 }  // namespace
@@ -129,10 +126,6 @@ Result<> share_sockets(const Home& home) {
       return system_failure("let sandboxed runs reach the daemon");
   }
   return {};
-}
-
-bool is_inside(const Home& home) {
-  return is_there(home.folder() / mark_name);
 }
 
 }  // namespace grid::sandbox

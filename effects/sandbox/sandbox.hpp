@@ -49,7 +49,4 @@ Result<> check_machine(const Environment& daemon);
 /// the socket, so that it reaches each new daemon and sees none of their files.
 Result<> share_sockets(const Home& home);
 
-/// Whether this process is in one of that workspace, from where no supervisor can be seen.
-bool is_inside(const Home& home);
-
 }  // namespace grid::sandbox

@@ -200,6 +200,12 @@ Result<AgentAccount> SettingsFiles::account(const std::string& name) {
   return agent;
 }
 
+Result<RunnerSettings> SettingsFiles::runner(const std::string& name) {
+  const FilePointer file = GRID_TRY(state_->last_good_workspace_file());
+  GRID_TRY(require_runner(*file->reading, name));
+  return file->alone.runners.at(name);
+}
+
 Result<std::string> SettingsFiles::type_prompt(const std::string& type) {
   const FilePointer file = GRID_TRY(state_->last_good_workspace_file());
   return value_at(file->reading->top, {"card_types", type, "prompt"}).value_or("");
@@ -231,6 +237,10 @@ Result<std::optional<ProjectTrusted>> SettingsFiles::set(const std::optional<Pro
   if (change.key() == Path{"default_account"} && change.value.kind == Node::Kind::text) {
     const FilePointer workspace = GRID_TRY(state_->workspace_file());
     GRID_TRY(require_account(*workspace->reading, change.value.text));
+  }
+  if (change.key() == Path{"runner"} && change.value.kind == Node::Kind::text) {
+    const FilePointer workspace = GRID_TRY(state_->workspace_file());
+    GRID_TRY(require_runner(*workspace->reading, change.value.text));
   }
   if (!place || !change.fits_a_project()) {
     GRID_TRY(state_->change_workspace(change));

@@ -74,6 +74,8 @@ class SettingsFiles {
   Result<ProjectFacts> chosen(const ProjectPlace& place);
   /// From the last good reading of the workspace's file, if it is broken now.
   Result<AgentAccount> account(const std::string& name);
+  /// The same, for any but this machine.
+  Result<RunnerSettings> runner(const std::string& name);
   /// The same. Empty if the type has none.
   Result<std::string> type_prompt(const std::string& type);
   /// The same.

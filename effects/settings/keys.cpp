@@ -45,6 +45,7 @@ Part& part_of(Resolved& all, const Path& path) {
   if constexpr (std::is_same_v<Part, AgentAccount>) return all.accounts[path[1]];
   if constexpr (std::is_same_v<Part, Account>) return all.accounts[path[1]].account;
   if constexpr (std::is_same_v<Part, TypeSettings>) return all.card_types[path[1]];
+  if constexpr (std::is_same_v<Part, RunnerSettings>) return all.runners[path[1]];
   if constexpr (std::is_same_v<Part, Settings>) return all.project;
   if constexpr (std::is_same_v<Part, ProjectCommands>) return all.commands;
   if constexpr (std::is_same_v<Part, RunLimits>) return all.project.runs;
@@ -151,6 +152,24 @@ std::vector<Key> workspace_keys() {
       {"accounts.*.prices.*.cached_input", {Form::dollars}, {}, here, to<&Price::cached_input>},
       {"accounts.*.prices.*.output", {Form::dollars}, {}, here, to<&Price::output>},
       {"accounts.*.context_window", {Form::count}, {}, here, to<&Account::context_window>},
+  };
+}
+
+std::vector<Key> runner_keys() {
+  using R = RunnerSettings;
+  constexpr Reach here = Reach::workspace;
+  return {
+      {"runner", {Form::name}, "local", Reach::trusted, to<&Settings::runner>},
+      {"runners.*.kind", one_of<RunnerKind>(), {}, here, to<&R::kind>},
+      {"runners.*.command", {Form::argv}, {}, here, to<&R::command>},
+      {"runners.*.image", {Form::name}, {}, here, to<&R::image>},
+      {"runners.*.cpus", {Form::cores}, {}, here, to<&R::cpus>},
+      {"runners.*.memory", {Form::bytes}, {}, here, to<&R::memory>},
+      {"runners.*.network", one_of<RunnerNetwork>(), "proxy", here, to<&R::network>},
+      {"runners.*.idle_seconds", {Form::seconds}, 300s, here, to<&R::idle>},
+      {"runners.*.options", {Form::argv}, {}, here, to<&R::options>},
+      {"runners.*.namespace", {Form::name}, {}, here, to<&R::space>},
+      {"runners.*.pod_template", {Form::name}, {}, here, to<&R::pod_template>},
   };
 }
 
@@ -303,8 +322,8 @@ std::vector<Key> notification_keys() {
 
 std::vector<Key> make_table() {
   std::vector<Key> table;
-  for (const auto part :
-       {workspace_keys, project_keys, routing_keys, policy_keys, mission_keys, notification_keys}) {
+  for (const auto part : {workspace_keys, runner_keys, project_keys, routing_keys, policy_keys,
+                          mission_keys, notification_keys}) {
     for (Key& key : part()) {
       key.pattern = path_of(key.name);
       table.push_back(std::move(key));

@@ -25,6 +25,7 @@ struct Resolved {
   WorkspaceSettings workspace;
   std::map<std::string, AgentAccount> accounts;
   std::map<std::string, TypeSettings> card_types;
+  std::map<std::string, RunnerSettings> runners;
   Settings project;
   ProjectCommands commands;
   ShellSettings shell;

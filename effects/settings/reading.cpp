@@ -7,6 +7,7 @@
 #include "effects/agents/agent.hpp"
 #include "effects/settings/fallbacks.hpp"
 #include "events/support/text.hpp"
+#include "rules/policy/options.hpp"
 
 namespace grid::settings {
 namespace {
@@ -117,6 +118,7 @@ class Reader {
     }
     if (path.size() != 2 || node.kind != Node::Kind::object) return {};
     if (path[0] == "accounts") return finish_account(path, node);
+    if (path[0] == "runners") return finish_runner(path, node);
     return path[0] == "card_types" ? finish_type(path, node) : Result<>{};
   }
 
@@ -172,6 +174,25 @@ class Reader {
     const auto named = parse_enum<AccountKind>(std::get<std::string>(kind->second.value), "kind");
     if (named && needs_a_command(*named) && !reading_.top.contains(within(path, "command"))) {
       return warn(node, key + " has no command, so it cannot run", "set " + key + ".command");
+    }
+    return {};
+  }
+
+  Result<> finish_runner(const Path& path, const Node& node) {
+    const std::string key = quotable_key(path);
+    if (path[1].empty() || path[1] == rules::this_machine)
+      return error(node, key + " is no usable name for a runner", "local is this machine");
+    if (strictness_ == Strictness::change) return {};
+    const auto kind = reading_.top.find(within(path, "kind"));
+    if (kind == reading_.top.end())
+      return error(node, key + " has no kind", "set " + key + ".kind to container or kubernetes");
+    reading_.runners.insert(path[1]);
+    const auto& its = std::get<std::string>(kind->second.value);
+    const Words others = its == "container" ? Words{"namespace", "pod_template"} : Words{"options"};
+    for (const std::string& other : others) {
+      if (!reading_.top.contains(within(path, other))) continue;
+      return error(node, fmt::format("{}.{} does not apply to the kind {}", key, other, its),
+                   "remove it");
     }
     return {};
   }

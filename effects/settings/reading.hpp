@@ -29,6 +29,7 @@ struct Reading {
   Layer top;
   std::map<std::string, Layer> projects;
   std::set<std::string> accounts;
+  std::set<std::string> runners;
   std::vector<std::string> warnings;
 };
 

@@ -5,6 +5,7 @@
 #include "effects/settings/fallbacks.hpp"
 #include "effects/settings/mask.hpp"
 #include "events/support/text.hpp"
+#include "rules/policy/options.hpp"
 
 namespace grid::settings {
 namespace {
@@ -100,6 +101,14 @@ Result<> require_account(const Reading& workspace, const std::string& name) {
                    suggest(name, names));
 }
 
+Result<> require_runner(const Reading& workspace, const std::string& name) {
+  Words names(workspace.runners.begin(), workspace.runners.end());
+  names.emplace_back(rules::this_machine);
+  if (contains(names, name)) return {};
+  return bad_input("unknown_runner", fmt::format("there is no runner \"{}\"", quotable(name)),
+                   suggest(name, names));
+}
+
 Result<> add_project_defaults(Layer& layer, const Reading& workspace,
                               const Surroundings& surroundings, Words& warnings) {
   const Path account{"default_account"};
@@ -110,6 +119,13 @@ Result<> add_project_defaults(Layer& layer, const Reading& workspace,
     const Entry& entry = chosen->second;
     known.error().message = located(entry.source, entry.line, known.error().message);
     return known;
+  }
+  if (const auto runner = layer.find({"runner"}); runner != layer.end()) {
+    const Entry& entry = runner->second;
+    if (auto known = require_runner(workspace, std::get<std::string>(entry.value)); !known) {
+      known.error().message = located(entry.source, entry.line, known.error().message);
+      return known;
+    }
   }
   if (!layer.contains({"delivery"}) && surroundings.has_remote()) {
     add_default(layer, {"delivery"}, "branch");
@@ -128,6 +144,12 @@ Layer with_defaults(Layer layer, const Reading& workspace) {
     add_default(layer, key.pattern, &key, key.fallback);
   }
   for (const std::string& name : account_names(workspace)) add_account_defaults(layer, name);
+  for (const std::string& name : workspace.runners) {
+    for (const char* key : {"network", "idle_seconds"}) {
+      const Path path{"runners", name, key};
+      add_default(layer, path, find_key(path)->fallback);
+    }
+  }
   return layer;
 }
 
@@ -143,6 +165,10 @@ Resolved resolve(const Layer& layer) {
     std::erase_if(account.prices,
                   [&](const Price& price) { return !is_whole(layer, account.name, price); });
     all.workspace.accounts.push_back(agent.account);
+  }
+  for (auto& [name, runner] : all.runners) {
+    runner.name = name;
+    all.workspace.runners.push_back(name);
   }
   for (auto& [name, type] : all.card_types) {
     type.name = name;

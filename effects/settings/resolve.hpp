@@ -19,6 +19,7 @@ void overlay(Layer& layer, const Layer& stronger);
 /// Those of the file, or else the two that need no setting up.
 Words account_names(const Reading& workspace);
 Result<> require_account(const Reading& workspace, const std::string& name);
+Result<> require_runner(const Reading& workspace, const std::string& name);
 
 /// Adds the defaults that depend on other keys or on the surroundings. Fails if the chosen account
 /// does not exist: another must not pay in its place.

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "effects/pattern.hpp"
 #include "effects/sandbox/network/hosts.hpp"
 #include "effects/settings/mask.hpp"
 #include "effects/settings/zones.hpp"
@@ -108,6 +109,28 @@ Result<Value> read_limit(const Node& node) {
                    "write it without quotes, such as 2.50; 0 is no limit");
   }
   return Value(limit_from_dollars(*dollars));
+}
+
+Result<Value> read_cores(const Node& node) {
+  static const RE2 amount(R"((\d{1,4}(?:\.\d{1,3})?)(m?))");
+  double cores = 0;
+  std::string thousandths;
+  if (!full_match(std::string(trim(node.text)), amount, &cores, &thousandths) || cores == 0)
+    return must_be("a number of cores above 0", "write it like 2 or 0.5");
+  return Value(fmt::format("{:g}", thousandths.empty() ? cores : cores / 1000));
+}
+
+/// Podman reads "4g" as Kubernetes does "4Gi", and to that "512m" is half a byte.
+Result<Value> read_bytes(const Node& node) {
+  static const RE2 amount(R"((\d{1,6}(?:\.\d{1,3})?) ?([mg])i?b?)");
+  constexpr double least_mib = 32;
+  double size = 0;
+  std::string unit;
+  const bool is_amount = full_match(lower_ascii(trim(node.text)), amount, &size, &unit);
+  const double mib = std::ceil(unit == "g" ? size * 1024 : size);
+  if (!is_amount || mib < least_mib)
+    return must_be("an amount of memory, from 32Mi up", R"(write it like "512Mi" or "4Gi")");
+  return Value(fmt::format("{:.0f}Mi", mib));
 }
 
 Result<Value> read_choice(const Type& type, const Node& node) {
@@ -277,7 +300,7 @@ Result<Value> read_paths(const Node& node) {
 
 bool takes_text(Form form) {
   return contains(std::array{Form::choice, Form::name, Form::command, Form::prose, Form::secret,
-                             Form::zone, Form::folder, Form::address},
+                             Form::zone, Form::folder, Form::address, Form::bytes},
                   form);
 }
 
@@ -333,6 +356,10 @@ Result<Value> read_value(const Type& type, const Node& node) {
       return read_seconds(node);
     case Form::dollars:
       return read_limit(node);
+    case Form::cores:
+      return read_cores(node);
+    case Form::bytes:
+      return read_bytes(node);
     case Form::choice:
       return read_choice(type, node);
     case Form::name:

@@ -17,6 +17,8 @@ enum class Form {
   days,
   score,  // 1 to 100, or "off", which is held as 0.
   dollars,
+  cores,  // These two are held as text, in the spelling of Kubernetes.
+  bytes,
   choice,
   name,       // Of an account, a branch or a model.
   names,      // A list of those, or one alone.

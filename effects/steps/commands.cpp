@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "effects/context/confinement.hpp"
+#include "effects/context/remote/trips.hpp"
+#include "effects/context/remote/workers.hpp"
 #include "effects/git/screen/tokens.hpp"
 #include "effects/platform/machine.hpp"
 #include "effects/sandbox/sandbox.hpp"
@@ -32,6 +34,23 @@ bool judges(Purpose purpose) {
   return purpose != Purpose::setup && purpose != Purpose::deploy && purpose != Purpose::dev_server;
 }
 
+RemoteKind remote_kind_of(Purpose purpose) {
+  if (purpose == Purpose::dev_server) return RemoteKind::server;
+  return purpose == Purpose::setup ? RemoteKind::set_up : RemoteKind::tests;
+}
+
+Result<Program> made_to_run_here(const EffectContext& context, Program program,
+                                 const Invocation& call, const testing::Harness& harness) {
+  if (call.purpose != Purpose::dev_server) {
+    using enum testing::Installs;
+    GRID_TRY(testing::keep_to_tree(program, harness.tree, context.checkouts_beside(harness.tree),
+                                   call.purpose == Purpose::setup ? perhaps : if_it_says_so));
+  }
+  if (!judges(call.purpose)) return confine_code(context, std::move(program), {}, call.port);
+  GRID_TRY(testing::equip(program, harness, call.only));
+  return confine_code(context, std::move(program), harness.folder);
+}
+
 TestRuns test_runs_of(const EffectContext& context) {
   const Settings& settings = context.settings();
   const bool is_parallel =
@@ -43,6 +62,7 @@ Turn turn_for_tests(const EffectContext& context, const std::optional<rules::Pac
   const fs::path locks = context.workspace().home.daemon();
   if (test_runs_of(context) == TestRuns::one_at_a_time)
     return {.file = locks / fmt::format("tests-{}.lock", context.card().project)};
+  if (!shares_this_machine(context)) return {};
   const rules::MachineSize machine{os::usable_cores(), os::usable_memory()};
   return {.file = locks / "shares" / "tests",
           .capacity = rules::capacity_of(machine),
@@ -55,9 +75,11 @@ Turn turn_for_tests(const EffectContext& context, const std::optional<rules::Pac
 testing::Harness harness_for(const EffectContext& context, const Place& place, Purpose purpose,
                              const fs::path& reports) {
   // Other commands may run tests too, but the reports that the setting names are not theirs.
-  if (contains(std::array{Purpose::task, Purpose::check, Purpose::base_check}, purpose))
-    return {place.folder, reports};
-  return {place.folder, reports, context.settings().test_reports};
+  testing::Harness harness{
+      .tree = place.folder, .folder = reports, .is_remote = runs_elsewhere(context)};
+  if (!contains(std::array{Purpose::task, Purpose::check, Purpose::base_check}, purpose))
+    harness.junit_files = context.settings().test_reports;
+  return harness;
 }
 
 CommandJob Commands::job_for(const Place& place, Purpose purpose, int start) const {
@@ -82,21 +104,23 @@ Result<JobSpec> Commands::spec_for(const Place& place, const Invocation& call,
     spec.turn.file = locks / fmt::format("deploy-{}.lock", context_.card().project);
     return spec;
   }
-  if (call.purpose != Purpose::dev_server) {
-    using enum testing::Installs;
-    GRID_TRY(testing::keep_to_tree(spec.program, place.folder,
-                                   context_.checkouts_beside(place.folder),
-                                   call.purpose == Purpose::setup ? perhaps : if_it_says_so));
+  if (call.purpose == Purpose::dev_server) {
+    spec.program.deadline = 2 * settings.runs.max;  // Should no daemon come back to stop it.
+    spec.program.environment["PORT"] = std::to_string(call.port);
+    spec.program.environment["HOST"] = "127.0.0.1";
   }
+  const testing::Harness harness = harness_for(context_, place, call.purpose, reports);
   if (judges(call.purpose)) {
     remove_tree(reports);
     GRID_TRY(make_folder(reports));
-    GRID_TRY(testing::equip(spec.program, harness_for(context_, place, call.purpose, reports),
-                            call.only));
-    spec.turn = turn_for_tests(context_, call.pace);
   }
-  spec.program = GRID_TRY(
-      confine_code(context_, spec.program, judges(call.purpose) ? reports : "", call.port));
+  if (runs_elsewhere(context_)) {
+    spec = GRID_TRY(commands_trip(context_, spec.program,
+                                  {remote_kind_of(call.purpose), harness, call.only, call.port}));
+  } else {
+    spec.program = GRID_TRY(made_to_run_here(context_, spec.program, call, harness));
+  }
+  if (judges(call.purpose)) spec.turn = turn_for_tests(context_, call.pace);
   return spec;
 }
 
@@ -106,6 +130,7 @@ Result<JobExit> Commands::see_through(const Job& job, const JobSpec& spec) const
   const std::stop_callback stopper(stop_, [&] { job.stop(); });
   const Waits::Noted waiting =
       context_.note_wait(wait_for_turn(context_.card(), test_runs_of(context_), job));
+  const Waits::Noted held_up = context_.note_wait(wait_for_runner(job));
   const JobExit exit = job.wait();
   if (stop_.stop_requested() && exit.how == JobExit::How::stopped) return cancelled();
   if (exit.how == JobExit::How::not_started) return failed("not_started", exit.problem);
@@ -144,18 +169,31 @@ Ran Commands::record(const Place& place, const Invocation& call, const Job& job,
 Result<Ran> Commands::run(const Place& place, const Invocation& call) {
   GRID_TRY(make_folder(context_.folder()));
   on_start(call.purpose);
+  std::string why_lost;
   for (int start = 1; start <= most_starts; ++start) {
     const auto [job, reports] = job_for(place, call.purpose, start);
     // Making a spec clears reports away, which a job that is under way may have begun to write.
     const JobSpec spec = job->was_started() ? JobSpec{} : GRID_TRY(spec_for(place, call, reports));
     if (call.before_start && start == 1 && !job->was_started()) call.before_start();
     const JobExit exit = GRID_TRY(see_through(*job, spec));
+    why_lost = exit.problem;
     if (!has_a_result(exit)) continue;
     Ran ran = record(place, call, *job, exit);
     ran.reports = reports;
     return ran;
   }
-  return failed("command_lost", fmt::format("`{}` was lost {} times", call.command, most_starts));
+  return failed("command_lost", fmt::format("`{}` was lost {} times", call.command, most_starts),
+                why_lost);
+}
+
+Result<> Commands::await_worker(const Place& place) {
+  if (!runs_elsewhere(context_)) return {};
+  const JobHandle job = context_.workspace().job_at(context_.folder() / "worker", context_.token());
+  const Program nothing{{"/bin/sh", "-c", ":"}, place.folder, context_.environment()};
+  const JobSpec spec =
+      job->was_started() ? JobSpec{} : GRID_TRY(commands_trip(context_, nothing, {}));
+  GRID_TRY(see_through(*job, spec));
+  return {};
 }
 
 void Commands::recall(const Place& place, const Invocation& call) {

@@ -66,6 +66,9 @@ class Commands {
   /// given what an earlier set-up made instead.
   Result<> set_up(const Place& place, Need need = Need::if_dependencies_changed);
   Result<> recall_set_up(const Place& place);
+  /// Until the card's runner, if it has one, is ready for a run in that tree. So no agent's time is
+  /// spent in a scheduler's queue.
+  Result<> await_worker(const Place& place);
 
   // For a job that must not be started a second time, or that outlives the step.
   CommandJob job_for(const Place& place, Purpose purpose, int start = 1) const;

@@ -78,11 +78,8 @@ Result<> start_server(StepContext& step) {
     GRID_TRY(stop_server(step));  // One that has only stopped answering.
     return url_of(GRID_TRY(free_port()));
   }));
-  JobSpec spec = GRID_TRY(step.commands.spec_for(
+  const JobSpec spec = GRID_TRY(step.commands.spec_for(
       place, {.purpose = Purpose::dev_server, .command = command, .port = port_of(url)}));
-  spec.program.deadline = 2 * step.settings().runs.max;  // Should no daemon come back to stop it.
-  spec.program.environment["PORT"] = std::to_string(port_of(url));
-  spec.program.environment["HOST"] = "127.0.0.1";
   const fs::path folder = step.workspace().server_folder(card.id);
   GRID_TRY(replace_file(fs::path(folder) += "-url", url, Durability::synced));
   GRID_TRY(server_job(step.workspace(), card.id, url)->start(spec));

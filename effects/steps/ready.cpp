@@ -50,15 +50,18 @@ Result<> make_ready(StepContext& step) {
   }
   // The user's checkout is set up as the user wants it.
   if (!tree.is_users()) GRID_TRY(step.commands.set_up({"work", tree.path, step.facts.tip}));
-  if (!step.intent().requires_commands) return {};
-  return require_commands(
-      step, step.facts.base_merged ? step.facts.base_merged->commit : step.facts.worktree->base);
+  if (step.intent().requires_commands) {
+    GRID_TRY(require_commands(
+        step, step.facts.base_merged ? step.facts.base_merged->commit : step.facts.worktree->base));
+  }
+  return step.commands.await_worker({"work", tree.path});
 }
 
 Result<> make_throwaway(StepContext& step) {
   const Place place{"judged", step.throwaway(), step.intent().commit};
   GRID_TRY(step.renew_scratch("opened", place.folder, place.commit));
-  return step.commands.set_up(place);
+  GRID_TRY(step.commands.set_up(place));
+  return step.commands.await_worker(place);
 }
 
 }  // namespace grid

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "effects/context/confinement.hpp"
+#include "effects/context/remote/workers.hpp"
 #include "effects/git/hooks.hpp"
 #include "effects/settings/detect.hpp"
 #include "effects/settings/monorepo.hpp"
@@ -135,8 +136,9 @@ Result<> Commands::set_up(const Place& place, Need need) {
   const git::Repo& repo = context_.repo();
   const fs::path stamp = GRID_TRY(git::notes_folder(repo, place.folder)) / "set-up";
   const Paths parts = GRID_TRY(project_folders(repo, place.folder));
+  const std::string where = runs_elsewhere(context_) ? "on a runner" : "";
   const auto inputs = [&] {
-    return hex(sha256({command, dependency_digest(place.folder, parts)}));
+    return hex(sha256({command, dependency_digest(place.folder, parts), where}));
   };
   const std::string is_due =
       GRID_TRY(context_.once(place.name + "-is-due", [&]() -> Result<std::string> {

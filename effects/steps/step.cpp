@@ -27,7 +27,8 @@ std::pair<Obstacle, std::string> obstacle_of(const Error& error) {
   }
   if (error.code == "checkout_busy")
     return {Obstacle::checkout_busy, "Your checkout is in the way:"};
-  if (error.code == "no_sandbox" || error.code == "no_environment")
+  if (error.code == "no_sandbox" || error.code == "no_environment" || error.code == "no_runner" ||
+      error.code == "not_started")
     return {Obstacle::cannot_start, "A command could not be started:"};
   if (error.code == "remote_refused" || error.code == "forge_unreachable" ||
       error.code == "login_refused")

@@ -36,11 +36,12 @@ Result<> write_hooks(const fs::path& folder) {
   return {};
 }
 
-Result<> write_shims(const fs::path& folder, std::string_view path) {
+/// For the programs on `path`, or else for all.
+Result<> write_shims(const fs::path& folder, const std::optional<std::string>& path) {
   GRID_TRY(make_folder(folder / layout::shims));
   const std::string script = folder / layout::hooks / "shim.sh";
   for (const char* name : shimmed_programs) {
-    if (!find_program(name, path)) continue;
+    if (path && !find_program(name, *path)) continue;
     const std::string text = fmt::format("#!/bin/sh\nexec /bin/sh '{}' {} \"$@\"\n", script, name);
     GRID_TRY(write_new_file(folder / layout::shims / name, text, fs::perms::owner_exec));
   }
@@ -58,22 +59,7 @@ Result<> write_selection(const Harness& harness, const std::vector<SuiteResult>&
 /// Reports are noted and not removed, since a test may have one as its fixture.
 Result<> prepare_tree(const Harness& harness) {
   const TreeScan scan = scan_tree(harness);
-  for (const fs::path& cache : scan.caches) {
-    std::error_code error;
-    fs::remove_all(cache, error);
-    if (error) {
-      return failed("stale_cache",
-                    fmt::format("cannot remove {}: {}", cache.string(), error.message()),
-                    "have the project's commands leave that folder writable");
-    }
-  }
-  // This reaches an interpreter that is started by its path, with a PYTHONPATH of its own.
-  constexpr std::string_view path_file =
-      "import os, sys; hooks = os.environ.get('GRID_TEST_HOOKS'); "
-      "hooks and hooks not in sys.path and sys.path.insert(0, hooks)\n";
-  for (const fs::path& packages : scan.site_packages) {
-    std::ignore = write_new_file(packages / "grid_test_hooks.pth", path_file);
-  }
+  GRID_TRY(clear_for_run(scan));
   std::string stamps;
   for (const ReportFile& report : scan.reports) stamps += report.stamp + "\n";
   return write_new_file(harness.folder / layout::old_reports, stamps);
@@ -120,7 +106,8 @@ Result<> equip(Program& program, const Harness& harness, const std::vector<Suite
                   "set GRID_HOME to a path with no colon, quotation mark or backslash");
   }
   GRID_TRY(write_hooks(folder));
-  GRID_TRY(write_shims(folder, value_of(program.environment, "PATH")));
+  const std::string path = value_of(program.environment, "PATH");
+  GRID_TRY(write_shims(folder, harness.is_remote ? std::nullopt : std::optional(path)));
   GRID_TRY(write_selection(harness, only));
   GRID_TRY(prepare_tree(harness));
   set_variables(program.environment, folder);

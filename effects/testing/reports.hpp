@@ -11,6 +11,7 @@ struct Harness {
   fs::path tree;                         // The root of the checkout under test.
   fs::path folder;                       // Empty, outside the tree, and writable for the command.
   std::vector<std::string> junit_files;  // Globs from the root. "**" is any number of folders.
+  bool is_remote = false;  // So it is not known here which programs the command will find.
 };
 
 /// Changes `program`, which is {"/bin/sh", "-c", command}, so that the runners that it starts

@@ -1,12 +1,11 @@
 #include "effects/testing/tree_scan.hpp"
 
-#include <fmt/core.h>
 #include <fnmatch.h>
 #include <sys/stat.h>
 
 #include <span>
 
-#include "events/support/digest.hpp"
+#include "effects/process/beneath.hpp"
 #include "events/support/text.hpp"
 
 namespace grid::testing {
@@ -38,8 +37,9 @@ bool is_real_folder(const fs::path& path) {
 std::string stamp_of(const fs::path& path) {
   struct stat status {};
   ::lstat(path.c_str(), &status);
-  return fmt::format("{} {} {}.{}", hex(sha256({path.native()})), status.st_ino,
-                     status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+  return join({hex(path.native()), std::to_string(status.st_ino),
+               std::to_string(status.st_mtim.tv_sec), std::to_string(status.st_mtim.tv_nsec)},
+              " ");
 }
 
 class Scanner {
@@ -114,6 +114,24 @@ TreeScan scan_tree(const Harness& harness) {
   Scanner scanner(harness);
   scanner.visit_folder(real_path(harness.tree));
   return scanner.take();
+}
+
+Result<> clear_for_run(const TreeScan& scan) {
+  for (const fs::path& cache : scan.caches) {
+    std::error_code error;
+    fs::remove_all(cache, error);
+    if (error) {
+      return failed("stale_cache", "cannot remove " + cache.string() + ": " + error.message(),
+                    "have the project's commands leave that folder writable");
+    }
+  }
+  // This reaches an interpreter that is started by its path, with a PYTHONPATH of its own.
+  constexpr std::string_view path_file =
+      "import os, sys; hooks = os.environ.get('GRID_TEST_HOOKS'); "
+      "hooks and hooks not in sys.path and sys.path.insert(0, hooks)\n";
+  for (const fs::path& packages : scan.site_packages)
+    std::ignore = write_beneath(packages, "grid_test_hooks.pth", path_file);
+  return {};
 }
 
 }  // namespace grid::testing

@@ -20,5 +20,7 @@ struct TreeScan {
 };
 
 TreeScan scan_tree(const Harness& harness);
+/// Removes those caches, and has those environments find the hooks.
+Result<> clear_for_run(const TreeScan& scan);
 
 }  // namespace grid::testing

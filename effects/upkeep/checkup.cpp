@@ -11,6 +11,7 @@
 #include "effects/sandbox/sandbox.hpp"
 #include "events/support/limits.hpp"
 #include "events/support/text.hpp"
+#include "rules/policy/options.hpp"
 
 namespace grid {
 namespace {
@@ -68,12 +69,23 @@ Diagnosis examine_settings(std::string subject, const Result<Loaded<T>>& loaded)
           "see what is in force with `gridctl config list`"};
 }
 
+/// On this machine.
 bool is_in_use(const rules::World& world, const std::string& account) {
   for (const rules::ProjectEntry& entry : world.workspace().current_projects()) {
     const auto& settings = world.project(entry.id)->settings;
-    if (settings && settings->account == account) return true;
+    if (settings && settings->account == account && !rules::names_a_runner(*settings)) return true;
   }
   return false;
+}
+
+bool has_only_remote_projects(const rules::World& world) {
+  bool has_any = false;
+  for (const rules::ProjectEntry& entry : world.workspace().current_projects()) {
+    const auto& settings = world.project(entry.id)->settings;
+    if (!settings || !rules::names_a_runner(*settings)) return false;
+    has_any = true;
+  }
+  return has_any;
 }
 
 /// Where it is, and its version if it says.
@@ -181,6 +193,7 @@ std::vector<Diagnosis> examine_machine(const WorkspaceContext& workspace, const 
                                        const Environment& environment) {
   std::vector<Diagnosis> found{examine_disk(workspace.home.folder()), examine_git(environment),
                                examine_settings("settings", workspace.settings.workspace())};
+  if (has_only_remote_projects(world)) return found;
   for (Diagnosis& account : examine_accounts(workspace, world, environment))
     found.push_back(std::move(account));
   found.push_back(examine_sandbox(workspace, world));

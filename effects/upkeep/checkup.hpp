@@ -20,4 +20,7 @@ std::vector<Diagnosis> examine_project(const WorkspaceContext& workspace, const 
 /// `project` is one that EffectContext::for_project has made. Runs nothing.
 Diagnosis examine_commands(const EffectContext& project, const std::string& name);
 
+/// Starts a worker there, as that project would, and ends it.
+Diagnosis examine_runner(const EffectContext& project, const std::string& name);
+
 }  // namespace grid

@@ -7,6 +7,7 @@
 #include "effects/steps/try_out.hpp"
 #include "effects/upkeep/checkup.hpp"
 #include "events/support/text.hpp"
+#include "rules/policy/options.hpp"
 #include "rules/proof/runnable.hpp"
 
 namespace grid {
@@ -51,6 +52,7 @@ Diagnosis examine_commands(const EffectContext& project, const std::string& name
   const std::string subject = "commands of " + name;
   const std::optional<TrialResult> tried = last_try(project);
   const std::string lack = tried ? rules::why_cannot_run(*tried) : "";
+  const bool is_remote = rules::names_a_runner(settings);
 
   std::vector<std::pair<std::string, std::optional<Blob>>> commands{
       {"setup_command", settings.setup_command},
@@ -62,6 +64,7 @@ Diagnosis examine_commands(const EffectContext& project, const std::string& name
     const bool was_seen_to_run =
         tried && lack.empty() && key == "test_command" && settings.setup_command;
     if (!command || was_seen_to_run) continue;  // Set-up may provide its program.
+    if (is_remote && key != "deploy_command") continue;
     const std::string program =
         missing_program_in(project.workspace().read(*command), project.environment().at("PATH"));
     if (program.empty()) continue;
@@ -75,6 +78,7 @@ Diagnosis examine_commands(const EffectContext& project, const std::string& name
             fmt::format("the tests could not run at {}: {}", local_time(tried->at), lack),
             "mend that, and try them again with `gridctl init`"};
   }
+  if (is_remote && !tried) return {subject, Health::ok, "`gridctl init` tries them on its runner"};
   return {subject, Health::ok,
           tried ? "they ran at " + local_time(tried->at) : "their programs are on PATH"};
 }

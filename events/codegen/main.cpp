@@ -51,6 +51,8 @@ std::string type_name(const capnp::Type& type) {
       return "std::int32_t";
     case Kind::INT64:
       return "std::int64_t";
+    case Kind::UINT16:
+      return "std::uint16_t";
     case Kind::UINT32:
       return "std::uint32_t";
     case Kind::UINT64:

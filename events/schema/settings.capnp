@@ -46,6 +46,31 @@ struct Account {
   fallback @10 :List(Text);  # The accounts that take over at a usage limit, in order.
 }
 
+enum RunnerKind {
+  container @0;
+  kubernetes @1;
+}
+
+enum RunnerNetwork {
+  proxy @0;   # None of its own: all goes through the daemon's machine, and its allow-list.
+  direct @1;
+}
+
+struct RunnerSettings {
+  # The log has only the name, since the command line may hold a key.
+  name @0 :Text;
+  kind @1 :RunnerKind;
+  command @2 :List(Text);
+  image @3 :Text;  # Empty is that of the project's devcontainer.json.
+  cpus @4 :Text;
+  memory @5 :Text;  # Such as "512Mi".
+  network @6 :RunnerNetwork;
+  idle @7 :Int64 $C.duration;  # After which a worker ends by itself.
+  options @8 :List(Text);      # For a container's `run`.
+  space @9 :Text;              # A cluster's namespace.
+  podTemplate @10 :Text;
+}
+
 enum TypeRole {
   plain @0;
   master @1;
@@ -78,6 +103,7 @@ struct WorkspaceSettings {
   timeZone @6 :Text;  # Empty is the machine's.
   monthlyBudget @7 :C.Money;  # 0 is none.
   dailyBudget @8 :C.Money;    # Likewise.
+  runners @9 :List(Text);
 }
 
 enum Delivery {
@@ -232,6 +258,7 @@ struct Settings {
   intakeStarts @48 :Bool;
   serialTests @49 :Bool;  # With neither this nor `parallelTests`, the sandbox decides.
   warmTrees @50 :Bool;
+  runner @51 :Text;  # Empty or "local" is the daemon's machine.
 }
 
 struct Listing {
@@ -271,6 +298,7 @@ struct CardOptions {
   waivesContract @9 :Bool;  # No section is required of it.
   attempts @10 :UInt32 $C.nullable;  # How many executors compete. None is one.
   attemptAccounts @11 :List(Text);   # Which the attempts take in turn.
+  runner @12 :Text $C.nullable;
 }
 
 enum Override {
@@ -281,6 +309,7 @@ enum Override {
   gates @4;
   pins @5;
   attempts @6;
+  runner @7;
 }
 
 struct CardIds {
@@ -318,4 +347,5 @@ struct CardChanges {
   project @21 :UInt64;
   attempts @22 :UInt32;
   attemptAccounts @23 :List(Text);
+  runner @24 :Text;
 }

@@ -172,6 +172,7 @@ std::string concern_phrase(const Concern& concern) {
 std::string options_phrase(const CardOptions& options) {
   std::vector<std::string> parts;
   if (!options.account.empty()) parts.push_back("account " + options.account);
+  if (!options.runner.empty()) parts.push_back("runner " + options.runner);
   if (!options.base_ref.empty()) parts.push_back("base " + options.base_ref);
   if (options.delivery) parts.push_back(fmt::format("delivery {}", name_of(*options.delivery)));
   if (options.workspace_mode) {

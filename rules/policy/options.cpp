@@ -26,6 +26,14 @@ Result<> check_account(const Workspace& workspace, const std::string& name) {
                    suggest(name, names));
 }
 
+Result<> check_runner(const Workspace& workspace, const std::string& name) {
+  std::vector<std::string> names = workspace.settings.value_or(WorkspaceSettings{}).runners;
+  names.emplace_back(this_machine);
+  if (name.empty() || contains(names, name)) return {};
+  return bad_input("unknown_runner", fmt::format("there is no runner \"{}\"", name),
+                   suggest(name, names));
+}
+
 Result<> add_pin(std::vector<Pin>& pins, const Pin& pin) {
   if (is_inactive(pin.stage)) {
     return bad_input("bad_pin", fmt::format("no agent runs in {}", name_of(pin.stage)),
@@ -80,6 +88,8 @@ void reset(CardOptions& options, Override which) {
     case Override::attempts:
       options.attempts = 0;
       return options.attempt_accounts.clear();
+    case Override::runner:
+      return options.runner.clear();
     case Override::pins:
       return options.pins.clear();
   }
@@ -90,8 +100,10 @@ void reset(CardOptions& options, Override which) {
 Result<CardOptions> change_options(const Workspace& workspace, CardOptions options,
                                    const CardChanges& changes) {
   GRID_TRY(check_account(workspace, changes.account));
+  GRID_TRY(check_runner(workspace, changes.runner));
   for (const Override which : changes.resets) reset(options, which);
   take(options.account, changes.account);
+  take(options.runner, changes.runner);
   take(options.workspace_mode, changes.workspace_mode);
   if (changes.contract) options.waives_contract = !*changes.contract;
   take(options.base_ref, changes.base_ref);
@@ -108,6 +120,7 @@ CardChanges inherit(const Card& origin, CardChanges changes) {
   const CardOptions& options = origin.options;
   if (changes.type.empty() && (origin.parent == 0 || origin.is_part())) changes.type = origin.type;
   if (changes.account.empty()) changes.account = options.account;
+  if (changes.runner.empty()) changes.runner = options.runner;
   if (changes.base_ref.empty()) changes.base_ref = options.base_ref;
   if (!changes.delivery) changes.delivery = options.delivery;
   if (origin.is_part()) changes.parent = origin.parent;
@@ -143,6 +156,7 @@ Settings override_settings(Settings settings, const ShellSettings& shell,
   take(settings.daemon_mode, shell.daemon_mode);
   if (shell.auto_verify) settings.skips_verification = !*shell.auto_verify;
   take(settings.account, options.account);
+  take(settings.runner, options.runner);
   take(settings.base_ref, options.base_ref);
   take(settings.delivery, options.delivery);
   take(settings.workspace_mode, options.workspace_mode);
@@ -152,6 +166,7 @@ Settings override_settings(Settings settings, const ShellSettings& shell,
 Settings settings_with(const Card& card, const CardOptions& options, const Settings& inherited) {
   Settings settings = card.settings();
   if (!card.options.account.empty()) settings.account = inherited.account;
+  if (!card.options.runner.empty()) settings.runner = inherited.runner;
   if (!card.options.base_ref.empty()) settings.base_ref = inherited.base_ref;
   if (card.options.delivery) settings.delivery = inherited.delivery;
   if (card.options.workspace_mode) settings.workspace_mode = inherited.workspace_mode;

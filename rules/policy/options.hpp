@@ -6,6 +6,13 @@
 
 namespace grid::rules {
 
+/// The runner that every workspace has.
+inline constexpr std::string_view this_machine = "local";
+
+inline bool names_a_runner(const Settings& settings) {
+  return !settings.runner.empty() && settings.runner != this_machine;
+}
+
 /// `options` with a command's flags applied. Choosing a difficulty clears earlier pins.
 Result<CardOptions> change_options(const Workspace& workspace, CardOptions options,
                                    const CardChanges& changes);

@@ -32,6 +32,7 @@ Result<AgentAccount> usable_account(const RequestContext& context, const Setting
             context.workspace.home.config().string()));
   }
   AgentAccount account = GRID_TRY(context.workspace.settings.account(settings.account));
+  if (rules::names_a_runner(settings)) return account;  // Its image is to have the agent.
   const auto own_path = account.env.find("PATH");
   GRID_TRY(
       locate_agent(account, own_path == account.env.end() ? context.path() : own_path->second));
@@ -63,7 +64,10 @@ void add_account(Briefing& briefing, const RequestContext& context, const Settin
                  const CardChanges& changes, bool is_first) {
   const auto account = usable_account(context, settings);
   if (!account) return add_hindrance(briefing, account.error());
-  if (account->account.sandbox != Sandbox::off) {
+  const bool is_here = !rules::names_a_runner(settings);
+  if (!is_here)
+    briefing.notices.push_back("Agents and tests run on the runner " + settings.runner + ".");
+  if (is_here && account->account.sandbox != Sandbox::off) {
     if (const Result<> works = sandbox::check_machine(context.workspace.environment); !works)
       add_hindrance(briefing, sandbox::with_way_out(works.error(), settings.account));
   }
@@ -74,7 +78,7 @@ void add_account(Briefing& briefing, const RequestContext& context, const Settin
                                        changes.difficulty.value_or(Difficulty::normal),
                                        changes.pins, Stage::doing)
                        .model;
-  if (needs_a_command(account->account.kind) && !account->account.network &&
+  if (is_here && needs_a_command(account->account.kind) && !account->account.network &&
       account->account.sandbox == Sandbox::off) {
     briefing.notices.emplace_back(
         account->account.kind == AccountKind::acp
@@ -82,7 +86,7 @@ void add_account(Briefing& briefing, const RequestContext& context, const Settin
             : "A command account is not held to `network: false`.");
   }
   if (!is_first) return;
-  if (account->account.sandbox == Sandbox::off) {
+  if (is_here && account->account.sandbox == Sandbox::off) {
     briefing.notices.emplace_back(
         "Agents run without a sandbox: one can run any command as you. `gridctl doctor` says how "
         "to turn it on.");

@@ -39,6 +39,25 @@ Diagnosis examine_key(const RequestContext& context) {
   return {"key", Health::ok, (*signer)->verifier().fingerprint()};
 }
 
+/// Each is tried for a project that uses it, or else for the first.
+std::vector<Diagnosis> examine_runners(const RequestContext& context) {
+  const rules::World& world = context.world;
+  std::vector<Diagnosis> found;
+  if (context.author.kind == AuthorKind::agent || !world.workspace().settings) return found;
+  for (const std::string& name : world.workspace().settings->runners) {
+    std::optional<ProjectId> chosen;
+    for (const rules::ProjectEntry& entry : world.workspace().current_projects()) {
+      const auto& settings = world.project(entry.id)->settings;
+      if (settings && (!chosen || settings->runner == name)) chosen = entry.id;
+    }
+    found.push_back(
+        chosen ? examine_runner(EffectContext::for_project(context.workspace, world, *chosen), name)
+               : Diagnosis{"runner " + name, Health::warning, "there is no project to try it for",
+                           "run `gridctl init` in one"});
+  }
+  return found;
+}
+
 }  // namespace
 
 Result<Outcome> answer(RequestContext& context, const BackupRequest& ask) {
@@ -76,6 +95,7 @@ Result<Outcome> answer(RequestContext& context, const DoctorRequest& /*ask*/) {
     add({examine_commands(EffectContext::for_project(workspace, context.world, entry.id),
                           entry.name)});
   }
+  add(examine_runners(context));
   context.warnings.clear();  // They are among the checks.
   return checkup;
 }

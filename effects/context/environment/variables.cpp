@@ -20,6 +20,7 @@ bool names_a_setting(const std::string& name) {
       "JOBS|URL|URI|ENDPOINT|PROXY|REGISTRY)");
   static const RE2 as_a_whole(
       R"(LANG|LANGUAGE|LC_\w+|TZ|SHELL|TERM|EDITOR|VISUAL|PAGER|CC|CXX|GOOS|GOARCH|GOPRIVATE|)"
+      R"(KUBECONFIG|CONTAINER_CONNECTION|)"
       R"(GIT_SSH_COMMAND|GIT_CONFIG_(?:COUNT|KEY_\d+))");
   return full_match(name, by_its_ending) || full_match(name, as_a_whole);
 }

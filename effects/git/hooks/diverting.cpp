@@ -5,7 +5,7 @@
 #include "effects/git/hooks/drivers.hpp"
 #include "effects/git/hooks/finding.hpp"
 #include "effects/git/hooks/running.hpp"
-#include "effects/git/parts/untrusted.hpp"
+#include "effects/process/beneath.hpp"
 #include "events/home.hpp"
 #include "events/support/limits.hpp"
 #include "events/support/text.hpp"

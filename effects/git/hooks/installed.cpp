@@ -7,7 +7,7 @@
 #include "effects/git/own_state/parts.hpp"
 #include "effects/git/parts/kept_out.hpp"
 #include "effects/git/parts/layout.hpp"
-#include "effects/git/parts/untrusted.hpp"
+#include "effects/process/beneath.hpp"
 #include "events/support/limits.hpp"
 #include "events/support/text.hpp"
 

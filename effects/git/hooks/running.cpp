@@ -6,7 +6,7 @@
 #include "effects/git/hooks/staged.hpp"
 #include "effects/git/own_state/parts.hpp"
 #include "effects/git/parts/layout.hpp"
-#include "effects/git/parts/untrusted.hpp"
+#include "effects/process/beneath.hpp"
 #include "events/home.hpp"
 #include "events/support/limits.hpp"
 #include "events/support/text.hpp"
@@ -99,6 +99,66 @@ Result<int> run_confined(const Asked& asked, const Tree& tree, const std::string
   return status;
 }
 
+/// Those that judge the work need what set-up has installed, and that is on the runner.
+bool runs_with_the_tests(const std::string& name) {
+  return name == "pre-commit" || name == "pre-merge-commit" || name == "pre-push" ||
+         contains(message_hooks, name);
+}
+
+/// A worker has the commits, and lacks what is only staged.
+Result<> pack_index(const Repo& repo, const Tree& tree, const fs::path& index,
+                    const fs::path& copy) {
+  GRID_TRY(copy_beneath(index, copy, "index"));
+  const std::string staged =
+      GRID_TRY(query(repo, {tree.path, {"write-tree"}, {}, {{"GIT_INDEX_FILE", copy / "index"}}}));
+  return write_beneath(copy, "index.staged",
+                       GRID_TRY(query(repo, {tree.path,
+                                             {"pack-objects", "-q", "--revs", "--stdout"},
+                                             staged + "^HEAD^{tree}\n"})));
+}
+
+/// `program` starts the hook at its path in the tree or in the tree's git folder.
+Result<int> run_on_runner(const Asked& asked, const Tree& tree, const std::string& name,
+                          Program program, const fs::path& index) {
+  const Repo& repo = asked.repo;
+  Program unused = program;
+  const OwnState state = GRID_TRY(make_own_state(repo, unused, asked.scratch / "state"));
+  const fs::path copy = real_path(state.copy);
+  if (const fs::path hook = program.argv[3];
+      !is_within(hook, tree.path) && !is_within(hook, tree.git_folder)) {
+    GRID_TRY(copy_beneath(hook, copy, "hooks/" + name));
+    program.argv[3] = copy / "hooks" / name;
+  }
+  for (std::string& argument : program.argv) {
+    if (argument.starts_with(tree.git_folder.native() + "/"))
+      argument.replace(0, tree.git_folder.native().size(), copy);
+  }
+  if (name.ends_with("commit-msg")) {
+    const fs::path message = fs::path(program.argv.at(4)).filename();
+    GRID_TRY(copy_beneath(tree.git_folder / message, copy, message));
+    program.argv[4] = copy / message;
+  }
+  if (!index.empty()) {
+    GRID_TRY(pack_index(repo, tree, index, copy));
+    program.environment["GIT_INDEX_FILE"] = copy / "index";
+    program.argv[2].insert(0, unpack_staged);
+  }
+  program.environment.erase("GIT_EXEC_PATH");
+  program.input = asked.input;
+  program.deadline = repo.timeout;
+
+  const Finished ran = GRID_TRY(repo.hooks->run_elsewhere(program, copy));
+  if (!ran.ok()) {
+    const fs::path said = asked.scratch / "said";
+    GRID_TRY(
+        replace_file(said, ran.err + (ran.timed_out ? "The hook did not end in time.\n" : "")));
+    return asked.run({{"/bin/sh", "-c", R"(cat "$0" >&2; exit 1)", said}, "/", repo.environment});
+  }
+  if (name == "pre-commit") GRID_TRY(take_staged(repo, tree.path, index, copy));
+  if (name.ends_with("commit-msg")) GRID_TRY(take_message(tree, state, program.argv.at(4)));
+  return 0;
+}
+
 /// A hook that git is not left to start. All that it printed is in `err`.
 Result<Finished> run_without_git(const Repo& repo, const std::string& name, const Call& call) {
   Result<Finished> finished;
@@ -108,7 +168,7 @@ Result<Finished> run_without_git(const Repo& repo, const std::string& name, cons
     finished = run_guarded(program, repo.lock);
     return finished ? finished->status : EXIT_FAILURE;
   };
-  const Asked asked{repo, call.folder, call.variables, new_call_folder(repo), run};
+  const Asked asked{repo, call.folder, call.variables, new_call_folder(repo), run, call.input};
   const Result<int> status = run_hook(asked, name, call.arguments);
   remove_tree(asked.scratch);
   GRID_TRY(status);
@@ -129,13 +189,15 @@ Result<int> run_hook(const Asked& asked, const std::string& name, const Argument
   program.argv.insert(program.argv.end(), arguments.begin(), arguments.end());
   const std::string named = tree.is_gits ? value_of(asked.variables, "GIT_INDEX_FILE") : "";
   const fs::path index = named.empty() ? "" : tree.path / named;
-  if (!is_sandboxed(repo)) {
+  const bool is_remote = repo.hooks->run_elsewhere && runs_with_the_tests(name) &&
+                         is_within(tree.path, repo.hooks->worktrees);
+  if (!is_sandboxed(repo) && !is_remote) {
     if (!index.empty()) program.environment["GIT_INDEX_FILE"] = index;
     return asked.run(program);
   }
   if (name == "pre-commit") program.argv[2] = start_and_pack_staged;
   if (folder.kind == HooksFolder::Kind::usual) program.argv[3] = tree.git_folder / "hooks" / name;
-  return run_confined(asked, tree, name, std::move(program), index);
+  return (is_remote ? run_on_runner : run_confined)(asked, tree, name, std::move(program), index);
 }
 
 Result<int> run_driver(const Asked& asked, const std::string& command, const Arguments& values) {

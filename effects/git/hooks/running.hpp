@@ -13,6 +13,7 @@ struct Asked {
   Environment variables;  // As git has set them.
   fs::path scratch;       // For this run alone. The caller removes it.
   StandIns::Run run;
+  std::string input;  // Unless git gives it.
 };
 
 /// Gives its exit status, which is 0 if that tree has no such hook. What it has staged, or written

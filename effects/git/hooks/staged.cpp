@@ -4,7 +4,7 @@
 
 #include "effects/git/parts/entries.hpp"
 #include "effects/git/parts/loose_refs.hpp"
-#include "effects/git/parts/untrusted.hpp"
+#include "effects/process/beneath.hpp"
 #include "events/support/limits.hpp"
 #include "events/support/text.hpp"
 

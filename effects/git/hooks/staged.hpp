@@ -14,6 +14,11 @@ before=$(cksum <"$index")
 git write-tree >"$index.tree" &&
   git pack-objects -q --revs --local --missing=allow-any --stdout <"$index.tree" >"$index.pack")sh";
 
+/// Goes before that, or any other start of a hook, on a runner.
+inline constexpr const char* unpack_staged =
+    R"sh(git unpack-objects -q <"$GIT_INDEX_FILE.staged" && git update-index -q --refresh
+)sh";
+
 /// Stages the same in `index`, while git waits for the hook. `copy` is the hook's git folder.
 Result<> take_staged(const Repo& repo, const fs::path& tree, const fs::path& index,
                      const fs::path& copy);

@@ -3,7 +3,7 @@
 #include "effects/git/hooks/finding.hpp"
 #include "effects/git/hooks/named_paths.hpp"
 #include "effects/git/own_state/parts.hpp"
-#include "effects/git/parts/untrusted.hpp"
+#include "effects/process/beneath.hpp"
 #include "events/support/limits.hpp"
 
 namespace grid::git {

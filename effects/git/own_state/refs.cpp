@@ -4,7 +4,7 @@
 
 #include "effects/git/own_state/parts.hpp"
 #include "effects/git/parts/layout.hpp"
-#include "effects/git/parts/untrusted.hpp"
+#include "effects/process/beneath.hpp"
 
 namespace grid::git {
 namespace {

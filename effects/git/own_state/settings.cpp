@@ -1,8 +1,8 @@
 
 #include "effects/git/crypt.hpp"
 #include "effects/git/own_state/parts.hpp"
-#include "effects/git/parts/untrusted.hpp"
 #include "effects/pattern.hpp"
+#include "effects/process/beneath.hpp"
 #include "effects/process/environment.hpp"
 
 namespace grid::git {

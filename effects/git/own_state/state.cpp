@@ -4,7 +4,7 @@
 #include "effects/git/parts/layout.hpp"
 #include "effects/git/parts/nested.hpp"
 #include "effects/git/parts/refs.hpp"
-#include "effects/git/parts/untrusted.hpp"
+#include "effects/process/beneath.hpp"
 #include "events/support/text.hpp"
 
 namespace grid::git {

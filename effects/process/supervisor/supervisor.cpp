@@ -59,9 +59,12 @@ class Supervisor {
 
   /// From here on the job counts as started, and a stop can reach it.
   bool announce() {
-    os::adopt_orphans();
-    tree_ = {
-        .boot = os::boot_id(), .supervisor = identify(::getpid()), .mark = os::mark_descendants()};
+    tree_ = {.boot = os::boot_id(), .supervisor = identify(::getpid())};
+    // What a courier leaves behind is a container, which the card's next job needs.
+    if (!is_courier()) {
+      os::adopt_orphans();
+      tree_.mark = os::mark_descendants();
+    }
     const bool announced = signals_ && record(tree_);
     files_.gate = Fd();
     return announced;
@@ -90,7 +93,7 @@ class Supervisor {
       std::string problem = relay.finish();
       if (!problem.empty()) exit.problem = std::move(problem);
     }
-    return exit;
+    return is_courier() ? as_its_courier_says(exit) : exit;
   }
 
   template <class Entry>
@@ -99,6 +102,23 @@ class Supervisor {
   }
 
  private:
+  bool is_courier() const { return !spec_.trip.empty(); }
+
+  JobExit as_its_courier_says(const JobExit& own) const {
+    JobExit exit = read_record(couriers_record_.get())
+                       .exit.value_or(JobExit{.how = cut_short_.value_or(How::lost)});
+    if (exit.how == How::stopped) exit.how = cut_short_.value_or(How::lost);
+    if (exit.problem.empty()) exit.problem = own.problem;
+    return exit;
+  }
+
+  Result<pid_t> start_courier(int out, int err) {
+    const Fd trip = GRID_TRY(os::memory_file(spec_.trip));
+    couriers_record_ = GRID_TRY(os::memory_file(blank_record("")));
+    return os::spawn(spec_.program.argv.front(), spec_.program,
+                     {files_.input.get(), out, err, trip.get(), couriers_record_.get()});
+  }
+
   Result<> await_turn() {
     if (spec_.turn.file.empty()) return {};
     GRID_TRY(make_folder(spec_.turn.file.parent_path()));
@@ -159,14 +179,21 @@ class Supervisor {
   Result<> start_on_pipes() {
     os::Pipe out = GRID_TRY(os::make_pipe());
     os::Pipe err = GRID_TRY(os::make_pipe());
-    program_ = GRID_TRY(start_child(spec_.program, files_.input.get(), out.write.get(),
-                                    (spec_.merge_output ? out : err).write.get()));
+    const int errors = (spec_.merge_output ? out : err).write.get();
+    program_ = GRID_TRY(
+        is_courier() ? start_courier(out.write.get(), errors)
+                     : start_child(spec_.program, files_.input.get(), out.write.get(), errors));
     relays_.emplace_back(std::move(out.read), files_.out.get(), Channel::out);
     relays_.emplace_back(std::move(err.read), files_.err.get(), Channel::err);
     return {};
   }
 
   void interrupt() {
+    if (is_courier()) {  // It needs its children to pass that on.
+      ::kill(program_, SIGINT);
+      watch_until(courier::stop_patience + terminate_grace, [&] { return status_.has_value(); });
+      return;
+    }
     signal_each(descendants(), SIGINT);
     if (watch_until(interrupt_grace, [&] { return status_.has_value(); })) {
       await_empty_tree(straggler_grace);
@@ -226,6 +253,7 @@ class Supervisor {
   const JobSpec& spec_;
   SupervisorFiles files_;
   Fd signals_;
+  Fd couriers_record_;
   Shares shares_{spec_.turn};
   TreeIdentity tree_;
   std::vector<Relay> relays_;

@@ -55,8 +55,10 @@ std::string hosts_that_npm_dials(const std::vector<Endpoint>& allowed) {
   return hosts;
 }
 
-Environment proxy_variables(const std::vector<Endpoint>& allowed, const Environment& run) {
-  const std::string url = "http://" + spell(proxy_endpoint);
+/// `npm_dials` has the hosts that npm is to reach without the proxy.
+Environment proxy_variables(const Endpoint& proxy, const std::string& npm_dials,
+                            const Environment& run) {
+  const std::string url = "http://" + spell(proxy);
   // Node heeds the usual variables only if it is told to, and an older one not even then.
   Environment variables = {{"NODE_USE_ENV_PROXY", "1"}};
   for (const std::string& name : proxy_settings) variables[name] = url;
@@ -66,11 +68,11 @@ Environment proxy_variables(const std::vector<Endpoint>& allowed, const Environm
     variables[name] = url;
   }
   for (const char* name : {"NO_PROXY", "no_proxy"}) variables[name] = own_loopback;
-  variables["npm_config_noproxy"] = hosts_that_npm_dials(allowed);
+  variables["npm_config_noproxy"] = npm_dials;
   const std::string for_java = fmt::format(
       "-Dhttp.proxyHost={0} -Dhttp.proxyPort={1} -Dhttps.proxyHost={0} -Dhttps.proxyPort={1} "
       "-Daether.connector.http.useSystemProperties=true",
-      proxy_endpoint.host, proxy_endpoint.port);
+      proxy.host, proxy.port);
   for (const char* name : {"MAVEN_OPTS", "GRADLE_OPTS"}) {
     variables[name] = trim(value_of(run, name) + " " + for_java);
   }
@@ -94,11 +96,25 @@ Result<Enclosure> enclose(const Reach& reach, const Environment& run) {
   GRID_TRY(check_upstream(order.https_proxy));
   std::erase(order.allowed, Endpoint{std::string(localhost), order.served_port});
 
-  Enclosure enclosure{.launcher = {supervisor, std::string(proxy_mode)},
-                      .options = proxy_options,
-                      .variables = proxy_variables(order.allowed, run)};
+  Enclosure enclosure{
+      .launcher = {supervisor, std::string(proxy_mode)},
+      .options = proxy_options,
+      .variables = proxy_variables(proxy_endpoint, hosts_that_npm_dials(order.allowed), run)};
   enclosure.variables.merge(encode_order(order));
   return enclosure;
+}
+
+Result<Tunnel> tunnel_for(const Reach& reach, const Environment& run, std::uint16_t port) {
+  const ProxyOrder order = order_for(reach, run);
+  GRID_TRY(check_upstream(order.http_proxy));
+  GRID_TRY(check_upstream(order.https_proxy));
+  Tunnel tunnel{.order = encode_order(order),
+                .variables = proxy_variables({"127.0.0.1", port}, own_loopback, run)};
+  for (const Endpoint& entry : order.allowed) {
+    if (entry.host == localhost && entry.port != reach.served_port)
+      tunnel.forwards.push_back(entry.port);
+  }
+  return tunnel;
 }
 
 }  // namespace grid::network

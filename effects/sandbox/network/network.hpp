@@ -28,4 +28,12 @@ inline const std::vector<std::string> proxy_settings = {"HTTP_PROXY", "HTTPS_PRO
 /// code "no_sandbox" if it cannot be used.
 Result<Enclosure> enclose(const Reach& reach, const Environment& run);
 
+/// The same reach for a job on a runner, whose courier is the proxy.
+struct Tunnel {
+  Environment order;                    // For the proxy.
+  Environment variables;                // For the job, which finds the proxy on its own loopback.
+  std::vector<std::uint16_t> forwards;  // The allowed ports of this machine.
+};
+Result<Tunnel> tunnel_for(const Reach& reach, const Environment& run, std::uint16_t port);
+
 }  // namespace grid::network

@@ -5,8 +5,8 @@
 #include "effects/context/confinement.hpp"
 #include "effects/git/hooks/finding.hpp"
 #include "effects/git/parts/layout.hpp"
-#include "effects/git/parts/untrusted.hpp"
 #include "effects/platform/paths.hpp"
+#include "effects/process/beneath.hpp"
 #include "effects/steps/warm/inputs.hpp"
 #include "effects/steps/warm/moving.hpp"
 
@@ -48,7 +48,7 @@ Result<> give_home(const WarmEntry& entry, const fs::path& copy, const fs::path&
   }
   for (const fs::path path : entry.naming_source) {
     if (is_within(path, home_part))
-      GRID_TRY(git::copy_beneath(copy / path, home, path.lexically_relative(home_part)));
+      GRID_TRY(copy_beneath(copy / path, home, path.lexically_relative(home_part)));
   }
   return {};
 }
@@ -57,7 +57,7 @@ Result<> give_hooks(const fs::path& copy, const fs::path& tree) {
   const fs::path adopted = git::adopted_hooks(git::git_folder_of(tree));
   for (const fs::path& hook : paths_in(copy / hooks_part)) {
     GRID_TRY(make_folder(adopted));
-    GRID_TRY(git::copy_beneath(hook, adopted, hook.filename()));
+    GRID_TRY(copy_beneath(hook, adopted, hook.filename()));
   }
   return {};
 }

@@ -5,7 +5,7 @@
 #include "effects/context/confinement.hpp"
 #include "effects/git/hooks/finding.hpp"
 #include "effects/git/parts/layout.hpp"
-#include "effects/git/parts/untrusted.hpp"
+#include "effects/process/beneath.hpp"
 #include "events/support/digest.hpp"
 #include "events/support/limits.hpp"
 #include "events/support/text.hpp"
@@ -26,7 +26,7 @@ Paths stores_in(const fs::path& home) {
 
 Result<> require_for_any_card(const fs::path& tree, const std::vector<SetUpInput>& inputs) {
   for (const SetUpInput& input : inputs) {
-    if (is_for_one_card(git::read_beneath(tree, input.path, limits::mib).value_or("")))
+    if (is_for_one_card(read_beneath(tree, input.path, limits::mib).value_or("")))
       return not_kept(input.path + " uses the card's number");
   }
   return {};

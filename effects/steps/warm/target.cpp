@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "effects/context/confinement.hpp"
+#include "effects/context/remote/workers.hpp"
 #include "effects/git/parts/kept_out.hpp"
 #include "effects/settings/detect.hpp"
 #include "effects/settings/monorepo.hpp"
@@ -18,6 +19,7 @@ namespace {
 constexpr const char* warmth_note = "warmth";
 
 Result<bool> may_be_warm(const EffectContext& context, const fs::path& folder) {
+  if (runs_elsewhere(context)) return false;
   // What is deployed may carry its commit's name, which a set-up learns from git unseen.
   if (!context.settings().warm_trees || context.card().is_in(StepKind::deploy)) return false;
   const std::string command = GRID_TRY(context.command(context.settings().setup_command));

@@ -46,6 +46,7 @@ Result<Stream> unreachable(const Endpoint& target, const std::string& reason) {
 }  // namespace
 
 Dialed Dialer::inward(const Endpoint& target) {
+  if (inside_ == nullptr) return outward(target);
   return connect(Side::inside, plain_addresses(target.host), target);
 }
 
@@ -92,7 +93,7 @@ Dialed Dialer::connect(Side side, Addresses addresses, const Endpoint& target) {
   const SocketAddress address({addresses.front(), target.port});
   addresses.erase(addresses.begin());
   const int family = address.storage.ss_family;
-  Fd socket = side == Side::inside ? std::move(inside_.open_sockets({family}).front())
+  Fd socket = side == Side::inside ? std::move(inside_->open_sockets({family}).front())
                                    : open_socket(family);
   const int yes = 1;
   ::setsockopt(socket.get(), IPPROTO_TCP, TCP_NODELAY, &yes, sizeof yes);

@@ -19,7 +19,8 @@ enum class Traffic { http, tunnel };
 
 class Dialer {
  public:
-  Dialer(kj::LowLevelAsyncIoProvider& io, const ProxyOrder& order, const Inside& inside)
+  /// Without an `inside`, loopback is this machine's, and so has to be allowed.
+  Dialer(kj::LowLevelAsyncIoProvider& io, const ProxyOrder& order, const Inside* inside)
       : io_(io), order_(order), inside_(inside) {}
 
   /// To the sandbox's own loopback.
@@ -42,7 +43,7 @@ class Dialer {
 
   kj::LowLevelAsyncIoProvider& io_;
   const ProxyOrder& order_;
-  const Inside& inside_;
+  const Inside* inside_;
   std::set<std::string> refused_;
 };
 

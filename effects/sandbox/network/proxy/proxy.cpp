@@ -133,7 +133,7 @@ Result<Listener> listen_outside(std::uint16_t port) {
 
 class Server final : kj::TaskSet::ErrorHandler {
  public:
-  Server(const ProxyOrder& order, const Inside& inside)
+  Server(const ProxyOrder& order, const Inside* inside)
       : dialer_(*io_.lowLevelProvider, order, inside), relay_(dialer_), tasks_(*this) {}
 
   void run(std::vector<Listener>& listeners) {
@@ -177,7 +177,7 @@ Result<> start_serving(const ProxyOrder& order, const Layout& layout, pid_t init
   std::vector<Listener> listeners = GRID_TRY(listen_inside(inside, layout));
   if (order.served_port != 0) listeners.push_back(GRID_TRY(listen_outside(order.served_port)));
   std::thread([order, inside = std::move(inside), listeners = std::move(listeners)]() mutable {
-    Server(order, inside).run(listeners);
+    Server(order, &inside).run(listeners);
   }).detach();
   return {};
 }
@@ -222,6 +222,15 @@ void run_proxy(const std::vector<std::string>& command) {
   }
   write_all(sandbox->channel.get(), "\n");
   ::_exit(await_end(*sandbox, end_of_init));
+}
+
+void start_proxy_at(Fd socket, ProxyOrder order) {
+  allow_many_files();
+  std::thread([order = std::move(order), socket = std::move(socket)]() mutable {
+    std::vector<Listener> listeners;
+    listeners.push_back({{}, &Relay::serve_request, std::move(socket)});
+    Server(order, nullptr).run(listeners);
+  }).detach();
 }
 
 void run_watched(const std::vector<std::string>& command) {

@@ -10,4 +10,7 @@ namespace grid::network {
 [[noreturn]] void run_proxy(const std::vector<std::string>& command);
 [[noreturn]] void run_watched(const std::vector<std::string>& command);
 
+/// The same proxy with no sandbox, on a thread that lasts as long as the process.
+void start_proxy_at(Fd socket, ProxyOrder order);
+
 }  // namespace grid::network

@@ -3,7 +3,7 @@
 
 #include "events/support/files.hpp"
 
-namespace grid::git {
+namespace grid {
 
 /// Nothing unless it is a plain file, and of at most `most` bytes.
 std::optional<std::string> read_beneath(const fs::path& top, const fs::path& inner,
@@ -13,4 +13,8 @@ std::optional<std::string> read_beneath(const fs::path& top, const fs::path& inn
 Result<> copy_beneath(const fs::path& file, const fs::path& top, const fs::path& inner);
 Result<> write_beneath(const fs::path& top, const fs::path& inner, std::string_view text);
 
-}  // namespace grid::git
+Result<> link_beneath(const fs::path& top, const fs::path& inner, const std::string& target);
+/// A file or a link, and the folders that this leaves empty.
+void remove_beneath(const fs::path& top, fs::path inner);
+
+}  // namespace grid
