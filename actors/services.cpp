@@ -84,6 +84,7 @@ Result<replay::Batch> prepare(const Services& services, const rules::World& worl
                       .cause = command.cause,
                       .command = {services.now(), command.card, proposal.action},
                       .blobs = proposal.blobs};
+  batch.command.checkpoint = proposal.checkpoint;
   const rules::Card* card = world.card(command.card);
   if (proposal.edit && card != nullptr) {
     batch.command.text =

@@ -76,8 +76,9 @@ void add_outlook(Explanation& why, const rules::World& world, const rules::Card&
     why.sentences.emplace_back("It is an idea, in the backlog.");
     command("gridctl card promote {}");
   } else if (view.stage == Stage::inbox && view.blocked) {
-    why.sentences.emplace_back("It cannot start until its blockers have closed.");
-    command("gridctl card show {}");
+    why.sentences.emplace_back(
+        "It cannot begin until its blockers have closed, but can be queued.");
+    command("gridctl card start {}");
   } else if (view.stage == Stage::inbox) {
     why.sentences.emplace_back("Nothing happens until someone starts it.");
     const auto type = rules::type_of(world.workspace(), card);

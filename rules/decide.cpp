@@ -26,6 +26,8 @@ Result<DecisionResult> decide(const World& world, const Command& command, const 
       !is_one_of<RestoreCard>(command.action)) {
     return deleted_card(command.card);
   }
+  if (needs_a_card(command.action) && command.checkpoint != 0)
+    GRID_TRY(require_checkpoint(decision.card(), command.checkpoint));
   GRID_TRY(command.action.visit([&](const auto& action) {
     if constexpr (requires { handle(decision, action, command.text); }) {
       return handle(decision, action, command.text);

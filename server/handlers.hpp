@@ -70,17 +70,24 @@ Result<std::vector<Attachment>> attachments_of(const std::vector<Upload>& upload
 Result<Proposal> propose_start(const RequestContext& context, FileCard action,
                                const std::string& text, std::string_view what, Blobs blobs = {});
 Result<Outcome> answer(RequestContext& context, const NewCardRequest& ask, TextIndex& texts);
+Result<Outcome> answer(RequestContext& context, const ReopenRequest& ask);
 Result<Outcome> answer(RequestContext& context, const EditCardRequest& ask);
 Result<Outcome> answer(RequestContext& context, const TickRequest& ask);
+Result<Outcome> answer(RequestContext& context, const UntickRequest& ask);
 Result<Outcome> answer(RequestContext& context, const NoteRequest& ask);
 Result<Outcome> answer(RequestContext& context, const HeartbeatRequest& ask);
-Result<Outcome> answer(RequestContext& context, const ForkRequest& ask);
 Result<Outcome> answer(RequestContext& context, const DeleteRequest& ask);
 Result<Outcome> answer(RequestContext& context, const RestoreRequest& ask);
 Result<Outcome> answer(RequestContext& context, const FireRequest& ask);
 Result<Outcome> answer(RequestContext& context, const PromoteRequest& ask);
 Result<Outcome> answer(RequestContext& context, const RefineRequest& ask);
 Result<Outcome> answer(RequestContext& context, const RevertRequest& ask);
+
+// commands/forking.cpp
+Result<Outcome> answer(RequestContext& context, const ForkRequest& ask);
+
+// commands/spending.cpp
+Result<Outcome> answer(RequestContext& context, const RaiseLimitRequest& ask);
 
 // commands/cleaning.cpp
 Result<Outcome> answer(RequestContext& context, const CleanRequest& ask, Views& views);

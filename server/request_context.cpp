@@ -63,6 +63,7 @@ Result<Accepted> RequestContext::submit(ProjectId project, CardId card, Proposal
 }
 
 Result<Outcome> RequestContext::change(CardId card, Proposal proposal) {
+  proposal.checkpoint = request.checkpoint;
   return view(GRID_TRY(submit(world.card(card)->project, card, std::move(proposal))).card);
 }
 

@@ -32,6 +32,10 @@ bool is_only_a_goal(const Ask& ask) {
   return run == RunRequest{.goal = run.goal, .changes = {.difficulty = run.changes.difficulty}};
 }
 
+bool names_a_folder(const Ask& ask) {
+  return !ask.get<RunRequest>().flags.output_dir.empty();
+}
+
 bool resets_the_budget(const Ask& ask) {
   return ask.get<BudgetRequest>().verb == BudgetVerb::reset;
 }
@@ -71,6 +75,7 @@ constexpr Row rows[] = {
     {handler<CatalogRequest>(), board_query, open, agents},
     // Missions
     {handler<RunRequest>(is_only_a_goal), command, open, assistants},
+    {handler<RunRequest>(names_a_folder)},
     {handler<RunRequest>(), command, open},
     {handler<PreviewRequest>(), preview, open, agents},
     {handler<InspectRequest>(), command, open},
@@ -89,6 +94,8 @@ constexpr Row rows[] = {
     {handler<SuggestRequest, TextIndex>(), command, open, agents},
     {handler<ImportRequest>()},
     {handler<EditCardRequest>(), command, open, people, brief},
+    {handler<UntickRequest>(), command, open, people, brief},
+    {handler<ReopenRequest>(), start, open},
     {handler<PromoteRequest>(), command, open},
     {handler<ForkRequest>(), command, open},
     {handler<DeleteRequest>(), command, open},
@@ -104,6 +111,7 @@ constexpr Row rows[] = {
     {handler<RevertRequest>(), start, open, people, may_wait, filed_card},
     {handler<RefineRequest>(), start, open},
     {handler<RetryRequest>(), start, open},
+    {handler<RaiseLimitRequest>(), start, open},
     {handler<RecheckRequest>(), start, open},
     {handler<ChooseRequest>(), command, open},
     {handler<TakeoverRequest>()},

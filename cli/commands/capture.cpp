@@ -32,20 +32,9 @@ Result<NewCardRequest> request_of(const Arguments& arguments) {
   return request;
 }
 
-/// The old card gets the flags, and what was typed is kept as the reason for its return.
 Result<Exit> reopen(Context& context, CardId id, const NewCardRequest& request) {
-  Client& client = context.client;
-  const std::string ref = std::to_string(id);
-  const std::string why(
-      trim(fmt::format("asked for again: {}\n\n{}", request.title, request.body)));
-  auto card = GRID_TRY(client.call<CardView>(MoveRequest{ref, Stage::inbox, why}));
-  const EditCardRequest edit{.ref = ref,
-                             .changes = request.changes,
-                             .links = request.links,
-                             .attachments = request.attachments};
-  if (edit != EditCardRequest{.ref = ref}) card = GRID_TRY(client.call<CardView>(edit));
-  if (request.start) card = GRID_TRY(client.call<CardView>(StartRequest{ref}));
-  return report_change(context, "Reopened", card);
+  const ReopenRequest again{std::to_string(id), request};
+  return report_change(context, "Reopened", GRID_TRY(context.client.call<CardView>(again)));
 }
 
 void offer_blockers(Console& console, const std::vector<SimilarCard>& overlaps, Links& links) {

@@ -53,7 +53,10 @@ void add_links(Facts& facts, const CardView& card) {
     facts.add("Subcards",
               fmt::format("{} ({} open)", cards_phrase(card.subcards), card.open_subcards));
   }
-  facts.add(card.blocked ? "Blocked by" : "Came after", cards_phrase(card.blocked_by));
+  std::vector<CardId> closed_blockers = card.blocked_by;
+  std::erase_if(closed_blockers, [&](CardId id) { return contains(card.open_blockers, id); });
+  facts.add("Blocked by", cards_phrase(card.open_blockers));
+  facts.add("Came after", cards_phrase(closed_blockers));
   facts.add("Run of", link_to(card.run_of));
   facts.add("Follows up", link_to(card.follows));
   facts.add("Reverts", link_to(card.reverts));
@@ -139,7 +142,10 @@ std::string checkpoint_section(const CardView& card, const WaitingView& waiting,
   const std::string heading = fmt::format("Waiting for you{}: {}", whose, waiting_phrase(waiting));
   std::string text = "\n" + style.paint(Tone::attention, heading) + "\n" +
                      indented(printable(trim(waiting.message)), "  ");
-  for (const std::string& option : waiting.options) text += "    - " + safe_line(option) + "\n";
+  for (const std::string& option : waiting.options) {
+    const char* mark = option == waiting.default_answer ? " (default)" : "";
+    text += "    - " + safe_line(option) + mark + "\n";
+  }
   for (const std::string& command : ways_on(card, waiting)) {
     text += "    " + style.paint(Tone::accent, safe_line(command)) + "\n";
   }
@@ -163,9 +169,9 @@ Advice advice_in_inbox(const CardView& card) {
             fmt::format("card start {}", card.parent)};
   }
   if (card.blocked) {
-    return {fmt::format("It is in Inbox, blocked by {}. See the board with",
-                        cards_phrase(card.blocked_by)),
-            "status"};
+    return {fmt::format("It is in Inbox, blocked by {}. Queue it with",
+                        cards_phrase(card.open_blockers)),
+            on_it("card start")};
   }
   return {"It is in Inbox. Start it with", on_it("card start")};
 }
@@ -193,7 +199,7 @@ Advice advice_for(const CardView& card) {
   if (card.resolution) return advice_when_closed(card);
   if (card.stage == Stage::inbox) return advice_in_inbox(card);
   std::string held = card.activity.starts_with("queued ") ? ", " + card.activity : "";
-  if (card.blocked) held = ", blocked by " + cards_phrase(card.blocked_by);
+  if (card.blocked) held = ", blocked by " + cards_phrase(card.open_blockers);
   return {fmt::format("It is in {}{}. Follow it with", stage_name(card.stage), held),
           fmt::format("watch {}", card.id)};
 }
@@ -230,7 +236,7 @@ Cell state_of(const CardView& card) {
   if (!card.problem.empty()) return {"has a problem", Tone::bad};
   if (card.fires) return {"fires " + schedule_phrase(card.fires->schedule), Tone::faint};
   if (card.blocked && !card.running)
-    return {"blocked by " + cards_phrase(card.blocked_by), Tone::faint};
+    return {"blocked by " + cards_phrase(card.open_blockers), Tone::faint};
   return {card.activity.empty() && card.running ? "running" : card.activity, Tone::faint};
 }
 

@@ -4,6 +4,7 @@
 
 #include "effects/cards/front_matter.hpp"
 #include "effects/cards/lines.hpp"
+#include "effects/cards/merge.hpp"
 #include "events/support/limits.hpp"
 #include "events/support/text.hpp"
 
@@ -19,6 +20,17 @@ std::string add_sections(std::string_view body, const AddSections& edit) {
   }
   // The sections that give way stay in the log.
   return markdown::replace_sections(body, edit.parts);
+}
+
+Result<std::string> merge_body(std::string_view present, const MergeBody& edit) {
+  Merged merged = merge_texts(edit.base, present, edit.body, "\n");
+  if (!merged.is_whole && !edit.prevails) {
+    return refused("edit_conflict", "the lines that you edited have been changed meanwhile",
+                   "look at the new text, and decide which is to stay");
+  }
+  if (!merged.is_whole) merged = merge_texts(edit.base, edit.body, present, "\n");
+  GRID_TRY(check_text(merged.text, "the card's body"));
+  return std::move(merged.text);
 }
 
 std::string block_quote(std::string_view text) {
@@ -59,7 +71,9 @@ Result<std::string> edit_text(std::string_view text, const TextEdit& edit) {
   const std::string edited = GRID_TRY(std::visit(
       Match{
           [&](const SetBody& change) -> Edited { return set_body(body, change); },
+          [&](const MergeBody& change) -> Edited { return merge_body(body, change); },
           [&](const TickBox& change) -> Edited { return markdown::tick(body, change.task); },
+          [&](const ClearBox& change) -> Edited { return markdown::untick(body, change.task); },
           [&](const TickBoxes& change) -> Edited {
             return markdown::tick_through(body, change.through);
           },

@@ -21,7 +21,18 @@ struct SetBody {
   std::optional<std::string> body;  // Unset keeps the present one.
 };
 
+/// A body that was edited from `base`. Whatever the card has gained since is kept.
+struct MergeBody {
+  std::string base;
+  std::string body;
+  bool prevails = false;  // Where both have changed the same line. Otherwise that is refused.
+};
+
 struct TickBox {
+  std::uint32_t task = 0;
+};
+
+struct ClearBox {
   std::uint32_t task = 0;
 };
 
@@ -48,7 +59,8 @@ struct ReplaceText {
 /// The code of the refusal that it gets if the card's text is another by then.
 inline constexpr std::string_view text_moved = "text_moved";
 
-using TextEdit = std::variant<SetBody, TickBox, TickBoxes, AddTasks, AddSections, ReplaceText>;
+using TextEdit = std::variant<SetBody, MergeBody, TickBox, ClearBox, TickBoxes, AddTasks,
+                              AddSections, ReplaceText>;
 
 /// The body that `edit` describes, for a card with none yet too. Enforces the limit on it.
 Result<std::string> set_body(std::string_view present, const SetBody& edit);

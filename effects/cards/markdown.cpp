@@ -66,6 +66,20 @@ std::vector<Checkbox> tasks_of(const Blocks& blocks, std::size_t size) {
   return checkboxes_in(blocks, span_of_tasks(blocks, size));
 }
 
+Result<std::string> with_box(std::string_view body, std::uint32_t task, bool ticked) {
+  const std::vector<Checkbox> tasks = tasks_of(blocks_of(body), body.size());
+  if (task == 0 || task > tasks.size()) {
+    return bad_input(
+        "unknown_task", fmt::format("the card has no task {}", task),
+        tasks.empty()
+            ? "tasks are the checkboxes under \"## Tasks\" or \"## Steps\", and it has none"
+            : fmt::format("choose from 1 to {}", tasks.size()));
+  }
+  std::string text(body);
+  if (tasks[task - 1].ticked != ticked) text[tasks[task - 1].mark] = ticked ? 'x' : ' ';
+  return text;
+}
+
 /// The first tag counts, wherever it stands.
 bool is_tagged_you(const Checkbox& step) {
   const std::string title = lower_ascii(step.title);
@@ -182,17 +196,11 @@ std::string replace_sections(std::string_view body, const std::vector<Part>& par
 }
 
 Result<std::string> tick(std::string_view body, std::uint32_t task) {
-  const std::vector<Checkbox> tasks = tasks_of(blocks_of(body), body.size());
-  if (task == 0 || task > tasks.size()) {
-    return bad_input(
-        "unknown_task", fmt::format("the card has no task {}", task),
-        tasks.empty()
-            ? "tasks are the checkboxes under \"## Tasks\" or \"## Steps\", and it has none"
-            : fmt::format("choose from 1 to {}", tasks.size()));
-  }
-  std::string text(body);
-  if (!tasks[task - 1].ticked) text[tasks[task - 1].mark] = 'x';
-  return text;
+  return with_box(body, task, /*ticked=*/true);
+}
+
+Result<std::string> untick(std::string_view body, std::uint32_t task) {
+  return with_box(body, task, /*ticked=*/false);
 }
 
 std::string tick_through(std::string_view body, std::uint32_t last) {

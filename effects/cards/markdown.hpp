@@ -25,6 +25,7 @@ std::string replace_sections(std::string_view body, const std::vector<Part>& par
 /// Ticks the task of that number, from 1, in the last "## Tasks" or "## Steps". One character
 /// changes.
 Result<std::string> tick(std::string_view body, std::uint32_t task);
+Result<std::string> untick(std::string_view body, std::uint32_t task);
 /// Ticks those tasks up to `last`, as far as there are any.
 std::string tick_through(std::string_view body, std::uint32_t last);
 /// Adds open tasks after those, or else a "## Tasks" section.

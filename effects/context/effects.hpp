@@ -18,6 +18,7 @@ struct Proposal {
   Action action;
   Blobs blobs;
   std::optional<TextEdit> edit;
+  std::uint32_t checkpoint = 0;  // As in the command.
 };
 
 /// Blocks until the caller alone may write to the repository, which it may for as long as

@@ -194,7 +194,10 @@ AddSections sections_from(const Report& report, const rules::Card& card, Role ro
     case Role::deliverer:
       break;
   }
-  return {all_but(report, {plan, tasks, goal, steps, directive})};
+  // A fork comes with its original's report, which its own first one supersedes.
+  const bool supersedes = card.origin && !card.progress.verification &&
+                          rules::missing_sections(card, Role::executor, card.text.outline).empty();
+  return {all_but(report, {plan, tasks, goal, steps, directive}), supersedes};
 }
 
 /// Every executor is asked for one form. This gives the card the headings that its type needs, so

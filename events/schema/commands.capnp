@@ -60,6 +60,14 @@ struct Launch {
   goal @2 :C.Blob;
 }
 
+struct ForkedPart {
+  # A subcard of the masterplan that is forked.
+  filed @0 :E.CardFiled;
+  plan @1 :E.PlanRecorded $C.optional;
+  attachments @2 :List(C.Attachment);
+  blockedBy @3 :List(UInt32);  # Places among the parts, from 0.
+}
+
 struct FileCard {
   project @0 :UInt64;
   title @1 :Text;
@@ -77,6 +85,7 @@ struct FileCard {
   launch @14 :Launch $C.optional;
   errand @15 :N.Errand;  # Refine or debug.
   isAutonomous @16 :Bool;
+  parts @17 :List(ForkedPart);
 }
 
 struct PromoteCard {}
@@ -161,6 +170,14 @@ struct EditCard {
   changes @1 :S.CardChanges;
   attachments @2 :List(C.Attachment);
   commitMessage @3 :C.Note $C.optional;
+  baseTitle @4 :Text;  # The one that `title` is to replace. Empty is any.
+}
+
+struct ReopenCard {
+  # The card keeps its own pins and blockers, and gains those of the edit.
+  edit @0 :EditCard;
+  start @1 :Bool;
+  shell @2 :S.ShellSettings;
 }
 
 struct MoveCard {
@@ -168,6 +185,7 @@ struct MoveCard {
   why @1 :C.Note $C.optional;
   shell @2 :S.ShellSettings;
   tip @3 :Text;  # Where the card's branch is now.
+  queues @4 :Bool;  # Open blockers do not refuse it: the card waits for them there.
 }
 
 struct TickTask {
@@ -391,6 +409,7 @@ struct Action {
     answerIssue @49 :AnswerIssue;
     warnProject @50 :WarnProject;
     chooseAttempt @51 :ChooseAttempt;
+    reopenCard @52 :ReopenCard;
   }
 }
 
@@ -405,4 +424,5 @@ struct Command {
   action @2 :Action;
   text @3 :C.CardText $C.optional;  # The card's text, should the action be accepted.
   furtherTexts @4 :List(FurtherText);  # Those that its events call for, on whichever card.
+  checkpoint @5 :UInt32;  # The one that its sender has seen, which must be open. 0 is any.
 }

@@ -540,6 +540,7 @@ struct CheckpointOpened {
   commit @4 :Text $C.nullable;  # The one that is shown.
   task @5 :UInt32 $C.nullable;
   checkpoint @6 :UInt32;  # Counts the card's checkpoints.
+  fallback @7 :C.Note $C.optional;  # The agent's own answer to its question.
 }
 
 enum Settlement {

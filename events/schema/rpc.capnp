@@ -77,6 +77,19 @@ struct NewCardRequest {
   pointedOut @8 :List(UInt64);  # Similar cards that the caller has shown, which need no warning.
 }
 
+struct ReopenRequest {
+  # Takes a closed card up again, in place of filing `card`.
+  ref @0 :Text;
+  card @1 :NewCardRequest;
+}
+
+struct EditBase {
+  # The title and body that an edit began from. What has changed since is merged with the edit.
+  title @0 :Text;
+  body @1 :Text;
+  editPrevails @2 :Bool;  # Where both have changed the same line. Otherwise that is refused.
+}
+
 struct EditCardRequest {
   ref @0 :Text;
   title :union { unset @1 :Void; value @2 :Text; }
@@ -86,6 +99,7 @@ struct EditCardRequest {
   attachments @7 :List(Upload);
   project @8 :Text;  # To move it to.
   commitMessage @9 :Text;
+  base @10 :EditBase $C.optional;
 }
 
 struct MoveRequest {
@@ -95,13 +109,24 @@ struct MoveRequest {
 }
 
 struct StartRequest {
-  # Moves a card from Inbox to the first stage of its type.
+  # Moves a card from Inbox to the first stage of its type, where it waits for any blockers.
   ref @0 :Text;
 }
 
 struct TickRequest {
   ref @0 :Text;
   task @1 :UInt32;
+}
+
+struct UntickRequest {
+  ref @0 :Text;
+  task @1 :UInt32;
+}
+
+struct RaiseLimitRequest {
+  # The spending limit that is tightest for the card.
+  ref @0 :Text;
+  limitUsd @1 :C.Money;
 }
 
 struct ApproveRequest {
@@ -218,6 +243,7 @@ struct ConfigSetRequest {
   value @1 :Text;
   inWorkspace @2 :Bool;  # Otherwise in the project's file, where the key may stand there.
   adds @3 :Bool;         # The value joins the list that is there.
+  creates @4 :Bool;      # The key is the first of a new account or card type.
 }
 
 struct ConfigTrustRequest {}
@@ -522,6 +548,9 @@ struct Ask {
     hear @71 :HearRequest;
     takeover @72 :TakeoverRequest;
     choose @73 :ChooseRequest;
+    reopen @74 :ReopenRequest;
+    untick @75 :UntickRequest;
+    raiseLimit @76 :RaiseLimitRequest;
   }
 }
 
@@ -539,6 +568,7 @@ struct Request {
   at @5 :Moment $C.optional;  # Answer as things stood then. Only for requests that read.
   asAgent @6 :Bool;  # The caller is an assistant, through MCP, whoever started its process.
   environment @7 :List(Variable);  # All of the caller's, where the project takes it. Never logged.
+  checkpoint @8 :UInt32;  # The card's checkpoint that this answers. 0 is whichever is open.
 }
 
 # Replies.
@@ -584,6 +614,42 @@ struct VerificationView {
   excused @7 :List(GapView);
 }
 
+struct Allowance {
+  scope @0 :N.BudgetScope;
+  limitUsd @1 :C.Money $C.optional;
+  spentUsd @2 :C.Money;
+  reservedUsd @3 :C.Money;  # The caps of live runs.
+}
+
+enum Verb {
+  # What a person can do about a card.
+  show @0;
+  diff @1;
+  watch @2;
+  approve @3;
+  requestChanges @4;
+  answer @5;
+  retry @6;
+  recheck @7;
+  tick @8;
+  stop @9;
+  choose @10;
+  raiseLimit @11;
+  backToInbox @12;
+  reject @13;
+  resume @14;
+  land @15;
+  revert @16;
+}
+
+struct AnswerView {
+  verb @0 :Verb;
+  effect @1 :Text $C.nullable;  # What it delivers, overrides or discards, in sentences.
+  isOverride @2 :Bool;
+  attempt @3 :UInt64 $C.nullable;  # To choose.
+  limit @4 :Allowance $C.optional;  # To raise.
+}
+
 struct WaitingView {
   kind @0 :C.CheckpointKind;
   message @1 :Text;
@@ -593,6 +659,9 @@ struct WaitingView {
   card @5 :UInt64;          # Whose it is: a masterplan shows its subcards' too.
   task @6 :UInt32 $C.nullable;  # The task or step that it is about.
   subject @7 :E.Subject;
+  number @8 :UInt32;  # Counts the card's checkpoints.
+  answers @9 :List(AnswerView);  # All that it takes, the likeliest first.
+  defaultAnswer @10 :Text $C.nullable;  # The agent's own.
 }
 
 struct FindingView {
@@ -703,6 +772,8 @@ struct CardView {
   attempts @58 :List(UInt64);
   chosenAttempt @59 :UInt64 $C.nullable;
   projectBranches @60 :List(ProjectBranchView);
+  openBlockers @61 :List(UInt64);
+  closedAt @62 :Int64 $C.time;
 }
 
 struct CardList {
@@ -1059,13 +1130,6 @@ struct Cleaned {
   discarded @3 :List(DiscardedWork);
 }
 
-struct Allowance {
-  scope @0 :N.BudgetScope;
-  limitUsd @1 :C.Money $C.optional;
-  spentUsd @2 :C.Money;
-  reservedUsd @3 :C.Money;  # The caps of live runs.
-}
-
 struct Expense {
   name @0 :Text;  # Of a card, role or model.
   card @1 :UInt64 $C.nullable;
@@ -1148,11 +1212,14 @@ struct BoardAddress {
 struct MoveView {
   to @0 :C.Stage;
   refusal @1 :C.Error $C.optional;
+  effect @2 :Text $C.nullable;  # As of an answer.
+  approvesWork @3 :Bool;
 }
 
 struct MoveList {
   moves @0 :List(MoveView);
   walk @1 :List(C.Stage);  # The card's stages, in the order that it takes them.
+  actions @2 :List(AnswerView);  # What else it takes, besides its checkpoint's answers.
 }
 
 struct StageSections {
@@ -1168,6 +1235,7 @@ struct TypeView {
   manner @3 :S.Manner;
   asks @4 :Bool;
   sections @5 :List(StageSections);
+  isBuiltIn @6 :Bool;
 }
 
 struct ProjectView {

@@ -11,6 +11,7 @@ namespace grid::replay::audit {
 /// An event must meet all that is set.
 struct Selection {
   CardId card = 0;
+  std::vector<CardId> subcards;  // Whose work went into that card's. They count as that card.
   ProjectId project = 0;
   std::optional<Seq> after;
   std::optional<Seq> until;

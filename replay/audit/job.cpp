@@ -33,7 +33,8 @@ ProjectId Job::project_of(const Record& record) const {
 bool Job::selects(const Record& record) const {
   const Selection& wanted = order.selection;
   return record.seq > wanted.after.value_or(0) && record.seq <= wanted.until.value_or(record.seq) &&
-         (wanted.card == 0 || record.card == wanted.card) &&
+         (wanted.card == 0 || record.card == wanted.card ||
+          contains(wanted.subcards, record.card)) &&
          (wanted.project == 0 || project_of(record) == wanted.project);
 }
 

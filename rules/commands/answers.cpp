@@ -181,14 +181,7 @@ Result<> handle(Decision& decision, const RequestChanges& action) {
   const CheckpointOpened checkpoint = GRID_TRY(open_checkpoint(decision.card()));
   const Role role = role_to_change(decision.card());
   GRID_TRY(refuse_while_delivering(decision.card()));
-  if (checkpoint.subject == Subject::blocker)
-    return wrong_answer(decision.card(), "request-changes");
-  const bool is_past_its_plan =
-      decision.card().stage != Stage::prepare && decision.card().progress.approved_plan;
-  if (checkpoint.subject == Subject::plan && is_past_its_plan) {
-    // A plan for gaps has no planner to go back to: its subcards are rejected one by one.
-    return wrong_answer(decision.card(), "request-changes");
-  }
+  if (!takes_changes(decision.card())) return wrong_answer(decision.card(), "request-changes");
   if (checkpoint.subject == Subject::wave)
     decision.emit(MessageLeft{action.note});  // For later waves.
   GRID_TRY(decide_findings(decision, action.choices));
@@ -235,7 +228,7 @@ Result<> handle(Decision& decision, const Retry& action) {
   interrupt(decision);
   decision.emit(BoundsRenewed{});
   GRID_TRY(configure(decision, action.shell));
-  if (checkpoint.subject == Subject::budget && decision.card().parent != 0) {
+  if (checkpoint.kind == CheckpointKind::budget && decision.card().parent != 0) {
     GRID_TRY(
         decision.on(decision.card().parent, [&] { return configure(decision, action.shell); }));
   }

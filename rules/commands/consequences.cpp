@@ -15,7 +15,7 @@ void finish_mission(Decision& decision, const Event& event) {
   const auto* moved = event.as<CardMoved>();
   if (moved == nullptr || moved->resolution != Resolution::done || decision.card().parent != 0)
     return;
-  if (decision.card().progress.was_done) return;
+  if (decision.card().progress.was_done || moved->from == Stage::inbox) return;
   keep_lessons(decision);
   if (decision.card().mission) follow_with_refinement(decision);
 }

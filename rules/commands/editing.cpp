@@ -33,6 +33,22 @@ Result<> set_title(Decision& decision, const std::string& title) {
   return {};
 }
 
+Result<> require_base_title(const Card& card, const EditCard& edit) {
+  if (edit.base_title.empty() || card.title == edit.base_title || card.title == edit.title)
+    return {};
+  return refused("edit_conflict",
+                 fmt::format("the title of card {} has been changed meanwhile", card.id),
+                 "look at the new one, and decide which is to stay");
+}
+
+/// A new difficulty would clear the card's pins, and new blockers would replace its own.
+CardChanges on_top_of(const Card& card, CardChanges changes) {
+  changes.pins.insert(changes.pins.begin(), card.options.pins.begin(), card.options.pins.end());
+  if (auto& blockers = changes.blocked_by)
+    blockers->ids.insert(blockers->ids.begin(), card.blocked_by.begin(), card.blocked_by.end());
+  return changes;
+}
+
 Result<> set_type(Decision& decision, const std::string& name) {
   const Card& card = decision.card();
   const CardType type = GRID_TRY(find_type(decision.workspace(), name));
@@ -178,12 +194,29 @@ Result<> apply_changes(Decision& decision, const CardChanges& changes) {
 }
 
 Result<> handle(Decision& decision, const EditCard& action, const NewText& text) {
-  if (!action.title.empty()) GRID_TRY(set_title(decision, action.title));
+  if (!action.title.empty()) {
+    GRID_TRY(require_base_title(decision.card(), action));
+    GRID_TRY(set_title(decision, action.title));
+  }
   GRID_TRY(apply_changes(decision, action.changes));
   if (action.commit_message) GRID_TRY(set_commit_message(decision, *action.commit_message));
   attach(decision, action.attachments);
   write(decision, text);
   return {};
+}
+
+Result<> handle(Decision& decision, const ReopenCard& action, const NewText& text) {
+  if (const Card& card = decision.card(); card.stage != Stage::closed) {
+    return refused("not_closed", fmt::format("card {} is open already", card.id),
+                   "add to its text, or file a new card");
+  }
+  GRID_TRY(handle(decision, MoveCard{.to = Stage::inbox, .why = Note{"it was asked for again"}}));
+  EditCard edit = action.edit;
+  edit.changes = on_top_of(decision.card(), edit.changes);
+  GRID_TRY(handle(decision, edit, text));
+  if (!action.start) return {};
+  const Stage first = GRID_TRY(stage_to_start_in(decision.workspace(), decision.card()));
+  return handle(decision, MoveCard{.to = first, .shell = action.shell, .queues = true});
 }
 
 Result<> handle(Decision& decision, const ReadFile& action, const NewText& text) {

@@ -12,6 +12,7 @@
 #include "rules/policy/types.hpp"
 #include "rules/stages/attempts.hpp"
 #include "rules/stages/background.hpp"
+#include "rules/stages/family.hpp"
 #include "rules/stages/project_branches.hpp"
 #include "rules/transitions/card.hpp"
 #include "rules/transitions/filing.hpp"
@@ -80,6 +81,16 @@ Result<> start_revert(Decision& decision, CardId landed, CardId after, const She
   return start(decision, shell, "filed to start");
 }
 
+Result<> refuse_second_revert(Decision& decision, const Card& card) {
+  for (const CardId id : decision.unfinished_cards(card.project)) {
+    const Card& other = *decision.card(id);
+    if (!other.is_open() || !other.reverts || other.reverts->card != card.id) continue;
+    return refused("being_reverted", fmt::format("card {} reverts card {} already", id, card.id),
+                   "let that finish, or reject it first");
+  }
+  return {};
+}
+
 Result<> close_as_reverted(Decision& decision) {
   const Card& card = decision.card();
   if (card.stage == Stage::closed) return {};
@@ -112,6 +123,8 @@ Result<> handle(Decision& decision, const FileCard& action) {
                                     .parent = changes.parent}));
   attach(decision, action.attachments);
   if (action.plan) decision.emit(*action.plan);
+  file_forked_parts(decision, action.parts);
+  if (!action.parts.empty()) GRID_TRY(check_family(decision));
   if (!action.start) return {};
 
   GRID_TRY(refuse_to_start(decision.card()));
@@ -132,6 +145,7 @@ Result<> handle(Decision& decision, const RevertCard& action) {
                    fmt::format("card {} has landed nothing on its project's base", card.id),
                    way_to_undo(card));
   }
+  for (const CardId id : landed) GRID_TRY(refuse_second_revert(decision, *decision.card(id)));
   GRID_TRY(close_as_reverted(decision));
   const CardId first = decision.next_number();
   decision.answer_with(first);

@@ -22,6 +22,7 @@ Result<> handle(Decision& decision, const RevertCard& action);
 
 // editing.cpp
 Result<> handle(Decision& decision, const EditCard& action, const NewText& text);
+Result<> handle(Decision& decision, const ReopenCard& action, const NewText& text);
 Result<> handle(Decision& decision, const TickTask& action, const NewText& text);
 Result<> handle(Decision& decision, const ReadFile& action, const NewText& text);
 

@@ -88,7 +88,7 @@ Result<> cross_gates(Decision& decision, const MoveCard& action) {
 /// Whether closing it now would say that its work is done.
 bool has_its_result(const Card& card) {
   const bool is_researched = card.config->manner == Manner::research && card.progress.reported;
-  return card.progress.delivered || is_researched;
+  return card.progress.delivered || is_researched || card.is_back_from_done;
 }
 
 /// Closing, reopening and going back can get round a gate too.
@@ -171,7 +171,7 @@ Result<> handle(Decision& decision, const MoveCard& action) {
 
   const bool is_back = decision.card().rank(action.to) < decision.card().rank(from);
   const bool is_forward = !is_back && !rests;
-  if (is_forward) GRID_TRY(refuse_while_blocked(decision));
+  if (is_forward && !action.queues) GRID_TRY(refuse_while_blocked(decision));
   if (is_forward) GRID_TRY(cross_gates(decision, action));
   if (!is_forward) GRID_TRY(cross_gates_sideways(decision, action.to));
   if (rests) warn_of_what_is_out(decision);

@@ -26,41 +26,34 @@ std::string way_to_approve(const Card& card) {
   return command;
 }
 
-std::vector<std::string> usual_answers(const Card& waiting) {
-  const CardId card = waiting.id;
+std::vector<Verb> usual_verbs(const Card& waiting) {
+  using enum Verb;
   const CheckpointOpened& checkpoint = *waiting.checkpoint;
-  const std::string approve = way_to_approve(waiting);
-  const std::string changes = fmt::format("gridctl request-changes {} -m NOTE", card);
-  const std::string answer = fmt::format("gridctl answer {} TEXT", card);
-  const std::string retry = fmt::format("gridctl retry {}", card);
-  const std::string reject = fmt::format("gridctl reject {}", card);
-  const std::string diff = fmt::format("gridctl card diff {}", card);
-  const std::string recheck = fmt::format("gridctl recheck {}", card);
   const bool is_failure = checkpoint.kind == CheckpointKind::failure;
   const bool is_decision = checkpoint.kind == CheckpointKind::decision;
   switch (checkpoint.subject) {
     case Subject::directive:
     case Subject::plan:
-      return {fmt::format("gridctl card show {}", card), approve, changes, reject};
+      return {show, approve, request_changes, reject};
     case Subject::work:
       if (!require_fit_to_leave(waiting))
         return is_failure ? std::vector{diff, retry, recheck, reject}
-                          : std::vector{diff, changes, reject};
+                          : std::vector{diff, request_changes, reject};
       if (is_failure) return {diff, retry, recheck, approve, reject};
-      return {diff, approve, changes, reject};
+      return {diff, approve, request_changes, reject};
     case Subject::delivered:
     case Subject::deployment:
       return {retry, approve};
     case Subject::question:
       return is_decision ? std::vector{answer, reject} : std::vector{approve, answer, reject};
     case Subject::task:
-      return {diff, is_decision ? answer : approve, changes, reject};
+      return {diff, is_decision ? answer : approve, request_changes, reject};
     case Subject::silence:
-      return {fmt::format("gridctl watch {}", card), retry, fmt::format("gridctl stop {}", card)};
+      return {watch, retry, stop};
     case Subject::step:
-      return {fmt::format("gridctl card tick {} {}", card, checkpoint.task), reject};
+      return {tick, reject};
     case Subject::wave:
-      return {diff, approve, changes, reject};
+      return {diff, approve, request_changes, reject};
     case Subject::route:
       return {approve, retry, reject};
     case Subject::commands:
@@ -78,6 +71,26 @@ std::vector<std::string> usual_answers(const Card& waiting) {
   return {retry, reject};
 }
 
+std::string command_for(const Card& card, const AnswerView& usual) {
+  switch (usual.verb) {
+    case Verb::approve:
+      return way_to_approve(card);
+    case Verb::show:
+    case Verb::diff:
+      return fmt::format("gridctl card {} {}", name_of(usual.verb), card.id);
+    case Verb::request_changes:
+      return fmt::format("gridctl request-changes {} -m NOTE", card.id);
+    case Verb::answer:
+      return fmt::format("gridctl answer {} TEXT", card.id);
+    case Verb::tick:
+      return fmt::format("gridctl card tick {} {}", card.id, card.checkpoint->task);
+    case Verb::choose:
+      return fmt::format("gridctl card choose {}", usual.attempt);
+    default:
+      return fmt::format("gridctl {} {}", name_of(usual.verb), card.id);
+  }
+}
+
 }  // namespace
 
 bool is_an_obstacle(Subject subject) {
@@ -86,14 +99,31 @@ bool is_an_obstacle(Subject subject) {
                   subject);
 }
 
-std::vector<std::string> answering_commands(const Card& waiting) {
-  std::vector<std::string> commands = usual_answers(waiting);
+bool takes_changes(const Card& waiting) {
+  const Subject subject = waiting.checkpoint->subject;
+  // A plan for gaps has no planner to go back to: its subcards are rejected one by one.
+  const bool is_past_its_plan = waiting.stage != Stage::prepare && waiting.progress.approved_plan;
+  return subject != Subject::blocker && !(subject == Subject::plan && is_past_its_plan);
+}
+
+std::vector<AnswerView> usual_answers(const Card& waiting) {
+  std::vector<AnswerView> answers;
+  for (const Verb verb : usual_verbs(waiting)) {
+    if (verb != Verb::request_changes || takes_changes(waiting)) answers.push_back({verb});
+  }
   const auto& chosen = waiting.progress.contest.chosen;
-  if (waiting.checkpoint->subject != Subject::work || !chosen) return commands;
+  if (waiting.checkpoint->subject != Subject::work || !chosen) return answers;
   for (const CardId other : chosen->passed) {
     if (other != chosen->attempt)
-      commands.insert(commands.end() - 1, fmt::format("gridctl card choose {}", other));
+      answers.insert(answers.end() - 1, AnswerView{.verb = Verb::choose, .attempt = other});
   }
+  return answers;
+}
+
+std::vector<std::string> answering_commands(const Card& waiting) {
+  std::vector<std::string> commands;
+  for (const AnswerView& usual : usual_answers(waiting))
+    commands.push_back(command_for(waiting, usual));
   return commands;
 }
 

@@ -45,6 +45,13 @@ Result<> require_live(const Card& card, RunId run) {
   return refused("run_superseded", fmt::format("run {} is over", run));
 }
 
+Result<> require_checkpoint(const Card& card, std::uint32_t number) {
+  if (card.checkpoint && card.checkpoint->checkpoint == number) return {};
+  return refused("checkpoint_gone",
+                 fmt::format("card {} has gone on, and no longer waits for that answer", card.id),
+                 "look at it again");
+}
+
 bool may_lose_its_work(const Card& card, const Card& head) {
   const auto is_put_away = [](const Card& one) {
     return one.stage == Stage::closed && !one.tree && one.kept_branch.empty();

@@ -19,6 +19,8 @@ Failure cleanup_pending(const Card& card);
 
 /// Refuses a report on a run that is not the card's live one.
 Result<> require_live(const Card& card, RunId run);
+/// An answer that was meant for one checkpoint must not settle the next.
+Result<> require_checkpoint(const Card& card, std::uint32_t number);
 
 /// Whether it, or its masterplan `head`, was turned down, with nothing delivered or asked to stay.
 bool may_lose_its_work(const Card& card, const Card& head);

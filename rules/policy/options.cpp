@@ -104,13 +104,14 @@ Result<CardOptions> change_options(const Workspace& workspace, CardOptions optio
   return options;
 }
 
-CardChanges inherit(const Card& origin, CardChanges changes) {
+CardChanges inherit(const Card& origin, const Card& head, CardChanges changes) {
   const CardOptions& options = origin.options;
-  if (changes.type.empty() && (origin.parent == 0 || origin.is_part())) changes.type = origin.type;
+  if (changes.type.empty() && origin.parent == 0) changes.type = origin.type;
   if (changes.account.empty()) changes.account = options.account;
-  if (changes.base_ref.empty()) changes.base_ref = options.base_ref;
-  if (!changes.delivery) changes.delivery = options.delivery;
-  if (origin.is_part()) changes.parent = origin.parent;
+  if (changes.account.empty()) changes.account = head.options.account;
+  if (changes.base_ref.empty() && origin.project == head.project)
+    changes.base_ref = head.options.base_ref;
+  if (!changes.delivery) changes.delivery = head.options.delivery;
   if (!changes.difficulty) {
     changes.difficulty = origin.difficulty;
     changes.pins.insert(changes.pins.begin(), options.pins.begin(), options.pins.end());

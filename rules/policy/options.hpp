@@ -10,8 +10,9 @@ namespace grid::rules {
 Result<CardOptions> change_options(const Workspace& workspace, CardOptions options,
                                    const CardChanges& changes);
 
-/// The flags of a fork: its own, and otherwise its origin's. Waived gates are not handed on.
-CardChanges inherit(const Card& origin, CardChanges changes);
+/// The flags of a fork: its own, and otherwise its origin's. Waived gates are not handed on, and
+/// neither is a masterplan. `head` is the origin's masterplan, or else itself.
+CardChanges inherit(const Card& origin, const Card& head, CardChanges changes);
 
 /// `newer` where it is set, and otherwise `older`.
 ShellSettings overlay(ShellSettings older, const ShellSettings& newer);

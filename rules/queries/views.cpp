@@ -7,6 +7,7 @@
 #include "events/refusals.hpp"
 #include "rules/policy/checkpoints.hpp"
 #include "rules/policy/messages.hpp"
+#include "rules/queries/answers.hpp"
 #include "rules/queries/cards.hpp"
 #include "rules/stages/advance.hpp"
 #include "rules/stages/stopping.hpp"
@@ -66,7 +67,7 @@ std::vector<FindingView> finding_views(const std::vector<ReviewFinding>& finding
   return views;
 }
 
-WaitingView checkpoint_of(const Card& card, const BlobReader& read) {
+WaitingView checkpoint_of(const World& world, const Card& card, const BlobReader& read) {
   const CheckpointOpened& checkpoint = *card.checkpoint;
   WaitingView view{.kind = checkpoint.kind,
                    .message = spell_out(checkpoint.message, read),
@@ -74,7 +75,10 @@ WaitingView checkpoint_of(const Card& card, const BlobReader& read) {
                    .commands = answering_commands(card),
                    .card = card.id,
                    .task = checkpoint.task,
-                   .subject = checkpoint.subject};
+                   .subject = checkpoint.subject,
+                   .number = checkpoint.checkpoint,
+                   .answers = answers_to(world, card)};
+  if (checkpoint.fallback) view.default_answer = spell_out(*checkpoint.fallback, read);
   for (const Note& option : checkpoint.options) view.options.push_back(spell_out(option, read));
   return view;
 }
@@ -131,7 +135,7 @@ void add_family(CardView& view, const World& world, const Card& card, const Blob
   std::erase_if(family, [](const Card* member) { return !member->checkpoint; });
   std::sort(family.begin(), family.end(),
             [](const Card* a, const Card* b) { return a->checkpoint_seq < b->checkpoint_seq; });
-  for (const Card* member : family) view.checkpoints.push_back(checkpoint_of(*member, read));
+  for (const Card* member : family) view.checkpoints.push_back(checkpoint_of(world, *member, read));
   if (family.empty()) return;
   view.waiting = view.checkpoints.front();
   const auto is_busy = [&](CardId id) { return world.card(id)->is_busy(); };
@@ -154,8 +158,10 @@ ProjectBranchView project_branch_view(const World& world, const Card& branch) {
 void add_links(CardView& view, const World& world, const Card& card) {
   view.parent = card.parent;
   view.blocked_by = card.blocked_by;
-  view.blocked = std::any_of(card.blocked_by.begin(), card.blocked_by.end(),
-                             [&](CardId id) { return holds_others_up(*world.card(id)); });
+  for (const CardId id : card.blocked_by) {
+    if (holds_others_up(*world.card(id))) view.open_blockers.push_back(id);
+  }
+  view.blocked = !view.open_blockers.empty();
   view.attempt_of = card.attempt_of;
   view.attempts = card.progress.contest.attempts;
   if (const auto& chosen = card.progress.contest.chosen) view.chosen_attempt = chosen->attempt;
@@ -226,6 +232,7 @@ CardView view_of(const World& world, const Card& card, const std::string& cards_
       .difficulty_is_suggested = card.difficulty_is_suggested,
       .author = card.author,
       .listens = listens(world.workspace(), card)};
+  if (card.stage == Stage::closed) view.closed_at = card.closed_at;
   if (card.options != CardOptions{}) view.overrides = card.options;
   for (const Attachment& attachment : card.attachments) {
     view.attachments.push_back(

@@ -123,7 +123,11 @@ Result<> refuse_while_blocked(Decision& decision) {
   return refused(
       "blocked", fmt::format("card {} is blocked by {}", id, name_cards(decision, open)),
       fmt::format(
-          "finish that first, or take the link away: `gridctl card edit {} --blocked-by ''`", id));
+          "{}finish that first, or take the link away: `gridctl card edit {} --blocked-by ''`",
+          decision.card().stage == Stage::inbox
+              ? fmt::format("queue it with `gridctl card start {}`, ", id)
+              : "",
+          id));
 }
 
 bool blocker_has_gone_on(Decision& decision) {

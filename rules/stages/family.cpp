@@ -65,7 +65,20 @@ void take_along(Decision& decision, const CardMoved& master) {
   move_card(decision, std::move(moved));
 }
 
+/// The parts that closed only because their masterplan did come back with it.
+void reopen_parts(Decision& decision) {
+  const auto went_along = [](const Card& subcard) {
+    return subcard.is_part() && subcard.resolution == Resolution::with_masterplan;
+  };
+  for (const CardId id : cards_among(decision, decision.card().subcards, went_along)) {
+    decision.on(id, [&] {
+      move_card(decision, {.to = Stage::inbox, .reason = {"its masterplan was reopened"}});
+    });
+  }
+}
+
 void carry_subcards(Decision& decision, const CardMoved& master) {
+  if (master.from == Stage::closed && master.to <= Stage::doing) reopen_parts(decision);
   const bool rests = is_inactive(master.to);
   for (const CardId id : open_subcards(decision)) {
     decision.on(id, [&] { rests ? take_along(decision, master) : catch_up(decision); });

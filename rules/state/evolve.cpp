@@ -230,6 +230,7 @@ struct Fold {
 
   void operator()(const CardMoved& moved) {
     show(card.stage, moved.to);
+    card.is_back_from_done = card.resolution == Resolution::done && moved.to == Stage::inbox;
     card.resolution = moved.resolution;
     progress.retries = 0;
     progress.retry_at = {};

@@ -112,4 +112,19 @@ void file_planned_subcards(Decision& decision, const std::vector<PlannedSubcard>
   file_subcards(decision, planned);
 }
 
+void file_forked_parts(Decision& decision, const std::vector<ForkedPart>& parts) {
+  std::vector<CardId> filed;
+  for (const ForkedPart& part : parts) filed.push_back(file_subcard(decision, part.filed));
+  for (std::size_t at = 0; at < parts.size(); ++at) {
+    const ForkedPart& part = parts[at];
+    BlockersSet links;
+    for (const std::uint32_t place : part.blocked_by) links.blockers.push_back(filed.at(place));
+    decision.on(filed[at], [&] {
+      if (!links.blockers.empty()) decision.emit(std::move(links));
+      attach(decision, part.attachments);
+      if (part.plan) decision.emit(*part.plan);
+    });
+  }
+}
+
 }  // namespace grid::rules

@@ -23,4 +23,6 @@ std::vector<CardId> file_subcards(Decision& decision, const std::vector<PlannedS
 /// They take the place of those from an earlier plan that have not begun.
 void file_planned_subcards(Decision& decision, const std::vector<PlannedSubcard>& planned);
 
+void file_forked_parts(Decision& decision, const std::vector<ForkedPart>& parts);
+
 }  // namespace grid::rules

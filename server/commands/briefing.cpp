@@ -22,7 +22,13 @@ Result<Settings> settings_for(const RequestContext& context, ProjectId project,
       GRID_TRY(rules::change_options(context.world.workspace(), {}, changes)));
 }
 
-Result<AgentAccount> usable_account(const RequestContext& context, const Settings& settings) {
+/// The web board has no shell, so its requests go by the project's PATH.
+std::string path_for(const RequestContext& context, ProjectId project) {
+  return context.author.door == Door::web ? context.world.project(project)->path : context.path();
+}
+
+Result<AgentAccount> usable_account(const RequestContext& context, const Settings& settings,
+                                    const std::string& path) {
   if (settings.account.empty()) {
     return bad_input(
         "no_agent", "neither claude nor codex is on PATH",
@@ -33,8 +39,7 @@ Result<AgentAccount> usable_account(const RequestContext& context, const Setting
   }
   AgentAccount account = GRID_TRY(context.workspace.settings.account(settings.account));
   const auto own_path = account.env.find("PATH");
-  GRID_TRY(
-      locate_agent(account, own_path == account.env.end() ? context.path() : own_path->second));
+  GRID_TRY(locate_agent(account, own_path == account.env.end() ? path : own_path->second));
   return account;
 }
 
@@ -59,9 +64,9 @@ void add_hindrance(Briefing& briefing, const Error& error) {
       fmt::format("No run can start yet: {}; {}.", error.message, error.hint));
 }
 
-void add_account(Briefing& briefing, const RequestContext& context, const Settings& settings,
-                 const CardChanges& changes, bool is_first) {
-  const auto account = usable_account(context, settings);
+void add_account(Briefing& briefing, const RequestContext& context, ProjectId project,
+                 const Settings& settings, const CardChanges& changes, bool is_first) {
+  const auto account = usable_account(context, settings, path_for(context, project));
   if (!account) return add_hindrance(briefing, account.error());
   if (account->account.sandbox != Sandbox::off) {
     if (const Result<> works = sandbox::check_machine(context.workspace.environment); !works)
@@ -111,7 +116,7 @@ Result<Outcome> brief(RequestContext& context, ProjectId project, const BriefReq
                     .delivery = settings.delivery,
                     .delivery_is_open = !changes.delivery && chosen && !chosen->delivery &&
                                         git::has_remote(place.repo).value_or(true)};
-  add_account(briefing, context, settings, changes, is_first);
+  add_account(briefing, context, project, settings, changes, is_first);
   if (const auto identity = git::identity(place.repo); !identity) {
     add_hindrance(briefing, identity.error());
   }
@@ -173,7 +178,7 @@ Result<ProjectId> ready_for_mission(RequestContext& context, const CardChanges& 
   if (is_an_agent) GRID_TRY(context.require_settings(project));
   const Settings settings = GRID_TRY(settings_for(context, project, changes));
   const git::Repo repo = context.place_of(project).repo;
-  GRID_TRY(usable_account(context, settings));
+  GRID_TRY(usable_account(context, settings, path_for(context, project)));
   GRID_TRY(git::identity(repo));
   if (Result<std::string> tip = git::branch_tip(repo, settings.base_ref); !tip) {
     if (changes.base_ref.empty())

@@ -4,7 +4,6 @@
 
 #include "events/support/limits.hpp"
 #include "events/support/text.hpp"
-#include "rules/policy/options.hpp"
 #include "rules/queries/cards.hpp"
 #include "server/handlers.hpp"
 
@@ -151,6 +150,25 @@ Result<Outcome> answer(RequestContext& context, const NewCardRequest& ask, TextI
   return card;
 }
 
+Result<Outcome> answer(RequestContext& context, const ReopenRequest& ask) {
+  const CardId card = GRID_TRY(context.card_named(ask.ref));
+  const NewCardRequest& wish = ask.card;
+  const ProjectId project = context.world.card(card)->project;
+  GRID_TRY(check_text(wish.title, "the title"));
+  GRID_TRY(check_text(wish.body, "the card's body"));
+  GRID_TRY(context.require_settings(project));
+  GRID_TRY(check_base(context, project, wish.changes));
+  Proposal proposal;
+  ReopenCard action{.start = wish.start,
+                    .shell = GRID_TRY(shell_settings(context.request.variables))};
+  action.edit.changes = GRID_TRY(with_links(context, wish.changes, wish.links));
+  action.edit.attachments = GRID_TRY(attachments_of(wish.attachments, proposal.blobs));
+  proposal.action = std::move(action);
+  const std::string section = fmt::format("## Asked again\n{}\n\n{}", wish.title, wish.body);
+  proposal.edit = AddSections{{{"Asked again", section}}};
+  return context.change(card, std::move(proposal));
+}
+
 Result<Outcome> answer(RequestContext& context, const FireRequest& ask) {
   const CardId card = GRID_TRY(context.card_named(ask.ref));
   GRID_TRY(context.require_repository(context.world.card(card)->project));
@@ -180,31 +198,6 @@ Result<Outcome> answer(RequestContext& context, const RevertRequest& ask) {
   return start_by<RevertCard>(context, ask.ref);
 }
 
-Result<Outcome> answer(RequestContext& context, const ForkRequest& ask) {
-  GRID_TRY(check_text(ask.note, "the note"));
-  const rules::World then = GRID_TRY(
-      replay::world_at(context.log, GRID_TRY(context.seq_of(ask.from)), rules::number_in(ask.ref)));
-  const CardId id = GRID_TRY(rules::find_card(then, ask.ref).map_error(in_the_past));
-  const rules::Card& origin = *then.card(id);
-  GRID_TRY(require_not_discarded(context, origin, origin.latest_commit()));
-  const auto text = GRID_TRY(context.log.text(origin.text.file));
-  if (!text)
-    return refused("text_erased",
-                   fmt::format("the text that card {} had then has been erased", origin.id),
-                   "fork it at a later point");
-  std::string body(body_of(*text));
-  if (!trim(ask.note).empty())
-    body = markdown::append_sections(body, {{"Fork", "## Fork\n" + ask.note}});
-
-  FileCard action{.project = origin.project,
-                  .title = origin.title,
-                  .changes = rules::inherit(origin, ask.changes),
-                  .origin = Origin{origin.id, then.seq(), origin.latest_commit()},
-                  .attachments = origin.attachments};
-  if (origin.progress.planned) action.plan = origin.progress.plan;
-  return file(context, std::move(action), {.body = body});
-}
-
 Result<Outcome> answer(RequestContext& context, const DeleteRequest& ask) {
   return context.change(GRID_TRY(context.card_named(ask.ref)), {DeleteCard{}});
 }
@@ -228,8 +221,14 @@ Result<Outcome> answer(RequestContext& context, const EditCardRequest& ask) {
   if (!ask.commit_message.empty())
     action.commit_message =
         GRID_TRY(quote_input(proposal.blobs, ask.commit_message, "the message"));
+  if (ask.base && !ask.base->edit_prevails) action.base_title = ask.base->title;
   proposal.action = std::move(action);
-  if (ask.body || !heading.overflow.empty()) proposal.edit = SetBody{heading.overflow, ask.body};
+  if (ask.body && ask.base) {
+    const std::string body = GRID_TRY(set_body("", {heading.overflow, ask.body}));
+    proposal.edit = MergeBody{ask.base->body, body, ask.base->edit_prevails};
+  } else if (ask.body || !heading.overflow.empty()) {
+    proposal.edit = SetBody{heading.overflow, ask.body};
+  }
   return context.change(card, std::move(proposal));
 }
 
@@ -241,6 +240,11 @@ Result<Outcome> answer(RequestContext& context, const TickRequest& ask) {
   const ProjectId project = context.world.card(id)->project;
   GRID_TRY(context.operate({OperationKind::commit_task, project, id, "", ask.task}));
   return context.change(id, {.action = action, .edit = TickBox{ask.task}});
+}
+
+Result<Outcome> answer(RequestContext& context, const UntickRequest& ask) {
+  return context.change(GRID_TRY(context.card_named(ask.ref)),
+                        {.action = EditCard{}, .edit = ClearBox{ask.task}});
 }
 
 Result<Outcome> answer(RequestContext& context, const NoteRequest& ask) {

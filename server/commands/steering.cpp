@@ -82,7 +82,10 @@ Result<Outcome> answer(RequestContext& context, const MoveRequest& ask) {
 Result<Outcome> answer(RequestContext& context, const StartRequest& ask) {
   const rules::Card& card = *context.world.card(GRID_TRY(context.card_named(ask.ref)));
   const Stage first = GRID_TRY(rules::stage_to_start_in(context.world.workspace(), card));
-  return answer(context, MoveRequest{std::to_string(card.id), first});
+  GRID_TRY(context.require_settings(card.project));
+  const MoveCard action{
+      .to = first, .shell = GRID_TRY(shell_settings(context.request.variables)), .queues = true};
+  return context.change(card.id, {action});
 }
 
 Result<Outcome> answer(RequestContext& context, const ApproveRequest& ask) {

@@ -36,6 +36,13 @@ Result<std::optional<Seq>> seq_in(const std::string& text, std::string_view what
   return bad_input("bad_query", fmt::format("`{}` must be the number of an event", what));
 }
 
+Result<std::uint32_t> checkpoint_in(const std::string& text) {
+  if (text.empty()) return 0;
+  if (const auto number = parse_count(text); number && *number <= UINT32_MAX)
+    return static_cast<std::uint32_t>(*number);
+  return bad_input("bad_query", "`checkpoint` must be the number of a checkpoint");
+}
+
 Result<std::string> id_in(const std::string& text) {
   if (text.empty()) return "";
   const auto bytes = kj::decodeHex(kj::arrayPtr(text.data(), text.size()));
@@ -46,10 +53,11 @@ Result<std::string> id_in(const std::string& text) {
 }
 
 Result<> serve_ask(Dispatcher& dispatcher, const Incoming& incoming, Responder& responder) {
-  GRID_TRY(check_query(incoming, {"project", "at", "id"}));
+  GRID_TRY(check_query(incoming, {"project", "at", "id", "checkpoint"}));
   Request request{.id = GRID_TRY(id_in(value_of(incoming.query, "id"))),
                   .project = value_of(incoming.query, "project"),
-                  .ask = GRID_TRY(ask_from_json(incoming.path[1], incoming.body))};
+                  .ask = GRID_TRY(ask_from_json(incoming.path[1], incoming.body)),
+                  .checkpoint = GRID_TRY(checkpoint_in(value_of(incoming.query, "checkpoint")))};
   if (const auto at = GRID_TRY(seq_in(value_of(incoming.query, "at"), "at")))
     request.at = Moment{at};
   const Web web = row_of(request.ask).web;
@@ -106,8 +114,11 @@ Result<> serve_attachment(Dispatcher& dispatcher, const Incoming& request, Respo
 }
 
 Result<> serve_audit(Dispatcher& dispatcher, const Incoming& request, Responder& responder) {
-  GRID_TRY(check_query(request, {"format", "ref", "project"}));
-  ExportRequest ask{.ref = value_of(request.query, "ref")};
+  GRID_TRY(check_query(request, {"format", "ref", "project", "with_content"}));
+  const std::string content = value_of(request.query, "with_content");
+  if (!content.empty() && content != "true" && content != "false")
+    return bad_input("bad_query", "`with_content` must be true or false");
+  ExportRequest ask{.ref = value_of(request.query, "ref"), .with_content = content == "true"};
   if (const std::string format = value_of(request.query, "format"); !format.empty()) {
     ask.format = GRID_TRY(parse_enum<ExportFormat>(format, "format"));
   }

@@ -29,6 +29,17 @@ Result<Seq> before(const RequestContext& context, const Moment& since) {
   return since.seq.value_or(end);
 }
 
+std::vector<CardId> subcards_behind(const rules::World& world, const rules::Card& card) {
+  std::vector<CardId> subcards = world.card(card.head())->subcards;
+  if (card.parent == 0) return subcards;
+  std::erase_if(subcards, [&](CardId id) {
+    const rules::Card& other = *world.card(id);
+    const bool is_gathered = card.is_project_branch() && other.project == card.project;
+    return id == card.id || (other.attempt_of != card.id && !is_gathered);
+  });
+  return subcards;
+}
+
 Result<audit::Selection> selection_of(const RequestContext& context, const ExportRequest& ask) {
   audit::Selection selection;
   if (!ask.ref.empty()) selection.card = GRID_TRY(context.card_named(ask.ref));
@@ -40,6 +51,7 @@ Result<audit::Selection> selection_of(const RequestContext& context, const Expor
     return bad_input("bad_moment", "--since is later than --until", "swap them");
   }
   const rules::Card* card = context.world.card(selection.card);
+  if (card != nullptr) selection.subcards = subcards_behind(context.world, *card);
   if (card != nullptr && selection.project != 0 && card->project != selection.project) {
     return bad_input(
         "unknown_card",

@@ -128,7 +128,7 @@ BOOST_FIXTURE_TEST_CASE(a_blocker_that_was_not_done_has_a_person_decide, Board) 
   const std::string behind = begin_card({"--type=agent", "--blocked-by", blocker}, "Add tax");
   const std::string idle = file_card("Add shipping", {"--blocked-by", blocker});
   BOOST_TEST(listed("id", {"--ready"}) == blocker);
-  BOOST_TEST(has(refusal_of({"card", "start", idle}), "Add a cart"));
+  BOOST_TEST(has(refusal_of({"card", "move", idle, "prepare"}), "Add a cart"));
   BOOST_TEST(field(json({"card", "edit", idle, "--blocked-by="}), "blocked_by") == "[]");
 
   ctl({"reject", blocker});

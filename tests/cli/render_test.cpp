@@ -61,7 +61,7 @@ Board busy_board() {
   waiting.checkpoints = {*waiting.waiting};
   const ScheduleView nightly{{.cadence = Cadence::day, .cadence_at = "03:00"}, Time{3h}};
   return {
-      {{.id = 1, .title = "Later", .type = "auto", .blocked_by = {2}, .blocked = true},
+      {{.id = 1, .title = "Later", .type = "auto", .blocked = true, .open_blockers = {2}},
        {.id = 2, .title = "Migrate", .stage = Stage::doing, .subcards = {3, 4}, .open_subcards = 1},
        {.id = 3, .title = "Move the data", .stage = Stage::doing, .parent = 2, .running = true},
        {.id = 5, .title = "Sweep", .fires = nightly},
@@ -426,7 +426,7 @@ BOOST_AUTO_TEST_CASE(the_hint_after_a_change_fits_the_card) {
       {{.id = 7, .idea = true}, "gridctl card promote 7"},
       {{.id = 7, .fires = ScheduleView{}}, "gridctl card fire 7"},
       {{.id = 7, .parent = 3}, "gridctl card start 3"},
-      {{.id = 7, .blocked_by = {3}, .blocked = true}, "blocked by #3"},
+      {{.id = 7, .blocked_by = {2, 3}, .blocked = true, .open_blockers = {3}}, "blocked by #3"},
       {{.id = 7, .deleted = true}, "gridctl card restore 7"},
       {{.id = 7, .stage = Stage::doing}, "gridctl watch 7"}};
   for (const auto& [card, hint] : hints) BOOST_TEST(has(render_change("Changed", card, {}), hint));

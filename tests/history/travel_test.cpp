@@ -197,6 +197,8 @@ BOOST_AUTO_TEST_CASE(a_fork_carries_the_text_and_code_of_its_moment_to_done) {
   ctl({"approve", "2"});
   wait_at("2", "review");
   BOOST_TEST(runs_of("planner") == 1U);
+  const std::string body = field(card("2"), "body");
+  BOOST_TEST(body.find("### Risks") == body.rfind("### Risks"));
   BOOST_TEST(has(prompt("executor", 3), "use a queue"));
   ctl({"approve", "2"});
   wait_done("2");

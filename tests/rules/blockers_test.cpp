@@ -19,6 +19,16 @@ BOOST_AUTO_TEST_CASE(a_blocked_card_starts_when_its_blocker_is_done) {
   BOOST_TEST(card().is_busy());
 }
 
+BOOST_AUTO_TEST_CASE(a_card_in_inbox_is_queued_behind_those_that_are_still_open) {
+  const CardId closed_one = file();
+  when(Reject{});
+  const CardId open_one = file();
+  file({.blocked_by = CardIds{{closed_one, open_one}}});
+  BOOST_TEST(view().open_blockers == std::vector{open_one});
+  when(MoveCard{.to = prepare, .queues = true});
+  BOOST_TEST((card().stage == prepare && !card().is_busy()));
+}
+
 BOOST_AUTO_TEST_CASE(a_blocker_that_was_not_done_has_a_person_asked) {
   const CardId first = file();
   const CardId second = file(blocked_by(first), /*start=*/true);

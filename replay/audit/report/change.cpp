@@ -192,7 +192,7 @@ std::vector<std::string> overrides_in(const Change& change) {
   };
   from_shell(shell.auto_approve.has_value(), "whether Grid may approve work");
   from_shell(shell.auto_decisions.has_value(), "whether Grid may answer agents' questions");
-  from_shell(shell.budget_limit.has_value(), "the spending limit");
+  if (shell.budget_limit) found.emplace_back("The card was given a spending limit of its own.");
   from_shell(shell.model_tier || shell.dynamic_routing || !shell.forced_model.empty(),
              "the choice of model");
   return found;

@@ -40,6 +40,8 @@ class Page {
 
 /// The section on one change. In section.cpp.
 Result<> put_change(Page& page, const Change& change);
+/// The shorter one on a card that has delivered nothing itself.
+Result<> put_undelivered(Page& page, const Change& work);
 /// Its part on the last check before the delivery. In evidence.cpp.
 void put_evidence(Page& page, const Change& change);
 /// Its part on what the reviewer found. Likewise.

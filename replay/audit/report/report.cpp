@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -171,6 +172,19 @@ Result<> put_index(Page& page, const Survey& survey) {
   return {};
 }
 
+/// Attempts, and subcards that were given up, have delivered nothing and still led to the change.
+Result<> put_other_work(Page& page, const Survey& survey) {
+  const Job& job = page.job;
+  const Seq until = job.order.selection.until.value_or(job.world.seq());
+  for (const CardId id : job.order.selection.subcards) {
+    const auto is_its = [&](const Listed& delivery) { return delivery.card == id; };
+    if (std::any_of(survey.deliveries.begin(), survey.deliveries.end(), is_its)) continue;
+    const Change work = GRID_TRY(trace_change(job.log, id, until + 1, until));
+    if (!work.runs.empty()) GRID_TRY(put_undelivered(page, work));
+  }
+  return {};
+}
+
 Result<> put_erasures(Page& page, const Survey& survey) {
   page.put("<h2>Erasures and repairs</h2>\n");
   if (survey.erasures.empty()) {
@@ -218,6 +232,7 @@ Result<std::uint64_t> write_html(Job& job) {
   GRID_TRY(put_index(page, survey));
   GRID_TRY(
       each_change(job, survey, [&](const Change& change) { return put_change(page, change); }));
+  GRID_TRY(put_other_work(page, survey));
   GRID_TRY(put_erasures(page, survey));
   put_seal(page, survey.seal);
   page.put("</body>\n</html>\n");

@@ -340,4 +340,15 @@ Result<> put_change(Page& page, const Change& change) {
   return {};
 }
 
+Result<> put_undelivered(Page& page, const Change& work) {
+  page.put(R"(<section><h2>{}</h2><p class="quiet">Card {}, which worked for card {} and has )"
+           "delivered nothing itself</p><dl>",
+           work.title, work.card, work.masterplan);
+  GRID_TRY(put_runs(page, work));
+  GRID_TRY(put_checks(page, work));
+  GRID_TRY(put_history(page, work));
+  page.put("</dl></section>\n");
+  return {};
+}
+
 }  // namespace grid::replay::audit

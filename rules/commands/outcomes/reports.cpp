@@ -48,7 +48,8 @@ void take_question(Decision& decision, Role role, const Question& question, cons
     return decision.emit(numbered(decision.card(), {.kind = question.kind,
                                                     .subject = Subject::question,
                                                     .message = question.text,
-                                                    .options = question.options}));
+                                                    .options = question.options,
+                                                    .fallback = question.fallback}));
   }
   decision.emit(DecisionMade{question.text, *question.fallback, /*automatic=*/true});
   write(decision, text);
