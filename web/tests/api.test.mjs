@@ -162,6 +162,9 @@ describe("the board's server", () => {
       ["show", "[".repeat(100_000), 413, "too_large", /too deeply/],
       ["show", `[${"0,".repeat(100_000)}0]`, 413, "too_large", /too many/],
       ["backup", { folder: join(grid.home, "copy") }, 403, "not_on_the_web", /gridctl/],
+      ["run", { flags: { output_dir: grid.home } }, 403, "not_on_the_web", /gridctl/],
+      ["retry?checkpoint=last", { ref: "1" }, 400, "bad_query", /`checkpoint`/],
+      ["raise-limit", { ref: "1", limit_usd: 5 }, 409, "no_limit", /holds card 1 up/],
       ["server-stop", {}, 403, "not_on_the_web", /gridctl/],
     ];
     for (const [name, fields, status, code, words] of cases) {

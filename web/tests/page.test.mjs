@@ -2,91 +2,28 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import fs from "node:fs";
-import { after, before, describe, it } from "node:test";
 
-import axe from "axe-core";
-
-import { launchBrowser } from "./browser.mjs";
-import { Workspace, eventually, patience } from "./workspace.mjs";
-
-let browser;
-let grid;
-let url;
-let page;
-
-/** A test with a fresh page. It fails if that throws, breaks its policy or calls another host. */
-function scenario(name, play) {
-  it(name, async () => {
-    const viewport = { width: 1700, height: 1000 };
-    const context = await browser.newContext({ viewport, reducedMotion: "reduce" });
-    context.setDefaultTimeout(patience / 2);
-    page = await context.newPage();
-    const faults = [];
-    const isOwn = (address) =>
-      [url.origin, "blob:", "data:"].some((own) => address.startsWith(own));
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (line) => /Security Policy/.test(line.text()) && faults.push(line.text()));
-    page.on("request", (request) => isOwn(request.url()) || faults.push(request.url()));
-    try {
-      await play();
-      assert.deepEqual(faults, []);
-    } finally {
-      grid.forgetScripts();
-      await context.close();
-    }
-  });
-}
-
-const visit = (place = "") => page.goto(`${url.href}#/${place}`);
-const button = (name) => page.getByRole("button", { name, exact: true });
-const field = (name) => page.getByRole("textbox", { name, exact: true });
-const region = (name) => page.getByRole("region", { name, exact: true });
-const tile = (ref, within = page) => within.locator(`[data-card="${ref}"]`);
-const see = (text, within = page) => within.getByText(text).first().waitFor();
-const sheet = (ref) => page.getByRole("dialog", { name: `Card ${ref}` });
-
-function pick(group, option) {
-  const options = page.getByRole("radiogroup", { name: group, exact: true });
-  return options.getByRole("radio", { name: option }).click();
-}
-
-/** Nothing serious, in either theme. */
-async function assertAccessible() {
-  await page.getByText("Loading…").first().waitFor({ state: "hidden" });
-  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
-  const darkOnly = { runOnly: ["color-contrast"] };
-  for (const colorScheme of ["dark", "light"]) {
-    await page.emulateMedia({ colorScheme });
-    await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
-    const options = { resultTypes: ["violations"], ...(colorScheme === "dark" && darkOnly) };
-    const { violations } = await page.evaluate((given) => window.axe.run(given), options);
-    const found = violations
-      .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .flatMap(({ id, nodes }) =>
-        nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
-      );
-    assert.deepEqual(found, [], `in the ${colorScheme} theme: ${found.join("\n")}`);
-  }
-}
-
-async function pointAt(column) {
-  const { x, y, width, height } = await region(column).boundingBox();
-  await page.mouse.move(x + width / 2, y + height / 2, { steps: 6 });
-}
-
-/** Leaves the button down. */
-async function holdOver(ref, column) {
-  await tile(ref).hover();
-  await page.mouse.down();
-  await pointAt(column);
-  await page.locator(`[aria-label=${column}][data-over=true]`).waitFor();
-}
-
-function fileForReview(title, ...flags) {
-  const ref = grid.file(title, "--stage=prepare", "--skip-plan-approval", ...flags);
-  grid.waitAt(ref, "review");
-  return ref;
-}
+import {
+  agree,
+  assertAccessible,
+  button,
+  field,
+  fileForReview,
+  grid,
+  holdOver,
+  page,
+  pick,
+  pointAt,
+  region,
+  scenario,
+  see,
+  sheet,
+  suite,
+  tile,
+  url,
+  visit,
+} from "./scenario.mjs";
+import { eventually } from "./workspace.mjs";
 
 function pythonTest(name, code) {
   return `import unittest\n\n\nclass Test(unittest.TestCase):\n    def test_${name}(self):\n        ${code}\n`;
@@ -107,17 +44,7 @@ function movesOf(ref) {
   return lines.filter(Boolean).map((line) => JSON.parse(line).data.to);
 }
 
-describe("the board's page", () => {
-  before(async () => {
-    grid = new Workspace();
-    url = grid.board();
-    browser = await launchBrowser();
-  });
-  after(async () => {
-    await browser?.close();
-    grid.close();
-  });
-
+suite("the board's page", () => {
   scenario("captures a card, whose draft survives a reload", async () => {
     await visit();
     await see("The board is empty");
@@ -160,16 +87,16 @@ describe("the board's page", () => {
     assert.deepEqual([overrides, overrides.pins.length], [before, 1]);
   });
 
-  scenario("reopens a twin behind its blockers, and says why it cannot start", async () => {
+  scenario("reopens a twin behind its blockers, where it waits", async () => {
     const blockers = [grid.file("Order paper"), grid.file("Tidy src/label.py")];
     const ref = await captureTwin("Print a barcode in src/label.py", "--blocked-by", blockers[0]);
     await page.getByRole("checkbox", { name: `Wait for #${blockers[1]}` }).check();
     await pick("Start", "Now");
     await button(`Reopen #${ref} instead`).click();
     await sheet(ref).waitFor();
-    await see(/blocked/, page.getByRole("alert"));
+    await see(/^Blocked by/, region("Agent feed"));
     const card = grid.card(ref);
-    assert.deepEqual([card.stage, card.blocked_by.map(String)], ["inbox", blockers]);
+    assert.deepEqual([card.stage, card.blocked_by.map(String)], ["prepare", blockers]);
   });
 
   scenario("starts a card whose type has no Prepare", async () => {
@@ -200,9 +127,9 @@ describe("the board's page", () => {
     const ref = grid.file("Sort by price");
     await visit();
     await holdOver(ref, "Doing");
-    await see("## Plan", region("Doing"));
+    await see("“Plan”, “Tasks”", region("Doing"));
     await page.mouse.up();
-    await see("## Plan", page.getByRole("alert"));
+    await see("“Plan”, “Tasks”", page.getByRole("alert"));
     assert.equal(grid.card(ref).stage, "inbox");
 
     await holdOver(ref, "Prepare");
@@ -220,11 +147,12 @@ describe("the board's page", () => {
   });
 
   scenario("answers a question", async () => {
-    const question = "{class: architectural, question: Which store, options: [SQLite, Files]}";
+    const question =
+      "{class: architectural, question: Which store, options: [SQLite, Files], default: Files}";
     grid.script("planner", `block 'ask: ${question}'`, "plan");
     const ref = grid.file("Keep orders", "--stage=prepare");
     await visit(`card/${ref}`);
-    await button("Files").waitFor();
+    await button("Files default").waitFor();
     await assertAccessible();
     await button("SQLite").click();
     await button("Approve").waitFor();
@@ -315,6 +243,7 @@ describe("the board's page", () => {
     await assertAccessible();
     await pick("Finding 1", "Later");
     await button("Approve").click();
+    await agree("Yes, approve");
     await eventually(() => grid.card(ref).resolution === "done");
     const followUp = grid.json("card", "list").find(({ follows }) => String(follows) === ref);
     const { body } = grid.card(String(followUp.id));
@@ -450,6 +379,7 @@ describe("the board's page", () => {
       grid.ctl("config", "set", "deliver_at", "after-review");
       grid.waitAt(ref, "review");
       await tile(ref, region("Review")).getByRole("link").press("Shift+ArrowRight");
+      if (when !== "never") await agree("Yes, approve");
       await tile(ref, region("Closed")).waitFor();
       assert.deepEqual(movesOf(ref), ["prepare", "doing", "review", ...rest]);
     }

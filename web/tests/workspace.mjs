@@ -40,7 +40,9 @@ export class Workspace {
     LANG: "C.UTF-8",
   };
 
-  constructor(settings = {}) {
+  /** `variables` join the environment. A PATH among them goes before the usual one. */
+  constructor(settings = {}, { PATH, ...variables } = {}) {
+    Object.assign(this.env, variables, PATH && { PATH: `${PATH}:${this.env.PATH}` });
     const command = [join(source, "tests/harness/agent.sh"), this.home];
     const accounts = { script: { kind: "command", command, sandbox: "off" } };
     this.write(".grid/default/config.json", JSON.stringify({ accounts, ...settings }));

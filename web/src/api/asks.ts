@@ -11,33 +11,42 @@ type CardAsk =
   | "answer"
   | "approve"
   | "changes"
+  | "choose"
   | "delete-card"
   | "edit-card"
   | "fire"
   | "fork"
+  | "land"
   | "move"
   | "new-card"
   | "promote"
+  | "raise-limit"
+  | "recheck"
   | "refine"
   | "reject"
+  | "reopen"
   | "restore-card"
   | "retry"
+  | "revert"
+  | "run"
   | "say"
   | "show"
   | "start"
   | "stop"
-  | "tick";
+  | "tick"
+  | "untick";
 
 interface Results extends Record<CardAsk, Schema.CardView> {
   catalog: Schema.Catalog;
   "config-list": Schema.SettingList;
-  "config-set": unknown;
+  "config-set": Schema.SettingList;
   diff: Schema.Output;
   disc: Schema.Disc;
   list: Schema.CardList;
   log: Schema.LogPage;
   missions: Schema.MissionList;
   moves: Schema.MoveList;
+  preview: Schema.Preview;
   suggest: Schema.Suggestions;
   timeline: Schema.Timeline;
 }

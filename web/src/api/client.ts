@@ -50,6 +50,8 @@ export interface Scope {
   project?: string;
   /** Answer as things stood after this event. */
   at?: number | null;
+  /** The number of the checkpoint that a command answers. It is refused at any other. */
+  checkpoint?: number;
   /** Makes it safe to send a command again. */
   id?: string;
 }
@@ -64,5 +66,8 @@ export async function ask<A extends Ask>(name: A, fields: Fields<A>, scope: Scop
       body: JSON.stringify(fields),
     },
   );
-  return (await response.json()) as { result: Result<A>; warnings?: string[] };
+  const reply: unknown = await response.json().catch(() => {
+    throw new ApiError(unreachable); // The connection broke half-way.
+  });
+  return reply as { result: Result<A>; warnings?: string[] };
 }

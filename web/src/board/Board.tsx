@@ -4,17 +4,20 @@ import { Columns3, FolderGit2, Plus, SearchX } from "lucide-preact";
 import { openCapture } from "../capture/Capture";
 import { catalog } from "../state/live";
 import { inPast } from "../state/route";
-import { isRewinding } from "../state/shown";
+import { isRewinding, loadProblem } from "../state/shown";
 import { Button } from "../ui/controls";
-import { Empty } from "../ui/parts";
+import { Empty, Pending } from "../ui/parts";
 import { BlockerLinks } from "./BlockerLinks";
 import { BacklogRail, Column } from "./Column";
-import { clearFilter, isFiltered } from "./filter";
-import { lanes, rowsByLane, showsBacklog } from "./lanes";
+import { clearFilter, isFiltered, searchProblem } from "./filter";
+import { isBacklogOpen, lanes, rowsByLane } from "./lanes";
 
+const isLoading = computed(() => isRewinding.value && !loadProblem.value);
 const isEmpty = computed(() => [...rowsByLane.value.values()].every((rows) => rows.length === 0));
 
 function NoCards() {
+  if (isRewinding.value) return loadProblem.value && <Pending problem={loadProblem.value} />;
+  if (searchProblem.value) return <Pending problem={searchProblem.value} />;
   if (isFiltered.value) {
     return (
       <Empty icon={SearchX} title="No card matches">
@@ -44,9 +47,9 @@ function NoCards() {
 
 export function Board({ isCovered }: { isCovered: boolean }) {
   return (
-    <div class="board" inert={isCovered} aria-busy={isRewinding}>
+    <div class="board" inert={isCovered} aria-busy={isLoading}>
       {lanes.map((lane) =>
-        lane === "backlog" && !showsBacklog.value ? (
+        lane === "backlog" && !isBacklogOpen.value ? (
           <BacklogRail />
         ) : (
           <Column key={lane} lane={lane} />

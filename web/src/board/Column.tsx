@@ -35,7 +35,7 @@ function Head({ lane, rows }: { lane: Lane; rows: Row[] }) {
       {isIdea && !inPast.value && (
         <IconButton icon={Plus} label="New idea" onClick={() => openCapture({ isIdea })} />
       )}
-      {isIdea && (
+      {isIdea && showsBacklog.value && (
         <IconButton
           icon={ChevronsLeft}
           label="Fold the backlog"
@@ -102,7 +102,7 @@ export function Column({ lane }: { lane: Lane }) {
     >
       <Head lane={lane} rows={rows} />
       <Tiles lane={lane} rows={rows} />
-      {move?.refusal && (
+      {move?.refusal && isOver && (
         <p class="refusal">
           <Ban size={15} aria-hidden /> <Sentence text={move.refusal.message} />
         </p>

@@ -5,7 +5,15 @@ import { catalog } from "../state/live";
 import { useQuery, useSettled } from "../state/query";
 import { at, board, go, page } from "../state/route";
 import { IconButton, Select } from "../ui/controls";
-import { clearFilter, filter, foundInText, isFiltered, narrow, states } from "./filter";
+import {
+  clearFilter,
+  filter,
+  foundInText,
+  isFiltered,
+  narrow,
+  searchProblem,
+  states,
+} from "./filter";
 import { focusBoard } from "./focus";
 
 const shortestTextSearch = 3;
@@ -13,10 +21,11 @@ const shortestTextSearch = 3;
 function useTextSearch(typed: string): void {
   const search = useSettled(typed.trim(), 250);
   const fields = search.length >= shortestTextSearch ? { search, all: true } : null;
-  const { data } = useQuery("list", fields, { at: at.value });
+  const { data, problem } = useQuery("list", fields, { at: at.value });
   useEffect(() => {
     foundInText.value = new Set(data?.cards.map((card) => card.id));
-  }, [data]);
+    searchProblem.value = problem;
+  }, [data, problem]);
 }
 
 export function Filters() {

@@ -5,11 +5,12 @@ import { useRef } from "preact/hooks";
 import type { Card } from "../api/card";
 import { activity, catalog } from "../state/live";
 import { inPast, linkToWhatWaits } from "../state/route";
-import { capital, costOf, count, label, scheduleOf, toneOf, wantOf } from "../text/format";
+import { cards } from "../state/shown";
+import { capital, cardsOf, costOf, count, label, scheduleOf, toneOf, wantOf } from "../text/format";
 import { Meter, StageDot } from "../ui/parts";
 import { pointedAt } from "./BlockerLinks";
 import { useDraggable } from "./dragging";
-import { onTileKey } from "./focus";
+import { onTileKey } from "./keys";
 import { type Row, toggleStack, unfolded } from "./lanes";
 
 function Working({ card }: { card: Card }) {
@@ -39,7 +40,7 @@ function Status({ card }: { card: Card }) {
     return (
       <p class="tile-note">
         <Lock size={12} aria-hidden />
-        <span class="clipped">Blocked by {card.blocked_by?.map((id) => `#${id}`).join(", ")}</span>
+        <span class="clipped">Blocked by {cardsOf(card.open_blockers)}</span>
       </p>
     );
   }
@@ -54,11 +55,12 @@ function Status({ card }: { card: Card }) {
   return card.running || card.activity ? <Working card={card} /> : null;
 }
 
-/** A masterplan's progress is that of its subcards. */
+/** A masterplan's progress is that of its subcards, of which only a done one counts as done. */
 function Progress({ card }: { card: Card }) {
-  const subcards = card.subcards?.length ?? 0;
-  const total = subcards || (card.tasks_total ?? 0);
-  const done = subcards ? subcards - (card.open_subcards ?? 0) : (card.tasks_done ?? 0);
+  const subcards = card.subcards ?? [];
+  const doneSubcards = subcards.filter((id) => cards.value.get(id)?.resolution === "done").length;
+  const total = subcards.length || (card.tasks_total ?? 0);
+  const done = subcards.length > 0 ? doneSubcards : (card.tasks_done ?? 0);
   const isClosed = card.stage === "closed";
   if (!isClosed && total === 0 && !card.cost_usd) return null;
   return (

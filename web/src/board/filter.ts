@@ -1,6 +1,8 @@
-import { computed, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 
 import type { Card } from "../api/card";
+import type { Problem } from "../api/replies";
+import { load, store } from "../state/storage";
 
 export const states = ["needs-you", "running", "blocked"] as const;
 
@@ -11,10 +13,13 @@ interface Filter {
   state?: (typeof states)[number];
 }
 
-export const filter = signal<Filter>({ search: "" });
+/** Each tab has its own, which survives a reload. */
+export const filter = signal(load<Filter>("filter", { search: "" }, "sessionStorage"));
+effect(() => store("filter", filter.value, "sessionStorage"));
 
 /** The cards in whose text the daemon has found the search. The page knows only their titles. */
 export const foundInText = signal<ReadonlySet<number>>(new Set());
+export const searchProblem = signal<Problem | undefined>(undefined);
 
 export const isFiltered = computed(() => Object.values(filter.value).some(Boolean));
 
@@ -46,3 +51,8 @@ export const fits = computed(() => {
     (!state || isIn[state](card)) &&
     (isNamed(card) || found.has(card.id));
 });
+
+/** For a card that has just been filed. */
+export function bringIntoView(card: Card): void {
+  if (!fits.value(card)) clearFilter();
+}

@@ -1,19 +1,16 @@
-// The keyboard on the board. Tiles come and go as columns scroll, so the focus is asked for by
+// The focus on the board. Tiles come and go as columns scroll, so the focus is asked for by
 // card, and the column that holds the card brings it into view.
 
 import { signal } from "@preact/signals";
 
-import type { Card } from "../api/card";
-import { openMoveDialog } from "../card/MoveDialog";
-import { moveOneStage } from "../card/moving";
-import { type Lane, lanes, rowsByLane, showsBacklog } from "./lanes";
+import { isBacklogOpen, type Lane, lanes, rowsByLane } from "./lanes";
 
 /** The card to focus; with a lane, once it has arrived there. */
 export const wantedFocus = signal<{ id: number; lane?: Lane } | null>(null);
 
-function filledColumns(): number[][] {
+export function filledColumns(): number[][] {
   return lanes
-    .filter((lane) => lane !== "backlog" || showsBacklog.value)
+    .filter((lane) => lane !== "backlog" || isBacklogOpen.value)
     .map((lane) => (rowsByLane.value.get(lane) ?? []).map((row) => row.card.id))
     .filter((ids) => ids.length > 0);
 }
@@ -26,31 +23,10 @@ export function focusBoard(): void {
   focusCard(filledColumns()[0]?.[0]);
 }
 
-const steps: Record<string, [across: number, down: number]> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-  PageUp: [0, -10],
-  PageDown: [0, 10],
-  Home: [0, -Infinity],
-  End: [0, Infinity],
-};
-
-function step(from: number, across: number, down: number): void {
-  const columns = filledColumns();
-  const column = columns.findIndex((ids) => ids.includes(from));
-  const row = (columns[column]?.indexOf(from) ?? 0) + down;
-  const ids = columns[column + across] ?? [];
-  focusCard(ids[Math.max(0, Math.min(row, ids.length - 1))]);
+export function isTyping(target: EventTarget | null): target is HTMLElement {
+  const fields = "textarea, select, input:not([type=checkbox], [type=radio], [type=range])";
+  return target instanceof HTMLElement && target.isConnected && target.matches(fields);
 }
 
-export function onTileKey(event: KeyboardEvent, card: Card): void {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const [across, down] = steps[event.key] ?? [0, 0];
-  if (event.key === "m") openMoveDialog(card);
-  else if (across === 0 && down === 0) return;
-  else if (!event.shiftKey || across === 0) step(card.id, across, down);
-  else if (!event.repeat) moveOneStage(card, across); // A held key must not pass gate after gate.
-  event.preventDefault();
-}
+// A card that turns up later must not take the focus out of a field.
+addEventListener("input", () => (wantedFocus.value = null), true);

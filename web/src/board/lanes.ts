@@ -6,7 +6,7 @@ import { Stage } from "../../generated/schema";
 import type { Card } from "../api/card";
 import { kept } from "../state/kept";
 import { cards } from "../state/shown";
-import { fits } from "./filter";
+import { fits, isFiltered } from "./filter";
 
 export type Lane = Stage | "backlog";
 export const lanes: readonly Lane[] = ["backlog", ...Stage];
@@ -32,9 +32,14 @@ export function laneOf(card: Card): Lane {
   return card.idea ? "backlog" : card.stage;
 }
 
-/** What needs a person comes first, then the newest. */
+/** What needs a person comes first, then what closed last, then the newest. */
 function byUrgency(a: Card, b: Card): number {
-  return Number(!a.checkpoints?.length) - Number(!b.checkpoints?.length) || b.id - a.id;
+  const [first, second] = [a.closed_at ?? "", b.closed_at ?? ""];
+  return (
+    Number(!a.checkpoints?.length) - Number(!b.checkpoints?.length) ||
+    Number(first < second) - Number(first > second) ||
+    b.id - a.id
+  );
 }
 
 export const rowsByLane = computed(() => {
@@ -56,3 +61,8 @@ export const rowsByLane = computed(() => {
   }
   return rows;
 });
+
+/** A match among the ideas must not stay folded away. */
+export const isBacklogOpen = computed(
+  () => showsBacklog.value || (isFiltered.value && !!rowsByLane.value.get("backlog")?.length),
+);

@@ -1,75 +1,71 @@
-import { signal } from "@preact/signals";
-import { X } from "lucide-preact";
-import { useState } from "preact/hooks";
-
+import type { Upload } from "../../generated/schema";
 import { refTo } from "../api/asks";
-import { uploadOf } from "../api/files";
+import { ask } from "../api/client";
 import { showsBacklog } from "../board/lanes";
 import { command } from "../state/command";
 import { closeDialog, openDialog } from "../state/dialog";
-import { catalog } from "../state/live";
-import { complain, notify } from "../state/notices";
+import { notify } from "../state/notices";
 import { useQuery, useSettled } from "../state/query";
 import { go, inPast } from "../state/route";
-import { IconButton, Radios, Submit } from "../ui/controls";
+import { Field, Radios, Submit } from "../ui/controls";
 import { FilePicker } from "../ui/FilePicker";
 import { Modal } from "../ui/Modal";
 import { Suggested } from "../ui/parts";
-import { Thumbnail } from "../ui/Thumbnail";
-import { type Choices, choicesOf, draft, editOf, lastProject, requestOf, revise } from "./draft";
+import { attach, Attached } from "./attached";
+import {
+  capturing,
+  type Choices,
+  choicesOf,
+  type Draft,
+  draft,
+  isScheduled,
+  picksAsRequest,
+  requestOf,
+  revise,
+} from "./draft";
+import { settingsOf } from "./expected";
 import { OverridesPanel } from "./OverridesPanel";
 import { Ladder, TypeTiles } from "./pickers";
+import { ProjectPills } from "./ProjectPills";
+import { describeSchedule, noSchedule } from "./schedule";
+import { ScheduleFields } from "./ScheduleFields";
+import { sendDraft } from "./sending";
 import { SimilarCards } from "./SimilarCards";
 import { StagePins } from "./StagePins";
 
-/** Files are too large for the draft, so they last until the page is reloaded. */
-const attached = signal<File[]>([]);
-
-function attach(files: File[]): void {
-  const names = new Set(attached.value.map(({ name }) => name));
-  // Every pasted screenshot is called image.png.
-  const renamed = (file: File) =>
-    new File([file], `${Date.now()}-${file.name}`, { type: file.type });
-  attached.value = [
-    ...attached.value,
-    ...files.map((file) => (names.has(file.name) ? renamed(file) : file)),
-  ];
-}
-
 export function openCapture({ isIdea = false } = {}): void {
-  if (!inPast.value) openDialog(<Capture isIdea={isIdea} />);
+  if (inPast.value) return;
+  capturing.value = isIdea ? "idea" : "card";
+  openDialog(<Capture isIdea={isIdea} />);
 }
 
-function finish(): void {
-  draft.clear();
-  attached.value = [];
-  closeDialog();
-}
-
-async function file(choices: Choices, isIdea: boolean): Promise<void> {
-  const uploads = await Promise.all(attached.value.map(uploadOf));
-  const request = requestOf(draft.value, choices, uploads, isIdea);
-  const card = await command("new-card", request, { project: choices.project.value });
-  if (!card) return;
-  lastProject.set(card.project);
+async function file(isIdea: boolean): Promise<boolean> {
+  const request = async (picks: Draft, attachments: Upload[]) => {
+    // The guesses on show may be for less than has been typed.
+    const text = { title: picks.title, body: picks.body };
+    const choices = choicesOf(picks, (await ask("suggest", text)).result);
+    const fields = isIdea
+      ? { ...text, attachments, is_idea: true }
+      : requestOf(picks, choices, attachments);
+    return command("new-card", fields, { project: choices.project.value });
+  };
+  const { card, isFinished } = await sendDraft(isIdea ? "idea" : "card", request);
+  if (!card) return false;
   if (isIdea) showsBacklog.set(true);
-  finish();
   notify({
-    message: `Filed #${card.id}`,
+    message: `Filed #${card.id} in ${card.project}`,
     action: { label: "Open", run: () => go({ view: "card", id: card.id }) },
   });
+  return isFinished;
 }
 
-/** The old card gets the files and picks, and what was written is the reason for its return. */
+/** The old card gets the text, the files and the picks. */
 async function reopen(id: number): Promise<void> {
-  const picks = draft.value;
-  const attachments = await Promise.all(attached.value.map(uploadOf));
-  const ref = refTo(id);
-  const why = `${picks.title}\n\n${picks.body}`.trim();
-  const card = await command("move", { ...ref, to: "inbox", why });
-  if (!card || !(await command("edit-card", { ...editOf(picks, card), attachments }))) return;
-  if (picks.start === "now") await command("start", ref);
-  finish();
+  const { isFinished } = await sendDraft("card", (picks, attachments) =>
+    command("reopen", { ...refTo(id), card: picksAsRequest(picks, attachments) }),
+  );
+  if (!isFinished) return;
+  closeDialog();
   go({ view: "card", id });
 }
 
@@ -93,71 +89,81 @@ function Text() {
         value={body}
         onInput={(event) => revise({ body: event.currentTarget.value })}
       />
-      <div class="row wrap">
-        {attached.value.map((one) => (
-          <span key={one} class="attached">
-            <Thumbnail file={one} name={one.name} />
-            {one.name}
-            <IconButton
-              icon={X}
-              label={`Remove ${one.name}`}
-              onClick={() => (attached.value = attached.value.filter((other) => other !== one))}
-            />
-          </span>
-        ))}
-      </div>
+      <Attached />
     </div>
   );
 }
 
+function When() {
+  const { schedule = noSchedule, otherBlockers = "" } = draft.value;
+  const summary = [otherBlockers && `After ${otherBlockers}`, describeSchedule(schedule)];
+  return (
+    <details class="overrides">
+      <summary>
+        Blockers and schedule{" "}
+        {summary.filter(Boolean).map((words) => (
+          <span class="chip accent">{words}</span>
+        ))}
+      </summary>
+      <div class="fields">
+        <Field
+          label="Wait for these cards"
+          placeholder="3, 5"
+          value={otherBlockers}
+          onText={(otherBlockers) => revise({ otherBlockers })}
+        />
+      </div>
+      <ScheduleFields value={schedule} onChange={(schedule) => revise({ schedule })} />
+    </details>
+  );
+}
+
 function Plan({ choices }: { choices: Choices }) {
-  const settings = catalog.value.projects.find(
-    ({ name }) => name === choices.project.value,
-  )?.settings;
+  const settings = settingsOf(choices.project.value);
   return (
     <>
       <TypeTiles choice={choices.type} />
       <Ladder choice={choices.difficulty} settings={settings} />
       <StagePins choices={choices} settings={settings} />
+      <When />
       <OverridesPanel settings={settings} />
     </>
   );
 }
 
+function FileCard({ start }: Pick<Choices, "start">) {
+  if (isScheduled(draft.value)) return <Submit>File schedule</Submit>;
+  const { blockers, otherBlockers } = draft.value;
+  const starts = blockers.length > 0 || otherBlockers?.trim() ? "File and queue" : "File and start";
+  return (
+    <>
+      {start.isSuggested && <Suggested />}
+      <Radios
+        label="Start"
+        look="segments"
+        options={["now", "later"]}
+        value={start.value}
+        onPick={(start) => revise({ start })}
+      />
+      <Submit>{start.value === "now" ? starts : "File card"}</Submit>
+    </>
+  );
+}
+
 function Capture({ isIdea }: { isIdea: boolean }) {
-  const [isFiling, setFiling] = useState(false);
   const title = useSettled(draft.value.title, 200);
   const body = useSettled(draft.value.body, 200);
   const text = title.trim() ? { title, body } : null;
-  const guesses = useQuery("suggest", text).data;
-  const choices = choicesOf(draft.value, guesses);
-  const { project, start } = choices;
+  const choices = choicesOf(draft.value, useQuery("suggest", text).data);
   // Similar cards are looked for within a project, which the first answer may only just have named.
-  const similar = useQuery("suggest", isIdea ? null : text, { project: project.value }).data;
+  const scope = { project: choices.project.value };
+  const similar = useQuery("suggest", isIdea ? null : text, scope).data;
 
-  const submit = async () => {
-    if (isFiling) return;
-    setFiling(true);
-    await file(choices, isIdea).catch(complain);
-    setFiling(false);
-  };
   const actions = (
     <>
       <FilePicker onFiles={attach} />
       <span class="grow" />
-      {!isIdea && start.isSuggested && <Suggested />}
-      {!isIdea && (
-        <Radios
-          label="Start"
-          look="segments"
-          options={["now", "later"]}
-          value={start.value}
-          onPick={(start) => revise({ start })}
-        />
-      )}
-      <Submit aria-busy={isFiling}>
-        {isIdea ? "File idea" : start.value === "now" ? "File and start" : "File card"}
-      </Submit>
+      {isIdea ? <Submit>File idea</Submit> : <FileCard start={choices.start} />}
     </>
   );
   return (
@@ -165,23 +171,12 @@ function Capture({ isIdea }: { isIdea: boolean }) {
       title={isIdea ? "New idea" : "New card"}
       class="capture"
       actions={actions}
-      onSubmit={submit}
+      onSubmit={() => file(isIdea)}
       onFiles={attach}
     >
       <Text />
-      {!isIdea && <SimilarCards guesses={similar} onReopen={(id) => reopen(id).catch(complain)} />}
-      <div class="row wrap">
-        <h3>Project</h3>
-        <Radios
-          label="Project"
-          look="pills"
-          options={catalog.value.projects.map(({ name }) => name)}
-          draw={String}
-          value={project.value}
-          onPick={(project) => revise({ project })}
-        />
-        {project.isSuggested && <Suggested />}
-      </div>
+      {!isIdea && <SimilarCards guesses={similar} onReopen={reopen} />}
+      <ProjectPills choice={choices.project} />
       {!isIdea && <Plan choices={choices} />}
     </Modal>
   );

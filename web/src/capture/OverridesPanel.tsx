@@ -5,7 +5,7 @@ import { Button, Check, Select } from "../ui/controls";
 import { draft, revise } from "./draft";
 import type { MaybeSettings } from "./expected";
 
-const deliveries = {
+export const deliveries = {
   merge: "Merge",
   "merge-push": "Merge, then push",
   branch: "Leave on its branch",

@@ -1,9 +1,20 @@
-import type { CardOptions, Difficulty, Pin, Suggestions, Upload } from "../../generated/schema";
-import { type Fields, refTo } from "../api/asks";
-import type { Card } from "../api/card";
+import { computed, signal } from "@preact/signals";
+
+import type {
+  CardOptions,
+  Difficulty,
+  Mode,
+  Pin,
+  RouteChoice,
+  Schedule,
+  Suggestions,
+  Upload,
+} from "../../generated/schema";
+import type { Fields } from "../api/asks";
 import { filter } from "../board/filter";
 import { kept } from "../state/kept";
 import { catalog } from "../state/live";
+import { changesOf, fires } from "./schedule";
 
 export type Start = "now" | "later";
 
@@ -17,21 +28,33 @@ export interface Draft {
   start?: Start;
   pins: Partial<Pin>[];
   overrides: Partial<CardOptions>;
+  /** Those that were ticked, and those that were typed. */
   blockers: number[];
+  otherBlockers?: string;
+  schedule?: Schedule;
+  /** The rest is a mission's, whose goal is the body. */
+  route?: RouteChoice;
+  mode?: Mode;
+  budget?: string;
+  attempts?: string;
 }
 
-export const draft = kept<Draft>("capture", {
-  title: "",
-  body: "",
-  pins: [],
-  overrides: {},
-  blockers: [],
-});
+export type Kind = "card" | "idea" | "mission";
+
+/** What the open dialog captures. Each kind has a draft of its own. */
+export const capturing = signal<Kind>("card");
+
+const empty: Draft = { title: "", body: "", pins: [], overrides: {}, blockers: [] };
+
+export const draftOf = (kind: Kind) => kept(kind === "card" ? "capture" : `capture.${kind}`, empty);
+
+/** That of the open dialog. */
+export const draft = computed(() => draftOf(capturing.value).value);
 
 export const lastProject = kept<string | null>("last-project", null);
 
 export function revise(change: Partial<Draft>): void {
-  draft.set({ ...draft.value, ...change });
+  draftOf(capturing.value).set({ ...draft.value, ...change });
 }
 
 export const typeTiles = ["auto", "research", "master", "agent", "guided"] as const;
@@ -77,38 +100,35 @@ export function choicesOf(picks: Draft, guesses: Partial<Suggestions> = {}): Cho
   };
 }
 
-export function requestOf(
-  picks: Draft,
-  choices: Choices,
-  attachments: Upload[],
-  isIdea: boolean,
-): Fields<"new-card"> {
-  const text = { title: picks.title, body: picks.body, attachments };
-  if (isIdea) return { ...text, is_idea: true, start: false };
+export function isScheduled({ schedule }: Draft): boolean {
+  return !!schedule && fires(schedule);
+}
+
+/** A pin that was set before the type was changed may be on a stage that is now skipped. */
+function pinsFor(picks: Draft, type: string): Partial<Pin>[] {
+  const walked = catalog.value.types.find(({ name }) => name === type)?.stages;
+  return picks.pins.filter(({ stage }) => stage && (walked?.includes(stage) ?? true));
+}
+
+/** Only what was written and picked, with none of Grid's guesses. */
+export function picksAsRequest(picks: Draft, attachments: Upload[]): Fields<"new-card"> {
+  const { title, body, overrides, type, difficulty } = picks;
+  const blockers = [...picks.blockers, ...(picks.otherBlockers?.match(/[^\s,#]+/g) ?? [])];
+  const schedule = picks.schedule && isScheduled(picks) ? changesOf(picks.schedule) : undefined;
   return {
-    ...text,
-    is_idea: false,
-    start: choices.start.value === "now",
+    title,
+    body,
+    attachments,
+    start: picks.start === "now" && !schedule,
     // With no difficulty the daemon applies its guess, and marks it as one.
-    changes: {
-      ...picks.overrides,
-      type: choices.type.value,
-      difficulty: picks.difficulty,
-      pins: picks.pins,
-    },
-    links: picks.blockers.length > 0 ? { blocked_by: picks.blockers.join(",") } : {},
+    changes: { ...overrides, type, difficulty, pins: pinsFor(picks, type ?? "auto"), schedule },
+    links: blockers.length > 0 ? { blocked_by: blockers.join(",") } : {},
   };
 }
 
-/** Adds the picks, and none of Grid's guesses, to what a card has already. */
-export function editOf(picks: Draft, card: Card): Fields<"edit-card"> {
-  const { overrides, type, difficulty } = picks;
-  // Its own are sent again, since a difficulty clears them.
-  const pins = [...(card.overrides?.pins ?? []), ...picks.pins];
-  const blockers = [...(card.blocked_by ?? []), ...picks.blockers];
-  return {
-    ...refTo(card.id),
-    changes: { ...overrides, type, difficulty, pins },
-    links: { blocked_by: blockers.join(",") },
-  };
+export function requestOf(picks: Draft, choices: Choices, attachments: Upload[]) {
+  return picksAsRequest(
+    { ...picks, type: choices.type.value, start: choices.start.value },
+    attachments,
+  );
 }

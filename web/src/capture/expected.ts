@@ -5,6 +5,10 @@ import { catalog } from "../state/live";
 
 export type MaybeSettings = Settings | null | undefined;
 
+export function settingsOf(project: string | undefined): MaybeSettings {
+  return catalog.value.projects.find(({ name }) => name === project)?.settings;
+}
+
 export function usualEffort(difficulty: Difficulty): string {
   return catalog.value.efforts.find((one) => one.difficulty === difficulty)?.effort ?? "the usual";
 }

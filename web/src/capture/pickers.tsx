@@ -2,10 +2,11 @@ import { BookOpen, Bot, Footprints, Network, Sparkles } from "lucide-preact";
 
 import { Difficulty } from "../../generated/schema";
 import { catalog } from "../state/live";
+import { notify } from "../state/notices";
 import { label } from "../text/format";
 import { Radios, Select } from "../ui/controls";
 import { Section, Suggested } from "../ui/parts";
-import { type Choice, draft, revise, typeTiles } from "./draft";
+import { type Choice, draft, draftOf, revise, typeTiles } from "./draft";
 import { type MaybeSettings, usualEffort, usualModel } from "./expected";
 
 const tiles = {
@@ -59,6 +60,14 @@ export function TypeTiles({ choice }: { choice: Choice<string> }) {
   );
 }
 
+function pickDifficulty(difficulty: Difficulty): void {
+  const { pins } = draft.value;
+  revise({ difficulty, pins: [] });
+  if (pins.length === 0) return;
+  const run = () => draftOf("card").set({ ...draftOf("card").value, pins });
+  notify({ message: "The difficulty has cleared your pins", action: { label: "Keep them", run } });
+}
+
 export function Ladder({
   choice,
   settings,
@@ -83,7 +92,7 @@ export function Ladder({
         options={Difficulty}
         value={isCustom ? undefined : choice.value}
         draw={drawRung}
-        onPick={(difficulty) => revise({ difficulty, pins: [] })}
+        onPick={pickDifficulty}
       >
         <div class={isCustom ? "option state chosen" : "option state"} aria-current={isCustom}>
           <strong>Custom</strong>

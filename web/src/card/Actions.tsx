@@ -1,13 +1,19 @@
-import { ArrowRight, Network, Play, Square, Trash2, Zap } from "lucide-preact";
+import { ArrowRight, Network, Play, SlidersHorizontal, Trash2, Zap } from "lucide-preact";
 import { useState } from "preact/hooks";
 
 import { refTo } from "../api/asks";
 import type { Card } from "../api/card";
 import { command } from "../state/command";
+import { openDialog } from "../state/dialog";
 import { notify } from "../state/notices";
+import { useQuery } from "../state/query";
 import { board, go } from "../state/route";
-import { count } from "../text/format";
+import { cardsOf, count } from "../text/format";
 import { Button } from "../ui/controls";
+import { Trouble } from "../ui/parts";
+import { saveEdit } from "./edit";
+import { ResumeDialog } from "./ResumeDialog";
+import { VerbButton } from "./verbs";
 
 function Delete({ card }: { card: Card }) {
   const [isArmed, setArmed] = useState(false);
@@ -34,27 +40,58 @@ function Delete({ card }: { card: Card }) {
 }
 
 function Begin({ card }: { card: Card }) {
-  const ref = refTo(card.id);
+  const send = async (name: "start" | "promote" | "refine" | "fire") =>
+    (await saveEdit(card.id)) ? command(name, refTo(card.id)) : null;
+  const fire = async () => {
+    const run = await send("fire");
+    if (!run || run.id === card.id) return;
+    notify({
+      message: `Fired as #${run.id}`,
+      action: { label: "Open", run: () => go({ view: "card", id: run.id }) },
+    });
+  };
   if (card.fires)
     return (
-      <Button icon={Zap} onClick={() => command("fire", ref)}>
+      <Button icon={Zap} onClick={fire}>
         Fire now
       </Button>
     );
   if (!card.idea)
     return (
-      <Button tone="primary" icon={Play} onClick={() => command("start", ref)}>
-        Start
+      <Button tone="primary" icon={Play} onClick={() => send("start")}>
+        {card.blocked ? `Queue behind ${cardsOf(card.open_blockers)}` : "Start"}
       </Button>
     );
   return (
     <>
-      <Button tone="primary" icon={ArrowRight} onClick={() => command("promote", ref)}>
+      <Button tone="primary" icon={ArrowRight} onClick={() => send("promote")}>
         Promote
       </Button>
-      <Button icon={Network} onClick={() => command("refine", ref)}>
+      <Button icon={Network} onClick={() => send("refine")}>
         Refine
       </Button>
+    </>
+  );
+}
+
+/** What the daemon says that a card takes once it has left Inbox. */
+function Steer({ card }: { card: Card }) {
+  const { data, problem } = useQuery("moves", refTo(card.id), { version: card });
+  if (!data) return <Trouble problem={problem} />;
+  const resumes = data.actions.some(({ verb }) => verb === "resume");
+  return (
+    <>
+      {data.actions.map((answer) => (
+        <VerbButton key={answer.verb} card={card} answer={answer} />
+      ))}
+      {card.mission && !card.resolution && !resumes && (
+        <Button
+          icon={SlidersHorizontal}
+          onClick={() => openDialog(<ResumeDialog card={card} action="Apply" />)}
+        >
+          Mode and budget
+        </Button>
+      )}
     </>
   );
 }
@@ -62,13 +99,8 @@ function Begin({ card }: { card: Card }) {
 export function Actions({ card }: { card: Card }) {
   return (
     <div class="row wrap">
-      {card.stage === "inbox" && <Begin card={card} />}
+      {card.stage === "inbox" ? <Begin key={card.idea} card={card} /> : <Steer card={card} />}
       {card.stage === "inbox" && <Delete card={card} />}
-      {card.running && (
-        <Button icon={Square} onClick={() => command("stop", refTo(card.id))}>
-          Stop the agent
-        </Button>
-      )}
     </div>
   );
 }

@@ -1,22 +1,18 @@
-// The buttons of a checkpoint. The daemon lists the ways on, as the commands one would type.
+// The ways on from a checkpoint, as the daemon lists them.
 
-import { Check, FileDiff, RotateCw, Square, Undo2 } from "lucide-preact";
+import { FileDiff } from "lucide-preact";
 
-import type { WaitingView } from "../../generated/schema";
+import type { Verb, WaitingView } from "../../generated/schema";
 import { refTo } from "../api/asks";
 import type { Card } from "../api/card";
-import { choicesOf, commentsOf, forgetReview } from "../review/draft";
-import { RejectDialog } from "../review/RejectDialog";
-import { RequestChanges } from "../review/RequestChanges";
-import { command } from "../state/command";
-import { openDialog } from "../state/dialog";
-import { cardLink, inPast } from "../state/route";
+import { choicesOf, commentsOf } from "../review/draft";
+import { useQuery } from "../state/query";
+import { cardLink, inPast, page } from "../state/route";
 import { cards } from "../state/shown";
-import { Button } from "../ui/controls";
-import { moveCard } from "./moving";
+import { VerbButton } from "./verbs";
 
-export function takes(waiting: WaitingView, verb: string): boolean {
-  return waiting.commands?.some((line) => line.startsWith(`gridctl ${verb} `)) ?? false;
+export function takes(waiting: WaitingView, verb: Verb): boolean {
+  return waiting.answers?.some((answer) => answer.verb === verb) ?? false;
 }
 
 /** The step of a guided card that is the person's to take. */
@@ -24,79 +20,67 @@ export function stepOf(waiting: WaitingView): number | undefined {
   return waiting.subject === "step" ? (waiting.task ?? undefined) : undefined;
 }
 
-async function approve(card: Card, waiting: WaitingView): Promise<void> {
-  const choices = waiting.subject === "work" ? choicesOf(card) : [];
-  // Naming the commit on show keeps the approval from covering a later one.
-  const commit = waiting.commit ?? undefined;
-  if (await command("approve", { ...refTo(card.id), commit, choices })) forgetReview(card.id);
-}
-
 interface Props {
   card: Card;
   waiting: WaitingView;
+  /** It stands under the checkpoint's message and its form for an answer, and not under the diff. */
   offersDiff?: boolean;
 }
 
-export function Answers({ card: shown, waiting, offersDiff }: Props) {
-  const card = waiting.card === shown.id ? shown : cards.value.get(waiting.card);
-  if (!card || inPast.value) return null;
-
-  const ref = refTo(card.id);
-  const step = stepOf(waiting);
-  const isOfWork = waiting.subject === "work";
-  const mustFix = isOfWork && choicesOf(card).some(({ choice }) => choice === "fix");
-  const sendsBack = mustFix || commentsOf(card.id).length > 0;
-  const retries = takes(waiting, "retry");
+function Links({ waiting, offersDiff }: Omit<Props, "card">) {
+  const isOnItsCard = page.value.view === "card" && page.value.id === waiting.card;
+  const needsItsText = takes(waiting, "show") || takes(waiting, "watch");
   return (
-    <div class="row wrap answers">
-      {offersDiff && takes(waiting, "card diff") && (
-        <a class="button" href={cardLink(card.id, "review")}>
+    <>
+      {offersDiff && takes(waiting, "diff") && (
+        <a class="button" href={cardLink(waiting.card, "review")}>
           <FileDiff size={15} aria-hidden /> See the changes
         </a>
       )}
-      {step !== undefined && (
-        <Button tone="primary" icon={Check} onClick={() => command("tick", { ...ref, task: step })}>
-          I have done it
-        </Button>
+      {needsItsText && !isOnItsCard && (
+        <a class="button" href={cardLink(waiting.card)}>
+          Open the card
+        </a>
       )}
-      {retries && (
-        <Button tone="primary" icon={RotateCw} onClick={() => command("retry", ref)}>
-          Retry
-        </Button>
+      {!offersDiff && takes(waiting, "answer") && (
+        <a class="button primary" href={cardLink(waiting.card)}>
+          Answer the question
+        </a>
       )}
-      {takes(waiting, "approve") && !mustFix && (
-        <Button
-          tone={sendsBack || retries ? undefined : "primary"}
-          icon={Check}
-          onClick={() => approve(card, waiting)}
-        >
-          {sendsBack ? "Approve, and drop the comments" : "Approve"}
-        </Button>
-      )}
-      {(takes(waiting, "request-changes") || sendsBack) && (
-        <Button
-          tone={sendsBack ? "primary" : undefined}
-          icon={Undo2}
-          onClick={() => openDialog(<RequestChanges card={card} />)}
-        >
-          Request changes
-        </Button>
-      )}
-      {takes(waiting, "stop") && (
-        <Button icon={Square} onClick={() => command("stop", ref)}>
-          Stop
-        </Button>
-      )}
-      {isOfWork && (
-        <Button tone="quiet" onClick={() => moveCard(card, "inbox")}>
-          Back to Inbox
-        </Button>
-      )}
-      {takes(waiting, "reject") && (
-        <Button tone="quiet" onClick={() => openDialog(<RejectDialog card={card} />)}>
-          Reject card
-        </Button>
-      )}
+    </>
+  );
+}
+
+/** A subcard of a hidden mission is not among the board's cards. */
+function useOwner(shown: Card, waiting: WaitingView): Card | undefined {
+  const known = waiting.card === shown.id ? shown : cards.value.get(waiting.card);
+  const { data } = useQuery("show", known ? null : refTo(waiting.card), { version: shown });
+  return known ?? data;
+}
+
+export function Answers({ card: shown, waiting, offersDiff }: Props) {
+  const card = useOwner(shown, waiting);
+  if (!card || inPast.value) return null;
+
+  const isOfWork = waiting.subject === "work";
+  const mustFix = isOfWork && choicesOf(card).some(({ choice }) => choice === "fix");
+  const sendsBack =
+    (mustFix || commentsOf(card.id).length > 0) && takes(waiting, "request-changes");
+  const answers = (waiting.answers ?? []).filter(({ verb }) => verb !== "approve" || !mustFix);
+  const likeliest = answers.find(({ verb }) => verb !== "show" && verb !== "diff");
+  const primary = sendsBack ? "request-changes" : !likeliest?.is_override && likeliest?.verb;
+  return (
+    <div class="row wrap answers">
+      <Links waiting={waiting} offersDiff={offersDiff} />
+      {answers.map((answer) => (
+        <VerbButton
+          key={`${waiting.number} ${answer.verb} ${answer.attempt}`}
+          card={card}
+          waiting={waiting}
+          answer={answer}
+          isPrimary={answer.verb === primary}
+        />
+      ))}
     </div>
   );
 }

@@ -9,6 +9,7 @@ import { command } from "../state/command";
 import { complain } from "../state/notices";
 import { useSettled } from "../state/query";
 import { at, inPast } from "../state/route";
+import { askFirst } from "../ui/Confirm";
 import { Button } from "../ui/controls";
 import { FilePicker } from "../ui/FilePicker";
 import { Thumbnail } from "../ui/Thumbnail";
@@ -39,17 +40,25 @@ function Attachment({ card, name }: { card: number; name: string }) {
   );
 }
 
+function attach(card: number, present: string[], files: File[]): void {
+  const send = () =>
+    Promise.all(files.map(uploadOf))
+      .then((attachments) => command("edit-card", { ...refTo(card), attachments }))
+      .catch(complain);
+  const replaced = files.map(({ name }) => name).filter((name) => present.includes(name));
+  if (replaced.length === 0) return void send();
+  const says = <p>The card already has {replaced.join(", ")}.</p>;
+  askFirst({ title: "Replace it?", says, action: "Yes, replace", isRisky: true }, send);
+}
+
 export function Attachments({ card }: { card: Card }) {
-  const attach = async (files: File[]) => {
-    const attachments = await Promise.all(files.map(uploadOf));
-    await command("edit-card", { ...refTo(card.id), attachments });
-  };
+  const names = (card.attachments ?? []).map((path) => path.slice(path.lastIndexOf("/") + 1));
   return (
     <div class="attachments" role="group" aria-label="Attachments">
-      {card.attachments?.map((path) => (
-        <Attachment key={path} card={card.id} name={path.slice(path.lastIndexOf("/") + 1)} />
+      {names.map((name) => (
+        <Attachment key={name} card={card.id} name={name} />
       ))}
-      {!inPast.value && <FilePicker onFiles={(files) => void attach(files).catch(complain)} />}
+      {!inPast.value && <FilePicker onFiles={(files) => attach(card.id, names, files)} />}
     </div>
   );
 }

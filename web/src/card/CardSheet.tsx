@@ -3,7 +3,7 @@ import { useEffect, useRef } from "preact/hooks";
 
 import { refTo } from "../api/asks";
 import type { Card } from "../api/card";
-import { focusCard } from "../board/focus";
+import { focusCard, isTyping } from "../board/focus";
 import { laneOf } from "../board/lanes";
 import { MissionTab } from "../mission/MissionTab";
 import { ReviewTab } from "../review/ReviewTab";
@@ -64,7 +64,8 @@ export function CardSheet({ id, tab = "card" }: { id: number; tab?: string }) {
   );
   useEffect(() => {
     sheet.current?.focus();
-    return () => page.value.view === "board" && focusCard(id);
+    // Typing a search closes the card too, and must keep the focus.
+    return () => page.value.view === "board" && !isTyping(document.activeElement) && focusCard(id);
   }, [id]);
 
   return (

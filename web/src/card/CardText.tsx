@@ -3,29 +3,37 @@ import { Pencil } from "lucide-preact";
 import { refTo } from "../api/asks";
 import type { Card } from "../api/card";
 import { command } from "../state/command";
-import { type Kept, kept } from "../state/kept";
 import { inPast } from "../state/route";
 import { Markdown } from "../text/Markdown";
+import { askFirst } from "../ui/Confirm";
 import { Button, Submit, submitOnModEnter } from "../ui/controls";
+import { beginEdit, type Edit, editOf, saveEdit } from "./edit";
 
-interface Text {
-  title: string;
-  body: string;
+function discard(card: Card, edit: Edit): void {
+  const { clear } = editOf(card.id);
+  if (edit.title === edit.original.title && edit.body === edit.original.body) return clear();
+  const says = <p>What you have typed is lost, and the card stays as it is.</p>;
+  askFirst({ title: "Discard your edit?", says, action: "Discard it", isRisky: true }, clear);
 }
 
-interface Edit extends Text {
-  /** As it was when the editing began. */
-  original: Text;
+function Clash({ card }: { card: Card }) {
+  return (
+    <>
+      <p class="callout attention" role="alert">
+        Someone has changed the same lines as you, and the card now reads as below. Keeping yours
+        replaces those lines, and leaves all their other changes.
+      </p>
+      <h3>{card.title}</h3>
+      <Markdown text={card.body ?? ""} />
+    </>
+  );
 }
 
-function Editor({ card, edit, draft }: { card: Card; edit: Edit; draft: Kept<Edit | null> }) {
-  const changed = (key: keyof Text) => (edit[key] === edit.original[key] ? undefined : edit[key]);
-  const isOvertaken = changed("body") !== undefined && (card.body ?? "") !== edit.original.body;
-  const save = async (event: Event) => {
+function Editor({ card, edit }: { card: Card; edit: Edit }) {
+  const draft = editOf(card.id);
+  const save = (event: Event) => {
     event.preventDefault();
-    const fields = { title: changed("title"), body: changed("body") };
-    const isSame = fields.title === undefined && fields.body === undefined;
-    if (isSame || (await command("edit-card", { ...refTo(card.id), ...fields }))) draft.clear();
+    void saveEdit(card.id);
   };
   return (
     <form class="stack" onSubmit={save} onKeyDown={submitOnModEnter}>
@@ -42,37 +50,36 @@ function Editor({ card, edit, draft }: { card: Card; edit: Edit; draft: Kept<Edi
         value={edit.body}
         onInput={(event) => draft.set({ ...edit, body: event.currentTarget.value })}
       />
-      {isOvertaken && (
-        <p class="callout attention" role="alert">
-          The card's text has changed since you began, and now reads as below. Saving replaces it.
-        </p>
-      )}
-      <div class="row end">
-        <Button onClick={draft.clear}>Discard</Button>
-        <Submit tone={isOvertaken ? "danger" : "primary"}>
-          {isOvertaken ? "Replace it" : "Save"}
-        </Submit>
+      <div class="row end wrap">
+        <Button onClick={() => discard(card, edit)}>Discard</Button>
+        {edit.clashes && (
+          <Button tone="danger" onClick={() => saveEdit(card.id, { prevails: true })}>
+            Keep my lines
+          </Button>
+        )}
+        <Submit>Save</Submit>
       </div>
-      {isOvertaken && <Markdown text={card.body ?? ""} />}
+      {edit.clashes && <Clash card={card} />}
     </form>
   );
 }
 
 export function CardText({ card }: { card: Card }) {
-  const draft = kept<Edit | null>(`edit.${card.id}`, null);
-  if (draft.value && !inPast.value) return <Editor card={card} edit={draft.value} draft={draft} />;
+  const edit = editOf(card.id).value;
+  if (edit && !inPast.value) return <Editor card={card} edit={edit} />;
 
-  const text = { title: card.title, body: card.body ?? "" };
-  const tick = (task: number) => void command("tick", { ...refTo(card.id), task });
+  const body = card.body ?? "";
+  const tick = (task: number, isDone: boolean) =>
+    void command(isDone ? "tick" : "untick", { ...refTo(card.id), task });
   return (
     <article class="card-text">
       {!inPast.value && (
-        <Button tone="quiet" icon={Pencil} onClick={() => draft.set({ ...text, original: text })}>
+        <Button tone="quiet" icon={Pencil} onClick={() => beginEdit(card)}>
           Edit
         </Button>
       )}
-      {text.body.trim() ? (
-        <Markdown text={text.body} onTick={inPast.value ? undefined : tick} />
+      {body.trim() ? (
+        <Markdown text={body} onTick={inPast.value ? undefined : tick} />
       ) : (
         <p class="muted">This card has only its title.</p>
       )}

@@ -2,19 +2,26 @@ import type { WaitingView } from "../../generated/schema";
 import { refTo } from "../api/asks";
 import type { Card } from "../api/card";
 import { command } from "../state/command";
-import { kept } from "../state/kept";
+import { clearIfStill, kept } from "../state/kept";
 import { inPast } from "../state/route";
 import { toneOf, wantOf } from "../text/format";
 import { Markdown } from "../text/Markdown";
 import { taskText } from "../text/markdown-tree";
+import { withControls } from "../text/wording";
 import { Button, DraftArea, Submit, submitOnModEnter } from "../ui/controls";
 import { CardLink } from "../ui/parts";
 import { Answers, stepOf, takes } from "./Answers";
+import { saveEdit } from "./edit";
 
 function Question({ waiting }: { waiting: WaitingView }) {
-  const draft = kept(`answer.${waiting.card}`, "");
+  const draft = kept(`answer.${waiting.card}.${waiting.number}`, "");
+  const { options = [], default_answer: usual } = waiting;
+  const choices = usual && !options.includes(usual) ? [...options, usual] : options;
   const send = async (answer: string) => {
-    if (await command("answer", { ...refTo(waiting.card), answer })) draft.clear();
+    if (!(await saveEdit(waiting.card))) return;
+    const scope = { checkpoint: waiting.number };
+    if (await command("answer", { ...refTo(waiting.card), answer }, scope))
+      clearIfStill(draft, answer);
   };
   const submit = (event: Event) => {
     event.preventDefault();
@@ -23,9 +30,10 @@ function Question({ waiting }: { waiting: WaitingView }) {
   return (
     <form onSubmit={submit} onKeyDown={submitOnModEnter}>
       <fieldset class="stack" disabled={inPast.value}>
-        {waiting.options?.map((option) => (
+        {choices.map((option) => (
           <Button class="button choice" onClick={() => send(option)}>
             {option}
+            {option === usual && <span class="chip">default</span>}
           </Button>
         ))}
         <div class="row">
@@ -41,6 +49,11 @@ function Question({ waiting }: { waiting: WaitingView }) {
       </fieldset>
     </form>
   );
+}
+
+/** An agent's own words stay as they are. */
+function messageOf({ subject, message = "" }: WaitingView): string {
+  return subject === "question" || subject === "task" ? message : withControls(message);
 }
 
 /** Something that waits for a person: on this card, or on one of its subcards. */
@@ -60,7 +73,7 @@ export function Checkpoint({ card, waiting }: { card: Card; waiting: WaitingView
         </h3>
         {!isOwn && <CardLink id={waiting.card} />}
       </div>
-      <Markdown text={stepText ?? waiting.message ?? ""} />
+      <Markdown text={stepText ?? messageOf(waiting)} />
       {takes(waiting, "answer") && <Question waiting={waiting} />}
       <Answers card={card} waiting={waiting} offersDiff />
     </section>

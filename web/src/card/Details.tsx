@@ -3,15 +3,19 @@ import type { ComponentChildren } from "preact";
 import { Difficulty } from "../../generated/schema";
 import { type Fields, refTo } from "../api/asks";
 import type { Card } from "../api/card";
+import { describeSchedule } from "../capture/schedule";
 import { command } from "../state/command";
+import { openDialog } from "../state/dialog";
 import { catalog } from "../state/live";
 import { inPast } from "../state/route";
-import { costOf, label, scheduleOf } from "../text/format";
+import { costOf, dollars, label, moment } from "../text/format";
 import { OutsideLink } from "../text/Markdown";
-import { Radios, Select } from "../ui/controls";
+import { askFirst } from "../ui/Confirm";
+import { Button, Radios, Select } from "../ui/controls";
 import { CardLink, Suggested } from "../ui/parts";
 import { Actions } from "./Actions";
 import { Blockers } from "./Blockers";
+import { ScheduleDialog } from "./ScheduleDialog";
 
 function Fact({ name, children }: { name: string; children: ComponentChildren }) {
   if (!children) return null;
@@ -29,11 +33,40 @@ function overridesOf({ overrides }: Card): string {
     ({ stage, model, effort }) =>
       `${label(stage)} on ${[model, effort].filter(Boolean).join(", ")}`,
   );
-  const set = Object.entries(others).filter(([, value]) => value);
+  const set = Object.entries(others).filter(([, value]) => value && String(value));
   return [
     ...set.map(([key, value]) => (value === true ? label(key) : `${label(key)}: ${String(value)}`)),
     ...pinned,
   ].join(" · ");
+}
+
+function missionOf({ mission }: Card): string {
+  if (!mission) return "";
+  const { route, mode, policy } = mission;
+  const budget = policy.budget ? `up to ${dollars(policy.budget)}` : "";
+  return [`${label(route)} route`, mode, budget].filter(Boolean).join(" · ");
+}
+
+function rate(card: Card, difficulty?: Difficulty): void {
+  const send = () => command("edit-card", { ...refTo(card.id), changes: { difficulty } });
+  if (!card.overrides?.pins?.length) return void send();
+  const says = <p>A new difficulty clears the card's pinned models and efforts.</p>;
+  askFirst({ title: "Clear its pins?", says, action: "Clear them", isRisky: true }, send);
+}
+
+function Fires({ card }: { card: Card }) {
+  const { fires } = card;
+  return (
+    <div class="fires">
+      {fires && <p>{describeSchedule(fires.schedule)}</p>}
+      {fires?.next_at && <p class="muted">Next {moment(fires.next_at)}</p>}
+      {!inPast.value && (
+        <Button tone="quiet" onClick={() => openDialog(<ScheduleDialog card={card} />)}>
+          {fires ? "Change the schedule" : "Add a schedule"}
+        </Button>
+      )}
+    </div>
+  );
 }
 
 export function Details({ card }: { card: Card }) {
@@ -41,6 +74,7 @@ export function Details({ card }: { card: Card }) {
     command("edit-card", { ...refTo(card.id), ...fields });
   const { projects, types } = catalog.value;
   const isInInbox = card.stage === "inbox" && !inPast.value;
+  const mayFire = !!card.fires || (isInInbox && !card.idea && !card.parent && !card.run_of);
   const request = card.pull_request;
   const link = (id?: number | null) => !!id && <CardLink id={id} />;
   return (
@@ -78,16 +112,18 @@ export function Details({ card }: { card: Card }) {
             options={Difficulty}
             value={card.difficulty}
             disabled={inPast.value}
-            onPick={(difficulty) => edit({ changes: { difficulty } })}
+            onPick={(difficulty) => rate(card, difficulty)}
           />
           {card.difficulty_is_suggested && <Suggested />}
         </Fact>
         <Fact name="Blocked by">{card.stage !== "closed" && <Blockers card={card} />}</Fact>
+        <Fact name="Mission">{missionOf(card)}</Fact>
         <Fact name="Masterplan">{link(card.parent)}</Fact>
         <Fact name="Run of">{link(card.run_of)}</Fact>
         <Fact name="Follows">{link(card.follows)}</Fact>
+        <Fact name="Reverts">{link(card.reverts)}</Fact>
         <Fact name="Fork of">{link(card.origin?.card)}</Fact>
-        <Fact name="Fires">{card.fires && scheduleOf(card.fires)}</Fact>
+        <Fact name="Fires">{mayFire && <Fires card={card} />}</Fact>
         <Fact name="Overrides">{overridesOf(card)}</Fact>
         <Fact name="Branch">
           {card.branch && (

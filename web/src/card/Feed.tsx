@@ -1,16 +1,18 @@
 import { SendHorizontal } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
+import type { Frame } from "../../generated/schema";
 import { refTo } from "../api/asks";
 import type { Card } from "../api/card";
 import type { LogEvent } from "../api/replies";
 import { command } from "../state/command";
-import { kept } from "../state/kept";
+import { clearIfStill, kept } from "../state/kept";
 import { activity } from "../state/live";
 import { at, inPast } from "../state/route";
 import { detailOf } from "../text/events";
 import { capital, clock } from "../text/format";
 import { DraftArea, IconButton } from "../ui/controls";
+import { Trouble } from "../ui/parts";
 import { useTimeline } from "./timeline";
 
 const eventsShown = 150;
@@ -19,8 +21,9 @@ function Message({ card }: { card: Card }) {
   const draft = kept(`say.${card.id}`, "");
   const send = async (event: Event) => {
     event.preventDefault();
-    if (draft.value.trim() && (await command("say", { ...refTo(card.id), text: draft.value })))
-      draft.clear();
+    const text = draft.value;
+    if (text.trim() && (await command("say", { ...refTo(card.id), text })))
+      clearIfStill(draft, text);
   };
   const sendOnEnter = (event: KeyboardEvent) => {
     if (event.key === "Enter" && !event.shiftKey && !event.isComposing) void send(event);
@@ -53,8 +56,8 @@ function Entry({ card, event }: { card: number; event: LogEvent }) {
 }
 
 /** The card's events, and between them what its agents have said since the page was opened. */
-function useEntries(card: Card) {
-  const news = (useTimeline(card.id).data?.frames ?? [])
+function entriesOf(card: Card, frames: Frame[] = []) {
+  const news = frames
     .flatMap((frame) => frame.records)
     .filter(({ sentence, seq }) => sentence.is_news && seq <= (at.value ?? Infinity))
     .slice(-eventsShown);
@@ -75,7 +78,8 @@ function useEntries(card: Card) {
 export function Feed({ card }: { card: Card }) {
   const scroller = useRef<HTMLDivElement>(null);
   const isAtEnd = useRef(true);
-  const entries = useEntries(card);
+  const { data, problem } = useTimeline(card.id);
+  const entries = entriesOf(card, data?.frames);
 
   useLayoutEffect(() => {
     if (isAtEnd.current) scroller.current?.scrollTo(0, scroller.current.scrollHeight);
@@ -99,6 +103,7 @@ export function Feed({ card }: { card: Card }) {
         onScroll={(event) => notePlace(event.currentTarget)}
       >
         {entries}
+        <Trouble problem={problem} />
       </div>
       {!inPast.value && card.stage !== "closed" && <Message card={card} />}
     </section>

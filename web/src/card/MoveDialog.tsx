@@ -8,9 +8,12 @@ import { useQuery } from "../state/query";
 import { inPast } from "../state/route";
 import { label } from "../text/format";
 import { Sentence } from "../text/Sentence";
+import { isRepeated } from "../ui/controls";
 import { Modal } from "../ui/Modal";
 import { Pending, StageDot } from "../ui/parts";
 import { moveCard } from "./moving";
+
+type Move = Pick<MoveView, "to" | "refusal">;
 
 export function openMoveDialog(card: Card): void {
   if (!inPast.value) openDialog(<MoveDialog card={card} />);
@@ -24,7 +27,7 @@ function stepThrough(event: KeyboardEvent): void {
   if (next instanceof HTMLElement) next.focus();
 }
 
-function Moves({ card, moves }: { card: Card; moves: MoveView[] }) {
+function Moves({ card, moves }: { card: Card; moves: Move[] }) {
   const list = useRef<HTMLDivElement>(null);
   useEffect(() => list.current?.querySelector<HTMLElement>("[aria-current=true]")?.focus(), []);
   return (
@@ -37,7 +40,7 @@ function Moves({ card, moves }: { card: Card; moves: MoveView[] }) {
             type="button"
             aria-current={isHere}
             aria-disabled={!isOpen}
-            onClick={() => isOpen && moveCard(card, to)}
+            onClick={(click) => isOpen && !isRepeated(click) && moveCard(card, to)}
           >
             <StageDot stage={to} />
             <strong>{label(to)}</strong>
@@ -53,7 +56,7 @@ function Moves({ card, moves }: { card: Card; moves: MoveView[] }) {
 
 function MoveDialog({ card }: { card: Card }) {
   const { data, problem } = useQuery("moves", card.idea ? null : refTo(card.id));
-  const moves: MoveView[] | undefined = card.idea ? [{ to: "inbox", refusal: null }] : data?.moves;
+  const moves: Move[] | undefined = card.idea ? [{ to: "inbox", refusal: null }] : data?.moves;
   return (
     <Modal title={`Move #${card.id}`}>
       {moves ? <Moves card={card} moves={moves} /> : <Pending problem={problem} />}

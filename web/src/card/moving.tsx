@@ -1,62 +1,58 @@
-import type { Stage } from "../../generated/schema";
+import type { MoveView, Stage } from "../../generated/schema";
 import { refTo } from "../api/asks";
-import type { Card } from "../api/card";
+import { type Card, ownCheckpoint } from "../api/card";
 import { ask } from "../api/client";
 import { focusCard } from "../board/focus";
 import { command } from "../state/command";
-import { closeDialog, openDialog } from "../state/dialog";
+import { closeDialog } from "../state/dialog";
 import { complain } from "../state/notices";
 import { inPast, page } from "../state/route";
 import { label } from "../text/format";
-import { Button, Submit } from "../ui/controls";
-import { Modal } from "../ui/Modal";
+import { askFirst } from "../ui/Confirm";
+import { approve } from "./approving";
+import { saveEdit } from "./edit";
 
 async function send(card: Card, to: Stage): Promise<void> {
-  closeDialog();
   const ref = refTo(card.id);
-  const moved = await (card.idea ? command("promote", ref) : command("move", { ...ref, to }));
+  const scope = { checkpoint: ownCheckpoint(card)?.number };
+  const moved = await (card.idea
+    ? command("promote", ref)
+    : command("move", { ...ref, to }, scope));
   if (moved && page.value.view === "board") focusCard(card.id, moved.stage);
 }
 
-function ConfirmMove({ card, to }: { card: Card; to: Stage }) {
-  const actions = (
-    <>
-      <Button autofocus onClick={closeDialog}>
-        Cancel
-      </Button>
-      <Submit tone="danger">Move to {label(to)}</Submit>
-    </>
-  );
-  return (
-    <Modal
-      title={`Move #${card.id} to ${label(to)}?`}
-      actions={actions}
-      onSubmit={() => send(card, to)}
-    >
-      <p>
-        This stops the work on <strong>{card.title}</strong>
-        {card.open_subcards ? " and its open subcards" : ""}, and drops what has not been delivered.
-        Its text and history stay.
-      </p>
-    </Modal>
-  );
+/** A slip of the hand must not deliver or end work, so a move with an effect is asked about. */
+function makeMove(card: Card, { to, effect, approves_work }: MoveView): void {
+  const waiting = ownCheckpoint(card);
+  const approval = waiting?.answers?.find(({ verb }) => verb === "approve");
+  // As an approval it names its commit, and carries the choices for the findings.
+  if (approves_work && waiting?.subject === "work" && approval)
+    return approve(card, waiting, approval);
+  if (!effect) return void send(card, to);
+  const question = {
+    title: `Move #${card.id} to ${label(to)}?`,
+    says: [<strong>{card.title}</strong>, <p>{effect}</p>],
+    action: `Move to ${label(to)}`,
+    isRisky: true,
+  };
+  askFirst(question, () => send(card, to));
 }
 
-/** A slip of the hand must not end work that is under way, so that is asked about first. */
-export function moveCard(card: Card, to: Stage): void {
-  const isAtRest = (stage: Stage) => stage === "inbox" || stage === "closed";
+async function move(card: Card, pick: (walk: Stage[]) => Stage | undefined): Promise<void> {
   if (inPast.value) return;
-  if (isAtRest(to) && !isAtRest(card.stage) && card.branch)
-    openDialog(<ConfirmMove card={card} to={to} />);
-  else void send(card, to);
+  closeDialog();
+  if (!(await saveEdit(card.id))) return;
+  const { moves, walk } = (await ask("moves", refTo(card.id))).result;
+  const to = pick(walk);
+  const wanted = moves.find((one) => one.to === to);
+  if (wanted) makeMove(card, wanted);
 }
 
-async function stageBeside(card: Card, direction: number): Promise<Stage | undefined> {
-  const { walk } = (await ask("moves", refTo(card.id))).result;
-  return walk[(card.idea ? -1 : walk.indexOf(card.stage)) + direction];
+export function moveCard(card: Card, to: Stage): void {
+  move(card, () => to).catch(complain);
 }
 
 export function moveOneStage(card: Card, direction: number): void {
-  if (inPast.value) return;
-  stageBeside(card, direction).then((to) => to && moveCard(card, to), complain);
+  const beside = (walk: Stage[]) => walk[(card.idea ? -1 : walk.indexOf(card.stage)) + direction];
+  move(card, beside).catch(complain);
 }

@@ -5,9 +5,7 @@ import type { Card } from "../api/card";
 import { Check } from "../ui/controls";
 import type { FileDiff } from "./diff";
 import { Stat, viewedOf } from "./FileList";
-import { HunkView } from "./HunkView";
-
-export type Layout = "unified" | "split";
+import { HunkView, type Layout } from "./HunkView";
 
 interface Props {
   card: Card;

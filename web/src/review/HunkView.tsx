@@ -9,8 +9,9 @@ import { Pieces } from "../text/Markdown";
 import { CommentBox } from "./CommentBox";
 import { colour, type Hunk, type Line, pairsOf } from "./diff";
 import { isOn, putComment, reviewOf, whereIs } from "./draft";
-import type { Layout } from "./FileView";
 import { SeverityChip } from "./Findings";
+
+export type Layout = "unified" | "split";
 
 const signs = { insert: "+", delete: "−", normal: "" };
 

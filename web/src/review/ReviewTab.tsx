@@ -16,8 +16,9 @@ import { choicesOf, commentsOf } from "./draft";
 import { Drift } from "./Drift";
 import { Evidence } from "./Evidence";
 import { FileList, Stat } from "./FileList";
-import { FileView, type Layout } from "./FileView";
+import { FileView } from "./FileView";
 import { Findings } from "./Findings";
+import type { Layout } from "./HunkView";
 
 const layout = kept<Layout>("diff-layout", "unified");
 

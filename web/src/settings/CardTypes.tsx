@@ -1,21 +1,22 @@
 import { Stage, type TypeView } from "../../generated/schema";
-import { closeDialog, openDialog } from "../state/dialog";
-import { kept } from "../state/kept";
+import { openDialog } from "../state/dialog";
+import { clearIfStill, kept } from "../state/kept";
 import { catalog } from "../state/live";
 import { label } from "../text/format";
 import { Button, Check, Select, Submit } from "../ui/controls";
 import { Modal } from "../ui/Modal";
-import { setKey, useConfig } from "./config";
-import { AddByName, Table } from "./fields";
+import { Pending } from "../ui/parts";
+import { createWithKey, setKey, useConfig } from "./config";
+import { AddByName, RemoveGroup, Table } from "./fields";
 
 const optionalStages: Stage[] = ["prepare", "review", "deliver", "verify"];
 
 function PromptDialog({ type, saved }: { type: string; saved: string }) {
   const prompt = kept(`prompt.${type}`, saved);
   const save = async () => {
-    if (!(await setKey(`card_types.${type}.prompt`, prompt.value.trim() || null))) return;
-    closeDialog();
-    prompt.clear();
+    const sent = prompt.value;
+    const isSaved = await setKey(`card_types.${type}.prompt`, sent.trim() || null);
+    return isSaved && clearIfStill(prompt, sent);
   };
   return (
     <Modal title={`First prompt of ${type} cards`} onSubmit={save} actions={<Submit>Save</Submit>}>
@@ -31,7 +32,25 @@ function PromptDialog({ type, saved }: { type: string; saved: string }) {
   );
 }
 
-function TypeRow({ type, prompt }: { type: TypeView; prompt?: string }) {
+function RemoveType({ type: { name, is_built_in } }: { type: TypeView }) {
+  return (
+    <RemoveGroup
+      group={`card_types.${name}`}
+      action={is_built_in ? `Remove your changes to ${name}` : `Remove the type ${name}`}
+      says="Its stages and its first prompt are deleted from the settings. Cards that have started keep their stages."
+    />
+  );
+}
+
+function TypeRow({
+  type,
+  prompt,
+  isInFile,
+}: {
+  type: TypeView;
+  prompt: string;
+  isInFile: boolean;
+}) {
   const key = `card_types.${type.name}`;
   const walk = (stage: Stage, walks: boolean) =>
     setKey(
@@ -69,18 +88,19 @@ function TypeRow({ type, prompt }: { type: TypeView; prompt?: string }) {
         <Button
           tone="quiet"
           aria-label={`${prompt ? "Edit" : "Add"} the first prompt of ${type.name}`}
-          disabled={prompt === undefined}
-          onClick={() => openDialog(<PromptDialog type={type.name} saved={prompt ?? ""} />)}
+          onClick={() => openDialog(<PromptDialog type={type.name} saved={prompt} />)}
         >
           {prompt ? "Edit" : "Add"}
         </Button>
       </td>
+      <td>{(isInFile || !type.is_built_in) && <RemoveType type={type} />}</td>
     </tr>
   );
 }
 
 export function CardTypes() {
-  const config = useConfig();
+  const { config, problem } = useConfig();
+  if (!config) return <Pending problem={problem} />;
   return (
     <>
       <p class="muted">
@@ -89,17 +109,18 @@ export function CardTypes() {
       </p>
       <Table
         label="Card types"
-        heads={["Type", ...optionalStages.map(label), "Asks", "Role", "First prompt"]}
+        heads={["Type", ...optionalStages.map(label), "Asks", "Role", "First prompt", "Remove"]}
       >
         {catalog.value.types.map((type) => (
           <TypeRow
             key={type.name}
             type={type}
-            prompt={config?.text(`card_types.${type.name}.prompt`)}
+            prompt={config.text(`card_types.${type.name}.prompt`)}
+            isInFile={config.sets(`card_types.${type.name}`)}
           />
         ))}
       </Table>
-      <AddByName noun="type" onAdd={(name) => setKey(`card_types.${name}.asks`, true)} />
+      <AddByName noun="type" onAdd={(name) => createWithKey(`card_types.${name}.asks`, true)} />
     </>
   );
 }

@@ -13,19 +13,31 @@ const tiers = ["quality", "balanced", "budget"];
 
 export function Models() {
   const [project, setProject] = useState<string>();
-  const config = useConfig(project);
-  if (!config) return <Pending />;
+  const { config, problem } = useConfig(project);
+  if (!config) return <Pending problem={problem} />;
   const tier = config.text("model_tier");
+  // The cell shows the old model until the daemon says that another is in force.
+  const save = async (key: string, input: HTMLInputElement) => {
+    await setKey(key, input.value.trim() || null, project);
+    input.value = input.defaultValue;
+  };
+  // A project may have a tier of its own.
+  const usersOf = (one: string) =>
+    catalog.value.projects
+      .filter(({ name, settings }) => settings?.model_tier === one && (project ?? name) === name)
+      .map(({ name }) => name);
+  const headOf = (one: string) =>
+    usersOf(one).length > 0 ? `${label(one)} (in use by ${usersOf(one).join(", ")})` : label(one);
   // Saves when it is left, or on Enter.
   const cell = (tier: string, difficulty: string) => {
     const key = `routing_table.${tier}.${difficulty}`;
     return (
       <td title={config.source(key)}>
         <input
-          key={config.text(key)}
+          key={`${project} ${config.text(key)}`}
           aria-label={`Model for ${difficulty} cards in the ${tier} tier`}
           defaultValue={config.text(key)}
-          onChange={(event) => setKey(key, event.currentTarget.value.trim() || null, project)}
+          onChange={(event) => save(key, event.currentTarget)}
         />
       </td>
     );
@@ -58,14 +70,7 @@ export function Models() {
           Difficulty chooses the model
         </Check>
       </div>
-      <Table
-        label="Model table"
-        heads={[
-          "Difficulty",
-          ...tiers.map((one) => (one === tier ? `${label(one)} (in use)` : label(one))),
-          "Effort",
-        ]}
-      >
+      <Table label="Model table" heads={["Difficulty", ...tiers.map(headOf), "Effort"]}>
         {Difficulty.map((difficulty) => (
           <tr>
             <th scope="row">{label(difficulty)}</th>

@@ -1,8 +1,10 @@
-import { Plus } from "lucide-preact";
+import { Plus, Trash2 } from "lucide-preact";
 import type { ComponentChildren, RenderableProps } from "preact";
 import { useState } from "preact/hooks";
 
-import { Button } from "../ui/controls";
+import { askFirst } from "../ui/Confirm";
+import { Button, IconButton } from "../ui/controls";
+import { setKey } from "./config";
 
 export function AddByName(props: {
   noun: string;
@@ -30,6 +32,24 @@ export function AddByName(props: {
         Add {props.noun}
       </Button>
     </form>
+  );
+}
+
+/** Takes a whole group of keys out of the workspace's file. */
+export function RemoveGroup(props: { group: string; action: string; says: string }) {
+  const { group, action } = props;
+  const question = {
+    title: `${action}?`,
+    says: <p>{props.says}</p>,
+    action: "Yes, remove",
+    isRisky: true,
+  };
+  return (
+    <IconButton
+      icon={Trash2}
+      label={action}
+      onClick={() => askFirst(question, () => setKey(group, null))}
+    />
   );
 }
 

@@ -1,8 +1,9 @@
-import { Bell, History, Keyboard, Moon, Plus, Settings, Sun } from "lucide-preact";
+import { Bell, History, Keyboard, Moon, Plus, Rocket, Settings, Sun } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 
 import { Filters } from "../board/Filters";
 import { openCapture } from "../capture/Capture";
+import { openMission } from "../capture/MissionDialog";
 import { board, go, inPast, linkTo, page } from "../state/route";
 import { toggleTravel } from "../travel/TimeBar";
 import { Button, IconButton } from "../ui/controls";
@@ -53,13 +54,18 @@ export function TopBar() {
           label={isDark.value ? "Light theme" : "Dark theme"}
           onClick={toggleTheme}
         />
-        <IconButton icon={Keyboard} label="Keyboard shortcuts" onClick={openShortcuts} />
+        <span class="with-keyboard">
+          <IconButton icon={Keyboard} label="Keyboard shortcuts" onClick={openShortcuts} />
+        </span>
         <IconButton
           icon={Settings}
           label="Settings"
           aria-pressed={inSettings}
           onClick={() => go(inSettings ? board : { view: "settings" }, null)}
         />
+        <Button icon={Rocket} disabled={inPast.value} onClick={openMission}>
+          <span class="wide-only">New mission</span>
+        </Button>
         <Button tone="primary" icon={Plus} disabled={inPast.value} onClick={() => openCapture()}>
           <span class="wide-only">New card</span>
         </Button>

@@ -4,11 +4,13 @@ import { useEffect, useRef, useState } from "preact/hooks";
 
 import { type Card, ownCheckpoint } from "../api/card";
 import { kept } from "../state/kept";
+import { liveCards } from "../state/live";
 import { linkToWhatWaits, page } from "../state/route";
-import { cards } from "../state/shown";
+import { cards, isRewinding, loadProblem } from "../state/shown";
 import { toneOf, wantOf } from "../text/format";
+import { withControls } from "../text/wording";
 import { Button, IconButton } from "../ui/controls";
-import { Empty } from "../ui/parts";
+import { Empty, Pending } from "../ui/parts";
 
 const pageSize = 50;
 
@@ -38,10 +40,17 @@ function Entry({ card }: { card: Card }) {
           </span>
         </span>
         <strong>{card.title}</strong>
-        <span class="muted small clamped">{waiting?.message ?? card.problem}</span>
+        <span class="muted small clamped">
+          {withControls(waiting?.message ?? card.problem ?? "")}
+        </span>
       </a>
     </li>
   );
+}
+
+function NoEntries() {
+  if (liveCards.value === null || isRewinding.value) return <Pending problem={loadProblem.value} />;
+  return <Empty icon={CircleCheck} title="Nothing waits for you" />;
 }
 
 export function WaitingList() {
@@ -55,7 +64,7 @@ export function WaitingList() {
         <h2 class="grow">Needs you</h2>
         <IconButton icon={X} label="Close the list" onClick={toggleWaiting} />
       </div>
-      {all.length === 0 && <Empty icon={CircleCheck} title="Nothing waits for you" />}
+      {all.length === 0 && <NoEntries />}
       <ul ref={list}>
         {all.slice(0, shown).map((card) => (
           <Entry key={card.id} card={card} />

@@ -1,5 +1,6 @@
-import { focusBoard } from "../board/focus";
+import { focusBoard, isTyping } from "../board/focus";
 import { openCapture } from "../capture/Capture";
+import { openMission } from "../capture/MissionDialog";
 import { cardTabs } from "../card/CardSheet";
 import { openMoveDialog } from "../card/MoveDialog";
 import { dialog, openDialog } from "../state/dialog";
@@ -12,6 +13,7 @@ import { toggleWaiting } from "./WaitingList";
 const help = [
   ["N", "New card"],
   ["I", "New idea"],
+  ["G", "New mission, from a goal"],
   ["/", "Search"],
   ["W", "What needs you"],
   ["T", "Time travel"],
@@ -61,17 +63,13 @@ function cardAction(key: string): (() => void) | undefined {
 const anywhere: Record<string, () => void> = {
   n: () => openCapture(),
   i: () => openCapture({ isIdea: true }),
+  g: openMission,
   w: toggleWaiting,
   t: toggleTravel,
   "/": () => document.getElementById("search")?.focus(),
   "?": openShortcuts,
   escape: goBack,
 };
-
-function isTyping(target: EventTarget | null): target is HTMLElement {
-  const fields = "textarea, select, input:not([type=checkbox], [type=radio], [type=range])";
-  return target instanceof HTMLElement && target.matches(fields);
-}
 
 function actionFor(event: KeyboardEvent): (() => void) | undefined {
   const { target } = event;

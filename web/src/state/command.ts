@@ -1,5 +1,6 @@
 import type { Ask, Fields, Result } from "../api/asks";
 import { ask, problemOf, type Scope } from "../api/client";
+import { idFor } from "./command-id";
 import { complain, notify } from "./notices";
 
 const attempts = 4;
@@ -8,14 +9,17 @@ const pauseMs = 700;
 /** A second click on what is still under way must not do it twice. */
 const underWay = new Set<string>();
 
-/** A reply can be lost after the command took effect. Under one id, asking again adds nothing. */
-async function insist<A extends Ask>(name: A, fields: Fields<A>, scope: Scope) {
-  const id = crypto.randomUUID().replaceAll("-", "");
+async function insist<A extends Ask>(name: A, fields: Fields<A>, scope: Scope, request: string) {
+  const { id, release } = await idFor(request, (fields as { ref?: string }).ref);
   for (let attempt = 1; ; ++attempt) {
     try {
-      return await ask(name, fields, { ...scope, id });
+      const reply = await ask(name, fields, { ...scope, id });
+      release();
+      return reply;
     } catch (error) {
-      if (attempt === attempts || problemOf(error).code !== "unreachable") throw error;
+      const isRefused = problemOf(error).code !== "unreachable";
+      if (isRefused) release();
+      if (isRefused || attempt === attempts) throw error;
       await new Promise((resolve) => setTimeout(resolve, pauseMs));
     }
   }
@@ -26,18 +30,19 @@ export async function command<A extends Ask>(
   name: A,
   fields: Fields<A>,
   scope: Scope = {},
+  onFailure: (error: unknown) => void = complain,
 ): Promise<Result<A> | null> {
-  const key = JSON.stringify([name, fields, scope]);
-  if (underWay.has(key)) return null;
-  underWay.add(key);
+  const request = JSON.stringify([name, fields, scope]);
+  if (underWay.has(request)) return null;
+  underWay.add(request);
   try {
-    const { result, warnings = [] } = await insist(name, fields, scope);
+    const { result, warnings = [] } = await insist(name, fields, scope, request);
     for (const message of warnings) notify({ message });
     return result;
   } catch (error) {
-    complain(error);
+    onFailure(error);
     return null;
   } finally {
-    underWay.delete(key);
+    underWay.delete(request);
   }
 }

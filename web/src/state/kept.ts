@@ -27,6 +27,13 @@ export function kept<T>(key: string, initial: T): Kept<T> {
   };
 }
 
+/** Clears a draft that has been sent, unless more was typed meanwhile. Says whether it did. */
+export function clearIfStill<T>(draft: Kept<T>, sent: T): boolean {
+  const isSame = JSON.stringify(draft.value) === JSON.stringify(sent);
+  if (isSame) draft.clear();
+  return isSame;
+}
+
 // Another tab has changed it. Without this, the two would write over each other's comments.
 addEventListener("storage", () => {
   for (const [key, held] of shared) held.value = load<unknown>(key, undefined);

@@ -8,6 +8,8 @@ import { outage } from "./live";
 export interface Answer<T> {
   data?: T;
   problem?: Problem;
+  /** It answers an earlier question, and the present one is still out. */
+  isStale?: boolean;
 }
 
 interface Options extends Scope {
@@ -24,7 +26,8 @@ export function useQuery<A extends Ask>(
   fields: Fields<A> | null,
   { version, ...scope }: Options = {},
 ): Answer<Result<A>> {
-  const [answer, setAnswer] = useState<Answer<Result<A>>>({});
+  const question = JSON.stringify([name, fields, scope]);
+  const [answer, setAnswer] = useState<Answer<Result<A>> & { question?: string }>({});
   const queue = useRef(Promise.resolve());
   const isOnline = outage.value === null;
 
@@ -33,16 +36,20 @@ export function useQuery<A extends Ask>(
     queue.current = queue.current.then(async () => {
       if (!isWanted) return;
       try {
-        setAnswer(fields ? { data: (await ask(name, fields, scope)).result } : {});
+        const data = fields ? (await ask(name, fields, scope)).result : undefined;
+        setAnswer({ question, data });
       } catch (error) {
         const problem = problemOf(error);
-        setAnswer((last) => (last.data && problem.code === "unreachable" ? last : { problem }));
+        const isOutage = problem.code === "unreachable";
+        setAnswer((last) =>
+          isOutage && last.data && last.question === question ? last : { question, problem },
+        );
       }
     });
     return () => (isWanted = false);
-  }, [name, JSON.stringify([fields, scope]), version, isOnline]);
+  }, [question, version, isOnline]);
 
-  return answer;
+  return { data: answer.data, problem: answer.problem, isStale: answer.question !== question };
 }
 
 /** The value, once it has stopped changing. */

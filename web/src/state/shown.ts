@@ -2,9 +2,9 @@
 
 import { computed, effect, signal } from "@preact/signals";
 
-import { fetchBoard } from "../api/client";
-import { byId, type Cards, liveCards } from "./live";
-import { complain } from "./notices";
+import { fetchBoard, problemOf } from "../api/client";
+import type { Problem } from "../api/replies";
+import { byId, type Cards, liveCards, outage } from "./live";
 import { at } from "./route";
 
 interface Past {
@@ -12,6 +12,8 @@ interface Past {
   first: number;
   last: number;
   cards: Cards;
+  /** Why they could not be loaded. */
+  problem?: Problem;
 }
 
 const past = signal<Past | null>(null);
@@ -31,8 +33,7 @@ async function catchUp(): Promise<void> {
       past.value = { first: seq, last: Math.max(seq, board.seq), cards: byId(board.cards) };
     }
   } catch (error) {
-    past.value = { first: 0, last: -1, cards: noCards };
-    complain(error);
+    past.value = { first: 0, last: -1, cards: noCards, problem: problemOf(error) };
   }
   isLoading = false;
 }
@@ -42,7 +43,16 @@ effect(() => {
   else queueMicrotask(() => void (isLoading || catchUp()));
 });
 
+effect(() => {
+  if (outage.value === null) queueMicrotask(() => void (isLoading || catchUp()));
+});
+
 export const cards = computed(() => past.value?.cards ?? liveCards.value ?? noCards);
 
 /** The cards on show are not yet those of the slider's moment. */
 export const isRewinding = computed(() => at.value !== null && !holds(at.value));
+
+/** Set when no cards are on show because none could be loaded. */
+export const loadProblem = computed(() =>
+  liveCards.value === null ? outage.value : (past.value?.problem ?? null),
+);

@@ -1,10 +1,13 @@
-// localStorage, which may be full or forbidden. The page then works on, and only forgets.
+// The browser's storage, which may be full or forbidden. The page then works on, and only forgets.
 
 const prefix = "grid.";
 
-export function load<T>(key: string, otherwise: T): T {
+/** Shared by all tabs, or one tab's own. */
+type Area = "localStorage" | "sessionStorage";
+
+export function load<T>(key: string, otherwise: T, area: Area = "localStorage"): T {
   try {
-    const stored = localStorage.getItem(prefix + key);
+    const stored = window[area].getItem(prefix + key);
     return stored === null ? otherwise : (JSON.parse(stored) as T);
   } catch {
     return otherwise;
@@ -12,10 +15,10 @@ export function load<T>(key: string, otherwise: T): T {
 }
 
 /** Undefined removes the key. */
-export function store(key: string, value: unknown): void {
+export function store(key: string, value: unknown, area: Area = "localStorage"): void {
   try {
-    if (value === undefined) localStorage.removeItem(prefix + key);
-    else localStorage.setItem(prefix + key, JSON.stringify(value));
+    if (value === undefined) window[area].removeItem(prefix + key);
+    else window[area].setItem(prefix + key, JSON.stringify(value));
   } catch (error) {
     console.warn(`${key} will not survive a reload`, error);
   }

@@ -3,12 +3,15 @@
 import { type ComponentChildren, h } from "preact";
 import { useMemo } from "preact/hooks";
 
+import { isRepeated } from "../ui/controls";
 import { highlight, type Piece } from "./highlight";
 import { countedTasks, type Node, parseMarkdown, taskIn } from "./markdown-tree";
 
+type OnTick = (task: number, isDone: boolean) => void;
+
 interface Ticking {
   tasks: Node[];
-  onTick?: (task: number) => void;
+  onTick?: OnTick;
 }
 
 export function Pieces({ pieces }: { pieces: Piece[] }) {
@@ -39,22 +42,23 @@ function Task({ item, ticking }: { item: Node; ticking: Ticking }) {
   const { done = false, text = "", owner } = taskIn(item) ?? {};
   const number = ticking.tasks.indexOf(item) + 1;
   const words = parseMarkdown(text)[0]?.children ?? [];
-  const tick = (event: Event) => {
+  const tick = (event: MouseEvent) => {
     event.preventDefault(); // The box shows what the daemon says.
-    ticking.onTick?.(number);
+    if (!isRepeated(event)) ticking.onTick?.(number, !done);
   };
   return (
     <li class={done ? "task done" : "task"}>
-      <label>
+      <div class="task-line">
         <input
           type="checkbox"
           checked={done}
-          disabled={done || !number || !ticking.onTick}
+          aria-label={text || `Task ${number}`}
+          disabled={!number || !ticking.onTick}
           onClick={tick}
         />
         <span>{draw(words, ticking)}</span>
         {owner && <span class={owner === "you" ? "chip attention" : "chip"}>{owner}</span>}
-      </label>
+      </div>
       {draw(item.children.slice(1), ticking)}
     </li>
   );
@@ -91,7 +95,7 @@ function draw(nodes: Node[], ticking: Ticking): ComponentChildren[] {
   return nodes.map((node) => drawNode(node, ticking));
 }
 
-export function Markdown({ text, onTick }: { text: string; onTick?: (task: number) => void }) {
+export function Markdown({ text, onTick }: { text: string; onTick?: OnTick }) {
   const nodes = useMemo(() => parseMarkdown(text), [text]);
   return <div class="prose">{draw(nodes, { tasks: countedTasks(nodes), onTick })}</div>;
 }

@@ -48,6 +48,10 @@ export function scheduleOf({ schedule, next_at }: NonNullable<Card["fires"]>): s
   return schedule.trigger === "none" ? label(schedule.cadence) : `On ${schedule.trigger}`;
 }
 
+export function cardsOf(ids: number[] = []): string {
+  return ids.map((id) => `#${id}`).join(", ");
+}
+
 export function shortCommit(commit: string): string {
   return commit.slice(0, 10);
 }

@@ -1,9 +1,8 @@
 import { useState } from "preact/hooks";
 
 import { download } from "../api/files";
-import { closeDialog } from "../state/dialog";
 import { complain } from "../state/notices";
-import { Radios, Submit } from "../ui/controls";
+import { Check, Radios, Submit } from "../ui/controls";
 import { Modal } from "../ui/Modal";
 
 const formats = {
@@ -16,11 +15,13 @@ type Format = keyof typeof formats;
 /** Of one card, or of the whole workspace. */
 export function AuditDialog({ card }: { card: number | null }) {
   const [format, setFormat] = useState<Format>("html");
+  const [withContent, setWithContent] = useState(false);
   const save = () =>
     download(`grid-audit${card === null ? "" : `-${card}`}.${format}`, "audit", {
       format,
       ref: String(card ?? ""),
-    }).then(closeDialog, complain);
+      with_content: String(withContent),
+    }).then(() => true, complain);
   const draw = (one: Format) => (
     <>
       <strong>{formats[one][0]}</strong>
@@ -41,6 +42,9 @@ export function AuditDialog({ card }: { card: number | null }) {
         draw={draw}
         onPick={setFormat}
       />
+      <Check checked={withContent} onToggle={setWithContent}>
+        Include prompts, transcripts and output. These may hold secrets.
+      </Check>
     </Modal>
   );
 }

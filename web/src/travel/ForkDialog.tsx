@@ -1,30 +1,29 @@
 import { refTo } from "../api/asks";
-import type { Card } from "../api/card";
 import { command } from "../state/command";
-import { closeDialog } from "../state/dialog";
-import { kept } from "../state/kept";
+import { clearIfStill, kept } from "../state/kept";
 import { go } from "../state/route";
 import { DraftArea, Submit } from "../ui/controls";
 import { Modal } from "../ui/Modal";
 
-export function ForkDialog({ card, seq }: { card: Card; seq: number }) {
-  const note = kept(`fork.${card.id}`, "");
+export function ForkDialog({ card, seq }: { card: number; seq: number }) {
+  const note = kept(`fork.${card}`, "");
   const fork = async () => {
-    const forked = await command("fork", { ...refTo(card.id), from: { seq }, note: note.value });
-    if (!forked) return;
-    note.clear();
-    closeDialog();
+    const sent = note.value;
+    const forked = await command("fork", { ...refTo(card), from: { seq }, note: sent });
+    if (!forked) return false;
+    clearIfStill(note, sent);
     go({ view: "card", id: forked.id }, null);
+    return true;
   };
   return (
     <Modal
-      title={`Fork #${card.id} from event ${seq}`}
+      title={`Fork #${card} from event ${seq}`}
       actions={<Submit>Fork</Submit>}
       onSubmit={fork}
     >
       <p>
-        Files a new card in Inbox with the text and code that <strong>{card.title}</strong> had
-        then. The original is untouched.
+        Files a new card in Inbox with the text, the code and the unfinished subcards that #{card}{" "}
+        had then. The original is untouched.
       </p>
       <DraftArea
         label="Note"

@@ -5,7 +5,6 @@ import type { LogEvent } from "../api/replies";
 import { openDialog } from "../state/dialog";
 import { lastSeq } from "../state/live";
 import { at, cardLink, go, inPast, page, rewind } from "../state/route";
-import { cards } from "../state/shown";
 import { actorOf, detailOf } from "../text/events";
 import { moment } from "../text/format";
 import { Button, IconButton } from "../ui/controls";
@@ -43,7 +42,7 @@ export function TimeBar() {
   useEffect(() => slider.current?.focus(), []);
 
   const stepTo = (to: number) => to >= 1 && to <= length && rewind(seqAt(to));
-  const forked = cards.value.get(open ?? event?.card ?? 0);
+  const forked = open ?? event?.card;
   return (
     <section class="time-bar" aria-label="Time travel">
       <div class="row">
@@ -71,7 +70,12 @@ export function TimeBar() {
         <Button onClick={() => rewind(null)}>Back to now</Button>
       </div>
       <div class="row">
-        <IconButton icon={ChevronLeft} label="Step back" onClick={() => stepTo(position - 1)} />
+        <IconButton
+          icon={ChevronLeft}
+          label="Step back"
+          repeats
+          onClick={() => stepTo(position - 1)}
+        />
         <input
           ref={slider}
           type="range"
@@ -83,7 +87,12 @@ export function TimeBar() {
           style={{ "--share": `${(100 * (position - 1)) / Math.max(1, length - 1)}%` }}
           onInput={({ currentTarget }) => stepTo(currentTarget.valueAsNumber)}
         />
-        <IconButton icon={ChevronRight} label="Step forward" onClick={() => stepTo(position + 1)} />
+        <IconButton
+          icon={ChevronRight}
+          label="Step forward"
+          repeats
+          onClick={() => stepTo(position + 1)}
+        />
       </div>
     </section>
   );

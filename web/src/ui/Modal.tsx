@@ -1,6 +1,6 @@
 import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { closeDialog } from "../state/dialog";
 import { IconButton, submitOnModEnter } from "./controls";
@@ -11,6 +11,7 @@ interface Props {
   class?: string;
   /** Buttons, at the foot. */
   actions?: ComponentChildren;
+  /** If it gives true, the dialog closes, but not one that has been opened since. */
   onSubmit?: () => unknown;
   onFiles?: (files: File[]) => void;
   children: ComponentChildren;
@@ -24,13 +25,21 @@ export function Modal({ title, actions, onSubmit, onFiles, children, ...rest }: 
     return () => dialog?.close(); // Which gives the focus back.
   }, []);
 
-  const submit = (event: Event) => {
+  const [isSending, setSending] = useState(false);
+  const submit = async (event: Event) => {
     event.preventDefault();
-    onSubmit?.();
+    if (isSending) return;
+    setSending(true);
+    try {
+      if ((await onSubmit?.()) === true && element.current?.open) closeDialog();
+    } finally {
+      setSending(false);
+    }
   };
   const takeFiles = (event: Event, data: DataTransfer | null) => {
     if (!onFiles || !data?.files.length) return;
-    event.preventDefault();
+    // Text that is pasted along with a picture still goes into its field.
+    if (event.type === "drop" || !data.getData("text/plain")) event.preventDefault();
     onFiles([...data.files]);
   };
   return (
@@ -43,7 +52,7 @@ export function Modal({ title, actions, onSubmit, onFiles, children, ...rest }: 
       onDrop={(event) => takeFiles(event, event.dataTransfer)}
       onPaste={(event) => takeFiles(event, event.clipboardData)}
     >
-      <form onSubmit={submit} onKeyDown={submitOnModEnter}>
+      <form aria-busy={isSending} onSubmit={submit} onKeyDown={submitOnModEnter}>
         <div class="modal-head">
           <h2>{title}</h2>
           <IconButton icon={X} label="Close" onClick={closeDialog} />

@@ -8,11 +8,22 @@ import { label as labelOf } from "../text/format";
 type ButtonProps = JSX.IntrinsicElements["button"] & {
   icon?: LucideIcon;
   tone?: "primary" | "danger" | "quiet";
+  /** Each of several quick clicks counts. */
+  repeats?: boolean;
 };
 
-export function Button({ icon: Icon, tone, children, ...rest }: ButtonProps) {
+/** By the second click of a double click, another button may be under the pointer. */
+export function isRepeated(click: MouseEvent): boolean {
+  return click.detail > 1;
+}
+
+export function Button({ icon: Icon, tone, repeats, onClick, children, ...rest }: ButtonProps) {
+  const click = (event: JSX.TargetedMouseEvent<HTMLButtonElement>) => {
+    if (isRepeated(event) && !repeats) event.preventDefault();
+    else onClick?.(event);
+  };
   return (
-    <button type="button" class={`button ${tone ?? ""}`} {...rest}>
+    <button type="button" class={`button ${tone ?? ""}`} onClick={click} {...rest}>
       {Icon && <Icon size={15} aria-hidden />}
       {children}
     </button>
@@ -47,6 +58,25 @@ export function DraftArea({ label, draft, ...rest }: DraftProps) {
   );
 }
 
+type FieldProps = JSX.IntrinsicElements["input"] & {
+  label: string;
+  onText: (text: string) => void;
+};
+
+/** An input under its label. */
+export function Field({ label, onText, ...rest }: FieldProps) {
+  return (
+    <label class="field">
+      {label}
+      <input onInput={(event) => onText(event.currentTarget.value)} {...rest} />
+    </label>
+  );
+}
+
+export function DollarField(props: FieldProps) {
+  return <Field type="number" inputMode="decimal" min={0.01} step={0.01} {...props} />;
+}
+
 interface SelectProps<T> {
   label: string;
   value: T | null | undefined;
@@ -60,21 +90,34 @@ interface SelectProps<T> {
 
 export function Select<T extends string>(props: SelectProps<T>) {
   const { options, nameOf = labelOf } = props;
+  // Until its owner gives it another value it shows the old one, so a refused pick never looks saved.
+  const pick = (select: HTMLSelectElement) => {
+    const picked = options.find((one) => one === select.value);
+    select.value = props.value ?? "";
+    props.onPick(picked);
+  };
   return (
     <select
       aria-label={props.label}
       class={props.value ? "" : "unset"}
       value={props.value ?? ""}
       disabled={props.disabled}
-      onChange={({ currentTarget }) =>
-        props.onPick(options.find((one) => one === currentTarget.value))
-      }
+      onChange={({ currentTarget }) => pick(currentTarget)}
     >
       {props.none !== undefined && <option value="">{props.none}</option>}
       {options.map((option) => (
         <option value={option}>{nameOf(option)}</option>
       ))}
     </select>
+  );
+}
+
+export function SelectField<T extends string>(props: SelectProps<T>) {
+  return (
+    <label class="field">
+      {props.label}
+      <Select {...props} />
+    </label>
   );
 }
 
@@ -94,7 +137,11 @@ export function Check({ checked = false, disabled, label, onToggle, children }: 
         aria-label={label}
         checked={checked}
         disabled={disabled}
-        onChange={(event) => onToggle(event.currentTarget.checked)}
+        onChange={({ currentTarget }) => {
+          const wanted = currentTarget.checked;
+          currentTarget.checked = checked; // As in a Select.
+          onToggle(wanted);
+        }}
       />
       {children}
     </label>

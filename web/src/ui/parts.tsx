@@ -109,6 +109,16 @@ export function Pending({ problem }: { problem?: Problem | null }) {
   );
 }
 
+/** The same in one line, where a failure would otherwise look like there being nothing. */
+export function Trouble({ problem }: { problem?: Problem | null }) {
+  if (!problem) return null;
+  return (
+    <p class="bad small" role="status">
+      <Sentence text={[problem.message, problem.hint].filter(Boolean).join("; ")} />
+    </p>
+  );
+}
+
 export function Tabs(props: {
   label: string;
   tabs: string[];

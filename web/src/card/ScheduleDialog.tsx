@@ -1,0 +1,22 @@
+import { useState } from "preact/hooks";
+
+import { refTo } from "../api/asks";
+import type { Card } from "../api/card";
+import { changesOf, noSchedule } from "../capture/schedule";
+import { ScheduleFields } from "../capture/ScheduleFields";
+import { command } from "../state/command";
+import { Submit } from "../ui/controls";
+import { Modal } from "../ui/Modal";
+
+export function ScheduleDialog({ card }: { card: Card }) {
+  const [schedule, setSchedule] = useState(card.fires?.schedule ?? noSchedule);
+  const save = async () => {
+    const changes = { schedule: changesOf(schedule) };
+    return (await command("edit-card", { ...refTo(card.id), changes })) !== null;
+  };
+  return (
+    <Modal title={`Schedule of #${card.id}`} actions={<Submit>Save</Submit>} onSubmit={save}>
+      <ScheduleFields value={schedule} onChange={setSchedule} />
+    </Modal>
+  );
+}
