@@ -5,7 +5,7 @@ import { Button, Check, Select } from "../ui/controls";
 import { draft, revise } from "./draft";
 import type { MaybeSettings } from "./expected";
 
-const deliveries = {
+export const deliveries = {
   merge: "Merge",
   "merge-push": "Merge, then push",
   branch: "Leave on its branch",
@@ -26,7 +26,7 @@ function override(change: Partial<CardOptions>): void {
 
 interface RowProps {
   label: string;
-  field: "account" | "delivery" | "workspace_mode";
+  field: "account" | "runner" | "delivery" | "workspace_mode";
   names: Record<string, string>;
   settings: MaybeSettings;
 }
@@ -52,6 +52,7 @@ export function OverridesPanel({ settings }: { settings: MaybeSettings }) {
   const { overrides } = draft.value;
   const changed = Object.values(overrides).filter(Boolean).length;
   const accounts = catalog.value.accounts.map(({ name }) => [name, name] as const);
+  const runners = catalog.value.runners.map((name) => [name, name] as const);
   const drawSkip = (gate: "skip_plan_approval" | "skip_human_review") => (
     <Check checked={overrides[gate]} onToggle={(on) => override({ [gate]: on || undefined })}>
       {labelOf(gate)}
@@ -66,6 +67,14 @@ export function OverridesPanel({ settings }: { settings: MaybeSettings }) {
             label="Account"
             field="account"
             names={Object.fromEntries(accounts)}
+            settings={settings}
+          />
+        )}
+        {runners.length > 0 && (
+          <Override
+            label="Runner"
+            field="runner"
+            names={{ local: "This machine", ...Object.fromEntries(runners) }}
             settings={settings}
           />
         )}
