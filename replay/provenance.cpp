@@ -18,6 +18,7 @@ void add_ending(Disc& disc, const RunEnded& ended, Time time, const BlobReader& 
   disc.transcript = text(ended.transcript);
   disc.errors = text(ended.errors);
   disc.report = text(ended.report);
+  disc.detail = spell_out(ended.detail, read);
 }
 
 /// Follows a card's events to the first commit that holds the one in question, and on to its

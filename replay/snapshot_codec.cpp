@@ -66,14 +66,14 @@ GRID_FIELDS(RunHistory, failure_signature, crashed, raised, budget_marks, refusa
 GRID_FIELDS(Inspection, ended, was_served, ux, refinement)
 GRID_FIELDS(Contest, attempts, compared, chosen, awaits_commit)
 GRID_FIELDS(Rounds, count, is_under_way, offered, open, heard, tried)
-GRID_FIELDS(Progress, clock, renewed, is_queued, was_retried, groundwork, plan, planned,
-            approved_plan, tasks_accepted, waves, contest, reported, last_report, no_change,
-            excuses, base_merge, messages, messages_left, messages_heard, waived_blockers,
-            withholds_repairs, waives_commands, commit_message, verification, checked, review,
-            decided, approval, accepted_gaps, accepts_red_base, declined, was_done, squashed,
-            merge_retries, conflict, conflicts, suite_time, delivered, landed, awaits_forge, rounds,
-            instructions_followed, deployed, verdict, judged, failed_verdicts, inspection, roles,
-            history, retries, retry_at, automatic_decisions)
+GRID_FIELDS(Progress, clock, renewed, started, closed_from, is_queued, was_retried, groundwork,
+            plan, planned, approved_plan, tasks_accepted, waves, contest, reported, last_report,
+            no_change, excuses, base_merge, messages, messages_left, messages_heard,
+            waived_blockers, withholds_repairs, waives_commands, commit_message, verification,
+            checked, review, decided, approval, accepted_gaps, accepts_red_base, declined, was_done,
+            squashed, merge_retries, conflict, conflicts, suite_time, delivered, landed,
+            awaits_forge, rounds, instructions_followed, deployed, verdict, judged, failed_verdicts,
+            inspection, roles, history, retries, retry_at, automatic_decisions)
 GRID_FIELDS(Tree, place, tip, ready, throwaway, bases, stacked_on, was_moved, had_conflicts)
 GRID_FIELDS(EndedRun, seq, took, usage)
 GRID_FIELDS(Firings, armed, runs, queued, causes, count, last)

@@ -97,7 +97,10 @@ class Builder {
 
   Timeline finish(Time end) && {
     end_batch();
-    for (auto& [id, track] : tracks_) close_span(track, end);
+    for (auto& [id, track] : tracks_) {
+      if (track.open) track.open->is_open = true;
+      close_span(track, end);
+    }
     return std::move(timeline_);
   }
 

@@ -58,6 +58,7 @@ Result<Outcome> answer(RequestContext& context, const DebugRequest& ask);
 
 // queries/budget.cpp
 Result<Outcome> answer(RequestContext& context, const BudgetRequest& ask);
+Result<Outcome> answer(RequestContext& context, const SpendingRequest& ask);
 /// On those cards' runs that have ended after an event.
 Expense spent_on(const RequestContext& context, const std::vector<CardId>& cards, Seq after);
 
@@ -125,6 +126,10 @@ Result<Outcome> answer(RequestContext& context, const RespondRequest& ask);
 // queries/reading.cpp
 Result<Outcome> answer(RequestContext& context, const ShowRequest& ask);
 Result<Outcome> answer(RequestContext& context, const DiffRequest& ask);
+
+// queries/review.cpp
+Result<Outcome> answer(RequestContext& context, const ReviewRequest& ask);
+Result<Outcome> answer(RequestContext& context, const TestsRequest& ask);
 
 // queries/listing.cpp
 Result<Outcome> answer(RequestContext& context, const ListRequest& ask, TextIndex& index);

@@ -37,7 +37,7 @@ bool resets_the_budget(const Ask& ask) {
 }
 
 bool moves_the_digest_on(const Ask& ask) {
-  return !ask.get<DigestRequest>().since;
+  return ask.get<DigestRequest>() == DigestRequest{};
 }
 
 bool changes_learnings(const Ask& ask) {
@@ -81,6 +81,7 @@ constexpr Row rows[] = {
     {handler<BudgetRequest>(), board_query, open, agents},
     {handler<DigestRequest>(moves_the_digest_on), command, open},
     {handler<DigestRequest>(), board_query, open, agents},
+    {handler<SpendingRequest>(), board_query, open, agents},
     {handler<LearningsRequest>(changes_learnings), command, open},
     {handler<LearningsRequest>(), board_query, open, agents},
     // Cards
@@ -96,6 +97,8 @@ constexpr Row rows[] = {
     {handler<ShowRequest>(), card_query, open, agents, brief},
     {handler<ListRequest, TextIndex>(), board_query, open, agents},
     {handler<DiffRequest>(), card_query, open, agents},
+    {handler<ReviewRequest>(), card_query, open, agents},
+    {handler<TestsRequest>(), card_query, open, agents},
     // Steering
     {handler<StartRequest>(), start, open, people, brief},
     {handler<MoveRequest>(), start, open, people, brief},

@@ -119,7 +119,7 @@ Result<Exit> show_card(Context& context) {
 }
 
 Result<Exit> show_diff(Context& context) {
-  const DiffRequest request{context.arguments.operand(0)};
+  const DiffRequest request{context.arguments.operand(0), context.arguments.is_on("since-review")};
   const std::string diff = GRID_TRY(context.client.call<Output>(request)).text;
   const std::string document = json_object({{"diff", json_string(diff)}});
   if (!context.console.is_terminal(Channel::output)) return context.answer_with(document, diff);

@@ -110,6 +110,7 @@ std::string findings_section(const CardView& card, Style style) {
                         style.paint(found.severity == Severity::critical ? Tone::bad : Tone::plain,
                                     padded(name_of(found.severity), 8)),
                         safe_line(finding_phrase(found.file, found.line, found.title)));
+    if (found.follow_up != 0) text += fmt::format("        Left to #{}.\n", found.follow_up);
     text += indented(printable(trim(found.detail)), "        ");
   }
   if (card.stage != Stage::review) return text;

@@ -69,6 +69,7 @@ Facts run_facts(const Disc& disc) {
               fmt::format("{} after {}", ending_phrase(*disc.ending),
                           format_duration(disc.ended - disc.started)),
               disc.ending == Ending::reported ? Tone::good : Tone::bad);
+    facts.add("Because", shorten(one_line(disc.detail), 300));
     facts.add("Cost", cost_phrase(disc.cost_usd));
   } else {
     facts.add("Outcome", "still running");

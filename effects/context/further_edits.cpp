@@ -30,7 +30,8 @@ void add_findings(std::vector<FurtherEdit>& edits, CardId card, const FindingsDe
   std::string deferred = fmt::format("The review of card {} left these for later.\n", card);
   for (const ReviewFinding& finding : decided.findings) {
     if (finding.choice == Choice::fix) fixes.titles.push_back("Fix: " + line_for(finding, read));
-    if (finding.choice != Choice::later) continue;
+    const bool is_filed = finding.follow_up != 0 && finding.follow_up != decided.follow_up;
+    if (finding.choice != Choice::later || is_filed) continue;
     deferred += fmt::format("\n**{}:** {}\n", name_of(finding.severity), line_for(finding, read));
     const std::string detail = spell_out(finding.detail, read);
     if (!detail.empty()) deferred += markdown::fenced(detail);

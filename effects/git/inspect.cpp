@@ -153,12 +153,15 @@ Result<Checkout> look_at_checkout(const Repo& repo) {
   return checkout;
 }
 
-Result<std::string> diff(const Repo& repo, const std::string& from, const std::string& to) {
+Result<std::string> diff(const Repo& repo, const std::string& from, const std::string& to,
+                         const std::vector<std::string>& paths) {
   // Plumbing heeds few settings, and those are overridden.
-  return read(repo, repo.root,
-              {"-c", "diff.suppressBlankEmpty=false", "diff-tree", "-r", "--patch", "--unified=3",
-               "--find-renames", "-l2000", "--no-ext-diff", "--no-textconv",
-               "--ignore-submodules=none", "--end-of-options", from, to, "--"});
+  Arguments arguments({"--literal-pathspecs", "-c", "diff.suppressBlankEmpty=false", "diff-tree",
+                       "-r", "--patch", "--unified=3", "--find-renames", "-l2000", "--no-ext-diff",
+                       "--no-textconv", "--ignore-submodules=none", "--end-of-options", from, to,
+                       "--"});
+  arguments.insert(arguments.end(), paths.begin(), paths.end());
+  return read(repo, repo.root, arguments);
 }
 
 Time last_change(const Repo& repo, const fs::path& worktree) {

@@ -47,8 +47,10 @@ Result<Checkout> look_at_checkout(const Repo& repo);
 Result<std::vector<std::string>> lagging_submodules(const Repo& repo, const std::string& base,
                                                     const std::string& landed);
 
-/// A plain unified diff that follows renames, whatever the user's diff settings.
-Result<std::string> diff(const Repo& repo, const std::string& from, const std::string& to);
+/// A plain unified diff that follows renames, whatever the user's diff settings. With no `paths`
+/// it is of all files.
+Result<std::string> diff(const Repo& repo, const std::string& from, const std::string& to,
+                         const std::vector<std::string>& paths = {});
 
 /// Writes a commit's files into a folder that is empty or missing. It becomes no worktree.
 Result<> copy_tree(const Repo& repo, const std::string& commit, const fs::path& folder);

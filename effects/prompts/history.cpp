@@ -5,6 +5,7 @@
 #include <functional>
 #include <span>
 
+#include "effects/cards/remarks.hpp"
 #include "effects/prompts/templates.hpp"
 #include "events/evidence.hpp"
 #include "events/support/text.hpp"
@@ -76,6 +77,11 @@ struct Teller {
   std::string_view kind;
   const BlobReader& read;
 };
+
+bool has_remarks(const FeedbackGiven& given, const BlobReader& read) {
+  return is_from_a_person(given) && given.message.quote &&
+         !markdown::read_note(read(*given.message.quote)).remarks.empty();
+}
 
 Passage merge_notice(const rules::Card& card) {
   return {.text = fmt::format(
@@ -165,6 +171,7 @@ Chapters feedback_for(const rules::Card& card, Role role, const BlobReader& read
   const bool base_is_red = meets_a_red_base(card, role);
   std::span<const rules::Feedback> later = state.feedback;
   bool was_merged = false;
+  bool wants_replies = false;
   for (const rules::Feedback& feedback : state.feedback) {
     later = later.subspan(1);
     if (feedback.heard && feedback.given.kind == FeedbackKind::forge) continue;
@@ -183,9 +190,11 @@ Chapters feedback_for(const rules::Card& card, Role role, const BlobReader& read
       const Priority priority = state.compress ? Priority::failure : Priority::decision;
       Teller{chapter, priority, "the latest failure", read}.tell(*own);
     }
+    wants_replies |= !feedback.heard && has_remarks(feedback.given, read);
     was_merged |= !feedback.heard &&
                   (feedback.given.merge_base || feedback.given.kind == FeedbackKind::conflicts);
   }
+  if (wants_replies) open.passages.push_back({.text = fill_template("replying") + "\n"});
   if (was_merged) open.passages.push_back(merge_notice(card));
   return {std::move(open), base_is_red ? red_base_of(card, read) : Chapter{}, std::move(earlier)};
 }

@@ -38,8 +38,7 @@ class AgentRun final : public LiveRun {
   explicit AgentRun(EffectContext context)
       : context_(std::move(context)),
         run_(context_.card().run->intent),
-        job_(context_.workspace().job_at(context_.workspace().run_folder(run_.run),
-                                         context_.token())),
+        job_(job_of_run(context_)),
         stop_wanted_(context_.card().stopping) {}
 
   Proposal attend() override {
@@ -356,6 +355,11 @@ class AgentRun final : public LiveRun {
 };
 
 }  // namespace
+
+JobHandle job_of_run(const EffectContext& context) {
+  const WorkspaceContext& workspace = context.workspace();
+  return workspace.job_at(workspace.run_folder(context.card().run->intent.run), context.token());
+}
 
 std::shared_ptr<LiveRun> open_agent_run(EffectContext context) {
   return std::make_shared<AgentRun>(std::move(context));

@@ -117,7 +117,8 @@ ReviewFinding finding_of(const ReportedFinding& found, Blobs& blobs) {
           .file = found.file,
           .line = found.line,
           .detail = blobs.quote("", found.detail),
-          .is_complete = found.is_complete};
+          .is_complete = found.is_complete,
+          .fingerprint = fingerprint_of(found.title + " " + found.file)};
 }
 
 bool reports_findings(Role role) {
@@ -142,6 +143,12 @@ markdown::Part findings_section(const Report& report) {
     for (const std::string_view part : lines_of(found.detail)) text += fmt::format("> {}\n", part);
   }
   return {"Findings", text};
+}
+
+/// A report as a person would want to read it.
+std::string prose_of(const Report& report) {
+  if (report.findings.empty()) return std::string(trim(report.prose));
+  return markdown::replace_sections(report.prose, {findings_section(report)});
 }
 
 std::vector<markdown::Part> only(const Report& report, std::string_view heading) {
@@ -227,6 +234,7 @@ void add_facts_of_role(const Report& report, const rules::Card& card, Role role,
     for (const ReportedExcuse& excuse : report.excuses)
       facts.excuses.push_back({excuse.gap, blobs.quote("", excuse.reason)});
   }
+  if (role == Role::reviewer || role == Role::verifier) facts.prose = blobs.add(prose_of(report));
   if (role == Role::reviewer) facts.choice = report.choice;
   if (role == Role::verifier) facts.accepted = report.accepted;
   if (role == Role::e2e_exerciser) facts.personas = report.personas;

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "effects/cards/remarks.hpp"
 #include "effects/git/inspect.hpp"
 #include "effects/git/rewriting.hpp"
-#include "effects/pattern.hpp"
 #include "effects/steps/kinds.hpp"
 #include "effects/steps/publishing.hpp"
 #include "effects/steps/worktree.hpp"
@@ -14,29 +14,13 @@
 namespace grid {
 namespace {
 
-/// From the lines of the executor's section, such as "- comment-12: Renamed."
-std::map<std::string, std::string> replies_in(const std::string& text) {
-  static const RE2 opening(R"(\s*[-*] [*`]*([a-z]+-\d+)[*`]*:[*`]*\s(.*))");
-  std::map<std::string, std::string> replies;
-  const markdown::Part part =
-      markdown::last_section(body_of(text), "Replies").value_or(markdown::Part{});
-  std::string key;
-  for (const std::string_view line : lines_of(part.text)) {
-    if (std::string first; full_match(line, opening, &key, &first)) {
-      replies[key] = first;
-    } else if (!key.empty() && !trim(line).empty()) {
-      replies[key] += fmt::format("\n{}", trim(line));
-    }
-  }
-  return replies;
-}
-
 Result<> answer_round(StepContext& step, const forge::Forge& forge, const forge::Sight& sight,
                       const forge::Offer& offer) {
   const rules::Rounds& rounds = step.card().progress.rounds;
   GRID_TRY(forge::keep_described(forge, sight, offer.body));
+  const std::string text = step.workspace().read(step.card().text.file);
   const forge::Answers answers{offer.commit, offer.commit != rounds.offered,
-                               replies_in(step.workspace().read(step.card().text.file))};
+                               markdown::replies_in(body_of(text))};
   step.facts.replies = GRID_TRY(forge::reply_to(forge, sight, rounds.open, answers));
   return {};
 }

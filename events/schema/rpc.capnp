@@ -148,7 +148,12 @@ struct TakeoverRequest {
 }
 
 struct DigestRequest {
-  since @0 :Moment $C.optional;  # Without one it is since the last digest, and becomes that.
+  since @0 :Moment $C.optional;  # Without one it is since the last digest, and becomes that,
+  peeks @1 :Bool;                # unless it only peeks.
+}
+
+struct SpendingRequest {
+  starts @0 :List(Moment);  # Of each period, the earliest first. The last one has no end.
 }
 
 struct RetryRequest {
@@ -193,6 +198,15 @@ struct ListRequest {
 }
 
 struct DiffRequest {
+  ref @0 :Text;
+  sinceReview @1 :Bool;  # Against the commit that a person last answered, in place of the base.
+}
+
+struct ReviewRequest {
+  ref @0 :Text;
+}
+
+struct TestsRequest {
   ref @0 :Text;
 }
 
@@ -522,6 +536,9 @@ struct Ask {
     hear @71 :HearRequest;
     takeover @72 :TakeoverRequest;
     choose @73 :ChooseRequest;
+    review @74 :ReviewRequest;
+    tests @75 :TestsRequest;
+    spending @76 :SpendingRequest;
   }
 }
 
@@ -549,6 +566,7 @@ struct GapView {
   line @2 :UInt32 $C.nullable;
   reason @3 :Text;
   excuse @4 :Text $C.nullable;  # The executor's reason for leaving it.
+  output @5 :Text $C.nullable;  # The end of `reason`, if that quotes code or a program.
 }
 
 struct SurvivorView {
@@ -593,6 +611,7 @@ struct WaitingView {
   card @5 :UInt64;          # Whose it is: a masterplan shows its subcards' too.
   task @6 :UInt32 $C.nullable;  # The task or step that it is about.
   subject @7 :E.Subject;
+  output @8 :Text $C.nullable;  # The end of `message`, if that quotes a program.
 }
 
 struct FindingView {
@@ -603,6 +622,7 @@ struct FindingView {
   line @4 :UInt32 $C.nullable;
   detail @5 :Text $C.nullable;
   choice @6 :W.Choice;
+  followUp @7 :UInt64 $C.nullable;  # The card that it was left to.
 }
 
 struct ScheduleView {
@@ -703,6 +723,7 @@ struct CardView {
   attempts @58 :List(UInt64);
   chosenAttempt @59 :UInt64 $C.nullable;
   projectBranches @60 :List(ProjectBranchView);
+  startedAt @61 :Int64 $C.time;  # When it last left Inbox or Closed. None in Inbox.
 }
 
 struct CardList {
@@ -862,6 +883,7 @@ struct Disc {
   transcript @17 :Text;
   errors @18 :Text;
   report @19 :Text;
+  detail @20 :Text $C.nullable;  # Why it ended without one.
 }
 
 struct Difference {
@@ -893,6 +915,7 @@ struct Span {
   start @4 :Int64 $C.time;
   took @5 :Int64 $C.duration;
   costUsd @6 :C.Money $C.optional;
+  isOpen @7 :Bool;  # It has not ended.
 }
 
 struct Timeline {
@@ -1096,6 +1119,11 @@ struct Digest {
   spent @7 :Expense;
 }
 
+struct Spending {
+  periods @0 :List(Expense);
+  allowances @1 :List(Allowance);
+}
+
 struct BudgetView {
   month @0 :Text;
   allowances @1 :List(Allowance);
@@ -1213,6 +1241,84 @@ struct NewMessages {
   upTo @1 :UInt32;
 }
 
+enum TestStanding {
+  # What matters most comes first.
+  failed @0;
+  proves @1;  # It passes, and fails without the change.
+  flaky @2;
+  failsOnBase @3;
+  skipped @4;
+  passed @5;
+}
+
+struct TestView {
+  standing @0 :TestStanding;
+  name @1 :Text;
+  output @2 :Text $C.nullable;  # Of its failure. One that proves the change failed without it.
+}
+
+struct TestList {
+  tests @0 :List(TestView);  # By standing, and then by name.
+  unlisted @1 :UInt32;       # How many more there were.
+}
+
+struct CommandView {
+  seq @0 :UInt64;  # Of its event, which has its output.
+  purpose @1 :Text;
+  command @2 :Text;
+  outcome @3 :Text;
+  hasFailed @4 :Bool;  # And was not meant to.
+}
+
+struct Thread {
+  # Something that the executor was told of its work, and what it answered.
+  key @0 :Text;
+  kind @1 :W.ConcernKind;
+  name @2 :Text;  # Of the person, the check or the branch.
+  file @3 :Text $C.nullable;
+  line @4 :UInt32 $C.nullable;
+  isOnRemovedLine @5 :Bool;
+  quote @6 :Text $C.nullable;  # That line.
+  text @7 :Text;
+  answer @8 :Text $C.nullable;
+  isSettled @9 :Bool;  # On a pull request: its round is over.
+}
+
+struct LastReview {
+  # The last time that a person approved the work, or sent it back with words.
+  time @0 :Int64 $C.time;
+  commit @1 :Text;
+  base @2 :Text;
+  isApproval @3 :Bool;
+  note @4 :Text $C.nullable;
+  threads @5 :List(Thread);
+  summary @6 :Text $C.nullable;  # From the executor's latest report since.
+}
+
+struct CrossTestView {
+  tests @0 :UInt64;  # The attempt whose tests they are.
+  failures @1 :Text;
+}
+
+struct AttemptView {
+  card @0 :CardView;
+  account @1 :Text $C.nullable;
+  model @2 :Text $C.nullable;
+  summary @3 :Text $C.nullable;
+  fails @4 :List(CrossTestView);
+  mayChoose @5 :Bool;
+}
+
+struct ReviewView {
+  # What a reviewer wants beside the card, its diff and its tests.
+  commands @0 :List(CommandView);  # That the last check ran.
+  lastReview @1 :LastReview $C.optional;
+  threads @2 :List(Thread);  # Of its pull request.
+  attempts @3 :List(AttemptView);
+  choiceReason @4 :Text $C.nullable;
+  report @5 :Text $C.nullable;  # The executor's, without its heading.
+}
+
 struct Outcome {
   union {
     error @0 :C.Error;
@@ -1253,6 +1359,9 @@ struct Outcome {
     projects @35 :ProjectList;
     newMessages @36 :NewMessages;
     takeover @37 :Takeover;
+    review @38 :ReviewView;
+    tests @39 :TestList;
+    spending @40 :Spending;
   }
 }
 

@@ -72,6 +72,8 @@ struct ReviewFinding {
   detail @4 :C.Note;  # The requirement, evidence, impact and fix, as far as they were given.
   choice @5 :Choice;  # Set by the rules.
   isComplete @6 :Bool;  # All four parts of `detail` were given.
+  fingerprint @7 :Data;  # Of its title and file, by which a later review's repeat of it is known.
+  followUp @8 :UInt64 $C.nullable;  # The card that it was left to. Set by the rules.
 }
 
 struct FindingChoice {
@@ -164,6 +166,7 @@ struct ReportFacts {
   commitMessage @22 :C.Note $C.optional;
   personas @23 :List(Text);  # Who uses the product, in the exerciser's view. Each fits a title.
   choice @24 :UInt64;  # The attempt that a reviewer prefers.
+  prose @25 :C.Blob $C.optional;  # Of a judge: `text` with its findings in words, and no grid block.
 }
 
 struct Usage {
@@ -280,6 +283,7 @@ struct Proof {
   checksFailingOnBase @12 :UInt32;  # They find nothing new in the work.
   checks @13 :UInt32;
   notShown @14 :List(Omission);
+  results @15 :C.Blob $C.optional;  # Test by test, as effects/steps/check/test_list.hpp has it.
 }
 
 struct Evidence {

@@ -31,6 +31,8 @@ struct Conclusion {
   std::vector<std::string> flaky;
   std::vector<std::string> failing_on_base;
   std::vector<Mutant> survivors;
+  Outcome suite;           // On the commit. Null if it was not run.
+  Outcome without_source;  // In which the proving tests failed.
   /// Changed files whose tests a runner has accounted for, which says more than reading them can.
   std::vector<std::string> reported_files;
 };

@@ -107,6 +107,7 @@ class Search {
     if (tree_use != TreeUse::fresh) trial.deadline = exam_.head->took + 2 * found_.pace + 10s;
     const Outcome without = GRID_NEED(exam_.trials.outcome_of(trial));
     has_tried_ = true;
+    found_.without = without;
     found_.spent += without->took;
     if (without->ending == TrialEnding::exited) found_.pace = std::max(found_.pace, without->took);
     found_.may_lack_a_name = exam_.inquiry.survey.tests_use_new_names;
@@ -158,6 +159,7 @@ Pending<> run_new_tests(Examination& exam) {
   std::erase_if(proving, [&](const Test& test) { return !is_new(exam, test); });
   exam.found.proving = names_of(proving.empty() ? found->tests : proving);
   exam.found.proof.fails_without = true;
+  exam.found.without_source = found->without;
   return try_mutants(exam, *found);
 }
 

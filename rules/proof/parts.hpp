@@ -32,6 +32,7 @@ Pending<> run_check_commands(Examination& exam);
 struct ProvingTests {
   Trial trial;                   // Runs them on the commit.
   Tests tests;                   // None is known by name if the runner is unknown.
+  Outcome without;               // The run in which they failed.
   bool may_lack_a_name = false;  // That may be all that they fail for.
   Duration pace{};               // Of one such trial.
   Duration spent{};              // On narrow runs so far.

@@ -141,6 +141,7 @@ void count_tests(Examination& exam) {
     return static_cast<std::uint32_t>(tests_in(head, is_counted).size());
   };
   Conclusion& found = exam.found;
+  found.suite = exam.head;
   found.proof.runners = head.runners;
   found.proof.passed = count(&Test::passed);
   // Otherwise they are not known to be the base's until they have been run as it had them.

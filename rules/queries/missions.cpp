@@ -12,23 +12,36 @@ namespace {
 /// From 0 to 1.
 double share_done(const Card& card) {
   const std::vector<bool>& tasks = card.text.outline.tasks;
-  if (!card.is_open()) return 1;
+  if (card.resolution == Resolution::done) return 1;
   if (card.progress.reported) return 0.9;
   if (tasks.empty()) return 0;
   return 0.8 * static_cast<double>(std::count(tasks.begin(), tasks.end(), true)) /
          static_cast<double>(tasks.size());
 }
 
+/// The mission has gone on without it.
+bool was_given_up(const Card& subcard) {
+  return subcard.resolution == Resolution::dropped || subcard.resolution == Resolution::rejected;
+}
+
+/// One that was closed undone stays where it had got to.
 std::uint32_t percent_of(const World& world, const Card& head, const std::vector<PartView>& parts) {
   constexpr std::array<std::uint32_t, std::size(Names<Stage>::all)> at_stage{0,  5,  15, 85,
                                                                              90, 95, 100};
   constexpr double span_of_doing = 70;
-  const std::uint32_t reached = at_stage.at(static_cast<std::size_t>(head.rank(head.stage)));
-  if (head.stage != Stage::doing) return reached;
+  const bool is_undone = head.stage == Stage::closed && head.resolution != Resolution::done;
+  const Stage stage = is_undone ? head.progress.closed_from : head.stage;
+  const std::uint32_t reached = at_stage.at(static_cast<std::size_t>(head.rank(stage)));
+  if (stage != Stage::doing) return reached;
   double done = share_done(head);
-  for (const PartView& part : parts) done += share_done(*world.card(part.card.id));
-  return reached +
-         static_cast<std::uint32_t>(span_of_doing * done / static_cast<double>(parts.size() + 1));
+  double whole = 1;
+  for (const PartView& part : parts) {
+    const Card& subcard = *world.card(part.card.id);
+    if (was_given_up(subcard)) continue;
+    done += share_done(subcard);
+    ++whole;
+  }
+  return reached + static_cast<std::uint32_t>(span_of_doing * done / whole);
 }
 
 MissionStatus status_of(const World& world, const Card& head, const CardView& view) {
@@ -144,7 +157,10 @@ MissionView mission_view(const World& world, const Card& head, const std::string
   view.percent = percent_of(world, head, view.parts);
   Decision decision(world, head.id, world.time());
   if (const Money limit = family_budget(decision).limit; limit.micros > 0) view.budget_usd = limit;
-  if (head.is_active()) view.remaining = estimate(world, head, view.parts);
+  // Nobody knows how long a person will take.
+  const bool goes_on =
+      view.status == MissionStatus::executing || view.status == MissionStatus::queued;
+  if (head.is_active() && goes_on) view.remaining = estimate(world, head, view.parts);
   return view;
 }
 

@@ -14,7 +14,8 @@ std::vector<GapView> gap_views(const std::vector<Finding>& findings,
   for (const Finding& found : findings) {
     const Excuse* excuse = excuse_for(found, excuses);
     views.push_back({found.kind, found.file, found.line, spell_out(found.reason, read),
-                     excuse == nullptr ? "" : spell_out(excuse->reason, read)});
+                     excuse == nullptr ? "" : spell_out(excuse->reason, read),
+                     found.reason.quote ? read(*found.reason.quote) : ""});
   }
   return views;
 }

@@ -61,9 +61,21 @@ std::vector<FindingView> finding_views(const std::vector<ReviewFinding>& finding
   for (const ReviewFinding& found : findings) {
     views.push_back({static_cast<std::uint32_t>(views.size() + 1), found.severity,
                      spell_out(found.title, read), found.file, found.line,
-                     spell_out(found.detail, read), found.choice});
+                     spell_out(found.detail, read), found.choice, found.follow_up});
   }
   return views;
+}
+
+/// A failure quotes what a program printed, unless it is the verifier's judgement.
+bool quotes_a_program(const Card& card) {
+  const CheckpointOpened& checkpoint = *card.checkpoint;
+  const bool is_judged =
+      card.progress.verdict == Verdict::fail &&
+      contains(std::array{Subject::work, Subject::delivered}, checkpoint.subject);
+  const bool has_failed =
+      contains(std::array{CheckpointKind::failure, CheckpointKind::conflict}, checkpoint.kind) ||
+      contains(std::array{Subject::obstacle, Subject::commands}, checkpoint.subject);
+  return checkpoint.message.quote && has_failed && !is_judged;
 }
 
 WaitingView checkpoint_of(const Card& card, const BlobReader& read) {
@@ -75,6 +87,7 @@ WaitingView checkpoint_of(const Card& card, const BlobReader& read) {
                    .card = card.id,
                    .task = checkpoint.task,
                    .subject = checkpoint.subject};
+  if (quotes_a_program(card)) view.output = read(*checkpoint.message.quote);
   for (const Note& option : checkpoint.options) view.options.push_back(spell_out(option, read));
   return view;
 }
@@ -83,6 +96,7 @@ void add_work(CardView& view, const Card& card, const BlobReader& read) {
   const Progress& progress = card.progress;
   view.branch = card.branch();
   view.may_land = may_land(card);
+  view.started_at = progress.started;
   if (card.tree) view.worktree = card.tree->place.path;
   if (const auto& found = progress.verification) view.verification = view_of(*found, read);
   if (const auto& delivered = progress.delivered ? progress.delivered : progress.landed) {
@@ -196,7 +210,9 @@ std::string problem_of(const Card& card, const BlobReader& read) {
 std::vector<FindingView> unfixed_findings(const Card& card, const BlobReader& read) {
   std::vector<ReviewFinding> findings = card.progress.decided;
   for (const ReviewFinding& found : card.progress.review.value_or(WorkReviewed{}).findings) {
-    if (!contains(card.progress.decided, found)) findings.push_back(found);
+    if (contains(card.progress.decided, found)) continue;
+    std::erase_if(findings, [&](const auto& earlier) { return is_a_repeat(found, earlier); });
+    findings.push_back(found);
   }
   std::erase_if(findings, [](const auto& found) { return found.severity == Severity::minor; });
   return finding_views(findings, read);

@@ -192,8 +192,10 @@ std::vector<CardId> best_attempts(const Card& card, const std::vector<const Card
 
 void break_tie(Decision& decision, const ReportFacts& report) {
   const std::vector<CardId> best = best_attempts(decision, decision.card());
-  if (contains(best, report.choice))
-    return choose_attempt(decision, report.choice, {"the reviewer prefers it:", report.text});
+  if (contains(best, report.choice)) {
+    return choose_attempt(decision, report.choice,
+                          {"the reviewer prefers it:", report.prose.value_or(report.text)});
+  }
   if (contradict_each_other(best, decision.card().progress.contest.compared->failures)) {
     const std::string text = fmt::format(
         "The tests of {} contradict each other, and the report's `choose` names none of them. A "

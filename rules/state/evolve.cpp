@@ -244,6 +244,8 @@ struct Fold {
         progress.verdict = Verdict::none;
     }
     if (is_inactive(moved.from)) progress.renewed = record.time;
+    if (is_inactive(moved.from) && card.is_active()) progress.started = record.time;
+    if (moved.to == Stage::closed) progress.closed_from = moved.from;
     if (is_inactive(moved.from) && card.parent == 0) progress.clock = record.time;
     if (moved.to != Stage::doing) leave_waves(progress.waves);
     if (!card.is_active()) {
@@ -290,8 +292,9 @@ struct Fold {
   void operator()(const FindingsDecided& decided) {
     if (progress.review) progress.review->findings = decided.findings;
     for (const ReviewFinding& found : decided.findings) {
-      std::erase_if(progress.decided,
-                    [&](const auto& other) { return other.title == found.title; });
+      std::erase_if(progress.decided, [&](const auto& other) {
+        return other.title == found.title || is_a_repeat(found, other);
+      });
       progress.decided.push_back(found);
     }
   }

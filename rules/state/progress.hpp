@@ -13,6 +13,10 @@ inline Role base_role(Role role) {
   return role == Role::synthesizer ? Role::planner : role;
 }
 
+inline bool is_a_repeat(const ReviewFinding& found, const ReviewFinding& earlier) {
+  return !found.fingerprint.empty() && found.fingerprint == earlier.fingerprint;
+}
+
 struct Conversation {
   RunId id = 0;
   std::string account;
@@ -128,8 +132,10 @@ enum class BaseMerge { none, before_next_run, now };
 
 /// Going back to Inbox starts it again.
 struct Progress {
-  Time clock{};              // Since when it has gone on without a person.
-  Time renewed{};            // When it started, or a person last had it try again.
+  Time clock{};    // Since when it has gone on without a person.
+  Time renewed{};  // When it started, or a person last had it try again.
+  Time started{};  // When it last left Inbox or Closed.
+  Stage closed_from = Stage::inbox;
   bool is_queued = false;    // Behind other background missions.
   bool was_retried = false;  // By a person.
   Groundwork groundwork;

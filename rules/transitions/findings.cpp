@@ -37,6 +37,21 @@ bool has_a_repair_left(const Card& card) {
                      [](const Feedback& earlier) { return earlier.given.findings.empty(); });
 }
 
+/// A finding that was left for later, or accepted, stays so when a review repeats it, unless it has
+/// become graver.
+void recall_choice(const Card& card, ReviewFinding& finding) {
+  for (const ReviewFinding& earlier : card.progress.decided) {
+    if (!is_a_repeat(finding, earlier)) continue;
+    finding.follow_up = earlier.follow_up;
+    if (earlier.choice != Choice::fix && finding.severity <= earlier.severity)
+      finding.choice = earlier.choice;
+  }
+}
+
+bool needs_a_follow_up(const ReviewFinding& finding) {
+  return finding.choice == Choice::later && finding.follow_up == 0;
+}
+
 }  // namespace
 
 void take_findings(Decision& decision, std::vector<ReviewFinding> findings) {
@@ -45,7 +60,8 @@ void take_findings(Decision& decision, std::vector<ReviewFinding> findings) {
   for (ReviewFinding& finding : findings) {
     const bool counts = is_automatic && finding.severity != Severity::minor;
     finding.choice = counts || finding.severity == Severity::critical ? Choice::fix : Choice::drop;
-    if (counts) material.push_back(finding);
+    recall_choice(decision.card(), finding);
+    if (counts && finding.choice == Choice::fix) material.push_back(finding);
   }
   decision.emit(WorkReviewed{decision.card().latest_commit(), findings});
   if (material.empty() || !has_a_repair_left(decision.card())) return;
@@ -60,7 +76,6 @@ Result<> decide_findings(Decision& decision, const std::vector<FindingChoice>& c
   const Card& card = decision.card();
   FindingsDecided decided{card.stage == Stage::review ? all_findings(card)
                                                       : std::vector<ReviewFinding>{}};
-  bool defers = false;
   for (const FindingChoice& picked : choices) {
     if (picked.finding == 0 || picked.finding > decided.findings.size()) {
       return bad_input("unknown_finding",
@@ -71,10 +86,14 @@ Result<> decide_findings(Decision& decision, const std::vector<FindingChoice>& c
     decided.findings[picked.finding - 1].choice = picked.choice;
   }
   for (const FindingChoice& picked : choices) {
-    defers |= decided.findings[picked.finding - 1].choice == Choice::later;
+    ReviewFinding& finding = decided.findings[picked.finding - 1];
+    if (!needs_a_follow_up(finding)) continue;
+    decided.follow_up = decision.next_number();
+    // Without a fingerprint it could not be known again.
+    if (!finding.fingerprint.empty()) finding.follow_up = decided.follow_up;
   }
   if (decided.findings.empty()) return {};
-  if (defers) decided.follow_up = decision.next_number();
+  const bool defers = decided.follow_up != 0;
   decision.emit(std::move(decided));
   if (defers) file_follow_up(decision);
   return {};

@@ -1,5 +1,7 @@
 // What has been spent, what may still be, and what a mission is likely to cost.
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "events/support/text.hpp"
@@ -192,6 +194,18 @@ Result<ProjectId> scope_of(const RequestContext& context, const BudgetRequest& a
   return GRID_TRY(context.project_if_any()).value_or(0);
 }
 
+/// The last event before each period.
+Result<std::vector<Seq>> starts_of(const RequestContext& context, const SpendingRequest& ask) {
+  constexpr std::size_t most_periods = 400;
+  std::vector<Seq> starts;
+  if (ask.starts.size() <= most_periods) {
+    for (const Moment& start : ask.starts) starts.push_back(GRID_TRY(context.seq_of(start)));
+  }
+  if (!starts.empty() && std::is_sorted(starts.begin(), starts.end())) return starts;
+  return bad_input("bad_periods", "those are no periods",
+                   fmt::format("give from 1 to {} `starts`, the earliest first", most_periods));
+}
+
 }  // namespace
 
 Expense spent_on(const RequestContext& context, const std::vector<CardId>& cards, Seq after) {
@@ -202,6 +216,22 @@ Expense spent_on(const RequestContext& context, const std::vector<CardId>& cards
     }
   }
   return total;
+}
+
+Result<Outcome> answer(RequestContext& context, const SpendingRequest& ask) {
+  const std::vector<Seq> starts = GRID_TRY(starts_of(context, ask));
+  const ProjectId project = GRID_TRY(context.project_if_any()).value_or(0);
+  Spending spending{std::vector<Expense>(starts.size()), GRID_TRY(allowances(context, project, 0))};
+  context.world.each_label([&](const rules::Label& label) {
+    if (label.last_seq <= starts.front() || (project != 0 && label.project != project)) return;
+    const auto card = context.world.peek(label.id);
+    for (const rules::EndedRun& run : card->ended_runs) {
+      const auto begun = std::lower_bound(starts.begin(), starts.end(), run.seq) - starts.begin();
+      if (begun > 0)
+        add(spending.periods[static_cast<std::size_t>(begun - 1)], run.usage, run.took);
+    }
+  });
+  return spending;
 }
 
 Result<Outcome> answer(RequestContext& context, const BudgetRequest& ask) {

@@ -71,7 +71,7 @@ Result<Outcome> answer(RequestContext& context, const DigestRequest& ask) {
 
   if (ask.since) {
     digest.since = GRID_TRY(context.time_of(*ask.since));
-  } else {
+  } else if (!ask.peeks) {
     const MarkDigest mark{{project.value_or(0), context.world.seq()}};
     GRID_TRY(context.submit(project.value_or(0), 0, {mark}));
   }

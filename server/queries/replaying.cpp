@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include "effects/git/inspect.hpp"
+#include "effects/git/screen/tokens.hpp"
+#include "effects/runs/agent_run.hpp"
 #include "effects/settings/suppose.hpp"
+#include "events/support/text.hpp"
 #include "replay/check.hpp"
 #include "replay/explain.hpp"
 #include "replay/timeline.hpp"
@@ -19,6 +22,16 @@ Result<std::optional<replay::Supposition>> supposition_of(const CheckRequest& as
   return replay::Supposition{apply, apply};
 }
 
+/// The log gets it only when the run ends.
+void add_live_output(Disc& disc, const RequestContext& context) {
+  const auto& live = context.world.card(disc.card)->run;
+  if (!live || live->intent.run != disc.run) return;
+  const JobHandle job = job_of_run(EffectContext(context.workspace, context.world, disc.card, {}));
+  if (!job->was_started()) return;
+  disc.transcript = valid_utf8(git::without_tokens(job->output(Channel::out)));
+  disc.errors = valid_utf8(git::without_tokens(job->output(Channel::err)));
+}
+
 }  // namespace
 
 Result<Outcome> answer(RequestContext& context, const WhyRequest& ask) {
@@ -30,13 +43,20 @@ Result<Outcome> answer(RequestContext& context, const WhyRequest& ask) {
 }
 
 Result<Outcome> answer(RequestContext& context, const DiscRequest& ask) {
-  return GRID_TRY(replay::disc_of(context.log, ask.run, context.world.seq(), context.read));
+  Disc disc = GRID_TRY(replay::disc_of(context.log, ask.run, context.world.seq(), context.read));
+  if (context.is_present() && !disc.ending) add_live_output(disc, context);
+  return disc;
 }
 
 Result<Outcome> answer(RequestContext& context, const TimelineRequest& ask) {
   const CardId card = GRID_TRY(context.card_named(ask.ref));
   Timeline timeline = GRID_TRY(replay::timeline_of(context.log, context.world, card));
   timeline.card = context.view(card);
+  for (Span& span : timeline.spans) {
+    const bool is_work = span.kind == SpanKind::run || span.kind == SpanKind::step;
+    if (context.is_present() && span.is_open && is_work)
+      span.took = std::max(span.took, now() - span.start);
+  }
   for (const Frame& frame : timeline.frames) {
     for (const Record& record : frame.records) context.quote(record, timeline.quotations);
   }

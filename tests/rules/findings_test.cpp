@@ -83,6 +83,29 @@ BOOST_AUTO_TEST_CASE(a_summary_keeps_what_was_not_fixed_through_later_reviews) {
   BOOST_TEST(view().unfixed[0].severity == Severity::major);
 }
 
+BOOST_AUTO_TEST_CASE(one_that_is_repeated_stays_with_its_follow_up_until_it_is_graver) {
+  const auto reviewer_repeats = [&](Severity severity, const std::string& title) {
+    play_until_run(Role::reviewer);
+    ReportFacts report = good_report();
+    report.findings.push_back({.severity = severity, .title = {title}, .fingerprint = "leak"});
+    run_reports(report);
+  };
+  given_card({.difficulty = Difficulty::hard, .skip_plan_approval = true});
+  const CardId follow_up = id + 1;
+  reviewer_repeats(Severity::major, "A leak");
+  when(RequestChanges{{"rename it"}, {{1, Choice::later}}});
+
+  reviewer_repeats(Severity::major, "a leak.");
+  BOOST_TEST((view().findings.at(0).choice == Choice::later));
+  BOOST_TEST(view().findings.at(0).follow_up == follow_up);
+  BOOST_TEST(view().unfixed.size() == 1U);
+  when(RequestChanges{{"once more"}, {{1, Choice::later}}});
+  BOOST_TEST(world.last_card() == follow_up);
+
+  reviewer_repeats(Severity::critical, "A leak!");
+  BOOST_TEST((view().findings.at(0).choice == Choice::fix));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace grid::test

@@ -6,6 +6,7 @@
 #include "effects/recognizer/probes.hpp"
 #include "effects/recognizer/proof/survey.hpp"
 #include "effects/steps/check/ignored_source.hpp"
+#include "effects/steps/check/test_list.hpp"
 #include "effects/steps/check/unwanted.hpp"
 #include "effects/steps/product.hpp"
 #include "effects/steps/try_out.hpp"
@@ -92,6 +93,8 @@ Proof stored(const rules::Conclusion& found, Blobs& blobs) {
   proof.proving = stored(found.proving, blobs);
   proof.flaky = stored(found.flaky, blobs);
   proof.failing_on_base = stored(found.failing_on_base, blobs);
+  if (const TestList list = list_tests(found); !list.tests.empty())
+    proof.results = blobs.add(write_test_list(list));
   for (std::string& path : proof.changed_by_plan) path = valid_utf8(path);
   for (const rules::Mutant& mutant : found.survivors) {
     proof.survivors.push_back(

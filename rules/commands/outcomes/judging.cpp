@@ -238,15 +238,15 @@ void take_verdict(Decision& decision, const ReportFacts& report) {
   if (hears_excuses && judged.verdict == Verdict::pass)
     judged.accepted = accepted_in(report, found);
   decision.emit(judged);
-  if (judged.verdict == Verdict::fail) return take_failed_verdict(decision, report.text);
+  const Blob words = report.prose.value_or(report.text);
+  if (judged.verdict == Verdict::fail) return take_failed_verdict(decision, words);
   if (!hears_excuses) return;
 
   const Verification left = excuse(found, judged.accepted);
   if (!judged.accepted.empty()) decision.emit(WorkChecked{left});
   if (!has_gaps(left)) return;
-  send_gaps_back(
-      decision,
-      {what_was_found(left).text + " The verifier accepted no excuse for that.", report.text});
+  send_gaps_back(decision,
+                 {what_was_found(left).text + " The verifier accepted no excuse for that.", words});
 }
 
 }  // namespace grid::rules
