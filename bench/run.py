@@ -31,6 +31,7 @@ from peers.writes import writes
 from polling import pull_requests
 from reading_results import test_results
 from recall import learnings
+from reviewing import review
 from sandboxing import sandbox
 from scale import scale
 from waiting import together, warm_card, warm_tree
@@ -56,6 +57,7 @@ BENCHMARKS: dict[str, Callable[[Workspace], list[Figure]]] = {
     "learnings": learnings,
     "test-results": test_results,
     "web": web,
+    "review": review,
 }
 # These install the programs that they compare Grid with, so they run only when asked for.
 PEERS = {

@@ -1,4 +1,5 @@
-// Times the board of the workspace that the environment names, and prints milliseconds as JSON.
+// Times the board of the workspace that the environment names, or with a card's number as its
+// argument that card's review, and prints milliseconds as JSON.
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 
@@ -15,11 +16,11 @@ async function whenPainted(page, isSo, argument) {
   );
 }
 
-async function timeDrawing(page, url) {
+async function timeDrawing(page, url, isDrawn) {
   await page.goto("about:blank");
   const start = Date.now();
   await page.goto(url, { waitUntil: "commit" });
-  return (await whenPainted(page, () => document.querySelector("[data-card]") !== null)) - start;
+  return (await whenPainted(page, isDrawn)) - start;
 }
 
 async function timeChange(page, sample) {
@@ -57,16 +58,55 @@ async function repeat(measure) {
   return times;
 }
 
+async function timeBoard(page, url) {
+  const hasCards = () => document.querySelector("[data-card]") !== null;
+  const drawn = await repeat(() => timeDrawing(page, url, hasCards));
+  const change = await repeat((sample) => timeChange(page, sample));
+  await page.getByRole("button", { name: "Time travel" }).click();
+  const step = await repeat((sample) => timeStep(page, sample));
+  return { drawn, change, step };
+}
+
+/** To a file in the later half of the diff, whose lines have not been drawn yet. */
+async function timeJump(page, sample) {
+  const { start, path } = await page.evaluate(
+    (share) => {
+      const files = document.querySelectorAll(".file-list button");
+      const file = files[Math.floor(files.length * share)];
+      const now = Date.now();
+      file.click();
+      return { start: now, path: file.title };
+    },
+    0.99 - (0.5 * sample) / samples,
+  );
+  const hasLines = (name) => document.querySelector(`.file[aria-label="${name}"] .line`) !== null;
+  return (await whenPainted(page, hasLines, path)) - start;
+}
+
+async function timeReview(page, url) {
+  const isWhole = () =>
+    [".test-search", ".file-list", ".line", ".sheet-foot"].every((part) =>
+      document.querySelector(part),
+    );
+  const drawn = await repeat(() => timeDrawing(page, url, isWhole));
+  const jump = await repeat((sample) => timeJump(page, sample));
+  const files = await page.locator(".file").count();
+  const tests = await page
+    .getByRole("searchbox", { name: "Find a test" })
+    .getAttribute("placeholder");
+  return { drawn, jump, files, tests: Number(tests.replace(/\D/g, "")) };
+}
+
+const card = process.argv[2];
 const url = (await gridctl("board", "--no-open")).trim();
 const browser = await launchBrowser();
 try {
   const viewport = { width: 1600, height: 1000 };
   const page = await browser.newPage({ viewport, bypassCSP: true }); // Waiting needs eval.
-  const drawn = await repeat(() => timeDrawing(page, url));
-  const change = await repeat((sample) => timeChange(page, sample));
-  await page.getByRole("button", { name: "Time travel" }).click();
-  const step = await repeat((sample) => timeStep(page, sample));
-  console.log(JSON.stringify({ drawn, change, step }));
+  const times = await (card
+    ? timeReview(page, `${url}#/card/${card}/review`)
+    : timeBoard(page, url));
+  console.log(JSON.stringify(times));
 } finally {
   await browser.close();
 }

@@ -1,5 +1,5 @@
 # These are in web/tests, beside the packages that they need.
-foreach(suite api page)
+foreach(suite api page review morning)
   grid_add_test(web_${suite} ${NODE} ${PROJECT_SOURCE_DIR}/web/tests/${suite}.test.mjs)
   set_tests_properties(web_${suite} PROPERTIES
                        ENVIRONMENT GRID_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

@@ -11,10 +11,12 @@ type CardAsk =
   | "answer"
   | "approve"
   | "changes"
+  | "choose"
   | "delete-card"
   | "edit-card"
   | "fire"
   | "fork"
+  | "land"
   | "move"
   | "new-card"
   | "promote"
@@ -33,12 +35,17 @@ interface Results extends Record<CardAsk, Schema.CardView> {
   "config-list": Schema.SettingList;
   "config-set": unknown;
   diff: Schema.Output;
+  digest: Schema.Digest;
   disc: Schema.Disc;
   list: Schema.CardList;
   log: Schema.LogPage;
   missions: Schema.MissionList;
   moves: Schema.MoveList;
+  output: Schema.Output;
+  review: Schema.ReviewView;
+  spending: Schema.Spending;
   suggest: Schema.Suggestions;
+  tests: Schema.TestList;
   timeline: Schema.Timeline;
 }
 

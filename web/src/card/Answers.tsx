@@ -5,7 +5,7 @@ import { Check, FileDiff, RotateCw, Square, Undo2 } from "lucide-preact";
 import type { WaitingView } from "../../generated/schema";
 import { refTo } from "../api/asks";
 import type { Card } from "../api/card";
-import { choicesOf, commentsOf, forgetReview } from "../review/draft";
+import { choicesOf, commentsOf, forgetReview, sendWithComments } from "../review/draft";
 import { RejectDialog } from "../review/RejectDialog";
 import { RequestChanges } from "../review/RequestChanges";
 import { command } from "../state/command";
@@ -60,8 +60,14 @@ export function Answers({ card: shown, waiting, offersDiff }: Props) {
         </Button>
       )}
       {retries && (
-        <Button tone="primary" icon={RotateCw} onClick={() => command("retry", ref)}>
-          Retry
+        <Button
+          tone="primary"
+          icon={RotateCw}
+          onClick={() =>
+            sendWithComments(card.id, "", (hint) => command("retry", { ...ref, hint }))
+          }
+        >
+          {commentsOf(card.id).length > 0 ? "Retry with the comments" : "Retry"}
         </Button>
       )}
       {takes(waiting, "approve") && !mustFix && (

@@ -1,6 +1,8 @@
 import type { WaitingView } from "../../generated/schema";
 import { refTo } from "../api/asks";
 import type { Card } from "../api/card";
+import { sendWithComments } from "../review/draft";
+import { WaitingMessage } from "../review/Output";
 import { command } from "../state/command";
 import { kept } from "../state/kept";
 import { inPast } from "../state/route";
@@ -13,8 +15,9 @@ import { Answers, stepOf, takes } from "./Answers";
 
 function Question({ waiting }: { waiting: WaitingView }) {
   const draft = kept(`answer.${waiting.card}`, "");
-  const send = async (answer: string) => {
-    if (await command("answer", { ...refTo(waiting.card), answer })) draft.clear();
+  const send = async (text: string) => {
+    const reply = (answer: string) => command("answer", { ...refTo(waiting.card), answer });
+    if (await sendWithComments(waiting.card, text, reply)) draft.clear();
   };
   const submit = (event: Event) => {
     event.preventDefault();
@@ -60,7 +63,7 @@ export function Checkpoint({ card, waiting }: { card: Card; waiting: WaitingView
         </h3>
         {!isOwn && <CardLink id={waiting.card} />}
       </div>
-      <Markdown text={stepText ?? waiting.message ?? ""} />
+      {stepText ? <Markdown text={stepText} /> : <WaitingMessage waiting={waiting} />}
       {takes(waiting, "answer") && <Question waiting={waiting} />}
       <Answers card={card} waiting={waiting} offersDiff />
     </section>

@@ -5,8 +5,7 @@ import type { MissionView } from "../../generated/schema";
 import { refTo } from "../api/asks";
 import type { Card } from "../api/card";
 import { useQuery } from "../state/query";
-import { at, inPast } from "../state/route";
-import { cards } from "../state/shown";
+import { at } from "../state/route";
 import { costOf, count, dollars, duration, label } from "../text/format";
 import { Empty, Meter, Pending, Section } from "../ui/parts";
 import { Runs } from "./Runs";
@@ -22,9 +21,9 @@ function Figure({ name, value, children }: RenderableProps<{ name: string; value
   );
 }
 
-function Cost({ card, mission }: { card: Card; mission?: MissionView }) {
+function Cost({ card, mission }: { card: Card; mission: MissionView }) {
   const spent = card.cost_usd ?? 0;
-  const budget = mission?.budget_usd ?? 0;
+  const budget = mission.budget_usd ?? 0;
   const text = costOf(card) || (card.cost_is_partial ? "Unknown" : dollars(0));
   return (
     <Figure name="Cost" value={budget > 0 ? `${text} of ${dollars(budget)}` : text}>
@@ -36,16 +35,17 @@ function Cost({ card, mission }: { card: Card; mission?: MissionView }) {
           tone={spent >= budget * 0.75 ? "attention" : ""}
         />
       )}
-      {budget === 0 && mission && <span class="muted small">No budget is set</span>}
+      {budget === 0 && <span class="muted small">No budget is set</span>}
     </Figure>
   );
 }
 
 function Progress({ mission }: { mission: MissionView }) {
   const { status, percent, wave, waves, commits, remaining_seconds: remaining } = mission;
+  const ending = status === "closed" ? mission.head.card.resolution : null;
   return (
     <>
-      <Figure name="Status" value={label(status)}>
+      <Figure name="Status" value={label(ending ?? status)}>
         <span class="muted small">
           {[wave && `Wave ${wave} of ${waves}`, count(commits, "commit")]
             .filter(Boolean)
@@ -62,16 +62,12 @@ function Progress({ mission }: { mission: MissionView }) {
   );
 }
 
-export function MissionTab({ card }: { card: Card }) {
-  const ref = refTo(card.id);
-  const mission = useQuery("missions", inPast.value ? null : ref, { version: card }).data
-    ?.missions[0];
-  const { data, problem } = useQuery("timeline", ref, { at: at.value, version: card });
-  const subcards = (card.subcards ?? []).flatMap((id) => cards.value.get(id) ?? []);
+function Overview({ card, mission }: { card: Card; mission: MissionView }) {
+  const subcards = mission.parts.map((part) => part.card);
   return (
-    <div class="padded-tab">
+    <>
       <div class="figures">
-        {mission && <Progress mission={mission} />}
+        <Progress mission={mission} />
         <Cost card={card} mission={mission} />
       </div>
       {subcards.length > 0 && (
@@ -79,13 +75,27 @@ export function MissionTab({ card }: { card: Card }) {
           <Waves subcards={subcards} />
         </Section>
       )}
-      {!data && <Pending problem={problem} />}
-      {data &&
-        (data.spans.length > 0 ? (
-          <Runs spans={data.spans} />
-        ) : (
-          <Empty icon={Timer} title="Nothing has run yet" />
-        ))}
+    </>
+  );
+}
+
+export function MissionTab({ card }: { card: Card }) {
+  const options = { at: at.value, version: card };
+  const missions = useQuery("missions", refTo(card.id), options);
+  const timeline = useQuery("timeline", refTo(card.id), options);
+  const mission = missions.data?.missions[0];
+  const spans = timeline.data?.spans;
+  const family = [card, ...(mission?.parts ?? []).map((part) => part.card)];
+  return (
+    <div class="padded-tab">
+      {mission ? (
+        <Overview card={card} mission={mission} />
+      ) : (
+        <Pending problem={missions.problem} />
+      )}
+      {!spans && <Pending problem={timeline.problem} />}
+      {spans?.length === 0 && <Empty icon={Timer} title="Nothing has run yet" />}
+      {!!spans?.length && <Runs spans={spans} family={family} />}
     </div>
   );
 }

@@ -2,9 +2,9 @@ import { useMemo } from "preact/hooks";
 
 import { type Card, ownCheckpoint } from "../api/card";
 import { cardLink } from "../state/route";
-import { costOf, label, wantOf } from "../text/format";
-import { StageDot } from "../ui/parts";
+import { costOf } from "../text/format";
 import { layOut, nodeSize, pathThrough } from "./layout";
+import { StateMark, stateOf } from "./state";
 
 function Node({ card, left, top }: { card: Card; left: number; top: number }) {
   const waiting = ownCheckpoint(card);
@@ -18,9 +18,9 @@ function Node({ card, left, top }: { card: Card; left: number; top: number }) {
     >
       <span class="clamped">{card.title}</span>
       <span class="row muted small">
-        {card.running ? <span class="pulse" /> : <StageDot stage={card.stage} />}
+        <StateMark card={card} />
         <span class="grow">
-          #{card.id} · {waiting ? wantOf(waiting) : label(card.resolution ?? card.stage)}
+          #{card.id} · {stateOf(card)}
         </span>
         {costOf(card)}
       </span>
@@ -32,7 +32,9 @@ export function Waves({ subcards }: { subcards: Card[] }) {
   const shape = JSON.stringify(subcards.map(({ id, wave, blocked_by }) => [id, wave, blocked_by]));
   const { width, height, corners, edges } = useMemo(() => layOut(subcards), [shape]);
   const columns = [...new Set([...corners.values()].map(({ x }) => x))].sort((a, b) => a - b);
-  const closed = new Set(subcards.filter(({ stage }) => stage === "closed").map(({ id }) => id));
+  const done = new Set(
+    subcards.filter(({ resolution }) => resolution === "done").map(({ id }) => id),
+  );
   return (
     <div class="waves">
       <div style={{ width, height }}>
@@ -41,9 +43,9 @@ export function Waves({ subcards }: { subcards: Card[] }) {
             Wave {index + 1}
           </span>
         ))}
-        <svg width={width} height={height} aria-hidden>
+        <svg class="edges" width={width} height={height} aria-hidden>
           {edges.map(({ blocker, points }) => (
-            <path d={pathThrough(points)} data-cleared={closed.has(blocker)} />
+            <path d={pathThrough(points)} data-cleared={done.has(blocker)} />
           ))}
         </svg>
         {subcards.map((card) => {

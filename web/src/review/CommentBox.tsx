@@ -15,6 +15,8 @@ function Writing({ card, comment }: Props) {
   useLayoutEffect(() => {
     const opener = document.activeElement;
     if (!(opener instanceof HTMLElement)) return;
+    // One that is drawn as the reader scrolls to it must not take the keys from another.
+    if (opener.matches("textarea, input")) return;
     area.current?.focus({ preventScroll: !opener.matches(".gutter") });
     return () => opener.focus({ preventScroll: true });
   }, []);
@@ -35,7 +37,7 @@ function Writing({ card, comment }: Props) {
         onKeyDown={(event) => event.key === "Escape" && finish(event)}
       />
       <div class="row">
-        <span class="muted small grow">Goes to the agent when you request changes.</span>
+        <span class="muted small grow">Goes to the agent when you send the work back.</span>
         <Button tone="quiet" onClick={() => dropComment(card, comment)}>
           Discard
         </Button>

@@ -1,21 +1,24 @@
 import { ShieldAlert, ShieldCheck } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 
-import type { GapView, VerificationView } from "../../generated/schema";
+import type { CommandView, GapView, VerificationView } from "../../generated/schema";
 import type { Card } from "../api/card";
 import { capital, label, shortCommit } from "../text/format";
 import { Sentence } from "../text/Sentence";
 import { Section } from "../ui/parts";
-import { PlaceLink } from "./FileList";
+import { Commands } from "./Commands";
+import { Fold, Output, wordsBefore } from "./Output";
+import { PlaceLink } from "./Place";
+import { Tests } from "./Tests";
 
 const tones = { CLEAR: "good", PARTIAL: "attention", GAPS_FOUND: "bad", CRITICAL_ANOMALY: "bad" };
 
-function Headline({ found }: { found: VerificationView }) {
+export function Headline({ found }: { found: VerificationView }) {
   const { status, confidence, tests, commit, evidence } = found;
   const Shield = status === "CLEAR" ? ShieldCheck : ShieldAlert;
   const ofTests = tests === "none" ? "no tests ran" : `tests: ${label(tests).toLowerCase()}`;
   return (
-    <li class="row">
+    <div class="row headline">
       <Shield class={tones[status]} size={18} aria-hidden />
       <div class="grow">
         <strong>{capital(evidence?.summary ?? ofTests)}</strong>
@@ -24,11 +27,20 @@ function Headline({ found }: { found: VerificationView }) {
         </p>
       </div>
       <code>{shortCommit(commit)}</code>
-    </li>
+    </div>
   );
 }
 
-function GapRow({ gap, tone, acceptedBy }: { gap: GapView; tone: string; acceptedBy?: string }) {
+interface GapProps {
+  gap: GapView;
+  tone: string;
+  acceptedBy?: string;
+  /** The list of tests has its failures one by one. */
+  isListed?: boolean;
+}
+
+function GapRow({ gap, tone, acceptedBy, isListed }: GapProps) {
+  const output = gap.output && <Output text={gap.output} />;
   return (
     <li>
       <div class="row wrap">
@@ -36,7 +48,10 @@ function GapRow({ gap, tone, acceptedBy }: { gap: GapView; tone: string; accepte
         <PlaceLink place={gap} />
         {acceptedBy && <span class="muted small">Excused by {acceptedBy}</span>}
       </div>
-      <p class="verbatim">{gap.reason}</p>
+      <p class="verbatim">
+        <Sentence text={wordsBefore(gap.output, gap.reason)} />
+      </p>
+      {output && isListed ? <Fold head="Output">{output}</Fold> : output}
       {gap.excuse && <p class="verbatim muted">The executor says: {gap.excuse}</p>}
     </li>
   );
@@ -59,11 +74,12 @@ function Listing({ title, items }: { title: string; items: ComponentChildren[] }
 const asCode = (names: string[] = []) => names.map((name) => <code>{name}</code>);
 
 /** What Grid ran on the work, and what that shows. */
-export function Evidence({ card }: { card: Card }) {
+export function Evidence({ card, commands = [] }: { card: Card; commands?: CommandView[] }) {
   if (!card.verification) return null;
   const { gaps, excused, warnings, evidence } = card.verification;
   // No card closes as done with a gap on anyone else's word.
   const overriddenBy = card.resolution === "done" ? "a person" : undefined;
+  const hasNames = !!evidence?.runners.length;
   const survivors = (evidence?.survivors ?? []).map((survivor) => (
     <>
       <PlaceLink place={survivor} /> <Sentence text={survivor.change ?? ""} />
@@ -72,16 +88,18 @@ export function Evidence({ card }: { card: Card }) {
   return (
     <Section title="Evidence">
       <ul class="boxed evidence">
-        <Headline found={card.verification} />
+        <li>
+          <Headline found={card.verification} />
+        </li>
         {gaps.map((gap) => (
-          <GapRow gap={gap} tone="bad" acceptedBy={overriddenBy} />
+          <GapRow
+            gap={gap}
+            tone="bad"
+            acceptedBy={overriddenBy}
+            isListed={gap.kind === "tests-failed" && hasNames}
+          />
         ))}
-        <Listing title="Tests that prove the change" items={asCode(evidence?.proving_tests)} />
-        <Listing
-          title="Tests that fail on the base too"
-          items={asCode(evidence?.failing_on_base)}
-        />
-        <Listing title="Flaky tests" items={asCode(evidence?.flaky_tests)} />
+        <Tests card={card} />
         <Listing title="Tests that the plan let change" items={asCode(evidence?.changed_by_plan)} />
         <Listing title="Mutants that the proving tests missed" items={survivors} />
         {excused.map((gap) => (
@@ -91,6 +109,7 @@ export function Evidence({ card }: { card: Card }) {
           <GapRow gap={gap} tone="attention" />
         ))}
         <Listing title="Not shown" items={(evidence?.not_shown ?? []).map(capital)} />
+        <Commands commands={commands} />
       </ul>
     </Section>
   );

@@ -1,29 +1,13 @@
 import { Check, MessageSquare } from "lucide-preact";
 
-import type { Place } from "../api/card";
 import { kept } from "../state/kept";
-import { placeOf } from "../text/format";
+import { count } from "../text/format";
 import type { FileDiff } from "./diff";
 import { reviewOf } from "./draft";
+import { target } from "./Place";
 
 /** The revision at which each file was marked as viewed. A later change unmarks it. */
 export const viewedOf = (card: number) => kept<Record<string, string>>(`viewed.${card}`, {});
-
-function jumpTo({ file, line }: Place): void {
-  const section = document.querySelector(`[data-path="${CSS.escape(file ?? "")}"]`);
-  const row = section?.querySelector<HTMLElement>(`[data-line="${line ?? 0}"]`);
-  (row ?? section)?.scrollIntoView({ block: row ? "center" : "start" });
-  (row ?? section?.querySelector("button"))?.focus({ preventScroll: true });
-}
-
-export function PlaceLink({ place }: { place: Place }) {
-  if (!place.file) return null;
-  return (
-    <button type="button" class="place" onClick={() => jumpTo(place)}>
-      {placeOf(place)}
-    </button>
-  );
-}
 
 export function Stat({ added, removed }: { added: number; removed: number }) {
   return (
@@ -31,6 +15,16 @@ export function Stat({ added, removed }: { added: number; removed: number }) {
       {added > 0 && <span class="good">+{added}</span>}{" "}
       {removed > 0 && <span class="bad">−{removed}</span>}
     </span>
+  );
+}
+
+export function TotalStat({ files }: { files: FileDiff[] }) {
+  const sum = (key: "added" | "removed") => files.reduce((total, file) => total + file[key], 0);
+  return (
+    <>
+      <span class="muted small">{count(files.length, "file")}</span>
+      <Stat added={sum("added")} removed={sum("removed")} />
+    </>
   );
 }
 
@@ -45,7 +39,11 @@ export function FileList({ card, files }: { card: number; files: FileDiff[] }) {
         return (
           <>
             {folder !== folderOf(files[index - 1]?.path) && <p class="clipped">{folder || "/"}</p>}
-            <button type="button" title={file.path} onClick={() => jumpTo({ file: file.path })}>
+            <button
+              type="button"
+              title={file.path}
+              onClick={() => (target.value = { file: file.path })}
+            >
               <span class="clipped grow">{file.path.slice(folder.length)}</span>
               {commented.has(file.path) && (
                 <MessageSquare size={12} role="img" aria-label="has comments" />

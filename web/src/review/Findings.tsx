@@ -4,9 +4,9 @@ import { inPast } from "../state/route";
 import { label } from "../text/format";
 import { Markdown } from "../text/Markdown";
 import { Radios } from "../ui/controls";
-import { Section } from "../ui/parts";
+import { CardLink, Section } from "../ui/parts";
 import { choiceFor, choose } from "./draft";
-import { PlaceLink } from "./FileList";
+import { PlaceLink } from "./Place";
 
 const tones = { critical: "bad", major: "attention", minor: "" };
 
@@ -43,6 +43,11 @@ export function Findings({ card }: { card: Card }) {
                 onPick={(choice) => choose(card, finding, choice)}
               />
             </div>
+            {finding.follow_up && (
+              <p class="row small">
+                <span class="muted follow-up">Left to</span> <CardLink id={finding.follow_up} />
+              </p>
+            )}
             {finding.detail && <Markdown text={finding.detail} />}
           </li>
         ))}

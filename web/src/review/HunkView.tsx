@@ -1,122 +1,102 @@
-import { useComputed } from "@preact/signals";
-import { useMemo } from "preact/hooks";
+import { useContext, useMemo, useState } from "preact/hooks";
 
-import type { Card } from "../api/card";
 import { inPast } from "../state/route";
-import { label } from "../text/format";
+import { count } from "../text/format";
 import type { Piece } from "../text/highlight";
 import { Pieces } from "../text/Markdown";
-import { CommentBox } from "./CommentBox";
-import { colour, type Hunk, type Line, pairsOf } from "./diff";
-import { isOn, putComment, reviewOf, whereIs } from "./draft";
-import type { Layout } from "./FileView";
-import { SeverityChip } from "./Findings";
+import { colour, longestLine, pairsOf } from "./colour";
+import type { FileDiff, Hunk, Line } from "./diff";
+import { beginComment } from "./draft";
+import { Remarks, Reviewed } from "./Remarks";
+
+export type Layout = "unified" | "split";
 
 const signs = { insert: "+", delete: "−", normal: "" };
 
-interface LineProps {
-  card: number;
-  path: string;
+interface GutterProps {
+  file: FileDiff;
   line: Line;
   numbers: (number | undefined)[];
-  pieces: Piece[];
-  isTabStop: boolean;
 }
 
-function LineView({ card, path, line, numbers, pieces, isTabStop }: LineProps) {
-  const comment = () => {
-    const written = reviewOf(card).value.comments.find((one) => isOn(one, path, line));
-    if (!inPast.value)
-      putComment(card, { path, line, text: written?.text ?? "", isBeingWritten: true });
-  };
+function Gutter({ file, line, numbers }: GutterProps) {
+  const review = useContext(Reviewed);
+  const cells = numbers.map((number) => <span data-number={number} />);
+  if (!review) return <span class="gutter">{cells}</span>;
+  const isRemoved = line.kind === "delete";
   return (
-    <div class={`line ${line.kind}`}>
-      <button
-        type="button"
-        class="gutter"
-        data-line={line.after}
-        aria-label={`Comment on ${whereIs({ path, line })}`}
-        tabIndex={isTabStop ? 0 : -1}
-        onClick={comment}
-      >
-        {numbers.map((number) => (
-          <span data-number={number} />
-        ))}
+    <button
+      type="button"
+      class="gutter"
+      data-line={line.after}
+      data-removed={isRemoved ? line.before : undefined}
+      aria-label={`Comment on ${file.path}:${isRemoved ? `${line.before} (removed)` : line.after}`}
+      tabIndex={line === file.hunks[0]?.lines[0] ? 0 : -1}
+      onClick={() => inPast.value || beginComment(review.card.id, file, line)}
+    >
+      {cells}
+    </button>
+  );
+}
+
+function LongLine({ text, pieces }: { text: string; pieces: Piece[] }) {
+  const [isWhole, setWhole] = useState(false);
+  return (
+    <>
+      {isWhole ? (
+        <span class="whole-line" tabIndex={0}>
+          {text}
+        </span>
+      ) : (
+        [<Pieces pieces={pieces} />, "… "]
+      )}
+      <button type="button" class="chip" onClick={() => setWhole(!isWhole)}>
+        {isWhole ? "Show less" : `Show all ${count(text.length, "character")}`}
       </button>
-      <span class="sign">{signs[line.kind]}</span>
+    </>
+  );
+}
+
+function LineView({ pieces, ...place }: GutterProps & { pieces: Piece[] }) {
+  const { kind, text, ending } = place.line;
+  return (
+    <div class={`line ${kind}`}>
+      <Gutter {...place} />
+      <span class="sign">{signs[kind]}</span>
       <code>
-        <Pieces pieces={pieces} />
+        {text.length > longestLine ? (
+          <LongLine key={text} text={text} pieces={pieces} />
+        ) : (
+          <Pieces pieces={pieces} />
+        )}
+        {ending && <span class="chip ending">{ending}</span>}
       </code>
     </div>
   );
 }
 
-/** What the reviewer, the checks and the person have to say about a line. */
-function Remarks({ card, path, line }: { card: Card; path: string; line: Line }) {
-  const isHere = (place: { file?: string | null; line?: number | null }) =>
-    place.file === path && !!place.line && place.line === line.after;
-  const { gaps = [], warnings = [], evidence } = card.verification ?? {};
-  // Computed, so that typing one comment does not draw every other line again.
-  const comment = useComputed(() =>
-    reviewOf(card.id).value.comments.find((one) => isOn(one, path, line)),
-  ).value;
-  return (
-    <>
-      {card.findings?.filter(isHere).map((finding) => (
-        <p class="remark row">
-          <SeverityChip finding={finding} /> {finding.title}
-        </p>
-      ))}
-      {[...gaps, ...warnings].filter(isHere).map((gap) => (
-        <p class="remark row">
-          <span class="chip attention">{label(gap.kind)}</span> {gap.reason}
-        </p>
-      ))}
-      {evidence?.survivors?.filter(isHere).map((survivor) => (
-        <p class="remark row">
-          <span class="chip">Mutant</span> No test noticed: {survivor.change}
-        </p>
-      ))}
-      {comment && !inPast.value && <CommentBox card={card.id} comment={comment} />}
-    </>
-  );
-}
-
-interface Props {
-  card: Card;
-  path: string;
-  hunk: Hunk;
-  layout: Layout;
-  isFirst: boolean;
-}
-
-export function HunkView({ card, path, hunk, layout, isFirst }: Props) {
-  const pieces = useMemo(() => colour(hunk, path), [hunk, path]);
+export function HunkView({ file, hunk, layout }: { file: FileDiff; hunk: Hunk; layout: Layout }) {
+  const review = useContext(Reviewed);
+  const pieces = useMemo(() => colour(hunk, file.path), [hunk, file.path]);
   const draw = (line: Line | undefined, numbers: (number | undefined)[]) =>
     line ? (
-      <LineView
-        card={card.id}
-        path={path}
-        line={line}
-        numbers={numbers}
-        pieces={pieces.get(line) ?? []}
-        isTabStop={isFirst && line === hunk.lines[0]}
-      />
+      <LineView file={file} line={line} numbers={numbers} pieces={pieces.get(line) ?? []} />
     ) : (
       <div class="line absent" />
     );
   const remarks = (line?: Line) =>
-    line && (
+    line &&
+    review && (
       <Remarks
         key={`${line.before} ${line.after} ${line.text}`}
-        card={card}
-        path={path}
+        review={review}
+        path={file.path}
         line={line}
       />
     );
   return (
     <div class="hunk">
-      <p class="hunk-head">{hunk.header}</p>
+      {hunk.header && <p class="hunk-head clipped">{hunk.header}</p>}
       {layout === "unified"
         ? hunk.lines.map((line) => [draw(line, [line.before, line.after]), remarks(line)])
         : pairsOf(hunk.lines).map(([before, after]) => [

@@ -1,101 +1,156 @@
-import { FileDiff as FileIcon } from "lucide-preact";
-import { useMemo } from "preact/hooks";
+import { Undo2 } from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
 
+import type { ReviewView } from "../../generated/schema";
 import { refTo } from "../api/asks";
 import { type Card, ownCheckpoint } from "../api/card";
 import { Answers } from "../card/Answers";
 import { Refused } from "../card/Refused";
-import { kept } from "../state/kept";
+import { openDialog } from "../state/dialog";
 import { useQuery } from "../state/query";
 import { at, inPast } from "../state/route";
-import { count, shortCommit } from "../text/format";
-import { Radios } from "../ui/controls";
-import { Empty, Pending, Section } from "../ui/parts";
-import { type FileDiff, parseDiff } from "./diff";
-import { choicesOf, commentsOf } from "./draft";
+import { count, shortCommit, toneOf, wantOf } from "../text/format";
+import { Markdown } from "../text/Markdown";
+import { Button } from "../ui/controls";
+import { Pending } from "../ui/parts";
+import { Attempts } from "./Attempts";
+import { Changes } from "./Changes";
+import { fileAt, type FileDiff } from "./diff";
+import { choicesOf, commentsOf, followLines } from "./draft";
 import { Drift } from "./Drift";
 import { Evidence } from "./Evidence";
-import { FileList, Stat } from "./FileList";
-import { FileView, type Layout } from "./FileView";
+import { FileList } from "./FileList";
 import { Findings } from "./Findings";
+import { LastReview } from "./LastReview";
+import { Fold, WaitingMessage } from "./Output";
+import { ChangedFiles, target } from "./Place";
+import { PullRequest } from "./PullRequest";
+import { RequestChanges } from "./RequestChanges";
+import { UnsentComments } from "./UnsentComments";
+import { type Scope, useDiff } from "./useDiff";
 
-const layout = kept<Layout>("diff-layout", "unified");
+const noFiles: FileDiff[] = [];
 
-/** Files start folded once this many lines are on the page. */
-const linesUnfolded = 2500;
-
-function Changes({ card, files }: { card: Card; files: FileDiff[] }) {
-  if (files.length === 0) return <Empty icon={FileIcon} title="No file has changed" />;
-  const sum = (key: "added" | "removed") => files.reduce((total, file) => total + file[key], 0);
-  let lines = 0;
-  const fitsOnPage = ({ added, removed }: FileDiff) => {
-    const fits = lines + added + removed <= linesUnfolded;
-    if (fits) lines += added + removed;
-    return fits;
-  };
-  const aside = (
-    <>
-      <span class="muted small">{count(files.length, "file")}</span>
-      <Stat added={sum("added")} removed={sum("removed")} />
-      <span class="grow" />
-      <Radios
-        label="Layout"
-        look="segments"
-        options={["unified", "split"]}
-        value={layout.value}
-        onPick={layout.set}
-      />
-    </>
-  );
+/** Why the card waits, unless that is just for this review. */
+function Trouble({ card }: { card: Card }) {
+  const waiting = ownCheckpoint(card);
+  if (!waiting || waiting.kind === "review") return null;
   return (
-    <Section title="Changes" aside={aside}>
-      {files.map((file) => (
-        <FileView
-          key={file.path}
-          card={card}
-          file={file}
-          layout={layout.value}
-          startsOpen={fitsOnPage(file)}
-        />
-      ))}
-    </Section>
+    <div class={`checkpoint ${toneOf(waiting)}`}>
+      <h3>{wantOf(waiting)}</h3>
+      <WaitingMessage waiting={waiting} />
+    </div>
   );
 }
 
+function Report({ review }: { review?: ReviewView }) {
+  if (!review?.report) return null;
+  const head = (
+    <>
+      <strong>The executor's report</strong>
+      <span class="muted small">Its own claims</span>
+    </>
+  );
+  return (
+    <Fold head={head}>
+      <Markdown text={review.report} />
+    </Fold>
+  );
+}
+
+/** Work that is in a pull request has no checkpoint, and can still be sent back. */
 function Verdict({ card }: { card: Card }) {
   const waiting = ownCheckpoint(card);
-  if (!waiting || inPast.value) return null;
+  const isOnOffer = card.stage === "deliver" && card.pull_request?.state === "open";
+  if ((!waiting && !isOnOffer) || inPast.value) return null;
   const comments = commentsOf(card.id).length;
   const fixes = choicesOf(card).filter(({ choice }) => choice === "fix").length;
   const summary = [
-    waiting.commit && `Commit ${shortCommit(waiting.commit)}`,
+    waiting?.commit && `Commit ${shortCommit(waiting.commit)}`,
     comments > 0 && count(comments, "comment"),
     fixes > 0 && `${count(fixes, "finding")} to fix`,
   ];
   return (
     <div class="sheet-foot" role="group" aria-label="Your decision">
       <span class="muted grow">{summary.filter(Boolean).join(" · ")}</span>
-      <Answers card={card} waiting={waiting} />
+      {waiting ? (
+        <Answers card={card} waiting={waiting} />
+      ) : (
+        <Button icon={Undo2} onClick={() => openDialog(<RequestChanges card={card} />)}>
+          Request changes
+        </Button>
+      )}
     </div>
   );
 }
 
+/** An approval is worth comparing with only once the work has come back. */
+function lastReviewOf({ stage }: Card, review?: ReviewView) {
+  const last = review?.last_review;
+  return last?.is_approval && stage !== "doing" && stage !== "review" ? null : last;
+}
+
+/** The diff against the base, and that since the last review if there was one. */
+function useDiffs(card: Card, hasLastReview: boolean) {
+  const all = useDiff(card, "all");
+  const since = useDiff(card, hasLastReview ? "since-review" : null);
+  const [picked, setScope] = useState<Scope>("all");
+  const scope = hasLastReview ? picked : "all";
+
+  useEffect(() => {
+    if (all.data && !inPast.value) followLines(card, all.data);
+  }, [all.data]);
+  // A link may lead to a file that has not changed since.
+  useEffect(
+    () =>
+      target.subscribe((wanted) => {
+        if (wanted && !fileAt(since.data ?? noFiles, wanted.file)) setScope("all");
+      }),
+    [since.data],
+  );
+  return { all, since, scope, setScope, shown: scope === "all" ? all : since };
+}
+
 export function ReviewTab({ card }: { card: Card }) {
-  const { data, problem } = useQuery("diff", refTo(card.id), { at: at.value, version: card });
-  const files = useMemo(() => parseDiff(data?.text ?? ""), [data?.text]);
+  const options = { at: at.value, version: card };
+  const { data: review, problem } = useQuery("review", refTo(card.id), options);
+  const last = lastReviewOf(card, review);
+  const { all, since, scope, setScope, shown } = useDiffs(card, !!last);
+  const showChangesSince = () => {
+    setScope("since-review");
+    document.querySelector(".review-main > [aria-label=Changes]")?.scrollIntoView();
+  };
   return (
-    <>
+    <ChangedFiles.Provider value={all.data ?? noFiles}>
       <div class="review-tab">
-        {files.length > 0 && <FileList card={card.id} files={files} />}
+        {!!shown.data?.length && <FileList card={card.id} files={shown.data} />}
         <div class="review-main">
-          <Evidence card={card} />
+          <Trouble card={card} />
+          <Evidence card={card} commands={review?.commands} />
+          {problem && <Pending problem={problem} />}
+          {card.pull_request && review && (
+            <PullRequest request={card.pull_request} threads={review.threads} />
+          )}
+          {last && <LastReview review={last} since={since} onShowChanges={showChangesSince} />}
           <Refused card={card} />
           <Drift lines={card.drift ?? []} />
           <Findings card={card} />
-          {data ? <Changes card={card} files={files} /> : <Pending problem={problem} />}
+          {review && (
+            <Attempts card={card} attempts={review.attempts} reason={review.choice_reason} />
+          )}
+          <Report review={review} />
+          <UnsentComments card={card.id} />
+          <Changes
+            card={card}
+            scope={scope}
+            diff={shown}
+            newSinceReview={since.data}
+            threads={last?.threads}
+            onScope={last ? setScope : undefined}
+          />
         </div>
       </div>
-      {data && <Verdict card={card} />}
-    </>
+      {all.data && <Verdict card={card} />}
+    </ChangedFiles.Provider>
   );
 }

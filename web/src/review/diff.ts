@@ -1,15 +1,14 @@
-// A unified diff, as files of numbered and coloured lines.
+// Git's unified diff, as files of numbered lines.
 
-import { type Change as Part, diffWordsWithSpace } from "diff";
-import parse, { type Change, type File } from "parse-diff";
-
-import { highlight, type Piece } from "../text/highlight";
+import parse, { type Change, type Chunk } from "parse-diff";
 
 export interface Line {
   kind: "insert" | "delete" | "normal";
   text: string;
   before?: number;
   after?: number;
+  /** How it ends, where that may be all that sets it apart from another. */
+  ending?: "No newline at the end" | "CRLF";
 }
 
 export interface Hunk {
@@ -19,8 +18,11 @@ export interface Hunk {
 
 export interface FileDiff {
   path: string;
+  formerPath?: string;
+  state: "new" | "deleted" | "changed";
   /** What happened to it, beyond its lines. */
   notes: string[];
+  isBinary: boolean;
   hunks: Hunk[];
   added: number;
   removed: number;
@@ -37,93 +39,126 @@ function lineOf(change: Change): Line {
     : { kind: "delete", text, before: change.ln };
 }
 
-function notesOn(file: File): string[] {
-  if (file.new) return ["new"];
-  if (file.deleted) return ["deleted"];
-  return [
-    ...(file.from === file.to ? [] : [`was ${file.from}`]),
-    ...(file.oldMode === file.newMode ? [] : [`mode ${file.newMode}`]),
+function hunkOf({ content, changes }: Chunk): Hunk {
+  const lines: Line[] = [];
+  for (const change of changes) {
+    const last = lines.at(-1);
+    if (last && change.content.startsWith("\\")) last.ending = "No newline at the end";
+    else lines.push(lineOf(change));
+  }
+  const crlf = lines.filter(({ text }) => text.endsWith("\r"));
+  if (lines.some(({ text, ending }) => !ending && !text.endsWith("\r"))) {
+    for (const line of crlf) line.ending ??= "CRLF";
+  }
+  return { header: content, lines };
+}
+
+const escapes: Record<string, number> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13 };
+
+/** Git writes an unusual path as a C string, with its bytes in octal. */
+function unquoted(path: string): string {
+  if (!path.startsWith('"')) return path;
+  const parts = path.slice(1, -1).matchAll(/\\([0-7]{3})|\\(.)|[^\\]+/g);
+  const bytes = [...parts].flatMap(([text, octal, letter]) => {
+    if (octal) return [parseInt(octal, 8)];
+    return letter ? [escapes[letter] ?? letter.charCodeAt(0)] : [...new TextEncoder().encode(text)];
+  });
+  return new TextDecoder().decode(new Uint8Array(bytes));
+}
+
+const kinds: Record<string, string> = { "120000": "link", "160000": "submodule" };
+
+/** The lines between "diff --git" and the first hunk. */
+class Header {
+  private readonly lines: string[];
+
+  constructor(section: string) {
+    this.lines = (section.split("\n@@ ", 1)[0] ?? "").split("\n");
+  }
+
+  field(name: string): string | undefined {
+    return this.lines.find((line) => line.startsWith(`${name} `))?.slice(name.length + 1);
+  }
+
+  /** Unless the file was renamed, the first line is "a/PATH b/PATH". */
+  path(): string {
+    const renamed = this.field("rename to");
+    const both = this.lines[0] ?? "";
+    return renamed ? unquoted(renamed) : unquoted(both.slice((both.length + 1) / 2)).slice(2);
+  }
+
+  state(): FileDiff["state"] {
+    if (this.field("new file mode")) return "new";
+    return this.field("deleted file mode") ? "deleted" : "changed";
+  }
+
+  /** "link" or "submodule". Nothing for a plain file. */
+  kind(): string | undefined {
+    const mode = this.field("new file mode") ?? this.field("deleted file mode");
+    return kinds[mode ?? this.field("index")?.split(" ")[1] ?? ""];
+  }
+
+  modeChange(): string | undefined {
+    const mode = this.field("new mode");
+    return mode && (mode.endsWith("755") ? "now executable" : "no longer executable");
+  }
+}
+
+function fileOf(section: string, header: Header): FileDiff {
+  const [parsed] = parse(section.slice(section.indexOf("\n") + 1));
+  const renamed = header.field("rename from");
+  const formerPath = renamed && unquoted(renamed);
+  const state = header.state();
+  const notes = [
+    state !== "changed" && state,
+    header.kind(),
+    formerPath && `was ${formerPath}`,
+    header.modeChange(),
   ];
+  return {
+    path: header.path(),
+    formerPath,
+    state,
+    notes: notes.filter((note) => typeof note === "string"),
+    isBinary: header.field("Binary files") !== undefined,
+    hunks: parsed?.chunks.map(hunkOf) ?? [],
+    added: parsed?.additions ?? 0,
+    removed: parsed?.deletions ?? 0,
+    revision: header.field("index")?.split("..")[1] ?? "unchanged",
+  };
+}
+
+/** Git shows a file that has become a link, or the reverse, as one deleted and one new. */
+function joined(deleted: FileDiff, created: FileDiff, kind = "file"): FileDiff {
+  return {
+    ...created,
+    state: "changed",
+    notes: [`now a ${kind}`],
+    isBinary: deleted.isBinary || created.isBinary,
+    hunks: [...deleted.hunks, ...created.hunks],
+    removed: deleted.removed,
+  };
 }
 
 export function parseDiff(text: string): FileDiff[] {
-  const isLine = ({ content }: Change) => !content.startsWith("\\ No newline");
-  return parse(text).map((file) => ({
-    path: (file.deleted ? file.from : file.to) ?? "",
-    notes: notesOn(file),
-    hunks: file.chunks.map(({ content, changes }) => ({
-      header: content,
-      lines: changes.filter(isLine).map(lineOf),
-    })),
-    added: file.additions,
-    removed: file.deletions,
-    revision: file.index?.[0] ?? "unchanged",
-  }));
-}
-
-export type Pair = [before: Line | undefined, after: Line | undefined];
-
-/** Side by side: each run of removed lines stands beside the added ones that follow it. */
-export function pairsOf(lines: Line[]): Pair[] {
-  const pairs: Pair[] = [];
-  let unmatched: Pair[] = [];
-  for (const line of lines) {
-    const partner = line.kind === "insert" ? unmatched.shift() : undefined;
-    if (partner) {
-      partner[1] = line;
-      continue;
-    }
-    const pair: Pair = [
-      line.kind === "insert" ? undefined : line,
-      line.kind === "delete" ? undefined : line,
-    ];
-    pairs.push(pair);
-    if (line.kind === "delete") unmatched.push(pair);
-    else unmatched = [];
+  const files = new Map<string, FileDiff>();
+  for (const section of `\n${text}`.split("\ndiff --git ").slice(1)) {
+    const header = new Header(section);
+    const file = fileOf(section, header);
+    const earlier = files.get(file.path);
+    files.set(file.path, earlier ? joined(earlier, file, header.kind()) : file);
   }
-  return pairs;
+  return [...files.values()];
 }
 
-/** Cuts the pieces where the parts begin and end, and marks those in a changed part. */
-function marked(pieces: Piece[], parts: Part[]): Piece[] {
-  const rest = pieces.map((piece) => ({ ...piece }));
-  return parts.flatMap((part) => {
-    const cut: Piece[] = [];
-    for (let wanted = part.value.length; wanted > 0 && rest[0];) {
-      const text = rest[0].text.slice(0, wanted);
-      cut.push({ text, class: rest[0].class + (part.added || part.removed ? " changed" : "") });
-      rest[0].text = rest[0].text.slice(wanted);
-      if (!rest[0].text) rest.shift();
-      wanted -= text.length;
-    }
-    return cut;
-  });
+export function linesOf(file: FileDiff): Line[] {
+  return file.hunks.flatMap(({ lines }) => lines);
 }
 
-function markWords(before: Line, after: Line, pieces: Map<Line, Piece[]>): void {
-  const parts = diffWordsWithSpace(before.text, after.text, { maxEditLength: 30 }) ?? [];
-  const shared = parts
-    .filter((part) => !part.added && !part.removed)
-    .map((part) => part.value.trim());
-  // Where little is shared, the line was replaced rather than edited.
-  if (shared.join("").length * 3 < Math.max(before.text.trim().length, after.text.trim().length, 1))
-    return;
-  const without = (kind: "added" | "removed") => parts.filter((part) => !part[kind]);
-  pieces.set(before, marked(pieces.get(before) ?? [], without("added")));
-  pieces.set(after, marked(pieces.get(after) ?? [], without("removed")));
-}
-
-/** Each side is highlighted whole, so that strings and comments may span lines. */
-export function colour({ lines }: Hunk, path: string): Map<Line, Piece[]> {
-  const language = path.split(/[./]/).at(-1) ?? "";
-  const pieces = new Map<Line, Piece[]>();
-  for (const otherSide of ["insert", "delete"]) {
-    const side = lines.filter((line) => line.kind !== otherSide);
-    const coloured = highlight(side.map((line) => line.text).join("\n"), language);
-    side.forEach((line, index) => pieces.set(line, coloured[index] ?? []));
-  }
-  for (const [before, after] of pairsOf(lines)) {
-    if (before && after && before !== after) markWords(before, after, pieces);
-  }
-  return pieces;
+/** The file that is at the path, or else was. */
+export function fileAt(files: FileDiff[], path: string | null | undefined): FileDiff | undefined {
+  return (
+    files.find((file) => file.path === path) ??
+    files.find((file) => path && file.formerPath === path)
+  );
 }

@@ -1,29 +1,69 @@
-// A review in the making: comments on lines, choices for findings, and a note.
+// A review in the making: comments on lines, choices for findings, and a note. It belongs to the
+// work of one start of a card, and is void once that card has been started afresh.
+
+import { signal } from "@preact/signals";
 
 import type { Choice, FindingChoice, FindingView } from "../../generated/schema";
 import type { Card } from "../api/card";
-import { kept } from "../state/kept";
-import type { Line } from "./diff";
+import { type Kept, kept } from "../state/kept";
+import { liveCards } from "../state/live";
+import { type Anchor, anchorAt, isAt, locate } from "./anchor";
+import { fileAt, type FileDiff, type Line } from "./diff";
 
 export interface Comment {
+  id: string;
   path: string;
-  /** With its text, so that the comment still makes sense once the line has moved. */
-  line: Line;
+  anchor: Anchor;
   text: string;
   isBeingWritten: boolean;
+  /** Its line is no longer in the diff. */
+  isOutdated: boolean;
 }
 
 interface Review {
+  /** The card's `started_at`. Unknown for a hidden card that the page has not heard of. */
+  started?: string | null;
+  note: string;
   comments: Comment[];
   choices: Record<string, Choice>;
 }
 
-export const reviewOf = (card: number) =>
-  kept<Review>(`review.${card}`, { comments: [], choices: {} });
-export const noteOf = (card: number) => kept(`note.${card}`, "");
+const blank: Review = { note: "", comments: [], choices: {} };
+const storedFor = (card: number) => kept(`review-draft.${card}`, blank);
+
+/** The last card whose diff was on show. A hidden one may not be among the live cards. */
+const lastShown = signal<Card | null>(null);
+
+function startOf(card: number): Review["started"] {
+  const known = liveCards.value?.get(card) ?? lastShown.value;
+  return known?.id === card ? (known.started_at ?? null) : undefined;
+}
+
+function isVoid({ started }: Review, now: Review["started"]): boolean {
+  return started !== undefined && now !== undefined && started !== now;
+}
+
+export function reviewOf(card: number): { value: Review } {
+  const stored = storedFor(card).value;
+  return { value: isVoid(stored, startOf(card)) ? blank : stored };
+}
 
 function revise(card: number, change: Partial<Review>): void {
-  reviewOf(card).set({ ...reviewOf(card).value, ...change });
+  storedFor(card).set({ started: startOf(card), ...reviewOf(card).value, ...change });
+}
+
+export function forgetReview(card: number): void {
+  storedFor(card).clear();
+}
+
+export function noteOf(card: number): Kept<string> {
+  return {
+    get value() {
+      return reviewOf(card).value.note;
+    },
+    set: (note) => revise(card, { note }),
+    clear: () => revise(card, { note: "" }),
+  };
 }
 
 /** Those that say something. */
@@ -31,40 +71,78 @@ export function commentsOf(card: number): Comment[] {
   return reviewOf(card).value.comments.filter(({ text }) => text.trim());
 }
 
-export function forgetReview(card: number): void {
-  reviewOf(card).clear();
-  noteOf(card).clear();
-}
-
 export function isOn(comment: Comment, path: string, line: Line): boolean {
-  const { before, after, text } = comment.line;
-  return (
-    comment.path === path && before === line.before && after === line.after && text === line.text
-  );
+  return comment.path === path && !comment.isOutdated && isAt(comment.anchor, line);
 }
 
-/** Adds the comment, or replaces the one on its line. */
+/** Adds the comment, or replaces it. */
 export function putComment(card: number, comment: Comment): void {
   const { comments } = reviewOf(card).value;
-  const index = comments.findIndex((other) => isOn(other, comment.path, comment.line));
+  const index = comments.findIndex(({ id }) => id === comment.id);
   revise(card, { comments: index < 0 ? [...comments, comment] : comments.with(index, comment) });
 }
 
-export function dropComment(card: number, { path, line }: Comment): void {
-  const { comments } = reviewOf(card).value;
-  revise(card, { comments: comments.filter((other) => !isOn(other, path, line)) });
+/** Opens the line's comment, or a new one, for writing. */
+export function beginComment(card: number, file: FileDiff, line: Line): void {
+  const { path } = file;
+  const comment = reviewOf(card).value.comments.find((one) => isOn(one, path, line)) ?? {
+    id: crypto.randomUUID(),
+    path,
+    anchor: anchorAt(file, line),
+    text: "",
+    isOutdated: false,
+  };
+  putComment(card, { ...comment, isBeingWritten: true });
 }
 
-export function whereIs({ path, line }: Pick<Comment, "path" | "line">): string {
-  return line.after === undefined ? `${path}:${line.before} (removed)` : `${path}:${line.after}`;
+export function dropComment(card: number, { id }: Comment): void {
+  revise(card, { comments: reviewOf(card).value.comments.filter((other) => other.id !== id) });
 }
 
-/** What the agent is told: the note, then each comment under the line that it is about. */
-export function fullNote(card: number): string {
-  const quoted = commentsOf(card).map(
-    (one) => `${whereIs(one)}\n> ${one.line.text.trim()}\n\n${one.text.trim()}`,
+/** Moves each comment to where its line is in the card's present diff. */
+export function followLines(card: Card, files: FileDiff[]): void {
+  lastShown.value = card;
+  const { comments } = reviewOf(card.id).value;
+  const taken = new Set<Line>();
+  const follow = (comment: Comment): Comment => {
+    const file = fileAt(files, comment.path);
+    const line = file && locate(file, comment.anchor);
+    if (!line || taken.has(line)) return { ...comment, isOutdated: true };
+    taken.add(line);
+    return { ...comment, path: file.path, anchor: anchorAt(file, line), isOutdated: false };
+  };
+  if (comments.length > 0) revise(card.id, { comments: comments.map(follow) });
+}
+
+export function whereIs({ path, anchor, isOutdated }: Comment): string {
+  const state = anchor.isRemoved ? " (removed)" : isOutdated ? " (outdated)" : "";
+  return `${path}:${anchor.number}${state}`;
+}
+
+/** The text, then each comment in the form that effects/cards/remarks.hpp reads. */
+function withComments(card: number, text: string): string {
+  const remarks = commentsOf(card).map(
+    (one, index) =>
+      `remark-${index + 1} on ${whereIs(one)}\n> ${one.anchor.quote}\n\n${one.text.trim()}`,
   );
-  return [noteOf(card).value.trim(), ...quoted].filter(Boolean).join("\n\n");
+  return [text.trim(), ...remarks].filter(Boolean).join("\n\n");
+}
+
+/** What the agent is told when changes are requested. */
+export function fullNote(card: number): string {
+  return withComments(card, noteOf(card).value);
+}
+
+/** For any answer that takes a message. Once it is taken, the comments that went with it are gone. */
+export async function sendWithComments<T>(
+  card: number,
+  text: string,
+  send: (message: string) => Promise<T>,
+): Promise<T> {
+  const sent = commentsOf(card);
+  const result = await send(withComments(card, text));
+  if (result) for (const comment of sent) dropComment(card, comment);
+  return result;
 }
 
 /** Numbers start again with each review, so a choice is tied to the commit and the title too. */

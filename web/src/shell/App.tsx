@@ -6,6 +6,7 @@ import { problemOf } from "../api/client";
 import { token } from "../api/token";
 import { Board } from "../board/Board";
 import { CardSheet } from "../card/CardSheet";
+import { Morning } from "../digest/Morning";
 import { Settings } from "../settings/Settings";
 import { dialog } from "../state/dialog";
 import { liveCards, outage } from "../state/live";
@@ -36,6 +37,7 @@ function Views() {
   const shown = page.value;
   if (!isLoaded.value) return <Pending problem={outage.value} />;
   if (shown.view === "settings") return <Settings tab={shown.tab} />;
+  if (shown.view === "morning") return <Morning />;
   return (
     <>
       <Board isCovered={shown.view === "card"} />

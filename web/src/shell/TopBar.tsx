@@ -3,6 +3,7 @@ import { useEffect } from "preact/hooks";
 
 import { Filters } from "../board/Filters";
 import { openCapture } from "../capture/Capture";
+import { MorningButton } from "../digest/Morning";
 import { board, go, inPast, linkTo, page } from "../state/route";
 import { toggleTravel } from "../travel/TimeBar";
 import { Button, IconButton } from "../ui/controls";
@@ -42,8 +43,9 @@ export function TopBar() {
           <Logo /> Grid
         </a>
       </h1>
-      {!inSettings && <Filters />}
+      {!inSettings && page.value.view !== "morning" && <Filters />}
       <div class="row tools">
+        <MorningButton />
         <WaitingButton />
         <Button tone="quiet" icon={History} aria-pressed={inPast.value} onClick={toggleTravel}>
           <span class="wide-only">Time travel</span>

@@ -1,4 +1,5 @@
-// The address: #/, #/card/12, #/card/12/review or #/settings/models, each with an optional ?at=SEQ.
+// The address: #/, #/card/12, #/card/12/review, #/morning or #/settings/models, each with an
+// optional ?at=SEQ.
 
 import { computed, signal } from "@preact/signals";
 
@@ -7,14 +8,14 @@ import { awaitsReview, type Card } from "../api/card";
 export type Page =
   | { view: "board" }
   | { view: "card"; id: number; tab?: string }
-  | { view: "settings"; tab?: string };
+  | { view: "settings" | "morning"; tab?: string };
 
 export const board: Page = { view: "board" };
 
 function pageIn(path: string): Page {
   const [, view, first, second] = path.split("/");
   if (view === "card" && /^\d+$/.test(first ?? "")) return { view, id: Number(first), tab: second };
-  return view === "settings" ? { view, tab: first } : board;
+  return view === "settings" || view === "morning" ? { view, tab: first } : board;
 }
 
 const hash = signal(location.hash);
