@@ -31,6 +31,7 @@ from peers.writes import writes
 from polling import pull_requests
 from reading_results import test_results
 from recall import learnings
+from reviewing import review
 from runners import remote_runs, runner_bundle, runner_card
 from sandboxing import sandbox
 from scale import scale
@@ -59,6 +60,7 @@ BENCHMARKS: dict[str, Callable[[Workspace], list[Figure]]] = {
     "learnings": learnings,
     "test-results": test_results,
     "web": web,
+    "review": review,
 }
 # These install the programs that they compare Grid with, so they run only when asked for.
 PEERS = {

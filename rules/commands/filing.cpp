@@ -70,7 +70,8 @@ CardFiled describe_revert(const Card& card) {
           .options = {.account = card.options.account,
                       .base_ref = landed.target,
                       .delivery = landed.delivery,
-                      .workspace_mode = WorkspaceMode::worktree},
+                      .workspace_mode = WorkspaceMode::worktree,
+                      .runner = card.options.runner},
           .reverts = Reversal{card.id, landed.base, landed.approved, landed.landed}};
 }
 

@@ -49,7 +49,8 @@ CardFiled describe_attempt(const Card& card, const CardOptions& asked, std::uint
                   .difficulty = card.difficulty,
                   .options = {.account = card.options.account,
                               .pins = card.options.pins,
-                              .waives_contract = card.options.waives_contract},
+                              .waives_contract = card.options.waives_contract,
+                              .runner = card.options.runner},
                   .text = card.text,
                   .errand = Errand::attempt,
                   .files = card.files,
@@ -192,8 +193,10 @@ std::vector<CardId> best_attempts(const Card& card, const std::vector<const Card
 
 void break_tie(Decision& decision, const ReportFacts& report) {
   const std::vector<CardId> best = best_attempts(decision, decision.card());
-  if (contains(best, report.choice))
-    return choose_attempt(decision, report.choice, {"the reviewer prefers it:", report.text});
+  if (contains(best, report.choice)) {
+    return choose_attempt(decision, report.choice,
+                          {"the reviewer prefers it:", report.prose.value_or(report.text)});
+  }
   if (contradict_each_other(best, decision.card().progress.contest.compared->failures)) {
     const std::string text = fmt::format(
         "The tests of {} contradict each other, and the report's `choose` names none of them. A "

@@ -47,7 +47,8 @@ Result<> file_refinement(Decision& decision) {
                   .options = {.account = card.options.account,
                               .base_ref = card.progress.delivered->target,
                               .delivery = card.options.delivery,
-                              .workspace_mode = WorkspaceMode::worktree},
+                              .workspace_mode = WorkspaceMode::worktree,
+                              .runner = card.options.runner},
                   .follows = card.id,
                   .errand = Errand::refine,
                   .is_autonomous = card.mission->mode == Mode::autopilot};

@@ -101,7 +101,10 @@ Result<Outcome> answer(RequestContext& context, const CatalogRequest& /*ask*/) {
   for (const rules::CardType& type : rules::all_types(workspace)) {
     catalog.types.push_back(view_of(type));
   }
-  if (workspace.settings) catalog.accounts = workspace.settings->accounts;
+  if (workspace.settings) {
+    catalog.accounts = workspace.settings->accounts;
+    catalog.runners = workspace.settings->runners;
+  }
   for (std::size_t rung = 0; rung < std::size(Names<Difficulty>::all); ++rung) {
     const auto difficulty = static_cast<Difficulty>(rung);
     catalog.efforts.push_back({difficulty, rules::effort_for(difficulty)});

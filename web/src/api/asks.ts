@@ -41,13 +41,18 @@ interface Results extends Record<CardAsk, Schema.CardView> {
   "config-list": Schema.SettingList;
   "config-set": Schema.SettingList;
   diff: Schema.Output;
+  digest: Schema.Digest;
   disc: Schema.Disc;
   list: Schema.CardList;
   log: Schema.LogPage;
   missions: Schema.MissionList;
   moves: Schema.MoveList;
+  output: Schema.Output;
   preview: Schema.Preview;
+  review: Schema.ReviewView;
+  spending: Schema.Spending;
   suggest: Schema.Suggestions;
+  tests: Schema.TestList;
   timeline: Schema.Timeline;
 }
 

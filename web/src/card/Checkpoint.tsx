@@ -1,13 +1,14 @@
 import type { WaitingView } from "../../generated/schema";
 import { refTo } from "../api/asks";
 import type { Card } from "../api/card";
+import { sendWithComments } from "../review/draft";
+import { WaitingMessage } from "../review/Output";
 import { command } from "../state/command";
 import { clearIfStill, kept } from "../state/kept";
 import { inPast } from "../state/route";
 import { toneOf, wantOf } from "../text/format";
 import { Markdown } from "../text/Markdown";
 import { taskText } from "../text/markdown-tree";
-import { withControls } from "../text/wording";
 import { Button, DraftArea, Submit, submitOnModEnter } from "../ui/controls";
 import { CardLink } from "../ui/parts";
 import { Answers, stepOf, takes } from "./Answers";
@@ -17,11 +18,11 @@ function Question({ waiting }: { waiting: WaitingView }) {
   const draft = kept(`answer.${waiting.card}.${waiting.number}`, "");
   const { options = [], default_answer: usual } = waiting;
   const choices = usual && !options.includes(usual) ? [...options, usual] : options;
-  const send = async (answer: string) => {
+  const send = async (text: string) => {
     if (!(await saveEdit(waiting.card))) return;
     const scope = { checkpoint: waiting.number };
-    if (await command("answer", { ...refTo(waiting.card), answer }, scope))
-      clearIfStill(draft, answer);
+    const reply = (answer: string) => command("answer", { ...refTo(waiting.card), answer }, scope);
+    if (await sendWithComments(waiting.card, text, reply)) clearIfStill(draft, text);
   };
   const submit = (event: Event) => {
     event.preventDefault();
@@ -51,11 +52,6 @@ function Question({ waiting }: { waiting: WaitingView }) {
   );
 }
 
-/** An agent's own words stay as they are. */
-function messageOf({ subject, message = "" }: WaitingView): string {
-  return subject === "question" || subject === "task" ? message : withControls(message);
-}
-
 /** Something that waits for a person: on this card, or on one of its subcards. */
 export function Checkpoint({ card, waiting }: { card: Card; waiting: WaitingView }) {
   const isOwn = waiting.card === card.id;
@@ -73,7 +69,7 @@ export function Checkpoint({ card, waiting }: { card: Card; waiting: WaitingView
         </h3>
         {!isOwn && <CardLink id={waiting.card} />}
       </div>
-      <Markdown text={stepText ?? messageOf(waiting)} />
+      {stepText ? <Markdown text={stepText} /> : <WaitingMessage waiting={waiting} />}
       {takes(waiting, "answer") && <Question waiting={waiting} />}
       <Answers card={card} waiting={waiting} offersDiff />
     </section>

@@ -17,7 +17,7 @@ import {
 import type { AnswerView, Verb, WaitingView } from "../../generated/schema";
 import { refTo } from "../api/asks";
 import type { Card } from "../api/card";
-import { commentsOf, forgetReview, fullNote } from "../review/draft";
+import { commentsOf, sendWithComments } from "../review/draft";
 import { RejectDialog } from "../review/RejectDialog";
 import { RequestChanges } from "../review/RequestChanges";
 import { command } from "../state/command";
@@ -60,8 +60,9 @@ function confirmed(offer: Offer, action: string, run: () => unknown): void {
 
 async function retry(offer: Offer): Promise<void> {
   const { id } = offer.card;
-  const hint = hasComments(offer) ? fullNote(id) : "";
-  if ((await command("retry", { ...refTo(id), hint }, scopeOf(offer))) && hint) forgetReview(id);
+  await sendWithComments(id, "", (hint) =>
+    command("retry", { ...refTo(id), hint }, scopeOf(offer)),
+  );
 }
 
 async function revert({ card }: Offer): Promise<void> {

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 
 import { refTo } from "../api/asks";
-import type { Card } from "../api/card";
+import { type Card, ownCheckpoint } from "../api/card";
 import { command } from "../state/command";
 import { closeDialog } from "../state/dialog";
 import { kept } from "../state/kept";
@@ -13,8 +13,8 @@ export function RejectDialog({ card }: { card: Card }) {
   const why = kept(`reject.${card.id}`, "");
   const [undoes, setUndoes] = useState(true);
   const reject = async () => {
-    if (!(await command("reject", { ...refTo(card.id), why: why.value, keep_branch: !undoes })))
-      return;
+    const fields = { ...refTo(card.id), why: why.value, keep_branch: !undoes };
+    if (!(await command("reject", fields, { checkpoint: ownCheckpoint(card)?.number }))) return;
     why.clear();
     forgetReview(card.id);
     closeDialog();

@@ -1,7 +1,7 @@
 import { Trash2 } from "lucide-preact";
 
 import { refTo } from "../api/asks";
-import { awaitsReview, type Card } from "../api/card";
+import { awaitsReview, type Card, ownCheckpoint } from "../api/card";
 import { command } from "../state/command";
 import { closeDialog } from "../state/dialog";
 import { DraftArea, IconButton, Submit } from "../ui/controls";
@@ -28,7 +28,8 @@ export function RequestChanges({ card }: { card: Card }) {
   const send = async () => {
     const choices = isOfWork ? choicesOf(card) : [];
     const note = fullNote(card.id) || (fixes.length > 0 ? "Fix the findings." : "");
-    if (!(await command("changes", { ...refTo(card.id), note, choices }))) return;
+    const scope = { checkpoint: ownCheckpoint(card)?.number };
+    if (!(await command("changes", { ...refTo(card.id), note, choices }, scope))) return;
     forgetReview(card.id);
     closeDialog();
   };

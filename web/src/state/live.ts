@@ -15,7 +15,13 @@ export type Cards = ReadonlyMap<number, Card>;
 /** A hidden card is here once it has changed, so that its open sheet follows it. */
 export const liveCards = signal<Cards | null>(null);
 export const lastSeq = signal(0);
-export const catalog = signal<Catalog>({ projects: [], types: [], accounts: [], efforts: [] });
+export const catalog = signal<Catalog>({
+  projects: [],
+  types: [],
+  accounts: [],
+  efforts: [],
+  runners: [],
+});
 /** Why the page is not up to date. */
 export const outage = signal<Problem | null>(null);
 /** The latest lines of each card's agents, each with the last event before it came. */
