@@ -70,7 +70,7 @@ suite("the morning view and the Mission tab", () => {
     await see("Work to review", item(planned));
     await region("Ready to land").getByRole("button", { name: "Land" }).click();
     assert.equal(grid.read(`shop/card${onBranch}.py`), "");
-    await button("Merge it").click();
+    await button("Merge").click();
     await eventually(() => grid.read(`shop/card${onBranch}.py`) !== "");
 
     await page.reload();

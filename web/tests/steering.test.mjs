@@ -61,6 +61,20 @@ suite("steering from the page", () => {
     await button("Resume it").waitFor();
   });
 
+  scenario("starts a mission on the runner that is picked", async () => {
+    grid.ctl("config", "set", "runners.box.kind", "container");
+    await visit();
+    await button("New mission").click();
+    await field("Goal").fill("Fix a typo in the footer");
+    await page.getByText("Overrides").click();
+    await pick("Runner", "box");
+    await see("Simple route");
+    await button("Start mission").click();
+
+    await see("the runner box has no image");
+    assert.equal(titled("Fix a typo in the footer")[0].overrides.runner, "box");
+  });
+
   scenario("stops a mission while its tests run, and resumes it in another mode", async () => {
     const wait = `test ! -e slow || test -e '${grid.home}/go-on' || sleep 600`;
     grid.ctl("config", "set", "test_command", wait);

@@ -4,6 +4,7 @@
 
 #include "effects/cards/card_file.hpp"
 #include "effects/cards/drift.hpp"
+#include "effects/cards/remarks.hpp"
 #include "events/support/text.hpp"
 #include "tests/fuzz/target.hpp"
 
@@ -61,6 +62,13 @@ void add_a_section(std::string_view body, std::string_view text) {
   expect_same(headings_of(replaced), headings_of(longer), "fenced text cannot get out");
 }
 
+void read_remarks(std::string_view note, std::string_view body) {
+  for (const Thread& remark : read_note(note).remarks)
+    expect(!remark.key.empty() && !remark.file.empty(), "a remark has a key and a file", note);
+  for (const auto& [key, reply] : replies_in(body))
+    expect(body.find(key) != body.npos, "a reply's key is in the body", key);
+}
+
 }  // namespace
 
 void try_input(std::string_view input) {
@@ -69,6 +77,7 @@ void try_input(std::string_view input) {
   tick_one(texts[0]);
   add_a_task(texts[0]);
   add_a_section(texts[0], texts[1]);
+  read_remarks(texts[1], texts[0]);
 }
 
 }  // namespace grid::fuzz

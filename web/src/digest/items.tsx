@@ -1,23 +1,20 @@
 // The cards of a digest.
 
-import { GitMerge } from "lucide-preact";
 import type { FunctionComponent } from "preact";
 import { useState } from "preact/hooks";
 
 import type { CardView } from "../../generated/schema";
 import { refTo } from "../api/asks";
+import { Actions } from "../card/Actions";
 import { Checkpoint } from "../card/Checkpoint";
 import { Evidence, Headline } from "../review/Evidence";
 import { Findings, SeverityChip } from "../review/Findings";
 import { Fold } from "../review/Output";
-import { command } from "../state/command";
-import { closeDialog, openDialog } from "../state/dialog";
 import { useQuery } from "../state/query";
 import { cardLink, linkToWhatWaits } from "../state/route";
 import { capital, costOf, label, placeOf } from "../text/format";
 import { Markdown } from "../text/Markdown";
-import { Button, Submit } from "../ui/controls";
-import { Modal } from "../ui/Modal";
+import { Button } from "../ui/controls";
 import { Pending, Section } from "../ui/parts";
 
 interface ItemProps {
@@ -70,28 +67,6 @@ export function WaitingItem({ card }: ItemProps) {
   );
 }
 
-function LandDialog({ card }: ItemProps) {
-  const land = async () => {
-    if (await command("land", refTo(card.id))) closeDialog();
-  };
-  const actions = (
-    <>
-      <Button autofocus onClick={closeDialog}>
-        Cancel
-      </Button>
-      <Submit>Merge it</Submit>
-    </>
-  );
-  return (
-    <Modal title={`Land #${card.id}?`} actions={actions} onSubmit={land}>
-      <p>
-        This merges <code>{card.branch}</code> into the base of {card.project}, if the tests pass on
-        the result.
-      </p>
-    </Modal>
-  );
-}
-
 /** A grave finding is never left out of a digest. */
 function Unfixed({ card }: ItemProps) {
   return (
@@ -112,11 +87,7 @@ export function ToLandItem({ card }: ItemProps) {
       <Title card={card} href={cardLink(card.id, "review")} />
       {card.verification && <Headline found={card.verification} />}
       <Unfixed card={card} />
-      <div class="row">
-        <Button icon={GitMerge} onClick={() => openDialog(<LandDialog card={card} />)}>
-          Land
-        </Button>
-      </div>
+      <Actions card={card} />
     </>
   );
 }

@@ -3,14 +3,12 @@
 import type { AttemptView } from "../../generated/schema";
 import { type Card, ownCheckpoint } from "../api/card";
 import { command } from "../state/command";
-import { closeDialog, openDialog } from "../state/dialog";
 import { cardLink, inPast } from "../state/route";
 import { capital, costOf, wantOf } from "../text/format";
 import { Markdown } from "../text/Markdown";
-import { Button, Submit } from "../ui/controls";
-import { Modal } from "../ui/Modal";
+import { askFirst } from "../ui/Confirm";
+import { Button } from "../ui/controls";
 import { Pending, Section } from "../ui/parts";
-import { commentsOf } from "./draft";
 import { Headline } from "./Evidence";
 import { TotalStat } from "./FileList";
 import { Files } from "./FileView";
@@ -20,28 +18,14 @@ import { useDiff } from "./useDiff";
 /** With more, each one's changes start folded. */
 const mostFilesUnfolded = 3;
 
-function ChooseDialog({ card, attempt }: { card: Card; attempt: number }) {
-  const choose = async () => {
-    if (await command("choose", { attempt: String(attempt) })) closeDialog();
-  };
-  const actions = (
-    <>
-      <Button autofocus onClick={closeDialog}>
-        Cancel
-      </Button>
-      <Submit>Take its work</Submit>
-    </>
-  );
-  return (
-    <Modal title={`Choose attempt #${attempt}?`} actions={actions} onSubmit={choose}>
-      <p>
-        {card.chosen_attempt
-          ? `Its work replaces that of #${card.chosen_attempt}, and all that has been changed since.`
-          : "Any attempt that is still at work is stopped."}{" "}
-        <strong>{card.title}</strong> is then checked again, and goes on from there.
-      </p>
-      {commentsOf(card.id).length > 0 && <p>Your unsent comments stay.</p>}
-    </Modal>
+function choose(card: Card, attempt: number): void {
+  const effect = card.chosen_attempt
+    ? `Its work replaces that of #${card.chosen_attempt}, and all that has been changed since.`
+    : "Any attempt that is still at work is stopped.";
+  const says = <p>{effect} The card is then checked again, and goes on from there.</p>;
+  askFirst(
+    { title: `Choose attempt #${attempt}?`, says, action: "Take its work", isRisky: true },
+    () => command("choose", { attempt: String(attempt) }),
   );
 }
 
@@ -74,9 +58,7 @@ function Attempt({ card, attempt }: { card: Card; attempt: AttemptView }) {
         <StateChip card={card} attempt={attempt.card} />
         <span class="muted small grow">{facts.filter(Boolean).join(" · ")}</span>
         {attempt.may_choose && !inPast.value && (
-          <Button onClick={() => openDialog(<ChooseDialog card={card} attempt={id} />)}>
-            Choose #{id}
-          </Button>
+          <Button onClick={() => choose(card, id)}>Choose #{id}</Button>
         )}
       </div>
       <div class="stack">

@@ -15,7 +15,7 @@ import { remarksAt, Reviewed } from "./Remarks";
 /** A file with more lines starts folded. */
 const mostUnfolded = 1000;
 /** The lines that are drawn at once. Later files are drawn as the reader nears them. */
-const drawnAtOnce = 150;
+const drawnAtOnce = 100;
 const lineHeight = 20;
 const headHeight = 33;
 

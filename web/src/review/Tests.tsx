@@ -85,7 +85,7 @@ function Group({ standing, tests, isSearched }: GroupProps) {
           ))}
         </ul>
         {tests.length > shown && (
-          <Button tone="quiet" onClick={() => setShown(shown + nextPage)}>
+          <Button tone="quiet" repeats onClick={() => setShown(shown + nextPage)}>
             Show {Math.min(nextPage, tests.length - shown)} more
           </Button>
         )}
