@@ -7,6 +7,7 @@
 #include "effects/git/own_state.hpp"
 #include "effects/git/retiring.hpp"
 #include "effects/git/users_checkout.hpp"
+#include "effects/runs/agent_run.hpp"
 #include "effects/runs/takeover.hpp"
 #include "effects/steps/check/unwanted.hpp"
 #include "effects/steps/publishing.hpp"
@@ -74,8 +75,7 @@ Result<EndOperation> commit_task(const EffectContext& run, std::uint32_t task) {
   const std::vector<std::string> titles = markdown::task_titles(body_of(text));
   const std::string subject =
       task <= titles.size() ? shorten(one_line(titles.at(task - 1)), 72) : run.card().title;
-  const fs::path job = run.workspace().run_folder(run.card().run->intent.run);
-  GRID_TRY(run.workspace().job_at(job, run.token())->bring_work_home());
+  GRID_TRY(job_of_run(run)->bring_work_home());
   const git::Worktree tree = run.worktree();
   return run.writing([&]() -> Result<EndOperation> {
     const std::string tip = GRID_TRY(git::save_work(run.repo(), tree, subject));

@@ -136,6 +136,8 @@ void fire_triggers(Decision& decision, const Event& event) {
   if (card.is_idea || card.is_definition()) return;
   // A mission that is put on the board has fired them when it was filed.
   if (card.mission && event.is<CardPromoted>()) return;
+  // One that is opened again only to land has fired them when it was done.
+  if (card.progress.was_done && event.is<CardMoved>()) return;
   const std::vector<CardId> definitions = decision.project(card.project)->triggers;
   if (definitions.empty()) return;
   const Card& cause = *decision.card(cause_of(decision, event));

@@ -7,6 +7,7 @@
 #include "rules/policy/checkpoints.hpp"
 #include "rules/policy/gates.hpp"
 #include "rules/policy/takeover.hpp"
+#include "rules/stages/attempts.hpp"
 #include "rules/stages/budget.hpp"
 
 namespace grid::rules {
@@ -37,6 +38,15 @@ std::string promise_of_delivery(const Card& card) {
   const bool deploys = settings.deploy_command && reaches_base(settings.delivery);
   return fmt::format("The work is then {} {}{}.", way_of_delivery(settings.delivery),
                      settings.base_ref, deploys ? ", and deployed" : "");
+}
+
+std::string effect_of_choice(const Card& card, CardId attempt) {
+  const char* loss = card.progress.contest.chosen
+                         ? ", in place of its present one and all that has been changed since"
+                         : "";
+  const std::string promise = promise_of_delivery(card);
+  return fmt::format("The card takes the work of attempt {}{}, and is checked again.{}{}", attempt,
+                     loss, promise.empty() ? "" : " It may need no further approval. ", promise);
 }
 
 /// Empty unless approving sets a safeguard aside.
@@ -99,6 +109,10 @@ std::vector<AnswerView> answers_to(const World& world, const Card& waiting) {
   if (takes_changes(waiting) && !waiting.is_being_delivered()) add(Verb::request_changes);
   if (subject == Subject::work && require_work_to_recheck(waiting)) add(Verb::recheck);
   if (subject == Subject::work && waiting.parent == 0) add(Verb::back_to_inbox);
+  if (const Contest& contest = waiting.progress.contest; contest.compared && !contest.chosen) {
+    for (const CardId attempt : passed_attempts(world, waiting))
+      answers.insert(answers.end() - 1, AnswerView{.verb = Verb::choose, .attempt = attempt});
+  }
   if (const auto raise = way_to_raise(world, waiting))
     answers.insert(subject == Subject::spending ? answers.begin() + 1 : answers.begin(), *raise);
   for (AnswerView& answer : answers) answer = describe_answer(world, waiting, answer);
@@ -113,8 +127,11 @@ AnswerView describe_answer(const World& world, const Card& card, AnswerView answ
       answer.effect = effect_of_move(world, card, Stage::inbox);
       break;
     case Verb::choose:
-      answer.effect = fmt::format(
-          "The card then has the work of attempt {} in place of its present one.", answer.attempt);
+      answer.effect = effect_of_choice(card, answer.attempt);
+      break;
+    case Verb::retry:
+      if (card.stage == Stage::deliver && !card.progress.delivered && card.parent == 0)
+        answer.effect = promise_of_delivery(card);
       break;
     case Verb::land:
       answer.effect =

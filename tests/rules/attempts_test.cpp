@@ -1,6 +1,7 @@
 // Competing attempts.
 
 #include "rules/policy/checkpoints.hpp"
+#include "rules/queries/answers.hpp"
 #include "tests/rules/campaign.hpp"
 
 namespace grid::test {
@@ -75,6 +76,8 @@ BOOST_AUTO_TEST_CASE(a_contradiction_that_the_reviewer_does_not_settle_waits_for
   play_on();
 
   BOOST_TEST(has(card().checkpoint.value().message.text, "gridctl card choose"));
+  const auto is_a_choice = [](const AnswerView& answer) { return answer.verb == Verb::choose; };
+  BOOST_TEST(std::ranges::count_if(rules::answers_to(world, card()), is_a_choice) == 2);
   when(ChooseAttempt{3});
   play_on();
   BOOST_TEST((card().resolution == Resolution::done));

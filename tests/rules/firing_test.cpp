@@ -155,6 +155,19 @@ BOOST_AUTO_TEST_CASE(triggers_watch_stages_and_notifications_of_their_own_projec
   BOOST_TEST(world.card(elsewhere)->firings.count == 0U);
 }
 
+BOOST_AUTO_TEST_CASE(a_later_landing_fires_nothing_again) {
+  const CardId on_complete =
+      file({.type = "agent", .schedule = {.trigger_notif = Notification::complete}});
+  given_mission({.delivery = Delivery::branch});
+  play_on();
+
+  when(Land{});
+  play_on();
+
+  BOOST_TEST(card().progress.landed.has_value());
+  BOOST_TEST(world.card(on_complete)->firings.count == 1U);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace grid::test

@@ -107,6 +107,18 @@ suite("drafts and requests", () => {
     assert.match(grid.card(ref).waiting.message, /Which colour/);
   });
 
+  scenario("sends what is typed along with the option that is picked", async () => {
+    const question = "{class: architectural, question: Which unit, options: [Cents, Dollars]}";
+    grid.script("planner", `block 'ask: ${question}'`, "plan");
+    const ref = grid.file("Round prices", "--stage=prepare");
+    await visit(`card/${ref}`);
+    await field("Your answer").fill("but round them down");
+    await button("Cents").click();
+
+    await region("Plan to approve").waitFor();
+    assert.match(grid.ctl("log", ref, "--json"), /Cents\\n\\nbut round them down/);
+  });
+
   scenario("files one card though the reply was lost, also from another tab", async () => {
     await page.route("**/api/new-card*", async (route) => {
       await route.fetch();

@@ -67,7 +67,7 @@ suite("steering from the page", () => {
     await button("New mission").click();
     await field("Goal").fill("Fix a typo in the footer");
     await page.getByText("Overrides").click();
-    await pick("Runner", "box");
+    await choose("Runner", "box");
     await see("Simple route");
     await button("Start mission").click();
 
@@ -206,6 +206,13 @@ suite("steering from the page", () => {
     await field("Cron expression").fill("0 0 1 7 *");
     await agree("Save");
     await see("Cron 0 0 1 7 *", region("Details"));
+
+    await button("Change the schedule").click();
+    grid.ctl("card", "edit", ref, "--trigger-stage=deliver");
+    await field("Cron expression").fill("0 0 2 7 *");
+    await agree("Save");
+    await see("Cron 0 0 2 7 *, and when a card enters Deliver", region("Details"));
+    grid.ctl("card", "edit", ref, "--trigger=none");
 
     await button("Fire now").dblclick();
     await see("Fired as");

@@ -50,6 +50,19 @@ export function changesOf(schedule: Schedule): ScheduleChanges {
   };
 }
 
+const parts = [
+  ["cadence", "cadence_at", "cadence_cron"],
+  ["trigger", "trigger_stage", "trigger_notif"],
+  ["on_overlap"],
+] as const;
+
+/** Only the parts that were edited, so that what another has changed meanwhile stays. */
+export function changesSince(base: Schedule, edited: Schedule): Partial<ScheduleChanges> {
+  const [before, after] = [changesOf(base), changesOf(edited)];
+  const changed = parts.filter((keys) => keys.some((key) => before[key] !== after[key]));
+  return Object.fromEntries(changed.flat().map((key) => [key, after[key]]));
+}
+
 function describeCadence({ cadence, cadence_at, cadence_cron }: Schedule): string {
   if (cadence === "none") return "";
   if (cadence === "cron") return `Cron ${cadence_cron ?? ""}`;

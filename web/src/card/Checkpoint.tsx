@@ -18,15 +18,17 @@ function Question({ waiting }: { waiting: WaitingView }) {
   const draft = kept(`answer.${waiting.card}.${waiting.number}`, "");
   const { options = [], default_answer: usual } = waiting;
   const choices = usual && !options.includes(usual) ? [...options, usual] : options;
-  const send = async (text: string) => {
+  const send = async (option = "") => {
+    const typed = draft.value;
+    const text = [option, typed].filter((part) => part.trim()).join("\n\n");
     if (!(await saveEdit(waiting.card))) return;
     const scope = { checkpoint: waiting.number };
     const reply = (answer: string) => command("answer", { ...refTo(waiting.card), answer }, scope);
-    if (await sendWithComments(waiting.card, text, reply)) clearIfStill(draft, text);
+    if (await sendWithComments(waiting.card, text, reply)) clearIfStill(draft, typed);
   };
   const submit = (event: Event) => {
     event.preventDefault();
-    void send(draft.value);
+    void send();
   };
   return (
     <form onSubmit={submit} onKeyDown={submitOnModEnter}>

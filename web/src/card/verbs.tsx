@@ -92,7 +92,8 @@ function controlsFor(offer: Offer): Record<ButtonVerb, Control> {
     retry: {
       label: hasComments(offer) ? "Retry with the comments" : "Retry",
       icon: RotateCw,
-      take: () => retry(offer),
+      take: () =>
+        answer.effect ? confirmed(offer, "Yes, retry", () => retry(offer)) : retry(offer),
     },
     recheck: { label: "Recheck", icon: ListChecks, take: () => command("recheck", ref, scope) },
     tick: {

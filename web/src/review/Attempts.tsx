@@ -19,13 +19,20 @@ import { useDiff } from "./useDiff";
 const mostFilesUnfolded = 3;
 
 function choose(card: Card, attempt: number): void {
-  const effect = card.chosen_attempt
-    ? `Its work replaces that of #${card.chosen_attempt}, and all that has been changed since.`
-    : "Any attempt that is still at work is stopped.";
-  const says = <p>{effect} The card is then checked again, and goes on from there.</p>;
+  const waiting = ownCheckpoint(card);
+  const offered = waiting?.answers?.find((one) => one.verb === "choose" && one.attempt === attempt);
+  const effect =
+    offered?.effect ??
+    "The card takes its work, and any other work on the card is stopped and dropped. " +
+      "It is checked again, and may then be delivered with no further approval.";
   askFirst(
-    { title: `Choose attempt #${attempt}?`, says, action: "Take its work", isRisky: true },
-    () => command("choose", { attempt: String(attempt) }),
+    {
+      title: `Choose attempt #${attempt}?`,
+      says: <p>{effect}</p>,
+      action: "Take its work",
+      isRisky: true,
+    },
+    () => command("choose", { attempt: String(attempt) }, { checkpoint: waiting?.number }),
   );
 }
 

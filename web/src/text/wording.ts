@@ -13,6 +13,7 @@ const controls: [RegExp, (match: string[]) => string][] = [
   [/^card edit \d+$/, () => "Edit"],
   [/^approve \d+ --finding \d+=drop$/, () => "Drop"],
   [/^request-changes \d+ /, () => "Request changes"],
+  [/^card choose ATTEMPT$/, () => "Choose attempt"],
   [/^card diff \d+$/, () => "See the changes"],
   [/^card fire \d+$/, () => "Fire now"],
   [/^card start \d+$/, () => "Queue"],
