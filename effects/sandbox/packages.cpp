@@ -145,4 +145,14 @@ Result<> copy_npm_settings(const Bounds& bounds, const Environment& variables) {
   return replace_file(npm_settings_copy(bounds), text);
 }
 
+Result<std::vector<Mount>> package_settings(const Bounds& bounds, const Environment& variables) {
+  GRID_TRY(make_folder(bounds.own_home));
+  GRID_TRY(copy_npm_settings(bounds, variables));
+  std::vector<Mount> files{{npm_settings(variables)}};
+  if (!npm_login(variables).empty()) files.front().source = npm_settings_copy(bounds);
+  for (const Place& place : settings) files.push_back({path_of(place, variables)});
+  std::erase_if(files, [](const Mount& file) { return !is_there(file.path); });
+  return files;
+}
+
 }  // namespace grid::sandbox

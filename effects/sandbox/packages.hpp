@@ -13,4 +13,7 @@ fs::path npm_login(const Environment& variables);
 /// Writes what shows in its place.
 Result<> copy_npm_settings(const Bounds& bounds, const Environment& variables);
 
+/// Their settings alone, for a runner.
+Result<std::vector<Mount>> package_settings(const Bounds& bounds, const Environment& variables);
+
 }  // namespace grid::sandbox

@@ -38,6 +38,9 @@ struct TreeState {
   files @6 :List(Text);    # Those that a plain checkout of `head` would not give.
   keptOut @7 :List(Text);  # Those of them that are no part of the work.
   isSetUp @8 :Bool;
+  staged @9 :List(Text);    # Those of `files` that the index has as they are, as after a merge.
+  conflicts @10 :Text;      # For `git update-index -z --index-info`.
+  filtered @11 :List(Text);  # Those that differ from their blobs only by a filter.
 }
 
 struct Cargo {

@@ -12,6 +12,7 @@
 #include "effects/steps/try_out.hpp"
 #include "events/refusals.hpp"
 #include "events/support/text.hpp"
+#include "rules/policy/options.hpp"
 #include "rules/proof/reports.hpp"
 #include "rules/proof/runnable.hpp"
 #include "server/handlers.hpp"
@@ -26,8 +27,9 @@ Tried describe_try(const TrialResult& result, const Settings& settings) {
     return {Health::failed,
             fmt::format("The tests cannot run: {}. No agent is started until they can.", lack),
             tail,
-            {"Install what is missing and run `gridctl init` again, or give it other commands with "
-             "--test and --setup."}};
+            {fmt::format("Install what is missing{} and run `gridctl init` again, or give it other "
+                         "commands with --test and --setup.",
+                         rules::names_a_runner(settings) ? " in the runner's image" : "")}};
   }
   if (!settings.test_command) return {Health::ok, "Set-up works."};
   const std::size_t passed = rules::tests_in(result.report, &rules::Test::passed).size();

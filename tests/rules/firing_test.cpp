@@ -159,7 +159,14 @@ BOOST_AUTO_TEST_CASE(a_later_landing_fires_nothing_again) {
   const CardId on_complete =
       file({.type = "agent", .schedule = {.trigger_notif = Notification::complete}});
   given_mission({.delivery = Delivery::branch});
-  play_on();
+  play_until_step(StepKind::deliver);
+  EndStep left = success_of(card().step->intent, card().tree->tip);
+  left.delivered->delivery = Delivery::branch;
+  when(left, rules::engine());
+  play_until_step(StepKind::clean_up);
+  when(EndStep{.step = card().step->intent.step,
+               .removed = WorktreeRemoved{card().tree->tip, /*branch_kept=*/true}},
+       rules::engine());
 
   when(Land{});
   play_on();

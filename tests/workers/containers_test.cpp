@@ -78,8 +78,11 @@ BOOST_AUTO_TEST_CASE(files_of_every_shape_come_home_and_what_set_up_made_does_no
 
 BOOST_AUTO_TEST_CASE(a_worker_has_no_secret_no_privilege_and_no_other_card) {
   environment["GH_TOKEN"] = "FORGES_TOKEN";
+  write_file(home() / ".npmrc",
+             "registry=https://OUR_REGISTRY/\n//registry.npmjs.org/:_authToken=PUBLISHES\n");
+  environment["GOPROXY"] = "https://OUR_GO_PROXY";
   environment["MY_TOOL_HOME"] = "/opt/HERE_ALONE";
-  start_far(runner(), {{"executor", R"sh({ env; id -u; grep CapEff /proc/self/status
+  start_far(runner(), {{"executor", R"sh({ env; id -u; cat ~/.npmrc; grep CapEff /proc/self/status
       ls -A ~ "$GRID_HOME/default"; gridctl card show 1; gridctl card list; gridctl log
       gridctl config list; gridctl approve 2; echo "$LOGIN" | tr A-Z a-z; } >seen.txt 2>&1
       sed -i /^LOGIN=/d seen.txt; touch ~/planted /tmp/planted; hold; review)sh"}},
@@ -96,9 +99,11 @@ BOOST_AUTO_TEST_CASE(a_worker_has_no_secret_no_privilege_and_no_other_card) {
   wait_done("2");
 
   const std::string seen = git({"show", "trunk:seen.txt"});
-  for (const char* hidden : {"FORGES_TOKEN", "HERE_ALONE", "ANOTHER_CARDS", "config.json", "keys"})
+  for (const char* hidden :
+       {"FORGES_TOKEN", "PUBLISHES", "HERE_ALONE", "ANOTHER_CARDS", "config.json", "keys"})
     BOOST_TEST(!has(seen, hidden), hidden << " is in " << seen);
-  for (const char* shown : {"agents_login", "\n1000\n", "0000000000000000", "only your own card"})
+  for (const char* shown : {"agents_login", "OUR_REGISTRY", "OUR_GO_PROXY", "\n1000\n",
+                            "0000000000000000", "only your own card"})
     BOOST_TEST(has(seen, shown), shown << " is not in " << seen);
 }
 
@@ -157,6 +162,21 @@ BOOST_AUTO_TEST_CASE(hooks_run_where_set_up_did_and_what_they_change_is_committe
 
   BOOST_TEST(git({"show", "trunk:a.txt", "trunk:b.txt"}) == "tidy\ntidy");
   BOOST_TEST(has(git({"log", "-1", "trunk"}), "Seen: there"));
+}
+
+BOOST_AUTO_TEST_CASE(a_conflict_looks_there_as_it_does_here) {
+  start_far(runner(), {{"executor", R"sh(if git rev-parse -q --verify MERGE_HEAD >&2; then
+        git status --short >/tmp/status; cp /tmp/status .; git checkout --theirs README.md >&2
+      else echo ours >README.md; hold; fi; review)sh"}});
+  const std::string id = launch({"--skip-scout"});
+  await_holding(id);
+  commit({{"README.md", "theirs\n"}, {"NEWS", "news\n"}});
+  let_go(id);
+
+  wait_done(id);
+
+  BOOST_TEST(git({"show", "trunk:README.md"}) == "theirs");
+  BOOST_TEST(git({"show", "trunk:status"}) == "A  NEWS\nUU README.md");
 }
 
 BOOST_AUTO_TEST_CASE(the_dev_server_runs_there_and_screenshots_of_it_come_home) {

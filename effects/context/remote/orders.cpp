@@ -8,6 +8,8 @@
 #include "effects/platform/paths.hpp"
 #include "effects/process/handover.hpp"
 #include "effects/runners/remote/courier/courier.hpp"
+#include "effects/sandbox/network/registries.hpp"
+#include "effects/sandbox/packages.hpp"
 #include "events/schema/transport.codec.hpp"
 #include "events/support/digest.hpp"
 #include "events/support/text.hpp"
@@ -19,6 +21,11 @@ std::vector<std::string> entries_of(const Environment& variables) {
   std::vector<std::string> entries;
   for (const auto& [name, value] : variables) entries.push_back(name + "=" + value);
   return entries;
+}
+
+bool holds_anywhere(const std::string& variable) {
+  return variable.starts_with("GRID_") || network::names_a_registry(variable) ||
+         contains(std::array{"CI", "GOPRIVATE", "GONOPROXY", "GONOSUMDB"}, variable);
 }
 
 /// Agents are told of Grid's programs by their whole paths.
@@ -64,11 +71,26 @@ Environment for_a_worker(const EffectContext& context, const WorkerSpec& worker,
   std::erase_if(variables, [&](const auto& variable) {
     const auto& [name, value] = variable;
     const bool is_the_shells = shell.contains(name) && shell.at(name) == value;
-    return is_the_shells && !name.starts_with("GRID_") && name != "CI" && !contains(pass, name);
+    return is_the_shells && !holds_anywhere(name) && !contains(pass, name);
   });
   variables["PATH"] = worker.programs;
   variables["HOME"] = workers_home(context);
   return variables;
+}
+
+std::vector<Cargo> cargo_for(const std::vector<sandbox::Mount>& mounts, const WorkerSpec& worker) {
+  std::vector<Cargo> cargo;
+  for (const sandbox::Mount& mount : mounts) {
+    const auto holds_it = [&](const std::string& volume) {
+      return mount.path != volume && is_within(mount.path, volume);
+    };
+    const bool is_grids = !mount.source.empty();
+    if (!is_grids && std::none_of(worker.volumes.begin(), worker.volumes.end(), holds_it)) continue;
+    cargo.push_back({.source = real_path(is_grids ? mount.source : mount.path),
+                     .path = mount.path,
+                     .returns = is_grids && mount.use == sandbox::Use::write});
+  }
+  return cargo;
 }
 
 Result<TripLeg> leg_for(const EffectContext& context, const WorkerSpec& worker, RemoteKind kind,
@@ -90,6 +112,9 @@ Result<TripLeg> leg_for(const EffectContext& context, const WorkerSpec& worker, 
     order.argv.push_back(with_workers_programs(argument, worker));
   if (!git::git_folder_of(program.folder).empty())
     order.tree = GRID_TRY(tree_to_send(context, program.folder));
+  // Without them, a private package's name would be looked up in the public registry.
+  const sandbox::Bounds own{.own_home = context.workspace().homes_of(context.card().id) / "far"};
+  order.cargo = cargo_for(GRID_TRY(sandbox::package_settings(own, context.environment())), worker);
 
   const std::uint16_t port = some_port();
   network::Tunnel tunnel = GRID_TRY(network::tunnel_for(reach, program.environment, port));

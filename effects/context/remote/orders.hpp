@@ -3,7 +3,7 @@
 
 #include "effects/context/effect_context.hpp"
 #include "effects/runners/job.hpp"
-#include "effects/sandbox/network/network.hpp"
+#include "effects/sandbox/sandbox.hpp"
 #include "events/schema/transport.hpp"
 
 namespace grid {
@@ -13,7 +13,12 @@ namespace grid {
 Environment for_a_worker(const EffectContext& context, const WorkerSpec& worker,
                          Environment variables, const std::vector<std::string>& pass);
 
-/// `program` has such variables. Its folder goes along if it is a worktree.
+/// What the sandbox would show with those mounts. What lies outside the worker's volumes is for
+/// its image to have.
+std::vector<Cargo> cargo_for(const std::vector<sandbox::Mount>& mounts, const WorkerSpec& worker);
+
+/// `program` has such variables. The package settings go along, and its folder if that is a
+/// worktree.
 Result<TripLeg> leg_for(const EffectContext& context, const WorkerSpec& worker, RemoteKind kind,
                         const Program& program, const network::Reach& reach);
 

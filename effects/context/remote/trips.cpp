@@ -51,22 +51,6 @@ std::vector<std::string> agents_own_variables(const AgentAccount& account,
   return names;
 }
 
-/// What the sandbox would show it. Whatever lies elsewhere is for the image to have.
-std::vector<Cargo> cargo_for(const std::vector<sandbox::Mount>& mounts, const WorkerSpec& worker) {
-  std::vector<Cargo> cargo;
-  for (const sandbox::Mount& mount : mounts) {
-    const auto holds_it = [&](const std::string& volume) {
-      return mount.path != volume && is_within(mount.path, volume);
-    };
-    const bool is_grids = !mount.source.empty();
-    if (!is_grids && std::none_of(worker.volumes.begin(), worker.volumes.end(), holds_it)) continue;
-    cargo.push_back({.source = real_path(is_grids ? mount.source : mount.path),
-                     .path = mount.path,
-                     .returns = is_grids && mount.use == sandbox::Use::write});
-  }
-  return cargo;
-}
-
 Cargo cargo_at(const fs::path& path, bool returns = false) {
   return {real_path(path), real_path(path), returns};
 }
@@ -93,7 +77,7 @@ Result<JobSpec> agents_trip(const EffectContext& context, Role role, const Agent
   there.daemon = home.daemon();
   there.mark = home.mark();
   there.hidden.assign(places.hidden.begin(), places.hidden.end());
-  there.cargo = cargo_for(places.mounts, worker);
+  for (Cargo& cargo : cargo_for(places.mounts, worker)) there.cargo.push_back(std::move(cargo));
   if (!order.guidance.folder.empty()) there.cargo.push_back(cargo_at(order.guidance.folder));
   for (const std::string& file :
        circumstances_of(context.world(), context.card(), home.cards()).attachments)
@@ -114,7 +98,7 @@ Result<JobSpec> commands_trip(const EffectContext& context, Program program,
   Trip trip{worker, GRID_TRY(leg_for(context, worker, command.kind, program, reach))};
   if (command.kind == RemoteKind::tests) {
     RemoteOrder& there = trip.job.order;
-    there.cargo = {cargo_at(command.harness.folder, /*returns=*/true)};
+    there.cargo.push_back(cargo_at(command.harness.folder, /*returns=*/true));
     there.shims = real_path(command.harness.folder) / testing::layout::shims;
     there.junit_files = command.harness.junit_files;
   }
@@ -129,7 +113,7 @@ Result<Finished> run_hook_elsewhere(const EffectContext& context, Program progra
       for_a_worker(context, worker, program.environment, context.settings().pass_env);
   Trip trip{worker, GRID_TRY(leg_for(context, worker, RemoteKind::writer, program,
                                      GRID_TRY(projects_reach(context))))};
-  trip.job.order.cargo = {cargo_at(state, /*returns=*/true)};
+  trip.job.order.cargo.push_back(cargo_at(state, /*returns=*/true));
   // Such as husky's, which git ignores. They look for their neighbours.
   const fs::path hooks = fs::path(program.argv.at(3)).parent_path();
   if (hooks != program.folder && is_within(hooks, program.folder) && real_path(hooks) == hooks)

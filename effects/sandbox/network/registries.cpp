@@ -60,14 +60,8 @@ void add_manifest(Hosts& hosts, const fs::path& file) {
 }
 
 void add_variables(Hosts& hosts, const Environment& user) {
-  static const RE2 names(
-      R"((?i)(npm_config_|pnpm_config_|yarn_|bun_config_|corepack_).*(registry|registry_server))"
-      R"(|(pip|uv)_.*(index|index_url|find_links)|pipenv_pypi_mirror|poetry_repositories_.*_url)"
-      R"(|cargo_registries_.*_index|rustup_(dist_server|update_root)|goproxy|gosumdb)"
-      R"(|mvnw_repourl|conda_channel(s|_alias)|hex_mirror|pub_hosted_url)"
-      R"(|bundle_mirror__.*|(npm_config|nvm|uv)_.*mirror)");
   for (const auto& [name, value] : user) {
-    if (full_match(name, names)) add_urls(hosts, value);
+    if (names_a_registry(name)) add_urls(hosts, value);
   }
 }
 
@@ -148,6 +142,16 @@ std::vector<std::string> own_registries(const Environment& user, const fs::path&
   for (const fs::path& file : users_settings(user)) add_settings(hosts, file);
   if (!checkout.empty()) add_checkout(hosts, checkout);
   return {hosts.begin(), hosts.end()};
+}
+
+bool names_a_registry(std::string_view variable) {
+  static const RE2 names(
+      R"((?i)(npm_config_|pnpm_config_|yarn_|bun_config_|corepack_).*(registry|registry_server))"
+      R"(|(pip|uv)_.*(index|index_url|find_links)|pipenv_pypi_mirror|poetry_repositories_.*_url)"
+      R"(|cargo_registries_.*_index|rustup_(dist_server|update_root)|goproxy|gosumdb)"
+      R"(|mvnw_repourl|conda_channel(s|_alias)|hex_mirror|pub_hosted_url)"
+      R"(|bundle_mirror__.*|(npm_config|nvm|uv)_.*mirror)");
+  return full_match(variable, names);
 }
 
 }  // namespace grid::network

@@ -12,4 +12,7 @@ const std::vector<std::string>& common_registries();
 /// which no run may be able to write. That may be empty.
 std::vector<std::string> own_registries(const Environment& user, const fs::path& checkout);
 
+/// Whether it says where packages come from.
+bool names_a_registry(std::string_view variable);
+
 }  // namespace grid::network

@@ -107,7 +107,8 @@ class Courier {
   Result<> await_any_worker() {
     const Instant begun = std::chrono::steady_clock::now();
     std::string reason = "its worker is starting";
-    for (int made = 0; !post_.is_told_to_stop() && since(begun) < longest_wait_for_room;) {
+    int made = 0;
+    while (!post_.is_told_to_stop() && since(begun) < longest_wait_for_room) {
       Standing standing = GRID_TRY(host_->look());
       if (standing.is == Standing::Is::ready) return {};
       if (standing.is == Standing::Is::ended) host_->remove();
@@ -124,7 +125,8 @@ class Courier {
       post_.say_waiting(reason);
       post_.pause(pause_after(since(begun)));
     }
-    host_->remove();  // It would keep its place in the queue for nothing.
+    // A pod that has not come would keep its place in the queue for nothing.
+    if (made > 0 && runner().kind == RunnerKind::kubernetes) host_->remove();
     return failed("runner_refused", "it had no worker for a day: " + reason);
   }
 

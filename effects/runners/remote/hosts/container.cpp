@@ -29,15 +29,18 @@ class ContainerHost final : public Host {
     if (!made.ok() && !says_any_of(made, {"already in use"})) {
       return failed("runner_refused",
                     "no container of " + worker_.runner.image + " starts: " + complaint_in(made),
-                    "check that the image can be pulled, and has `sh` for this processor");
+                    "check the runner's image and options");
     }
     open_volumes();
     return Standing{Standing::Is::coming};
   }
 
   void remove() override {
-    for (const WorkerPart part : {WorkerPart::work, WorkerPart::checks})
-      std::ignore = call({"rm", "--force", "--volumes", container_for(part)});
+    for (const WorkerPart part : {WorkerPart::work, WorkerPart::checks}) {
+      Program remove = with_arguments(tool_, {"rm", "--force", "--volumes", container_for(part)});
+      remove.deadline = std::chrono::minutes(10);  // Cut short, it leaves the volumes for ever.
+      std::ignore = run_to_end(remove);
+    }
   }
 
   Program program_for(const Words& command) const override {

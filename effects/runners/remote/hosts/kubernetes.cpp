@@ -47,7 +47,9 @@ class KubernetesHost final : public Host {
     pod_ = text_in(member(pod, "metadata"), "name");
     Standing standing = standing_of(job, pod);
     if (pod.is_null() && standing.is == Standing::Is::coming) standing.reason = why_no_pod(uid);
-    return standing;
+    if (standing.reason.find("violates PodSecurity") == std::string::npos) return standing;
+    remove();
+    return failed("runner_refused", standing.reason, "change the runner's pod_template");
   }
 
   Result<Standing> create() override {

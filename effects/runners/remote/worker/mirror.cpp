@@ -165,8 +165,23 @@ Result<> Mirror::finish_checkout() const {
     if (fs::last_write_time(folder_ / path, missing) < earliest && !missing)
       fs::last_write_time(folder_ / path, earliest, missing);
   }
+  GRID_TRY(finish_jobs_index());
   if (order_.kind == RemoteKind::reader || order_.kind == RemoteKind::writer) return {};
   return replace_file(notes_ / digest_note, wanted_.digest);
+}
+
+/// With the index of a plain checkout, `git checkout --theirs` would give an agent its own side.
+Result<> Mirror::finish_jobs_index() const {
+  const std::string nul(1, '\0');
+  const std::vector<std::pair<Arguments, std::string>> updates{
+      {{"update-index", "--add", "--remove", "--replace", "-z", "--stdin"},
+       join(wanted_.staged, nul)},
+      {{"update-index", "-z", "--index-info"}, wanted_.conflicts},
+      {{"update-index", "--skip-worktree", "-z", "--stdin"}, join(wanted_.filtered, nul)}};
+  for (const auto& [arguments, input] : updates) {
+    if (!input.empty()) GRID_TRY(run_git(arguments, folder_, {}, input));
+  }
+  return {};
 }
 
 Result<> Mirror::make_jobs_git_folder() const {

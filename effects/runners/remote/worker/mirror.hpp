@@ -37,6 +37,7 @@ class Mirror {
   Result<> keep_out(const Paths& paths) const;
   Result<> note_times();
   Result<> make_jobs_git_folder() const;
+  Result<> finish_jobs_index() const;
 
   Result<std::string> in_store(std::vector<std::string> arguments, std::string input = {}) const;
   Result<std::string> in_tree(std::vector<std::string> arguments) const;
