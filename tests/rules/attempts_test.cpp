@@ -9,7 +9,7 @@ namespace {
 
 /// The card is 1, and its attempts count from 2.
 struct Contestants : Campaign {
-  void given_attempts(CardChanges changes = {.attempts = 3}) {
+  void given_attempts(const CardChanges& changes = {.attempts = 3}) {
     given_mission(changes);
     play_on();
   }

@@ -69,7 +69,8 @@ BOOST_AUTO_TEST_CASE(what_is_no_frame_breaks_the_link) {
                                   std::string("\0\0\0\10\377\377\377\377\1\2\3\4", 12)}) {
     auto [ours, theirs] = must(network::open_channel());
     write_all(theirs.get(), junk);
-    BOOST_TEST(has(remote::Link(std::move(ours), Fd()).receive().error().message, "damaged"));
+    remote::Link link(std::move(ours), Fd());
+    BOOST_TEST(has(link.receive().error().message, "damaged"));
   }
 }
 

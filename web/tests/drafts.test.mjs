@@ -113,10 +113,10 @@ suite("drafts and requests", () => {
     const ref = grid.file("Round prices", "--stage=prepare");
     await visit(`card/${ref}`);
     await field("Your answer").fill("but round them down");
-    await button("Cents").click();
+    await button("Dollars").click();
 
     await region("Plan to approve").waitFor();
-    assert.match(grid.ctl("log", ref, "--json"), /Cents\\n\\nbut round them down/);
+    assert.match(grid.ctl("log", ref, "--json"), /Dollars\\n\\nbut round them down/);
   });
 
   scenario("files one card though the reply was lost, also from another tab", async () => {
