@@ -161,6 +161,7 @@ BOOST_AUTO_TEST_CASE(hooks_run_where_set_up_did_and_what_they_change_is_committe
   run(0, {"--skip-scout"});
 
   BOOST_TEST(git({"show", "trunk:a.txt", "trunk:b.txt"}) == "tidy\ntidy");
+  BOOST_TEST(git({"log", "--all", "--oneline", "-Smessy"}) == "");
   BOOST_TEST(has(git({"log", "-1", "trunk"}), "Seen: there"));
 }
 

@@ -6,11 +6,11 @@
 
 namespace grid::git {
 
-/// For `sh -c`, with the hook and its arguments.
+/// For `sh -c`, with the hook and its arguments. A worker may have no program besides git.
 inline constexpr const char* start_and_pack_staged = R"sh(index=$GIT_INDEX_FILE
-before=$(cksum <"$index")
+before=$(git hash-object --stdin <"$index")
 "$0" "$@" || exit
-[ "$(cksum <"$index")" != "$before" ] || exit 0
+[ "$(git hash-object --stdin <"$index")" != "$before" ] || exit 0
 git write-tree >"$index.tree" &&
   git pack-objects -q --revs --local --missing=allow-any --stdout <"$index.tree" >"$index.pack")sh";
 
