@@ -46,6 +46,7 @@ Result<> await_verdict(const Job& job, const std::string& image) {
 
 Result<std::string> try_runner(const EffectContext& project, const std::string& name) {
   const RunnerSettings runner = GRID_TRY(runner_named(project, name));
+  if (project.settings().runner == name) GRID_TRY(require_account_for_a_runner(project.settings()));
   const WorkerSpec worker = GRID_TRY(worker_of(project, runner, "doctor-" + hex(random_bytes(3))));
   const std::string agent = agent_needed_on(project, name);
   const Program program{{"/bin/sh", "-c", look_around, "sh", agent},

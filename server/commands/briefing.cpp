@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "effects/context/remote/workers.hpp"
 #include "effects/git/crypt.hpp"
 #include "effects/sandbox/cure.hpp"
 #include "effects/sandbox/sandbox.hpp"
@@ -29,6 +30,7 @@ std::string path_for(const RequestContext& context, ProjectId project) {
 
 Result<AgentAccount> usable_account(const RequestContext& context, const Settings& settings,
                                     const std::string& path) {
+  GRID_TRY(require_account_for_a_runner(settings));
   if (settings.account.empty()) {
     return bad_input(
         "no_agent", "neither claude nor codex is on PATH",

@@ -115,6 +115,15 @@ BOOST_AUTO_TEST_CASE(a_runner_that_is_not_there_never_falls_back_on_this_machine
   BOOST_TEST(calls("executor").empty());
 }
 
+BOOST_AUTO_TEST_CASE(with_no_agent_here_the_account_is_asked_for) {
+  environment["PATH"] = "/usr/bin:/bin";
+  const Json far{{"kind", "container"}, {"image", "localhost/box:1"}};
+  start({{"accounts", nullptr}, {"runner", "far"}, {"runners", {{"far", far}}}});
+
+  BOOST_TEST(has(try_ctl({"quick", "fix typo"}).err, "config set default_account"));
+  BOOST_TEST(has(ctl({"doctor"}, 1), "no account is chosen for the runner far"));
+}
+
 BOOST_AUTO_TEST_CASE(a_card_may_stay_on_this_machine) {
   start({{"runners", {{"far", {{"kind", "container"}}}}}});
   ctl({"config", "set", "runner", "far"});

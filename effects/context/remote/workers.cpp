@@ -66,6 +66,13 @@ bool runs_elsewhere(const EffectContext& context) {
   return rules::names_a_runner(context.settings()) && !context.card().is_in(StepKind::deploy);
 }
 
+Result<> require_account_for_a_runner(const Settings& settings) {
+  if (!settings.account.empty() || !rules::names_a_runner(settings)) return {};
+  return bad_input("no_agent", "no account is chosen for the runner " + settings.runner,
+                   "name the agent that its image has, as in `gridctl config set default_account "
+                   "claude`");
+}
+
 Result<RunnerSettings> runner_named(const EffectContext& context, const std::string& name) {
   RunnerSettings runner = GRID_TRY(context.workspace().settings.runner(name));
   if (!runner.pod_template.empty()) {

@@ -8,6 +8,9 @@ namespace grid {
 
 bool runs_elsewhere(const EffectContext& context);
 
+/// The agents on this machine's PATH, which choose the account otherwise, say nothing of an image.
+Result<> require_account_for_a_runner(const Settings& settings);
+
 /// With all that its settings leave open filled in, as for the context's project.
 Result<RunnerSettings> runner_named(const EffectContext& context, const std::string& name);
 /// Differs whenever a command could find something else there.
