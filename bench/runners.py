@@ -72,7 +72,7 @@ def runner_bundle(workspace: Workspace) -> list[Figure]:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(os.urandom(100).hex())
     workspace.run("git", "add", "--all")
-    workspace.run("git", "commit", "--quiet", "--message", "Add many files")
+    workspace.run("git", "-c", "gc.auto=0", "commit", "--quiet", "--message", "Add many files")
     workspace.run("git", "gc", "--quiet")
     sizes = note_bundles(workspace)
     use_runner(workspace, simulated(workspace))
@@ -95,15 +95,19 @@ def couriers_of(parents: list[Path]) -> list[Path]:
     return [Path("/proc") / pid for pid in found.stdout.split()]
 
 
+def await_live_runs(workspace: Workspace, count: int) -> None:
+    deadline = time.monotonic() + 1800
+    while json.loads(workspace.ctl("server", "status", "--json"))["live_runs"] != count:
+        if time.monotonic() > deadline:
+            raise BenchError(f"there never were {count} live runs")
+        time.sleep(5)
+
+
 def remote_runs(workspace: Workspace) -> list[Figure]:
     use_runner(workspace, simulated(workspace), REMOTE_RUNS)
     workspace.ctl("run", "Write many parts", "--route=pipeline", "--as-is", "--skip-scout",
                   "--runner=far", "--detach")
-    deadline = time.monotonic() + 1800
-    while json.loads(workspace.ctl("server", "status", "--json"))["live_runs"] < REMOTE_RUNS:
-        if time.monotonic() > deadline:
-            raise BenchError("the runs did not all start")
-        time.sleep(5)
+    await_live_runs(workspace, REMOTE_RUNS)
     time.sleep(60)
 
     parents = supervisors(workspace)
@@ -114,6 +118,9 @@ def remote_runs(workspace: Workspace) -> list[Figure]:
     time.sleep(WINDOW_SECONDS)
     load = (cpu_seconds(processes) - before) / WINDOW_SECONDS * 100
     memory = sum(mebibytes(proc_fields(process / "smaps_rollup")["Pss"]) for process in processes)
+    # So many take longer to end than `server stop` waits.
+    workspace.ctl("stop", "1")
+    await_live_runs(workspace, 0)
     return [Figure(f"memory for {REMOTE_RUNS} live runs", memory, "MiB",
                    Target(1024, is_strict=True)),
             Figure("share of one core, for them all", load, "%", Target(50, is_strict=True))]
