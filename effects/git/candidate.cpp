@@ -37,13 +37,18 @@ Result<std::optional<Candidate>> replayed_candidate(const Repo& repo, const Merg
                                                     const std::string& approved) {
   const auto commits = GRID_TRY(plain_commits(repo, order.replay_from, approved));
   if (!commits) return std::nullopt;
+  const bool is_on_the_base = GRID_TRY(holds(repo, base, order.replay_from));
+  // The usual case. A checkout for each card of a batch would take long in a large repository.
+  if (commits->size() == 1 && is_on_the_base) {
+    if (const auto tip = GRID_TRY(replay_untouched(repo, base, approved)))
+      return Candidate{base, *tip};
+  }
   GRID_TRY(renew_scratch(repo, order, base, {}));
   const Result<Merged> made = replay(repo, order.scratch, base, *commits);
   GRID_TRY(demolish(GRID_TRY(enter(repo, order.scratch))));
   if (!made) return Failure(made.error());
   // A later commit may undo what an earlier one clashes in.
-  if (made->tip.empty() && commits->size() > 1 && GRID_TRY(holds(repo, base, order.replay_from)))
-    return std::nullopt;
+  if (made->tip.empty() && commits->size() > 1 && is_on_the_base) return std::nullopt;
   return Candidate{base, made->tip, made->conflicts};
 }
 

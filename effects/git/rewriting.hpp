@@ -34,6 +34,12 @@ Result<std::optional<std::vector<std::string>>> plain_commits(const Repo& repo,
 Result<Merged> replay(const Repo& repo, const fs::path& scratch, const std::string& onto,
                       const std::vector<std::string>& commits);
 
+/// The same for one commit whose parent `onto` holds, with no checkout. Nothing where only `replay`
+/// will do: if both have changed a file, which the tree's attributes say how to merge, and with a
+/// git older than 2.38.
+Result<std::optional<std::string>> replay_untouched(const Repo& repo, const std::string& onto,
+                                                    const std::string& commit);
+
 /// Merging this commit into work that builds on `former` leaves that work's own changes on `base`.
 Result<std::string> bridge(const Repo& repo, const std::string& former, const std::string& base);
 

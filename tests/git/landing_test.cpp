@@ -33,6 +33,30 @@ struct Approved : Project {
 
 BOOST_FIXTURE_TEST_SUITE(landing, Approved)
 
+BOOST_AUTO_TEST_CASE(a_commit_is_replayed_with_no_checkout_where_no_file_needs_merging) {
+  order.replay_from = tip("trunk");
+  commit({{"theirs.txt", "theirs\n"}});
+  write_file(beside("a-file"), "");
+  order.scratch = beside("a-file") / "impossible";
+
+  check_lands();
+
+  BOOST_TEST(git({"diff", "--name-only", "trunk~1", "trunk"}) == "a.txt\nnew/c.txt");
+  BOOST_TEST(show("trunk", "theirs.txt") == "theirs");
+}
+
+BOOST_AUTO_TEST_CASE(a_file_that_both_have_changed_is_replayed_by_the_bases_attributes) {
+  commit({{"list", "1\n2\n3\n4\n5\n"}, {".gitattributes", "list -merge\n"}});
+  order.replay_from = tip("trunk");
+  git({"switch", "--quiet", "--detach"});
+  commit({{"list", "one\n2\n3\n4\n5\n"}});
+  order.approved = tip("HEAD");
+  git({"switch", "--quiet", "trunk"});
+  commit({{"list", "1\n2\n3\n4\nfive\n"}});
+
+  BOOST_TEST(join(candidate().conflicts, " ") == "list");
+}
+
 BOOST_AUTO_TEST_CASE(unrelated_files_of_the_users_survive) {
   set_awkward_settings();
   write("src/b.txt", "staged\r\n");

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "effects/git/inspect.hpp"
+#include "effects/git/parts/layout.hpp"
+#include "effects/git/parts/loose_refs.hpp"
 #include "effects/git/parts/refs.hpp"
 #include "effects/git/parts/staging.hpp"
 #include "effects/git/rewriting.hpp"
@@ -46,6 +48,13 @@ Result<std::string> commit_again(const Repo& repo, const std::string& original, 
                    {"GIT_AUTHOR_DATE", std::string(fields.at(2))}};
   commit.message = fields.at(3);
   return commit_as_user(repo, commit);
+}
+
+/// Returns the new tip.
+Result<std::string> add_unless_empty(const Repo& repo, const std::string& tip,
+                                     const std::string& original, const std::string& tree) {
+  if (tree == GRID_TRY(tree_of(repo, tip))) return tip;
+  return commit_again(repo, original, {tree, {tip}});
 }
 
 Result<Paths> list_commits(const Repo& repo, Arguments selection) {
@@ -156,10 +165,22 @@ Result<Merged> replay(const Repo& repo, const fs::path& scratch, const std::stri
       return Merged{.conflicts = std::move(conflicts)};
     }
     const std::string tree = GRID_TRY(change(repo, without_hooks({scratch, {"write-tree"}})));
-    if (tree != GRID_TRY(tree_of(repo, tip)))
-      tip = GRID_TRY(commit_again(repo, commit, {tree, {tip}}));
+    tip = GRID_TRY(add_unless_empty(repo, tip, commit, tree));
   }
   return Merged{tip};
+}
+
+Result<std::optional<std::string>> replay_untouched(const Repo& repo, const std::string& onto,
+                                                    const std::string& commit) {
+  // From the git folder, so that the attributes of the user's checkout start no merge driver.
+  const Finished merged = GRID_TRY(try_change(
+      repo,
+      without_hooks({GRID_TRY(common_folder(repo)),
+                     {"--git-dir=.", "merge-tree", "--write-tree", "--messages", onto, commit}})));
+  // There is a message for each file that it has merged.
+  const std::string tree(trim(merged.out));
+  if (!merged.ok() || !is_full_id(tree)) return std::nullopt;
+  return GRID_TRY(add_unless_empty(repo, onto, commit, tree));
 }
 
 Result<std::string> bridge(const Repo& repo, const std::string& former, const std::string& base) {
