@@ -11,7 +11,8 @@ A test writes:
   log           the answer for a job's log
   fault         an HTTP status to answer everything with, or `hang`
   on-open       shell code, which runs once a pull request is open and before that is answered
-Lists come in pages of two, and each answer has an ETag. Only bo may write.
+Lists come in pages of two, and each answer has an ETag. Only bo may write. The fork eve/shop
+shares the repository.
 """
 
 import hashlib
@@ -26,10 +27,12 @@ from urllib.parse import parse_qs, urlsplit
 
 FOLDER, BARE = Path(sys.argv[1]), sys.argv[2]
 PROJECT = r"/repos/ada/shop|/api/v4/projects/(?:ada%2Fshop|7)"
+FORK = "/projects/eve%2Fshop"
 PULLS = "/pulls|/merge_requests"
 PAGE = 2
 branches = []
 descriptions = {}
+owners = {}
 
 
 def read(name):
@@ -61,15 +64,16 @@ def show(number, is_github):
             "state": "opened", "updated_at": updated, "sha": head, "source_branch": branch,
             "target_branch": "trunk", "description": descriptions[number],
             "detailed_merge_status": "not_approved", "merge_commit_sha": None,
-            "squash_commit_sha": None, "head_pipeline": None, "source_project_id": 7,
-            "target_project_id": 7, **edits}
+            "squash_commit_sha": None, "head_pipeline": None, "target_project_id": 7,
+            "source_project_id": 7 if owners[number] == "ada" else 8, **edits}
 
 
-def open_request(body, is_github):
-    branch = body["head" if is_github else "source_branch"]
+def open_request(body, is_github, owner):
+    named, _, branch = body["head" if is_github else "source_branch"].rpartition(":")
     if not git("rev-parse", "--quiet", "--verify", "refs/heads/" + branch):
         return 422, {"message": "Validation Failed"}
     number = len(branches) + 1
+    owners[number] = named or owner
     descriptions[number] = body["body" if is_github else "description"]
     (FOLDER / f"opened-{number}.json").write_text(json.dumps(body))
     branches.append(branch)
@@ -78,8 +82,10 @@ def open_request(body, is_github):
 
 
 def list_requests(query, is_github):
-    wanted = query.get("head" if is_github else "source_branch", [""])[0].removeprefix("ada:")
-    numbers = [number for number, name in enumerate(branches, 1) if wanted in ("", name)]
+    head = query.get("head" if is_github else "source_branch", [""])[0]
+    owner, _, wanted = head.rpartition(":")
+    numbers = [number for number, name in enumerate(branches, 1)
+               if wanted in ("", name) and owner in ("", owners[number])]
     return [show(number, is_github) for number in reversed(numbers)]
 
 
@@ -107,6 +113,7 @@ def look_up(path, query, is_github):
     if path.endswith(("/check-runs", "/status", "/approvals")):
         return {}
     return {"": {"id": 7},
+            FORK: {"id": 8},
             "/user": {"login" if is_github else "username": "ada"},
             "/collaborators/bo/permission": {"permission": "write"},
             "/collaborators/eve/permission": {"permission": "read"},
@@ -117,8 +124,8 @@ def answer(method, url, body):
     """The status, the reply, and whether a further page follows."""
     is_github = not url.path.startswith("/api/v4/")
     path = re.sub(rf"^(?:{PROJECT}|/api/v4)", "", url.path)
-    if method == "POST" and re.fullmatch(PULLS, path):
-        return *open_request(body, is_github), False
+    if method == "POST" and re.fullmatch(PULLS, path.removeprefix(FORK)):
+        return *open_request(body, is_github, "eve" if path.startswith(FORK) else "ada"), False
     if method != "GET":
         with open(FOLDER / "writes", "a") as log:
             print(method, path, json.dumps(body), file=log)

@@ -107,6 +107,20 @@ class Hosted : public Clone {
     return landed;
   }
 
+  /// Returns what opened it, once a second delivery has found it again.
+  Json offer_from_a_fork(const std::string& name) {
+    host("pr", name);
+    const std::string url = fmt::format("https://{}/eve/shop.git", name);
+    git({"remote", "add", "fork", url});
+    git({"config", "--add", fmt::format("url.{}.insteadOf", origin().native()), url});
+    set("push_remote", "fork");
+    const std::string id = launch();
+    await_request(id);
+    ctl({"branch", "pr", id});
+    BOOST_TEST(opened(2).is_null());
+    return opened();
+  }
+
   void expect_only_its_change_is_delivered(Merge how) {
     host();
     script("executor",
@@ -369,6 +383,42 @@ BOOST_AUTO_TEST_CASE(github_gives_a_long_log_and_a_thread_and_takes_it_into_its_
   await_write("enqueuePullRequest");
   tell("fault", "429");
   BOOST_TEST(eventually([&] { return has(ctl({"why", id}), "by its rate limit"); }));
+}
+
+BOOST_AUTO_TEST_CASE(github_gives_an_issue_and_merges_once_its_rules_are_met) {
+  host();
+  tell("issues-3.json", "{}");
+  tell("events.json", R"([{"id": 1, "event": "labeled", "label": {"name": "grid"},
+                           "actor": {"login": "bo"}}])");
+  tell("issues.json", R"([
+      {"number": 2, "html_url": "pull/2", "state": "open", "labels": [{"name": "grid"}],
+       "title": "No issue", "pull_request": {"url": "pulls/2"}},
+      {"number": 3, "html_url": "issues/3", "state": "open", "labels": [{"name": "grid"}],
+       "title": "Add a cart"}])");
+  set("auto_merge", "true");
+  set("intake.start", "true");
+  set("intake.label", "grid");
+  await_write("POST /issues/3/comments");
+  const std::string head = await_request("1")["head"];
+  BOOST_TEST(has(opened()["body"].get<std::string>(), "Closes #3"));
+  await_write("POST /graphql");
+  BOOST_TEST(!has(content_of(forge() / "writes"), "/merge"));
+
+  tell("1.json", R"({"mergeable_state": "clean"})");
+  await_write(fmt::format(R"(PUT /pulls/1/merge {{"merge_method": "merge", "sha": "{}"}})", head));
+  merge_on_github(1, Merge::commit);
+
+  wait_done("1");
+  BOOST_TEST(events("card.filed").size() == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(github_gets_one_pull_request_from_a_fork) {
+  BOOST_TEST(offer_from_a_fork("github.localhost")["head"] == "eve:grid/1-implement-search");
+}
+
+BOOST_AUTO_TEST_CASE(gitlab_gets_one_merge_request_from_a_fork) {
+  BOOST_TEST(offer_from_a_fork("gitlab.localhost")["target_project_id"] == 7);
+  BOOST_TEST(has(content_of(forge() / "requests"), "POST /api/v4/projects/eve%2Fshop/"));
 }
 
 BOOST_AUTO_TEST_CASE(gitlab_gives_an_issue_a_failed_job_and_a_thread_and_merges) {
