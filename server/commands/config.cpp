@@ -89,7 +89,11 @@ Result<Outcome> answer(RequestContext& context, const ConfigSetRequest& ask) {
     GRID_TRY(trust(context, *project, *changed));
   }
   context.warnings.clear();  // They were about the file as it was.
-  return list(context, project);
+  // Such as a first account, which ends the built-in one that a project names.
+  return list(context, project).map_error([](Error error) {
+    error.message = "the change is saved, but " + error.message;
+    return error;
+  });
 }
 
 Result<Outcome> answer(RequestContext& context, const ConfigTrustRequest& /*ask*/) {

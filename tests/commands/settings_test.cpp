@@ -174,6 +174,15 @@ BOOST_AUTO_TEST_CASE(a_tracked_file_applies_only_while_its_content_is_trusted) {
   BOOST_TEST(get("test_command") != "echo theirs");
 }
 
+BOOST_AUTO_TEST_CASE(a_change_that_breaks_a_project_says_that_it_is_saved) {
+  start({{"accounts", {{"spare", {{"kind", "codex"}}}}}});
+  ctl({"config", "set", "default_account", "spare"});
+
+  const std::string said = try_ctl({"config", "set", "accounts.spare", "null"}).err;
+
+  BOOST_TEST((has(said, "the change is saved") && has(said, "no account \"spare\"")), said);
+}
+
 BOOST_AUTO_TEST_CASE(secrets_are_masked_and_stored_nowhere) {
   const std::string secret = "Zq8vK2wXj4LmT9pR";
   environment["PASSED_TOKEN"] = secret + "-passed";
