@@ -66,7 +66,7 @@ const wants: Record<string, string> = {
   decision: "Question",
   "human-verify": "Take a look",
   "human-action": "Your turn",
-  conflict: "Conflict",
+  conflict: "Held up",
   failure: "Failed",
   stale: "Agent is silent",
   budget: "Budget reached",
