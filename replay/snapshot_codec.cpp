@@ -81,11 +81,11 @@ GRID_FIELDS(Card, id, version, last_seq, filed_at, project, title, slug, stem, t
             difficulty_is_suggested, options, author, mission, goal, errand, is_autonomous,
             was_promoted, source, origin, is_idea, deletion, text, file_seq, last_save, attachments,
             parent, is_planned, files, subcards, attempts, project_branches, attempt_of, blocked_by,
-            follows, reverts, schedule, firings, run_of, depth, cause, stage, resolution,
-            is_back_from_done, config, progress, notes, tree, cleanup, kept_branch, last_tip,
-            cleanup_problem, pull_request, issue, issue_status, server_url, run, step, stopping,
-            stop_at, checkpoint, checkpoint_seq, checkpoint_at, closed_at, runs, steps, checkpoints,
-            commits, run_time, cost, cost_is_partial, ended_runs)
+            follows, reverts, schedule, firings, run_of, depth, cause, stage, resolution, when_done,
+            config, progress, notes, tree, cleanup, kept_branch, last_tip, cleanup_problem,
+            pull_request, issue, issue_status, server_url, run, step, stopping, stop_at, checkpoint,
+            checkpoint_seq, checkpoint_at, closed_at, runs, steps, checkpoints, commits, run_time,
+            cost, cost_is_partial, ended_runs)
 GRID_FIELDS(ProjectEntry, id, name, root, first_commit, is_removed)
 GRID_FIELDS(Pause, account, from, until)
 GRID_FIELDS(Learning, id, project, lesson, card, evidence, last_used, is_forgotten)

@@ -88,7 +88,7 @@ Result<> cross_gates(Decision& decision, const MoveCard& action) {
 /// Whether closing it now would say that its work is done.
 bool has_its_result(const Card& card) {
   const bool is_researched = card.config->manner == Manner::research && card.progress.reported;
-  return card.progress.delivered || is_researched || card.is_back_from_done;
+  return card.progress.delivered || is_researched || card.when_done;
 }
 
 /// Closing, reopening and going back can get round a gate too.

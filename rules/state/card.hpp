@@ -109,7 +109,7 @@ struct Card {
 
   Stage stage = Stage::inbox;
   std::optional<Resolution> resolution;
-  bool is_back_from_done = false;  // It was done, and has been in Inbox ever since.
+  Box<Progress> when_done;  // If it was done, and has been in Inbox ever since.
   Shared<CardConfigured> config;
   Progress progress;
   std::vector<NoteAdded> notes;

@@ -230,7 +230,8 @@ struct Fold {
 
   void operator()(const CardMoved& moved) {
     show(card.stage, moved.to);
-    card.is_back_from_done = card.resolution == Resolution::done && moved.to == Stage::inbox;
+    Box<Progress> when_done = std::exchange(card.when_done, {});
+    if (card.resolution == Resolution::done && moved.to == Stage::inbox) card.when_done = progress;
     card.resolution = moved.resolution;
     progress.retries = 0;
     progress.retry_at = {};
@@ -255,6 +256,8 @@ struct Fold {
       card.closed_at = record.time;
       card.cleanup = moved.keep_branch ? Cleanup::keep_branch : Cleanup::drop_branch;
     }
+    // Moving it back undoes the move, so that its work can still be landed or reverted.
+    if (when_done && moved.resolution == Resolution::done) progress = std::move(*when_done);
   }
 
   void operator()(const PlanRecorded& plan) {

@@ -23,6 +23,21 @@ class Morning : public Project {
 
 BOOST_FIXTURE_TEST_SUITE(landing, Morning)
 
+BOOST_AUTO_TEST_CASE(a_card_that_was_moved_to_inbox_and_back_can_be_landed_and_reverted) {
+  const auto move_there_and_back = [&] {
+    ctl({"card", "move", "1", "inbox"});
+    ctl({"card", "move", "1", "closed"});
+  };
+  leave_on_a_branch({"--delivery", "branch"});
+
+  move_there_and_back();
+  ctl({"land", "1"});
+  BOOST_TEST(contains(landed(), "card1.py"));
+
+  move_there_and_back();
+  BOOST_TEST(has(ctl({"revert", "1"}), "#2"));
+}
+
 BOOST_AUTO_TEST_CASE(work_lands_from_its_branch_tested_and_with_no_agent) {
   for (const Words& flags : {Words{"--delivery", "branch"}, Words{"--commit", "off"}}) {
     BOOST_TEST_INFO_SCOPE(flags[0]);
