@@ -1,6 +1,7 @@
 // Starting missions, resuming them, and saying how far they are.
 
 #include "rules/queries/missions.hpp"
+#include "effects/git/inspect.hpp"
 #include "effects/git/users_checkout.hpp"
 #include "effects/views/places.hpp"
 #include "events/support/text.hpp"
@@ -106,9 +107,9 @@ Result<Outcome> preview_new(RequestContext& context, const RunRequest& ask) {
   Preview preview = rules::preview_of(GRID_TRY(plan_new(context, ask)));
   if (context.world.workspace().settings)
     GRID_TRY(rules::change_options(context.world.workspace(), {}, ask.changes));
-  if (preview.policy.commit != CommitPolicy::before) return preview;
-  const fs::path root = GRID_TRY(root_for(context));
-  preview.to_commit = files_to_commit(context.workspace.repo_at(root, context.path(), {}));
+  const git::Repo repo = context.workspace.repo_at(GRID_TRY(root_for(context)), context.path(), {});
+  if (!ask.changes.base_ref.empty()) GRID_TRY(git::branch_tip(repo, ask.changes.base_ref));
+  if (preview.policy.commit == CommitPolicy::before) preview.to_commit = files_to_commit(repo);
   return preview;
 }
 

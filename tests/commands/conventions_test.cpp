@@ -86,6 +86,7 @@ BOOST_AUTO_TEST_CASE(a_goal_may_come_with_a_file_and_an_attachment) {
   };
 
   BOOST_TEST(!has(field(json(with("--dry-run")), "next_command"), "--dry-run"));
+  BOOST_TEST(has(try_ctl({"run", "add search", "--dry-run", "--base=tunk"}).err, "tunk"));
   BOOST_TEST(events("card.filed").empty());
 
   ctl(with("--detach"));
