@@ -7,13 +7,15 @@ namespace grid::test {
 void Mission::prepare() {
   const std::string run_all = "for test in tests/*_test.sh; do sh $test || exit; done\n";
   commit({{"tests/run.sh", tally("tests") + "\n" + content_of(root() / "tests/run.sh") + run_all},
-          {"tests/shop_test.sh", "test -e README.md\n"}});
+          {"tests/shop_test.sh", "test -e README.md\n"},
+          {"README.md", "# Shop\n\nIt sells things.\n"}});
   start({{"max_agents", 1}, {"proof", "required"}, {"check_commands", {tally("lint")}}});
-  script("planner", {fmt::format("(cd '{}' && echo news >NEWS && git add NEWS && git commit -qm "
-                                 "'Move on') && plan",
+  // Both sides change the README, so that the merge needs a worktree.
+  script("planner", {fmt::format("(cd '{}' && echo news >NEWS && sed -i s/Shop/Store/ README.md && "
+                                 "git add NEWS README.md && git commit -qm 'Move on') && plan",
                                  root().native())});
   script("executor",
-         {"work && gridctl card tick 1 1 >&2 && touch broken && review",
+         {"work && echo More. >>README.md && gridctl card tick 1 1 >&2 && touch broken && review",
           "rm broken && echo \"grep -q 'return 1$' card1.py\" >>tests/shop_test.sh && review"});
 }
 
