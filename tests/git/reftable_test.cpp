@@ -1,6 +1,7 @@
 // Repositories whose refs are in no files of their own. These need git 2.46, and skip without it.
 
 #include "effects/git/own_state.hpp"
+#include "effects/git/users_checkout.hpp"
 #include "effects/process/environment.hpp"
 #include "tests/git/project.hpp"
 
