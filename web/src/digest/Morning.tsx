@@ -10,7 +10,7 @@ import { useQuery } from "../state/query";
 import { board, go, inPast, page, rewind } from "../state/route";
 import { count, duration, moment } from "../text/format";
 import { Button, Radios } from "../ui/controls";
-import { Empty, Pending } from "../ui/parts";
+import { Empty, Figure, Pending } from "../ui/parts";
 import { ClosedItem, Items, ToLandItem, WaitingItem } from "./items";
 import { costIn, SpendingChart } from "./SpendingChart";
 
@@ -47,11 +47,9 @@ function Totals({ digest }: { digest: Digest }) {
   return (
     <div class="figures">
       {figures.map(([name, value, remark]) => (
-        <div class="figure" role="group" aria-label={name}>
-          <span class="muted small">{name}</span>
-          <strong>{value}</strong>
+        <Figure name={name} value={value}>
           <span class="muted small">{remark}</span>
-        </div>
+        </Figure>
       ))}
     </div>
   );

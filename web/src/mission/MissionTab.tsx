@@ -1,5 +1,4 @@
 import { Timer } from "lucide-preact";
-import type { RenderableProps } from "preact";
 
 import type { MissionView } from "../../generated/schema";
 import { refTo } from "../api/asks";
@@ -7,19 +6,9 @@ import type { Card } from "../api/card";
 import { useQuery } from "../state/query";
 import { at } from "../state/route";
 import { costOf, count, dollars, duration, label } from "../text/format";
-import { Empty, Meter, Pending, Section } from "../ui/parts";
+import { Empty, Figure, Meter, Pending, Section } from "../ui/parts";
 import { Runs } from "./Runs";
 import { Waves } from "./Waves";
-
-function Figure({ name, value, children }: RenderableProps<{ name: string; value: string }>) {
-  return (
-    <div class="figure" role="group" aria-label={name}>
-      <span class="muted small">{name}</span>
-      <strong>{value}</strong>
-      {children}
-    </div>
-  );
-}
 
 function Cost({ card, mission }: { card: Card; mission: MissionView }) {
   const spent = card.cost_usd ?? 0;

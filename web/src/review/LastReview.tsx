@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 
 import type { LastReview as Review, Thread } from "../../generated/schema";
 import type { Answer } from "../state/query";
-import { moment, shortCommit } from "../text/format";
+import { moment, placeOf, shortCommit } from "../text/format";
 import { Button } from "../ui/controls";
 import { Pending, Section } from "../ui/parts";
 import { quoteOf } from "./anchor";
@@ -55,9 +55,7 @@ function ThreadRow({ thread, files }: { thread: Thread; files?: FileDiff[] }) {
     <li class="thread">
       <div class="stack">
         <p class="row wrap">
-          <span class="place muted">
-            {thread.file}:{thread.line}
-          </span>
+          <span class="place muted">{placeOf(thread)}</span>
           {!thread.answer && <span class="chip">No answer</span>}
         </p>
         <Conversation thread={thread} />

@@ -1,5 +1,5 @@
 import { CircleAlert, type LucideIcon, Sparkles } from "lucide-preact";
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, RenderableProps } from "preact";
 
 import type { Stage } from "../../generated/schema";
 import type { Problem } from "../api/replies";
@@ -36,6 +36,20 @@ export function CardLink({ id }: { id: number }) {
       {card && <StageDot stage={card.stage} />}
       <span class="muted">#{id}</span> <span class="clipped">{card?.title}</span>
     </a>
+  );
+}
+
+export function Figure({
+  name,
+  value,
+  children,
+}: RenderableProps<{ name: string; value: string | number }>) {
+  return (
+    <div class="figure" role="group" aria-label={name}>
+      <span class="muted small">{name}</span>
+      <strong>{value}</strong>
+      {children}
+    </div>
   );
 }
 
