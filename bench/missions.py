@@ -100,16 +100,20 @@ def cpu_seconds(processes: list[Path]) -> float:
     return ticks / os.sysconf("SC_CLK_TCK")
 
 
+def await_live_runs(workspace: Workspace, count: int, seconds: int) -> None:
+    deadline = time.monotonic() + seconds
+    while json.loads(workspace.ctl("server", "status", "--json"))["live_runs"] != count:
+        if time.monotonic() > deadline:
+            raise BenchError(f"there never were {count} live runs")
+        time.sleep(1)
+
+
 def live_runs(workspace: Workspace) -> list[Figure]:
     write_plan(workspace, 1, LIVE_RUNS)
     use_agent(workspace, 0, LIVE_RUNS)
     (workspace.home / "plan.hold").touch()
     run_pipeline(workspace, "Write two hundred parts", "--detach")
-    deadline = time.monotonic() + 300
-    while json.loads(workspace.ctl("server", "status", "--json"))["live_runs"] < LIVE_RUNS:
-        if time.monotonic() > deadline:
-            raise BenchError("the runs did not all start")
-        time.sleep(1)
+    await_live_runs(workspace, LIVE_RUNS, 300)
     time.sleep(5)
 
     processes = [Path("/proc") / str(workspace.daemon_pid()), *supervisors(workspace)]

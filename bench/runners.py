@@ -14,12 +14,13 @@ from pathlib import Path
 
 from figures import Figure, Target, medians
 from hardware import mebibytes, proc_fields
-from missions import SCRIPTS, WINDOW_SECONDS, cpu_seconds, supervisors
+from missions import SCRIPTS, WINDOW_SECONDS, await_live_runs, cpu_seconds, supervisors
 from workspace import BenchError, Json, Workspace
 
 ROUNDS = 5
 FILES = 50_000
 REMOTE_RUNS = 1000
+PATIENCE_SECONDS = 1800
 
 
 def use_runner(workspace: Workspace, runner: Json, subcards: int = 0) -> None:
@@ -95,19 +96,11 @@ def couriers_of(parents: list[Path]) -> list[Path]:
     return [Path("/proc") / pid for pid in found.stdout.split()]
 
 
-def await_live_runs(workspace: Workspace, count: int) -> None:
-    deadline = time.monotonic() + 1800
-    while json.loads(workspace.ctl("server", "status", "--json"))["live_runs"] != count:
-        if time.monotonic() > deadline:
-            raise BenchError(f"there never were {count} live runs")
-        time.sleep(5)
-
-
 def remote_runs(workspace: Workspace) -> list[Figure]:
     use_runner(workspace, simulated(workspace), REMOTE_RUNS)
     workspace.ctl("run", "Write many parts", "--route=pipeline", "--as-is", "--skip-scout",
                   "--runner=far", "--detach")
-    await_live_runs(workspace, REMOTE_RUNS)
+    await_live_runs(workspace, REMOTE_RUNS, PATIENCE_SECONDS)
     time.sleep(60)
 
     parents = supervisors(workspace)
@@ -120,7 +113,7 @@ def remote_runs(workspace: Workspace) -> list[Figure]:
     memory = sum(mebibytes(proc_fields(process / "smaps_rollup")["Pss"]) for process in processes)
     # So many take longer to end than `server stop` waits.
     workspace.ctl("stop", "1")
-    await_live_runs(workspace, 0)
+    await_live_runs(workspace, 0, PATIENCE_SECONDS)
     return [Figure(f"memory for {REMOTE_RUNS} live runs", memory, "MiB",
                    Target(1024, is_strict=True)),
             Figure("share of one core, for them all", load, "%", Target(50, is_strict=True))]
